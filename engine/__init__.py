@@ -1,0 +1,42 @@
+"""The card game Getaway. The names in `__all__` are the public API; see docs/engine.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from engine.cards import Card, Suit
+from engine.errors import EngineError, IllegalError, UnreadableError
+from engine.moves import Action, Event, EventKind, Move
+from engine.records import Record
+from engine.rules import Rules
+from engine.view import Bot, View
+
+if TYPE_CHECKING:
+    from engine.deal import Deal
+    from engine.replaying import replay
+
+__all__ = [
+    "Action",
+    "Bot",
+    "Card",
+    "Deal",
+    "EngineError",
+    "Event",
+    "EventKind",
+    "IllegalError",
+    "Move",
+    "Record",
+    "Rules",
+    "Suit",
+    "UnreadableError",
+    "View",
+    "replay",
+]
+
+# These load numba, which a page that only shows the rules should not pay for.
+_COMPILED = {"Deal": "engine.deal", "replay": "engine.replaying"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _COMPILED:
+        raise AttributeError(f"module 'engine' has no attribute {name!r}")
+    return getattr(import_module(_COMPILED[name]), name)

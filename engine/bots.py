@@ -1,0 +1,30 @@
+"""The built-in bots, as people see them. Their play is in `engine.kernel.bots`."""
+
+from typing import NamedTuple
+
+from engine.errors import UnreadableError
+
+RANDOM, STEADY = range(2)
+
+
+class BuiltIn(NamedTuple):
+    code: int
+    description: str
+
+
+BUILT_IN = {
+    "random": BuiltIn(RANDOM, "Plays any legal card, by chance."),
+    "steady": BuiltIn(
+        STEADY,
+        "Ducks under the top card, sheds its shortest suit, "
+        "and avoids leading a suit that the next player lacks.",
+    ),
+}
+
+
+def code_of(name: str) -> int:
+    if name not in BUILT_IN:
+        raise UnreadableError(
+            f"There is no bot called {name!r:.40}. Choose from: {', '.join(BUILT_IN)}."
+        )
+    return BUILT_IN[name].code

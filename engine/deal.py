@@ -1,0 +1,243 @@
+import secrets
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from engine.bots import code_of
+from engine.cards import Card
+from engine.encoding import CARDS, CODES, SUITS, decode_cards, encode_card_sets, new_state
+from engine.errors import IllegalError, UnreadableError
+from engine.hands import Hands, cards_not_in, check_dealt, check_seat
+from engine.history import History
+from engine.kernel import entry
+from engine.kernel.state import DECLINE, NO_SUIT, OVER, TAKE, TO_ANSWER_OFFER, TO_DRAW, State
+from engine.moves import Action, Event, EventKind, Move
+from engine.records import Record, RecordedMove
+from engine.rules import STANDARD, Rules
+from engine.view import Bot, View
+
+_ANSWER_CODES = {Action.TAKE: TAKE, Action.DECLINE: DECLINE}
+_ANSWERS = {code: answer for answer, code in _ANSWER_CODES.items()}
+_RECORDED = (EventKind.PLAY, EventKind.DRAW, EventKind.TAKE)
+
+
+class Deal:
+    """One game of Getaway, played a move at a time.
+
+    Start one with `shuffled`, `from_hands` or `from_position`.
+    """
+
+    def __init__(self, state: State, rules: Rules) -> None:
+        self._state = state
+        self._table = state["table"]
+        self.rules = rules
+        self.players = int(self._table["players"])
+        self.dealer = int(self._table["dealer"])
+        self._opener = int(self._table["leader"])
+        self._dealt = self.hands
+        empty_seats = (seat for seat, hand in enumerate(self._dealt) if not hand)
+        self._known_history = History(rules, self.players, empty_seats)
+
+    @classmethod
+    def shuffled(
+        cls,
+        players: int,
+        rules: Rules = STANDARD,
+        *,
+        dealer: int = 0,
+        seed: int | None = None,
+        number: int = 0,
+    ) -> Self:
+        """Shuffle and deal. The same `seed` and `number` give the same cards and draws."""
+        state = new_state(players, rules, _or_random(seed))
+        check_seat(dealer, players, "dealer")
+        entry.start_shuffled(state, number, dealer)
+        return cls(state, rules)
+
+    @classmethod
+    def from_hands(
+        cls,
+        hands: Hands,
+        rules: Rules = STANDARD,
+        *,
+        dealer: int,
+        opener: int,
+        seed: int | None = None,
+    ) -> Self:
+        """Start from the whole pack as it was dealt."""
+        state = new_state(len(hands), rules, _or_random(seed))
+        check_dealt(hands, rules, dealer, opener)
+        entry.start_from(state, dealer, opener, encode_card_sets(hands), encode_card_sets([[]])[0])
+        return cls(state, rules)
+
+    @classmethod
+    def from_position(
+        cls, hands: Hands, rules: Rules = STANDARD, *, leader: int, seed: int | None = None
+    ) -> Self:
+        """Start between two tricks. Empty hands have got away; all other cards are discards."""
+        state = new_state(len(hands), rules, _or_random(seed))
+        check_seat(leader, len(hands), "leader")
+        discards = cards_not_in(hands)
+        if not hands[leader] or sum(map(bool, hands)) < 2 or not discards:
+            raise IllegalError(
+                "A position needs cards for the leader, for another player and in the discards."
+            )
+        entry.start_from(state, 0, leader, encode_card_sets(hands), encode_card_sets([discards])[0])
+        return cls(state, rules)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._table["phase"] == OVER)
+
+    @property
+    def turn(self) -> int | None:
+        """The seat that must move now."""
+        return None if self.is_over else int(self._table["turn"])
+
+    @property
+    def loser(self) -> int | None:
+        return int(self._table["loser"]) if self.is_over else None
+
+    @property
+    def stalled(self) -> bool:
+        return bool(self._table["stalled"])
+
+    @property
+    def away(self) -> tuple[int, ...]:
+        """The seats that have got away, first to last."""
+        return tuple(self._history.away)
+
+    @property
+    def hands(self) -> tuple[tuple[Card, ...], ...]:
+        return tuple(decode_cards(*hand) for hand in self._state["hands"][: self.players].tolist())
+
+    @property
+    def discards(self) -> tuple[Card, ...]:
+        older, latest = self._table["older_discards"], self._table["latest_discards"]
+        return decode_cards(*older.item()) + decode_cards(*latest.item())
+
+    @property
+    def history(self) -> tuple[Event, ...]:
+        return tuple(self._history.events)
+
+    @property
+    def legal_moves(self) -> tuple[Move, ...]:
+        phase = self._table["phase"]
+        if phase == OVER:
+            return ()
+        if phase == TO_ANSWER_OFFER:
+            return (Action.DECLINE, Action.TAKE)
+        if phase == TO_DRAW:
+            return (Action.DRAW,)
+        return decode_cards(int(entry.legal_cards(self._state)))
+
+    def view(self, seat: int) -> View:
+        check_seat(seat, self.players, "viewer")
+        table, history = self._table, self._history
+        return View(
+            seat=seat,
+            hand=decode_cards(*self._state["hands"][seat].item()),
+            legal_moves=self.legal_moves if seat == self.turn else (),
+            rules=self.rules,
+            dealer=self.dealer,
+            leader=int(table["leader"]),
+            hand_sizes=tuple(table["hand_sizes"][: self.players].tolist()),
+            trick=tuple(history.trick),
+            trump=None if table["trump"] == NO_SUIT else SUITS[table["trump"]],
+            away=tuple(history.away),
+            history=tuple(history.events),
+        )
+
+    def play(self, move: Move) -> None:
+        """Make a move for the seat whose turn it is. `Action.DRAW` draws a random card."""
+        if move not in self.legal_moves:
+            raise IllegalError(self._objection_to(move))
+        if isinstance(move, Card):
+            code = CODES[move]
+        elif move == Action.DRAW:
+            code = entry.choose_move(self._state, entry.NOT_BUILT_IN)
+        else:
+            code = _ANSWER_CODES[move]
+        entry.make_move(self._state, code)
+
+    def draw(self, card: Card) -> None:
+        """Make the draw that is due, with a known card instead of a random one."""
+        if Action.DRAW not in self.legal_moves:
+            raise IllegalError(self._objection_to(Action.DRAW))
+        if not entry.legal_cards(self._state) >> CODES[card] & 1:
+            raise IllegalError(f"{card} is not among the cards that seat {self.turn} draws from.")
+        entry.make_move(self._state, CODES[card])
+
+    def suggest(self, bot: str) -> Move:
+        """The move that a built-in bot would make now."""
+        code = code_of(bot)
+        if self.is_over:
+            raise IllegalError("The deal is over.")
+        if self._table["phase"] == TO_DRAW:
+            return Action.DRAW
+        move = entry.choose_move(self._state, code)
+        return CARDS[move] if move in CARDS else _ANSWERS[move]
+
+    def play_out(self, bots: Sequence[Bot | str]) -> int:
+        """Finish the deal with a bot, or a built-in bot's name, in each seat. Returns the loser."""
+        if len(bots) != self.players:
+            raise IllegalError(f"This table needs {self.players} bots, not {len(bots)}.")
+        guests = {seat: bot for seat, bot in enumerate(bots) if not isinstance(bot, str)}
+        codes = [code_of(bot) if isinstance(bot, str) else entry.NOT_BUILT_IN for bot in bots]
+        lineup = np.array(codes, np.int64)
+        while True:
+            entry.advance(self._state, lineup)
+            if (seat := self.turn) is None:
+                return int(self._table["loser"])
+            self.play(guests[seat].move(self.view(seat)))
+
+    def record(self, seats: Sequence[str]) -> Record:
+        """The finished deal, with a name for each seat."""
+        if self.loser is None or cards_not_in(self._dealt):
+            raise IllegalError("Only a deal played from its start to its end has a record.")
+        if len(seats) != self.players:
+            raise IllegalError(f"This table needs {self.players} names, not {len(seats)}.")
+        return Record(
+            rules=self.rules,
+            seats=tuple(seats),
+            dealer=self.dealer,
+            opener=self._opener,
+            hands=self._dealt,
+            moves=tuple(
+                RecordedMove(event.seat, event.kind, *event.cards)
+                for event in self._history.events
+                if event.kind in _RECORDED
+            ),
+            away=self.away,
+            loser=self.loser,
+            stalled=self.stalled,
+        )
+
+    @property
+    def _history(self) -> History:
+        history = self._known_history
+        history.extend(self._state["log"][len(history.events) : self._state["logged"]].tolist())
+        return history
+
+    def _objection_to(self, move: object) -> str:
+        if not isinstance(move, Card | Action):
+            raise UnreadableError(f"{move!r:.40} is not a move. A move is a Card or an Action.")
+        if (seat := self.turn) is None:
+            return "The deal is over."
+        legal = self.legal_moves
+        if Action.TAKE in legal:
+            return f"Seat {seat} must first take the next hand or decline it."
+        if Action.DRAW in legal:
+            return f"Seat {seat} has no cards and must draw."
+        if isinstance(move, Action):
+            return f"Seat {seat} must play a card, and cannot {move} now."
+        if move not in self.hands[seat]:
+            return f"Seat {seat} does not hold {move}."
+        if not self._history.trick:
+            return f"Seat {seat} must open with AS, not {move}."
+        return f"Seat {seat} must follow suit with one of {' '.join(map(str, legal))}, not {move}."
+
+
+def _or_random(seed: int | None) -> int:
+    return secrets.randbits(128) if seed is None else seed

@@ -1,0 +1,64 @@
+"""How this project compiles with numba, and where it keeps the machine code."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Compiled code here allocates nothing and never divides by zero, so it needs neither
+# reference counts nor checks.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def inlined(function: Function) -> Function:
+    """Compile a function that only other compiled functions call."""
+    return cast(
+        Function, numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+    )
+
+
+class Cache:
+    """A folder of machine code, named after the sources that it was compiled from.
+
+    numba's own check looks only at the file of the function called, so it would go on running
+    old code after an edit to any other.
+    """
+
+    def __init__(self, *source_folders: Path) -> None:
+        digest = hashlib.sha256(numba.__version__.encode())
+        for folder in source_folders:
+            for source in sorted(folder.rglob("*.py")):
+                digest.update(source.read_bytes())
+        root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("getaway"))
+        self.folder = root / digest.hexdigest()[:16]
+        self.is_writable = _can_write_to(self.folder)
+
+    def compiled(self, function: Function) -> Function:
+        """Compile a function that Python calls. It runs without the GIL."""
+        # numba reads this setting once, as it wraps a function.
+        config: Any = numba.config
+        usual, config.CACHE_DIR = config.CACHE_DIR, str(self.folder)
+        try:
+            wrapped = numba.njit(function, cache=self.is_writable, nogil=True, **_OPTIONS)
+        finally:
+            config.CACHE_DIR = usual
+        return cast(Function, wrapped)
+
+    def holds(self, function: Callable[..., Any]) -> bool:
+        return any(self.folder.glob(f"*/*.{function.__name__}-*.nbc"))
+
+
+def _can_write_to(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""The rules and the built-in bots, compiled. Python enters only through `entry`."""

@@ -1,0 +1,53 @@
+"""The built-in bots. Each is handed the public table and its own hand, so none can peek.
+
+`random` and `steady` are yardsticks for other bots: their play must never change.
+"""
+
+from engine.bots import RANDOM
+from engine.jit import inlined
+from engine.kernel import bits, cardsets
+from engine.kernel.cardsets import SUITS, CardSet, whole_suit
+from engine.kernel.chance import Stream
+from engine.kernel.play import legal_cards
+from engine.kernel.state import DECLINE, MAX_CARDS, NO_SUIT, TO_ANSWER_OFFER, Table
+
+
+@inlined
+def choose(bot: int, table: Table, hand: CardSet, stream: Stream) -> int:
+    if table.phase == TO_ANSWER_OFFER:
+        return DECLINE
+    if bot == RANDOM:
+        return cardsets.pick(hand, legal_cards(table, hand), stream)
+    return _steady(table, hand)
+
+
+@inlined
+def _steady(table: Table, hand: CardSet) -> int:
+    legal = legal_cards(table, hand)
+    if table.led_suit == NO_SUIT:
+        safe = legal & ~_known_lacks(table, table.next[table.turn])
+        return bits.lowest(_shortest_suit(hand, safe or legal))
+    if legal & table.demanded:
+        lower = legal & ((1 << table.highest_followed) - 1)
+        return bits.highest(lower or legal)
+    return bits.highest(_shortest_suit(hand, legal))
+
+
+@inlined
+def _known_lacks(table: Table, seat: int) -> int:
+    lacks: int = table.unfollowed[seat]
+    for suit in range(SUITS):
+        if table.seen_in_hand[seat].once & whole_suit(suit):
+            lacks &= ~whole_suit(suit)
+    return lacks
+
+
+@inlined
+def _shortest_suit(hand: CardSet, among: int) -> int:
+    shortest, fewest = 0, MAX_CARDS
+    for suit in range(SUITS):
+        cards = among & whole_suit(suit)
+        length = cardsets.size(hand, cards)
+        if 0 < length < fewest:
+            shortest, fewest = cards, length
+    return shortest

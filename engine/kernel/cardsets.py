@@ -1,0 +1,73 @@
+"""Sets of cards as bits.
+
+A card is 16 * suit + rank, both from 0, so a higher card of a suit is a higher number. A set
+has two masks because two packs hold each card twice: `once` has every card in the set, and
+`twice` those that are in it a second time.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from engine.jit import inlined
+from engine.kernel import bits
+from engine.kernel.chance import Stream, below
+
+CARD_SET = np.dtype([("once", np.int64), ("twice", np.int64)], align=True)
+CardSet: TypeAlias = Any
+
+SUITS = 4
+RANKS = 13
+ACE_OF_SPADES = 12
+ANY_CARD = 0x1FFF_1FFF_1FFF_1FFF
+
+
+@inlined
+def suit_of(card: int) -> int:
+    return card >> 4
+
+
+@inlined
+def whole_suit(suit: int) -> int:
+    return 0x1FFF << (suit << 4)
+
+
+@inlined
+def size(cards: CardSet, among: int) -> int:
+    return bits.count(cards.once & among) + bits.count(cards.twice & among)
+
+
+@inlined
+def clear(cards: CardSet) -> None:
+    cards.once = cards.twice = 0
+
+
+@inlined
+def add(cards: CardSet, card: int) -> None:
+    cards.twice |= cards.once & 1 << card
+    cards.once |= 1 << card
+
+
+@inlined
+def add_all(cards: CardSet, more: CardSet) -> None:
+    cards.twice |= more.twice | cards.once & more.once
+    cards.once |= more.once
+
+
+@inlined
+def remove(cards: CardSet, card: int) -> None:
+    """Take out one copy of the card, if there is any."""
+    cards.once &= ~(1 << card) | cards.twice
+    cards.twice &= ~(1 << card)
+
+
+@inlined
+def pick(cards: CardSet, among: int, stream: Stream) -> int:
+    """A random card of the set within a mask. One held twice is twice as likely."""
+    once, twice = cards.once & among, cards.twice & among
+    if not twice:
+        return bits.nth(once, below(stream, bits.count(once)))
+    choice = below(stream, bits.count(once) + bits.count(twice))
+    if choice < bits.count(once):
+        return bits.nth(once, choice)
+    return bits.nth(twice, choice - bits.count(once))

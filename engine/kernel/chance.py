@@ -1,0 +1,34 @@
+"""Random streams (SplitMix64), each fixed by a 128-bit key, a deal's number and its own."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy import uint64
+
+from engine.jit import inlined
+
+STREAM = np.dtype([("position", uint64)], align=True)
+Stream: TypeAlias = Any
+
+_STRIDE = uint64(0x9E3779B97F4A7C15)
+
+
+@inlined
+def _scramble(bits: uint64) -> uint64:
+    bits = (bits ^ bits >> uint64(30)) * uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> uint64(27)) * uint64(0x94D049BB133111EB)
+    return bits ^ bits >> uint64(31)
+
+
+@inlined
+def start(stream: Stream, key: Any, deal_number: int, stream_number: int) -> None:
+    # Every step can be reversed, so no two deals of one key start a stream in the same place.
+    deal = _scramble(key[0] + uint64(deal_number) * _STRIDE) ^ key[1]
+    stream.position = _scramble(deal + uint64(stream_number) * _STRIDE)
+
+
+@inlined
+def below(stream: Stream, limit: int) -> Any:
+    """A whole number from 0 up to, but not including, `limit`."""
+    stream.position += _STRIDE
+    return np.int64((_scramble(stream.position) >> uint64(32)) * uint64(limit) >> uint64(32))

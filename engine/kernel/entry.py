@@ -1,0 +1,99 @@
+"""The compiled functions that Python calls."""
+
+from pathlib import Path
+from typing import Any
+
+from engine.jit import Cache, inlined
+from engine.kernel import bots, cardsets, dealing, play
+from engine.kernel.cardsets import ANY_CARD
+from engine.kernel.state import DECLINE, OVER, TAKE, TO_DRAW, State
+
+cache = Cache(Path(__file__).parents[1])
+
+NOT_BUILT_IN = -1
+CARDS_PLAYED, THULLAS, STALLS = range(3)
+
+
+@cache.compiled
+def start_shuffled(state: State, number: int, dealer: int) -> None:
+    dealing.clear_table(state, number, dealer)
+    play.open_trick(state.table, dealing.deal_cards(state))
+
+
+@cache.compiled
+def start_from(state: State, dealer: int, leader: int, hands: Any, discards: Any) -> None:
+    """Start with these cards. With any discards, the first trick is over."""
+    table = state.table
+    dealing.clear_table(state, 0, dealer)
+    cardsets.add_all(table.older_discards, discards)
+    table.tricks = discards.once != 0
+    for seat in range(table.players):
+        cardsets.add_all(state.hands[seat], hands[seat])
+        table.hand_sizes[seat] = cardsets.size(hands[seat], ANY_CARD)
+        if table.hand_sizes[seat] == 0:
+            play.leave_table(table, seat)
+    play.open_trick(table, leader)
+
+
+@cache.compiled
+def legal_cards(state: State) -> int:
+    if state.table.phase == TO_DRAW:
+        return int(play.drawable_cards(state).once)
+    return play.legal_cards(state.table, state.hands[state.table.turn])
+
+
+@inlined
+def _make_move(state: State, move: int) -> None:
+    if move == TAKE:
+        play.take(state)
+    elif move == DECLINE:
+        play.decline(state.table)
+    elif state.table.phase == TO_DRAW:
+        play.draw(state, move)
+    else:
+        play.play(state, move)
+
+
+@inlined
+def _choose_move(state: State, bot: int) -> int:
+    table = state.table
+    if table.phase == TO_DRAW:
+        return cardsets.pick(play.drawable_cards(state), ANY_CARD, state.draw_stream)
+    return bots.choose(bot, table, state.hands[table.turn], state.seat_streams[table.turn])
+
+
+@cache.compiled
+def make_move(state: State, move: int) -> None:
+    _make_move(state, move)
+
+
+@cache.compiled
+def choose_move(state: State, bot: int) -> int:
+    """A built-in bot's move or, when a draw is due, the card that comes up."""
+    return _choose_move(state, bot)
+
+
+@cache.compiled
+def advance(state: State, lineup: Any) -> None:
+    """Play on until the deal is over, or a seat with no built-in bot has a choice to make."""
+    table = state.table
+    while table.phase != OVER:
+        bot = lineup[table.turn]
+        if bot == NOT_BUILT_IN and table.phase != TO_DRAW:
+            return
+        _make_move(state, _choose_move(state, bot))
+
+
+@cache.compiled
+def play_deals(
+    state: State, start: int, stop: int, lineups: Any, dealers: Any, losses: Any, totals: Any
+) -> None:
+    table = state.table
+    for number in range(start, stop):
+        match = number % len(lineups)
+        start_shuffled(state, number, dealers[match])
+        advance(state, lineups[match])
+        losses[match, table.loser] += 1
+        totals[CARDS_PLAYED] += table.cards_played
+        totals[THULLAS] += table.thullas
+        totals[STALLS] += table.stalled

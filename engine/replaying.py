@@ -1,0 +1,63 @@
+import json
+
+from engine.deal import Deal
+from engine.errors import IllegalError
+from engine.moves import Action, EventKind
+from engine.records import Record, RecordedMove
+
+
+def replay(record: Record) -> Deal:
+    """Play a record through. Raises `IllegalError` at the first thing against the rules."""
+    if len(record.seats) != len(record.hands):
+        raise IllegalError(f"There are {len(record.seats)} seats but {len(record.hands)} hands.")
+    deal = Deal.from_hands(record.hands, record.rules, dealer=record.dealer, opener=record.opener)
+    for number, move in enumerate(record.moves, 1):
+        try:
+            _make(deal, move)
+        except IllegalError as error:
+            raise IllegalError(f"Move {number}, {json.dumps(move.to_list())}: {error}") from None
+    _check_ending(deal, record)
+    return deal
+
+
+def _make(deal: Deal, move: RecordedMove) -> None:
+    # Records leave out the offers that were declined.
+    while Action.DECLINE in deal.legal_moves:
+        if move.kind is EventKind.TAKE and move.seat == deal.turn:
+            break
+        deal.play(Action.DECLINE)
+
+    if deal.is_over:
+        raise IllegalError("The deal is already over.")
+    if move.kind is EventKind.TAKE and Action.TAKE not in deal.legal_moves:
+        raise IllegalError(f"Seat {move.seat} may not take a hand now.")
+    if move.seat != deal.turn:
+        raise IllegalError(f"It is seat {deal.turn}'s turn.")
+    if move.card is None:
+        deal.play(Action.TAKE)
+    elif move.kind is EventKind.DRAW:
+        deal.draw(move.card)
+    else:
+        deal.play(move.card)
+
+
+def _check_ending(deal: Deal, record: Record) -> None:
+    loser = deal.loser
+    if record.forfeit:
+        loser = record.forfeit.seat
+        if deal.is_over:
+            raise IllegalError("A deal that was played to its end cannot be forfeited.")
+        if loser not in range(deal.players) or loser in deal.away:
+            raise IllegalError(f"Seat {loser} is not in the deal, so it cannot forfeit.")
+    elif not deal.is_over:
+        raise IllegalError(f"Move {len(record.moves) + 1} is missing: the deal is not over.")
+
+    for key, claimed, actual in (
+        ("loser", record.loser, loser),
+        ("away", record.away, deal.away),
+        ("stalled", record.stalled, deal.stalled),
+    ):
+        if claimed != actual:
+            raise IllegalError(
+                f'"{key}" is {json.dumps(claimed):.60}, but the moves give {json.dumps(actual)}.'
+            )
