@@ -1,0 +1,103 @@
+import os
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from engine import Deal, Rules, replay
+from engine.series import Series
+from tests.engine.helpers import EVERY_RULE_SET, rules_id
+
+DEALS = 240_000
+
+
+def tally_of(bots, *ranges, rules=None, seed=1):
+    series = Series.at_one_table(bots, rules or Rules(), seed)
+    for numbers in ranges:
+        series.play(numbers)
+    return series.tally
+
+
+@pytest.mark.parametrize(("players", "plays"), [(3, 66.0), (4, 77.2), (8, 109.6)])
+def test_random_deals_are_as_long_as_the_rules_page_says(players, plays):
+    tally = tally_of(["random"] * players, range(DEALS))
+    assert tally.cards_played / DEALS == pytest.approx(plays, abs=0.15)
+
+
+def test_of_three_the_seat_after_the_dealer_loses_most():
+    losses = tally_of(["random"] * 3, range(DEALS)).losses
+    after_dealer = [
+        sum(losses[d][(d + place) % 3] for d in range(3)) / DEALS for place in (1, 2, 3)
+    ]
+    assert after_dealer == pytest.approx([0.394, 0.319, 0.287], abs=0.004)
+
+
+def test_steady_seldom_loses_to_random_and_hurts_the_player_before_it():
+    losses = tally_of(["steady", "random", "random", "random"], range(DEALS)).losses
+    rates = [sum(seat) / DEALS for seat in zip(*losses, strict=True)]
+    assert rates[0] == pytest.approx(0.024, abs=0.0015)
+    assert (rates[1], rates[3]) == pytest.approx((0.25, 0.44), abs=0.006)
+
+
+def test_the_reference_bots_and_the_shuffle_never_change():
+    losses = tally_of(["steady", "random", "random", "steady"], range(1000), seed=2026).losses
+    assert [sum(seat) for seat in zip(*losses, strict=True)] == [21, 320, 608, 51]
+
+
+def test_a_range_gives_the_same_tally_however_it_is_cut():
+    bots = ["steady", "random", "random"]
+    assert tally_of(bots, range(500)) == tally_of(bots, range(301, 500), range(7), range(7, 301))
+
+
+def test_cards_depend_on_the_seed_and_number_and_not_on_the_bots():
+    randoms = Series.at_one_table(["random"] * 4, Rules(), 5)
+    steadies = Series.at_one_table(["steady"] * 4, Rules(), 5)
+    other_seed = Series.at_one_table(["random"] * 4, Rules(), 5 + 2**100)
+    assert randoms.record(9).hands == steadies.record(9).hands
+    assert (
+        len({series.record(n).hands for series in (randoms, other_seed) for n in range(50)}) == 100
+    )
+
+
+def test_the_deal_passes_round_in_the_direction_of_play():
+    series = Series.at_one_table(["random"] * 4, Rules(direction="anticlockwise"), 1)
+    assert [series.record(number).dealer for number in range(5)] == [0, 3, 2, 1, 0]
+
+
+@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=rules_id)
+def test_a_batch_plays_the_deals_that_its_records_show(rules):
+    players = 3 + EVERY_RULE_SET.index(rules) % 14
+    series = Series.at_one_table((["steady", "random"] * 8)[:players], rules, 3)
+    series.play(range(4))
+    losers = Counter((n % players, replay(series.record(n)).loser) for n in range(4))
+    assert series.tally.losses == [[losers[m, s] for s in range(players)] for m in range(players)]
+
+
+def test_a_python_bot_plays_among_built_in_ones():
+    class Lowest:
+        def __init__(self):
+            self.seats = set()
+
+        def move(self, view):
+            self.seats.add(view.seat)
+            return min(view.legal_moves)
+
+    bot, deal = Lowest(), Deal.shuffled(4, Rules(take_hand="any_time"), seed=4)
+    assert deal.play_out(["steady", bot, "random", "random"]) == deal.loser
+    assert bot.seats == {1}
+
+
+@pytest.mark.parametrize("setting", ["NUMBA_DISABLE_JIT=1", "NUMBA_CPU_NAME=generic"])
+def test_results_are_the_same_uncompiled_and_on_any_processor(setting):
+    program = (
+        "from engine.series import *;"
+        "s = Series.at_one_table(['steady', 'random', 'random'] * 3, Rules(deal='piles'), 8);"
+        "s.play(range(10)); print(s.tally)"
+    )
+    environment = os.environ | dict([setting.split("=")])
+    printed = subprocess.check_output(
+        [sys.executable, "-W", "ignore", "-c", program], env=environment, text=True
+    )
+    bots = ["steady", "random", "random"] * 3
+    assert printed.strip() == str(tally_of(bots, range(10), rules=Rules(deal="piles"), seed=8))
