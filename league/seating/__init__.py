@@ -1,0 +1,27 @@
+"""Who sits where on a league night; see docs/seating.md.
+
+Pages use these names, so nothing here loads numba. Plans come from `league.seating.planner`.
+"""
+
+from league.seating.brief import Brief
+from league.seating.limits import MAX_PLAYERS, MAX_ROUNDS, SeatingError
+from league.seating.rounds import Repeats, Seating, repeats
+from league.seating.sizes import suggest_tables, table_sizes
+from league.seating.wishes import Apart, Beside, Chair, Wish, unmet_wishes
+
+__all__ = [
+    "MAX_PLAYERS",
+    "MAX_ROUNDS",
+    "Apart",
+    "Beside",
+    "Brief",
+    "Chair",
+    "Repeats",
+    "Seating",
+    "SeatingError",
+    "Wish",
+    "repeats",
+    "suggest_tables",
+    "table_sizes",
+    "unmet_wishes",
+]

@@ -1,0 +1,118 @@
+"""Plans the rest of a night. Importing this loads numba; see docs/seating.md for the method."""
+
+from league.seating.brief import Brief
+from league.seating.drafting import Drafter
+from league.seating.history import History, extra_rounds_crowded
+from league.seating.kernel import entry
+from league.seating.layout import Layout, Numbers
+from league.seating.prices import MAX_EARLIER, REPEAT, Prices
+from league.seating.rounds import Seating, tables_of
+from league.seating.search import ALL_MOVES, NIGHT_TRADES, REORDERINGS, TRADES, Schedule, Search
+from league.seating.wishes import Apart
+
+# Effort is counted in steps of the search, never in seconds, so a plan can be made again.
+_FAMILY_SIZE = 19
+_FAMILY_EFFORT = 4_000_000
+_CLUB_EFFORT = 40_000_000
+_ATTEMPT_EFFORT_A_SEAT = 1_500
+
+
+def plan(brief: Brief) -> list[Seating]:
+    """One seating for each round still to play. The same brief always gives the same plan."""
+    brief.check()
+    if brief.rounds == 0:
+        return []
+    return _Planner(brief).plan()
+
+
+def compile_now() -> None:
+    """Compile the search, or load it from the cache, so that no later plan has to."""
+    # These six must meet again, so the search runs instead of stopping at a perfect draft.
+    plan(Brief(players=range(6), tables=2, rounds=2))
+
+
+def is_compiled() -> bool:
+    """Whether `plan` can start without compiling: the search is loaded or in the cache."""
+    return all(
+        getattr(function, "signatures", None) or entry.cache.holds(function)
+        for function in (entry.take_seats, entry.anneal)
+    )
+
+
+class _Planner:
+    def __init__(self, brief: Brief) -> None:
+        self.brief = brief
+        self.layout = Layout(brief)
+        self.search = Search(self.layout, brief.seed)
+        self.tonight = History(self.layout, tables_of(brief.played))
+        self.mixes_tables = brief.tables > 1 and not brief.ranking
+        self.seats = self.layout.seated * brief.rounds
+        most = _FAMILY_EFFORT if self.layout.players <= _FAMILY_SIZE else _CLUB_EFFORT
+        self.effort = min(most, 2_000 * self.seats**2)
+
+    def plan(self) -> list[Seating]:
+        rows = Drafter(self.brief, self.search).draft()
+        if self.mixes_tables:
+            rows = self._mix_tables(rows)
+        rows = self._order_tables(rows)
+        if self.mixes_tables:
+            rows = self._balance(rows)
+        if self.brief.earlier:
+            rows = self._break_ties(rows)
+        return [self.layout.seating(row) for row in rows]
+
+    def _mix_tables(self, rows: Numbers) -> Numbers:
+        """Choose who meets whom. A tight plan comes early or never, so make many short attempts."""
+        order_matters = not all(isinstance(wish, Apart) for wish in self.layout.wishes)
+        effort = min(self.effort, _ATTEMPT_EFFORT_A_SEAT * self.seats)
+        schedule = Schedule(
+            moves=ALL_MOVES if order_matters else TRADES,
+            hot=0.32 * REPEAT,
+            cold=0.18 * REPEAT,
+            effort=effort,
+            attempts=self.effort // effort,
+            stirs=True,
+        )
+        return self._improve(rows, self._table_prices(), schedule)
+
+    def _order_tables(self, rows: Numbers) -> Numbers:
+        """Choose who plays before whom, with everyone at the table they have."""
+        schedule = Schedule(
+            moves=REORDERINGS,
+            hot=0.3 * REPEAT,
+            cold=0.12 * REPEAT,
+            effort=self.effort // (16 if self.mixes_tables else 4),
+            attempts=4,
+        )
+        prices = Prices(self.layout, self.brief.rounds).spread_neighbours(self.tonight)
+        return self._improve(rows, prices, schedule)
+
+    def _balance(self, rows: Numbers) -> Numbers:
+        """Weigh meetings and neighbours together, for where one must give way to the other."""
+        schedule = Schedule(
+            moves=ALL_MOVES, hot=0.25 * REPEAT, cold=0.1 * REPEAT, effort=self.effort // 4
+        )
+        return self._improve(rows, self._table_prices().spread_neighbours(self.tonight), schedule)
+
+    def _break_ties(self, rows: Numbers) -> Numbers:
+        earlier = History(self.layout, self.brief.earlier)
+        prices = self._table_prices().spread_neighbours(self.tonight).break_ties(earlier)
+        moves = ALL_MOVES if self.mixes_tables else REORDERINGS
+        keeps_blocks = self.brief.ranking and self.brief.tables > 1
+        schedule = Schedule(
+            moves=moves if keeps_blocks else moves + NIGHT_TRADES,
+            hot=1 + min(MAX_EARLIER, float(earlier.met.max())) / 4,
+            cold=0.2,
+            effort=self.effort // 6,
+        )
+        return self._improve(rows, prices, schedule)
+
+    def _table_prices(self) -> Prices:
+        prices = Prices(self.layout, self.brief.rounds)
+        if self.mixes_tables:
+            prices.spread_meetings(self.tonight)
+            prices.spread_table_sizes(extra_rounds_crowded(self.layout, self.brief.played))
+        return prices
+
+    def _improve(self, rows: Numbers, prices: Prices, schedule: Schedule) -> Numbers:
+        return self.search.improve(rows, prices, schedule, self.layout.count_unmet(rows[-1])).plan
