@@ -33,7 +33,8 @@ _TRUMPED = 64
 
 @inlined
 def legal_cards(table: Table, hand: CardSet) -> int:
-    return hand.once & table.demanded or hand.once
+    held: int = hand.once
+    return held & table.demanded or held
 
 
 @inlined

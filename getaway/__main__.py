@@ -1,0 +1,3 @@
+from getaway.cli import main
+
+main()

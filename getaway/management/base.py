@@ -1,0 +1,152 @@
+"""What all of this project's commands share: plain errors, --json, and a ready database."""
+
+import json
+import os
+import sys
+from argparse import ArgumentTypeError
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from rich.console import Console
+from rich.table import Table
+
+from engine import EngineError, Rules, UnreadableError
+from getaway import data_folder
+from league.errors import Refusal
+from league.seating import SeatingError
+from league.standings import Standing
+
+
+class Command(BaseCommand):
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        "--force-color",
+        "--no-color",
+        "--pythonpath",
+        "--settings",
+        "--traceback",
+        "--verbosity",
+        "--version",
+    }
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+
+        def refuse(message: str) -> NoReturn:
+            self._stop(f"{message[0].upper()}{message[1:]}.\nSee {parser.prog} --help.")
+
+        parser.error = refuse  # type: ignore[method-assign]
+        return parser
+
+    def execute(self, *args: Any, **options: Any) -> None:
+        try:
+            self.prepare()
+            super().execute(*args, **options)
+        except (CommandError, EngineError, Refusal, SeatingError) as error:
+            self._stop(str(error))
+        except OperationalError as error:
+            self._stop(
+                f"Cannot use the database: {str(error).splitlines()[0]}\n"
+                "Check DATABASE_URL, or the data folder if that is unset."
+            )
+
+    def prepare(self) -> None:
+        """Runs before `handle`."""
+
+    def say(self, message: str) -> None:
+        """Progress and remarks go to standard error, which leaves standard output for results."""
+        print(message, file=sys.stderr, flush=True)
+
+    def print_json(self, result: dict[str, Any]) -> None:
+        self.stdout.write(json.dumps(result))
+
+    def print_table(self, headings: list[str], rows: list[list[str]], *, text_column: int) -> None:
+        table = Table(box=None)
+        for index, heading in enumerate(headings):
+            table.add_column(heading, justify="left" if index == text_column else "right")
+        for row in rows:
+            table.add_row(*row)
+        Console(markup=False, emoji=False, highlight=False).print(table)
+
+    def print_standings(self, standings: Sequence[Standing[Any]]) -> None:
+        rows = [
+            [
+                str(row.rank or "-"),
+                str(row.who),
+                f"{row.deals:,}",
+                f"{row.losses:,}",
+                f"{row.loss_rate:.2%}",
+                f"{float(row.expected):,.1f}",
+            ]
+            for row in standings
+        ]
+        headings = ["Rank", "Name", "Deals", "Losses", "Loss rate", "Expected"]
+        self.print_table(headings, rows, text_column=1)
+
+    def _stop(self, message: str) -> NoReturn:
+        self.say(message)
+        sys.exit(1)
+
+
+class DatabaseCommand(Command):
+    """Creates or migrates the database first, so that it works on an empty data folder."""
+
+    def prepare(self) -> None:
+        with data_folder.lock("migrate"):
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, interactive=False)
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        digits = text.replace(",", "").replace("_", "")
+        if not (digits.isdecimal() and len(digits) < 50 and least <= int(digits) <= most):
+            raise ArgumentTypeError(
+                f"give a whole number from {least} to {most:,}, not {text!r:.30}"
+            )
+        return int(digits)
+
+    return parse
+
+
+def add_json_argument(parser: CommandParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def add_workers_argument(parser: CommandParser, *, least: int) -> None:
+    parser.add_argument(
+        "--workers",
+        type=whole_number(least, 256),
+        default=min(os.cpu_count() or 1, 4),
+        metavar="N",
+        help="processes that play bot tournaments (default: one a core, up to four)",
+    )
+
+
+def add_play_arguments(parser: CommandParser, *, most_deals: int) -> None:
+    parser.add_argument("bots", nargs="+", metavar="BOT", help="a bot's name")
+    parser.add_argument("--deals", type=whole_number(1, most_deals), required=True, metavar="N")
+    parser.add_argument("--seed", type=int, metavar="S", help="the same seed plays the same deals")
+    parser.add_argument(
+        "--rule",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a house rule, such as take_hand=any_time; may be repeated",
+    )
+    add_json_argument(parser)
+
+
+def parse_rules(pairs: list[str]) -> Rules:
+    values: dict[str, str] = {}
+    for pair in pairs:
+        name, equals, value = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise UnreadableError(f"Write a rule as NAME=VALUE, such as trump=none, not {pair!r}.")
+        if values.setdefault(name, value) != value:
+            raise UnreadableError(f"The rule {name} is given two values. Choose one.")
+    return Rules.from_dict(values)

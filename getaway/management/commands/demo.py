@@ -1,0 +1,17 @@
+from engine import series
+from games.services import tournaments
+from getaway.management.commands import serve
+from league.services import demo
+
+
+class Command(serve.Command):
+    help = "Like serve, with a public demo league and a bot tournament under way."
+
+    def pages_to_visit(self) -> dict[str, str]:
+        if not series.is_compiled():
+            self.say("Compiling the engine. This happens once.")
+        return {
+            "The demo league": demo.add_league().get_absolute_url(),
+            "A bot tournament": tournaments.start_demo().get_absolute_url(),
+            **super().pages_to_visit(),
+        }

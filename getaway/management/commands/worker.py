@@ -1,0 +1,20 @@
+from argparse import SUPPRESS
+from typing import Any
+
+from django.core.management import CommandParser
+
+from getaway import worker
+from getaway.management import base
+
+
+class Command(base.DatabaseCommand):
+    help = "Play bot tournaments for a site that runs elsewhere. `serve` has workers of its own."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        base.add_workers_argument(parser, least=1)
+        parser.add_argument("--end-with-parent", action="store_true", help=SUPPRESS)
+
+    def handle(self, *, workers: int, end_with_parent: bool, **options: Any) -> None:
+        if end_with_parent:
+            worker.end_with_parent()
+        worker.run(workers)

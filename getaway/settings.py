@@ -1,0 +1,156 @@
+"""Settings. The environment variables that change them are listed in docs/running.md."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import lazy
+from tzlocal import get_localzone_name
+
+from getaway import data_folder
+
+
+def _url(name: str, *schemes: str) -> str:
+    url = os.environ.get(name, "").strip()
+    if url and url.partition("://")[0] not in schemes:
+        raise ImproperlyConfigured(f"{name} must start with {schemes[0]}://, or be unset.")
+    return url
+
+
+DATA_FOLDER = data_folder.path()
+DATABASE_URL = _url("DATABASE_URL", "postgresql", "postgres")
+REDIS_URL = _url("REDIS_URL", "redis", "rediss")
+# The address that shared links carry. Unset, they carry the one that the page was opened at.
+SITE_URL = _url("GETAWAY_URL", "http", "https").rstrip("/")
+
+DEBUG = environ.Env().bool("GETAWAY_DEBUG", default=False)
+# Lazy, so that commands with no use for a data folder do not make one.
+SECRET_KEY = os.environ.get("GETAWAY_SECRET_KEY") or lazy(data_folder.secret_key, str)()
+ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
+if SITE_URL:
+    ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+
+INSTALLED_APPS = [
+    "getaway",
+    "games",
+    "league",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",  # for its copy of htmx
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "league.middleware.RefusalMiddleware",
+]
+
+ROOT_URLCONF = "getaway.urls"
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the templates inside this package; a checkout has them beside it.
+_TEMPLATES = _PACKAGE / "templates"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_TEMPLATES if _TEMPLATES.is_dir() else _PACKAGE.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["league.templatetags.components"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "league.forms.rendering.Renderer"
+
+STATIC_URL = "static/"
+WHITENOISE_USE_FINDERS = True
+
+DATABASES: dict[str, dict[str, Any]]
+if DATABASE_URL:
+    DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL)}
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": DATA_FOLDER / "getaway.sqlite3",
+            "OPTIONS": {
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                # A transaction that reads first and writes later would fail instead of waiting.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+            },
+        }
+    }
+DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "league.Account"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+# Browsers share cookies between ports, so the usual names would clash with other local sites.
+SESSION_COOKIE_NAME = "getaway_session"
+CSRF_COOKIE_NAME = "getaway_csrf"
+SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
+# Seating the largest night by hand sends two fields a player.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2500
+
+LANGUAGE_CODE = "en-gb"
+# This machine's, for the command line and as the first guess for a new league.
+TIME_ZONE = get_localzone_name() or "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}
+
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# A page must not hang on a broker that is down. The sweep makes up for a lost message.
+CELERY_TASK_PUBLISH_RETRY = False
+if REDIS_URL:
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "socket_timeout": 1,
+        "socket_connect_timeout": 1,
+        "max_retries": 0,
+    }
+    # Together these stop a busy worker from holding a message that an idle one could use.
+    CELERY_TASK_ACKS_LATE = True
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+else:
+    CELERY_BROKER_URL = "localhost"
+    CELERY_BROKER_TRANSPORT = "getaway.embedded_queue:Transport"
+    # Celery's polling loop acknowledges up to two seconds late, so any limit would starve it.
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0

@@ -1,0 +1,80 @@
+// Comforts for every page. Nothing here is needed to read a page or send a form.
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+
+// Live pages poll with htmx, through the element #live.
+let announced = byId("live")?.dataset.announce;
+
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (document.hidden) event.preventDefault();
+});
+document.addEventListener("visibilitychange", () => htmx.trigger(document.body, "refresh"));
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  byId("offline").hidden = detail.xhr.status > 0 && detail.xhr.status < 500;
+  // The link was replaced or the page deleted: show that, rather than stale results.
+  if (detail.xhr.status === 404) location.reload();
+});
+
+document.addEventListener("htmx:load", () => {
+  for (const control of document.querySelectorAll("[data-copy], [data-print]")) control.hidden = false;
+  const news = byId("live")?.dataset.announce;
+  if (news !== announced) byId("announcer").textContent = announced = news;
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-print]")) print();
+  const copier = target.closest("[data-copy]");
+  if (copier) {
+    // The clipboard API is missing over plain HTTP, which is how a home network is reached.
+    byId(copier.dataset.copy).select();
+    if (document.execCommand("copy")) copier.textContent = byId("announcer").textContent = "Copied";
+  }
+});
+
+// A second press of a slow form's button must not send it again.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.dataset.report) return;
+  if (form.ariaBusy) return event.preventDefault();
+  form.ariaBusy = "true";
+  const button = event.submitter;
+  const label = button?.textContent;
+  const slow = setTimeout(() => button?.dataset.busy && (button.textContent = button.dataset.busy), 300);
+  const release = () => {
+    clearTimeout(slow);
+    form.ariaBusy = null;
+    if (button?.dataset.busy) button.textContent = label;
+  };
+  setTimeout(release, 15000);
+  addEventListener("pageshow", release, { once: true });
+});
+
+for (const group of document.querySelectorAll("[data-presets]")) {
+  const presets = JSON.parse(group.dataset.presets);
+  const fields = group.closest("form").elements;
+  const isChosen = (rules) => Object.entries(rules).every(([rule, value]) => fields[rule].value === value);
+  group.addEventListener("change", ({ target }) => {
+    if (target.name !== "preset") {
+      fields.preset.value = Object.keys(presets).find((name) => isChosen(presets[name])) ?? "custom";
+    } else if (target.value in presets) {
+      for (const [rule, value] of Object.entries(presets[target.value])) fields[rule].value = value;
+    } else {
+      group.querySelector("details").open = true;
+    }
+  });
+}
+
+for (const tools of document.querySelectorAll("[data-tick-all]")) {
+  const form = tools.closest("form");
+  const boxes = [...form.querySelectorAll(`[name=${tools.dataset.tickAll}]`)];
+  const count = () => (tools.querySelector("output").value = `${boxes.filter((box) => box.checked).length} ticked`);
+  tools.hidden = boxes.length === 0;
+  tools.addEventListener("click", ({ target }) => {
+    if (target.matches("button")) for (const box of boxes) box.checked = Boolean(target.value);
+    count();
+  });
+  form.addEventListener("change", count);
+  count();
+}

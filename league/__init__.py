@@ -1,0 +1,1 @@
+"""People: leagues, players, nights, seating, results and standings."""

@@ -1,0 +1,37 @@
+from functools import cache
+from zoneinfo import available_timezones
+
+from django import forms
+
+from league.forms.fields import DateField, LineField
+from league.forms.rules import HouseRulesForm
+
+
+@cache
+def _time_zones() -> list[tuple[str, str]]:
+    return [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones())]
+
+
+class LeagueForm(HouseRulesForm):
+    name = LineField(max_length=80, label="Name of the league")
+    is_public = forms.BooleanField(
+        required=False,
+        label="Anyone who can reach this site may see the league",
+        help_text="Otherwise only its organisers may, and those you give a link to.",
+    )
+    time_zone = forms.ChoiceField(choices=_time_zones)
+    loser_word = LineField(
+        max_length=20, initial="loser", label="Your word for the loser", help_text="Such as donkey."
+    )
+    thulla_word = LineField(
+        max_length=20,
+        initial="thulla",
+        label="Your word for a card that breaks a trick",
+        help_text="Such as tochoo or vettu.",
+    )
+
+
+class SeasonForm(forms.Form):
+    name = LineField(max_length=60, label="Name of the season")
+    starts_on = DateField(label="First day")
+    ends_on = DateField(label="Last day")

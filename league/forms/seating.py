@@ -1,0 +1,58 @@
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from league.forms.fields import one_of
+from league.models import Player, Round
+from league.seating import Seating
+
+SITS_OUT = 0
+
+
+class SwapForm(forms.Form):
+    def __init__(self, *args: Any, round: Round, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        players = Player.objects.filter(seats__round=round)
+        self.fields["first"] = one_of(players, "Swap")
+        self.fields["second"] = one_of(players, "with")
+
+
+class ByHandForm(forms.Form):
+    """A table and a seat number for each player. Seat numbers only give the order."""
+
+    def __init__(self, *args: Any, round: Round, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._seats = list(round.seats.select_related("player", "table").order_by("player__key"))
+        most = max(len(self._seats) // MIN_PLAYERS, round.night.tables.count())
+        tables = [(number, f"Table {number}") for number in range(1, most + 1)]
+        for seat in self._seats:
+            self.fields[f"table_{seat.player_id}"] = forms.TypedChoiceField(
+                choices=[*tables, (SITS_OUT, "Sits out")],
+                coerce=int,
+                initial=seat.table.number if seat.table else SITS_OUT,
+                widget=forms.Select({"aria-label": f"Table for {seat.player}"}),
+            )
+            self.fields[f"seat_{seat.player_id}"] = forms.IntegerField(
+                min_value=1,
+                max_value=MAX_PLAYERS,
+                initial=seat.position + 1,
+                widget=forms.NumberInput({"aria-label": f"Seat for {seat.player}"}),
+            )
+
+    def rows(self) -> Iterator[tuple[Player, forms.BoundField, forms.BoundField]]:
+        for seat in self._seats:
+            yield seat.player, self[f"table_{seat.player_id}"], self[f"seat_{seat.player_id}"]
+
+    def seating(self) -> Seating:
+        def order(player: int) -> tuple[int, bool]:
+            # Of two with one number, the one just given it goes first.
+            return self.cleaned_data[f"seat_{player}"], f"seat_{player}" not in self.changed_data
+
+        at: dict[int, list[int]] = defaultdict(list)
+        for player in sorted((seat.player_id for seat in self._seats), key=order):
+            at[self.cleaned_data[f"table_{player}"]].append(player)
+        tables = tuple(tuple(at[number]) for number in range(1, max(at, default=0) + 1))
+        return Seating(tables, tuple(at[SITS_OUT]))

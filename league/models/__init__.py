@@ -1,0 +1,24 @@
+from league.models.accounts import Account, Invitation
+from league.models.leagues import League, Season
+from league.models.nights import Attendance, Night, Round, Seat, Table, Wish
+from league.models.players import Merge, Player
+from league.models.results import Change, Deal, Hand, Report
+
+__all__ = [
+    "Account",
+    "Attendance",
+    "Change",
+    "Deal",
+    "Hand",
+    "Invitation",
+    "League",
+    "Merge",
+    "Night",
+    "Player",
+    "Report",
+    "Round",
+    "Season",
+    "Seat",
+    "Table",
+    "Wish",
+]

@@ -1,0 +1,23 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.urls import reverse
+
+from league.models.fields import token_field
+
+
+class Account(AbstractUser):
+    """An organiser. A superuser is the operator, who runs the site. Players need no account."""
+
+
+class Invitation(models.Model):
+    """A link that works once. With no league, it creates the operator of a new site."""
+
+    token = token_field()
+    league = models.ForeignKey("League", models.CASCADE, null=True, related_name="invitations")
+    expires_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.league or 'set the site up'}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("join", args=[self.token])

@@ -1,0 +1,28 @@
+import secrets
+
+from django.db import models
+
+from engine import Rules
+
+# Nothing that looks like another character, because a TV's address is typed with a remote.
+_TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def new_token() -> str:
+    """The secret part of a link: 79 random bits."""
+    return "".join(secrets.choice(_TOKEN_LETTERS) for _ in range(16))
+
+
+def token_field() -> "models.CharField[str, str]":
+    return models.CharField(max_length=32, unique=True, default=new_token)
+
+
+class PlaysByRules(models.Model):
+    house_rules = models.JSONField(default=dict)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def rules(self) -> Rules:
+        return Rules.from_dict(self.house_rules)

@@ -1,0 +1,69 @@
+from datetime import date, timedelta
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from league.models.accounts import Account
+from league.models.fields import PlaysByRules, token_field
+
+# Until this long after midnight, it is still last night.
+SMALL_HOURS = timedelta(hours=5)
+
+
+class LeagueQuerySet(models.QuerySet["League"]):
+    def run_by(self, account: Account) -> "LeagueQuerySet":
+        """The operator runs every league, and the demo is every organiser's to try or delete."""
+        if account.is_superuser:
+            return self
+        return self.filter(Q(pk__in=account.leagues.values("pk")) | Q(is_demo=True))
+
+
+class League(PlaysByRules):
+    name = models.CharField(max_length=80)
+    slug = models.SlugField(unique=True)
+    organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="leagues")
+    is_public = models.BooleanField(default=False)
+    is_demo = models.BooleanField(default=False)
+    viewer_token = token_field()
+    time_zone = models.CharField(max_length=64, default="UTC")
+    loser_word = models.CharField(max_length=20, default="loser")
+    thulla_word = models.CharField(max_length=20, default="thulla")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = LeagueQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("league", args=[self.slug])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    def tonight(self) -> date:
+        return (timezone.localtime(timezone=self.zone) - SMALL_HOURS).date()
+
+
+class Season(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="seasons")
+    name = models.CharField(max_length=60)
+    starts_on = models.DateField()
+    ends_on = models.DateField()
+
+    class Meta:
+        ordering = ["-starts_on", "pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["league", "name"], name="one_season_a_name"),
+            models.CheckConstraint(
+                condition=Q(starts_on__lte=F("ends_on")), name="season_ends_after_it_starts"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,58 @@
+from uuid import uuid4
+
+from django.db import models
+
+from league.models.leagues import League
+from league.names import MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name
+
+
+class PlayerQuerySet(models.QuerySet["Player"]):
+    def people(self) -> "PlayerQuerySet":
+        """Without the old names that merges leave behind."""
+        return self.filter(merge__isnull=True)
+
+    def active(self) -> "PlayerQuerySet":
+        return self.people().filter(is_retired=False)
+
+
+class Player(models.Model):
+    uuid = models.UUIDField(default=uuid4, db_index=True)
+    league = models.ForeignKey(League, models.CASCADE, related_name="players")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    nickname = models.CharField(max_length=MAX_NICKNAME_LENGTH, blank=True)
+    # `Name.key`, kept because the two databases ignore letter case differently.
+    key = models.TextField()
+    hue = models.PositiveSmallIntegerField()
+    is_guest = models.BooleanField(default=False)
+    is_retired = models.BooleanField(default=False)
+
+    objects = PlayerQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["key"]
+        constraints = [models.UniqueConstraint(fields=["league", "key"], name="namesakes_differ")]
+
+    def __str__(self) -> str:
+        return str(Name(self.name, self.nickname))
+
+    @property
+    def initials(self) -> str:
+        return Name(self.name, self.nickname).initials
+
+    @property
+    def person(self) -> "Player":
+        """Whoever this is now, after any merges."""
+        return self.merge.target.person if hasattr(self, "merge") else self
+
+
+class Merge(models.Model):
+    """Two entries were one person. `source` stays as an alias, and the rest allows an undo."""
+
+    source = models.OneToOneField(Player, models.CASCADE, related_name="merge")
+    target = models.ForeignKey(Player, models.RESTRICT, related_name="absorbed")
+    deal_ids = models.JSONField()
+    night_ids = models.JSONField()
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.source} into {self.target}"

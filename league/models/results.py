@@ -1,0 +1,147 @@
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from league.models.leagues import League
+from league.models.nights import Night, Round, Table
+from league.models.players import Player
+
+
+class DealQuerySet(models.QuerySet["Deal"]):
+    def counted(self) -> "DealQuerySet":
+        return self.filter(is_void=False)
+
+
+class Deal(models.Model):
+    """One game, with its own players and loser. All else is optional, as old sheets lack it."""
+
+    uuid = models.UUIDField(default=uuid4)
+    league = models.ForeignKey(League, models.CASCADE, related_name="deals")
+    night = models.ForeignKey(Night, models.RESTRICT, null=True, related_name="deals")
+    round = models.ForeignKey(Round, models.RESTRICT, null=True, related_name="deals")
+    table = models.ForeignKey(Table, models.RESTRICT, null=True, related_name="deals")
+    number = models.PositiveIntegerField(null=True)
+    date = models.DateField(null=True)
+    house_rules = models.JSONField(null=True)
+    # The number of its hands, kept here so that standings need one join fewer.
+    size = models.PositiveSmallIntegerField()
+    loser = models.ForeignKey(Player, models.RESTRICT, related_name="deals_lost")
+    dealer = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    is_void = models.BooleanField(default=False)
+    recorded_at = models.DateTimeField(default=timezone.now)
+
+    objects = DealQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["league", "date"])]
+        constraints = [
+            models.UniqueConstraint(fields=["league", "uuid"], name="one_deal_an_id"),
+            models.UniqueConstraint(fields=["table", "number"], name="one_deal_a_number"),
+            models.CheckConstraint(condition=Q(size__range=(2, 16)), name="deal_has_2_to_16"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.table}, deal {self.number}" if self.table_id else "A deal from a sheet"
+
+    def get_absolute_url(self) -> str:
+        return reverse("deal", args=[self.league.slug, self.pk])
+
+    @property
+    def players(self) -> list[Player]:
+        return [hand.player for hand in self.hands.all()]
+
+
+class Hand(models.Model):
+    """A player's part in a deal."""
+
+    deal = models.ForeignKey(Deal, models.CASCADE, related_name="hands")
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="hands")
+    # Where known: from 0 in the order of play, and from 1 in the order of getting away.
+    seat = models.PositiveSmallIntegerField(null=True)
+    place = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["deal", "player"], name="one_hand_a_deal")]
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.deal}"
+
+
+class ReportQuerySet(models.QuerySet["Report"]):
+    def waiting(self) -> "ReportQuerySet":
+        return self.exclude(status__in=Report.SETTLED)
+
+    def standing(self) -> "ReportQuerySet":
+        """Those that vouch for their deal."""
+        return self.filter(status__in=[Report.Status.COUNTED, Report.Status.SAME])
+
+
+class Report(models.Model):
+    """One tap on a phone. It is never dropped: it counts, or waits until someone answers."""
+
+    class Status(models.TextChoices):
+        COUNTED = "counted"
+        SAME = "same"
+        DISCARDED = "discarded"
+        # Waiting, and why.
+        OVERLAPS = "overlaps"
+        DISPUTED = "disputed"
+        RESEATED = "reseated"
+        SURPLUS = "surplus"
+        LATE = "late"
+
+    SETTLED = (Status.COUNTED, Status.SAME, Status.DISCARDED)
+
+    # Made on the phone, so that sending a tap twice stores it once.
+    id = models.UUIDField(primary_key=True)
+    phone = models.UUIDField()
+    table = models.ForeignKey(Table, models.CASCADE, related_name="reports")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="reports")
+    # What the phone was showing: the table's last deal number, and its players in order.
+    last_seen = models.PositiveIntegerField()
+    player_ids = models.JSONField()
+    loser = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    status = models.CharField(max_length=10, choices=Status)
+    # The deal that it became, or that it may be a second report of.
+    deal = models.ForeignKey(Deal, models.SET_NULL, null=True, related_name="reports")
+    received_at = models.DateTimeField(default=timezone.now)
+
+    objects = ReportQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["received_at"]
+
+    def __str__(self) -> str:
+        return f"{self.loser} lost at {self.table}"
+
+
+class Change(models.Model):
+    """A line in a deal's log. `before` and `after` hold players' ids, never their names."""
+
+    class Action(models.TextChoices):
+        RECORDED = "recorded"
+        TYPED_IN = "typed_in", "Typed in"
+        CORRECTED = "corrected"
+        ORDERED = "ordered", "Order of getting away set"
+        VOIDED = "voided"
+        RESTORED = "restored"
+
+    deal = models.ForeignKey(Deal, models.CASCADE, related_name="changes")
+    action = models.CharField(max_length=10, choices=Action)
+    # With no account, it was someone with the table's link.
+    account = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    at = models.DateTimeField(default=timezone.now)
+    before = models.JSONField(null=True)
+    after = models.JSONField()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.deal} {self.action}"

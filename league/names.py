@@ -1,0 +1,78 @@
+"""People's names as they are typed, pasted and shown."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from league.errors import Refusal
+
+MAX_NAME_LENGTH = 60
+MAX_NICKNAME_LENGTH = 30
+HUES = 12
+
+# Control characters, zero-width spaces, and the marks that reverse the text around them.
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_BULLET = re.compile(r"^(?:[-*•–]\s+|•|\d{1,3}[.)]\s*)")
+_SEPARATOR = re.compile(r"[,;\t،，](?![^()]*\))")  # noqa: RUF001
+_NICKNAME = re.compile(r"(?P<name>[^()]+)\((?P<nickname>[^()]*)\)")
+
+
+class Name(NamedTuple):
+    name: str
+    nickname: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.nickname})" if self.nickname else self.name
+
+    @property
+    def key(self) -> str:
+        """Equal for two names that a reader could not tell apart."""
+        return unicodedata.normalize("NFKC", str(self)).casefold()
+
+    @property
+    def initials(self) -> str:
+        first, *others = self.name.split()
+        letters = [letter for letter in first if letter.isalnum()] or [first[0]]
+        if second_word := self.nickname or "".join(others[-1:]):
+            return (letters[0] + second_word[0]).upper()[:2]
+        # Two letters tell Anu from Arjun, but in other scripts may spell something else.
+        return "".join(letters[: 2 if first.isascii() else 1]).capitalize()
+
+
+def tidy(text: str) -> str:
+    return " ".join(_INVISIBLE.sub(" ", unicodedata.normalize("NFC", text)).split())
+
+
+def make_name(name: str, nickname: str = "") -> Name:
+    made = Name(tidy(name), tidy(nickname))
+    if not made.name:
+        raise Refusal("A player needs a name.")
+    if len(made.name) > MAX_NAME_LENGTH or len(made.nickname) > MAX_NICKNAME_LENGTH:
+        raise Refusal(
+            f"“{made.name[:20]}…” is too long. A name has up to {MAX_NAME_LENGTH} characters "
+            f"and a nickname up to {MAX_NICKNAME_LENGTH}. Put each person on their own line."
+        )
+    return made
+
+
+def parse_names(text: str) -> list[Name]:
+    """Names on their own lines or between commas, each with an optional (nickname)."""
+    pieces = (piece for line in text.splitlines() for piece in _SEPARATOR.split(line))
+    names: dict[str, Name] = {}
+    for piece in filter(None, (_BULLET.sub("", tidy(piece)) for piece in pieces)):
+        match = _NICKNAME.fullmatch(piece)
+        name = make_name(*match.groups()) if match else make_name(piece)
+        if name.key in names:
+            raise Refusal(
+                f"{name} is in the list twice. If they are two people, "
+                f"give one a nickname, like {name.name} (Junior)."
+            )
+        names[name.key] = name
+    return list(names.values())
+
+
+def in_words(people: Iterable[object]) -> str:
+    """Such as "Anu, Ravi and Sam"."""
+    *others, last = [str(person) for person in people] or [""]
+    return f"{', '.join(others)} and {last}" if others else last

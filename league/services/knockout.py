@@ -1,0 +1,114 @@
+"""Running a knockout. Players go out between stages, and never without the host knowing."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from engine.rules import MIN_PLAYERS
+from league.errors import Refusal
+from league.knockout import Loss, knocked_out
+from league.models import Attendance, Night, Player, Round
+from league.names import in_words
+from league.services import attendance, seats
+from league.services.nights import changing, require_not_closed
+
+
+class Doubt(NamedTuple):
+    """Where the results, as they now stand, disagree with who was put out."""
+
+    should_be_out: list[Player]
+    should_be_in: list[Player]
+
+
+def tables_still_playing(round: Round) -> list[int]:
+    played = Counter(round.deals.counted().values_list("table", flat=True))
+    return [
+        table.number
+        for table, row in seats.by_table(round).items()
+        if len(row) >= MIN_PLAYERS and played[table.pk] < (round.deals_a_table or 0)
+    ]
+
+
+def why_no_next_stage(night: Night, current: Round) -> str | None:
+    if current.is_final:
+        return "This is the final."
+    if doubt(night):
+        return "First decide who is out, on the night’s page."
+    if numbers := tables_still_playing(current):
+        return (
+            f"Every table plays {current.deals_a_table} deals a stage. "
+            f"Still playing: {in_words(f'table {number}' for number in numbers)}."
+        )
+    return None
+
+
+def survivors(night: Night) -> list[Player]:
+    """Those who go on, if the current stage ends as it stands."""
+    still_in = [each.player for each in _present(night) if each.out_after is None]
+    ids = [player.pk for player in still_in]
+    out = knocked_out(ids, _losses(night, before_stage=None), night.loss_limit)
+    return [player for player in still_in if player.pk not in out]
+
+
+def going_out(night: Night) -> QuerySet[Attendance]:
+    still_in = night.attendances.filter(has_left=False, out_after=None)
+    return still_in.exclude(player__in=survivors(night))
+
+
+def end_stage(night: Night) -> None:
+    if stage := night.current_round():
+        going_out(night).update(out_after=stage.number, is_overruled=False)
+
+
+def doubt(night: Night) -> Doubt | None:
+    stage = night.current_round() if night.is_knockout else None
+    if stage is None:
+        return None
+    veterans = set(
+        night.deals.filter(round__number__lt=stage.number).values_list("hands__player", flat=True)
+    )
+    judged = [each for each in _present(night) if each.player_id in veterans]
+    contenders = [each.player_id for each in judged if not (each.is_overruled and each.out_after)]
+    out = knocked_out(contenders, _losses(night, before_stage=stage.number), night.loss_limit)
+    open_cases = [each for each in judged if not each.is_overruled]
+    found = Doubt(
+        [each.player for each in open_cases if each.player_id in out and each.out_after is None],
+        [each.player for each in open_cases if each.player_id not in out and each.out_after],
+    )
+    return found if any(found) else None
+
+
+def settle_doubt(*, night: Night, follow_results: bool) -> None:
+    with changing(night):
+        found, stage = doubt(night), night.current_round()
+        if not found or not stage:
+            raise Refusal("Who is out has already been decided.")
+        should_be_out = night.attendances.filter(player__in=found.should_be_out)
+        should_be_in = night.attendances.filter(player__in=found.should_be_in)
+        if not follow_results:
+            (should_be_out | should_be_in).update(is_overruled=True)
+            return
+        require_not_closed(night)
+        should_be_out.update(out_after=stage.number - 1)
+        should_be_in.update(out_after=None)
+        night.planned_rounds().delete()
+        for player in found.should_be_in:
+            attendance.find_seat(stage, player, extra_chairs=True)
+        attendance.unseat(stage, found.should_be_out)
+
+
+def _present(night: Night) -> list[Attendance]:
+    return list(night.attendances.filter(has_left=False).select_related("player"))
+
+
+def _losses(night: Night, *, before_stage: int | None) -> list[Loss]:
+    deals = night.deals.counted().filter(round__isnull=False)
+    if before_stage:
+        deals = deals.filter(round__number__lt=before_stage)
+    played: Counter[tuple[int, int]] = Counter()
+    losses = []
+    for loser, stage, table in deals.values_list("loser", "round__number", "table"):
+        played[stage, table] += 1
+        losses.append(Loss(loser, stage, played[stage, table]))
+    return losses

@@ -1,0 +1,187 @@
+"""Turning taps into deals, so that every deal counts once and no tap is lost."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from enum import StrEnum
+from uuid import UUID
+
+from league.errors import Refusal
+from league.models import Account, Deal, Player, Report, Round, Table
+from league.services import deals, seats
+from league.services.nights import changing, require_not_closed
+
+Status = Report.Status
+
+# No deal is this quick, so another phone's tap within it may well be for the same one.
+TOO_SOON = timedelta(minutes=1)
+
+
+class Answer(StrEnum):
+    SAME = "same"
+    NEW = "new"
+    COUNT = "count"
+    CORRECT = "correct"
+    DISCARD = "discard"
+
+
+def submit(
+    *,
+    id: UUID,
+    phone: UUID,
+    table: Table,
+    round: Round,
+    last_seen: int,
+    players: Sequence[Player],
+    loser: Player,
+    by: Account | None = None,
+) -> Report:
+    """Safe to repeat: a report that is already stored is returned as it stands."""
+    with changing(table.night):
+        if report := Report.objects.filter(pk=id).first():
+            if report.table != table:
+                raise Refusal("That tap belongs to another table.")
+            return report
+        deals.check_result(players, loser)
+        report = Report(
+            id=id,
+            phone=phone,
+            table=table,
+            round=round,
+            last_seen=last_seen,
+            player_ids=[player.pk for player in players],
+            loser=loser,
+        )
+        _decide(report, by)
+        return report
+
+
+def rival_of(report: Report) -> Deal | None:
+    """The deal that a waiting report may be a second account of."""
+    return report.deal if report.deal and not report.deal.is_void else None
+
+
+def disagrees(report: Report) -> bool:
+    rival = rival_of(report)
+    return rival is not None and rival.loser != report.loser.person
+
+
+def answers_to(report: Report, *, phone: UUID | None, is_host: bool) -> list[Answer]:
+    if report.status in Report.SETTLED:
+        return []
+    if is_host:
+        if disagrees(report):
+            return [Answer.DISCARD, Answer.CORRECT, Answer.COUNT]
+        return [Answer.SAME, Answer.COUNT] if rival_of(report) else [Answer.COUNT, Answer.DISCARD]
+    if phone != report.phone or report.table.night.is_closed:
+        return []
+    if report.status == Status.OVERLAPS and rival_of(report):
+        return [Answer.SAME, Answer.NEW]
+    if rival_of(report) or _is_surplus(report):
+        return [Answer.DISCARD]
+    return [Answer.COUNT, Answer.DISCARD]
+
+
+def answer(*, report: Report, answer: str, phone: UUID | None, by: Account | None) -> None:
+    """`by` is the host. Without it, only the phone that sent the report may answer."""
+    with changing(report.table.night):
+        report.refresh_from_db()
+        if answer not in answers_to(report, phone=phone, is_host=by is not None):
+            raise Refusal("That question has already been answered, or has changed.")
+        match answer:
+            case Answer.SAME:
+                _mark(report, Status.DISPUTED if disagrees(report) else Status.SAME)
+            case Answer.NEW:
+                report.deal = None
+                _count_unless_in_doubt(report, by)
+            case Answer.COUNT:
+                _count(report, by)
+            case Answer.CORRECT:
+                assert report.deal
+                deals.correct(deal=report.deal, loser=report.loser.person, by=by)
+                report.deal.reports.standing().update(status=Status.DISCARDED)
+                _mark(report, Status.SAME)
+            case Answer.DISCARD:
+                _mark(report, Status.DISCARDED)
+
+
+def may_undo(deal: Deal, *, phone: UUID, is_host: bool) -> bool:
+    """A phone can take back its own tap, until the table's next deal is recorded."""
+    if deal.table is None or deal.table.deals.counted().last() != deal:
+        return False
+    is_untouched = not deal.changes.filter(action=deals.Action.CORRECTED).exists()
+    return is_host or (is_untouched and deal.reports.standing().filter(phone=phone).exists())
+
+
+def undo(*, deal: Deal, phone: UUID, by: Account | None) -> bool:
+    """False if the deal stands all the same, because another phone reported it too."""
+    assert deal.night
+    with changing(deal.night):
+        require_not_closed(deal.night)
+        if not may_undo(deal, phone=phone, is_host=by is not None):
+            raise Refusal("That deal can no longer be undone here. The host can correct it.")
+        standing = deal.reports.standing()
+        (standing if by else standing.filter(phone=phone)).update(status=Status.DISCARDED)
+        if standing.exists():
+            return False
+        deals.set_void(deal=deal, is_void=True, by=by)
+        for rival in deal.reports.waiting():
+            _decide(rival, None)
+        return True
+
+
+def players_shown(report: Report) -> list[Player]:
+    by_id = Player.objects.select_related("merge").in_bulk(report.player_ids)
+    return [by_id[pk].person for pk in report.player_ids if pk in by_id]
+
+
+def _decide(report: Report, by: Account | None) -> None:
+    report.deal = _overlapping_deal(report)
+    if report.deal and not report.table.night.is_closed:
+        _mark(report, Status.OVERLAPS)
+    else:
+        _count_unless_in_doubt(report, by)
+
+
+def _overlapping_deal(report: Report) -> Deal | None:
+    """A deal from another phone that this one had not seen, or that was recorded just now."""
+    others = (
+        report.table.deals.counted().filter(round=report.round).exclude(reports__phone=report.phone)
+    )
+    unseen = others.filter(number__gt=report.last_seen)
+    suspects = unseen | others.filter(recorded_at__gt=report.received_at - TOO_SOON)
+    return suspects.filter(loser=report.loser).first() or suspects.last()
+
+
+def _count_unless_in_doubt(report: Report, by: Account | None) -> None:
+    night = report.table.night
+    seated = seats.in_play(report.round, report.table)
+    if night.is_closed:
+        _mark(report, Status.LATE)
+    elif _is_surplus(report):
+        _mark(report, Status.SURPLUS)
+    elif report.round != night.current_round() or set(players_shown(report)) != set(seated):
+        _mark(report, Status.RESEATED)
+    else:
+        _count(report, by)
+
+
+def _is_surplus(report: Report) -> bool:
+    quota = report.round.deals_a_table
+    return bool(quota and report.round.deals.counted().filter(table=report.table).count() >= quota)
+
+
+def _count(report: Report, by: Account | None) -> None:
+    report.deal = deals.record(
+        night=report.table.night,
+        round=report.round,
+        table=report.table,
+        players=players_shown(report),
+        loser=report.loser.person,
+        by=by,
+    )
+    _mark(report, Status.COUNTED)
+
+
+def _mark(report: Report, status: Status) -> None:
+    report.status = status
+    report.save()

@@ -1,0 +1,104 @@
+"""A night as it stands: what its page, its tables' pages and its TV all show."""
+
+from dataclasses import dataclass
+
+from engine.rules import MIN_PLAYERS, packs_for
+from league.models import Deal, Night, Player, Round, Table
+from league.names import in_words
+from league.services import deals, seats, standings
+from league.standings import Standing
+
+
+@dataclass(frozen=True)
+class TableState:
+    table: Table
+    round: Round
+    seated: list[Player]
+    joining: list[Player]
+    # Those of this round that count, oldest first.
+    deals: list[Deal]
+
+    @property
+    def players(self) -> list[Player]:
+        return [player for player in self.seated if player not in self.joining]
+
+    @property
+    def last_deal(self) -> Deal | None:
+        return self.deals[-1] if self.deals else None
+
+    @property
+    def last_number(self) -> int:
+        return (self.last_deal.number or 0) if self.last_deal else 0
+
+    @property
+    def dealer(self) -> Player:
+        return deals.next_dealer(self.players or self.seated, self.last_deal)
+
+    @property
+    def needs_two_packs(self) -> bool:
+        return packs_for(len(self.players)) == 2
+
+    @property
+    def is_too_small(self) -> bool:
+        return len(self.players) < MIN_PLAYERS
+
+    @property
+    def has_finished(self) -> bool:
+        return bool(self.round.deals_a_table and len(self.deals) >= self.round.deals_a_table)
+
+
+@dataclass(frozen=True)
+class Room:
+    night: Night
+    round: Round | None
+    tables: list[TableState]
+    sitting_out: list[Player]
+    standings: list[Standing[Player]]
+    last_deal: Deal | None
+
+    @property
+    def ending(self) -> str:
+        """Why it is time to close the night, if it is."""
+        night, round = self.night, self.round
+        if round is None or night.is_closed:
+            return ""
+        if night.is_knockout:
+            is_over = round.is_final and all(table.has_finished for table in self.tables)
+            return "The final is over." if is_over else ""
+        if night.ending == Night.Ending.ROUNDS and round.number >= night.round_count:
+            return "This is the last round."
+        beaten = [row.who for row in self.standings if row.losses >= night.loss_limit]
+        if night.ending == Night.Ending.LOSSES and beaten:
+            return f"{in_words(beaten)} reached the limit of {night.loss_limit}: the night is over."
+        return ""
+
+
+def of(night: Night) -> Room:
+    round = night.current_round()
+    return Room(
+        night=night,
+        round=round,
+        tables=tables_of(round) if round else [],
+        sitting_out=sitting_out(round) if round else [],
+        standings=standings.of_night(night),
+        last_deal=night.deals.counted().select_related("loser", "table").last(),
+    )
+
+
+def tables_of(round: Round) -> list[TableState]:
+    waiting = set(seats.waiting(round))
+    played = list(round.deals.counted().select_related("loser", "dealer"))
+    return [
+        TableState(
+            table=table,
+            round=round,
+            seated=[seat.player for seat in row],
+            joining=[seat.player for seat in row if seat in waiting],
+            deals=[deal for deal in played if deal.table_id == table.pk],
+        )
+        for table, row in seats.by_table(round).items()
+    ]
+
+
+def sitting_out(round: Round) -> list[Player]:
+    return [seat.player for seat in round.seats.filter(table=None).select_related("player")]

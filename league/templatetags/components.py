@@ -1,0 +1,70 @@
+"""Small pieces that every template can use without loading anything."""
+
+from fractions import Fraction
+from typing import Protocol
+
+import segno
+from django import template
+from django.conf import settings
+from django.template import Context
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from league import names, rulebook
+
+register = template.Library()
+register.filter("in_words", names.in_words)
+register.filter("rules_summary", rulebook.summary)
+
+
+class Competitor(Protocol):
+    @property
+    def hue(self) -> int: ...
+
+    @property
+    def initials(self) -> str: ...
+
+
+@register.filter
+def badge(who: Competitor) -> SafeString:
+    return format_html(
+        '<span class="badge hue-{}" aria-hidden="true">{}</span>', who.hue, who.initials
+    )
+
+
+@register.filter
+def chip(who: Competitor) -> SafeString:
+    """A player or a bot, as they look everywhere."""
+    return format_html('<span class="chip">{}<bdi>{}</bdi></span>', badge(who), str(who))
+
+
+@register.filter
+def percent(share: float, places: int = 0) -> str:
+    return f"{share:.{places}%}"
+
+
+@register.filter
+def decimal(number: Fraction, places: int) -> str:
+    return f"{float(number):,.{places}f}"
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Context, url: str, label: str, *, exact: bool = False) -> SafeString:
+    here = context["request"].path
+    is_current = here == url if exact else here.startswith(url)
+    current = mark_safe(' aria-current="page"' if is_current else "")
+    return format_html('<a href="{}"{}>{}</a>', url, current, label)
+
+
+@register.simple_tag(takes_context=True)
+def shareable(context: Context, path: str) -> str:
+    """An address that works from other devices, even if this page was opened as localhost."""
+    if settings.SITE_URL:
+        return f"{settings.SITE_URL}{path}"
+    return str(context["request"].build_absolute_uri(path))
+
+
+@register.filter
+def qr_code(url: str) -> SafeString:
+    code = segno.make_qr(url, error="m")
+    return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title="QR code"))

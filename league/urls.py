@@ -1,0 +1,90 @@
+from django.contrib.auth import views as auth
+from django.urls import URLPattern, URLResolver, include, path
+
+from league.views import (
+    accounts,
+    attendance,
+    displays,
+    leagues,
+    nights,
+    players,
+    results,
+    seating,
+    sharing,
+    tables,
+)
+
+night_patterns = [
+    path("", nights.detail, name="night"),
+    path("set-up/", nights.edit, name="edit-night"),
+    path("close/", nights.close, name="close-night"),
+    path("reopen/", nights.reopen, name="reopen-night"),
+    path("delete/", nights.delete, name="delete-night"),
+    path("knockout/", nights.settle_knockout, name="settle-knockout"),
+    path("people/", attendance.people, name="people"),
+    path("tables/<int:number>/merge/", attendance.merge_table, name="merge-table"),
+    path("wishes/", seating.wishes, name="wishes"),
+    path("wishes/<int:wish_pk>/delete/", seating.delete_wish, name="delete-wish"),
+    path("seating/", seating.proposal, name="seating"),
+    path("seating/propose/", seating.propose, name="propose"),
+    path("rounds/<int:round_pk>/swap/", seating.swap, name="swap"),
+    path("rounds/<int:round_pk>/by-hand/", seating.by_hand, name="by-hand"),
+    path("rounds/<int:round_pk>/start/", seating.start, name="start-round"),
+    path("deals/", results.of_night, name="deals"),
+    path("deals/type-in/", results.sheet, name="sheet"),
+    path("links/", displays.links, name="links"),
+    path("links/codes/", displays.show_codes, name="show-codes"),
+    path("links/tv/replace/", displays.replace_link, name="replace-tv-link"),
+    path("links/<int:number>/replace/", displays.replace_link, name="replace-table-link"),
+    path("print/", displays.sheets, name="sheets"),
+]
+
+league_patterns: list[URLPattern | URLResolver] = [
+    path("", leagues.standings_page, name="league"),
+    path("rules/", leagues.rules, name="rules"),
+    path("settings/", leagues.edit, name="league-settings"),
+    path("delete/", leagues.delete, name="delete-league"),
+    path("seasons/new/", leagues.edit_season, name="new-season"),
+    path("seasons/<int:pk>/", leagues.edit_season, name="edit-season"),
+    path("seasons/<int:pk>/delete/", leagues.delete_season, name="delete-season"),
+    path("calendar.ics", sharing.calendar_feed, name="calendar"),
+    path("sharing/", sharing.overview, name="sharing"),
+    path("sharing/replace/", sharing.replace_viewer_link, name="replace-viewer-link"),
+    path("invitations/", sharing.invite, name="invite"),
+    path("invitations/<int:pk>/withdraw/", sharing.withdraw_invitation, name="withdraw-invitation"),
+    path("organisers/<int:pk>/remove/", sharing.remove_organiser, name="remove-organiser"),
+    path("players/", players.roster, name="players"),
+    path("players/<int:pk>/edit/", players.edit, name="edit-player"),
+    path("players/<int:pk>/merge/", players.merge, name="merge-player"),
+    path("players/<int:pk>/anonymous/", players.make_anonymous, name="make-anonymous"),
+    path("players/<int:pk>/delete/", players.delete, name="delete-player"),
+    path("merges/<int:pk>/undo/", players.undo_merge, name="undo-merge"),
+    path("deals/<int:pk>/", results.correct, name="deal"),
+    path("deals/<int:pk>/void/", results.set_void, name="void-deal"),
+    path("nights/", nights.listing, name="nights"),
+    path("nights/new/", nights.new, name="new-night"),
+    path("nights/<int:pk>/", include(night_patterns)),
+]
+
+table_patterns = [
+    path("", tables.detail, name="table"),
+    path("rules/", tables.rules, name="table-rules"),
+    path("reports/", tables.report, name="report"),
+    path("reports/<uuid:report_id>/", tables.answer, name="answer"),
+    path("deals/<int:number>/undo/", tables.undo, name="undo"),
+    path("deals/<int:number>/order/", tables.order, name="order"),
+    path("deal-in/", tables.deal_in, name="deal-in"),
+]
+
+urlpatterns = [
+    path("login/", auth.LoginView.as_view(template_name="league/login.html"), name="login"),
+    path("logout/", auth.LogoutView.as_view(), name="logout"),
+    path("password/", accounts.ChangePassword.as_view(), name="password"),
+    path("join/<slug:token>/", accounts.join, name="join"),
+    path("leagues/new/", leagues.new, name="new-league"),
+    path("leagues/<slug:slug>/", include(league_patterns)),
+    path("v/<slug:token>/", sharing.enter_as_viewer, name="viewer"),
+    path("v/<slug:token>/calendar.ics", sharing.calendar_feed, name="viewer-calendar"),
+    path("t/<slug:token>/", include(table_patterns)),
+    path("tv/<slug:token>/", displays.tv, name="tv"),
+]

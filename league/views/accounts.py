@@ -1,0 +1,41 @@
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.views import PasswordChangeView
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+
+from league.forms.accounts import AccountForm, PasswordForm
+from league.models import Account
+from league.services import accounts
+from league.views.responses import refusals_shown_on
+
+
+class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
+    template_name = "league/password.html"
+    form_class = PasswordForm
+    success_url = reverse_lazy("home")
+    success_message = "Your password is changed."
+
+
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = accounts.open_invitations().filter(token=token).first()
+    if invitation is None:
+        return render(request, "league/link_used.html", status=404)
+
+    form = None
+    if isinstance(request.user, Account):
+        if request.method == "POST":
+            accounts.accept(invitation=invitation, account=request.user)
+            return redirect(invitation.league or "home")
+    else:
+        form = AccountForm(request.POST or None)
+        if form.is_valid():
+            with refusals_shown_on(form):
+                account = form.save(commit=False)
+                accounts.accept(invitation=invitation, account=account)
+                login(request, account)
+                messages.success(request, f"Welcome, {account}.")
+                return redirect(invitation.league or "new-league")
+    return render(request, "league/join.html", {"form": form, "invited_to": invitation.league})

@@ -1,0 +1,99 @@
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.forms import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from league.forms.leagues import LeagueForm, SeasonForm
+from league.models import Night, Season
+from league.services import leagues, standings
+from league.standings import deals_to_qualify
+from league.views.access import league_to_run, league_to_see, organiser
+from league.views.responses import chosen, confirm, league_page, refusals_shown_on
+
+
+@require_safe
+def standings_page(request: HttpRequest, slug: str) -> HttpResponse:
+    league = league_to_see(request, slug)
+    season = chosen(league.seasons.all(), request.GET.get("season"))
+    rows = standings.of_league(league, season)
+    upcoming = league.nights.filter(status=Night.Status.PLANNED, date__gte=league.tonight())
+    return league_page(
+        request,
+        "standings.html",
+        league,
+        season=season,
+        standings=rows,
+        deals=sum(row.losses for row in rows),
+        deals_to_qualify=deals_to_qualify(rows),
+        open_night=league.nights.filter(status=Night.Status.OPEN).first(),
+        next_night=upcoming.last(),
+        has_players=league.players.exists(),
+    )
+
+
+@require_safe
+def rules(request: HttpRequest, slug: str) -> HttpResponse:
+    league = league_to_see(request, slug)
+    night = chosen(league.nights.all(), request.GET.get("night"))
+    return league_page(
+        request, "rules.html", league, for_night=night, rules=(night or league).rules
+    )
+
+
+@login_required
+def new(request: HttpRequest) -> HttpResponse:
+    form = LeagueForm(request.POST or None, initial={"time_zone": settings.TIME_ZONE})
+    if form.is_valid():
+        league = leagues.create(organiser=organiser(request), **form.details())
+        return redirect("players", league.slug)
+    return render(request, "league/new_league.html", {"form": form})
+
+
+@login_required
+def edit(request: HttpRequest, slug: str) -> HttpResponse:
+    league = league_to_run(request, slug)
+    form = LeagueForm(request.POST or None, initial=model_to_dict(league), rules=league.rules)
+    if form.is_valid():
+        leagues.update(league=league, **form.details())
+        messages.success(request, "Saved.")
+        return redirect("league-settings", slug)
+    return league_page(request, "settings.html", league, form=form)
+
+
+@login_required
+def delete(request: HttpRequest, slug: str) -> HttpResponse:
+    league = league_to_run(request, slug)
+    if request.method != "POST":
+        return confirm(
+            request,
+            question=f"Delete {league}?",
+            warning=f"Its players, its nights and all {league.deals.count():,} deals go for good.",
+            action="Delete the league",
+            back=league.get_absolute_url(),
+        )
+    league.delete()
+    messages.success(request, f"{league} is deleted.")
+    return redirect("home")
+
+
+@login_required
+def edit_season(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
+    league = league_to_run(request, slug)
+    season = get_object_or_404(league.seasons, pk=pk) if pk else Season(league=league)
+    form = SeasonForm(request.POST or None, initial=model_to_dict(season))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            leagues.save_season(season=season, **form.cleaned_data)
+            return redirect(f"{league.get_absolute_url()}?season={season.pk}")
+    return league_page(request, "season.html", league, form=form, season=season)
+
+
+@login_required
+@require_POST
+def delete_season(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    get_object_or_404(league_to_run(request, slug).seasons, pk=pk).delete()
+    messages.success(request, "The season is deleted. Its deals still count for all time.")
+    return redirect("league", slug)

@@ -1,0 +1,72 @@
+"""The few shapes of response that many views share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
+from typing import Any, TypeVar
+
+from django.db.models import Model, QuerySet
+from django.forms import BaseForm
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render, resolve_url
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from league.errors import Refusal
+from league.models import League, Night
+from league.views.access import host_of
+
+Row = TypeVar("Row", bound=Model)
+
+
+def league_page(
+    request: HttpRequest, template: str, league: League, **context: Any
+) -> HttpResponse:
+    is_host = host_of(request, league) is not None
+    return render(request, f"league/{template}", {"league": league, "is_host": is_host, **context})
+
+
+def night_page(request: HttpRequest, template: str, night: Night, **context: Any) -> HttpResponse:
+    return league_page(request, template, night.league, night=night, **context)
+
+
+def confirm(
+    request: HttpRequest, *, question: str, warning: str, action: str, back: str
+) -> HttpResponse:
+    context = {"question": question, "warning": warning, "action": action, "back": back}
+    return render(request, "confirm.html", context)
+
+
+def go_back(request: HttpRequest, *, otherwise: Any, to_element: str = "") -> HttpResponse:
+    url = request.headers.get("Referer", "")
+    if not url_has_allowed_host_and_scheme(url, allowed_hosts=request.get_host()):
+        url = resolve_url(otherwise)
+    return redirect(f"{url}#{to_element}" if to_element else url)
+
+
+@contextmanager
+def refusals_shown_on(form: BaseForm) -> Iterator[None]:
+    """A refusal becomes the form's error, so that what was typed is kept."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))
+
+
+def chosen(rows: QuerySet[Row], pk: str | None) -> Row | None:
+    """The row that a query parameter names, if one was given."""
+    if not pk:
+        return None
+    if not (pk.isdecimal() and len(pk) < 19):
+        raise Http404
+    return get_object_or_404(rows, pk=int(pk))
+
+
+def is_poll(request: HttpRequest) -> bool:
+    return "v" in request.GET and "HX-Request" in request.headers
+
+
+def unchanged(request: HttpRequest, version: object) -> HttpResponse | None:
+    """The answer to a poll from a page that is already up to date."""
+    if is_poll(request) and request.GET["v"] == str(version):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    return None

@@ -1,0 +1,134 @@
+"""A table's own pages. Its secret link is all that a phone needs."""
+
+from http import HTTPStatus
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from league.errors import Refusal
+from league.forms.results import OrderForm, ReportForm
+from league.models import Report, Table
+from league.services import attendance, deals, reports, room
+from league.views import pads
+from league.views.access import host_of, phone_of
+from league.views.responses import go_back, is_poll, night_page, refusals_shown_on, unchanged
+
+
+def _table(token: str) -> Table:
+    return get_object_or_404(Table.objects.select_related("night__league"), token=token)
+
+
+def _back_to(request: HttpRequest, table: Table) -> HttpResponse:
+    return go_back(request, otherwise=table, to_element=f"table-{table.pk}")
+
+
+@require_safe
+@never_cache
+def detail(request: HttpRequest, token: str) -> HttpResponse:
+    table = _table(token)
+    night = table.night
+    if response := unchanged(request, night.version):
+        return response
+    is_host = host_of(request, night.league) is not None
+    state = room.of(night)
+    here = next((each for each in state.tables if each.table == table), None)
+    questions = pads.questions(request, [table], is_host=is_host)
+    return night_page(
+        request,
+        "_table.html" if is_poll(request) else "table.html",
+        night,
+        table=table,
+        room=state,
+        pad=pads.pad(request, here, is_host=is_host) if here else None,
+        questions=questions,
+        must_answer=not is_host and any(question.comes_first for question in questions),
+    )
+
+
+@require_safe
+def rules(request: HttpRequest, token: str) -> HttpResponse:
+    table = _table(token)
+    night = table.night
+    return night_page(request, "rules.html", night, table=table, for_night=night, rules=night.rules)
+
+
+@require_POST
+def report(request: HttpRequest, token: str) -> HttpResponse:
+    table = _table(token)
+    wants_json = not request.accepts("text/html")
+    try:
+        stored = _submit(request, table)
+    except Refusal as refusal:
+        if not wants_json:
+            raise
+        return JsonResponse({"message": str(refusal)}, status=HTTPStatus.BAD_REQUEST)
+    if stored.status in (Report.Status.COUNTED, Report.Status.SAME):
+        message = f"Saved: {stored.loser} lost."
+    elif stored.status == Report.Status.DISCARDED:
+        message = "That tap was taken back, so it does not count."
+    else:
+        message = "Not counted yet: that tap needs an answer."
+    if wants_json:
+        return JsonResponse({"status": stored.status, "message": message})
+    messages.info(request, message)
+    return go_back(request, otherwise=table)
+
+
+def _submit(request: HttpRequest, table: Table) -> Report:
+    form = ReportForm(request.POST, table=table)
+    if not form.is_valid():
+        raise Refusal(
+            f"That tap cannot be read ({', '.join(form.errors)}). Tell the host who lost."
+        )
+    host = host_of(request, table.night.league)
+    return reports.submit(table=table, phone=phone_of(request), by=host, **form.cleaned_data)
+
+
+@require_POST
+def answer(request: HttpRequest, token: str, report_id: UUID) -> HttpResponse:
+    table = _table(token)
+    reports.answer(
+        report=get_object_or_404(table.reports, pk=report_id),
+        answer=request.POST.get("answer", ""),
+        phone=phone_of(request),
+        by=host_of(request, table.night.league),
+    )
+    return go_back(request, otherwise=table)
+
+
+@require_POST
+def undo(request: HttpRequest, token: str, number: int) -> HttpResponse:
+    table = _table(token)
+    deal = get_object_or_404(table.deals, number=number)
+    if reports.undo(deal=deal, phone=phone_of(request), by=host_of(request, table.night.league)):
+        messages.success(request, f"Undone: {deal.loser}’s loss is taken back.")
+    else:
+        messages.info(
+            request, "Your tap is taken back. Another phone’s makes the deal still count."
+        )
+    return go_back(request, otherwise=table)
+
+
+@require_POST
+def deal_in(request: HttpRequest, token: str) -> HttpResponse:
+    table = _table(token)
+    attendance.deal_in_now(table=table)
+    return _back_to(request, table)
+
+
+def order(request: HttpRequest, token: str, number: int) -> HttpResponse:
+    table = _table(token)
+    deal = get_object_or_404(table.deals.counted(), number=number)
+    host = host_of(request, table.night.league)
+    back = table.night if host else table
+    form = OrderForm(request.POST or None, deal=deal)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            deals.set_order(deal=deal, away=form.away(), by=host)
+            messages.success(request, "The order is saved.")
+            return redirect(back)
+    return night_page(request, "order.html", table.night, deal=deal, form=form, back=back)
