@@ -37,7 +37,7 @@ class Name(NamedTuple):
         if second_word := self.nickname or "".join(others[-1:]):
             return (letters[0] + second_word[0]).upper()[:2]
         # Two letters tell Anu from Arjun, but in other scripts may spell something else.
-        return "".join(letters[: 2 if first.isascii() else 1]).capitalize()
+        return "".join(letters[: 2 if first[:2].isascii() else 1]).capitalize()
 
 
 def tidy(text: str) -> str:

@@ -82,7 +82,7 @@ class SheetForm(forms.Form):
         self.fields["players"] = PlayersField(roster, label="Who played", initial=list(seated))
         for row in range(1, ROWS_ON_A_SHEET + 1):
             self.fields[f"loser_{row}"] = one_of(
-                roster, f"Deal {row} was lost by", required=False, empty_label="–"
+                roster, f"Lost deal {row}", required=False, empty_label="–"
             )
 
     def clean(self) -> None:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django import forms
+from django.db.models import F
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from league.forms.fields import one_of
@@ -25,7 +26,8 @@ class ByHandForm(forms.Form):
 
     def __init__(self, *args: Any, round: Round, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._seats = list(round.seats.select_related("player", "table").order_by("player__key"))
+        seats = round.seats.select_related("player", "table")
+        self._seats = list(seats.order_by(F("table__number").asc(nulls_last=True), "position"))
         most = max(len(self._seats) // MIN_PLAYERS, round.night.tables.count())
         tables = [(number, f"Table {number}") for number in range(1, most + 1)]
         for seat in self._seats:

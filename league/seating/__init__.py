@@ -6,7 +6,7 @@ Pages use these names, so nothing here loads numba. Plans come from `league.seat
 from league.seating.brief import Brief
 from league.seating.limits import MAX_PLAYERS, MAX_ROUNDS, SeatingError
 from league.seating.rounds import Repeats, Seating, repeats
-from league.seating.sizes import suggest_tables, table_sizes
+from league.seating.sizes import most_at_a_table, suggest_tables, table_sizes
 from league.seating.wishes import Apart, Beside, Chair, Wish, unmet_wishes
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "Seating",
     "SeatingError",
     "Wish",
+    "most_at_a_table",
     "repeats",
     "suggest_tables",
     "table_sizes",

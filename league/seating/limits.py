@@ -1,11 +1,13 @@
 """What can be seated, and the error for what cannot."""
 
+from engine import rules
+
 MAX_PLAYERS = 400
 MAX_ROUNDS = 30
 
-MIN_AT_TABLE = 3
-MAX_AT_TABLE = 8
-MAX_AT_ONLY_TABLE = 16  # with two packs
+MIN_AT_TABLE = rules.MIN_PLAYERS
+MAX_AT_TABLE = rules.MAX_PLAYERS_WITH_ONE_PACK
+MAX_AT_ONLY_TABLE = rules.MAX_PLAYERS
 
 
 class SeatingError(ValueError):

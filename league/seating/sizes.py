@@ -16,9 +16,13 @@ def suggest_tables(players: int) -> int:
     return max(1, round(players / _BEST_SIZE))
 
 
+def most_at_a_table(tables: int) -> int:
+    return MAX_AT_ONLY_TABLE if tables == 1 else MAX_AT_TABLE
+
+
 def table_sizes(players: int, tables: int, chairs: int | None = None) -> list[int]:
     """Sizes as even as possible, larger first. Players beyond the chairs sit out."""
-    most_chairs = MAX_AT_ONLY_TABLE if tables == 1 else MAX_AT_TABLE
+    most_chairs = most_at_a_table(tables)
     if chairs is None:
         chairs = most_chairs
 

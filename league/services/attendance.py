@@ -1,6 +1,6 @@
 """People coming, going and changing tables, while everyone else stays where they are."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from django.db.models import QuerySet
@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from engine.rules import MIN_PLAYERS
 from league.errors import Refusal
 from league.models import Attendance, Night, Player, Round, Seat, Table
-from league.seating import MAX_PLAYERS, Seating
+from league.seating import MAX_PLAYERS, Seating, most_at_a_table
 from league.services import seats
 from league.services.nights import changing, require_not_closed
 
@@ -35,18 +35,18 @@ def arrive(*, night: Night, players: Collection[Player], table: Table | None = N
         if len(here) + len(newcomers) > MAX_PLAYERS:
             raise Refusal(f"A night has at most {MAX_PLAYERS} players.")
         round = night.current_round()
-        taken = []
+        to_seat = []
         for player in newcomers:
             came, _ = Attendance.objects.update_or_create(
                 night=night, player=player, defaults={"has_left": False}
             )
             if round and round.is_final and not round.deals.filter(hands__player=player).exists():
                 raise Refusal("The final has started, so nobody new can join.")
-            if round and came.out_after is None:
-                taken.append(find_seat(round, player, table))
+            if came.out_after is None:
+                to_seat.append(player)
         if newcomers:
             night.planned_rounds().delete()
-        return taken
+        return find_seats(round, to_seat, table) if round else []
 
 
 def leave(*, night: Night, players: Collection[Player]) -> None:
@@ -74,7 +74,7 @@ def merge_table(*, table: Table) -> list[Seat]:
         if not round or not 0 < len(movers) < MIN_PLAYERS:
             raise Refusal(f"{table} does not need merging any more.")
         unseat(round, movers)
-        taken = [find_seat(round, player, extra_chairs=True) for player in movers]
+        taken = find_seats(round, movers, extra_chairs=True)
         if not all(seat.table for seat in taken):
             raise Refusal("No other table has room. Start a new round to seat everyone afresh.")
         return taken
@@ -92,13 +92,23 @@ def unseat(round: Round, players: Collection[Player]) -> None:
     _restart_stopped_tables(round)
 
 
-def find_seat(
-    round: Round, player: Player, table: Table | None = None, *, extra_chairs: bool = False
-) -> Seat:
+def find_seats(
+    round: Round,
+    players: Iterable[Player],
+    table: Table | None = None,
+    *,
+    extra_chairs: bool = False,
+) -> list[Seat]:
+    taken = [_find_seat(round, player, table, extra_chairs) for player in players]
+    _restart_stopped_tables(round)
+    return taken
+
+
+def _find_seat(round: Round, player: Player, table: Table | None, extra_chairs: bool) -> Seat:
     """The free place that breaks fewest wishes, at the emptiest table, after the last player."""
     seating, wishes = seats.read(round), seats.wishes_of(round.night)
     in_use = {index: players for index, players in enumerate(seating.tables) if players}
-    room = seats.most_at_a_table(len(in_use))
+    room = most_at_a_table(len(in_use))
     if table is None and not extra_chairs:
         room = min(room, round.night.most_chairs or room)
     places = [
@@ -123,8 +133,7 @@ def find_seat(
     for number, seat in enumerate(row):
         seat.position = number
         seat.save()
-    _restart_stopped_tables(round)
-    return round.seats.get(player=player)
+    return new_seat
 
 
 def _with(seating: Seating, player: int, index: int, position: int) -> Seating:

@@ -93,8 +93,7 @@ def settle_doubt(*, night: Night, follow_results: bool) -> None:
         should_be_out.update(out_after=stage.number - 1)
         should_be_in.update(out_after=None)
         night.planned_rounds().delete()
-        for player in found.should_be_in:
-            attendance.find_seat(stage, player, extra_chairs=True)
+        attendance.find_seats(stage, found.should_be_in, extra_chairs=True)
         attendance.unseat(stage, found.should_be_out)
 
 

@@ -13,7 +13,7 @@ from engine.rules import MAX_PLAYERS_WITH_ONE_PACK, MIN_PLAYERS
 from league.errors import Refusal
 from league.knockout import MOST_IN_A_FINAL
 from league.models import Night, Player, Round, Seat
-from league.seating import MAX_ROUNDS, Brief, Seating, suggest_tables, table_sizes
+from league.seating import MAX_ROUNDS, Brief, Seating, most_at_a_table, suggest_tables, table_sizes
 from league.services import attendance, knockout, seats, standings
 from league.services.nights import changing, require_not_closed
 
@@ -70,7 +70,7 @@ def seat_by_hand(*, round: Round, seating: Seating) -> None:
         if _everyone_in(seating) != _everyone_in(seats.read(round)):
             raise Refusal("People have come or gone since this page was opened. Open it again.")
         in_use = {n: players for n, players in enumerate(seating.tables, 1) if players}
-        most = seats.most_at_a_table(len(in_use))
+        most = most_at_a_table(len(in_use))
         if not in_use:
             raise Refusal("Everyone is sitting out. Seat at least three at a table.")
         if round.night.is_knockout and seating.sitting_out:
@@ -143,10 +143,10 @@ def _furniture(night: Night, players: int) -> tuple[int, int]:
     """How many tables to use, and the most chairs at each."""
     chairs = None if night.is_knockout else night.most_chairs
     tables = night.most_tables or max(suggest_tables(players), ceil(players / (chairs or players)))
-    if night.is_knockout and players > tables * seats.most_at_a_table(tables):
+    if night.is_knockout and players > tables * most_at_a_table(tables):
         tables = ceil(players / MAX_PLAYERS_WITH_ONE_PACK)
     tables = min(tables, players // MIN_PLAYERS)
-    most = seats.most_at_a_table(tables)
+    most = most_at_a_table(tables)
     return tables, min(chairs or most, most)
 
 

@@ -5,13 +5,8 @@ from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from engine.rules import MAX_PLAYERS, MAX_PLAYERS_WITH_ONE_PACK
 from league.models import Deal, Night, Player, Round, Seat, Table, Wish
 from league.seating import Seating, unmet_wishes
-
-
-def most_at_a_table(tables: int) -> int:
-    return MAX_PLAYERS if tables == 1 else MAX_PLAYERS_WITH_ONE_PACK
 
 
 def by_table(round: Round) -> dict[Table, list[Seat]]:

@@ -1,8 +1,8 @@
 """What goes up in the room: the TV, the tables' codes and the printed sheets."""
 
-import time
 from collections.abc import Sequence
 from math import ceil
+from time import time
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -38,7 +38,7 @@ def _share(items: Sequence[T], most: int, turn: int) -> tuple[Sequence[T], str]:
 @never_cache
 def tv(request: HttpRequest, token: str) -> HttpResponse:
     night = get_object_or_404(Night.objects.select_related("league"), tv_token=token)
-    turn = int(time.time() // SECONDS_A_SCREEN)
+    turn = int(time() // SECONDS_A_SCREEN)
     version = f"{night.version}-{turn}"
     if response := unchanged(request, version):
         return response

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from league.forms.leagues import LeagueForm, SeasonForm
-from league.models import Night, Season
+from league.models import Night, Report, Season
 from league.services import leagues, standings
 from league.standings import deals_to_qualify
 from league.views.access import league_to_run, league_to_see, organiser
@@ -30,6 +30,7 @@ def standings_page(request: HttpRequest, slug: str) -> HttpResponse:
         deals_to_qualify=deals_to_qualify(rows),
         open_night=league.nights.filter(status=Night.Status.OPEN).first(),
         next_night=upcoming.last(),
+        unanswered=league.nights.filter(tables__reports__in=Report.objects.waiting()).distinct(),
         has_players=league.players.exists(),
     )
 

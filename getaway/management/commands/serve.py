@@ -37,7 +37,9 @@ class Command(base.DatabaseCommand):
             max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         )
 
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # SIGINT too, because a shell starts background jobs with it ignored.
+        for request_to_stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(request_to_stop, signal.default_int_handler)
         with suppress(KeyboardInterrupt), ExitStack() as running:
             if workers:
                 running.enter_context(supervisor.workers(workers))
