@@ -1,0 +1,35 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests import needs
+from tests.browser.steps import HOST_NAME
+
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture
+def browser():
+    if not needs.CHROMIUM:
+        pytest.skip(needs.NO_CHROMIUM)
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        # Browsers trust localhost as they trust HTTPS. Under another name, as on a home network,
+        # they do not.
+        names = f"--host-resolver-rules=MAP {HOST_NAME} 127.0.0.1, MAP * ~NOTFOUND"
+        yield playwright.chromium.launch(
+            executable_path=needs.CHROMIUM, args=[names, "--no-proxy-server"]
+        )
+
+
+@pytest.fixture
+def new_device(browser):
+    """Makes a browser with its own cookies and storage. A script error fails the test."""
+    errors = []
+
+    def make(**options):
+        context = browser.new_context(**{"viewport": PHONE} | options)
+        context.on("weberror", lambda error: errors.append(error.error))
+        return context.new_page()
+
+    yield make
+    assert errors == []

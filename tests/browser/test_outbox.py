@@ -1,0 +1,63 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import steps
+from tests.browser.steps import press
+
+PLAYERS = ["Anu", "Meera", "Ravi"]
+
+
+@pytest.fixture
+def room(site, new_device):
+    steps.serve(site, "--workers", 0)
+    host, phone = new_device(), new_device()
+    steps.become_organiser(host, site)
+    steps.start_league(host, PLAYERS)
+    steps.start_night(host, PLAYERS)
+    press(host, "Phones and TV")
+    phone.goto(host.get_by_label("Table 1").input_value())
+    return host, phone
+
+
+def test_a_tap_whose_answer_was_lost_is_sent_again_and_counts_once(room, site):
+    _, phone = room
+    phone.evaluate(
+        """() => {
+          const send = fetch;
+          window.sent = 0;
+          window.fetch = async (...request) => {
+            const answer = await send(...request);
+            if (++sent < 3) throw new TypeError("the answer never came");
+            return answer;
+          };
+        }"""
+    )
+    press(phone, "Anu")
+    expect(phone.locator("#outbox")).to_contain_text("Not saved yet")
+    expect(phone.locator("#outbox")).to_be_empty()
+    assert phone.evaluate("sent") == 3
+    assert site.python("print(Deal.objects.count())") == "1"
+
+
+def test_a_wrong_tap_made_offline_can_be_undone_before_it_is_sent(room):
+    _, phone = room
+    phone.context.set_offline(True)
+    press(phone, "Anu")
+    press(phone.locator("#outbox"), "Undo")
+    press(phone, "Ravi")
+    phone.context.set_offline(False)
+    expect(phone.locator(".saved")).to_contain_text("Ravi was the loser of deal 1")
+
+
+def test_a_tap_kept_while_its_link_was_replaced_is_sent_from_the_new_link(room):
+    host, phone = room
+    phone.context.set_offline(True)
+    press(phone, "Anu")
+    old = phone.url
+    press(host, "Replace this link")
+    expect(host.get_by_label("Table 1")).not_to_have_value(old)
+    phone.context.set_offline(False)
+    expect(phone.get_by_role("heading", name="Nothing here")).to_be_visible()
+    expect(phone.locator("#outbox")).to_contain_text("link was replaced")
+    phone.goto(host.get_by_label("Table 1").input_value())
+    expect(phone.locator(".saved")).to_contain_text("Anu was the loser")

@@ -1,0 +1,79 @@
+import uuid
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+from django.test import Client
+
+from league.models import Account
+from league.names import parse_names
+from league.services import leagues, players
+from tests import needs
+from tests.site import Site
+
+FAMILY = "Anu, Bilal, Chandra, Dev, Esha, Farah, Gita, Hari, Isha, Jai, Kiran, Leela"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"Skipped: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture
+def host(db):
+    return Account.objects.create_user("host")
+
+
+@pytest.fixture
+def host_client(host):
+    client = Client()
+    client.force_login(host)
+    return client
+
+
+@pytest.fixture
+def league(host):
+    return leagues.create(name="Family", organiser=host)
+
+
+@pytest.fixture
+def family(league):
+    """Twelve players, by initial."""
+    added = players.add(league=league, names=parse_names(FAMILY))
+    return {player.name[0]: player for player in added.new}
+
+
+@pytest.fixture
+def servers():
+    """The environment for a site on an empty PostgreSQL database and Redis."""
+    if not needs.POSTGRES_URL:
+        pytest.skip(needs.NO_POSTGRES)
+    if not needs.REDIS_URL:
+        pytest.skip(needs.NO_REDIS)
+    name = f"getaway_{uuid.uuid4().hex}"
+    with psycopg.connect(needs.POSTGRES_URL, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        url = urlsplit(needs.POSTGRES_URL)._replace(path=name).geturl()
+        yield {"DATABASE_URL": url, "REDIS_URL": needs.REDIS_URL}
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def site(tmp_path):
+    """The product as real processes, on an empty data folder, with no settings."""
+    with Site(tmp_path) as site:
+        yield site
+
+
+@pytest.fixture(params=["SQLite and the embedded queue", "PostgreSQL and Redis"])
+def either_site(request, tmp_path):
+    environment = request.getfixturevalue("servers") if "Redis" in request.param else {}
+    with Site(tmp_path, **environment) as site:
+        yield site

@@ -1,0 +1,145 @@
+"""The commands as scripts see them: standard output, standard error and exit status."""
+
+import json
+import socket
+import subprocess
+import sys
+from collections import Counter
+from itertools import chain
+
+import pytest
+
+from tests.engine.helpers import SAMPLES
+from tests.site import ROOT, wait_until
+
+FOUR = ["steady", "random", "random", "random"]
+
+
+def test_simulate_is_repeatable_and_needs_no_data_folder(site):
+    first, second = (site.json("simulate", *FOUR, "--deals", 2000, "--seed", 5) for _ in range(2))
+    assert set(first) == {"deals", "seconds", "seats"}
+    assert first["seats"] == second["seats"]
+    assert [seat["bot"] for seat in first["seats"]] == FOUR
+    assert sum(seat["losses"] for seat in first["seats"]) == first["deals"] == 2000
+    assert not site.data.exists()
+
+
+def test_simulate_writes_records_that_verify_accepts(site):
+    rules = ["--rule", "trump=thrown", "--rule", "deal=piles"]
+    result = site.json("simulate", *FOUR, "--deals", 50, *rules, "--records", "deals.jsonl")
+    records = [json.loads(line) for line in (site.folder / "deals.jsonl").read_text().splitlines()]
+    losses = Counter(record["loser"] for record in records)
+    assert [seat["losses"] for seat in result["seats"]] == [losses[seat] for seat in range(4)]
+    assert records[0]["rules"]["trump"] == "thrown"
+    assert site.json("verify", "deals.jsonl") == {"deals": 50}
+
+
+def test_verify_reads_a_file_saved_on_windows(site):
+    text = SAMPLES.read_text().replace("\n", "\r\n\r\n")
+    (site.folder / "saved.jsonl").write_bytes(text.encode("utf-8-sig"))
+    assert site.json("verify", "saved.jsonl") == {"deals": 12}
+
+
+def test_verify_names_the_first_illegal_line_and_move(site):
+    lines = SAMPLES.read_text().splitlines()
+    lines[2:2] = [lines[0].replace('[3,"play","4S"]', '[3,"play","4H"]')]
+    (site.folder / "bad.jsonl").write_text("\n".join(lines))
+    result = site.run("verify", "bad.jsonl")
+    assert result.returncode == 1
+    assert result.stderr.startswith('Line 3: Move 2, [3, "play", "4H"]: Seat 3 must follow suit')
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("simulate random random --deals 5", "3 to 16 players, not 2"),
+        ("simulate random random nobody --deals 5", "no bot called 'nobody'"),
+        ("simulate random random random --deals 0", "whole number from 1"),
+        ("simulate random random random", "--deals"),
+        ("simulate random random random --deals 5 --rule trump", "NAME=VALUE"),
+        ("simulate random random random --deals 5 --rule trump=hearts", "none, unfollowed, thrown"),
+        ("simulate random random random --deals 5 --records no/such/file", "Cannot write"),
+        ("verify missing.jsonl", "Cannot read missing.jsonl"),
+        ("tournament random steady --table-size 4 --deals 9 --at soon", "write a time like"),
+        ("seating --players 8 --tables 3 --rounds 2", "too few for 3 tables"),
+        ("seating --names Anu anu Ravi --tables 1 --rounds 2", "in the list twice"),
+        ("standings --league Nobody", "No league is called Nobody"),
+        ("password nobody", "No organiser is called nobody"),
+    ],
+)
+def test_wrong_input_gets_a_line_or_two_and_no_traceback(site, command, cause):
+    result = site.run(*command.split())
+    assert (result.returncode, result.stdout) == (1, "")
+    complaint = result.stderr.replace("Compiling the engine. This happens once.\n", "")
+    assert cause in complaint
+    assert len(complaint.splitlines()) <= 2
+
+
+def test_a_busy_port_gets_a_plain_message(site):
+    with socket.create_server(("127.0.0.1", site.port)):
+        result = site.run("serve", "--port", site.port)
+    assert result.returncode == 1
+    assert result.stderr.startswith(f"Port {site.port} is already in use")
+
+
+def test_a_data_folder_that_cannot_be_written_gets_a_plain_message(site):
+    site.data.write_text("a file is in the way")
+    result = site.run("serve", "--port", site.port)
+    assert result.returncode == 1
+    assert result.stderr.startswith(f"Cannot write to the data folder {site.data}")
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [("mysql://127.0.0.1/x", "must start with"), ("postgres://127.0.0.1:{}/x", "Cannot use the")],
+)
+def test_a_bad_database_gets_a_plain_message(site, url, cause):
+    site.environment["DATABASE_URL"] = url.format(site.port)
+    result = site.run("standings", "--league", "any")
+    assert cause in result.stderr
+    assert len(result.stderr.splitlines()) <= 2
+
+
+def test_tournament_waits_says_that_no_worker_runs_and_finishes_once_one_does(either_site):
+    arguments = ["random", "steady", "--table-size", 3, "--deals", 1000, "--wait", "--json"]
+    waiting = either_site.start("tournament", *arguments)
+    wait_until(lambda: "No worker is running" in waiting.log.read_text(), "the warning")
+    either_site.serve()
+    assert waiting.wait(120) == 0
+
+    result = json.loads(waiting.log.read_text().splitlines()[-1])
+    assert (result["id"], result["status"], result["deals"]) == (1, "finished", 1002)
+    assert [(row["name"], row["deals"]) for row in result["standings"]] == [
+        ("steady", 1503),
+        ("random", 1503),
+    ]
+    assert sum(row["losses"] for row in result["standings"]) == 1002
+
+
+def test_a_tournament_can_be_scheduled(site):
+    arguments = ["random", "steady", "--table-size", 3, "--deals", 6, "--at", "2999-01-31T20:00"]
+    assert site.json("tournament", *arguments)["status"] == "scheduled"
+
+
+def test_seating_takes_numbers_or_names(site):
+    plan = site.json("seating", "--players", 9, "--tables", 2, "--rounds", 3, "--seed", 1)
+    assert [sorted(chain(*round)) for round in plan["rounds"]] == [list(range(9))] * 3
+    named = site.run("seating", "--names", "Anu, Ravi", "Zoë", "--tables", 1, "--rounds", 1)
+    assert sorted(named.stdout.split(":")[1].strip().split(", ")) == ["Anu", "Ravi", "Zoë"]
+
+
+def test_a_lost_password_is_reset_from_the_command_line(site):
+    site.run("password", "host")
+    site.python("Account.objects.create_user('host', password='forgotten')")
+    # A new session has no terminal, so the password is read from standard input.
+    site.run("password", "host", input="a new phrase\na new phrase\n", start_new_session=True)
+    assert site.python("print(Account.objects.get().check_password('a new phrase'))") == "True"
+
+
+def test_showing_pages_does_not_load_numba(site):
+    program = (
+        "import sys, django; django.setup(); import getaway.urls;"
+        "import getaway.management.commands.serve; sys.exit('numba' in sys.modules)"
+    )
+    environment = site.environment | {"DJANGO_SETTINGS_MODULE": "getaway.settings"}
+    assert subprocess.call([sys.executable, "-c", program], env=environment, cwd=ROOT) == 0

@@ -1,0 +1,58 @@
+import signal
+from types import SimpleNamespace
+
+import ifaddr
+import pytest
+
+from getaway import network
+from tests.site import descendants, is_running, wait_until
+
+
+def test_the_demo_is_added_once_and_its_tournament_finishes(site):
+    server = site.serve(command="demo")
+    assert "Nani" in site.get("/leagues/demo/")
+    wait_until(lambda: "Final standings" in site.get("/tournaments/1/"), "the tournament")
+    standings = site.json("standings", "--league", "demo")["standings"]
+    assert len(standings) == 10
+    assert sum(row["losses"] for row in standings) > 100
+    assert "Traceback" not in server.log.read_text()
+
+    server.terminate()
+    server.wait()
+    site.serve("--workers", 0, command="demo")
+    assert site.json("standings", "--league", "the friday club")["standings"] == standings
+
+
+def test_the_secret_key_is_made_once_and_kept_private(site):
+    code = "from django.conf import settings; print(settings.SECRET_KEY)"
+    keys = {site.python(code) for _ in range(2)}
+    assert keys == {(site.data / "secret-key").read_text()}
+    assert (site.data / "secret-key").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_nothing_is_left_running_however_serve_is_stopped(site, how):
+    server = site.serve("--workers", 2)
+    site.json("tournament", "random", "steady", "--table-size", 4, "--deals", 6, "--wait")
+    site.json("tournament", "random", "steady", "--table-size", 4, "--deals", 50_000_000)
+    children = descendants(server.pid)
+    assert len(children) >= 3
+
+    server.send_signal(how)
+    assert server.wait(60) == (-how if how == signal.SIGKILL else 0)
+    wait_until(lambda: not any(map(is_running, children)), "the workers to end")
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_the_home_network_is_preferred_to_a_containers_bridge(monkeypatch):
+    addresses = ["127.0.0.1", "172.17.0.1", "169.254.1.1", "192.168.1.20"]
+    adapters = [SimpleNamespace(ips=[ifaddr.IP(each, 24, "")]) for each in addresses]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert network.lan_address() == "192.168.1.20"
+
+
+def test_with_lan_the_printed_links_carry_the_home_networks_address(site):
+    site.serve("--lan", "--workers", 0)
+    address = network.lan_address() or "127.0.0.1"
+    assert site.set_up_link.startswith(f"http://{address}:{site.port}/join/")
+    assert site.get("/healthz") == '{"database": "ok"}'

@@ -1,0 +1,133 @@
+import pytest
+from django.test import Client
+from django.urls import get_resolver, reverse
+from pytest_django.asserts import assertContains, assertNotContains
+
+from league.models import Account, Invitation, League
+from league.services import accounts, leagues, nights
+from tests.league.helpers import lose, open_night
+
+pytestmark = pytest.mark.django_db
+
+FOR_VIEWERS = {"league", "rules", "calendar", "nights", "night", "deals"}
+NEW_ACCOUNT = {"username": "new", "password1": "a long phrase", "password2": "a long phrase"}
+
+
+@pytest.fixture
+def night(family):
+    night = open_night(family, "ABCD", "EFG")
+    lose(night, family, "A")
+    return night
+
+
+def league_pages(night):
+    """Every address under a league, so that a new one is covered without being listed."""
+    routes = get_resolver().reverse_dict
+    for name in (key for key in routes if isinstance(key, str)):
+        _, parameters = routes[name][0][0]
+        if "slug" in parameters:
+            values = {each: night.pk if each == "pk" else 1 for each in parameters}
+            yield name, reverse(name, kwargs=values | {"slug": night.league.slug})
+
+
+def logged_in(name, **flags):
+    client = Client()
+    client.force_login(Account.objects.create_user(name, **flags))
+    return client
+
+
+def is_shut_out(response):
+    return response.status_code in (404, 405) or response.get("Location", "").startswith("/login/")
+
+
+@pytest.mark.parametrize("visitor", ["stranger", "table link", "another league’s organiser"])
+def test_a_private_league_shows_nothing_without_its_link(night, client, visitor):
+    if visitor == "table link":
+        client.get(night.tables.first().get_absolute_url())
+    elif visitor != "stranger":
+        client = logged_in("outsider")
+    for name, url in league_pages(night):
+        assert is_shut_out(client.get(url)), name
+        assert is_shut_out(client.post(url)), name
+    assertNotContains(client.get("/"), "Family")
+
+
+@pytest.mark.parametrize("how", ["viewer link", "public"])
+def test_a_viewer_reads_but_changes_nothing_and_finds_no_link_that_records(night, client, how):
+    league = night.league
+    secrets = [night.tv_token, *(table.token for table in night.tables.all())]
+    if how == "public":
+        League.objects.update(is_public=True)
+        secrets.append(league.viewer_token)
+    else:
+        client.get(reverse("viewer", args=[league.viewer_token]))
+    for name, url in league_pages(night):
+        response = client.get(url)
+        assert response.status_code == 200 if name in FOR_VIEWERS else is_shut_out(response), name
+        assert not any(secret in response.text for secret in secrets), name
+        assert is_shut_out(client.post(url)), name
+
+
+def test_replacing_the_viewers_link_shuts_out_those_who_used_the_old_one(league, client):
+    old = reverse("viewer", args=[league.viewer_token])
+    assert client.get(old, follow=True).status_code == 200
+    leagues.replace_viewer_link(league=league)
+    assert client.get(old).status_code == client.get(league.get_absolute_url()).status_code == 404
+
+
+def test_a_tables_link_can_be_replaced(night, client, host_client):
+    old = night.tables.first().get_absolute_url()
+    host_client.post(reverse("replace-table-link", args=[night.league.slug, night.pk, 1]))
+    assert client.get(old).status_code == client.post(f"{old}reports/").status_code == 404
+    assertContains(client.get(night.tables.first().get_absolute_url()), "Who lost?")
+
+
+def test_a_tables_link_reaches_no_other_table(night, client):
+    first, second = night.tables.all()
+    assertNotContains(client.get(second.get_absolute_url()), first.token)
+    assert client.post(reverse("undo", args=[second.token, 1])).status_code == 404
+
+
+def test_a_tables_link_changes_nothing_once_the_night_is_closed(night, client, family):
+    nights.close(night=night)
+    table = night.tables.first()
+    assertNotContains(client.get(table.get_absolute_url()), "Who lost?")
+    response = client.post(reverse("order", args=[table.token, 1]), {"place_1": family["B"].pk})
+    assertContains(response, "This night is closed")
+
+
+def test_the_operator_runs_every_league(night):
+    operator = logged_in("operator", is_superuser=True)
+    assertContains(operator.get(night.get_absolute_url()), "who lost?")
+
+
+def test_the_set_up_link_creates_the_operator_once(client):
+    link = accounts.set_up_invitation().get_absolute_url()
+    assert accounts.set_up_invitation().get_absolute_url() == link
+    assertContains(client.post(link, NEW_ACCOUNT | {"password2": "?"}), "didn’t match")
+    assert client.post(link, NEW_ACCOUNT).url == "/leagues/new/"
+    assert Account.objects.get().is_superuser
+    assert Client().get(link).status_code == 404
+    assert accounts.set_up_invitation() is None
+
+
+def test_an_invitation_makes_one_organiser_of_that_league_only(league, client):
+    link = accounts.invite(league=league).get_absolute_url()
+    assert client.post(link, NEW_ACCOUNT).url == league.get_absolute_url()
+    assert not league.organisers.get(username="new").is_superuser
+    assert logged_in("second").post(link).status_code == 404
+
+
+def test_an_invitation_works_for_an_existing_account_and_expires(league):
+    client = logged_in("cousin")
+    stale = accounts.invite(league=league)
+    Invitation.objects.update(expires_at=stale.expires_at - accounts.INVITATION_LASTS)
+    assert client.post(stale.get_absolute_url()).status_code == 404
+    client.post(accounts.invite(league=league).get_absolute_url())
+    assert league.organisers.count() == 2
+
+
+def test_any_organiser_can_delete_the_demo(host_client):
+    League.objects.create(name="Demo", slug="demo", is_demo=True, is_public=True)
+    host_client.post("/leagues/demo/delete/")
+    assert not League.objects.exists()

@@ -1,0 +1,102 @@
+import pytest
+
+from league.errors import Refusal
+from league.names import Name, parse_names
+from league.services import deals, merging, nights, players, standings
+from tests.league.helpers import lose, open_night, seated
+
+pytestmark = pytest.mark.django_db
+
+
+def add(league, text):
+    return players.add(league=league, names=parse_names(text))
+
+
+def rename(player, *name, **flags):
+    flags = {"is_guest": False, "is_retired": False} | flags
+    players.update(player=player, name=Name(*name), **flags)
+
+
+def all_time(league):
+    return {str(row.who): (row.losses, row.deals) for row in standings.of_league(league)}
+
+
+@pytest.fixture
+def two_nights(family):
+    for table, losers in [("ABC", "AAB"), ("BCD", "D")]:
+        night = open_night(family, table)
+        lose(night, family, losers)
+        nights.close(night=night)
+
+
+def test_pasting_a_list_again_adds_only_the_new_names(league, family):
+    added = add(league, "ANU, Anu (Junior)")
+    assert (added.known, list(map(str, added.new))) == ([family["A"]], ["Anu (Junior)"])
+
+
+def test_a_rename_cannot_make_two_players_look_alike(family):
+    with pytest.raises(Refusal, match="Add a nickname"):
+        rename(family["A"], "bilal")
+
+
+def test_a_retired_or_renamed_player_keeps_their_results(league, family, two_nights):
+    rename(family["A"], "Anupama", is_retired=True)
+    assert all_time(league)["Anupama"] == (2, 3)
+    assert family["A"] not in league.players.active()
+
+
+def test_a_merge_joins_results_keeps_the_old_name_and_can_be_undone(league, family, two_nights):
+    before = all_time(league)
+    merge = merging.merge(source=family["A"], target=family["D"])
+    assert all_time(league) == {"Bilal": (1, 4), "Chandra": (0, 4), "Dev": (3, 4)}
+    assert add(league, "anu").everyone == [family["D"]]
+
+    merging.undo(merge=merge)
+    assert all_time(league) == before
+    assert add(league, "anu").everyone == [family["A"]]
+
+
+def test_two_who_shared_a_deal_cannot_be_merged(family, two_nights):
+    with pytest.raises(Refusal, match="played in the same deal"):
+        merging.merge(source=family["A"], target=family["B"])
+
+
+def test_merges_are_undone_last_first(family, two_nights):
+    first = merging.merge(source=family["A"], target=family["D"])
+    merging.merge(source=family["D"], target=family["E"])
+    with pytest.raises(Refusal, match="First undo the later merge"):
+        merging.undo(merge=first)
+
+
+def test_a_new_face_can_be_merged_while_seated(family):
+    night = open_night(family, "ABC")
+    lose(night, family, "A")
+    merging.merge(source=family["A"], target=family["D"])
+    assert seated(night) == ["DBC"]
+
+
+def test_a_merged_player_can_take_their_old_name_back(league, family, two_nights):
+    merging.merge(source=family["A"], target=family["D"])
+    rename(family["D"], "Anu")
+    assert all_time(league)["Anu"] == (3, 4)
+    assert add(league, "Dev").everyone == [family["D"]]
+
+
+def test_an_anonymous_player_keeps_results_and_leaves_no_name_anywhere(
+    league, family, host, host_client, two_nights
+):
+    merging.merge(source=family["D"], target=family["A"])
+    deal = league.deals.first()
+    deals.correct(deal=deal, loser=family["B"], by=host)
+    players.make_anonymous(player=family["A"])
+
+    assert all_time(league)["Anonymous 1"] == (2, 4)
+    assert not {"anu", "dev"} & set(league.players.values_list("key", flat=True))
+    assert "Anu" not in host_client.get(deal.get_absolute_url()).text
+
+
+def test_only_a_player_with_no_results_can_be_removed(league, family, two_nights):
+    players.delete(player=family["L"])
+    with pytest.raises(Refusal, match="Retire them"):
+        players.delete(player=family["A"])
+    assert league.players.count() == 11

@@ -1,0 +1,23 @@
+"""The product's settings, kept away from any real data, database or queue."""
+
+import os
+from tempfile import TemporaryDirectory
+
+from tests.needs import POSTGRES_URL
+
+_scratch = TemporaryDirectory(prefix="getaway-tests-")
+for _name in [name for name in os.environ if name.startswith("GETAWAY_")]:
+    del os.environ[_name]
+os.environ.update(
+    GETAWAY_DATA=_scratch.name,
+    DATABASE_URL=POSTGRES_URL if os.environ.get("TEST_ON_POSTGRES") else "",
+    REDIS_URL="",
+)
+
+from getaway.settings import *  # noqa: E402, F403
+from getaway.settings import DATA_FOLDER, DATABASE_URL, DATABASES  # noqa: E402
+
+if not DATABASE_URL:
+    # A file, so that threads contend for it as they do in earnest.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_FOLDER / "test.sqlite3")}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,0 +1,108 @@
+"""Runs the product's commands as real processes, and talks to them over loopback."""
+
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+ROOT = Path(__file__).parents[1]
+PATIENCE = 120
+
+
+def wait_until(condition, what):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
+        time.sleep(0.05)
+    return result
+
+
+class Site:
+    def __init__(self, folder, program=(sys.executable, ROOT / "manage.py"), **environment):
+        self.folder, self.program = folder, list(program)
+        self.data = folder / "data"
+        self.environment = os.environ | {"GETAWAY_DATA": str(self.data), "DATABASE_URL": ""}
+        self.environment |= environment
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self._started = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        for process in self._started:
+            process.terminate()
+        for process in self._started:
+            process.wait(PATIENCE)
+            print(process.log.read_text())
+
+    def run(self, *arguments, **options):
+        return subprocess.run(
+            [*self.program, *map(str, arguments)],
+            env=self.environment,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE,
+            **options,
+        )
+
+    def json(self, *arguments):
+        result = self.run(*arguments, "--json")
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    def python(self, code):
+        """What this code prints, when run against the site's database."""
+        result = self.run("shell", "--verbosity=0", "--command", code)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
+
+    def start(self, *arguments):
+        log = self.folder / f"process-{len(self._started)}.log"
+        with log.open("w") as output:
+            process = subprocess.Popen(
+                [*self.program, *map(str, arguments)],
+                env=self.environment,
+                cwd=self.folder,
+                stdout=output,
+                stderr=output,
+            )
+        process.log = log
+        self._started.append(process)
+        return process
+
+    def serve(self, *arguments, command="serve"):
+        server = self.start(command, "--port", self.port, *arguments)
+
+        def has_started():
+            assert server.poll() is None, server.log.read_text()
+            return "Ctrl-C" in server.log.read_text()
+
+        wait_until(has_started, "the site to start")
+        link = re.search(r"http\S+/join/\S+", server.log.read_text())
+        self.set_up_link = link and link[0]
+        return server
+
+    def get(self, path):
+        opener = build_opener(ProxyHandler({}))
+        with opener.open(f"http://127.0.0.1:{self.port}{path}", timeout=PATIENCE) as response:
+            return response.read().decode()
+
+
+def descendants(pid):
+    """The live processes below this one."""
+    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="], text=True)
+    children = [int(p) for p, parent in map(str.split, listing.splitlines()) if int(parent) == pid]
+    return [each for child in children for each in (child, *descendants(child))]
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return bool(state.stdout.strip()) and not state.stdout.strip().startswith("Z")
