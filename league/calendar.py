@@ -21,7 +21,7 @@ def feed(league: League) -> bytes:
 
 def _event(league: League, night: Night) -> Event:
     event = Event()
-    event.add("uid", str(night.uuid))
+    event.add("uid", f"{night.code}@getaway")
     event.add("dtstamp", timezone.now())
     event.add("summary", f"{league.name}: {night.title or 'Getaway night'}")
     event.add("description", rulebook.summary(night.rules))

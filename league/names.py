@@ -14,8 +14,10 @@ HUES = 12
 # Control characters, zero-width spaces, and the marks that reverse the text around them.
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _BULLET = re.compile(r"^(?:[-*•–]\s+|•|\d{1,3}[.)]\s*)")
-_SEPARATOR = re.compile(r"[,;\t،，](?![^()]*\))")  # noqa: RUF001
-_NICKNAME = re.compile(r"(?P<name>[^()]+)\((?P<nickname>[^()]*)\)")
+_SEPARATOR = re.compile(r"[,;\t،，](?![^()]{,40}\))")  # noqa: RUF001
+_LAST_IN_A_LIST = re.compile(r"(,[^,()]{,60}(?:\([^()]*\))?) (?:and|&) ")
+# The space before the bracket may be left out only after a plain name.
+_NICKNAME = re.compile(r"(.+? |[\w ]+)\((.+)\)")
 
 
 class Name(NamedTuple):
@@ -31,6 +33,12 @@ class Name(NamedTuple):
         return unicodedata.normalize("NFKC", str(self)).casefold()
 
     @property
+    def short(self) -> str:
+        if not self.nickname:
+            return abridged(self.name)
+        return f"{abridged(self.name.split()[0], 7)} ({abridged(self.nickname, 9)})"
+
+    @property
     def initials(self) -> str:
         first, *others = self.name.split()
         letters = [letter for letter in first if letter.isalnum()] or [first[0]]
@@ -44,9 +52,19 @@ def tidy(text: str) -> str:
     return " ".join(_INVISIBLE.sub(" ", unicodedata.normalize("NFC", text)).split())
 
 
+def abridged(name: str, room: int = 15) -> str:
+    """For a tight space. Relatives' names often start alike, so the end is kept longest."""
+    words = name.split()
+    for index in [*range(1, len(words) - 1), 0][: len(words) - 1]:
+        if len(" ".join(words)) > room:
+            words[index] = f"{words[index][0]}."
+    text = " ".join(words)
+    return text if len(text) <= room else f"{text[: room - 5]}…{text[-4:]}"
+
+
 def make_name(name: str, nickname: str = "") -> Name:
     made = Name(tidy(name), tidy(nickname))
-    if not made.name:
+    if all(unicodedata.category(letter)[0] in "CMZ" for letter in made.name):
         raise Refusal("A player needs a name.")
     if len(made.name) > MAX_NAME_LENGTH or len(made.nickname) > MAX_NICKNAME_LENGTH:
         raise Refusal(
@@ -56,13 +74,20 @@ def make_name(name: str, nickname: str = "") -> Name:
     return made
 
 
+def read_name(text: str) -> Name:
+    """One name, with an optional (nickname)."""
+    text = tidy(text)
+    match = _NICKNAME.fullmatch(text) if len(text) < 2 * MAX_NAME_LENGTH else None
+    return make_name(*match.groups()) if match else make_name(text)
+
+
 def parse_names(text: str) -> list[Name]:
     """Names on their own lines or between commas, each with an optional (nickname)."""
-    pieces = (piece for line in text.splitlines() for piece in _SEPARATOR.split(line))
+    lines = (_LAST_IN_A_LIST.sub(r"\1,", line) for line in text.splitlines())
+    pieces = (piece for line in lines for piece in _SEPARATOR.split(line))
     names: dict[str, Name] = {}
     for piece in filter(None, (_BULLET.sub("", tidy(piece)) for piece in pieces)):
-        match = _NICKNAME.fullmatch(piece)
-        name = make_name(*match.groups()) if match else make_name(piece)
+        name = read_name(piece)
         if name.key in names:
             raise Refusal(
                 f"{name} is in the list twice. If they are two people, "

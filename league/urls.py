@@ -1,16 +1,18 @@
 from django.contrib.auth import views as auth
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from league.views import (
     accounts,
     attendance,
     displays,
+    imports,
     leagues,
     nights,
     players,
     results,
     seating,
     sharing,
+    standings,
     tables,
 )
 
@@ -40,7 +42,13 @@ night_patterns = [
 ]
 
 league_patterns: list[URLPattern | URLResolver] = [
-    path("", leagues.standings_page, name="league"),
+    path("", standings.table, name="league"),
+    path("luck/", standings.luck, name="luck"),
+    re_path(r"^standings\.(?P<kind>csv|xlsx)$", standings.export_table, name="export-standings"),
+    re_path(r"^deals\.(?P<kind>csv|xlsx)$", standings.export_deals, name="export-deals"),
+    path("imports/", imports.overview, name="imports"),
+    path("imports/<int:pk>/", imports.detail, name="import"),
+    path("imports/<int:pk>/undo/", imports.undo, name="undo-import"),
     path("rules/", leagues.rules, name="rules"),
     path("settings/", leagues.edit, name="league-settings"),
     path("delete/", leagues.delete, name="delete-league"),
@@ -54,6 +62,7 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("invitations/<int:pk>/withdraw/", sharing.withdraw_invitation, name="withdraw-invitation"),
     path("organisers/<int:pk>/remove/", sharing.remove_organiser, name="remove-organiser"),
     path("players/", players.roster, name="players"),
+    path("players/<int:pk>/", standings.player, name="player"),
     path("players/<int:pk>/edit/", players.edit, name="edit-player"),
     path("players/<int:pk>/merge/", players.merge, name="merge-player"),
     path("players/<int:pk>/anonymous/", players.make_anonymous, name="make-anonymous"),

@@ -78,7 +78,7 @@ class Command(BaseCommand):
                 str(row.who),
                 f"{row.deals:,}",
                 f"{row.losses:,}",
-                f"{row.loss_rate:.2%}",
+                f"{float(row.loss_rate):.2%}",
                 f"{float(row.expected):,.1f}",
             ]
             for row in standings

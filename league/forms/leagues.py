@@ -5,6 +5,7 @@ from django import forms
 
 from league.forms.fields import DateField, LineField
 from league.forms.rules import HouseRulesForm
+from league.models import League
 
 
 @cache
@@ -28,6 +29,19 @@ class LeagueForm(HouseRulesForm):
         initial="thulla",
         label="Your word for a card that breaks a trick",
         help_text="Such as tochoo or vettu.",
+    )
+
+
+class LeagueSettingsForm(LeagueForm):
+    ranking = forms.ChoiceField(
+        label="Rank by", choices=League.Ranking.choices, widget=forms.RadioSelect
+    )
+    deals_to_qualify = forms.IntegerField(
+        label="Deals needed for a rank (optional)",
+        min_value=1,
+        max_value=1_000_000,
+        required=False,
+        help_text="If empty: a quarter of the typical player’s deals, and usually ten or more.",
     )
 
 

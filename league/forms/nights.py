@@ -57,6 +57,18 @@ class NightForm(HouseRulesForm):
         help_text="If the chairs run out, people take turns to sit out.",
     )
 
+    # Hidden unless the format uses them, so an empty one must not stop the form.
+    _WITH_DEFAULTS = ("round_count", "loss_limit", "deals_a_stage", "deals_in_final")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in self._WITH_DEFAULTS:
+            self.fields[name].required = False
+
+    def clean(self) -> None:
+        for name in self._WITH_DEFAULTS:
+            self.cleaned_data[name] = self.cleaned_data.get(name) or self.initial[name]
+
     def clean_date(self) -> Any:
         if not 1900 <= self.cleaned_data["date"].year <= 2200:
             raise forms.ValidationError("Check the year.")

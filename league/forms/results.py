@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from typing import Any
-from uuid import uuid4, uuid5
+from uuid import uuid5
 
 from django import forms
 from django.contrib.humanize.templatetags.humanize import ordinal
@@ -17,6 +17,7 @@ class ReportForm(forms.Form):
 
     id = forms.UUIDField()
     last_seen = forms.IntegerField(min_value=0, max_value=2**31 - 1)
+    withdrawn = forms.BooleanField(required=False)
     players = forms.RegexField(rf"^\d{{1,18}}( \d{{1,18}}){{,{MAX_PLAYERS - 1}}}$")
 
     def __init__(self, *args: Any, table: Table, **kwargs: Any) -> None:
@@ -74,7 +75,7 @@ class OrderForm(forms.Form):
 
 
 class SheetForm(forms.Form):
-    sheet_id = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
+    knowing_of = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, night: Night, seated: Sequence[Player], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -1,4 +1,5 @@
 from league.models.accounts import Account, Invitation
+from league.models.imports import Import, Spelling
 from league.models.leagues import League, Season
 from league.models.nights import Attendance, Night, Round, Seat, Table, Wish
 from league.models.players import Merge, Player
@@ -10,6 +11,7 @@ __all__ = [
     "Change",
     "Deal",
     "Hand",
+    "Import",
     "Invitation",
     "League",
     "Merge",
@@ -19,6 +21,7 @@ __all__ = [
     "Round",
     "Season",
     "Seat",
+    "Spelling",
     "Table",
     "Wish",
 ]

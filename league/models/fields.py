@@ -3,14 +3,20 @@ import secrets
 from django.db import models
 
 from engine import Rules
+from league.sheets.results import CODE_LENGTH
 
 # Nothing that looks like another character, because a TV's address is typed with a remote.
 _TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
-def new_token() -> str:
+def new_token(length: int = 16) -> str:
     """The secret part of a link: 79 random bits."""
-    return "".join(secrets.choice(_TOKEN_LETTERS) for _ in range(16))
+    return "".join(secrets.choice(_TOKEN_LETTERS) for _ in range(length))
+
+
+def new_code() -> str:
+    """An id for exports."""
+    return new_token(CODE_LENGTH)
 
 
 def token_field() -> "models.CharField[str, str]":

@@ -1,4 +1,5 @@
 from datetime import date, timedelta
+from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -23,6 +24,11 @@ class LeagueQuerySet(models.QuerySet["League"]):
 
 
 class League(PlaysByRules):
+    class Ranking(models.TextChoices):
+        SCORE = "score", "Score: losses ÷ expected losses, which is fair to all table sizes"
+        RATE = "rate", "Loss rate: losses ÷ deals"
+        LOSSES = "losses", "Losses: the plain count"
+
     name = models.CharField(max_length=80)
     slug = models.SlugField(unique=True)
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="leagues")
@@ -32,6 +38,13 @@ class League(PlaysByRules):
     time_zone = models.CharField(max_length=64, default="UTC")
     loser_word = models.CharField(max_length=20, default="loser")
     thulla_word = models.CharField(max_length=20, default="thulla")
+    ranking = models.CharField(max_length=10, choices=Ranking, default=Ranking.SCORE)
+    # Empty for the usual rule, in `standings.deals_to_qualify`.
+    deals_to_qualify = models.PositiveIntegerField(null=True, blank=True)
+    # New with every change that standings could show. Never reused, so it can key a cache.
+    version = models.UUIDField(default=uuid4)
+    # New only when deals change without a line in their logs, as in a merge or an import.
+    history = models.UUIDField(default=uuid4)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = LeagueQuerySet.as_manager()
@@ -67,3 +80,7 @@ class Season(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_over(self) -> bool:
+        return self.ends_on < self.league.tonight()

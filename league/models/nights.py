@@ -1,14 +1,13 @@
-from uuid import uuid4
-
 from django.db import models
 from django.db.models import F, Max, Q
 from django.urls import reverse
 from django.utils.dateformat import format as format_date
 
 from league import seating
-from league.models.fields import PlaysByRules, token_field
+from league.models.fields import PlaysByRules, new_code, token_field
 from league.models.leagues import League
 from league.models.players import Player
+from league.sheets.results import CODE_LENGTH
 
 
 class Night(PlaysByRules):
@@ -30,7 +29,7 @@ class Night(PlaysByRules):
         ROUNDS = "rounds", "After the last round"
         LOSSES = "losses", "When someone reaches the loss limit"
 
-    uuid = models.UUIDField(default=uuid4, db_index=True)
+    code = models.CharField(max_length=CODE_LENGTH, default=new_code)
     league = models.ForeignKey(League, models.CASCADE, related_name="nights")
     date = models.DateField()
     starts_at = models.TimeField(null=True, blank=True)
@@ -47,6 +46,8 @@ class Night(PlaysByRules):
     deals_in_final = models.PositiveSmallIntegerField(default=5)
     most_tables = models.PositiveSmallIntegerField(null=True, blank=True)
     most_chairs = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="nights")
 
     tv_token = token_field()
     shows_codes = models.BooleanField(default=False)
@@ -69,6 +70,11 @@ class Night(PlaysByRules):
     @property
     def is_knockout(self) -> bool:
         return self.format == self.Format.KNOCKOUT
+
+    @property
+    def is_past(self) -> bool:
+        """Closed, and not so lately that a late tap or a reopening is worth polling for."""
+        return self.is_closed and self.date < self.league.tonight()
 
     def current_round(self) -> "Round | None":
         return self.rounds.filter(started_at__isnull=False).last()

@@ -1,9 +1,10 @@
-from uuid import uuid4
-
 from django.db import models
+from django.urls import reverse
 
+from league.models.fields import new_code
 from league.models.leagues import League
 from league.names import MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name
+from league.sheets.results import CODE_LENGTH
 
 
 class PlayerQuerySet(models.QuerySet["Player"]):
@@ -16,7 +17,7 @@ class PlayerQuerySet(models.QuerySet["Player"]):
 
 
 class Player(models.Model):
-    uuid = models.UUIDField(default=uuid4, db_index=True)
+    code = models.CharField(max_length=CODE_LENGTH, default=new_code)
     league = models.ForeignKey(League, models.CASCADE, related_name="players")
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     nickname = models.CharField(max_length=MAX_NICKNAME_LENGTH, blank=True)
@@ -25,6 +26,7 @@ class Player(models.Model):
     hue = models.PositiveSmallIntegerField()
     is_guest = models.BooleanField(default=False)
     is_retired = models.BooleanField(default=False)
+    source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="players")
 
     objects = PlayerQuerySet.as_manager()
 
@@ -35,9 +37,16 @@ class Player(models.Model):
     def __str__(self) -> str:
         return str(Name(self.name, self.nickname))
 
+    def get_absolute_url(self) -> str:
+        return reverse("player", args=[self.league.slug, self.pk])
+
     @property
     def initials(self) -> str:
         return Name(self.name, self.nickname).initials
+
+    @property
+    def short_label(self) -> str:
+        return Name(self.name, self.nickname).short
 
     @property
     def person(self) -> "Player":
@@ -51,6 +60,7 @@ class Merge(models.Model):
     source = models.OneToOneField(Player, models.CASCADE, related_name="merge")
     target = models.ForeignKey(Player, models.RESTRICT, related_name="absorbed")
     deal_ids = models.JSONField()
+    round_ids = models.JSONField()
     night_ids = models.JSONField()
     made_at = models.DateTimeField(auto_now_add=True)
 

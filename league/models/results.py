@@ -33,12 +33,16 @@ class Deal(models.Model):
     dealer = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     is_void = models.BooleanField(default=False)
     recorded_at = models.DateTimeField(default=timezone.now)
+    source = models.ForeignKey("Import", models.CASCADE, null=True, related_name="deals")
+    # As imported, so that its row is still recognised after a correction: the ids of its loser
+    # and its other players, and whether the row had an id of its own.
+    imported_as = models.JSONField(null=True)
+    came_with_id = models.BooleanField(default=False)
 
     objects = DealQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]
-        indexes = [models.Index(fields=["league", "date"])]
         constraints = [
             models.UniqueConstraint(fields=["league", "uuid"], name="one_deal_an_id"),
             models.UniqueConstraint(fields=["table", "number"], name="one_deal_a_number"),
@@ -59,7 +63,8 @@ class Deal(models.Model):
 class Hand(models.Model):
     """A player's part in a deal."""
 
-    deal = models.ForeignKey(Deal, models.CASCADE, related_name="hands")
+    # The unique constraint's index serves.
+    deal = models.ForeignKey(Deal, models.CASCADE, related_name="hands", db_index=False)
     player = models.ForeignKey(Player, models.RESTRICT, related_name="hands")
     # Where known: from 0 in the order of play, and from 1 in the order of getting away.
     seat = models.PositiveSmallIntegerField(null=True)
@@ -95,6 +100,8 @@ class Report(models.Model):
         RESEATED = "reseated"
         SURPLUS = "surplus"
         LATE = "late"
+        # Behind an earlier tap of the same phone.
+        QUEUED = "queued"
 
     SETTLED = (Status.COUNTED, Status.SAME, Status.DISCARDED)
 
@@ -119,6 +126,10 @@ class Report(models.Model):
 
     def __str__(self) -> str:
         return f"{self.loser} lost at {self.table}"
+
+    @property
+    def is_queued(self) -> bool:
+        return self.status == self.Status.QUEUED
 
 
 class Change(models.Model):

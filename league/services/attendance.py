@@ -1,5 +1,6 @@
 """People coming, going and changing tables, while everyone else stays where they are."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from engine.rules import MIN_PLAYERS
 from league.errors import Refusal
 from league.models import Attendance, Night, Player, Round, Seat, Table
 from league.seating import MAX_PLAYERS, Seating, most_at_a_table
+from league.seating.limits import MAX_AT_TABLE
 from league.services import seats
 from league.services.nights import changing, require_not_closed
 
@@ -30,23 +32,22 @@ def arrive(*, night: Night, players: Collection[Player], table: Table | None = N
     """Latecomers take a seat from the next deal, or sit out if no table has room."""
     with changing(night):
         require_not_closed(night)
+        if beaten := night.attendances.filter(player__in=players, out_after__isnull=False).first():
+            raise Refusal(f"{beaten.player} is out of the knockout, and cannot be seated again.")
         here = set(present(night))
         newcomers = [player for player in dict.fromkeys(players) if player not in here]
         if len(here) + len(newcomers) > MAX_PLAYERS:
             raise Refusal(f"A night has at most {MAX_PLAYERS} players.")
         round = night.current_round()
-        to_seat = []
         for player in newcomers:
-            came, _ = Attendance.objects.update_or_create(
+            Attendance.objects.update_or_create(
                 night=night, player=player, defaults={"has_left": False}
             )
             if round and round.is_final and not round.deals.filter(hands__player=player).exists():
                 raise Refusal("The final has started, so nobody new can join.")
-            if came.out_after is None:
-                to_seat.append(player)
         if newcomers:
             night.planned_rounds().delete()
-        return find_seats(round, to_seat, table) if round else []
+        return find_seats(round, newcomers, table) if round else []
 
 
 def leave(*, night: Night, players: Collection[Player]) -> None:
@@ -66,17 +67,24 @@ def leave(*, night: Night, players: Collection[Player]) -> None:
 
 
 def merge_table(*, table: Table) -> list[Seat]:
-    """Move the last one or two at a table to the tables with most room."""
+    """Fill a table of one or two from those sitting out or, if they are too few, move it."""
     with changing(table.night):
         require_not_closed(table.night)
         round = table.night.current_round()
         movers = [seat.player for seat in seats.by_table(round).get(table, [])] if round else []
         if not round or not 0 < len(movers) < MIN_PLAYERS:
             raise Refusal(f"{table} does not need merging any more.")
+        resting = [seat.player for seat in round.seats.filter(table=None)]
+        if len(movers) + len(resting) >= MIN_PLAYERS:
+            joining = resting[: (table.night.most_chairs or MAX_AT_TABLE) - len(movers)]
+            unseat(round, joining)
+            return find_seats(round, joining, table)
         unseat(round, movers)
         taken = find_seats(round, movers, extra_chairs=True)
         if not all(seat.table for seat in taken):
-            raise Refusal("No other table has room. Start a new round to seat everyone afresh.")
+            raise Refusal(
+                "No other table has room and a deal to play. Start the next round instead."
+            )
         return taken
 
 
@@ -111,9 +119,11 @@ def _find_seat(round: Round, player: Player, table: Table | None, extra_chairs: 
     room = most_at_a_table(len(in_use))
     if table is None and not extra_chairs:
         room = min(room, round.night.most_chairs or room)
+    played = Counter(round.deals.counted().values_list("table__number", flat=True))
     places = [
         (index, position)
         for index, players in in_use.items()
+        if not round.deals_a_table or played[index + 1] < round.deals_a_table
         if len(players) < room and (table is None or table.number == index + 1)
         for position in range(len(players), 0, -1)
     ]

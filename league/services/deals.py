@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
-from uuid import UUID, uuid4, uuid5
 
 from django.db import transaction
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from league.errors import Refusal
 from league.models import Account, Attendance, Change, Deal, Hand, Night, Player, Round, Table
-from league.services import seats
+from league.services.leagues import touch
 from league.services.nights import changing, require_not_closed
 
 Action = Change.Action
@@ -37,68 +36,28 @@ def record(
     by: Account | None,
     round: Round | None = None,
     table: Table | None = None,
+    seats_known: bool = True,
     action: Action = Action.RECORDED,
-    uuid: UUID | None = None,
 ) -> Deal:
-    """At a table, `players` are in the order of play."""
+    """Call this while `changing` the night. `players` are in the order of play."""
     check_result(players, loser)
-    with changing(night):
-        deal = Deal(
-            uuid=uuid or uuid4(),
-            league=night.league,
-            night=night,
-            round=round,
-            table=table,
-            date=night.date,
-            house_rules=night.house_rules,
-            size=len(players),
-            loser=loser,
-        )
-        if table:
-            deal.number = table.last_deal_number() + 1
-            deal.dealer = next_dealer(players, table.deals.counted().filter(round=round).last())
-        deal.save()
-        _store_hands(deal, players, seats_known=table is not None)
-        deal.changes.create(action=action, account=by, after=_snapshot(deal))
-        return deal
-
-
-def type_in(
-    *,
-    night: Night,
-    sheet_id: UUID,
-    players: Sequence[Player],
-    losers: Sequence[Player],
-    by: Account,
-    round: Round | None = None,
-    table: Table | None = None,
-) -> int:
-    """Add a paper sheet, once however often it is sent. Returns how many deals were new."""
-    with changing(night):
-        seated = seats.in_play(round, table) if round and table else []
-        in_order = [each for each in seated if each in players]
-        in_order += [each for each in players if each not in seated]
-        sheet = f"{[each.pk for each in in_order]} {[each.pk for each in losers]}"
-        ids = [uuid5(sheet_id, f"{sheet} {row}") for row in range(len(losers))]
-        if night.deals.filter(uuid__in=ids).exists():
-            return 0
-        for uuid, loser in zip(ids, losers, strict=True):
-            deal = record(
-                night=night,
-                players=in_order,
-                loser=loser,
-                by=by,
-                round=round,
-                table=table,
-                action=Action.TYPED_IN,
-                uuid=uuid,
-            )
-            if not set(players) <= set(seated):
-                deal.hands.update(seat=None)
-        Night.objects.filter(pk=night.pk, status=Night.Status.PLANNED).update(
-            status=Night.Status.OPEN
-        )
-        return len(losers)
+    deal = Deal(
+        league_id=night.league_id,
+        night=night,
+        round=round,
+        table=table,
+        date=night.date,
+        house_rules=night.house_rules,
+        size=len(players),
+        loser=loser,
+    )
+    if table:
+        deal.number = table.last_deal_number() + 1
+        deal.dealer = next_dealer(players, table.deals.counted().filter(round=round).last())
+    deal.save()
+    _store_hands(deal, players, seats_known=seats_known)
+    deal.changes.create(action=action, account=by, after=_snapshot(deal))
+    return deal
 
 
 def correct(
@@ -107,7 +66,7 @@ def correct(
     with _logged(deal, Action.CORRECTED, by):
         before = deal.players
         players = before if players is None else players
-        check_result(players, loser)
+        check_result(players, loser, fewest=min(deal.size, MIN_PLAYERS))
         if set(players) != set(before):
             # Where an added player sat is not known, so then nobody's neighbours are.
             seats_known = set(players) < set(before) and not deal.hands.filter(seat=None).exists()
@@ -140,7 +99,8 @@ def set_void(*, deal: Deal, is_void: bool, by: Account | None) -> None:
 @contextmanager
 def _logged(deal: Deal, action: Action, by: Account | None) -> Iterator[None]:
     with transaction.atomic(), changing(deal.night) if deal.night else nullcontext():
-        deal.refresh_from_db(from_queryset=Deal.objects.select_for_update())
+        touch(deal.league_id)
+        deal.refresh_from_db()
         before = _snapshot(deal)
         yield
         deal.save()
@@ -158,9 +118,9 @@ def _snapshot(deal: Deal) -> dict[str, Any]:
     }
 
 
-def check_result(players: Sequence[Player], loser: Player) -> None:
-    if len(set(players)) != len(players) or not MIN_PLAYERS <= len(players) <= MAX_PLAYERS:
-        raise Refusal(f"A deal has {MIN_PLAYERS} to {MAX_PLAYERS} different players.")
+def check_result(players: Sequence[Player], loser: Player, *, fewest: int = MIN_PLAYERS) -> None:
+    if len(set(players)) != len(players) or not fewest <= len(players) <= MAX_PLAYERS:
+        raise Refusal(f"A deal has {fewest} to {MAX_PLAYERS} different players.")
     if loser not in players:
         raise Refusal(f"{loser} cannot have lost without playing. Tick them, or choose another.")
 

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import transaction
 
 from engine.deal import Deal
-from league.models import League, Player, Season
+from league.models import League, Player
 from league.names import parse_names
 from league.seating import Seating, suggest_tables
 from league.services import attendance, deals, nights, players, rounds, seats
@@ -28,7 +28,7 @@ CARE = {
     "Imran": 0.7,
     "Sam (Junior)": 0.55,
 }
-NIGHTS, ROUNDS, DEALS_A_ROUND = 8, 3, 3
+NIGHTS, ROUNDS, DEALS_A_ROUND = 12, 3, 3
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,12 @@ def _store_season(
     today = league.tonight()
     next_friday = today + timedelta(days=(4 - today.weekday()) % 7 or 7)
     *dates, upcoming = (next_friday - timedelta(weeks=weeks) for weeks in range(NIGHTS, -1, -1))
-    Season.objects.create(
-        league=league, name="This season", starts_on=dates[0], ends_on=upcoming + timedelta(weeks=4)
+    middle = dates[NIGHTS // 2]
+    league.seasons.create(
+        name="Last season", starts_on=dates[0], ends_on=middle - timedelta(days=1)
+    )
+    league.seasons.create(
+        name="This season", starts_on=middle, ends_on=upcoming + timedelta(weeks=4)
     )
     set_up: dict[str, Any] = {"place": "Nani’s", "starts_at": time(19, 30), "round_count": ROUNDS}
     for date, night_played in zip(dates, season, strict=True):
@@ -94,14 +98,16 @@ def _store_season(
             rounds.seat_by_hand(round=round, seating=Seating(tables))
             rounds.start(round=round)
             for table, sitting in zip(seats.by_table(round), sittings, strict=True):
-                for loser in sitting.losers:
-                    deals.record(
-                        night=night,
-                        round=round,
-                        table=table,
-                        players=[people[name] for name in sitting.names],
-                        loser=people[loser],
-                        by=None,
-                    )
+                seated = [people[name] for name in sitting.names]
+                with nights.changing(night):
+                    for loser in map(people.__getitem__, sitting.losers):
+                        deals.record(
+                            night=night,
+                            round=round,
+                            table=table,
+                            players=seated,
+                            loser=loser,
+                            by=None,
+                        )
         nights.close(night=night)
     nights.create(league=league, date=upcoming, like=night, **set_up)

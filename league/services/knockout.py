@@ -56,6 +56,15 @@ def going_out(night: Night) -> QuerySet[Attendance]:
     return still_in.exclude(player__in=survivors(night))
 
 
+def short_of_deals(night: Night) -> list[Player]:
+    """Those going on who, being late or stranded, have played less of this stage than the rest."""
+    stage = night.current_round()
+    if stage is None:
+        return []
+    played = Counter(stage.deals.counted().values_list("hands__player", flat=True))
+    return [player for player in survivors(night) if played[player.pk] < (stage.deals_a_table or 0)]
+
+
 def end_stage(night: Night) -> None:
     if stage := night.current_round():
         going_out(night).update(out_after=stage.number, is_overruled=False)

@@ -1,6 +1,7 @@
 import secrets
 from datetime import date
 from typing import Any
+from uuid import uuid4
 
 from django.db import transaction
 from django.db.models import F
@@ -33,15 +34,27 @@ def create(
 @transaction.atomic
 def update(*, league: League, rules: Rules, **details: Any) -> None:
     """Planned nights follow a change of rules, unless they have their own."""
+    refresh_live_pages(league)
     for night in league.nights.filter(status=Night.Status.PLANNED):
         if night.rules == league.rules:
             Night.objects.filter(pk=night.pk).update(house_rules=rules.to_dict())
     League.objects.filter(pk=league.pk).update(house_rules=rules.to_dict(), **details)
-    refresh_live_pages(league)
+
+
+def touch(league_id: int) -> None:
+    """Outdate the league's cached standings. In a transaction, this also locks the league."""
+    League.objects.filter(pk=league_id).update(version=uuid4())
 
 
 def refresh_live_pages(league: League) -> None:
+    touch(league.pk)
     league.nights.update(version=F("version") + 1)
+
+
+def rewrite_history(league: League) -> None:
+    """For a change to many deals at once, which the cache cannot follow from their logs."""
+    refresh_live_pages(league)
+    League.objects.filter(pk=league.pk).update(history=uuid4())
 
 
 def replace_viewer_link(*, league: League) -> None:
@@ -61,17 +74,23 @@ def save_season(*, season: Season, name: str, starts_on: date, ends_on: date) ->
     return season
 
 
-def named(name: str) -> League:
+def find(name: str) -> League | None:
+    """By its slug or its name."""
     leagues = list(League.objects.all())
     found = [league for league in leagues if league.slug == name] or [
         league for league in leagues if _same_name(league.name, name)
     ]
-    if len(found) == 1:
-        return found[0]
-    if found:
+    if len(found) > 1:
         slugs = in_words(league.slug for league in found)
         raise Refusal(f"Several leagues are called {name}. Give one by its slug: {slugs}.")
-    raise Refusal(f"No league is called {name}. The leagues are: {in_words(leagues) or 'none'}.")
+    return found[0] if found else None
+
+
+def named(name: str) -> League:
+    if league := find(name):
+        return league
+    known = in_words(League.objects.all()) or "none"
+    raise Refusal(f"No league is called {name}. The leagues are: {known}.")
 
 
 def season_named(league: League, name: str) -> Season:

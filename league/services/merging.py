@@ -1,21 +1,19 @@
 """Making one player of two entries for the same person, and undoing it."""
 
 from collections.abc import Collection
+from itertools import chain
 
 from django.db import transaction
 from django.db.models import Q
 
 from league.errors import Refusal
-from league.models import Deal, Hand, Merge, Night, Player, Seat, Wish
-from league.services import attendance
-from league.services.leagues import refresh_live_pages
-from league.services.players import lock_roster
+from league.models import Attendance, Deal, Hand, Merge, Night, Player, Round, Seat, Wish
+from league.services.leagues import rewrite_history
 
 
 @transaction.atomic
 def merge(*, source: Player, target: Player) -> Merge:
-    lock_roster(source.league)
-    refresh_live_pages(source.league)  # also locks out results that are coming in
+    rewrite_history(source.league)
     if source == target or Merge.objects.filter(source__in=[source, target]).exists():
         raise Refusal("Choose two different players, neither of them already merged.")
     if shared := Deal.objects.filter(hands__player=source).filter(hands__player=target).first():
@@ -25,38 +23,65 @@ def merge(*, source: Player, target: Player) -> Merge:
         )
 
     nights = Night.objects.filter(attendances__player=source)
-    both_came = nights.filter(attendances__player=target)
-    for night in both_came.exclude(status=Night.Status.CLOSED):
-        attendance.leave(night=night, players=[source])
+    both_came = list(nights.filter(attendances__player=target))
+    Round.objects.filter(night__in=both_came, started_at=None).delete()
+    # One person has one seat: where both entries have one, the target's stays.
+    source.seats.filter(round__seats__player=target).delete()
     made = Merge.objects.create(
         source=source,
         target=target,
         deal_ids=list(source.hands.values_list("deal", flat=True)),
-        night_ids=list(nights.exclude(pk__in=both_came).values_list("pk", flat=True)),
+        round_ids=list(source.seats.values_list("round", flat=True)),
+        night_ids=[night.pk for night in nights if night not in both_came],
     )
-    _move(source, target, made.deal_ids, made.night_ids)
+    _move(source, target, made.deal_ids, made)
+    for night in both_came:
+        entries = night.attendances.filter(player__in=[source, target])
+        has_left = not entries.filter(has_left=False).exists()
+        entries.filter(player=target).update(has_left=has_left)
+        entries.filter(player=source).update(has_left=True)
     return made
 
 
 @transaction.atomic
 def undo(*, merge: Merge) -> None:
     source, target = merge.source, merge.target
-    lock_roster(source.league)
-    refresh_live_pages(source.league)
+    rewrite_history(source.league)
     if later := Merge.objects.filter(source=target).first():
         raise Refusal(f"First undo the later merge of {later}.")
-    # Deals played since, on a night that only the source came to, are theirs too.
-    since = target.hands.filter(deal__night__in=merge.night_ids).values_list("deal", flat=True)
-    _move(target, source, {*merge.deal_ids, *since}, merge.night_ids)
     merge.delete()
 
+    # Deals played since, in a seat that was the source's, are theirs too. Those that another
+    # merge brought are not.
+    in_their_seat = Q(deal__night__in=merge.night_ids) | Q(deal__round__in=merge.round_ids)
+    since = target.hands.filter(in_their_seat, deal__recorded_at__gt=merge.made_at)
+    brought = chain(*target.absorbed.values_list("deal_ids", flat=True))
+    deal_ids = set(since.values_list("deal", flat=True)).difference(brought).union(merge.deal_ids)
+    _move(target, source, deal_ids, merge)
+    for night in Night.objects.filter(
+        Q(pk__in=merge.night_ids) | Q(rounds__in=merge.round_ids)
+    ).distinct():
+        for player in (source, target):
+            _mend_attendance(night, player)
 
-def _move(old: Player, new: Player, deal_ids: Collection[int], night_ids: Collection[int]) -> None:
+
+def _move(old: Player, new: Player, deal_ids: Collection[int], merge: Merge) -> None:
     Hand.objects.filter(deal__in=deal_ids, player=old).update(player=new)
     Deal.objects.filter(pk__in=deal_ids, loser=old).update(loser=new)
     Deal.objects.filter(pk__in=deal_ids, dealer=old).update(dealer=new)
-    old.attendances.filter(night__in=night_ids).update(player=new)
-    Seat.objects.filter(round__night__in=night_ids, player=old).update(player=new)
-    wishes = Wish.objects.filter(night__in=night_ids).exclude(Q(player=new) | Q(other=new))
+    old.attendances.filter(night__in=merge.night_ids).update(player=new)
+    rounds = Q(round__in=merge.round_ids) | Q(round__night__in=merge.night_ids)
+    Seat.objects.filter(rounds, player=old).update(player=new)
+    wishes = Wish.objects.filter(night__in=merge.night_ids).exclude(Q(player=new) | Q(other=new))
     wishes.filter(player=old).update(player=new)
     wishes.filter(other=old).update(other=new)
+
+
+def _mend_attendance(night: Night, player: Player) -> None:
+    """Whoever has played was at the night, and whoever has a seat is still there."""
+    round = night.current_round()
+    is_seated = bool(round and round.seats.filter(player=player).exists())
+    if is_seated or night.deals.filter(hands__player=player).exists():
+        Attendance.objects.get_or_create(night=night, player=player)
+    if round:
+        night.attendances.filter(player=player, out_after=None).update(has_left=not is_seated)

@@ -8,8 +8,9 @@ from django.db.models import F
 
 from engine import Rules
 from league.errors import Refusal
-from league.models import Attendance, League, Night, Table, Wish
+from league.models import Attendance, League, Night, Report, Table, Wish
 from league.models.fields import new_token
+from league.services.leagues import rewrite_history, touch
 
 # What a new night takes over from the last one.
 SET_UP = (
@@ -30,6 +31,7 @@ SET_UP = (
 def changing(night: Night) -> Iterator[None]:
     """The one way to change a night: one request at a time, on fresh data, seen by live pages."""
     with transaction.atomic():
+        touch(night.league_id)  # always before the night, so that locks cannot cross
         if not Night.objects.filter(pk=night.pk).update(version=F("version") + 1):
             raise Refusal("This night has been deleted.")
         night.refresh_from_db()
@@ -56,6 +58,13 @@ def create(
     **set_up: Any,
 ) -> Night:
     """`like` lends its regular players, and the wishes among them."""
+    touch(league.pk)
+    if league.nights.filter(
+        date=date, title=set_up.get("title", ""), status__in=["planned", "open"]
+    ):
+        raise Refusal(
+            "There is already a night on that date, under Nights. For a second, give it a title."
+        )
     night = league.nights.create(date=date, house_rules=(rules or league.rules).to_dict(), **set_up)
     if like:
         regulars = set(league.players.active().filter(attendances__night=like, is_guest=False))
@@ -78,7 +87,9 @@ def update(*, night: Night, rules: Rules | None = None, **set_up: Any) -> None:
         house_rules = (rules or night.rules).to_dict()
         Night.objects.filter(pk=night.pk).update(house_rules=house_rules, **set_up)
         night.refresh_from_db()
-        night.deals.update(date=night.date)
+        if "date" in changed:
+            rewrite_history(night.league)
+            night.deals.update(date=night.date)
 
 
 def close(*, night: Night) -> None:
@@ -99,6 +110,9 @@ def delete(*, night: Night) -> None:
     with changing(night):
         if night.deals.counted().exists():
             raise Refusal("This night has results. Void them first, or close the night instead.")
+        if Report.objects.waiting().filter(table__night=night).exists():
+            raise Refusal("A tap is waiting for an answer on this night’s page. Answer it first.")
+        rewrite_history(night.league)
         night.deals.all().delete()
         night.delete()
 

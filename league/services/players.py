@@ -7,7 +7,7 @@ from django.db import transaction
 from league.errors import Refusal
 from league.models import League, Player
 from league.names import HUES, Name
-from league.services.leagues import refresh_live_pages
+from league.services.leagues import refresh_live_pages, touch
 
 MAX_PLAYERS_A_LEAGUE = 2000
 
@@ -21,15 +21,10 @@ class Added(NamedTuple):
         return [*self.new, *self.known]
 
 
-def lock_roster(league: League) -> None:
-    """Call in a transaction, so that no two requests take one name."""
-    League.objects.select_for_update(no_key=True).get(pk=league.pk)
-
-
 @transaction.atomic
 def add(*, league: League, names: Sequence[Name], as_guests: bool = False) -> Added:
     """A name that the league already has, or had before a merge, means that player."""
-    lock_roster(league)
+    touch(league.pk)  # so that no two requests take one name
     by_key = {player.key: player for player in league.players.select_related("merge")}
     known = [by_key[name.key].person for name in names if name.key in by_key]
     new_names = [name for name in names if name.key not in by_key]
@@ -44,7 +39,7 @@ def add(*, league: League, names: Sequence[Name], as_guests: bool = False) -> Ad
 
 @transaction.atomic
 def update(*, player: Player, name: Name, is_guest: bool, is_retired: bool) -> None:
-    lock_roster(player.league)
+    refresh_live_pages(player.league)
     if namesake := player.league.players.exclude(pk=player.pk).filter(key=name.key).first():
         if namesake.person != player:
             raise Refusal(
@@ -57,25 +52,23 @@ def update(*, player: Player, name: Name, is_guest: bool, is_retired: bool) -> N
         _rename(namesake, given_up)
     player.is_guest, player.is_retired = is_guest, is_retired
     _rename(player, name)
-    refresh_live_pages(player.league)
 
 
 @transaction.atomic
 def make_anonymous(*, player: Player) -> None:
     """Forget a person's names for good, old ones included. Their results stay."""
-    lock_roster(player.league)
+    refresh_live_pages(player.league)
     _rename(player, _anonymous_name(player.league))
     for merge in player.absorbed.all():
         make_anonymous(player=merge.source)
-    refresh_live_pages(player.league)
 
 
 @transaction.atomic
 def delete(*, player: Player) -> None:
+    refresh_live_pages(player.league)
     if not can_delete(player):
         raise Refusal(f"{player} has played or is at a night. Retire them instead.")
     player.delete()
-    refresh_live_pages(player.league)
 
 
 def can_delete(player: Player) -> bool:

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from league.errors import Refusal
 from league.models import Account, Deal, Player, Report, Round, Table
+from league.models.results import ReportQuerySet
 from league.services import deals, seats
 from league.services.nights import changing, require_not_closed
 
@@ -33,13 +34,19 @@ def submit(
     last_seen: int,
     players: Sequence[Player],
     loser: Player,
+    withdrawn: bool = False,
     by: Account | None = None,
 ) -> Report:
-    """Safe to repeat: a report that is already stored is returned as it stands."""
+    """Safe to repeat: a report that is already stored is returned as it stands.
+
+    A phone that undoes a tap before hearing whether it arrived sends it again, `withdrawn`.
+    """
     with changing(table.night):
         if report := Report.objects.filter(pk=id).first():
             if report.table != table:
                 raise Refusal("That tap belongs to another table.")
+            if withdrawn:
+                _withdraw(report)
             return report
         deals.check_result(players, loser)
         report = Report(
@@ -51,7 +58,10 @@ def submit(
             player_ids=[player.pk for player in players],
             loser=loser,
         )
-        _decide(report, by)
+        if withdrawn:
+            _mark(report, Status.DISCARDED)
+        else:
+            _decide(report, by)
         return report
 
 
@@ -66,7 +76,7 @@ def disagrees(report: Report) -> bool:
 
 
 def answers_to(report: Report, *, phone: UUID | None, is_host: bool) -> list[Answer]:
-    if report.status in Report.SETTLED:
+    if report.status in Report.SETTLED or report.is_queued:
         return []
     if is_host:
         if disagrees(report):
@@ -102,6 +112,7 @@ def answer(*, report: Report, answer: str, phone: UUID | None, by: Account | Non
                 _mark(report, Status.SAME)
             case Answer.DISCARD:
                 _mark(report, Status.DISCARDED)
+        _decide_waiting(_queue_behind(report))
 
 
 def may_undo(deal: Deal, *, phone: UUID, is_host: bool) -> bool:
@@ -125,7 +136,7 @@ def undo(*, deal: Deal, phone: UUID, by: Account | None) -> bool:
             return False
         deals.set_void(deal=deal, is_void=True, by=by)
         for rival in deal.reports.waiting():
-            _decide(rival, None)
+            _decide_waiting([rival, *_queue_behind(rival)])
         return True
 
 
@@ -134,7 +145,34 @@ def players_shown(report: Report) -> list[Player]:
     return [by_id[pk].person for pk in report.player_ids if pk in by_id]
 
 
+def _withdraw(report: Report) -> None:
+    if report.status in (Status.COUNTED, Status.SAME) and report.deal:
+        undo(deal=report.deal, phone=report.phone, by=None)
+        report.refresh_from_db()
+    else:
+        _mark(report, Status.DISCARDED)
+        _decide_waiting(_queue_behind(report))
+
+
+def _same_phones(report: Report) -> ReportQuerySet:
+    return Report.objects.filter(phone=report.phone, table=report.table, round=report.round)
+
+
+def _queue_behind(report: Report) -> list[Report]:
+    return list(_same_phones(report).filter(status=Status.QUEUED))
+
+
+def _decide_waiting(waiting: Sequence[Report]) -> None:
+    for report in waiting:
+        _decide(report, None)
+
+
 def _decide(report: Report, by: Account | None) -> None:
+    # Which deal a tap may repeat depends on the answers for the taps before it.
+    unanswered = _same_phones(report).waiting().exclude(status=Status.DISPUTED)
+    if unanswered.filter(received_at__lt=report.received_at).exists():
+        _mark(report, Status.QUEUED)
+        return
     report.deal = _overlapping_deal(report)
     if report.deal and not report.table.night.is_closed:
         _mark(report, Status.OVERLAPS)
@@ -149,7 +187,7 @@ def _overlapping_deal(report: Report) -> Deal | None:
     )
     unseen = others.filter(number__gt=report.last_seen)
     suspects = unseen | others.filter(recorded_at__gt=report.received_at - TOO_SOON)
-    return suspects.filter(loser=report.loser).first() or suspects.last()
+    return suspects.filter(loser=report.loser).first() or suspects.first()
 
 
 def _count_unless_in_doubt(report: Report, by: Account | None) -> None:
@@ -159,7 +197,7 @@ def _count_unless_in_doubt(report: Report, by: Account | None) -> None:
         _mark(report, Status.LATE)
     elif _is_surplus(report):
         _mark(report, Status.SURPLUS)
-    elif report.round != night.current_round() or set(players_shown(report)) != set(seated):
+    elif report.round != night.current_round() or set(report.player_ids) != {p.pk for p in seated}:
         _mark(report, Status.RESEATED)
     else:
         _count(report, by)

@@ -57,6 +57,13 @@ class Room:
     last_deal: Deal | None
 
     @property
+    def is_over(self) -> bool:
+        """In its last round, a night that ends by rounds is over only when the host says."""
+        return bool(self.ending) and (
+            self.night.is_knockout or self.night.ending != Night.Ending.ROUNDS
+        )
+
+    @property
     def ending(self) -> str:
         """Why it is time to close the night, if it is."""
         night, round = self.night, self.round
@@ -69,7 +76,9 @@ class Room:
             return "This is the last round."
         beaten = [row.who for row in self.standings if row.losses >= night.loss_limit]
         if night.ending == Night.Ending.LOSSES and beaten:
-            return f"{in_words(beaten)} reached the limit of {night.loss_limit}: the night is over."
+            return (
+                f"{in_words(beaten)} reached the limit of {night.loss_limit}. Start no more deals."
+            )
         return ""
 
 

@@ -153,7 +153,7 @@ def _furniture(night: Night, players: int) -> tuple[int, int]:
 def _ranking(night: Night, players: Sequence[Player]) -> list[int]:
     """Best first: by tonight's results, then by the season's. The unknown count as average."""
     measures = [
-        {row.who: row.against_expected for row in rows if row.deals}
+        {row.who: row.score for row in rows if row.deals}
         for rows in (
             standings.of_night(night),
             standings.of_league(night.league, standings.season_of(night)),

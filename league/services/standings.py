@@ -1,55 +1,137 @@
-"""Standings, always worked out from the deals that count."""
+"""Standings, always worked out from the deals that count. The caches here can be dropped."""
 
-from collections import Counter, defaultdict
-from dataclasses import replace
-from fractions import Fraction
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property, lru_cache
+from uuid import UUID
 
-from django.db.models import Count, F, Max, Q, QuerySet
+from django.db.models import Max
 
-from league.models import Deal, Hand, League, Night, Player, Season
-from league.standings import Standing, deals_to_qualify, ranked
+from league.models import League, Night, Player, Season
+from league.services import ledgers
+from league.standings import MEASURES, Standing, chart, deals_to_qualify, ranked, rating
+from league.standings.ledger import Ledger
+
+Rows = list[Standing[Player]]
+
+LINES_ON_A_CHART = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """Some of a league's deals, and all that pages show of them, each worked out on first use."""
+
+    league: League
+    ledger: Ledger
+    night: Night | None = None
+
+    @cached_property
+    def rows(self) -> Rows:
+        before = {row.who: row.rank for row in self._ranked(self.ledger.before_last_day())}
+        forms = self.ledger.forms()
+        return [
+            replace(
+                row,
+                note=row.note or "guest" * row.who.is_guest,
+                form=forms.get(row.who.pk),
+                movement=was - row.rank if (was := before.get(row.who)) and row.rank else None,
+            )
+            for row in self._ranked(self.ledger)
+        ]
+
+    @property
+    def version(self) -> UUID:
+        return self.league.version
+
+    @property
+    def has_unranked(self) -> bool:
+        return any(row.rank is None for row in self.rows)
+
+    @cached_property
+    def deals(self) -> int:
+        return sum(row.losses for row in self.rows)
+
+    @cached_property
+    def deals_to_qualify(self) -> int:
+        return self._fewest_deals(self.rows)
+
+    @cached_property
+    def leaders(self) -> list[Player]:
+        return [row.who for row in self.rows if row.rank == 1]
+
+    @cached_property
+    def ratings(self) -> rating.Ratings:
+        return rating.fit(self.ledger)
+
+    def row_of(self, player: Player | None) -> Standing[Player] | None:
+        return next((row for row in self.rows if row.who == player), None)
+
+    def chart(self, including: Player | None) -> chart.Chart[Player] | None:
+        """The top few, and one more. A single day makes no line."""
+        days = chart.thin_out(self.ledger.days)
+        if len(days) < 2:
+            return None
+        rows = [*self.rows[:LINES_ON_A_CHART], self.row_of(including)]
+        return chart.draw(
+            days, {row.who: self.ledger.losses_saved(row.who.pk, days) for row in rows if row}
+        )
+
+    @cached_property
+    def _people(self) -> dict[int, Player]:
+        return self.league.players.in_bulk()
+
+    def _ranked(self, ledger: Ledger) -> Rows:
+        rows = ledger.standings(self._people)
+        if rows and self.night and self.night.is_knockout:
+            return _rank_knockout(self.night, rows)
+        measure = MEASURES[self.league.ranking]
+        return ranked(rows, measure=measure, fewest_deals=self._fewest_deals(rows))
+
+    def _fewest_deals(self, rows: Rows) -> int:
+        return 1 if self.night else self.league.deals_to_qualify or deals_to_qualify(rows)
+
+
+def board(
+    league: League,
+    *,
+    season: Season | None = None,
+    night: Night | None = None,
+    table_size: int | None = None,
+) -> Board:
+    if night:
+        return Board(league, _at_tables_of(table_size, ledgers.of_deals(night.deals.all())), night)
+    # The caller's copy of the league may be from before its own changes.
+    league.refresh_from_db()
+    span = (season.starts_on, season.ends_on) if season else None
+    return _board(league, league.version, span, table_size)
+
+
+def of_league(league: League, season: Season | None = None) -> Rows:
+    return board(league, season=season).rows
+
+
+def of_night(night: Night) -> Rows:
+    return board(night.league, night=night).rows
 
 
 def season_of(night: Night) -> Season | None:
     return night.league.seasons.filter(starts_on__lte=night.date, ends_on__gte=night.date).first()
 
 
-def of_league(league: League, season: Season | None = None) -> list[Standing[Player]]:
-    deals = league.deals.counted()
-    if season:
-        deals = deals.filter(date__range=(season.starts_on, season.ends_on))
-    rows = _count(league, deals)
-    return ranked(rows, fewest_deals=deals_to_qualify(rows))
+@lru_cache(maxsize=8)
+def _board(
+    league: League, version: UUID, span: tuple[date, date] | None, table_size: int | None
+) -> Board:
+    ledger = ledgers.of_league(league)
+    return Board(league, _at_tables_of(table_size, ledger.between(*span) if span else ledger))
 
 
-def of_night(night: Night) -> list[Standing[Player]]:
-    rows = _count(night.league, night.deals.counted())
-    return _rank_knockout(night, rows) if night.is_knockout else ranked(rows)
+def _at_tables_of(size: int | None, ledger: Ledger) -> Ledger:
+    return ledger.where(ledger.size == size) if size else ledger
 
 
-def _count(league: League, deals: QuerySet[Deal]) -> list[Standing[Player]]:
-    by_table_size = (
-        Hand.objects.filter(deal__in=deals)
-        .values_list("player", "deal__size")
-        .annotate(deals=Count("pk"), losses=Count("pk", filter=Q(deal__loser=F("player"))))
-        .order_by()
-    )
-    played: Counter[int] = Counter()
-    lost: Counter[int] = Counter()
-    expected: dict[int, Fraction] = defaultdict(Fraction)
-    for player, size, deals_played, losses in by_table_size:
-        played[player] += deals_played
-        lost[player] += losses
-        expected[player] += Fraction(deals_played, size)
-    return [
-        Standing(
-            each, played[each.pk], lost[each.pk], expected[each.pk], note="guest" * each.is_guest
-        )
-        for each in league.players.filter(pk__in=played)
-    ]
-
-
-def _rank_knockout(night: Night, rows: list[Standing[Player]]) -> list[Standing[Player]]:
+def _rank_knockout(night: Night, rows: Rows) -> Rows:
     """By how far each got; then by losses in the final; then by all their losses."""
     final_losses = Counter(
         night.deals.counted().filter(round__is_final=True).values_list("loser", flat=True)
@@ -74,7 +156,13 @@ def _rank_knockout(night: Night, rows: list[Standing[Player]]) -> list[Standing[
             return last_played[player.pk] or 0, "left"
         return float("inf"), ""
 
-    return ranked(
-        (replace(row, note=fate(row.who)[1]) for row in rows),
-        measure=lambda row: (-fate(row.who)[0], final_losses[row.who.pk], row.losses),
-    )
+    def measure(row: Standing[Player]) -> tuple[float, int, int]:
+        reached, note = fate(row.who)
+        # Someone whom a correction took out of the final is not judged by it.
+        return (
+            -reached,
+            final_losses[row.who.pk] * (note != "out"),
+            row.losses - final_losses[row.who.pk],
+        )
+
+    return ranked((replace(row, note=fate(row.who)[1]) for row in rows), measure=measure)

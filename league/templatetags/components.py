@@ -1,7 +1,6 @@
 """Small pieces that every template can use without loading anything."""
 
-from fractions import Fraction
-from typing import Protocol
+from typing import Protocol, SupportsFloat
 
 import segno
 from django import template
@@ -11,9 +10,11 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from league import names, rulebook
+from league.models import Player
 
 register = template.Library()
 register.filter("in_words", names.in_words)
+register.filter("abridged", names.abridged)
 register.filter("rules_summary", rulebook.summary)
 
 
@@ -39,12 +40,19 @@ def chip(who: Competitor) -> SafeString:
 
 
 @register.filter
-def percent(share: float, places: int = 0) -> str:
-    return f"{share:.{places}%}"
+def short_chip(player: Player) -> SafeString:
+    return format_html(
+        '<span class="chip">{}<bdi>{}</bdi></span>', badge(player), player.short_label
+    )
 
 
 @register.filter
-def decimal(number: Fraction, places: int) -> str:
+def percent(share: SupportsFloat, places: int = 0) -> str:
+    return f"{float(share):.{places}%}"
+
+
+@register.filter
+def decimal(number: SupportsFloat, places: int) -> str:
     return f"{float(number):,.{places}f}"
 
 

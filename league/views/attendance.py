@@ -91,4 +91,6 @@ def _tell_where(request: HttpRequest, taken: Sequence[Seat]) -> None:
         if seat.table:
             messages.success(request, f"{seat.player} joins table {seat.table.number}.")
         else:
-            messages.info(request, f"No table has room, so {seat.player} joins in the next round.")
+            messages.info(
+                request, f"No table has a place now, so {seat.player} joins the next round."
+            )

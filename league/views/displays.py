@@ -25,6 +25,7 @@ T = TypeVar("T")
 SECONDS_A_SCREEN = 8
 TABLES_A_SCREEN = 2
 ROWS_A_SCREEN = 12
+NAMES_A_SCREEN = 4
 
 
 def _share(items: Sequence[T], most: int, turn: int) -> tuple[Sequence[T], str]:
@@ -52,6 +53,7 @@ def tv(request: HttpRequest, token: str) -> HttpResponse:
         "version": version,
         "tables": tables,
         "tables_screen": tables_screen,
+        "sitting_out": _share(state.sitting_out, NAMES_A_SCREEN, turn)[0],
         "rows": rows,
         "rows_screen": rows_screen,
     }

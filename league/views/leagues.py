@@ -6,33 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from league.forms.leagues import LeagueForm, SeasonForm
-from league.models import Night, Report, Season
-from league.services import leagues, standings
-from league.standings import deals_to_qualify
+from league.forms.leagues import LeagueForm, LeagueSettingsForm, SeasonForm
+from league.models import Season
+from league.services import leagues
 from league.views.access import league_to_run, league_to_see, organiser
 from league.views.responses import chosen, confirm, league_page, refusals_shown_on
-
-
-@require_safe
-def standings_page(request: HttpRequest, slug: str) -> HttpResponse:
-    league = league_to_see(request, slug)
-    season = chosen(league.seasons.all(), request.GET.get("season"))
-    rows = standings.of_league(league, season)
-    upcoming = league.nights.filter(status=Night.Status.PLANNED, date__gte=league.tonight())
-    return league_page(
-        request,
-        "standings.html",
-        league,
-        season=season,
-        standings=rows,
-        deals=sum(row.losses for row in rows),
-        deals_to_qualify=deals_to_qualify(rows),
-        open_night=league.nights.filter(status=Night.Status.OPEN).first(),
-        next_night=upcoming.last(),
-        unanswered=league.nights.filter(tables__reports__in=Report.objects.waiting()).distinct(),
-        has_players=league.players.exists(),
-    )
 
 
 @require_safe
@@ -56,7 +34,9 @@ def new(request: HttpRequest) -> HttpResponse:
 @login_required
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
     league = league_to_run(request, slug)
-    form = LeagueForm(request.POST or None, initial=model_to_dict(league), rules=league.rules)
+    form = LeagueSettingsForm(
+        request.POST or None, initial=model_to_dict(league), rules=league.rules
+    )
     if form.is_valid():
         leagues.update(league=league, **form.details())
         messages.success(request, "Saved.")

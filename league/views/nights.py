@@ -53,11 +53,12 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     initial = model_to_dict(last or Night(), nights.SET_UP) | {"date": league.tonight()}
     form = NightForm(request.POST or None, initial=initial, rules=league.rules)
     if form.is_valid():
-        night = nights.create(league=league, like=last, **form.details())
-        if night.date > league.tonight():
+        with refusals_shown_on(form):
+            night = nights.create(league=league, like=last, **form.details())
+            if night.date <= league.tonight():
+                return redirect("people", slug, night.pk)
             messages.success(request, "The night is planned, and in the calendar.")
             return redirect(night)
-        return redirect("people", slug, night.pk)
     return league_page(request, "night_form.html", league, form=form, repeats=last)
 
 
@@ -84,9 +85,11 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if night.is_closed:
         context["summary"] = wording.summary(night, state.standings)
     if host_of(request, night.league):
+        in_use = [] if night.is_closed else state.tables
+        table_pads, questions = pads.for_tables(request, night.tables.all(), in_use, is_host=True)
         context |= {
-            "pads": [pads.pad(request, table, is_host=True) for table in state.tables],
-            "questions": pads.questions(request, night.tables.all(), is_host=True),
+            "pads": table_pads,
+            "questions": questions,
             "doubt": knockout.doubt(night),
             "has_proposal": night.planned_rounds().exists(),
             "no_next_round": rounds.why_no_next_round(night),

@@ -1,27 +1,17 @@
-"""What one phone is shown of a table: its buttons, and any taps that wait for an answer."""
+"""What one phone is shown of the tables: their buttons, and any taps that wait for an answer."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
 from django.http import HttpRequest
 
-from league.models import Deal, Player, Report, Table
+from league.models import Deal, Player, Report, Round, Table
 from league.services import reports
 from league.services.reports import Answer
 from league.services.room import TableState
 from league.views.access import phone_of
-
-
-@dataclass(frozen=True)
-class Pad:
-    state: TableState
-    report_id: UUID
-    may_undo: bool
-
-    @property
-    def player_ids(self) -> str:
-        return " ".join(str(player.pk) for player in self.state.players)
 
 
 @dataclass(frozen=True)
@@ -32,23 +22,68 @@ class Question:
     rival: Deal | None
     disagrees: bool
     answers: list[Answer]
+    is_mine: bool
+    behind_it: int
 
     @property
     def comes_first(self) -> bool:
-        """Tapping again instead of answering would count the deal twice."""
-        return len(self.answers) > 1
+        """This phone should answer rather than tap again."""
+        return (
+            self.is_mine and len(self.answers) > 1 and self.report.status != Report.Status.DISPUTED
+        )
 
 
-def pad(request: HttpRequest, state: TableState, *, is_host: bool) -> Pad:
-    deal = state.last_deal
-    may_undo = deal is not None and reports.may_undo(deal, phone=phone_of(request), is_host=is_host)
-    return Pad(state, uuid4(), may_undo)
+@dataclass(frozen=True)
+class Pad:
+    state: TableState
+    report_id: UUID
+    may_undo: bool
+    questions: list[Question]
+    # Until its first deal of a new round, a table may still be finishing one of this.
+    round_before: Round | None
+
+    @property
+    def player_ids(self) -> str:
+        return " ".join(str(player.pk) for player in self.state.players)
+
+    @property
+    def must_answer(self) -> bool:
+        return any(question.comes_first for question in self.questions)
 
 
-def questions(request: HttpRequest, tables: Iterable[Table], *, is_host: bool) -> list[Question]:
+def for_tables(
+    request: HttpRequest, tables: Iterable[Table], in_use: Iterable[TableState], *, is_host: bool
+) -> tuple[list[Pad], list[Question]]:
+    """A pad for each table in use, and the questions from the other tables."""
+    phone, in_use = phone_of(request), list(in_use)
+    questions = _questions(tables, phone, is_host=is_host)
+    pads = [
+        Pad(
+            state,
+            uuid4(),
+            bool(
+                state.last_deal and reports.may_undo(state.last_deal, phone=phone, is_host=is_host)
+            ),
+            [question for question in questions if question.report.table == state.table],
+            None if state.deals else round_before(state.round, state.table),
+        )
+        for state in in_use
+    ]
+    with_pads = {state.table for state in in_use}
+    return pads, [question for question in questions if question.report.table not in with_pads]
+
+
+def round_before(round: Round, table: Table) -> Round | None:
+    """Not in a knockout, where no stage starts until the last has been played out."""
+    earlier = Round.objects.filter(seats__table=table, number=round.number - 1, deals_a_table=None)
+    return earlier.first()
+
+
+def _questions(tables: Iterable[Table], phone: UUID, *, is_host: bool) -> list[Question]:
     """The host sees them all. A phone sees its own, and hears of any disagreement at its table."""
-    phone = phone_of(request)
     waiting = Report.objects.waiting().filter(table__in=tables)
+    waiting = waiting.select_related("table__night", "round", "loser", "deal__loser")
+    queued = Counter((each.phone, each.table_id) for each in waiting if each.is_queued)
     return [
         Question(
             report=report,
@@ -57,7 +92,9 @@ def questions(request: HttpRequest, tables: Iterable[Table], *, is_host: bool) -
             rival=reports.rival_of(report),
             disagrees=reports.disagrees(report),
             answers=reports.answers_to(report, phone=phone, is_host=is_host),
+            is_mine=report.phone == phone,
+            behind_it=queued[report.phone, report.table_id],
         )
-        for report in waiting.select_related("table__night", "round", "loser", "deal__loser")
-        if is_host or report.phone == phone or reports.disagrees(report)
+        for report in waiting
+        if not report.is_queued and (is_host or report.phone == phone or reports.disagrees(report))
     ]

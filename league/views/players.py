@@ -56,7 +56,7 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             return redirect("players", slug)
     return league_page(
         request,
-        "player.html",
+        "edit_player.html",
         player.league,
         player=player,
         form=form,

@@ -1,5 +1,7 @@
 """A night's deals: reading them, correcting them, and typing in a paper sheet."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import QuerySet
@@ -11,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from league import wording
 from league.forms.results import CorrectionForm, OrderForm, SheetForm
 from league.models import Change, Deal, League
-from league.services import deals, knockout, room, seats
+from league.services import deals, knockout, paper, room
 from league.views.access import host_of, league_to_run, night_to_run, night_to_see, organiser
 from league.views.responses import chosen, league_page, night_page, refusals_shown_on
 
@@ -78,7 +80,7 @@ def set_void(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def _done(request: HttpRequest, deal: Deal, message: str) -> HttpResponse:
     messages.success(request, message)
     if deal.night is None:
-        return redirect(deal.league)
+        return redirect(deal.source or deal.league)
     if knockout.doubt(deal.night):
         return redirect(deal.night)
     return redirect("deals", deal.league.slug, deal.night.pk)
@@ -88,27 +90,32 @@ def _done(request: HttpRequest, deal: Deal, message: str) -> HttpResponse:
 def sheet(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
     started = night.rounds.filter(started_at__isnull=False)
-    round = chosen(started, request.GET.get("round"))
-    table = chosen(night.tables.all(), request.GET.get("table")) if round else None
-    seated = seats.in_play(round, table) if round and table else []
-    form = SheetForm(request.POST or None, night=night, seated=seated)
+    table = chosen(night.tables.all(), request.GET.get("table"))
+    round = chosen(started, request.GET.get("round")) if table else None
+    where: dict[str, Any] = {"round": round, "table": table} if round else {}
+    form = SheetForm(
+        request.POST or None, night=night, seated=paper.sat_at(**where) if where else []
+    )
+    doubt = None
     if form.is_valid():
         with refusals_shown_on(form):
-            added = deals.type_in(
-                night=night,
-                round=round if table else None,
-                table=table,
-                sheet_id=form.cleaned_data["sheet_id"],
-                players=list(form.cleaned_data["players"]),
-                losers=form.losers(),
-                by=organiser(request),
-            )
-            outcome = (
-                f"Added {added} deal{pluralize(added)}." if added else "That sheet is already in."
-            )
-            messages.success(request, outcome)
-            return redirect("deals", slug, pk)
+            try:
+                paper.type_in(
+                    night=night,
+                    players=list(form.cleaned_data["players"]),
+                    losers=form.losers(),
+                    knowing_of=form.cleaned_data["knowing_of"] or 0,
+                    by=organiser(request),
+                    **where,
+                )
+            except paper.MayBeThereAlready as similar:
+                doubt = similar
+            else:
+                messages.success(
+                    request, f"Added {len(form.losers())} deal{pluralize(form.losers())}."
+                )
+                return redirect("deals", slug, pk)
     sittings = [state for each in started for state in room.tables_of(each)]
     return night_page(
-        request, "sheet.html", night, form=form, round=round, table=table, sittings=sittings
+        request, "sheet.html", night, form=form, sittings=sittings, doubt=doubt, **where
     )

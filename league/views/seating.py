@@ -49,6 +49,7 @@ def proposal(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             and night.deals.filter(changes__at__gt=planned[0].planned_at).exists(),
         }
     if planned and night.is_knockout:
+        context["short_of_deals"] = knockout.short_of_deals(night)
         context["going_out"] = [each.player for each in knockout.going_out(night)]
     return night_page(request, "seating.html", night, **context)
 

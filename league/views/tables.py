@@ -35,17 +35,20 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
         return response
     is_host = host_of(request, night.league) is not None
     state = room.of(night)
-    here = next((each for each in state.tables if each.table == table), None)
-    questions = pads.questions(request, [table], is_host=is_host)
+    round_before = state.round and pads.round_before(state.round, table)
+    is_finishing = round_before and request.GET.get("round") == str(round_before.pk)
+    seating = room.tables_of(round_before) if round_before and is_finishing else state.tables
+    in_use = [each for each in seating if each.table == table and not night.is_closed]
+    table_pads, questions = pads.for_tables(request, [table], in_use, is_host=is_host)
     return night_page(
         request,
         "_table.html" if is_poll(request) else "table.html",
         night,
         table=table,
         room=state,
-        pad=pads.pad(request, here, is_host=is_host) if here else None,
+        pads=table_pads,
         questions=questions,
-        must_answer=not is_host and any(question.comes_first for question in questions),
+        round_before=round_before,
     )
 
 
@@ -69,7 +72,7 @@ def report(request: HttpRequest, token: str) -> HttpResponse:
     if stored.status in (Report.Status.COUNTED, Report.Status.SAME):
         message = f"Saved: {stored.loser} lost."
     elif stored.status == Report.Status.DISCARDED:
-        message = "That tap was taken back, so it does not count."
+        message = f"Undone: {stored.loser}’s loss is taken back."
     else:
         message = "Not counted yet: that tap needs an answer."
     if wants_json:
@@ -97,7 +100,7 @@ def answer(request: HttpRequest, token: str, report_id: UUID) -> HttpResponse:
         phone=phone_of(request),
         by=host_of(request, table.night.league),
     )
-    return go_back(request, otherwise=table)
+    return _back_to(request, table)
 
 
 @require_POST

@@ -46,7 +46,7 @@ def test_an_evening(either_site, new_device):
     def record(page, number, players, loser, *, as_deal):
         expect(pad(page, number).locator(".losers button")).to_have_count(len(players))
         press(pad(page, number), loser)
-        expect(pad(page, number).locator(".saved")).to_contain_text(f"deal {as_deal}.")
+        expect(pad(page, number)).to_contain_text(f"{as_deal} played")
         paper.note(players, loser)
 
     # Nine start.
@@ -88,10 +88,10 @@ def test_an_evening(either_site, new_device):
     # The phones collide: first in agreement, then not.
     second.goto(links[0])
     record(first, 1, one, "Kiran", as_deal=4)
-    expect(second.locator(".saved")).to_contain_text("deal 4.")
+    expect(pad(second, 1)).to_contain_text("4 played")
     press(pad(second, 1), "Kiran")
     expect(second.locator(".question")).to_contain_text("Is it the same deal, or a new one?")
-    press(second, "The same deal")
+    second.get_by_role("button", name="The same deal").dblclick(delay=100)
 
     record(first, 1, one, one[1], as_deal=5)
     press(pad(second, 1), one[3])

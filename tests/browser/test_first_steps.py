@@ -18,7 +18,7 @@ def test_from_the_set_up_link_to_a_recorded_loser(site, new_device, javascript):
     expect(page.locator(".saved")).to_contain_text("Ravi was the loser")
     press(page, "Undo")
     press(page, "Zoë")
-    expect(page.locator(".saved")).to_contain_text("Zoë was the loser of deal 1")
+    expect(page.locator(".saved")).to_contain_text("Zoë was the loser")
 
     press(page, "Standings")
     expect(page.get_by_role("heading", name="Standings", exact=True)).to_be_visible()

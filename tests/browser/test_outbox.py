@@ -46,7 +46,8 @@ def test_a_wrong_tap_made_offline_can_be_undone_before_it_is_sent(room):
     press(phone.locator("#outbox"), "Undo")
     press(phone, "Ravi")
     phone.context.set_offline(False)
-    expect(phone.locator(".saved")).to_contain_text("Ravi was the loser of deal 1")
+    expect(phone.locator(".saved")).to_contain_text("Ravi was the loser")
+    expect(phone.locator(".pad")).to_contain_text("1 played")
 
 
 def test_a_tap_kept_while_its_link_was_replaced_is_sent_from_the_new_link(room):
@@ -61,3 +62,18 @@ def test_a_tap_kept_while_its_link_was_replaced_is_sent_from_the_new_link(room):
     expect(phone.locator("#outbox")).to_contain_text("link was replaced")
     phone.goto(host.get_by_label("Table 1").input_value())
     expect(phone.locator(".saved")).to_contain_text("Anu was the loser")
+
+
+def test_a_long_spell_offline_leaves_the_buttons_usable_and_the_page_in_place(room):
+    _, phone = room
+    press(phone, "Anu")
+    expect(phone.locator(".saved")).to_be_visible()
+    phone.context.set_offline(True)
+    press(phone.locator(".saved"), "Undo")
+    expect(phone.locator("#offline")).to_contain_text("Only tapping the loser works")
+    for _ in range(4):
+        press(phone, "Ravi")
+    expect(phone.locator("#outbox")).to_contain_text("Ravi lost, and 3 before that")
+    assert phone.locator("#outbox").bounding_box()["height"] < 110
+    phone.context.set_offline(False)
+    expect(phone.locator(".pad")).to_contain_text("5 played")

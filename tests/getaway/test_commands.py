@@ -10,6 +10,7 @@ from itertools import chain
 import pytest
 
 from tests.engine.helpers import SAMPLES
+from tests.league.sheets.helpers import RESULTS
 from tests.site import ROOT, wait_until
 
 FOUR = ["steady", "random", "random", "random"]
@@ -64,6 +65,8 @@ def test_verify_names_the_first_illegal_line_and_move(site):
         ("seating --players 8 --tables 3 --rounds 2", "too few for 3 tables"),
         ("seating --names Anu anu Ravi --tables 1 --rounds 2", "in the list twice"),
         ("standings --league Nobody", "No league is called Nobody"),
+        ("import missing.csv --league A", "Cannot read missing.csv"),
+        ("export --league A deals.pdf", ".csv or .xlsx"),
         ("password nobody", "No organiser is called nobody"),
     ],
 )
@@ -143,3 +146,39 @@ def test_showing_pages_does_not_load_numba(site):
     )
     environment = site.environment | {"DJANGO_SETTINGS_MODULE": "getaway.settings"}
     assert subprocess.call([sys.executable, "-c", program], env=environment, cwd=ROOT) == 0
+
+
+def test_import_export_and_standings_work_from_an_empty_data_folder(site):
+    source = [RESULTS / "results-bgstats.json", "--league", "Family"]
+    assert "--game NAME, from: Getaway, Ludo." in site.run("import", *source).stderr
+    added = {"deals": 12, "players": 6, "already_there": 0}
+    assert site.json("import", *source, "--game", "getaway", "--dry-run") == added
+    assert "The leagues are: none" in site.run("standings", "--league", "Family").stderr
+    assert site.json("import", *source, "--game", "Getaway") == added
+    assert site.python("print(League.objects.get().is_public)") == "False"
+
+    standings = site.json("standings", "--league", "Family")["standings"]
+    assert standings[2] == {
+        "rank": 3,
+        "name": "Meera",
+        "deals": 12,
+        "losses": 4,
+        "expected_losses": 2.6,
+    }
+    assert standings[-1]["rank"] is None
+    site.run("export", "--league", "Family", "all.xlsx")
+    assert site.json("import", "all.xlsx", "--league", "Family")["already_there"] == 12
+    assert site.json("import", "all.xlsx", "--league", "Copy") == added
+    assert site.json("standings", "--league", "Copy")["standings"] == standings
+
+
+def test_import_says_how_to_answer_what_is_unclear(site):
+    (site.folder / "old.csv").write_text("Date,Anu,Ravi\n03/04/2026,1,0\n03/04/2026,1,1\n")
+    command = ["import", "old.csv", "--league", "Family"]
+    assert site.run(*command).stderr.splitlines() == [
+        "Row 2: “03/04/2026” could be 3 April 2026 or 4 March 2026. Which is it?",
+        "Say with --answer dates=CHOICE, from: day-first, month-first. "
+        "Questions after this one: 1.",
+    ]
+    assert "not one of the choices" in site.run(*command, "--answer", "dates=uk").stderr
+    assert site.json(*command, "--answer", "dates=day-first", "--skip-unclear")["deals"] == 1

@@ -50,9 +50,10 @@ def lose(night, family, losers):
     for loser in some(family, losers):
         table = round.seats.get(player=loser).table
         players = seats.in_play(round, table)
-        deal = deals.record(
-            night=night, round=round, table=table, players=players, loser=loser, by=None
-        )
+        with nights.changing(night):
+            deal = deals.record(
+                night=night, round=round, table=table, players=players, loser=loser, by=None
+            )
     return deal
 
 
@@ -80,7 +81,7 @@ class Phone:
         self.page = next(each for each in tables if each.table.number == self.table_number)
         return self
 
-    def tap(self, initial, id=None):
+    def tap(self, initial, id=None, **flags):
         night = Night.objects.get(pk=self.night_id)
         return reports.submit(
             id=id or uuid4(),
@@ -90,9 +91,11 @@ class Phone:
             last_seen=self.page.last_number,
             players=self.page.players,
             loser=next(player for player in self.page.players if player.name[0] == initial),
+            **flags,
         )
 
     def answer(self, report, answer):
+        report.refresh_from_db()
         reports.answer(report=report, answer=answer, phone=self.id, by=None)
         return report
 

@@ -9,7 +9,17 @@ from tests.league.helpers import lose, open_night
 
 pytestmark = pytest.mark.django_db
 
-FOR_VIEWERS = {"league", "rules", "calendar", "nights", "night", "deals"}
+FOR_VIEWERS = {
+    "league",
+    "luck",
+    "player",
+    "export-standings",
+    "rules",
+    "calendar",
+    "nights",
+    "night",
+    "deals",
+}
 NEW_ACCOUNT = {"username": "new", "password1": "a long phrase", "password2": "a long phrase"}
 
 
@@ -26,8 +36,9 @@ def league_pages(night):
     for name in (key for key in routes if isinstance(key, str)):
         _, parameters = routes[name][0][0]
         if "slug" in parameters:
-            values = {each: night.pk if each == "pk" else 1 for each in parameters}
-            yield name, reverse(name, kwargs=values | {"slug": night.league.slug})
+            pk = night.league.players.first().pk if "player" in name else night.pk
+            known = {"slug": night.league.slug, "pk": pk, "kind": "csv"}
+            yield name, reverse(name, kwargs={each: known.get(each, 1) for each in parameters})
 
 
 def logged_in(name, **flags):

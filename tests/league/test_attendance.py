@@ -108,3 +108,11 @@ def test_rounds_to_come_are_planned_again_and_those_played_are_kept(family):
     assert [round.number for round in planned] == [2, 3, 4]
     for round in planned:
         assert sorted("".join(seated(night, round))) == list("BCDEFGHI")
+
+
+def test_a_table_of_two_is_filled_from_those_sitting_out(family):
+    night = open_night(family, "ABCD", most_chairs=4)
+    arrive(night, family, "E")
+    attendance.leave(night=night, players=some(family, "AB"))
+    attendance.merge_table(table=night.tables.get())
+    assert initials(Phone(night).page.players) == "CDE"

@@ -1,12 +1,11 @@
 from datetime import UTC, date, datetime
-from uuid import uuid4
 
 import pytest
 from pytest_django.asserts import assertContains
 
 from league.errors import Refusal
-from league.services import deals, nights
-from tests.league.helpers import FRIDAY, initials, lose, losers, open_night, some, tally
+from league.services import attendance, deals, nights, paper
+from tests.league.helpers import FRIDAY, Phone, initials, lose, losers, open_night, some, tally
 
 pytestmark = pytest.mark.django_db
 
@@ -61,7 +60,7 @@ def test_a_paper_sheet_for_a_table_keeps_its_seat_order(family, host):
     night = open_night(family, "DCBA")
     place = {"round": night.current_round(), "table": night.tables.get()}
     sheet = {"players": some(family, "ABCD"), "losers": some(family, "AAB")}
-    deals.type_in(night=night, sheet_id=uuid4(), by=host, **place, **sheet)
+    paper.type_in(night=night, by=host, **place, **sheet)
     deal = night.deals.last()
     assert (losers(night), initials(deal.players), deal.number) == ("AAB", "DCBA", 3)
     assert list(deal.hands.values_list("seat", flat=True)) == [0, 1, 2, 3]
@@ -70,7 +69,7 @@ def test_a_paper_sheet_for_a_table_keeps_its_seat_order(family, host):
 def test_a_paper_sheet_goes_in_whole_or_not_at_all(night, family, host):
     sheet = {"players": some(family, "ABC"), "losers": some(family, "AD")}
     with pytest.raises(Refusal, match="Dev cannot have lost"):
-        deals.type_in(night=night, sheet_id=uuid4(), by=host, **sheet)
+        paper.type_in(night=night, by=host, **sheet)
     assert losers(night) == ""
 
 
@@ -92,3 +91,28 @@ def test_a_night_with_results_cannot_be_deleted_but_its_league_can(night, family
     with pytest.raises(Refusal, match="has results"):
         nights.delete(night=night)
     assert league.delete()[1]["league.Deal"] == 1
+
+
+def test_a_sheet_for_a_table_that_has_deals_is_added_only_knowingly(night, family, host_client):
+    lose(night, family, "AB")
+    attendance.leave(night=night, players=some(family, "D"))
+    place = f"round={night.current_round().pk}&table={night.tables.get().pk}"
+    url = f"{night.get_absolute_url()}deals/type-in/?{place}"
+    ticked = host_client.get(url).context["form"]["players"].value()
+    sheet = {"players": ticked, "loser_1": family["D"].pk}
+
+    assertContains(
+        host_client.post(url, sheet), "already have deals that night, lost by Anu and Bilal"
+    )
+    assert losers(night) == "AB"
+    for _ in range(2):
+        host_client.post(url, sheet | {"knowing_of": 2})
+    assert losers(night) == "ABD"
+
+
+def test_a_night_with_a_tap_waiting_cannot_be_deleted(night):
+    phone = Phone(night)
+    nights.close(night=night)
+    phone.tap("A")
+    with pytest.raises(Refusal, match="waiting for an answer"):
+        nights.delete(night=night)

@@ -2,7 +2,7 @@ import pytest
 
 from league.errors import Refusal
 from league.knockout import Loss, knocked_out
-from league.services import attendance, deals, knockout, room, rounds, standings
+from league.services import attendance, deals, knockout, paper, room, rounds, standings
 from tests.league.helpers import Phone, initials, lose, open_night, seated, some
 
 pytestmark = pytest.mark.django_db
@@ -85,3 +85,21 @@ def test_those_who_lasted_longest_are_spared_to_make_three_for_the_final():
 def test_players_who_are_level_are_spared_together():
     losses = [Loss(player, stage=1, deal=1 + player % 2) for player in (1, 2, 3, 4)]
     assert knocked_out([1, 2, 3, 4, 5, 6], losses, limit=1) == {2, 4}
+
+
+def test_the_host_is_told_of_anyone_who_would_go_through_without_playing(night, family):
+    lose(night, family, "ABDE")
+    (seat,) = attendance.arrive(night=night, players=some(family, "G"))
+    assert (seat.table, initials(knockout.short_of_deals(night))) == (None, "G")
+
+
+def test_someone_who_is_out_cannot_arrive_again(night, family):
+    lose(night, family, "AADE")
+    next_stage(night)
+    with pytest.raises(Refusal, match="Anu is out"):
+        attendance.arrive(night=night, players=some(family, "A"))
+
+
+def test_a_paper_sheet_must_name_its_stage_and_table(night, family, host):
+    with pytest.raises(Refusal, match="choose the stage and table"):
+        paper.type_in(night=night, players=some(family, "ABC"), losers=some(family, "A"), by=host)

@@ -13,6 +13,7 @@ from league.names import Name, parse_names
         "1. Ravi\n2) Sam ( Junior )\n3.Zoë",
         "- Ravi\n• Sam\u00a0(Junior)\n* \u202aZoë\u202c",
         "Ravi\tSam (Junior)\tZoë",
+        "Ravi, Sam (Junior) and Zoë",
         "Ravi; Sam (Junior); Zoë",
     ],
 )
@@ -28,7 +29,10 @@ def test_joiners_that_indian_scripts_need_are_kept():
     assert parse_names("അര്\u200dജുന്\u200d")[0].name.count("\u200d") == 2
 
 
-@pytest.mark.parametrize(("pasted", "objection"), [("Sam\nSAM", "twice"), ("x" * 61, "too long")])
+@pytest.mark.parametrize(
+    ("pasted", "objection"),
+    [("Sam\nSAM", "twice"), ("x" * 61, "too long"), ("\u200d", "needs a name")],
+)
 def test_what_is_unclear_is_refused(pasted, objection):
     with pytest.raises(Refusal, match=objection):
         parse_names(pasted)
@@ -45,3 +49,17 @@ def test_what_is_unclear_is_refused(pasted, objection):
 )
 def test_initials(name, initials):
     assert name.initials == initials
+
+
+@pytest.mark.parametrize(
+    ("name", "short"),
+    [
+        (Name("Meera Kapoor"), "Meera Kapoor"),
+        (Name("Aunty Meera Kapoor"), "Aunty M. Kapoor"),
+        (Name("Mohammed Abdul Rashid"), "M. A. Rashid"),
+        (Name("Venkatanarasimharaju"), "Venkatanar…raju"),
+        (Name("Sam Khan", "Junior"), "Sam (Junior)"),
+    ],
+)
+def test_a_short_name_keeps_what_tells_relatives_apart(name, short):
+    assert name.short == short

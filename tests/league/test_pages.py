@@ -13,17 +13,27 @@ from engine import Rules
 from league.models import League, Wish
 from league.names import Name, parse_names
 from league.services import attendance, leagues, nights, players, rounds
-from tests.league.helpers import FRIDAY, lose, losers, open_night, planned_night, seated
+from tests.league.helpers import (
+    FRIDAY,
+    lose,
+    losers,
+    open_night,
+    planned_night,
+    seated,
+    start_round,
+    tally,
+)
 from tests.league.test_access import league_pages
 
 pytestmark = pytest.mark.django_db
 
 LEAGUE = {"name": "Kaur", "time_zone": "UTC", "loser_word": "donkey", "thulla_word": "vettu"}
+FILES = {"calendar", "export-deals", "export-standings"}
 POLL = {"HX-Request": "true"}
 
 
-def tap_form(client, table):
-    page = client.get(table.get_absolute_url()).text
+def tap_form(client, table, query=""):
+    page = client.get(table.get_absolute_url() + query).text
     return dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page))
 
 
@@ -143,6 +153,10 @@ def test_both_phones_and_the_host_are_told_of_a_disagreement(family, host_client
     for phone, loser in zip(phones, "AB", strict=True):
         form = tap_form(phone, table) | {"loser": family[loser].pk}
         phone.post(reverse("report", args=[table.token]), form)
+    assertContains(phones[1].get(table.get_absolute_url()), "recorded that <bdi>Anu</bdi> lost")
+    phones[1].post(
+        reverse("answer", args=[table.token, table.reports.last().pk]), {"answer": "same"}
+    )
     for phone in phones:
         assertContains(phone.get(table.get_absolute_url()), "Two phones disagree")
     assertContains(host_client.get(night.get_absolute_url()), "They are two deals")
@@ -217,9 +231,42 @@ def test_names_stay_text_on_every_page(league, family, host_client, is_closed):
     if is_closed:
         nights.close(night=night)
 
-    urls = [url for name, url in league_pages(night) if name != "calendar"]
+    urls = [url for name, url in league_pages(night) if name not in FILES]
     urls += [night.tables.get().get_absolute_url(), reverse("tv", args=[night.tv_token])]
+    urls += [family["<"].get_absolute_url(), family["A"].get_absolute_url()]
     urls += [deal.get_absolute_url(), reverse("edit-player", args=["family", family["<"].pk])]
     pages = [host_client.get(url).text for url in urls]
     assert not any(markup in page for page in pages)
     assert sum("&lt;script&gt;" in page for page in pages) > 20
+
+
+def test_a_table_still_in_a_deal_when_the_next_round_starts_records_it_for_its_own_players(
+    family, client
+):
+    night = open_night(family, "ABCD", "EFGH")
+    first = night.current_round()
+    start_round(night, family, "AEFG", "BCDH")
+    table = night.tables.first()
+    assertContains(client.get(table.get_absolute_url()), f"?round={first.pk}")
+
+    form = tap_form(client, table, f"?round={first.pk}") | {"loser": family["D"].pk}
+    client.post(reverse("report", args=[table.token]), form)
+    client.post(reverse("answer", args=[table.token, table.reports.get().pk]), {"answer": "count"})
+    assert tally(night) == {"A": (0, 1), "B": (0, 1), "C": (0, 1), "D": (1, 1)}
+
+
+def test_going_back_and_on_again_makes_one_night(league, host_client):
+    form = as_shown(host_client.get("/leagues/family/nights/new/").context["form"])
+    host_client.post("/leagues/family/nights/new/", form | {"round_count": ""})
+    assertContains(host_client.post("/leagues/family/nights/new/", form), "already a night")
+    assert league.nights.get().round_count == 4
+
+
+def test_a_page_stops_polling_once_its_night_is_closed_and_past(family, client):
+    night = open_night(family, "ABC")
+    url = night.tables.get().get_absolute_url()
+    assertContains(client.get(url), "every 2s")
+    nights.close(night=night)
+    assertNotContains(client.get(url), 'hx-trigger="every')
+    nights.update(night=night, date=night.league.tonight())
+    assertContains(client.get(url), "every 10s")

@@ -2,8 +2,8 @@ import pytest
 
 from league.errors import Refusal
 from league.names import Name, parse_names
-from league.services import deals, merging, nights, players, standings
-from tests.league.helpers import lose, open_night, seated
+from league.services import attendance, deals, merging, nights, players, standings
+from tests.league.helpers import initials, lose, open_night, seated
 
 pytestmark = pytest.mark.django_db
 
@@ -100,3 +100,26 @@ def test_only_a_player_with_no_results_can_be_removed(league, family, two_nights
     with pytest.raises(Refusal, match="Retire them"):
         players.delete(player=family["A"])
     assert league.players.count() == 11
+
+
+@pytest.mark.parametrize("undo_order", [[0, 1], [1, 0]])
+def test_two_merges_into_one_player_each_undo_to_their_own_results(league, family, undo_order):
+    night = open_night(family, "ABC", "DEF")
+    lose(night, family, "AD")
+    before = all_time(league)
+    merges = [merging.merge(source=family[each], target=family["L"]) for each in "AD"]
+    for index in undo_order:
+        merging.undo(merge=merges[index])
+        assert night.attendances.filter(player__in=night.deals.values("loser")).count() == 2
+    assert all_time(league) == before
+
+
+def test_someone_who_came_back_under_another_name_keeps_the_seat_when_merged(family):
+    night = open_night(family, "ABCD")
+    lose(night, family, "A")
+    attendance.leave(night=night, players=[family["A"]])
+    attendance.arrive(night=night, players=[family["L"]])
+    merge = merging.merge(source=family["L"], target=family["A"])
+    assert (seated(night), initials(attendance.present(night))) == (["BCDA"], "ABCD")
+    merging.undo(merge=merge)
+    assert (seated(night), initials(attendance.present(night))) == (["BCDL"], "BCDL")

@@ -3,10 +3,11 @@ from uuid import uuid4
 import pytest
 
 from league.errors import Refusal
-from league.models import Account, Invitation, Night, Report, Round
+from league.models import Account, Invitation, League, Night, Report, Round
 from league.names import parse_names
-from league.services import accounts, attendance, deals, nights, players, reports, rounds
+from league.services import accounts, attendance, merging, nights, paper, players, reports, rounds
 from tests.league.helpers import Phone, losers, open_night, seated, some
+from tests.league.sheets.helpers import GRID, carry_out, plan
 from tests.racing import race
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -76,9 +77,23 @@ def test_two_hosts_seating_one_latecomer_seat_them_once(night, family):
 
 
 def test_a_sheet_sent_twice_at_once_is_added_once(night, family, host):
-    sheet = {"sheet_id": uuid4(), "players": some(family, "ABC"), "losers": some(family, "AAB")}
-    results = race(*[lambda: deals.type_in(night=fresh(night), by=host, **sheet)] * 2)
-    assert (sorted(results), losers(night)) == ([0, 3], "AAB")
+    sheet = {"players": some(family, "ABC"), "losers": some(family, "AAB")}
+    race(*[lambda: paper.type_in(night=fresh(night), by=host, **sheet)] * 2)
+    assert losers(night) == "AAB"
+
+
+def test_one_file_imported_twice_at_once_is_added_once(league):
+    plans = [plan(League.objects.get(), GRID) for _ in range(2)]
+    race(*[lambda each=each: carry_out(League.objects.get(), each) for each in plans])
+    assert (league.deals.count(), league.players.count()) == (12, 6)
+
+
+def test_a_merge_racing_a_tap_loses_nothing(night, family):
+    phone = Phone(night)
+    race(lambda: phone.tap("A"), lambda: merging.merge(source=family["A"], target=family["L"]))
+    for report in Report.objects.waiting():
+        phone.answer(report, "count")
+    assert losers(night) == "L"
 
 
 def test_one_name_added_twice_at_once_makes_one_player(league):

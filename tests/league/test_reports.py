@@ -81,17 +81,47 @@ def test_a_second_phone_that_saw_the_last_deal_minutes_ago_is_not_asked(night):
     assert losers(night) == "AA"
 
 
-def test_a_phone_that_was_offline_is_asked_about_each_deal_it_missed(night):
+@pytest.mark.parametrize(
+    ("recorded", "kept", "answers", "expected"),
+    [
+        ("AB", "ABC", [("A", "same"), ("B", "same")], "ABC"),
+        ("B", "AB", [("B", "new"), ("B", "same")], "BA"),
+        ("ADC", "ABC", [("A", "same"), ("D", "same"), ("C", "same")], "ADC"),
+    ],
+)
+def test_a_phone_that_was_offline_is_asked_about_each_deal_it_missed_in_turn(
+    night, recorded, kept, answers, expected
+):
     online, offline = Phone(night), Phone(night)
-    for loser in "AB":
+    for loser in recorded:
         online.look().tap(loser)
     minutes_pass()
-    kept = [offline.tap(loser) for loser in "ABC"]
-    assert [(report.status, report.deal.number) for report in kept] == [
-        ("overlaps", 1),
-        ("overlaps", 2),
-        ("counted", 3),
-    ]
+    backlog = [offline.tap(loser) for loser in kept]
+    assert losers(night) == recorded
+    for report, (rival, answer) in zip(backlog, answers, strict=False):
+        report.refresh_from_db()
+        assert (report.status, report.deal.loser.name[0]) == ("overlaps", rival)
+        offline.answer(report, answer)
+    assert losers(night) == expected
+
+
+def test_tapping_again_instead_of_answering_counts_nothing(night):
+    Phone(night).tap("A")
+    second = Phone(night)
+    assert [second.tap("B").status for _ in range(2)] == ["overlaps", "queued"]
+    assert losers(night) == "A"
+
+
+@pytest.mark.parametrize("had_arrived", [True, False])
+def test_a_tap_undone_while_offline_does_not_count_whether_or_not_it_had_arrived(
+    night, had_arrived
+):
+    phone, tap = Phone(night), uuid4()
+    if had_arrived:
+        phone.tap("A", id=tap)
+    assert phone.tap("A", id=tap, withdrawn=True).status == "discarded"
+    phone.tap("A", id=tap)
+    assert losers(night) == ""
 
 
 @pytest.mark.parametrize(

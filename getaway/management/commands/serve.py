@@ -11,6 +11,7 @@ from waitress.server import create_server
 from getaway import network, supervisor
 from getaway.management import base
 from league.services import accounts
+from league.sheets.results import MAX_BYTES
 
 
 class Command(base.DatabaseCommand):
@@ -34,7 +35,8 @@ class Command(base.DatabaseCommand):
             # Every phone keeps a few idle connections open.
             connection_limit=900,
             asyncore_use_poll=True,
-            max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+            # Well over the largest import, so that it is the import that explains its limit.
+            max_request_body_size=5 * MAX_BYTES,
         )
 
         # SIGINT too, because a shell starts background jobs with it ignored.

@@ -12,10 +12,25 @@ document.addEventListener("htmx:beforeRequest", (event) => {
 document.addEventListener("visibilitychange", () => htmx.trigger(document.body, "refresh"));
 
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (document.hidden) return;
   byId("offline").hidden = detail.xhr.status > 0 && detail.xhr.status < 500;
   // The link was replaced or the page deleted: show that, rather than stale results.
   if (detail.xhr.status === 404) location.reload();
 });
+
+// Leaving a live page with no connection would strand the phone on the browser's error page.
+function stayIfOffline(event) {
+  const offline = byId("offline");
+  if (navigator.onLine && offline.hidden) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  offline.hidden = false;
+  offline.textContent = "No connection. Only tapping the loser works until it is back.";
+  offline.classList.add("insistent");
+  setTimeout(() => offline.classList.remove("insistent"), 4000);
+}
+document.addEventListener("click", (event) => byId("live") && event.target.closest("a") && stayIfOffline(event));
+document.addEventListener("submit", (event) => byId("live") && !event.target.dataset.report && stayIfOffline(event));
 
 document.addEventListener("htmx:load", () => {
   for (const control of document.querySelectorAll("[data-copy], [data-print]")) control.hidden = false;
@@ -78,3 +93,11 @@ for (const tools of document.querySelectorAll("[data-tick-all]")) {
   form.addEventListener("change", count);
   count();
 }
+
+// Refuse a file that is too large before spending minutes on sending it.
+document.addEventListener("change", ({ target }) => {
+  const most = Number(target.dataset.mostBytes);
+  if (!most) return;
+  target.setCustomValidity(target.files[0]?.size > most ? `This file is over ${most / 1e6} MB. Split it, or save it as .xlsx.` : "");
+  target.reportValidity();
+});

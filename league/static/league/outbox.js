@@ -5,14 +5,16 @@
 
 (() => {
   const PREFIX = "getaway-tap:";
-  const DOUBLE_TAP_MS = 1200;
+  const DOUBLE_TAP_MS = 1500;
+  const SETTLE_MS = 700;
   const RETRY_MS = 2000;
   const PATIENCE_MS = 6000;
+  const NEWS_MS = 4000;
 
   const tray = document.getElementById("outbox");
-  const justTapped = new Map(); // table → the id of the button
   let isSending = false;
   let isStuck = false;
+  let news = null;
 
   const taps = () =>
     Object.keys(localStorage)
@@ -21,46 +23,54 @@
       .sort((first, second) => first.at - second.at);
   const keep = (tap) => localStorage.setItem(PREFIX + tap.fields.id, JSON.stringify(tap));
   const forget = (tap) => localStorage.removeItem(PREFIX + tap.fields.id);
+  const isAsKept = (tap) => localStorage[PREFIX + tap.fields.id] === JSON.stringify(tap);
 
   // crypto.randomUUID is missing over plain HTTP.
   const newId = () =>
     Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
+  function notice(kind, text, label, action) {
+    const line = document.createElement("p");
+    line.className = `notice ${kind}`;
+    line.appendChild(document.createElement("span")).textContent = text;
+    if (label) {
+      const button = line.appendChild(document.createElement("button"));
+      button.textContent = label;
+      button.onclick = () => (action(), show());
+    }
+    return line;
+  }
+
+  // One short notice, however many taps wait: more would cover the buttons.
+  function currentNotice() {
+    const unsaved = taps().filter((tap) => !tap.fields.withdrawn || tap.refusal);
+    const refused = unsaved.find((tap) => tap.refusal);
+    if (refused) {
+      const what = refused.fields.withdrawn ? "Not undone" : "Not saved";
+      return notice("error", `${what}: ${refused.name} lost. ${refused.refusal}`, "Forget it", () => forget(refused));
+    }
+    const last = unsaved.at(-1);
+    if (!last) return news && notice(news.isCounted ? "success" : "warning", news.message);
+    if (!isStuck) return notice("", `Saving: ${last.name} lost…`);
+    const earlier = unsaved.length > 1 ? `, and ${unsaved.length - 1} before that` : "";
+    // The tap may have arrived though its answer did not, so an undo is sent too.
+    const undo = () => keep({ ...last, fields: { ...last.fields, withdrawn: "on" } });
+    return notice("warning", `Not saved yet: ${last.name} lost${earlier}. Kept on this phone until it connects.`, "Undo", undo);
+  }
+
   function show() {
-    const lines = taps().map((tap) => {
-      const line = document.createElement("p");
-      const result = `${tap.name} lost at ${tap.tableName.toLowerCase()}`;
-      line.className = `notice spread ${tap.refusal ? "error" : "warning"}`;
-      line.textContent = tap.refusal
-        ? `Not saved: ${result}. ${tap.refusal}`
-        : isStuck
-          ? `Not saved yet: ${result}. This phone is keeping it, and will send it when it can.`
-          : `Saving: ${result}…`;
-      // A tap that may have reached the server cannot be taken back from here.
-      if (tap.refusal || (isStuck && !tap.mayHaveArrived)) {
-        const button = line.appendChild(document.createElement("button"));
-        button.textContent = tap.refusal ? "Forget it" : "Undo";
-        button.onclick = () => (forget(tap), show());
-      }
-      return line;
-    });
-    if (lines.map((line) => line.textContent).join("") !== tray.textContent) tray.replaceChildren(...lines);
+    const line = currentNotice();
+    if ((line?.textContent ?? "") !== tray.textContent) tray.replaceChildren(...(line ? [line] : []));
   }
 
   // If this page is the table's, its link is the newest.
-  function addressOf(tap) {
-    const form = document.querySelector(`[data-report="${tap.table}"]`);
-    const page = document.querySelector(`[data-table="${tap.table}"]`);
-    return form?.getAttribute("action") ?? page?.dataset.reportUrl ?? tap.url;
-  }
+  const addressOf = (tap) => document.querySelector(`[data-table="${tap.table}"]`)?.dataset.reportUrl ?? tap.url;
 
   async function send(tap) {
     const url = addressOf(tap);
     if (tap.refusal && url === tap.url) return;
-    if (!navigator.onLine) throw new Error("offline");
     const timeout = new AbortController();
     setTimeout(() => timeout.abort(), PATIENCE_MS);
-    keep({ ...tap, mayHaveArrived: true });
     const token = document.cookie.match(/getaway_csrf=(\w+)/)?.[1] ?? tap.fields.csrfmiddlewaretoken;
     const response = await fetch(url, {
       method: "POST",
@@ -68,17 +78,16 @@
       body: new URLSearchParams({ ...tap.fields, csrfmiddlewaretoken: token }),
       signal: timeout.signal,
     });
-    if (response.status === 404) {
-      keep({ ...tap, url, refusal: "The table’s link was replaced. Open the new one on this phone to send it." });
-    } else if (response.ok || response.status === 400) {
-      // Throws if, say, a router answered with its own page; the tap is then kept.
-      const { message } = await response.json();
-      response.ok ? forget(tap) : keep({ ...tap, url, refusal: message });
-      document.getElementById("announcer").textContent = message;
-      htmx.trigger(document.body, "refresh");
-    } else {
-      throw new Error(`status ${response.status}`);
-    }
+    if (!response.ok && ![400, 404].includes(response.status)) throw new Error(`status ${response.status}`);
+    // This throws if, say, a router answered with its own page; the tap is then kept.
+    const answer = response.status === 404 ? { message: "The table’s link was replaced. Open the new one." } : await response.json();
+    if (!isAsKept(tap)) return; // undone meanwhile, or sent by another tab
+    if (!response.ok) return keep({ ...tap, url, refusal: answer.message });
+    forget(tap);
+    news = { message: answer.message, isCounted: ["counted", "same"].includes(answer.status) };
+    const told = news;
+    setTimeout(() => news === told && ((news = null), show()), NEWS_MS);
+    htmx.trigger(document.body, "refresh");
   }
 
   async function sendAll() {
@@ -94,39 +103,55 @@
     show();
   }
 
-  function lockButtons() {
-    for (const form of document.querySelectorAll("[data-report]")) {
+  // Buttons rest after a tap, and after they appear or move, so that a finger already on its way
+  // down records nothing.
+  const pads = new Map(); // table → { layout, until, tapped }
+
+  function restButtons() {
+    const forms = [...document.querySelectorAll("[data-report]")];
+    for (const [table, pad] of pads) if (!forms.some((form) => form.dataset.report === table)) pad.layout = null;
+    for (const form of forms) {
+      const pad = pads.get(form.dataset.report) ?? { until: 0 };
+      const layout = `${form.offsetTop} ${form.elements.players.value}`;
+      if (layout !== pad.layout) rest(form, SETTLE_MS, { layout });
+      const { until, tapped } = pads.get(form.dataset.report);
       for (const button of form.querySelectorAll("button")) {
-        button.disabled = justTapped.has(form.dataset.report);
-        button.classList.toggle("tapped", justTapped.get(form.dataset.report) === button.id);
+        button.disabled = performance.now() < until;
+        button.classList.toggle("tapped", button.disabled && button.id === tapped);
       }
     }
+  }
+
+  function rest(form, duration, details) {
+    const pad = pads.get(form.dataset.report) ?? { until: 0 };
+    const isResting = performance.now() < pad.until;
+    const until = Math.max(pad.until, performance.now() + duration);
+    pads.set(form.dataset.report, { ...pad, tapped: isResting ? pad.tapped : null, ...details, until });
+    setTimeout(restButtons, duration + 20);
   }
 
   document.addEventListener("submit", (event) => {
     const form = event.target;
     const button = event.submitter;
-    const table = form.dataset.report;
-    if (!table || !button) return;
+    if (!form.dataset.report || !button) return;
     // If storage is blocked this throws, and the form is sent the ordinary way.
     keep({
       fields: { ...Object.fromEntries(new FormData(form)), loser: button.value, id: newId() },
       url: form.getAttribute("action"),
-      table,
-      tableName: form.dataset.tableName,
+      table: form.dataset.report,
       name: button.dataset.name,
       at: Date.now(),
     });
     event.preventDefault();
-    justTapped.set(table, button.id);
-    lockButtons();
-    setTimeout(() => (justTapped.delete(table), lockButtons()), DOUBLE_TAP_MS);
+    rest(form, DOUBLE_TAP_MS, { tapped: button.id });
+    restButtons();
     show();
     sendAll();
   });
 
-  document.addEventListener("htmx:afterSwap", lockButtons);
+  document.addEventListener("htmx:afterSwap", restButtons);
   addEventListener("online", sendAll);
   setInterval(sendAll, RETRY_MS);
+  restButtons();
   sendAll();
 })();

@@ -1,15 +1,29 @@
-"""Standings arithmetic, for people and bots alike. Fractions keep equal players equal."""
+"""Putting rows in order. Fractions keep equal players equal."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from math import ceil
+from operator import attrgetter
 from statistics import median
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 Who = TypeVar("Who")
 
 DEALS_TO_QUALIFY = 10
+
+
+class Form(NamedTuple):
+    # Whether each of the last few deals was lost, oldest first.
+    recent: tuple[bool, ...]
+    # How many deals in a row have ended as the last one did.
+    streak: int
+    longest_escape: int
+
+    @property
+    def is_losing(self) -> bool:
+        return self.recent[-1]
 
 
 @dataclass(frozen=True)
@@ -21,20 +35,31 @@ class Standing(Generic[Who]):
     expected: Fraction
     rank: int | None = None
     note: str = ""
+    # Places gained since before the last night, for one who was ranked then and is now.
+    movement: int | None = None
+    form: Form | None = None
 
-    @property
-    def loss_rate(self) -> float:
-        return self.losses / self.deals if self.deals else 0.0
+    @cached_property
+    def loss_rate(self) -> Fraction:
+        return Fraction(self.losses, self.deals or 1)
 
-    @property
-    def against_expected(self) -> Fraction:
-        return self.losses / self.expected if self.expected else Fraction(0)
+    @cached_property
+    def score(self) -> Fraction:
+        return self.losses / (self.expected or Fraction(1))
+
+
+Measure = Callable[[Standing[Any]], Any]
+MEASURES: dict[str, Measure] = {
+    "score": attrgetter("score"),
+    "rate": attrgetter("loss_rate"),
+    "losses": attrgetter("losses"),
+}
 
 
 def ranked(
     standings: Iterable[Standing[Who]],
     *,
-    measure: Callable[[Standing[Who]], Any] = lambda row: row.against_expected,
+    measure: Measure = MEASURES["score"],
     fewest_deals: int = 1,
 ) -> list[Standing[Who]]:
     """Lowest measure first. Equals share a rank; those with too few deals follow, unranked."""

@@ -1,0 +1,133 @@
+"""Times a league of 200 players at 10,000 and 100,000 deals: `python -m benchmarks.large_league`.
+
+It works in a temporary data folder or, if DATABASE_URL is set, in a test database there.
+"""
+
+import os
+import random
+import sys
+import time
+from collections.abc import Callable
+from datetime import date, timedelta
+from statistics import median
+from tempfile import TemporaryDirectory
+from uuid import uuid4
+
+import django
+
+SCRATCH = TemporaryDirectory()
+os.environ.update(DJANGO_SETTINGS_MODULE="getaway.settings", GETAWAY_DATA=SCRATCH.name)
+django.setup()
+
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from league.models import Account, Import
+from league.services import attendance, import_planning, imports, leagues, nights, rounds, seats
+
+PLAYERS = 200
+SMALL, LARGE = 10_000, 100_000
+REPEATS = 7
+FIRST_VIEW = "first view, with no cache"
+TARGET_SECONDS = {
+    "import": 30,
+    "standings after a result": 0.5,
+    "standings otherwise": 0.05,
+    "fresh rating fit": 3,
+    "recording a loser": 0.05,
+}
+
+
+def results_file(deals: int) -> bytes:
+    chance = random.Random(deals)
+    lines = ["Date,Players,Loser"]
+    for number in range(deals):
+        table = [f"Player {each}" for each in chance.sample(range(PLAYERS), chance.randint(3, 8))]
+        day = date(2005, 1, 7) + timedelta(weeks=number // 100)
+        lines.append(f'{day},"{", ".join(table)}",{chance.choice(table)}')
+    return "\n".join(lines).encode()
+
+
+def timed(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def measure(deals: int) -> tuple[dict[str, float], dict[str, int]]:
+    """The median seconds of each step, and the queries of each request."""
+    host = Account.objects.create_user(f"host{deals}")
+    league, content = leagues.create(name=f"{deals} deals", organiser=host), results_file(deals)
+
+    def import_file() -> None:
+        plan = import_planning.plan(league=league, content=content, answers={})
+        imports.carry_out(plan=plan, record=Import(league=league, file_name="results.csv"))
+
+    seconds = {"import": [timed(import_file)]}
+    night = nights.create(league=league, date=league.tonight())
+    attendance.tick(night=night, players=list(league.players.all()[:5]))
+    round = rounds.propose_in_order(night=night)
+    rounds.start(round=round)
+    table = night.tables.get()
+    ids = [player.pk for player in seats.in_play(round, table)]
+    client = Client(SERVER_NAME="localhost", headers={"Accept": "application/json"})
+    client.force_login(host)
+
+    def record() -> None:
+        tap = {"id": uuid4(), "round": round.pk, "last_seen": 10**6, "loser": ids[0]}
+        answer = client.post(
+            reverse("report", args=[table.token]), tap | {"players": " ".join(map(str, ids))}
+        )
+        assert answer.json()["status"] == "counted"
+
+    def show(page: str) -> None:
+        assert "Player 199" in client.get(reverse(page, args=[league.slug])).text
+
+    steps: list[tuple[str, Callable[[], None]]] = [
+        ("recording a loser", record),
+        ("standings after a result", lambda: show("league")),
+        ("standings otherwise", lambda: show("league")),
+        ("recording a loser", record),
+        ("fresh rating fit", lambda: show("luck")),
+    ]
+    queries = {}
+    seconds[FIRST_VIEW] = [timed(lambda: show("league"))]
+    for _ in range(REPEATS):
+        for name, step in steps:
+            with CaptureQueriesContext(connection) as captured:
+                seconds.setdefault(name, []).append(timed(step))
+            queries[name] = len(captured)
+    return {name: median(each) for name, each in seconds.items()}, queries
+
+
+def main() -> int:
+    if connection.vendor == "sqlite":
+        connection.settings_dict["TEST"]["NAME"] = f"{SCRATCH.name}/benchmark.sqlite3"
+    real_name = connection.settings_dict["NAME"]
+    connection.creation.create_test_db(verbosity=0, autoclobber=True)
+    try:
+        (small, small_queries), (large, large_queries) = measure(SMALL), measure(LARGE)
+    finally:
+        connection.creation.destroy_test_db(real_name, verbosity=0)
+
+    print(f"{connection.vendor:<26}{SMALL:>9,}{LARGE:>10,}    target  growth  queries")
+    missed = False
+    for name, target in TARGET_SECONDS.items():
+        growth, queries = (
+            large[name] / small[name],
+            (small_queries.get(name), large_queries.get(name)),
+        )
+        is_met = large[name] < target and growth <= LARGE / SMALL and queries[0] == queries[1]
+        missed |= not is_met
+        print(
+            f"{name:<26}{small[name]:>8.3f}s{large[name]:>9.3f}s{target:>9}s{growth:>7.1f}x"
+            f"{queries[0] or '':>5}{queries[1] or '':>4}  {'' if is_met else 'MISSED'}"
+        )
+    print(f"{FIRST_VIEW:<26}{small[FIRST_VIEW]:>8.3f}s{large[FIRST_VIEW]:>9.3f}s")
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,118 @@
+import shlex
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError, CommandParser
+from django.db import transaction
+
+from getaway.management import base
+from league.models import Import
+from league.names import tidy
+from league.services import import_planning, imports, leagues
+from league.sheets.inquiry import ALL_UNCLEAR, SKIP, Inquiry, Question
+from league.sheets.results import MAX_BYTES
+
+MOST_REMARKS = 30
+
+
+class Command(base.DatabaseCommand):
+    help = "Add old results to a league, creating the league (private) and players as needed."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, ods or BG Stats"
+        )
+        parser.add_argument("--league", required=True, metavar="NAME")
+        parser.add_argument("--game", metavar="NAME", help="which game of a BG Stats export")
+        parser.add_argument(
+            "--answer",
+            action="append",
+            default=[],
+            metavar="KEY=VALUE",
+            help="settle something that the file leaves unclear; may be repeated",
+        )
+        parser.add_argument("--skip-unclear", action="store_true", help="leave unclear rows out")
+        parser.add_argument("--dry-run", action="store_true", help="only say what would be added")
+        base.add_json_argument(parser)
+
+    def handle(self, *, file: Path, dry_run: bool, **options: Any) -> None:
+        try:
+            with file.open("rb") as opened:
+                content = opened.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+        name = tidy(options["league"])
+        if not 0 < len(name) <= 80:
+            raise CommandError("Give --league a name of 1 to 80 characters.")
+
+        league = leagues.find(name)
+        plan = import_planning.plan(league=league, content=content, answers=_answers(options))
+        self._report(plan.inquiry)
+        outcome = {
+            "deals": len(plan.new_results),
+            "players": len(plan.new_names),
+            "already_there": len(plan.already_there),
+        }
+        if plan.new_results and not dry_run:
+            with transaction.atomic():
+                league = league or leagues.create(
+                    name=name, organiser=None, time_zone=settings.TIME_ZONE
+                )
+                imports.carry_out(
+                    plan=plan, record=Import(league=league, file_name=tidy(file.name)[:200])
+                )
+
+        if options["json"]:
+            self.print_json(outcome)
+        else:
+            self.stdout.write(
+                "{verb}: {deals:,} deals and {players:,} players. Already there: {already_there:,} "
+                "deals.".format(verb="Would add" if dry_run else "Added", **outcome)
+            )
+
+    def _report(self, inquiry: Inquiry) -> None:
+        for question in inquiry.questions.values():
+            given = inquiry.answers.get(question.key, "").strip()
+            if given and given.casefold() != (question.answer or "").casefold():
+                raise CommandError(f"{given} is not one of the choices. {_how_to_answer(question)}")
+        if unanswered := inquiry.unanswered:
+            first, others = unanswered[0], len(unanswered) - 1
+            more = f" Questions after this one: {others:,}." if others else ""
+            skipping = " Or use --skip-unclear." if SKIP in first.options else ""
+            raise CommandError(f"{first.text}\n{_how_to_answer(first)}{skipping}{more}")
+
+        assumptions = (
+            f"{each.text} Assumed: {each.options[each.answer]}. {_how_to_answer(each)}"
+            for each in inquiry.questions.values()
+            if each.answer and each.key not in inquiry.answers
+        )
+        remarks = [*assumptions, *inquiry.remarks]
+        for remark in remarks[:MOST_REMARKS]:
+            self.say(remark)
+        if len(remarks) > MOST_REMARKS:
+            self.say(f"There are {len(remarks) - MOST_REMARKS:,} more remarks like these.")
+
+
+def _answers(options: dict[str, Any]) -> dict[str, str]:
+    answers = {}
+    for pair in options["answer"]:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise CommandError(
+                f"Write an answer as KEY=VALUE, such as dates=day-first, not {pair!r}."
+            )
+        answers[key.casefold()] = value
+    if options["game"]:
+        answers["game"] = options["game"]
+    if options["skip_unclear"]:
+        answers[ALL_UNCLEAR] = SKIP
+    return answers
+
+
+def _how_to_answer(question: Question) -> str:
+    flag = (
+        "--game NAME" if question.key == "game" else f"--answer {shlex.quote(question.key)}=CHOICE"
+    )
+    choices = ", ".join(map(shlex.quote, list(question.options)[:20]))
+    return f"Say with {flag}, from: {choices}."

@@ -1,0 +1,20 @@
+from itertools import groupby
+
+from league.models import Hand, Player, Season
+from league.standings.profile import PlayedDeal, Profile
+
+
+def of(player: Player, season: Season | None = None) -> Profile:
+    deals = player.league.deals.counted().filter(hands__player=player)
+    if season:
+        deals = deals.filter(date__range=(season.starts_on, season.ends_on))
+    hands = (
+        Hand.objects.filter(deal__in=deals)
+        .order_by("deal_id", "seat")
+        .values_list("deal", "deal__date", "deal__night", "deal__loser", "player", "seat")
+    )
+    played = []
+    for (_, date, night, loser), group in groupby(hands, key=lambda hand: hand[:4]):
+        players, seats = zip(*(hand[4:] for hand in group), strict=True)
+        played.append(PlayedDeal(date, night, loser, players, None not in seats))
+    return Profile(player.pk, played)

@@ -1,0 +1,1 @@
+"""Reading results from people's files, and writing them out. Nothing here uses the database."""

@@ -1,0 +1,135 @@
+"""From the bytes of a file to results, whatever its kind and layout."""
+
+import csv
+import json
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from io import BytesIO, StringIO
+from itertools import islice
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+import charset_normalizer
+
+from league.errors import Refusal
+from league.sheets import bgstats, exported, grid, log
+from league.sheets.inquiry import Inquiry
+from league.sheets.results import MAX_DEALS, Result, check_size, too_many_deals
+from league.sheets.sheet import ROWS_TO_FIND_A_HEADER, Row, Sheet
+
+MAX_UNPACKED_BYTES = 150_000_000
+SECONDS_FOR_A_WORKBOOK = 30
+ALL_SHEETS = "all"
+# Totals, notes and titles.
+_ROOM_FOR_OTHER_ROWS = 10_000
+_OLDER_ENCODINGS = {
+    "cp1252": "Western European, from Windows",
+    "mac_roman": "Western European, from a Mac",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1256": "Arabic or Urdu",
+}
+_NO_RESULTS = (
+    "Found no results in this file. It needs a heading for each player, above 1 (lost) and "
+    "0 (played); or the headings Players and Loser; or to be a BG Stats export."
+)
+
+
+def read(content: bytes, inquiry: Inquiry) -> list[Result]:
+    """The results that are clear so far. The rest wait for answers to `inquiry`."""
+    check_size(len(content))
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Refusal("This is an old or a locked workbook. Save it as .xlsx, with no password.")
+    if content.startswith(b"PK\x03\x04"):
+        results = _read_workbook(content, inquiry)
+    elif (text := _decode(content, inquiry)).lstrip().startswith("{"):
+        results = bgstats.read(text, inquiry)
+    else:
+        results = _read_text(text, inquiry)
+    if len(results) > MAX_DEALS:
+        raise too_many_deals()
+    return results
+
+
+def _decode(content: bytes, inquiry: Inquiry) -> str:
+    chosen = inquiry.answers.get("encoding", "")
+    candidates = (
+        [chosen] if chosen in _OLDER_ENCODINGS else ["utf_8", "utf_16", "cp1252", "mac_roman"]
+    )
+    match = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=1).best()
+    if match is None:
+        raise Refusal("This file is not text in a known encoding. Save it as CSV UTF-8 or .xlsx.")
+    if match.encoding in _OLDER_ENCODINGS:
+        question = "The file is not in Unicode, so check any accents. Which alphabet is it in?"
+        inquiry.ask("encoding", question, _OLDER_ENCODINGS, usually=match.encoding)
+    return str(match)
+
+
+def _read_text(text: str, inquiry: Inquiry) -> list[Result]:
+    def rows(separator: str) -> Iterable[list[str]]:
+        return csv.reader(StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+
+    # The separator is whichever reveals a header. Counting them would be misled by a title, or
+    # by the commas within a list of players.
+    try:
+        for separator in "\t;,":
+            if layout := _layout_of(_sheet(islice(rows(separator), 2 * ROWS_TO_FIND_A_HEADER))):
+                return layout(_sheet(rows(separator)), inquiry)
+    except csv.Error as error:
+        raise Refusal(f"This file cannot be read as CSV: {error}. Look for a lone quote.") from None
+    raise Refusal(_NO_RESULTS)
+
+
+def _read_workbook(content: bytes, inquiry: Inquiry) -> list[Result]:
+    cells = _unpack(content)
+    sheets = [_sheet(rows, name * (len(cells) > 1), is_text=False) for name, rows in cells.items()]
+    layouts = [(sheet, layout) for sheet in sheets if (layout := _layout_of(sheet))]
+    if not layouts:
+        raise Refusal(_NO_RESULTS)
+    if len(layouts) > 1:
+        options = {sheet.name: sheet.name for sheet, _ in layouts} | {ALL_SHEETS: "All of them"}
+        chosen = inquiry.ask("sheet", "Several sheets hold results. Which is wanted?", options)
+        layouts = [each for each in layouts if chosen in (each[0].name, ALL_SHEETS)]
+    return [result for sheet, layout in layouts for result in layout(sheet, inquiry)]
+
+
+def _unpack(content: bytes) -> dict[str, list[list[str]]]:
+    try:
+        with ZipFile(BytesIO(content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise Refusal(
+                    f"This workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB. "
+                    "Copy just the results into a new one, or split it."
+                )
+        printed = subprocess.run(
+            [sys.executable, "-P", Path(__file__).with_name("workbook.py")],
+            input=content,
+            capture_output=True,
+            check=True,
+            timeout=SECONDS_FOR_A_WORKBOOK,
+        ).stdout
+    except (BadZipFile, subprocess.SubprocessError):
+        raise Refusal(
+            "This is not a readable .xlsx or .ods workbook: it is damaged, or has cells very far "
+            "from the rest. Copy just the results into a new one."
+        ) from None
+    sheets: dict[str, list[list[str]]] = json.loads(printed)
+    return sheets
+
+
+def _sheet(rows: Iterable[list[str]], name: str = "", *, is_text: bool = True) -> Sheet:
+    most = MAX_DEALS + _ROOM_FOR_OTHER_ROWS
+    filled = ((number, row) for number, row in enumerate(rows, 1) if "".join(row).strip())
+    kept = [Row(number, [cell.strip() for cell in row]) for number, row in islice(filled, most + 1)]
+    if len(kept) > most:
+        raise too_many_deals()
+    return Sheet(name, kept, is_text)
+
+
+def _layout_of(sheet: Sheet) -> Callable[[Sheet, Inquiry], list[Result]] | None:
+    for layout in (exported, log, grid):
+        if layout.find_header(sheet) is not None:
+            read_layout: Callable[[Sheet, Inquiry], list[Result]] = layout.read
+            return read_layout
+    return None

@@ -1,0 +1,58 @@
+"""A row a deal, under the headings Date, Players and Loser."""
+
+import re
+
+from league.sheets import dates
+from league.sheets.inquiry import Inquiry
+from league.sheets.results import Result
+from league.sheets.sheet import TOTALS, Cast, Row, Sheet, is_playable, plain, the_loser
+
+_LOSER = {"loser", "looser", "lost", "lost by", "who lost", "donkey", "kazhutha", "bhabhi"}
+_PLAYERS = re.compile(r"players?( ?\d+)?|played|who played|names")
+_BETWEEN_NAMES = re.compile(r"(?:[,;/|&\n\t،，]|\s(?:and|\+)\s)(?![^()]{,40}\))")  # noqa: RUF001
+
+
+def _columns(header: Row) -> tuple[list[int], int | None]:
+    words = header.words()
+    players = [column for column, word in enumerate(words) if _PLAYERS.fullmatch(word)]
+    return players, next((column for column, word in enumerate(words) if word in _LOSER), None)
+
+
+def find_header(sheet: Sheet) -> Row | None:
+    def is_header(row: Row) -> bool:
+        players, loser = _columns(row)
+        return bool(players) and loser is not None
+
+    return sheet.first(is_header)
+
+
+def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
+    header = find_header(sheet)
+    assert header
+    player_columns, loser_column = _columns(header)
+    rows = list(sheet.below(header))
+    date_column = dates.find_column(header, rows)
+    calendar, cast = dates.Dates((row.at(date_column) for row in rows), inquiry), Cast()
+
+    results = []
+    for row in rows:
+        where = sheet.where(row)
+        names = [name for column in player_columns for name in _names(row.at(column))]
+        if len(names) < 2 and (
+            not TOTALS.isdisjoint(row.words()) or not any([*names, row.at(loser_column)])
+        ):
+            inquiry.leave_out(where, "it has no result.")
+            continue
+        is_usable, date = calendar.read(row.at(date_column), where)
+        players = tuple(cast.person(name, where) for name in names)
+        if not is_playable(where, players, inquiry):
+            continue
+        marked = [cast.person(name, where) for name in _names(row.at(loser_column))]
+        loser = the_loser(where, players, marked, inquiry)
+        if loser and is_usable:
+            results.append(Result(where, date, tuple(dict.fromkeys([*players, loser])), loser))
+    return results
+
+
+def _names(cell: str) -> list[str]:
+    return [name for name in _BETWEEN_NAMES.split(cell) if plain(name)]

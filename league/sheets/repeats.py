@@ -1,0 +1,147 @@
+"""Which rows of a file the league already has.
+
+Identical rows are separate deals, so each stored deal accounts for one row at most.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterable, Sequence
+from datetime import date
+from typing import NamedTuple
+from uuid import UUID
+
+from league.sheets.inquiry import Inquiry
+
+SAME, NEW = "same", "new"
+
+
+class Content(NamedTuple):
+    date: date | None
+    loser: Hashable
+    players: frozenset[Hashable]
+
+
+class Incoming(NamedTuple):
+    where: str
+    id: UUID | None
+    content: Content
+
+
+class Stored(NamedTuple):
+    pk: int
+    id: UUID
+    # None for a deal that was recorded on the site.
+    as_imported: Content | None
+    came_with_id: bool
+    # None for a void one.
+    as_it_counts: Content | None
+
+
+def find(
+    rows: Sequence[Incoming],
+    stored: Sequence[Stored],
+    undated_sheets: Iterable[Sequence[int]],
+    inquiry: Inquiry,
+) -> dict[int, int]:
+    """By a row's index, the deal that it already is. `undated_sheets` is of earlier imports."""
+    finder = _Finder(rows, stored)
+    finder.match_ids()
+    dated = [index for index in finder.open_rows() if rows[index].content.date]
+    finder.accept(finder.lookalikes(dated, imported=True))
+
+    if twins := finder.lookalikes(dated, imported=False):
+        question = "looks like a deal that was recorded on the site that day"
+        finder.accept(twins if _are_same("recorded", question, twins, rows, inquiry) else {})
+
+    if not finder.match_sheets(undated_sheets):
+        undated = [index for index in finder.open_rows() if not rows[index].content.date]
+        if twins := finder.lookalikes(undated, imported=True):
+            question = "has no date, and looks like a deal that was imported before"
+            finder.accept(twins if _are_same("undated", question, twins, rows, inquiry) else {})
+
+    if changed := finder.count_dropped():
+        inquiry.remarks.append(
+            f"Imported before, for the same days and players, but not in this file: {changed}. "
+            "They stay. If you changed their rows, void them here, or undo that import first."
+        )
+    return finder.found
+
+
+def _are_same(
+    key: str, likeness: str, twins: dict[int, int], rows: Sequence[Incoming], inquiry: Inquiry
+) -> bool:
+    more = f", and so do {len(twins) - 1:,} more" if len(twins) > 1 else ""
+    question = f"{rows[min(twins)].where} {likeness}{more}. Are they the same deals?"
+    options = {SAME: "The same: do not add them", NEW: "Different deals: add them"}
+    return inquiry.ask(key, question, options) == SAME
+
+
+class _Finder:
+    def __init__(self, rows: Sequence[Incoming], stored: Sequence[Stored]) -> None:
+        self._rows = rows
+        self._free = {deal.pk: deal for deal in stored}
+        self.found: dict[int, int] = {}
+
+    def open_rows(self) -> list[int]:
+        return [index for index in range(len(self._rows)) if index not in self.found]
+
+    def accept(self, pairs: dict[int, int]) -> None:
+        self.found |= pairs
+        for pk in pairs.values():
+            del self._free[pk]
+
+    def match_ids(self) -> None:
+        by_id = {deal.id: deal.pk for deal in self._free.values()}
+        self.accept(
+            {index: by_id[row.id] for index, row in enumerate(self._rows) if row.id in by_id}
+        )
+
+    def lookalikes(self, indexes: Sequence[int], *, imported: bool) -> dict[int, int]:
+        """Rows that equal a deal as it was imported or, failing that, as it has been corrected."""
+        pairs: dict[int, int] = {}
+        # A corrected deal can match either of two rows, so it is used last.
+        deals = sorted(
+            self._free.values(), key=lambda each: each.as_it_counts not in (None, each.as_imported)
+        )
+        for version in ("as_imported", "as_it_counts"):
+            taken = set(pairs.values())
+            pool: dict[tuple[Content | None, bool], deque[int]] = defaultdict(deque)
+            for deal in deals:
+                if bool(deal.as_imported) == imported and deal.pk not in taken:
+                    pool[getattr(deal, version), deal.came_with_id].append(deal.pk)
+            for index in indexes:
+                row = self._rows[index]
+                # Two different ids are two deals, however alike.
+                twins = pool.get((row.content, False)) or (
+                    not row.id and pool.get((row.content, True))
+                )
+                if twins and index not in self.found and index not in pairs:
+                    pairs[index] = twins.popleft()
+        return pairs
+
+    def match_sheets(self, sheets: Iterable[Sequence[int]]) -> bool:
+        """Whether the undated rows begin with all those of an earlier file, in their order."""
+        undated = [index for index in self.open_rows() if not self._rows[index].content.date]
+        matched = 0
+        for sheet in sorted(sheets, key=len, reverse=True):
+            pairs = dict(zip(undated[matched:], sheet, strict=False))
+            if len(pairs) == len(sheet) and all(self._is(*pair) for pair in pairs.items()):
+                self.accept(pairs)
+                matched += len(pairs)
+        return matched > 0
+
+    def count_dropped(self) -> int:
+        """Imported deals that no row matched, at tables for which the file has new rows."""
+        contents = (self._rows[index].content for index in self.open_rows())
+        tables = {(each.date, each.players) for each in contents if each.date}
+        return sum(
+            (deal.as_imported.date, deal.as_imported.players) in tables
+            for deal in self._free.values()
+            if deal.as_imported and deal.as_it_counts and not deal.came_with_id
+        )
+
+    def _is(self, index: int, pk: int) -> bool:
+        deal = self._free.get(pk)
+        return deal is not None and self._rows[index].content in (
+            deal.as_imported,
+            deal.as_it_counts,
+        )

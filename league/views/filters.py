@@ -1,0 +1,59 @@
+"""Which deals a page of standings covers, and how it is sorted. All of it lives in the address."""
+
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Self
+
+from django.http import Http404, HttpRequest
+
+from engine.rules import MAX_PLAYERS
+from league.models import League, Night, Player, Season
+from league.services import standings
+from league.standings import MEASURES
+from league.standings.ranking import Measure
+from league.views.responses import chosen
+
+SORTS: dict[str, Measure] = {
+    **MEASURES,
+    "name": attrgetter("who.key"),
+    "deals": attrgetter("deals"),
+    "expected": attrgetter("expected"),
+}
+_TABLE_SIZES = {"": None} | {str(size): size for size in range(2, MAX_PLAYERS + 1)}
+
+
+@dataclass(frozen=True)
+class Filters:
+    league: League
+    season: Season | None
+    night: Night | None
+    table_size: int | None
+    player: Player | None
+    sort: str
+
+    @classmethod
+    def of(cls, request: HttpRequest, league: League) -> Self:
+        query = request.GET
+        if query.get("size", "") not in _TABLE_SIZES:
+            raise Http404
+        night = chosen(league.nights.all(), query.get("night"))
+        player = chosen(league.players.all(), query.get("player"))
+        return cls(
+            league,
+            season=None if night else chosen(league.seasons.all(), query.get("season")),
+            night=night,
+            table_size=_TABLE_SIZES[query.get("size", "")],
+            player=player and player.person,
+            sort=query.get("sort", ""),
+        )
+
+    def board(self) -> standings.Board:
+        return standings.board(
+            self.league, season=self.season, night=self.night, table_size=self.table_size
+        )
+
+    def in_order(self, rows: standings.Rows) -> standings.Rows:
+        is_reversed, column = self.sort.startswith("-"), self.sort.removeprefix("-")
+        if column in SORTS:
+            return sorted(rows, key=SORTS[column], reverse=is_reversed)
+        return rows[::-1] if self.sort == "-rank" else rows

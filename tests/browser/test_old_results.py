@@ -1,0 +1,36 @@
+from playwright.sync_api import expect
+
+from tests.browser import steps
+from tests.browser.steps import press
+from tests.league.sheets.helpers import BG_STATS, TOTALS
+
+
+def test_from_an_upload_to_sorted_standings_a_players_page_and_a_download(site, new_device):
+    steps.serve(site, "--workers", 0)
+    page = new_device()
+    steps.become_organiser(page, site)
+    steps.start_league(page, ["Meera", "Zoe"])
+    press(page, "Standings")
+    press(page, "Import them")
+    file = {"name": "plays.json", "mimeType": "application/json", "buffer": BG_STATS.encode()}
+    page.get_by_label("A file of results").set_input_files(file)
+    press(page, "See a preview")
+    page.get_by_label("Getaway (13)").check()
+    press(page, "Update the preview")
+    expect(page.get_by_label("Someone else")).to_be_checked()
+    page.get_by_label("The same as Zoe").check()
+    press(page, "Import 12 deals")
+
+    expect(page.locator("main")).to_contain_text("Added 12 deals")
+    assert steps.standings(page) == {name.replace("ë", "e"): each for name, each in TOTALS.items()}
+    press(page, "Lost")
+    press(page, "Lost")
+    expect(page.locator(".standings tbody tr").first).to_contain_text("Meera")
+    with page.expect_download() as download:
+        press(page, "As CSV")
+    assert download.value.path().read_text("utf-8-sig").splitlines()[1].startswith("3,Meera,12,4,")
+    assert steps.fits_its_screen(page)
+
+    page.locator(".standings").get_by_role("link", name="Meera").click()
+    expect(page.get_by_role("heading", name="Head to head")).to_be_visible()
+    assert steps.fits_its_screen(page)
