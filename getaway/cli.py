@@ -1,5 +1,6 @@
 import os
 import sys
+from io import TextIOWrapper
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
@@ -12,6 +13,8 @@ NEED_NO_DATA = {"help", "--help", "-h", "version", "--version", "seating", "simu
 def main() -> None:
     # Not a default: this may well be run from a shell that is set up for another project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "getaway.settings"
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal may lack the letters of a name
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in NEED_NO_DATA):
         arguments.insert(0, "serve")

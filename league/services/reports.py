@@ -181,13 +181,13 @@ def _decide(report: Report, by: Account | None) -> None:
 
 
 def _overlapping_deal(report: Report) -> Deal | None:
-    """A deal from another phone that this one had not seen, or that was recorded just now."""
-    others = (
-        report.table.deals.counted().filter(round=report.round).exclude(reports__phone=report.phone)
-    )
-    unseen = others.filter(number__gt=report.last_seen)
-    suspects = unseen | others.filter(recorded_at__gt=report.received_at - TOO_SOON)
-    return suspects.filter(loser=report.loser).first() or suspects.first()
+    """Another phone's deal that this one had not seen, or the latest if it is only just in."""
+    played = report.table.deals.counted().filter(round=report.round)
+    others = played.exclude(reports__phone=report.phone)
+    if unseen := list(others.filter(number__gt=report.last_seen)):
+        return next((deal for deal in unseen if deal.loser_id == report.loser_id), unseen[0])
+    just_in = others.filter(recorded_at__gt=report.received_at - TOO_SOON).last()
+    return just_in if just_in and just_in == played.last() else None
 
 
 def _count_unless_in_doubt(report: Report, by: Account | None) -> None:

@@ -2,8 +2,10 @@
 
 import csv
 import json
+import re
 import subprocess
 import sys
+import zlib
 from collections.abc import Callable, Iterable
 from io import BytesIO, StringIO
 from itertools import islice
@@ -43,7 +45,7 @@ def read(content: bytes, inquiry: Inquiry) -> list[Result]:
         raise Refusal("This is an old or a locked workbook. Save it as .xlsx, with no password.")
     if content.startswith(b"PK\x03\x04"):
         results = _read_workbook(content, inquiry)
-    elif (text := _decode(content, inquiry)).lstrip().startswith("{"):
+    elif (text := _decode(content, inquiry)).lstrip().startswith("{") or '"playerScores"' in text:
         results = bgstats.read(text, inquiry)
     else:
         results = _read_text(text, inquiry)
@@ -82,7 +84,7 @@ def _read_text(text: str, inquiry: Inquiry) -> list[Result]:
 
 
 def _read_workbook(content: bytes, inquiry: Inquiry) -> list[Result]:
-    cells = _unpack(content)
+    cells = _unpack(content, inquiry)
     sheets = [_sheet(rows, name * (len(cells) > 1), is_text=False) for name, rows in cells.items()]
     layouts = [(sheet, layout) for sheet in sheets if (layout := _layout_of(sheet))]
     if not layouts:
@@ -94,7 +96,7 @@ def _read_workbook(content: bytes, inquiry: Inquiry) -> list[Result]:
     return [result for sheet, layout in layouts for result in layout(sheet, inquiry)]
 
 
-def _unpack(content: bytes) -> dict[str, list[list[str]]]:
+def _unpack(content: bytes, inquiry: Inquiry) -> dict[str, list[list[str]]]:
     try:
         with ZipFile(BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -102,6 +104,7 @@ def _unpack(content: bytes) -> dict[str, list[list[str]]]:
                     f"This workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB. "
                     "Copy just the results into a new one, or split it."
                 )
+            _ask_about_errors(archive, inquiry)
         printed = subprocess.run(
             [sys.executable, "-P", Path(__file__).with_name("workbook.py")],
             input=content,
@@ -109,13 +112,28 @@ def _unpack(content: bytes) -> dict[str, list[list[str]]]:
             check=True,
             timeout=SECONDS_FOR_A_WORKBOOK,
         ).stdout
-    except (BadZipFile, subprocess.SubprocessError):
+    except (BadZipFile, EOFError, RuntimeError, subprocess.SubprocessError, zlib.error):
         raise Refusal(
             "This is not a readable .xlsx or .ods workbook: it is damaged, or has cells very far "
             "from the rest. Copy just the results into a new one."
         ) from None
     sheets: dict[str, list[list[str]]] = json.loads(printed)
     return sheets
+
+
+def _ask_about_errors(archive: ZipFile, inquiry: Inquiry) -> None:
+    """The reader gives an error such as #REF! as an empty cell, which in a grid means absent."""
+    for xml in (
+        archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/")
+    ):
+        if (found := xml.find(b' t="e"')) >= 0:
+            address = re.search(
+                rb' r="(\w+)"', xml[xml.rfind(b"<", 0, found) : xml.find(b">", found)]
+            )
+            cell = f"Cell {address[1].decode()}" if address else "A cell"
+            question = f"{cell} shows a spreadsheet error. Mend it, or read such cells as empty?"
+            inquiry.ask("errors", question, {"empty": "Read them as empty"})
+            return
 
 
 def _sheet(rows: Iterable[list[str]], name: str = "", *, is_text: bool = True) -> Sheet:

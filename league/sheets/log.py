@@ -9,7 +9,12 @@ from league.sheets.sheet import TOTALS, Cast, Row, Sheet, is_playable, plain, th
 
 _LOSER = {"loser", "looser", "lost", "lost by", "who lost", "donkey", "kazhutha", "bhabhi"}
 _PLAYERS = re.compile(r"players?( ?\d+)?|played|who played|names")
-_BETWEEN_NAMES = re.compile(r"(?:[,;/|&\n\t،，]|\s(?:and|\+)\s)(?![^()]{,40}\))")  # noqa: RUF001
+_COMMAS = ",;\n\t،，"  # noqa: RUF001
+# By whether a cell has commas. If it has, a slash is part of a name, as in "Anu d/o Ravi".
+_SEPARATOR = {
+    has_commas: re.compile(rf"(?:[{marks}]|\s(?:and|&|\+)\s)(?![^()]{{,40}}\))")
+    for has_commas, marks in ((True, _COMMAS), (False, "/|&"))
+}
 
 
 def _columns(header: Row) -> tuple[list[int], int | None]:
@@ -47,7 +52,9 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
         players = tuple(cast.person(name, where) for name in names)
         if not is_playable(where, players, inquiry):
             continue
-        marked = [cast.person(name, where) for name in _names(row.at(loser_column))]
+        cell = row.at(loser_column)
+        is_one_name = plain(cell) in map(plain, names)
+        marked = [cast.person(name, where) for name in ([cell] if is_one_name else _names(cell))]
         loser = the_loser(where, players, marked, inquiry)
         if loser and is_usable:
             results.append(Result(where, date, tuple(dict.fromkeys([*players, loser])), loser))
@@ -55,4 +62,5 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
 
 
 def _names(cell: str) -> list[str]:
-    return [name for name in _BETWEEN_NAMES.split(cell) if plain(name)]
+    has_commas = any(mark in cell for mark in _COMMAS)
+    return [name for name in _SEPARATOR[has_commas].split(cell) if plain(name)]

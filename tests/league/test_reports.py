@@ -105,6 +105,13 @@ def test_a_phone_that_was_offline_is_asked_about_each_deal_it_missed_in_turn(
     assert losers(night) == expected
 
 
+def test_a_phone_that_has_seen_every_deal_is_asked_about_the_latest(night):
+    first = Phone(night)
+    for loser in "AB":
+        first.tap(loser)
+    assert Phone(night).tap("A").deal.number == 2
+
+
 def test_tapping_again_instead_of_answering_counts_nothing(night):
     Phone(night).tap("A")
     second = Phone(night)

@@ -3,8 +3,10 @@ import json
 import re
 import unicodedata
 from datetime import date
+from io import BytesIO
 
 import pytest
+from xlsxwriter import Workbook
 
 from league.errors import Refusal
 from league.sheets import files
@@ -244,3 +246,20 @@ def far_flung_workbook():
 def test_what_cannot_be_read_is_refused_with_the_cause(make, cause):
     with pytest.raises(Refusal, match=cause):
         read(make())
+
+
+def test_a_slash_inside_a_name_separates_nothing():
+    results, _ = read('Players,Loser\n"Anu d/o Ravi, Sam",Anu d/o Ravi')
+    assert totals_in(results) == {"Anu d/o Ravi": (1, 1), "Sam": (0, 1)}
+
+
+def test_a_spreadsheet_error_is_not_silently_read_as_absent():
+    file = BytesIO()
+    with Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, "ABC")
+        sheet.write_row(1, 0, [1, 0])
+        sheet.write_formula(1, 2, "=1/0", value="#DIV/0!")
+    assert (
+        read(file.getvalue())[1].unanswered[0].text.startswith("Cell C2 shows a spreadsheet error")
+    )
