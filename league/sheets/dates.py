@@ -87,7 +87,7 @@ class Dates:
         if len(self._orders) == 1:
             return next(iter(self._orders))
         options = {order: f"{day.day} {day:%B %Y}" for order, day in self._readings[text].items()}
-        question = f"{where}: {quoted(text)} could be {' or '.join(options.values())}. Which is it?"
+        question = f"{where}: {quoted(text)} could be {' or '.join(options.values())}. Which, for such dates?"
         return self._inquiry.ask("dates", question, options)
 
     def _blank(self, where: str) -> date | None:

@@ -47,10 +47,10 @@ def form_guide(form: Form | None) -> str:
         return ""
     spoken = ", ".join("lost" if lost else "got away" for lost in form.recent)
     dots = mark_safe("".join('<i class="lost"></i>' if lost else "<i></i>" for lost in form.recent))
-    streak = f"lost {form.streak}" if form.is_losing else f"{form.streak} away"
+    streak = f"{form.streak} lost" if form.is_losing else f"{form.streak} away"
     return format_html(
         '<small class="form"><span role="img" aria-label="Last deals: {}">{}</span>{}</small>',
         spoken,
         dots,
-        f"{streak} in a row" if form.streak > 1 else "",
+        streak if form.streak > 1 else "",
     )

@@ -176,7 +176,7 @@ def test_import_says_how_to_answer_what_is_unclear(site):
     (site.folder / "old.csv").write_text("Date,Anu,Ravi\n03/04/2026,1,0\n03/04/2026,1,1\n")
     command = ["import", "old.csv", "--league", "Family"]
     assert site.run(*command).stderr.splitlines() == [
-        "Row 2: “03/04/2026” could be 3 April 2026 or 4 March 2026. Which is it?",
+        "Row 2: “03/04/2026” could be 3 April 2026 or 4 March 2026. Which, for such dates?",
         "Say with --answer dates=CHOICE, from: day-first, month-first. "
         "Questions after this one: 1.",
     ]
