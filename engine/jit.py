@@ -4,10 +4,12 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -50,6 +52,10 @@ class Cache:
         finally:
             config.CACHE_DIR = usual
         return cast(Function, wrapped)
+
+    def lock(self) -> AbstractContextManager[object]:
+        """Compile under this, to wait for another process's result rather than repeat its work."""
+        return FileLock(self.folder / "compiling.lock") if self.is_writable else nullcontext()
 
     def holds(self, function: Callable[..., Any]) -> bool:
         return any(self.folder.glob(f"*/*.{function.__name__}-*.nbc"))

@@ -80,4 +80,5 @@ def is_compiled() -> bool:
 
 def compile_now() -> None:
     """Compile the engine, or load it from the cache, so that no later call has to."""
-    Series.at_one_table(["random"] * 3, STANDARD, seed=0).play(range(1))
+    with entry.cache.lock():
+        Series.at_one_table(["random"] * 3, STANDARD, seed=0).play(range(1))

@@ -36,7 +36,8 @@ class Name(NamedTuple):
     def short(self) -> str:
         if not self.nickname:
             return abridged(self.name)
-        return f"{abridged(self.name.split()[0], 7)} ({abridged(self.nickname, 9)})"
+        nickname = self.nickname if len(self.nickname) <= 10 else f"{self.nickname[:9]}…"
+        return f"{abridged(self.name.split()[0], 8)} ({nickname})"
 
     @property
     def initials(self) -> str:

@@ -80,10 +80,11 @@ class Command(BaseCommand):
                 f"{row.losses:,}",
                 f"{float(row.loss_rate):.2%}",
                 f"{float(row.expected):,.1f}",
+                f"{float(row.score):.2f}",
             ]
             for row in standings
         ]
-        headings = ["Rank", "Name", "Deals", "Losses", "Loss rate", "Expected"]
+        headings = ["Rank", "Name", "Deals", "Losses", "Loss rate", "Expected", "Score"]
         self.print_table(headings, rows, text_column=1)
 
     def _stop(self, message: str) -> NoReturn:

@@ -1,5 +1,7 @@
 """Plans the rest of a night. Importing this loads numba; see docs/seating.md for the method."""
 
+from functools import cache
+
 from league.seating.brief import Brief
 from league.seating.drafting import Drafter
 from league.seating.history import History, extra_rounds_crowded
@@ -22,13 +24,16 @@ def plan(brief: Brief) -> list[Seating]:
     brief.check()
     if brief.rounds == 0:
         return []
+    compile_now()
     return _Planner(brief).plan()
 
 
+@cache
 def compile_now() -> None:
     """Compile the search, or load it from the cache, so that no later plan has to."""
-    # These six must meet again, so the search runs instead of stopping at a perfect draft.
-    plan(Brief(players=range(6), tables=2, rounds=2))
+    with entry.cache.lock():
+        # These six must meet again, so the search runs instead of stopping at a perfect draft.
+        _Planner(Brief(players=range(6), tables=2, rounds=2)).plan()
 
 
 def is_compiled() -> bool:

@@ -3,23 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from hashlib import blake2b
+
+from django.utils import timezone
 
 from league.errors import Refusal
-from league.models import Deal, Hand, League, Merge, Player, Spelling
+from league.models import Deal, Hand, League
 from league.names import Name
+from league.services.import_names import Identity, Roster
 from league.services.players import MAX_PLAYERS_A_LEAGUE
 from league.sheets import files, repeats
 from league.sheets.inquiry import Inquiry
 from league.sheets.repeats import Content, Incoming, Stored
 from league.sheets.results import Person, Result
-from league.sheets.spelling import Lookalikes
-
-# A player's id or, for someone new to the league, the name that they will have.
-Identity = int | Name
-
-SEPARATE = "separate"
-_MOST_SUGGESTIONS = 4
 
 
 @dataclass(frozen=True)
@@ -27,9 +22,11 @@ class Plan:
     inquiry: Inquiry
     results: list[Result]
     identities: dict[Person, Identity]
+    # The same before merges are followed.
+    as_written: dict[Person, Identity]
     # By the index of a result, the deal that it already is.
     already_there: dict[int, int]
-    roster: dict[int, Player]
+    roster: Roster
     # What the plan rests on, to tell whether the league has changed under it.
     basis: object
 
@@ -42,13 +39,6 @@ class Plan:
         people = dict.fromkeys(person for result in self.new_results for person in result.players)
         identities = dict.fromkeys(self.identities[person] for person in people)
         return [identity for identity in identities if isinstance(identity, Name)]
-
-    def label(self, identity: Identity) -> str:
-        return str(identity if isinstance(identity, Name) else self.roster[identity])
-
-
-def digest(name: Name) -> str:
-    return blake2b(name.key.encode(), digest_size=16).hexdigest()
 
 
 def basis_of(league: League | None) -> object:
@@ -66,16 +56,19 @@ def plan(*, league: League | None, content: bytes, answers: Mapping[str, str]) -
         raise Refusal(" ".join(["This file has no deals to import.", *inquiry.remarks[:2]]))
 
     basis = basis_of(league)
-    roster = league.players.in_bulk() if league else {}
-    now = _who_each_is_now(league, roster)
-    identities = _identify(league, results, roster, now)
-    if (
-        len(roster) + sum(isinstance(each, Name) for each in set(identities.values()))
-        > MAX_PLAYERS_A_LEAGUE
-    ):
+    roster = Roster(league)
+    as_written = roster.identify(results, inquiry)
+    new_names = {each for each in as_written.values() if isinstance(each, Name)}
+    if len(roster.players) + len(new_names) > MAX_PLAYERS_A_LEAGUE:
         raise Refusal(f"This would give the league over {MAX_PLAYERS_A_LEAGUE:,} players.")
-    _offer_matches(results, identities, {pk: roster[pk] for pk in set(now.values())}, inquiry)
+    roster.offer_matches(results, as_written, inquiry)
+    identities = {person: roster.now(who) for person, who in as_written.items()}
 
+    today = timezone.localdate()
+    if early := next(
+        (each for each in results if each.date and (each.date - today).days > 1), None
+    ):
+        inquiry.remarks.append(f"{early.where} is dated {early.date}, which is still to come.")
     results = [result for result in results if _are_different_people(result, identities, inquiry)]
     rows = [
         Incoming(
@@ -88,8 +81,8 @@ def plan(*, league: League | None, content: bytes, answers: Mapping[str, str]) -
         for each in results
     ]
     sheets = league.imports.values_list("undated_deal_ids", flat=True) if league else []
-    already_there = repeats.find(rows, _stored(league, now), sheets, inquiry)
-    return Plan(inquiry, results, identities, already_there, roster, basis)
+    already_there = repeats.find(rows, _stored(league, roster), sheets, inquiry)
+    return Plan(inquiry, results, identities, as_written, already_there, roster, basis)
 
 
 def _without_repeated_ids(results: Sequence[Result], inquiry: Inquiry) -> list[Result]:
@@ -99,80 +92,6 @@ def _without_repeated_ids(results: Sequence[Result], inquiry: Inquiry) -> list[R
         if twin is not result:
             inquiry.ask_about_row(result.where, f"it has the same id as {twin.where.lower()}.")
     return list(first.values())
-
-
-def _who_each_is_now(league: League | None, roster: Mapping[int, Player]) -> dict[int, int]:
-    merged = dict(Merge.objects.filter(source__league=league).values_list("source", "target"))
-
-    def follow(pk: int) -> int:
-        return follow(merged[pk]) if pk in merged else pk
-
-    return {pk: follow(pk) for pk in roster}
-
-
-def _identify(
-    league: League | None,
-    results: Sequence[Result],
-    roster: Mapping[int, Player],
-    now: Mapping[int, int],
-) -> dict[Person, Identity]:
-    """By the id in an export; else by name; else by whom that name meant in an earlier import."""
-    by_code = {player.code: pk for pk, player in roster.items()}
-    by_key = {player.key: pk for pk, player in roster.items()}
-    spellings = Spelling.objects.filter(source__league=league).order_by("pk")
-    by_digest = dict(spellings.values_list("digest", "player"))
-    new_names: dict[str, Name] = {}
-
-    def identify(person: Person) -> Identity:
-        name = person.name
-        pk = by_code.get(person.code) or by_key.get(name.key) or by_digest.get(digest(name))
-        return now[pk] if pk else new_names.setdefault(name.key, name)
-
-    people = dict.fromkeys(person for result in results for person in result.players)
-    return {person: identify(person) for person in people}
-
-
-def _offer_matches(
-    results: Sequence[Result],
-    identities: dict[Person, Identity],
-    players: Mapping[int, Player],
-    inquiry: Inquiry,
-) -> None:
-    """Ask of each new name whether it is a more common one, misspelt. Unasked, it is not."""
-    deals_of: dict[Identity, set[int]] = defaultdict(set)
-    for index, result in enumerate(results):
-        for person in result.players:
-            deals_of[identities[person]].add(index)
-    new_names = sorted(
-        (each for each in deals_of if isinstance(each, Name)), key=lambda each: -len(deals_of[each])
-    )
-    settled: dict[Name, Identity] = {
-        Name(each.name, each.nickname): pk for pk, each in players.items()
-    }
-    lookalikes = Lookalikes([*settled, *new_names])
-
-    for name in new_names:
-        # Two who shared a deal are two people.
-        likely = [
-            other
-            for other in lookalikes.of(name)
-            if other in settled and deals_of[name].isdisjoint(deals_of[settled[other]])
-        ]
-        candidates = {str(other): settled[other] for other in likely[:_MOST_SUGGESTIONS]}
-        options = {SEPARATE: "Someone else"} | {
-            other: f"The same as {other}" for other in candidates
-        }
-        question = f"{name} is new, but looks like {' or '.join(candidates)}. Who is it?"
-        answer = (
-            inquiry.ask(f"name-{name.key}", question, options, SEPARATE) if candidates else None
-        )
-        if answer in candidates:
-            deals_of[candidates[answer]] |= deals_of[name]
-            identities |= {
-                person: candidates[answer] for person, each in identities.items() if each == name
-            }
-        else:
-            settled[name] = name
 
 
 def _are_different_people(
@@ -186,25 +105,19 @@ def _are_different_people(
     return False
 
 
-def _stored(league: League | None, now: Mapping[int, int]) -> list[Stored]:
+def _stored(league: League | None, roster: Roster) -> list[Stored]:
     players = defaultdict(list)
-    for deal, player in (
-        Hand.objects.filter(deal__league=league).order_by().values_list("deal", "player")
-    ):
-        players[deal].append(player)
-    columns = ("pk", "uuid", "date", "loser", "is_void", "imported_as", "came_with_id")
+    hands = Hand.objects.filter(deal__league=league).order_by()
+    for deal_id, player_id in hands.values_list("deal", "player"):
+        players[deal_id].append(player_id)
+    now = {pk: roster.now(pk) for pk in roster.players}
+    deals = Deal.objects.filter(league=league).values_list(
+        "pk", "uuid", "source", "date", "loser", "is_void", "imported_as", "came_with_id"
+    )
     stored = []
-    for pk, uuid, date, loser, is_void, imported_as, came_with_id in Deal.objects.filter(
-        league=league
-    ).values_list(*columns):
+    for pk, uuid, source, date, loser, is_void, imported_as, came_with_id in deals:
         original = [now.get(player, player) for player in imported_as or ()]
-        stored.append(
-            Stored(
-                pk,
-                uuid,
-                Content(date, original[0], frozenset(original)) if original else None,
-                came_with_id,
-                None if is_void else Content(date, loser, frozenset(players[pk])),
-            )
-        )
+        as_imported = Content(date, original[0], frozenset(original)) if original else None
+        as_it_counts = None if is_void else Content(date, loser, frozenset(players[pk]))
+        stored.append(Stored(pk, uuid, source, as_imported, came_with_id, as_it_counts))
     return stored

@@ -11,7 +11,8 @@ from league.errors import Refusal
 from league.models import Account, Attendance, Deal, Hand, Import, League, Night, Player, Spelling
 from league.names import Name, tidy
 from league.services import bulk, players
-from league.services.import_planning import Plan, basis_of, digest
+from league.services.import_names import digest
+from league.services.import_planning import Plan, basis_of
 from league.services.leagues import rewrite_history
 from league.sheets.results import Person, Result
 
@@ -39,9 +40,16 @@ def carry_out(*, plan: Plan, record: Import) -> None:
     record.draft = None
     record.save()
     player_ids = _add_players(plan, record)
+    written_ids = player_ids | {
+        each: pk for each, pk in plan.as_written.items() if isinstance(pk, int)
+    }
+    spellings = {digest(person.name): pk for person, pk in written_ids.items()}
+    Spelling.objects.bulk_create(
+        Spelling(source=record, digest=spelling, player_id=pk) for spelling, pk in spellings.items()
+    )
     results = plan.new_results
     night_ids = _add_nights(results, player_ids, record)
-    added = iter(_add_deals(results, player_ids, night_ids, record))
+    added = iter(_add_deals(results, player_ids, written_ids, night_ids, record))
     in_file = [plan.already_there.get(index) or next(added) for index in range(len(plan.results))]
     record.undated_deal_ids = [
         pk for pk, each in zip(in_file, plan.results, strict=True) if not each.date
@@ -70,10 +78,6 @@ def _add_players(plan: Plan, record: Import) -> dict[Person, int]:
             ids[person] = player.pk
             player.source, player.code = record, person.code or player.code
     Player.objects.bulk_update(new, ["source", "code"], batch_size=200)
-    spellings = {digest(person.name): pk for person, pk in ids.items()}
-    Spelling.objects.bulk_create(
-        Spelling(source=record, digest=spelling, player_id=pk) for spelling, pk in spellings.items()
-    )
     return ids
 
 
@@ -113,6 +117,7 @@ def _add_nights(
 def _add_deals(
     results: Sequence[Result],
     player_ids: Mapping[Person, int],
+    written_ids: Mapping[Person, int],
     night_ids: Mapping[str, int],
     record: Import,
 ) -> list[int]:
@@ -128,7 +133,7 @@ def _add_deals(
             "is_void": False,
             "recorded_at": record.at,
             "imported_as": [
-                player_ids[each] for each in dict.fromkeys([result.loser, *result.players])
+                written_ids[each] for each in dict.fromkeys([result.loser, *result.players])
             ],
             "came_with_id": result.id is not None,
         }

@@ -37,8 +37,10 @@ def merge(*, source: Player, target: Player) -> Merge:
     _move(source, target, made.deal_ids, made)
     for night in both_came:
         entries = night.attendances.filter(player__in=[source, target])
-        has_left = not entries.filter(has_left=False).exists()
-        entries.filter(player=target).update(has_left=has_left)
+        furthest = min(entries, key=lambda each: (each.has_left, each.out_after is not None))
+        entries.filter(player=target).update(
+            has_left=furthest.has_left, out_after=furthest.out_after
+        )
         entries.filter(player=source).update(has_left=True)
     return made
 
@@ -57,6 +59,10 @@ def undo(*, merge: Merge) -> None:
     since = target.hands.filter(in_their_seat, deal__recorded_at__gt=merge.made_at)
     brought = chain(*target.absorbed.values_list("deal_ids", flat=True))
     deal_ids = set(since.values_list("deal", flat=True)).difference(brought).union(merge.deal_ids)
+    imported = Deal.objects.filter(hands__player=target, source__at__gt=merge.made_at)
+    deal_ids.update(
+        pk for pk, ids in imported.values_list("pk", "imported_as") if source.pk in (ids or ())
+    )
     _move(target, source, deal_ids, merge)
     for night in Night.objects.filter(
         Q(pk__in=merge.night_ids) | Q(rounds__in=merge.round_ids)
@@ -83,5 +89,7 @@ def _mend_attendance(night: Night, player: Player) -> None:
     is_seated = bool(round and round.seats.filter(player=player).exists())
     if is_seated or night.deals.filter(hands__player=player).exists():
         Attendance.objects.get_or_create(night=night, player=player)
-    if round:
-        night.attendances.filter(player=player, out_after=None).update(has_left=not is_seated)
+    if is_seated:
+        night.attendances.filter(player=player).update(has_left=False, out_after=None)
+    elif round:
+        night.attendances.filter(player=player, out_after=None).update(has_left=True)

@@ -1,11 +1,11 @@
 """Proposing, adjusting and starting a night's rounds."""
 
-import secrets
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from math import ceil
+from secrets import randbits
 
 from django.utils import timezone
 
@@ -135,7 +135,7 @@ def _brief(night: Night, current: Round | None, players: Sequence[Player]) -> Br
         earlier=_earlier_tables(night),
         wishes=[wish.for_planner() for wish in night.wishes.all()],
         ranking=_ranking(night, players) if night.format == Night.Format.SWISS else (),
-        seed=secrets.randbits(63),
+        seed=randbits(63),
     )
 
 

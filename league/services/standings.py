@@ -25,6 +25,7 @@ class Board:
     league: League
     ledger: Ledger
     night: Night | None = None
+    ranks_everyone: bool = False
 
     @cached_property
     def rows(self) -> Rows:
@@ -89,7 +90,9 @@ class Board:
         return ranked(rows, measure=measure, fewest_deals=self._fewest_deals(rows))
 
     def _fewest_deals(self, rows: Rows) -> int:
-        return 1 if self.night else self.league.deals_to_qualify or deals_to_qualify(rows)
+        if self.ranks_everyone:
+            return 1
+        return self.league.deals_to_qualify or deals_to_qualify(rows)
 
 
 def board(
@@ -97,10 +100,13 @@ def board(
     *,
     season: Season | None = None,
     night: Night | None = None,
+    day: date | None = None,
     table_size: int | None = None,
 ) -> Board:
-    if night:
-        return Board(league, _at_tables_of(table_size, ledgers.of_deals(night.deals.all())), night)
+    """`day` is for imported deals, which have a date but no night."""
+    if night or day:
+        ledger = ledgers.of_deals(night.deals.all() if night else league.deals.filter(date=day))
+        return Board(league, _at_tables_of(table_size, ledger), night, ranks_everyone=True)
     # The caller's copy of the league may be from before its own changes.
     league.refresh_from_db()
     span = (season.starts_on, season.ends_on) if season else None

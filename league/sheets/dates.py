@@ -14,29 +14,37 @@ from league.sheets.sheet import NOTES, Row, quoted
 
 YEARS = range(1900, 2201)
 
-_DAY_FIRST, _MONTH_FIRST = "day-first", "month-first"
+_ORDERS = _DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = "day-first", "month-first", "year-first"
 _YEAR_LAST = re.compile(r"(?<![\d/.:-])(\d{1,2})([/. -]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?![\d:])")
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
 _FILLINGS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC))
 _SERIAL_NOUGHT = date(1899, 12, 30)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def readings(text: str) -> dict[str, date]:
-    """The date that this is if days come first, and if months do. Either may be missing."""
+    """The date that this is, in each order of its parts that makes one."""
     text = unicodedata.normalize("NFKC", text)[:60]
     if _SERIAL.fullmatch(text):
-        return dict.fromkeys([_DAY_FIRST, _MONTH_FIRST], _SERIAL_NOUGHT + timedelta(int(text[:5])))
+        return dict.fromkeys(_ORDERS, _SERIAL_NOUGHT + timedelta(int(text[:5])))
     found = {}
     if match := _YEAR_LAST.search(text):
-        first, second, year = map(int, match.group(1, 3, 4))
-        year += 0 if year > 99 else 2000 if year < 70 else 1900
-        for order, day, month in ((_DAY_FIRST, first, second), (_MONTH_FIRST, second, first)):
+        first, second, last = map(int, match.group(1, 3, 4))
+        parts = {_DAY_FIRST: (last, second, first), _MONTH_FIRST: (last, first, second)}
+        if re.fullmatch(r"\d\d-\d\d-\d\d", match[0]):
+            parts[_YEAR_FIRST] = first, second, last
+        for order, (year, month, day) in parts.items():
             with suppress(ValueError):
-                found[order] = date(year, month, day)
+                found[order] = date(_full_year(year), month, day)
     elif whole := _spelt_out(text):
-        found = dict.fromkeys([_DAY_FIRST, _MONTH_FIRST], whole)
+        found = dict.fromkeys(_ORDERS, whole)
     return {order: day for order, day in found.items() if day.year in YEARS}
+
+
+def _full_year(year: int) -> int:
+    if year > 99:
+        return year
+    return year + (2000 if year + 2000 <= datetime.now(UTC).year + 1 else 1900)
 
 
 def _spelt_out(text: str) -> date | None:
@@ -63,32 +71,38 @@ def find_column(header: Row, rows: Sequence[Row]) -> int | None:
 
 
 class Dates:
-    """A column of dates. Any one that can only be read one way shows how to read the others."""
+    """A column of dates. An order that cannot be right for one of them is wrong for all."""
 
     def __init__(self, texts: Iterable[str], inquiry: Inquiry) -> None:
         self._inquiry = inquiry
-        self._readings = {text: readings(text) for text in set(texts) if text}
-        self._orders = {next(iter(each)) for each in self._readings.values() if len(each) == 1}
+        self._orders = set(_ORDERS).intersection(*filter(None, map(readings, set(texts))))
         self._above: date | None = None
 
     def read(self, text: str, where: str) -> tuple[bool, date | None]:
         """Whether the row can be used, and its date."""
         if not text:
             return True, self._blank(where)
-        found = self._readings[text]
-        if not found:
+        if not readings(text):
             self._above = None
             return self._may_go_undated(text, where), None
-        order = self._order(text, where) if len(set(found.values())) > 1 else next(iter(found))
-        self._above = found.get(order or "")
-        return order is not None, self._above
+        self._above = self._choose(text, where)
+        return self._above is not None, self._above
 
-    def _order(self, text: str, where: str) -> str | None:
-        if len(self._orders) == 1:
-            return next(iter(self._orders))
-        options = {order: f"{day.day} {day:%B %Y}" for order, day in self._readings[text].items()}
-        question = f"{where}: {quoted(text)} could be {' or '.join(options.values())}. Which, for such dates?"
-        return self._inquiry.ask("dates", question, options)
+    def note_heading(self, row: Row, where: str) -> None:
+        """A row with no result ends the night above it, and may give the date of the next."""
+        text = next((cell for cell in row.cells if readings(cell)), None)
+        self._above = self._choose(text, where) if text else None
+
+    def _choose(self, text: str, where: str) -> date | None:
+        found = readings(text)
+        found = {order: day for order, day in found.items() if order in self._orders} or found
+        if len(set(found.values())) == 1:
+            return next(iter(found.values()))
+        options = {order: f"{day.day} {day:%B %Y}" for order, day in found.items()}
+        problem = f"{where}: {quoted(text)} could be {' or '.join(options.values())}."
+        return found.get(
+            self._inquiry.ask("dates", f"{problem} Which, for such dates?", options) or ""
+        )
 
     def _blank(self, where: str) -> date | None:
         if self._above is None:

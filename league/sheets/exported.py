@@ -63,7 +63,10 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
         loser = the_loser(where, named, marked, inquiry)
         if not (loser and is_usable):
             continue
-        people = _with_codes(list(dict.fromkeys([*named, loser])), cell.get("player ids", ""))
+        deal_id = _deal_id(cell["deal id"])
+        # A row that was added by hand goes by its names alone.
+        codes = cell.get("player ids", "") if deal_id else ""
+        people = _with_codes(list(dict.fromkeys([*named, loser])), codes)
         players, night_code = tuple(people.values()), cell.get("night id", "")
         results.append(
             Result(
@@ -71,7 +74,7 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
                 date,
                 players,
                 people[loser],
-                id=_deal_id(cell["deal id"]),
+                id=deal_id,
                 night=Occasion(night_code, restore(cell.get("night", "")))
                 if date and _CODE.fullmatch(night_code)
                 else None,
@@ -83,7 +86,6 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
 
 
 def _with_codes(people: list[Person], cell: str) -> dict[Person, Person]:
-    """A row that was added or changed by hand goes by its names alone."""
     codes = cell.split()
     if len(codes) != len(people) or not all(map(_CODE.fullmatch, codes)):
         return {person: person for person in people}

@@ -6,13 +6,13 @@ import re
 import subprocess
 import sys
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from io import BytesIO, StringIO
 from itertools import islice
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from league.errors import Refusal
 from league.sheets import bgstats, exported, grid, log
@@ -22,7 +22,8 @@ from league.sheets.sheet import ROWS_TO_FIND_A_HEADER, Row, Sheet
 
 MAX_UNPACKED_BYTES = 150_000_000
 SECONDS_FOR_A_WORKBOOK = 30
-ALL_SHEETS = "all"
+# No sheet can be called this.
+ALL_SHEETS = "*"
 # Totals, notes and titles.
 _ROOM_FOR_OTHER_ROWS = 10_000
 _OLDER_ENCODINGS = {
@@ -56,31 +57,38 @@ def read(content: bytes, inquiry: Inquiry) -> list[Result]:
 
 def _decode(content: bytes, inquiry: Inquiry) -> str:
     chosen = inquiry.answers.get("encoding", "")
-    candidates = (
-        [chosen] if chosen in _OLDER_ENCODINGS else ["utf_8", "utf_16", "cp1252", "mac_roman"]
-    )
-    match = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=1).best()
-    if match is None:
-        raise Refusal("This file is not text in a known encoding. Save it as CSV UTF-8 or .xlsx.")
-    if match.encoding in _OLDER_ENCODINGS:
+    older = [chosen] if chosen in _OLDER_ENCODINGS else []
+    # The first that fits, after any byte-order mark. Guessing by statistics garbles short files.
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", *older, "cp1252", "mac_roman"])
+    if decoded.original_encoding in _OLDER_ENCODINGS:
         question = "The file is not in Unicode, so check any accents. Which alphabet is it in?"
-        inquiry.ask("encoding", question, _OLDER_ENCODINGS, usually=match.encoding)
-    return str(match)
+        inquiry.ask("encoding", question, _OLDER_ENCODINGS, usually=decoded.original_encoding)
+    return decoded.unicode_markup or ""
 
 
 def _read_text(text: str, inquiry: Inquiry) -> list[Result]:
-    def rows(separator: str) -> Iterable[list[str]]:
-        return csv.reader(StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-
     # The separator is whichever reveals a header. Counting them would be misled by a title, or
     # by the commas within a list of players.
-    try:
-        for separator in "\t;,":
-            if layout := _layout_of(_sheet(islice(rows(separator), 2 * ROWS_TO_FIND_A_HEADER))):
-                return layout(_sheet(rows(separator)), inquiry)
-    except csv.Error as error:
-        raise Refusal(f"This file cannot be read as CSV: {error}. Look for a lone quote.") from None
+    for separator in "\t;,":
+        top = islice(_rows(text, separator, strict=False), 2 * ROWS_TO_FIND_A_HEADER)
+        if layout := _layout_of(_sheet(top)):
+            return layout(_sheet(_rows(text, separator, strict=True)), inquiry)
     raise Refusal(_NO_RESULTS)
+
+
+def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
+    """Unless strict, a quote that is never closed swallows the rows after it."""
+    lines = StringIO(re.sub(f'" +(?=[{separator}\r\n]|$)', '"', text), newline=None)
+    number = 0
+    try:
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
+            number += 1
+            yield row
+    except csv.Error:
+        if strict:
+            raise Refusal(
+                f"Row {number + 1}: a cell starts with a quote that is not closed. Remove it."
+            ) from None
 
 
 def _read_workbook(content: bytes, inquiry: Inquiry) -> list[Result]:
@@ -89,6 +97,11 @@ def _read_workbook(content: bytes, inquiry: Inquiry) -> list[Result]:
     layouts = [(sheet, layout) for sheet in sheets if (layout := _layout_of(sheet))]
     if not layouts:
         raise Refusal(_NO_RESULTS)
+    for sheet in sheets:
+        if sheet.rows and not _layout_of(sheet):
+            inquiry.leave_out(
+                f"The sheet {sheet.name}", "no grid or list of results was found in it."
+            )
     if len(layouts) > 1:
         options = {sheet.name: sheet.name for sheet, _ in layouts} | {ALL_SHEETS: "All of them"}
         chosen = inquiry.ask("sheet", "Several sheets hold results. Which is wanted?", options)

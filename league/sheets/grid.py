@@ -1,130 +1,78 @@
 """A column a player and a row a deal: 1, L or x lost; 0 played; empty was absent."""
 
-from collections import Counter
-from contextlib import suppress
-from functools import lru_cache
+from collections.abc import Iterator
 
-from league.errors import Refusal
-from league.sheets import dates
+from league.sheets import dates, grid_columns
+from league.sheets.grid_columns import ABSENT, LOST, PLAYED, mark, marked_columns, may_be_a_name
 from league.sheets.inquiry import LEAVE_OUT, SKIP, Inquiry
 from league.sheets.results import Person, Result
-from league.sheets.sheet import (
-    NOTES,
-    TOTALS,
-    Cast,
-    Row,
-    Sheet,
-    is_playable,
-    plain,
-    quoted,
-    the_loser,
-)
+from league.sheets.sheet import Cast, Row, Sheet, is_playable, is_totals, plain, quoted, the_loser
 
-LOST, PLAYED, ABSENT = "lost", "played", "absent"
-
-_MARKS = {"l": LOST, "x": LOST, "×": LOST, "lost": LOST, "": ABSENT, "-": ABSENT, "–": ABSENT}
-_NOT_PLAYERS = {
-    *TOTALS,
-    *NOTES,
-    *("day", "night", "time", "place", "location"),
-    *("#", "no", "number", "deal", "game", "hand", "round", "table", "players", "loser"),
-}
-
-
-@lru_cache(maxsize=4096)
-def _mark(cell: str) -> str | None:
-    with suppress(ValueError):
-        return {0.0: PLAYED, 1.0: LOST}.get(float(cell.replace(",", ".")))
-    return _MARKS.get(plain(cell))
-
-
-def _marked_columns(row: Row) -> list[int]:
-    return [column for column, cell in enumerate(row.cells) if _mark(cell) in (LOST, PLAYED)]
-
-
-def find_header(sheet: Sheet) -> Row | None:
-    """The last row above the first deal that has words over that deal's marks."""
-    first_deal = sheet.first(lambda row: len(_marked_columns(row)) >= 2)
-    if first_deal is None:
-        return None
-    columns = _marked_columns(first_deal)
-
-    def names(row: Row) -> int:
-        return len({plain(row.at(column)) for column in columns if _mark(row.at(column)) is None})
-
-    above = [row for row in sheet.rows[: sheet.rows.index(first_deal)] if names(row) >= 2]
-    return max(reversed(above), key=names, default=None)
+find_header = grid_columns.find_header
 
 
 def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
-    header = find_header(sheet)
-    assert header
-    date_column = dates.find_column(header, list(sheet.below(header)))
+    first_header, cast = find_header(sheet), Cast()
+    assert first_header
+    blocks = [
+        (*block, dates.find_column(*block)) for block in grid_columns.blocks(sheet, first_header)
+    ]
+    calendar = dates.Dates((row.at(column) for _, rows, column in blocks for row in rows), inquiry)
+    return [
+        result
+        for block in blocks
+        for result in _read_block(sheet, *block, cast, calendar, inquiry)
+        if result
+    ]
+
+
+def _read_block(
+    sheet: Sheet,
+    header: Row,
+    all_rows: list[Row],
+    date_column: int | None,
+    cast: Cast,
+    calendar: dates.Dates,
+    inquiry: Inquiry,
+) -> Iterator[Result | None]:
     rows = []
-    for row in sheet.below(header):
-        if TOTALS.isdisjoint(row.words()) or dates.readings(row.at(date_column)):
+    for row in all_rows:
+        if dates.readings(row.at(date_column)) or not is_totals(row, header):
             rows.append(row)
         else:
             inquiry.leave_out(sheet.where(row), "it holds totals.")
-    people = _player_columns(sheet, header, rows, date_column, inquiry)
+    if not any(mark(cell) == PLAYED for row in rows for cell in row.cells) and any(
+        map(marked_columns, rows)
+    ):
+        question = f"{sheet.where(header)}: only losers are marked below. Did all play every deal?"
+        if inquiry.ask("everyone-played", question, {"yes": "Yes: an empty cell played"}) is None:
+            return
+        rows = [_with_everyone_playing(row, header, date_column) for row in rows]
+
+    with_results = [row for row in rows if marked_columns(row)]
+    people = grid_columns.players(sheet, header, with_results, date_column, cast, inquiry)
     if rows and _adds_up(rows[-1], rows[:-1], people):
         inquiry.leave_out(sheet.where(rows.pop()), "it holds totals.")
-
-    calendar = dates.Dates((row.at(date_column) for row in rows), inquiry)
-    results = (_deal(sheet.where(row), row, people, date_column, calendar, inquiry) for row in rows)
-    return [result for result in results if result]
+    for row in rows:
+        yield _deal(sheet.where(row), row, people, date_column, calendar, inquiry)
 
 
-def _player_columns(
-    sheet: Sheet, header: Row, rows: list[Row], date_column: int | None, inquiry: Inquiry
-) -> dict[int, Person]:
-    cast, people = Cast(), dict[int, Person]()
-    for column, cells in _filled_cells(rows).items():
-        heading = header.at(column)
-        if column == date_column:
-            continue
-        if plain(heading) in _NOT_PLAYERS or not _is_a_players(column, heading, cells, inquiry):
-            inquiry.leave_out(
-                f"The column {quoted(heading) if heading else column + 1}", "it is not a player’s."
-            )
-        elif not plain(heading):
-            raise Refusal(f"{sheet.where(header)}: column {column + 1} has results but no name.")
-        elif (person := cast.person(heading, sheet.where(header))) in people.values():
-            raise Refusal(
-                f"{sheet.where(header)}: two columns are headed {person.name}. "
-                "If they are two people, add a (nickname) to one."
-            )
-        else:
-            people[column] = person
-    return people
-
-
-def _filled_cells(rows: list[Row]) -> dict[int, Counter[str]]:
-    counts = Counter(filled for row in rows for filled in enumerate(row.cells) if filled[1])
-    columns: dict[int, Counter[str]] = {}
-    for (column, cell), times in sorted(counts.items()):
-        if _mark(cell) != ABSENT:
-            columns.setdefault(column, Counter())[cell] = times
-    return columns
-
-
-def _is_a_players(column: int, heading: str, cells: Counter[str], inquiry: Inquiry) -> bool:
-    marks = sum(times for cell, times in cells.items() if _mark(cell))
-    if 2 * marks > cells.total():
-        return True
-    counts_the_deals = all(cell.isdecimal() and _mark(cell) != PLAYED for cell in cells)
-    if not marks or counts_the_deals:
-        return False
-    question = f"The column {quoted(heading)} has some marks among other things. Is it a player’s?"
-    return inquiry.ask(f"column-{column + 1}", question, {"yes": "Yes", "no": "No"}) == "yes"
+def _with_everyone_playing(row: Row, header: Row, date_column: int | None) -> Row:
+    if not marked_columns(row):
+        return row
+    cells = [
+        row.at(column) or "0" * (column != date_column and may_be_a_name(heading))
+        for column, heading in enumerate(header.cells)
+    ]
+    return Row(row.number, cells)
 
 
 def _adds_up(last: Row, deals: list[Row], people: dict[int, Person]) -> bool:
     """Whether this is a row of totals with no label."""
-    marks = [_mark(last.at(column)) for column in people]
+    marks = [mark(last.at(column)) for column in people]
     could_be_a_deal = None not in marks and marks.count(LOST) <= 1
     return not could_be_a_deal and all(
-        (last.at(column) or "0") == str(sum(_mark(row.at(column)) == LOST for row in deals))
+        (last.at(column) or "0") == str(sum(mark(row.at(column)) == LOST for row in deals))
         for column in people
     )
 
@@ -137,22 +85,19 @@ def _deal(
     calendar: dates.Dates,
     inquiry: Inquiry,
 ) -> Result | None:
-    filled = {
-        people[column]: cell for column, cell in enumerate(row.cells) if cell and column in people
-    }
-    marks = {person: _mark(cell) for person, cell in filled.items()}
+    filled = {people[column]: cell for column, cell in row.filled() if column in people}
+    marks = {person: mark(cell) for person, cell in filled.items()}
     if not {LOST, PLAYED} & set(marks.values()):
-        if dates.readings(row.at(date_column)):
-            calendar.read(row.at(date_column), where)  # it may head the rows below
+        calendar.note_heading(row, where)
         inquiry.leave_out(where, "it has no results.")
         return None
-    for person in (person for person, mark in marks.items() if mark is None):
+    for person in (person for person, meaning in marks.items() if meaning is None):
         marks[person] = _ask_meaning(where, person, filled[person], inquiry)
         if marks[person] in (None, SKIP):
             return None
 
     is_usable, date = calendar.read(row.at(date_column), where)
-    players = tuple(person for person, mark in marks.items() if mark != ABSENT)
+    players = tuple(person for person, meaning in marks.items() if meaning != ABSENT)
     if not is_playable(where, players, inquiry):
         return None
     loser = the_loser(where, players, [each for each in players if marks[each] == LOST], inquiry)

@@ -1,5 +1,6 @@
 """What a file leaves unclear is asked, never guessed. The file is then read again."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -7,6 +8,10 @@ SKIP = "skip"
 LEAVE_OUT = {SKIP: "Leave it out"}
 # Answering this key with SKIP leaves out every row that would otherwise need an answer.
 ALL_UNCLEAR = "unclear"
+KEYS = re.compile(
+    "(bad-|blank-)?dates|encoding|errors|everyone-played|game|recorded|redated|sheet|undated"
+    "|(column|mark|name|play|row)-.*"
+)
 
 
 class Question(NamedTuple):
@@ -31,6 +36,7 @@ class Inquiry:
         self, key: str, text: str, options: Mapping[str, str], usually: str | None = None
     ) -> str | None:
         if key not in self.questions:
+            assert KEYS.fullmatch(key)
             given = self.answers.get(key, "").strip().casefold()
             answer = next((option for option in options if option.casefold() == given), usually)
             if answer is None and SKIP in options and self.answers.get(ALL_UNCLEAR) == SKIP:

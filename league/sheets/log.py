@@ -1,14 +1,25 @@
 """A row a deal, under the headings Date, Players and Loser."""
 
 import re
+from itertools import islice
 
 from league.sheets import dates
 from league.sheets.inquiry import Inquiry
 from league.sheets.results import Result
-from league.sheets.sheet import TOTALS, Cast, Row, Sheet, is_playable, plain, the_loser
+from league.sheets.sheet import (
+    Cast,
+    Row,
+    Sheet,
+    is_playable,
+    is_totals,
+    leave_out_column,
+    plain,
+    the_loser,
+)
 
 _LOSER = {"loser", "looser", "lost", "lost by", "who lost", "donkey", "kazhutha", "bhabhi"}
-_PLAYERS = re.compile(r"players?( ?\d+)?|played|who played|names")
+_PLAYERS = re.compile(r"players?( ?\d+)?|p\d+|guests?|played|who played|names")
+_NOBODY = {"-", "–", "n/a", "none", "nobody"}
 _COMMAS = ",;\n\t،，"  # noqa: RUF001
 # By whether a cell has commas. If it has, a slash is part of a name, as in "Anu d/o Ravi".
 _SEPARATOR = {
@@ -26,7 +37,11 @@ def _columns(header: Row) -> tuple[list[int], int | None]:
 def find_header(sheet: Sheet) -> Row | None:
     def is_header(row: Row) -> bool:
         players, loser = _columns(row)
-        return bool(players) and loser is not None
+        if not players or loser is None:
+            return False
+        # A grid may have a column for the number of players, and another for the loser.
+        cells = [each.at(column) for each in islice(sheet.below(row), 5) for column in players]
+        return not any(cells) or not all(cell.isdecimal() for cell in cells if cell)
 
     return sheet.first(is_header)
 
@@ -38,21 +53,22 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
     rows = list(sheet.below(header))
     date_column = dates.find_column(header, rows)
     calendar, cast = dates.Dates((row.at(date_column) for row in rows), inquiry), Cast()
+    for column in set(range(len(header.cells))) - {date_column, loser_column, *player_columns}:
+        if any(row.at(column) for row in rows):
+            leave_out_column(header, column, inquiry)
 
     results = []
     for row in rows:
-        where = sheet.where(row)
+        where, cell = sheet.where(row), row.at(loser_column)
         names = [name for column in player_columns for name in _names(row.at(column))]
-        if len(names) < 2 and (
-            not TOTALS.isdisjoint(row.words()) or not any([*names, row.at(loser_column)])
-        ):
+        if len(names) < 2 and (is_totals(row, header) or not (names or cell)):
+            calendar.note_heading(row, where)
             inquiry.leave_out(where, "it has no result.")
             continue
         is_usable, date = calendar.read(row.at(date_column), where)
         players = tuple(cast.person(name, where) for name in names)
         if not is_playable(where, players, inquiry):
             continue
-        cell = row.at(loser_column)
         is_one_name = plain(cell) in map(plain, names)
         marked = [cast.person(name, where) for name in ([cell] if is_one_name else _names(cell))]
         loser = the_loser(where, players, marked, inquiry)
@@ -62,5 +78,7 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
 
 
 def _names(cell: str) -> list[str]:
+    if cell.isdecimal() or plain(cell) in _NOBODY:
+        return []
     has_commas = any(mark in cell for mark in _COMMAS)
     return [name for name in _SEPARATOR[has_commas].split(cell) if plain(name)]

@@ -4,7 +4,7 @@ Identical rows are separate deals, so each stored deal accounts for one row at m
 """
 
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 from uuid import UUID
@@ -29,7 +29,8 @@ class Incoming(NamedTuple):
 class Stored(NamedTuple):
     pk: int
     id: UUID
-    # None for a deal that was recorded on the site.
+    # Both None for a deal that was recorded on the site.
+    source: int | None
     as_imported: Content | None
     came_with_id: bool
     # None for a void one.
@@ -44,7 +45,11 @@ def find(
 ) -> dict[int, int]:
     """By a row's index, the deal that it already is. `undated_sheets` is of earlier imports."""
     finder = _Finder(rows, stored)
-    finder.match_ids()
+    if changed := finder.match_ids():
+        inquiry.remarks.append(
+            f"{rows[changed[0]].where} has the id of a deal that the league has, but differs from "
+            f"it. The deal is unchanged; correct it on the site. Rows like this: {len(changed)}."
+        )
     dated = [index for index in finder.open_rows() if rows[index].content.date]
     finder.accept(finder.lookalikes(dated, imported=True))
 
@@ -52,16 +57,20 @@ def find(
         question = "looks like a deal that was recorded on the site that day"
         finder.accept(twins if _are_same("recorded", question, twins, rows, inquiry) else {})
 
-    if not finder.match_sheets(undated_sheets):
-        undated = [index for index in finder.open_rows() if not rows[index].content.date]
-        if twins := finder.lookalikes(undated, imported=True):
-            question = "has no date, and looks like a deal that was imported before"
-            finder.accept(twins if _are_same("undated", question, twins, rows, inquiry) else {})
+    finder.match_sheets(undated_sheets)
+    undated = [index for index in finder.open_rows() if not rows[index].content.date]
+    if twins := finder.lookalikes(undated, imported=True):
+        question = "has no date, and looks like a deal that was imported before"
+        finder.accept(twins if _are_same("undated", question, twins, rows, inquiry) else {})
 
-    if changed := finder.count_dropped():
+    if twins := finder.redated():
+        question = "looks like a deal that was imported before, but for its date"
+        finder.accept(twins if _are_same("redated", question, twins, rows, inquiry) else {})
+
+    if dropped := finder.count_dropped():
         inquiry.remarks.append(
-            f"Imported before, for the same days and players, but not in this file: {changed}. "
-            "They stay. If you changed their rows, void them here, or undo that import first."
+            f"This looks like a changed copy of an earlier import, which had deals that it lacks: "
+            f"{dropped}. They still count. If you changed their rows, undo that import first."
         )
     return finder.found
 
@@ -79,6 +88,7 @@ class _Finder:
     def __init__(self, rows: Sequence[Incoming], stored: Sequence[Stored]) -> None:
         self._rows = rows
         self._free = {deal.pk: deal for deal in stored}
+        self._matched_sources: set[int | None] = set()
         self.found: dict[int, int] = {}
 
     def open_rows(self) -> list[int]:
@@ -86,14 +96,19 @@ class _Finder:
 
     def accept(self, pairs: dict[int, int]) -> None:
         self.found |= pairs
-        for pk in pairs.values():
-            del self._free[pk]
+        self._matched_sources.update(self._free.pop(pk).source for pk in pairs.values())
 
-    def match_ids(self) -> None:
+    def match_ids(self) -> list[int]:
+        """Returns the rows that have been changed since they were written."""
         by_id = {deal.id: deal.pk for deal in self._free.values()}
-        self.accept(
-            {index: by_id[row.id] for index, row in enumerate(self._rows) if row.id in by_id}
-        )
+        pairs = {index: by_id[row.id] for index, row in enumerate(self._rows) if row.id in by_id}
+        changed = [
+            index
+            for index, pk in pairs.items()
+            if self._free[pk].as_it_counts and not self._is(index, pk)
+        ]
+        self.accept(pairs)
+        return changed
 
     def lookalikes(self, indexes: Sequence[int], *, imported: bool) -> dict[int, int]:
         """Rows that equal a deal as it was imported or, failing that, as it has been corrected."""
@@ -118,8 +133,8 @@ class _Finder:
                     pairs[index] = twins.popleft()
         return pairs
 
-    def match_sheets(self, sheets: Iterable[Sequence[int]]) -> bool:
-        """Whether the undated rows begin with all those of an earlier file, in their order."""
+    def match_sheets(self, sheets: Iterable[Sequence[int]]) -> None:
+        """Match undated rows that begin with all those of an earlier file, in their order."""
         undated = [index for index in self.open_rows() if not self._rows[index].content.date]
         matched = 0
         for sheet in sorted(sheets, key=len, reverse=True):
@@ -127,16 +142,48 @@ class _Finder:
             if len(pairs) == len(sheet) and all(self._is(*pair) for pair in pairs.items()):
                 self.accept(pairs)
                 matched += len(pairs)
-        return matched > 0
+
+    def redated(self) -> dict[int, int]:
+        """Rows for all that is left of an earlier import, with dates added, dropped or turned."""
+        by_source: dict[int | None, dict[int, Content]] = defaultdict(dict)
+        for deal in self._free.values():
+            if deal.as_imported and not deal.came_with_id:
+                by_source[deal.source][deal.pk] = deal.as_imported
+        pairs: dict[int, int] = {}
+        for deals in by_source.values():
+            rows: dict[Content, deque[int]] = defaultdict(deque)
+            for index in (each for each in self.open_rows() if each not in pairs):
+                content = self._rows[index].content
+                rows[content].append(index)
+                if content.date:
+                    rows[content._replace(date=date.min)].append(index)
+            found: dict[int, int] = {}
+            for pk, content in deals.items():
+                queues = (rows[content._replace(date=each)] for each in _other_dates(content.date))
+                if (
+                    twin := next(
+                        (i for queue in queues for i in _drain(queue) if i not in found), None
+                    )
+                ) is None:
+                    break
+                found[twin] = pk
+            else:
+                pairs |= found
+        return pairs
 
     def count_dropped(self) -> int:
-        """Imported deals that no row matched, at tables for which the file has new rows."""
-        contents = (self._rows[index].content for index in self.open_rows())
-        tables = {(each.date, each.players) for each in contents if each.date}
+        """Imported deals that no row matched, though the file shares rows or tables with them."""
+        new_players: dict[date | None, set[Hashable]] = defaultdict(set)
+        for index in self.open_rows():
+            new_players[self._rows[index].content.date] |= self._rows[index].content.players
         return sum(
-            (deal.as_imported.date, deal.as_imported.players) in tables
+            deal.source in self._matched_sources
+            or (bool(was.date) and len(was.players & new_players.get(was.date, set())) > 1)
             for deal in self._free.values()
-            if deal.as_imported and deal.as_it_counts and not deal.came_with_id
+            if new_players
+            and (was := deal.as_imported)
+            and deal.as_it_counts
+            and not deal.came_with_id
         )
 
     def _is(self, index: int, pk: int) -> bool:
@@ -145,3 +192,15 @@ class _Finder:
             deal.as_imported,
             deal.as_it_counts,
         )
+
+
+def _other_dates(day: date | None) -> list[date | None]:
+    """What a row's date may have become. `date.min` stands for any at all."""
+    if day is None:
+        return [date.min]
+    return [None, *([date(day.year, day.day, day.month)] if day.day <= 12 else [])]
+
+
+def _drain(queue: deque[int]) -> Iterator[int]:
+    while queue:
+        yield queue.popleft()

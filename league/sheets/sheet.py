@@ -1,9 +1,11 @@
 """Rows of text, and what the layouts share in reading them."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from league.errors import Refusal
@@ -13,7 +15,7 @@ from league.sheets.results import FEWEST_PLAYERS, MOST_PLAYERS, Person
 
 ROWS_TO_FIND_A_HEADER = 50
 NOTES = {"note", "notes", "comment", "comments", "remark", "remarks"}
-TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "losses", "total losses", "count"}
+TOTAL = re.compile(r"\b(sub)?totals?\b|^(sum|losses|count|average)$")
 
 
 class Row(NamedTuple):
@@ -23,6 +25,10 @@ class Row(NamedTuple):
 
     def at(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    def filled(self) -> Iterator[tuple[int, str]]:
+        """Each cell that is not empty, with its column. A wide grid is nearly all empty."""
+        return compress(enumerate(self.cells), self.cells)
 
     def words(self) -> list[str]:
         return [plain(cell) for cell in self.cells]
@@ -57,6 +63,22 @@ def plain(cell: str) -> str:
 
 def quoted(cell: str) -> str:
     return f"“{tidy(cell)[:40]}”"
+
+
+def is_totals(row: Row, header: Row) -> bool:
+    return any(
+        _says_total(cell) and plain(header.at(column)) not in NOTES for column, cell in row.filled()
+    )
+
+
+@lru_cache(maxsize=4096)
+def _says_total(cell: str) -> bool:
+    return bool(TOTAL.search(plain(cell)))
+
+
+def leave_out_column(header: Row, column: int, inquiry: Inquiry) -> None:
+    heading = f", {quoted(header.at(column))}," if header.at(column) else ""
+    inquiry.leave_out(f"Column {column + 1}{heading}", "it is not known to hold results.")
 
 
 class Cast:

@@ -1,6 +1,7 @@
 """Which deals a page of standings covers, and how it is sorted. All of it lives in the address."""
 
 from dataclasses import dataclass
+from datetime import date
 from operator import attrgetter
 from typing import Self
 
@@ -27,6 +28,7 @@ class Filters:
     league: League
     season: Season | None
     night: Night | None
+    day: date | None
     table_size: int | None
     player: Player | None
     sort: str
@@ -34,22 +36,30 @@ class Filters:
     @classmethod
     def of(cls, request: HttpRequest, league: League) -> Self:
         query = request.GET
-        if query.get("size", "") not in _TABLE_SIZES:
-            raise Http404
+        try:
+            table_size = _TABLE_SIZES[query.get("size", "")]
+            day = date.fromisoformat(query["date"]) if query.get("date") else None
+        except (KeyError, ValueError):
+            raise Http404 from None
         night = chosen(league.nights.all(), query.get("night"))
         player = chosen(league.players.all(), query.get("player"))
         return cls(
             league,
-            season=None if night else chosen(league.seasons.all(), query.get("season")),
+            season=None if night or day else chosen(league.seasons.all(), query.get("season")),
             night=night,
-            table_size=_TABLE_SIZES[query.get("size", "")],
+            day=day,
+            table_size=table_size,
             player=player and player.person,
             sort=query.get("sort", ""),
         )
 
     def board(self) -> standings.Board:
         return standings.board(
-            self.league, season=self.season, night=self.night, table_size=self.table_size
+            self.league,
+            season=self.season,
+            night=self.night,
+            day=self.day,
+            table_size=self.table_size,
         )
 
     def in_order(self, rows: standings.Rows) -> standings.Rows:

@@ -105,5 +105,5 @@ def _tally(plan: Plan) -> list[tuple[str, bool, int, int]]:
     deals = Counter(plan.identities[person] for each in results for person in each.players)
     losses = Counter(plan.identities[each.loser] for each in results)
     return sorted(
-        (plan.label(who), not isinstance(who, int), losses[who], deals[who]) for who in deals
+        (plan.roster.label(who), not isinstance(who, int), losses[who], deals[who]) for who in deals
     )

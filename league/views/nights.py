@@ -42,8 +42,12 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
         feed = reverse("viewer-calendar", args=[league.viewer_token])
     else:
         feed = reverse("calendar", args=[slug])
+    imported = league.deals.counted().filter(night=None, date__isnull=False)
+    imported_days = imported.order_by("-date").values_list("date", flat=True).distinct()
     page = Paginator(every_night, 40).get_page(request.GET.get("page"))
-    return league_page(request, "nights.html", league, page=page, feed=feed)
+    return league_page(
+        request, "nights.html", league, page=page, feed=feed, imported_days=imported_days
+    )
 
 
 @login_required

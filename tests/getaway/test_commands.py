@@ -180,5 +180,6 @@ def test_import_says_how_to_answer_what_is_unclear(site):
         "Say with --answer dates=CHOICE, from: day-first, month-first. "
         "Questions after this one: 1.",
     ]
+    assert "No question is called" in site.run(*command, "--answer", "date=day-first").stderr
     assert "not one of the choices" in site.run(*command, "--answer", "dates=uk").stderr
     assert site.json(*command, "--answer", "dates=day-first", "--skip-unclear")["deals"] == 1

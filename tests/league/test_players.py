@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from league.errors import Refusal
@@ -92,7 +94,7 @@ def test_an_anonymous_player_keeps_results_and_leaves_no_name_anywhere(
 
     assert all_time(league)["Anonymous 1"] == (2, 4)
     assert not {"anu", "dev"} & set(league.players.values_list("key", flat=True))
-    assert "Anu" not in host_client.get(deal.get_absolute_url()).text
+    assert not re.search(r"\b(Anu|Dev)\b", host_client.get(deal.get_absolute_url()).text)
 
 
 def test_only_a_player_with_no_results_can_be_removed(league, family, two_nights):

@@ -27,10 +27,6 @@ def set_up(league, **settings):
     leagues.update(league=league, rules=Rules(), **settings)
 
 
-def ranks(league, **scope):
-    return [(row.rank, row.who.name) for row in standings.board(league, **scope).rows]
-
-
 def test_the_sample_worked_out_on_paper(league, sample):
     # Four deals at a table of 4 in January, and four at a table of 5 in February and in March.
     rows = standings.of_league(league)
@@ -235,3 +231,9 @@ def test_the_number_of_queries_does_not_grow_with_the_league(host, host_client, 
         return len(captured)
 
     assert queries(3) == queries(60)
+
+
+def test_an_imported_date_has_standings_like_a_night(league, sample, host_client):
+    assertContains(host_client.get("/leagues/family/nights/"), "?date=2026-03-27")
+    rows = host_client.get("/leagues/family/?date=2026-03-27").context["standings"]
+    assert [(row.rank, row.losses, row.deals) for row in rows] == [(1, 0, 4)] + [(2, 1, 4)] * 4

@@ -10,7 +10,7 @@ from getaway.management import base
 from league.models import Import
 from league.names import tidy
 from league.services import import_planning, imports, leagues
-from league.sheets.inquiry import ALL_UNCLEAR, SKIP, Inquiry, Question
+from league.sheets.inquiry import ALL_UNCLEAR, KEYS, SKIP, Inquiry, Question
 from league.sheets.results import MAX_BYTES
 
 MOST_REMARKS = 30
@@ -48,7 +48,7 @@ class Command(base.DatabaseCommand):
 
         league = leagues.find(name)
         plan = import_planning.plan(league=league, content=content, answers=_answers(options))
-        self._report(plan.inquiry)
+        self._report(plan.inquiry, dry_run)
         outcome = {
             "deals": len(plan.new_results),
             "players": len(plan.new_names),
@@ -67,11 +67,11 @@ class Command(base.DatabaseCommand):
             self.print_json(outcome)
         else:
             self.stdout.write(
-                "{verb}: {deals:,} deals and {players:,} players. Already there: {already_there:,} "
-                "deals.".format(verb="Would add" if dry_run else "Added", **outcome)
+                "Deals {verb}: {deals:,}. Players {verb}: {players:,}. Deals already there: "
+                "{already_there:,}.".format(verb="to add" if dry_run else "added", **outcome)
             )
 
-    def _report(self, inquiry: Inquiry) -> None:
+    def _report(self, inquiry: Inquiry, dry_run: bool) -> None:
         for question in inquiry.questions.values():
             given = inquiry.answers.get(question.key, "").strip()
             if given and given.casefold() != (question.answer or "").casefold():
@@ -82,8 +82,9 @@ class Command(base.DatabaseCommand):
             skipping = " Or use --skip-unclear." if SKIP in first.options else ""
             raise CommandError(f"{first.text}\n{_how_to_answer(first)}{skipping}{more}")
 
+        undo = "" if dry_run else " If that is wrong, undo this import on the site, and repeat it."
         assumptions = (
-            f"{each.text} Assumed: {each.options[each.answer]}. {_how_to_answer(each)}"
+            f"{each.text} Assumed: {each.options[each.answer]}.{undo} {_how_to_answer(each)}"
             for each in inquiry.questions.values()
             if each.answer and each.key not in inquiry.answers
         )
@@ -102,6 +103,8 @@ def _answers(options: dict[str, Any]) -> dict[str, str]:
             raise CommandError(
                 f"Write an answer as KEY=VALUE, such as dates=day-first, not {pair!r}."
             )
+        if not KEYS.fullmatch(key.casefold()):
+            raise CommandError(f"No question is called {key}. Use --dry-run to see this file’s.")
         answers[key.casefold()] = value
     if options["game"]:
         answers["game"] = options["game"]

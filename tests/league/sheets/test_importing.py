@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from pytest_django.asserts import assertContains, assertNotContains
@@ -59,10 +61,67 @@ def test_importing_again_undoes_no_correction_void_rename_or_merge(league, host)
     assert league.players.count() == 6
 
 
-def test_a_row_changed_only_in_the_file_is_pointed_out(league):
+@pytest.mark.parametrize(
+    "change", [("0,1,0,0", "0,0,1,0"), ("Sam", "Samuel"), ("2026-01-16", "2026-01-17")]
+)
+def test_an_old_row_changed_only_in_the_file_is_pointed_out(league, change):
     bring_in(league, GRID)
-    (remark,) = plan(league, GRID.replace("0,1,0,0", "0,0,1,0", 1)).inquiry.remarks
-    assert "but not in this file: 1" in remark
+    assert (
+        "changed copy of an earlier import"
+        in plan(league, GRID.replace(*change, 1)).inquiry.remarks[0]
+    )
+
+
+@pytest.mark.parametrize(
+    ("key", "before", "after"),
+    [
+        ("blank-dates", "undated", "above"),
+        ("blank-dates", "above", "undated"),
+        ("dates", "day-first", "month-first"),
+    ],
+)
+def test_the_same_file_with_its_dates_read_another_way_is_asked_about(league, key, before, after):
+    sheet = "Date,A,B\n03/04/2026,1,0\n,0,1\n,0,1"
+    answers = {"dates": "day-first", "blank-dates": "above"}
+    bring_in(league, sheet, answers | {key: before})
+    (question,) = plan(league, sheet, answers | {key: after}).inquiry.unanswered
+    assert bring_in(league, sheet, answers | {key: after, question.key: "same"}) == (0, 3)
+
+
+def test_a_longer_undated_file_with_an_old_row_changed_is_asked_about(league):
+    for rows in ("BA", "BACCB"):
+        bring_in(league, undated(rows))
+    assert [each.key for each in plan(league, undated("BACAB")).inquiry.unanswered] == ["undated"]
+
+
+def test_a_name_that_has_passed_to_a_namesake_is_asked_about(league):
+    bring_in(league, GRID)
+    sam = league.players.get(name="Sam")
+    players.update(player=sam, name=Name("Sam", "Senior"), is_guest=False, is_retired=False)
+    players.add(league=league, names=[Name("Sam")])
+    assert "more than one player" in plan(league, GRID).inquiry.unanswered[0].text
+    assert bring_in(league, GRID, {"name-sam": "Sam (Senior)"}) == (0, 12)
+
+
+def test_undoing_a_merge_gives_back_deals_imported_under_the_old_name(league):
+    bring_in(league, "Sam,Anu\n1,0")
+    (sammy,) = players.add(league=league, names=[Name("Sammy")]).new
+    merge = merging.merge(source=sammy, target=league.players.get(name="Sam"))
+    sheet = "Date,Sammy,Anu\n2026-01-16,1,0"
+    bring_in(league, sheet, {"redated": "new"})
+    assert totals_of(league)["Sam"] == (2, 2)
+    merging.undo(merge=merge)
+    assert (totals_of(league)["Sammy"], bring_in(league, sheet)) == ((1, 1), (0, 1))
+
+
+def test_a_new_bg_stats_player_with_an_old_players_name_is_someone_else(league):
+    bring_in(league, BG_STATS, GAME)
+    export = json.loads(BG_STATS.replace('"Sam"', '"Samuel"'))
+    export["players"].append({"id": 7, "uuid": "new", "name": "Sam"})
+    scores = [{"playerRefId": 1, "winner": True}, {"playerRefId": 7}]
+    export["plays"].append({"uuid": "new", "gameRefId": 1, "playerScores": scores})
+    assert bring_in(league, json.dumps(export), GAME) == (1, 12)
+    assert (totals_of(league)["Sam"], totals_of(league)["Sam (2)"]) == ((0, 12), (1, 1))
 
 
 def test_undated_rows_that_carry_on_an_earlier_file_add_only_the_rest(league):
@@ -81,7 +140,7 @@ def test_undated_rows_that_only_resemble_earlier_ones_are_asked_about(league, an
     (question,) = plan(league, undated("BCA")).inquiry.unanswered
     assert question.text.startswith("Row 2 has no date, and looks like a deal that was imported")
     assert bring_in(league, undated("BCA"), {"undated": answer}) == outcome
-    assert bring_in(league, undated("BCAA")) == (1, 3)
+    assert bring_in(league, undated("BCAC")) == (1, 3)
 
 
 def test_a_row_like_a_deal_recorded_on_the_site_is_asked_about(league, family):

@@ -103,6 +103,16 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(sample, how):
         GRID + "Total,3,4,0,3,1,1\n",
         GRID + ",3,4,0,3,1,1\n",
         GRID.replace(",1", ",L"),
+        GRID.replace(",1", ",L").replace(",0", ",W"),
+        GRID.replace("2026-02", "January total,0,1,0,0,,\n2026-02", 1),
+        GRID.replace("\n", "\nAverage,38%,33%,0%,25%,12%,25%\n", 1),
+        GRID.replace("\n", "\n,Dad,Mum,Son,Aunt,Gran,Niece\n", 1),
+        as_csv(
+            [*row, 5 if n else "Players", "x" if n else "Loser"]
+            for n, row in enumerate(cells(GRID))
+        ),
+        as_csv([*cells(GRID)[:5], *(row[::-1] for row in [cells(GRID)[0], *cells(GRID)[5:]])]),
+        as_csv([*row, "n/a" if n else "Guest"] for n, row in enumerate(cells(LOG))),
         GRID.replace(",1", ",X").replace(",0", ",0.0"),
         as_csv(row[1:] for row in cells(GRID)),
         LOG + "Total,,12\n",
@@ -162,11 +172,20 @@ def test_bg_stats_namesakes_stay_two_people_and_its_seats_are_kept():
             {"row-3": "B"},
             "None ABC B",
         ),
+        (
+            "Date,A,B\n26-01-16,1,0",
+            "Row 2: “26-01-16” could be",
+            {"dates": "year-first"},
+            "2026-01-16 AB A",
+        ),
+        ("A,B,C\nx,,\n,x,", "Row 1: only losers", {"everyone-played": "yes"}, "None ABC B"),
+        ("A,B,Check\n1,0,1\n0,1,1", "Is column 3, headed “Check”", {"column-3": "no"}, "None AB B"),
+        ("A,B,Day\n1,0,0\n0,1,0", "Is column 3", {"column-3": "yes"}, "None ABDay B"),
         ("A,B,C\n0,0,0", "Row 2: nobody is marked", {"row-2": "c"}, "None ABC C"),
         (
-            "A,B,C\n0,1,\n0,1,0\n0,1,0\n0,1,W",
-            "Row 5: “W”, under C",
-            {"mark-w": "played"},
+            "A,B,C\n0,1,\n0,1,0\n0,1,0\n0,1,P",
+            "Row 5: “P”, under C",
+            {"mark-p": "played"},
             "None ABC B",
         ),
         (
@@ -230,6 +249,7 @@ def far_flung_workbook():
         (lambda: "", "Found no results"),
         (lambda: "Shopping\nmilk,2\neggs,12", "Found no results"),
         (lambda: "Sam,sam,Anu\n1,0,0", "Row 1: two columns are headed Sam"),
+        (lambda: 'A,B,Notes\n1,0,\n0,1,"never again\n1,0,\n', "Row 3: a cell starts with a quote"),
         (lambda: "Anu,,Sam\n1,0,0", "column 2 has results but no name"),
         (lambda: "A,B\n" + "1,0\n" * 200_001, "over 200,000 deals"),
         (lambda: b" " * 20_000_001, "over 20 MB"),
@@ -263,3 +283,34 @@ def test_a_spreadsheet_error_is_not_silently_read_as_absent():
     assert (
         read(file.getvalue())[1].unanswered[0].text.startswith("Cell C2 shows a spreadsheet error")
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("राम", "utf-8"),
+        ("അമ്മ", "utf-8"),
+        ("Mum ★", "utf-8"),
+        ("Ömer", "cp1252"),
+        ("عائشہ", "utf-16"),
+    ],
+)
+@pytest.mark.parametrize("sample", [GRID, LOG], ids=["grid", "log"])
+def test_a_name_in_any_script_comes_through(sample, name, encoding):
+    results, _ = read(sample.replace("Zoë", name).encode(encoding))
+    assert totals_in(results)[name] == TOTALS["Zoë"]
+
+
+def test_a_heading_row_dates_the_deals_below_it_or_ends_the_date_above():
+    content = "A,B\n16 January 2026,\n1,0\nFebruary,\n0,1"
+    assert [each.date for each in read(content, {"blank-dates": "above"})[0]] == [DAYS[0], None]
+
+
+def test_a_sheet_or_a_column_that_is_not_read_is_listed():
+    _, inquiry = read(
+        as_xlsx(Old=[["Anu lost a lot"]], New=cells("Players,Loser,Snacks\nA/B,A,tea"))
+    )
+    assert [remark.split(" is left out")[0] for remark in inquiry.remarks] == [
+        "The sheet Old",
+        "Column 3, “Snacks”,",
+    ]

@@ -1,0 +1,8 @@
+import random
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def repeatable_seatings(monkeypatch):
+    monkeypatch.setattr("league.services.rounds.randbits", random.Random(1).getrandbits)
