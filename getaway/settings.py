@@ -96,7 +96,7 @@ else:
             "NAME": DATA_FOLDER / "getaway.sqlite3",
             "OPTIONS": {
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
-                "PRAGMA cache_size=-32000",
+                "PRAGMA cache_size=-100000",
                 # A transaction that reads first and writes later would fail instead of waiting.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,

@@ -23,7 +23,9 @@ class Deal(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="deals")
     night = models.ForeignKey(Night, models.RESTRICT, null=True, related_name="deals")
     round = models.ForeignKey(Round, models.RESTRICT, null=True, related_name="deals")
-    table = models.ForeignKey(Table, models.RESTRICT, null=True, related_name="deals")
+    table = models.ForeignKey(
+        Table, models.RESTRICT, null=True, related_name="deals", db_index=False
+    )
     number = models.PositiveIntegerField(null=True)
     date = models.DateField(null=True)
     house_rules = models.JSONField(null=True)

@@ -1,32 +1,35 @@
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable
+from itertools import repeat
 from typing import Any
 
 from django.db import connections
 from django.db.models import ForeignKey, IntegerField, Model
 
-_ROWS_A_STATEMENT = 200
 
-
-def insert(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Like `bulk_create`, but with no model objects, which take most of its time."""
+def insert(model: type[Model], columns: dict[str, Iterable[Any]], **constants: Any) -> None:
+    """Like `bulk_create`, but column by column and without the model objects that slow it down."""
     connection = connections["default"]
-    fields = [field for name in names for field in model._meta.fields if field.name == name]
-    to_convert = [
-        (index, field)
-        for index, field in enumerate(fields)
-        if not isinstance(field, ForeignKey | IntegerField)
-    ]
-    columns = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
-    statement = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES "
-    one_row = f"({', '.join(['%s'] * len(fields))})"
-    rows = iter(rows)
+    fields = {field.name: field for field in model._meta.fields}
+
+    def prepared(name: str, values: Iterable[Any]) -> Iterable[Any]:
+        field = fields[name]
+        if isinstance(field, ForeignKey | IntegerField):
+            return values
+        return (field.get_db_prep_save(value, connection) for value in values)
+
+    rows = zip(
+        *(prepared(name, values) for name, values in columns.items()),
+        *(repeat(*prepared(name, [value])) for name, value in constants.items()),
+        strict=False,
+    )
+    names = [connection.ops.quote_name(str(fields[name].column)) for name in (*columns, *constants)]
+    target = f"{model._meta.db_table} ({', '.join(names)})"
     with connection.cursor() as cursor:
-        while batch := list(islice(rows, _ROWS_A_STATEMENT)):
-            values = list(chain(*batch))
-            for index, field in to_convert:
-                column = slice(index, None, len(fields))
-                values[column] = [
-                    field.get_db_prep_save(each, connection) for each in values[column]
-                ]
-            cursor.execute(statement + ", ".join([one_row] * len(batch)), values)
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(
+                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})", rows
+            )

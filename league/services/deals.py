@@ -19,13 +19,9 @@ def next_dealer(players: Sequence[Player], last: Deal | None) -> Player:
     """The deal passes on in the order of play, past anyone who has left."""
     if last is None or last.dealer is None:
         return players[0]
-    for order in (list(players), last.players):
-        if last.dealer in order:
-            after = order.index(last.dealer) + 1
-            return next(
-                (each for each in order[after:] + order[:after] if each in players), players[0]
-            )
-    return players[0]
+    order = list(players) if last.dealer in players else last.players
+    after = order.index(last.dealer) + 1 if last.dealer in order else 0
+    return next((each for each in order[after:] + order[:after] if each in players), players[0])
 
 
 def record(
@@ -53,7 +49,8 @@ def record(
     )
     if table:
         deal.number = table.last_deal_number() + 1
-        deal.dealer = next_dealer(players, table.deals.counted().filter(round=round).last())
+        played = table.deals.counted().filter(round=round).select_related("dealer")
+        deal.dealer = next_dealer(players, played.last())
     deal.save()
     _store_hands(deal, players, seats_known=seats_known)
     deal.changes.create(action=action, account=by, after=_snapshot(deal))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.utils import timezone
@@ -121,34 +121,37 @@ def _add_deals(
     night_ids: Mapping[str, int],
     record: Import,
 ) -> list[int]:
-    def columns(result: Result) -> dict[str, object]:
-        return {
-            "uuid": result.id or uuid4(),
-            "league": record.league_id,
-            "source": record.pk,
-            "night": night_ids[result.night.code] if result.night else None,
-            "date": result.date,
-            "size": len(result.players),
-            "loser": player_ids[result.loser],
-            "is_void": False,
-            "recorded_at": record.at,
-            "imported_as": [
-                written_ids[each] for each in dict.fromkeys([result.loser, *result.players])
-            ],
-            "came_with_id": result.id is not None,
-        }
-
-    bulk.insert(Deal, list(columns(results[0])), (list(columns(each).values()) for each in results))
-    deal_ids = list(record.deals.order_by("pk").values_list("pk", flat=True))
-    hands = (
-        (
-            deal_id,
-            player_ids[person],
-            seat if result.seats_known else None,
-            result.away.index(person) + 1 if person in result.away else None,
-        )
-        for deal_id, result in zip(deal_ids, results, strict=True)
-        for seat, person in enumerate(result.players)
+    # Ids that count up from a random one are as unique, and keep their index's writes together.
+    first_id = uuid4().int
+    loser_first = (dict.fromkeys([each.loser, *each.players]) for each in results)
+    bulk.insert(
+        Deal,
+        {
+            "uuid": (each.id or UUID(int=first_id + n) for n, each in enumerate(results)),
+            "came_with_id": (each.id is not None for each in results),
+            "night": (night_ids[each.night.code] if each.night else None for each in results),
+            "date": (each.date for each in results),
+            "size": (len(each.players) for each in results),
+            "loser": (player_ids[each.loser] for each in results),
+            "imported_as": ([written_ids[person] for person in each] for each in loser_first),
+        },
+        league=record.league_id,
+        source=record.pk,
+        is_void=False,
+        recorded_at=record.at,
     )
-    bulk.insert(Hand, ["deal", "player", "seat", "place"], hands)
+    deal_ids = list(record.deals.order_by("pk").values_list("pk", flat=True))
+    bulk.insert(
+        Hand,
+        {
+            "deal": (pk for pk, each in zip(deal_ids, results, strict=True) for _ in each.players),
+            "player": (player_ids[person] for each in results for person in each.players),
+            "seat": (
+                n if each.seats_known else None
+                for each in results
+                for n in range(len(each.players))
+            ),
+            "place": (each.place_of(person) for each in results for person in each.players),
+        },
+    )
     return deal_ids

@@ -5,6 +5,8 @@ from datetime import timedelta
 from enum import StrEnum
 from uuid import UUID
 
+from django.db.models import Q
+
 from league.errors import Refusal
 from league.models import Account, Deal, Player, Report, Round, Table
 from league.models.results import ReportQuerySet
@@ -183,11 +185,11 @@ def _decide(report: Report, by: Account | None) -> None:
 def _overlapping_deal(report: Report) -> Deal | None:
     """Another phone's deal that this one had not seen, or the latest if it is only just in."""
     played = report.table.deals.counted().filter(round=report.round)
-    others = played.exclude(reports__phone=report.phone)
-    if unseen := list(others.filter(number__gt=report.last_seen)):
+    is_suspect = Q(number__gt=report.last_seen) | Q(recorded_at__gt=report.received_at - TOO_SOON)
+    suspects = list(played.filter(is_suspect).exclude(reports__phone=report.phone))
+    if unseen := [deal for deal in suspects if (deal.number or 0) > report.last_seen]:
         return next((deal for deal in unseen if deal.loser_id == report.loser_id), unseen[0])
-    just_in = others.filter(recorded_at__gt=report.received_at - TOO_SOON).last()
-    return just_in if just_in and just_in == played.last() else None
+    return suspects[-1] if suspects and suspects[-1] == played.last() else None
 
 
 def _count_unless_in_doubt(report: Report, by: Account | None) -> None:
