@@ -30,6 +30,5 @@ def insert(model: type[Model], columns: dict[str, Iterable[Any]], **constants: A
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(
-                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})", rows
-            )
+            statement = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})"
+            cursor.executemany(statement, list(rows))
