@@ -6,11 +6,10 @@ from dataclasses import replace
 
 from django.db.models import QuerySet
 
-from engine.rules import MIN_PLAYERS
+from engine.rules import MAX_PLAYERS_WITH_ONE_PACK, MIN_PLAYERS
 from league.errors import Refusal
 from league.models import Attendance, Night, Player, Round, Seat, Table
 from league.seating import MAX_PLAYERS, Seating, most_at_a_table
-from league.seating.limits import MAX_AT_TABLE
 from league.services import seats
 from league.services.nights import changing, require_not_closed
 
@@ -76,7 +75,8 @@ def merge_table(*, table: Table) -> list[Seat]:
             raise Refusal(f"{table} does not need merging any more.")
         resting = [seat.player for seat in round.seats.filter(table=None)]
         if len(movers) + len(resting) >= MIN_PLAYERS:
-            joining = resting[: (table.night.most_chairs or MAX_AT_TABLE) - len(movers)]
+            chairs = min(table.night.most_chairs or MAX_PLAYERS, MAX_PLAYERS_WITH_ONE_PACK)
+            joining = resting[: chairs - len(movers)]
             unseat(round, joining)
             return find_seats(round, joining, table)
         unseat(round, movers)

@@ -1,9 +1,11 @@
 """Running a knockout. Players go out between stages, and never without the host knowing."""
 
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
 from engine.rules import MIN_PLAYERS
 from league.errors import Refusal
@@ -12,6 +14,7 @@ from league.models import Attendance, Night, Player, Round
 from league.names import in_words
 from league.services import attendance, seats
 from league.services.nights import changing, require_not_closed
+from league.standings import Standing, ranked
 
 
 class Doubt(NamedTuple):
@@ -104,6 +107,43 @@ def settle_doubt(*, night: Night, follow_results: bool) -> None:
         night.planned_rounds().delete()
         attendance.find_seats(stage, found.should_be_in, extra_chairs=True)
         attendance.unseat(stage, found.should_be_out)
+
+
+def rank(night: Night, rows: Iterable[Standing[Player]]) -> list[Standing[Player]]:
+    """By how far each got; then by losses in the final; then by earlier losses."""
+    final_losses = Counter(
+        night.deals.counted().filter(round__is_final=True).values_list("loser", flat=True)
+    )
+    last_played = dict(
+        night.deals.counted().values_list("hands__player").annotate(Max("round__number")).order_by()
+    )
+    attendances = {each.player_id: each for each in night.attendances.all()}
+    stage = night.current_round()
+    final_is_over = bool(
+        stage and stage.is_final and final_losses.total() >= (stage.deals_a_table or 0)
+    )
+
+    def fate(player: Player) -> tuple[float, str]:
+        came = attendances[player.pk]
+        if came.out_after:
+            return came.out_after, "out"
+        # Going home after the final is not giving up.
+        if came.has_left and not (
+            final_is_over and stage and last_played[player.pk] == stage.number
+        ):
+            return last_played[player.pk] or 0, "left"
+        return float("inf"), ""
+
+    def measure(row: Standing[Player]) -> tuple[float, int, int]:
+        reached, note = fate(row.who)
+        # Someone whom a correction took out of the final is not judged by it.
+        return (
+            -reached,
+            final_losses[row.who.pk] * (note != "out"),
+            row.losses - final_losses[row.who.pk],
+        )
+
+    return ranked((replace(row, note=fate(row.who)[1]) for row in rows), measure=measure)
 
 
 def _present(night: Night) -> list[Attendance]:

@@ -1,15 +1,12 @@
 """Standings, always worked out from the deals that count. The caches here can be dropped."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, lru_cache
 from uuid import UUID
 
-from django.db.models import Max
-
 from league.models import League, Night, Player, Season
-from league.services import ledgers
+from league.services import knockout, ledgers
 from league.standings import MEASURES, Standing, chart, deals_to_qualify, ranked, rating
 from league.standings.ledger import Ledger
 
@@ -85,7 +82,7 @@ class Board:
     def _ranked(self, ledger: Ledger) -> Rows:
         rows = ledger.standings(self._people)
         if rows and self.night and self.night.is_knockout:
-            return _rank_knockout(self.night, rows)
+            return knockout.rank(self.night, rows)
         measure = MEASURES[self.league.ranking]
         return ranked(rows, measure=measure, fewest_deals=self._fewest_deals(rows))
 
@@ -135,40 +132,3 @@ def _board(
 
 def _at_tables_of(size: int | None, ledger: Ledger) -> Ledger:
     return ledger.where(ledger.size == size) if size else ledger
-
-
-def _rank_knockout(night: Night, rows: Rows) -> Rows:
-    """By how far each got; then by losses in the final; then by all their losses."""
-    final_losses = Counter(
-        night.deals.counted().filter(round__is_final=True).values_list("loser", flat=True)
-    )
-    last_played = dict(
-        night.deals.counted().values_list("hands__player").annotate(Max("round__number")).order_by()
-    )
-    attendances = {each.player_id: each for each in night.attendances.all()}
-    stage = night.current_round()
-    final_is_over = bool(
-        stage and stage.is_final and final_losses.total() >= (stage.deals_a_table or 0)
-    )
-
-    def fate(player: Player) -> tuple[float, str]:
-        came = attendances[player.pk]
-        if came.out_after:
-            return came.out_after, "out"
-        # Going home after the final is not giving up.
-        if came.has_left and not (
-            final_is_over and stage and last_played[player.pk] == stage.number
-        ):
-            return last_played[player.pk] or 0, "left"
-        return float("inf"), ""
-
-    def measure(row: Standing[Player]) -> tuple[float, int, int]:
-        reached, note = fate(row.who)
-        # Someone whom a correction took out of the final is not judged by it.
-        return (
-            -reached,
-            final_losses[row.who.pk] * (note != "out"),
-            row.losses - final_losses[row.who.pk],
-        )
-
-    return ranked((replace(row, note=fate(row.who)[1]) for row in rows), measure=measure)

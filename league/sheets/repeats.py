@@ -3,8 +3,8 @@
 Identical rows are separate deals, so each stored deal accounts for one row at most.
 """
 
-from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 from uuid import UUID
@@ -35,6 +35,29 @@ class Stored(NamedTuple):
     came_with_id: bool
     # None for a void one.
     as_it_counts: Content | None
+
+
+def _as_it_is(content: Content) -> Content | None:
+    return content
+
+
+def _without_its_date(content: Content) -> Content | None:
+    return content._replace(date=None) if content.date else None
+
+
+def _day_for_month(content: Content) -> Content | None:
+    day = content.date
+    return (
+        content._replace(date=date(day.year, day.day, day.month)) if day and day.day <= 12 else None
+    )
+
+
+# What to make of a deal and of a row for them to be equal: dates were added, dropped or turned.
+_REDATINGS = [
+    (_as_it_is, _without_its_date),
+    (_without_its_date, _as_it_is),
+    (_day_for_month, _as_it_is),
+]
 
 
 def find(
@@ -145,30 +168,24 @@ class _Finder:
 
     def redated(self) -> dict[int, int]:
         """Rows for all that is left of an earlier import, with dates added, dropped or turned."""
-        by_source: dict[int | None, dict[int, Content]] = defaultdict(dict)
+        imports: dict[int | None, dict[int, Content]] = defaultdict(dict)
         for deal in self._free.values():
             if deal.as_imported and not deal.came_with_id:
-                by_source[deal.source][deal.pk] = deal.as_imported
+                imports[deal.source][deal.pk] = deal.as_imported
         pairs: dict[int, int] = {}
-        for deals in by_source.values():
-            rows: dict[Content, deque[int]] = defaultdict(deque)
-            for index in (each for each in self.open_rows() if each not in pairs):
-                content = self._rows[index].content
-                rows[content].append(index)
-                if content.date:
-                    rows[content._replace(date=date.min)].append(index)
-            found: dict[int, int] = {}
-            for pk, content in deals.items():
-                queues = (rows[content._replace(date=each)] for each in _other_dates(content.date))
-                if (
-                    twin := next(
-                        (i for queue in queues for i in _drain(queue) if i not in found), None
-                    )
-                ) is None:
-                    break
-                found[twin] = pk
-            else:
-                pairs |= found
+        for of_deal, of_row in _REDATINGS if imports else ():
+            rows: dict[Content | None, deque[int]] = defaultdict(deque)
+            for index in self.open_rows():
+                if index not in pairs:
+                    rows[of_row(self._rows[index].content)].append(index)
+            for source, deals in list(imports.items()):
+                wanted = {pk: of_deal(content) for pk, content in deals.items()}
+                if all(
+                    each and len(rows[each]) >= times
+                    for each, times in Counter(wanted.values()).items()
+                ):
+                    pairs |= {rows[content].popleft(): pk for pk, content in wanted.items()}
+                    del imports[source]
         return pairs
 
     def count_dropped(self) -> int:
@@ -192,15 +209,3 @@ class _Finder:
             deal.as_imported,
             deal.as_it_counts,
         )
-
-
-def _other_dates(day: date | None) -> list[date | None]:
-    """What a row's date may have become. `date.min` stands for any at all."""
-    if day is None:
-        return [date.min]
-    return [None, *([date(day.year, day.day, day.month)] if day.day <= 12 else [])]
-
-
-def _drain(queue: deque[int]) -> Iterator[int]:
-    while queue:
-        yield queue.popleft()
