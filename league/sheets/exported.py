@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 from uuid import UUID
 
 from league.sheets.dates import Dates
@@ -46,20 +45,19 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
     player_columns = [column for word, column in columns.items() if _PLAYER.fullmatch(word)]
     body = list(sheet.below(header))
     calendar, cast = Dates((row.at(columns.get("date")) for row in body), inquiry), Cast()
-    restore = cache(unescape) if sheet.is_text else str
 
     results = []
     for row in body:
         where, cell = sheet.where(row), {word: row.at(column) for word, column in columns.items()}
         is_usable, date = calendar.read(cell.get("date", ""), where)
         named = [
-            cast.person(restore(text), where)
+            cast.person(unescape(text), where)
             for column in player_columns
             if (text := row.at(column))
         ]
         if not is_playable(where, named, inquiry):
             continue
-        marked = [cast.person(restore(cell["loser"]), where)] if cell["loser"] else []
+        marked = [cast.person(unescape(cell["loser"]), where)] if cell["loser"] else []
         loser = the_loser(where, named, marked, inquiry)
         if not (loser and is_usable):
             continue
@@ -67,7 +65,7 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
         # A row that was added by hand goes by its names alone.
         codes = cell.get("player ids", "") if deal_id else ""
         people = _with_codes(list(dict.fromkeys([*named, loser])), codes)
-        players, night_code = tuple(people.values()), cell.get("night id", "")
+        players, night_code = tuple(people.values()), unescape(cell.get("night id", ""))
         results.append(
             Result(
                 where,
@@ -75,7 +73,7 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
                 players,
                 people[loser],
                 id=deal_id,
-                night=Occasion(night_code, restore(cell.get("night", "")))
+                night=Occasion(night_code, unescape(cell.get("night", "")))
                 if date and _CODE.fullmatch(night_code)
                 else None,
                 seats_known=cell.get("in seat order", "").casefold() == "yes" and loser in named,

@@ -93,7 +93,7 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
 
 def _read_workbook(content: bytes, inquiry: Inquiry) -> list[Result]:
     cells = _unpack(content, inquiry)
-    sheets = [_sheet(rows, name * (len(cells) > 1), is_text=False) for name, rows in cells.items()]
+    sheets = [_sheet(rows, name * (len(cells) > 1)) for name, rows in cells.items()]
     layouts = [(sheet, layout) for sheet in sheets if (layout := _layout_of(sheet))]
     if not layouts:
         raise Refusal(_NO_RESULTS)
@@ -149,13 +149,13 @@ def _ask_about_errors(archive: ZipFile, inquiry: Inquiry) -> None:
             return
 
 
-def _sheet(rows: Iterable[list[str]], name: str = "", *, is_text: bool = True) -> Sheet:
+def _sheet(rows: Iterable[list[str]], name: str = "") -> Sheet:
     most = MAX_DEALS + _ROOM_FOR_OTHER_ROWS
     filled = ((number, row) for number, row in enumerate(rows, 1) if "".join(row).strip())
     kept = [Row(number, [cell.strip() for cell in row]) for number, row in islice(filled, most + 1)]
     if len(kept) > most:
         raise too_many_deals()
-    return Sheet(name, kept, is_text)
+    return Sheet(name, kept)
 
 
 def _layout_of(sheet: Sheet) -> Callable[[Sheet, Inquiry], list[Result]] | None:

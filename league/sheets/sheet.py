@@ -39,8 +39,6 @@ class Sheet:
     name: str
     # Without the empty ones.
     rows: list[Row]
-    # Rather than from a workbook, where a cell needs no escaping to stay text.
-    is_text: bool
 
     def where(self, row: Row) -> str:
         return f"Row {row.number} of {self.name}" if self.name else f"Row {row.number}"

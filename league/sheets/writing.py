@@ -15,8 +15,8 @@ CONTENT_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 # A spreadsheet runs a CSV cell that starts with one of the first four. The apostrophe that
-# prevents it has to be escaped too, or it could not be told from one in a name.
-_NEEDS_ESCAPING = ("=", "+", "-", "@", "'")
+# prevents it is on the list so that it can be told from one in a name.
+_ESCAPED_STARTS = ("=", "+", "-", "@", "'")
 
 
 def as_file(rows: Iterable[Sequence[Cell]], kind: str) -> bytes:
@@ -24,16 +24,19 @@ def as_file(rows: Iterable[Sequence[Cell]], kind: str) -> bytes:
 
 
 def unescape(text: str) -> str:
-    return text[1:] if text.startswith("'") and text[1:].startswith(_NEEDS_ESCAPING) else text
+    """For workbooks too, which may be a CSV export saved again."""
+    return text[1:] if text.startswith("'") and _could_be_misread(text[1:]) else text
+
+
+def _could_be_misread(text: str) -> bool:
+    """As a formula or, like 007, as a number."""
+    return text.startswith(_ESCAPED_STARTS) or (bool(text) and not any(map(str.isalpha, text)))
 
 
 def _csv(rows: Iterable[Sequence[Cell]]) -> bytes:
     file = StringIO()
     csv.writer(file).writerows(
-        [
-            f"'{cell}" if isinstance(cell, str) and cell.startswith(_NEEDS_ESCAPING) else cell
-            for cell in row
-        ]
+        [f"'{cell}" if isinstance(cell, str) and _could_be_misread(cell) else cell for cell in row]
         for row in rows
     )
     # Without the mark, Excel reads it in the machine's own encoding.
@@ -49,8 +52,10 @@ def _xlsx(rows: Iterable[Sequence[Cell]]) -> bytes:
         sheet.freeze_panes(1, 0)
         for number, row in enumerate(rows):
             for column, cell in enumerate(row):
-                if cell not in (None, ""):
-                    (sheet.write_string if isinstance(cell, str) else sheet.write)(
-                        number, column, cell
+                if not isinstance(cell, str):
+                    sheet.write(number, column, cell)
+                elif cell:
+                    sheet.write_string(
+                        number, column, cell if unescape(cell) == cell else f"'{cell}"
                     )
     return file.getvalue()

@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook
 from league.names import Name
 from league.services import deals, exports, leagues, players, standings
 from tests.league.helpers import lose, open_night, some
-from tests.league.sheets.helpers import GRID, bring_in, cells, totals_of
+from tests.league.sheets.helpers import GRID, as_xlsx, bring_in, cells, totals_of
 
 pytestmark = pytest.mark.django_db
 
@@ -73,3 +73,11 @@ def test_no_name_becomes_a_formula(league, history, host_client, what):
     assert b"<f>" not in ZipFile(BytesIO(workbook)).read("xl/worksheets/sheet1.xml")
     rows = CalamineWorkbook.from_filelike(BytesIO(workbook)).get_sheet_by_index(0).to_python()
     assert {"=1+1", "007"} <= {cell for row in rows for cell in row}
+
+
+def test_a_csv_export_saved_again_as_a_workbook_keeps_its_names(league, history):
+    rows = cells(exports.deals(league, "csv").decode("utf-8-sig"))
+    as_a_spreadsheet_sees_it = [[int(c) if c.isdigit() else c for c in row] for row in rows]
+    copy = leagues.create(name="Copy", organiser=None)
+    bring_in(copy, as_xlsx(Deals=as_a_spreadsheet_sees_it))
+    assert table(copy) == table(league)
