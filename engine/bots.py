@@ -10,14 +10,17 @@ RANDOM, STEADY = range(2)
 class BuiltIn(NamedTuple):
     code: int
     description: str
+    # For one seat of four, roughly. It sizes the first batches, and the estimates that people see.
+    seconds_a_deal: float
 
 
 BUILT_IN = {
-    "random": BuiltIn(RANDOM, "Plays any legal card, by chance."),
+    "random": BuiltIn(RANDOM, "Plays any legal card, by chance.", 6e-7),
     "steady": BuiltIn(
         STEADY,
         "Ducks under the top card, sheds its shortest suit, "
         "and avoids leading a suit that the next player lacks.",
+        6e-7,
     ),
 }
 

@@ -33,11 +33,12 @@ class Cache:
     old code after an edit to any other.
     """
 
-    def __init__(self, *source_folders: Path) -> None:
+    def __init__(self, *sources: Path) -> None:
+        """Each source is a file or a folder of them."""
         digest = hashlib.sha256(numba.__version__.encode())
-        for folder in source_folders:
-            for source in sorted(folder.rglob("*.py")):
-                digest.update(source.read_bytes())
+        for source in (Path(__file__), *sources):
+            for file in sorted(source.rglob("*.py")) or [source]:
+                digest.update(file.read_bytes())
         root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("getaway"))
         self.folder = root / digest.hexdigest()[:16]
         self.is_writable = _can_write_to(self.folder)

@@ -41,7 +41,7 @@ class Series:
         self._dealers = np.array([match.dealer for match in matches], np.int64)
         self._state = new_state(len(matches[0].bots), rules, seed)
         self._losses = np.zeros_like(self._lineups)
-        self._totals = np.zeros(3, np.int64)
+        self._totals = np.zeros((len(matches), 3), np.int64)
 
     @classmethod
     def at_one_table(cls, bots: Sequence[str], rules: Rules, seed: int) -> Self:
@@ -64,7 +64,7 @@ class Series:
 
     @property
     def tally(self) -> Tally:
-        return Tally(self._losses.tolist(), *self._totals.tolist())
+        return Tally(self._losses.tolist(), *self._totals.sum(axis=0).tolist())
 
     def record(self, number: int) -> Record:
         """Play one deal again, to see its moves."""

@@ -6,9 +6,10 @@ from typing import Any
 from engine.jit import Cache, inlined
 from engine.kernel import bots, cardsets, dealing, play
 from engine.kernel.cardsets import ANY_CARD
-from engine.kernel.state import DECLINE, OVER, TAKE, TO_DRAW, State
+from engine.kernel.state import DECLINE, NOBODY, OVER, TAKE, TO_DRAW, State
 
-cache = Cache(Path(__file__).parents[1])
+_ENGINE = Path(__file__).parents[1]
+cache = Cache(_ENGINE / "kernel", _ENGINE / "bots.py", _ENGINE / "rules.py")
 
 NOT_BUILT_IN = -1
 CARDS_PLAYED, THULLAS, STALLS = range(3)
@@ -88,12 +89,15 @@ def advance(state: State, lineup: Any) -> None:
 def play_deals(
     state: State, start: int, stop: int, lineups: Any, dealers: Any, losses: Any, totals: Any
 ) -> None:
+    """Add to the `losses` and `totals` of each match. One with a dealer of NOBODY is left out."""
     table = state.table
     for number in range(start, stop):
         match = number % len(lineups)
+        if dealers[match] == NOBODY:
+            continue
         start_shuffled(state, number, dealers[match])
         advance(state, lineups[match])
         losses[match, table.loser] += 1
-        totals[CARDS_PLAYED] += table.cards_played
-        totals[THULLAS] += table.thullas
-        totals[STALLS] += table.stalled
+        totals[match, CARDS_PLAYED] += table.cards_played
+        totals[match, THULLAS] += table.thullas
+        totals[match, STALLS] += table.stalled
