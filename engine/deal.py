@@ -1,19 +1,26 @@
 import secrets
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from engine.bots import code_of
 from engine.cards import Card
-from engine.encoding import CARDS, CODES, SUITS, decode_cards, encode_card_sets, new_state
+from engine.encoding import (
+    CARDS,
+    CODES,
+    SUITS,
+    decode_cards,
+    encode_card_sets,
+    new_box,
+)
 from engine.errors import IllegalError, UnreadableError
 from engine.hands import Hands, cards_not_in, check_dealt, check_seat
 from engine.history import History
 from engine.kernel import entry
-from engine.kernel.state import DECLINE, NO_SUIT, OVER, TAKE, TO_ANSWER_OFFER, TO_DRAW, State
+from engine.kernel.state import DECLINE, NO_SUIT, OVER, TAKE, TO_ANSWER_OFFER, TO_DRAW
 from engine.moves import Action, Event, EventKind, Move
-from engine.records import Record, RecordedMove
+from engine.records import Forfeit, Record, RecordedMove
 from engine.rules import STANDARD, Rules
 from engine.view import Bot, View
 
@@ -28,12 +35,16 @@ class Deal:
     Start one with `shuffled`, `from_hands` or `from_position`.
     """
 
-    def __init__(self, state: State, rules: Rules) -> None:
-        self._state = state
-        self._table = state["table"]
+    def __init__(self, box: Any, rules: Rules) -> None:
+        self._box, self._state = box, box[0]
+        self._table = self._state["table"]
         self.rules = rules
         self.players = int(self._table["players"])
         self.dealer = int(self._table["dealer"])
+        self._hands = self._state["hands"][: self.players]
+        self._hand_sizes = self._table["hand_sizes"][: self.players]
+        self._log = self._state["log"]
+        self._legal_moves: tuple[Move, ...] | None = None
         self._opener = int(self._table["leader"])
         self._dealt = self.hands
         empty_seats = (seat for seat, hand in enumerate(self._dealt) if not hand)
@@ -50,10 +61,10 @@ class Deal:
         number: int = 0,
     ) -> Self:
         """Shuffle and deal. The same `seed` and `number` give the same cards and draws."""
-        state = new_state(players, rules, _or_random(seed))
+        box = new_box(players, rules, _or_random(seed))
         check_seat(dealer, players, "dealer")
-        entry.start_shuffled(state, number, dealer)
-        return cls(state, rules)
+        entry.start_shuffled(box, number, dealer)
+        return cls(box, rules)
 
     @classmethod
     def from_hands(
@@ -66,25 +77,25 @@ class Deal:
         seed: int | None = None,
     ) -> Self:
         """Start from the whole pack as it was dealt."""
-        state = new_state(len(hands), rules, _or_random(seed))
+        box = new_box(len(hands), rules, _or_random(seed))
         check_dealt(hands, rules, dealer, opener)
-        entry.start_from(state, dealer, opener, encode_card_sets(hands), encode_card_sets([[]])[0])
-        return cls(state, rules)
+        entry.start_from(box, dealer, opener, encode_card_sets(hands), encode_card_sets([[]])[0])
+        return cls(box, rules)
 
     @classmethod
     def from_position(
         cls, hands: Hands, rules: Rules = STANDARD, *, leader: int, seed: int | None = None
     ) -> Self:
         """Start between two tricks. Empty hands have got away; all other cards are discards."""
-        state = new_state(len(hands), rules, _or_random(seed))
+        box = new_box(len(hands), rules, _or_random(seed))
         check_seat(leader, len(hands), "leader")
         discards = cards_not_in(hands)
         if not hands[leader] or sum(map(bool, hands)) < 2 or not discards:
             raise IllegalError(
                 "A position needs cards for the leader, for another player and in the discards."
             )
-        entry.start_from(state, 0, leader, encode_card_sets(hands), encode_card_sets([discards])[0])
-        return cls(state, rules)
+        entry.start_from(box, 0, leader, encode_card_sets(hands), encode_card_sets([discards])[0])
+        return cls(box, rules)
 
     @property
     def is_over(self) -> bool:
@@ -110,7 +121,7 @@ class Deal:
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
-        return tuple(decode_cards(*hand) for hand in self._state["hands"][: self.players].tolist())
+        return tuple(decode_cards(*hand) for hand in self._hands.tolist())
 
     @property
     def discards(self) -> tuple[Card, ...]:
@@ -123,28 +134,34 @@ class Deal:
 
     @property
     def legal_moves(self) -> tuple[Move, ...]:
-        phase = self._table["phase"]
+        if self._legal_moves is None:
+            self._legal_moves = self._find_legal_moves()
+        return self._legal_moves
+
+    def _find_legal_moves(self) -> tuple[Move, ...]:
+        phase = int(self._table["phase"])
         if phase == OVER:
             return ()
         if phase == TO_ANSWER_OFFER:
             return (Action.DECLINE, Action.TAKE)
         if phase == TO_DRAW:
             return (Action.DRAW,)
-        return decode_cards(int(entry.legal_cards(self._state)))
+        return decode_cards(int(entry.legal_cards(self._box)))
 
     def view(self, seat: int) -> View:
         check_seat(seat, self.players, "viewer")
         table, history = self._table, self._history
+        trump = int(table["trump"])
         return View(
             seat=seat,
-            hand=decode_cards(*self._state["hands"][seat].item()),
-            legal_moves=self.legal_moves if seat == self.turn else (),
+            hand=decode_cards(*self._hands.item(seat)),
+            legal_moves=self.legal_moves if seat == table["turn"] else (),
             rules=self.rules,
             dealer=self.dealer,
             leader=int(table["leader"]),
-            hand_sizes=tuple(table["hand_sizes"][: self.players].tolist()),
+            hand_sizes=tuple(self._hand_sizes.tolist()),
             trick=tuple(history.trick),
-            trump=None if table["trump"] == NO_SUIT else SUITS[table["trump"]],
+            trump=None if trump == NO_SUIT else SUITS[trump],
             away=tuple(history.away),
             history=tuple(history.events),
         )
@@ -156,18 +173,18 @@ class Deal:
         if isinstance(move, Card):
             code = CODES[move]
         elif move == Action.DRAW:
-            code = entry.choose_move(self._state, entry.NOT_BUILT_IN)
+            code = entry.choose_move(self._box, entry.NOT_BUILT_IN)
         else:
             code = _ANSWER_CODES[move]
-        entry.make_move(self._state, code)
+        self._make(code)
 
     def draw(self, card: Card) -> None:
         """Make the draw that is due, with a known card instead of a random one."""
         if Action.DRAW not in self.legal_moves:
             raise IllegalError(self._objection_to(Action.DRAW))
-        if not entry.legal_cards(self._state) >> CODES[card] & 1:
+        if not entry.legal_cards(self._box) >> CODES[card] & 1:
             raise IllegalError(f"{card} is not among the cards that seat {self.turn} draws from.")
-        entry.make_move(self._state, CODES[card])
+        self._make(CODES[card])
 
     def suggest(self, bot: str) -> Move:
         """The move that a built-in bot would make now."""
@@ -176,7 +193,7 @@ class Deal:
             raise IllegalError("The deal is over.")
         if self._table["phase"] == TO_DRAW:
             return Action.DRAW
-        move = entry.choose_move(self._state, code)
+        move = entry.choose_move(self._box, code)
         return CARDS[move] if move in CARDS else _ANSWERS[move]
 
     def play_out(self, bots: Sequence[Bot | str]) -> int:
@@ -184,17 +201,15 @@ class Deal:
         if len(bots) != self.players:
             raise IllegalError(f"This table needs {self.players} bots, not {len(bots)}.")
         guests = {seat: bot for seat, bot in enumerate(bots) if not isinstance(bot, str)}
-        codes = [code_of(bot) if isinstance(bot, str) else entry.NOT_BUILT_IN for bot in bots]
-        lineup = np.array(codes, np.int64)
-        while True:
-            entry.advance(self._state, lineup)
-            if (seat := self.turn) is None:
-                return int(self._table["loser"])
+        lineup = lineup_of(bots)
+        while (seat := self._advance(lineup)) is not None:
             self.play(guests[seat].move(self.view(seat)))
+        return int(self._table["loser"])
 
-    def record(self, seats: Sequence[str]) -> Record:
-        """The finished deal, with a name for each seat."""
-        if self.loser is None or cards_not_in(self._dealt):
+    def record(self, seats: Sequence[str], forfeit: Forfeit | None = None) -> Record:
+        """The finished or forfeited deal, with a name for each seat."""
+        loser = forfeit.seat if forfeit else self.loser
+        if loser is None or cards_not_in(self._dealt):
             raise IllegalError("Only a deal played from its start to its end has a record.")
         if len(seats) != self.players:
             raise IllegalError(f"This table needs {self.players} names, not {len(seats)}.")
@@ -210,14 +225,25 @@ class Deal:
                 if event.kind in _RECORDED
             ),
             away=self.away,
-            loser=self.loser,
+            loser=loser,
             stalled=self.stalled,
+            forfeit=forfeit,
         )
+
+    def _make(self, code: int) -> None:
+        self._legal_moves = None
+        entry.make_move(self._box, code)
+
+    def _advance(self, lineup: Any) -> int | None:
+        """Let the built-in bots play. Returns the seat that must choose, until the deal is over."""
+        self._legal_moves = None
+        entry.advance(self._box, lineup)
+        return self.turn
 
     @property
     def _history(self) -> History:
         history = self._known_history
-        history.extend(self._state["log"][len(history.events) : self._state["logged"]].tolist())
+        history.extend(self._log[len(history.events) : self._state["logged"]].tolist())
         return history
 
     def _objection_to(self, move: object) -> str:
@@ -237,6 +263,11 @@ class Deal:
         if not self._history.trick:
             return f"Seat {seat} must open with AS, not {move}."
         return f"Seat {seat} must follow suit with one of {' '.join(map(str, legal))}, not {move}."
+
+
+def lineup_of(bots: Sequence[object]) -> Any:
+    codes = [code_of(bot) if isinstance(bot, str) else entry.NOT_BUILT_IN for bot in bots]
+    return np.array(codes, np.int64)
 
 
 def _or_random(seed: int | None) -> int:

@@ -2,31 +2,37 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
+import numba
 import numpy as np
 
 from engine.cards import PACK, Card, Suit
 from engine.kernel.cardsets import CARD_SET
-from engine.kernel.state import STATE, State
+from engine.kernel.state import STATE
 from engine.rules import CHOICES, Rules, check_table_size
+
+_IS_UNCOMPILED = vars(numba.config)["DISABLE_JIT"]
 
 SUITS = tuple(Suit)
 CODES = {card: SUITS.index(card.suit) << 4 | card.rank - 2 for card in PACK}
 CARDS = {code: card for card, code in CODES.items()}
 
 
-def new_state(players: int, rules: Rules, seed: int) -> State:
+def new_box(players: int, rules: Rules, seed: int) -> Any:
+    """A state, in the array of one that the kernel takes."""
     check_table_size(players)
-    # A record, rather than a plain structure, lets the kernel run uncompiled in a debugger.
-    state = np.zeros(1, STATE).view(np.recarray)[0]
+    # Uncompiled, the kernel needs a record's attributes. Otherwise they only slow Python down.
+    box = np.zeros(1, (np.record, STATE) if _IS_UNCOMPILED else STATE)
+    state = box[0]
     table = state["table"]
     table["players"] = players
     for name, values in CHOICES.items():
         table["rules"][name] = values.index(getattr(rules, name))
     key = hashlib.blake2b(str(seed).encode(), digest_size=16).digest()
     state["key"] = np.frombuffer(key, "<u8")
-    return state
+    return box
 
 
 def encode_card_sets(card_sets: Sequence[Iterable[Card]]) -> Any:
@@ -42,9 +48,15 @@ def encode_card_sets(card_sets: Sequence[Iterable[Card]]) -> Any:
 
 def decode_cards(once: int, twice: int = 0) -> tuple[Card, ...]:
     """The cards of a set, suit by suit from low to high."""
-    cards = []
-    while once:
-        bit = once & -once
-        once ^= bit
-        cards += [CARDS[bit.bit_length() - 1]] * (2 if twice & bit else 1)
-    return tuple(cards)
+    cards = (
+        _of_one_suit(once & 0xFFFF)
+        + _of_one_suit(once & 0xFFFF_0000)
+        + _of_one_suit(once & 0xFFFF_0000_0000)
+        + _of_one_suit(once & 0xFFFF_0000_0000_0000)
+    )
+    return tuple(sorted(cards + decode_cards(twice), key=CODES.__getitem__)) if twice else cards
+
+
+@cache
+def _of_one_suit(mask: int) -> tuple[Card, ...]:
+    return tuple(card for code, card in CARDS.items() if mask >> code & 1)

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from functools import cache
 
 from engine.cards import Card
 from engine.encoding import CARDS
@@ -21,27 +22,31 @@ class History:
 
     def extend(self, log: Iterable[int]) -> None:
         for entry in log:
-            kind, seat, detail = read_log_entry(entry)
-            self.events.append(self._follow(_KINDS[kind], seat, detail))
+            self.events.append(self._follow(_spell_out(entry)))
 
-    def _follow(self, kind: EventKind, seat: int, detail: int) -> Event:
-        match kind:
-            case EventKind.PLAY:
-                self.trick.append((seat, CARDS[detail]))
-                return Event(kind, seat, (CARDS[detail],))
-            case EventKind.DRAW:
-                from_hand = self._rules.empty_lead == "take_card"
-                return Event(kind, seat, (CARDS[detail],), self._next(seat) if from_hand else None)
-            case EventKind.TAKE:
-                return Event(kind, seat, source=detail)
-            case EventKind.PICK_UP | EventKind.DISCARD:
-                trick, self.trick = self.trick, []
-                return Event(kind, seat, tuple(card for _, card in trick))
-            case EventKind.AWAY:
-                self.away.append(seat)
-                return Event(kind, seat)
+    def _follow(self, event: Event) -> Event:
+        kind, seat, cards, _ = event
+        if kind is EventKind.PLAY:
+            self.trick.append((seat, cards[0]))
+        elif kind is EventKind.PICK_UP or kind is EventKind.DISCARD:
+            trick, self.trick = self.trick, []
+            return Event(kind, seat, tuple([card for _, card in trick]))
+        elif kind is EventKind.AWAY:
+            self.away.append(seat)
+        elif kind is EventKind.DRAW and self._rules.empty_lead == "take_card":
+            return Event(kind, seat, cards, self._next(seat))
+        return event
 
     def _next(self, seat: int) -> int:
         while (seat := (seat + self._rules.step) % self._players) in self.away:
             pass
         return seat
+
+
+@cache
+def _spell_out(entry: int) -> Event:
+    """As much of an event as its log entry holds."""
+    code, seat, detail = read_log_entry(entry)
+    kind = _KINDS[code]
+    cards = (CARDS[detail],) if kind in (EventKind.PLAY, EventKind.DRAW) else ()
+    return Event(kind, seat, cards, detail if kind is EventKind.TAKE else None)

@@ -1,84 +1,174 @@
-"""Many numbered deals between built-in bots, played without returning to Python."""
+"""Many numbered deals. Those between built-in bots are played without returning to Python."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from time import monotonic
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from engine.bots import code_of
-from engine.deal import Deal
-from engine.encoding import new_state
+from engine.bots import BUILT_IN
+from engine.deal import Deal, lineup_of
+from engine.encoding import new_box
 from engine.kernel import entry
+from engine.kernel.state import NOBODY
+from engine.moves import Event
+from engine.outside.guest import Guest
 from engine.records import Record
+from engine.referee import Incident, Referee, Stopwatch
 from engine.rules import STANDARD, Rules, check_table_size
+from engine.tally import Tally
+
+
+class Contestant(NamedTuple):
+    name: str
+    # Makes one copy of an outside bot. Without it, the name is that of a built-in bot.
+    invite: Callable[[], Guest] | None = None
 
 
 class Match(NamedTuple):
-    bots: Sequence[str]
+    # The contestant at each seat, by number.
+    seats: Sequence[int]
     dealer: int
 
 
-@dataclass
-class Tally:
-    """`losses[match][seat]`, and totals over all the deals."""
-
-    losses: list[list[int]]
-    cards_played: int
-    thullas: int
-    stalls: int
+class Played(NamedTuple):
+    number: int
+    record: Record
+    history: Sequence[Event]
+    incident: Incident | None
 
 
 class Series:
     """Deal number n is played by match n modulo their count, and depends on nothing played before.
 
     So a range of deals gives the same tally however it is cut up, and wherever it is played.
+    Use it in a `with` block, which stops the outside bots.
     """
 
-    def __init__(self, matches: Sequence[Match], rules: Rules, seed: int) -> None:
-        self._matches, self._rules, self._seed = matches, rules, seed
-        self._lineups = np.array([list(map(code_of, match.bots)) for match in matches], np.int64)
-        self._dealers = np.array([match.dealer for match in matches], np.int64)
-        self._state = new_state(len(matches[0].bots), rules, seed)
-        self._losses = np.zeros_like(self._lineups)
-        self._totals = np.zeros((len(matches), 3), np.int64)
+    def __init__(
+        self,
+        contestants: Sequence[Contestant],
+        matches: Sequence[Match],
+        rules: Rules,
+        seed: int,
+        *,
+        withdrawn: Collection[int] = (),
+    ) -> None:
+        self._contestants, self._matches = contestants, matches
+        self._rules, self._seed = rules, seed
+        self._box = new_box(len(matches[0].seats), rules, seed)
+        self._guests: defaultdict[int, list[Guest]] = defaultdict(list)
+        self.tally = Tally.empty(len(matches), len(matches[0].seats))
+        self.stopwatches = [Stopwatch() for _ in contestants]
+
+        seats = np.array([match.seats for match in matches])
+        self._lineups = lineup_of([each.invite or each.name for each in contestants])[seats]
+        self._is_dropped: Any = np.isin(seats, list(withdrawn)).any(axis=1)
+        self._has_guest = (self._lineups == entry.NOT_BUILT_IN).any(axis=1) & ~self._is_dropped
+        dealers = [match.dealer for match in matches]
+        self._compiled_dealers = np.where(self._is_dropped | self._has_guest, NOBODY, dealers)
+        self.has_guests = bool(self._has_guest.any())
 
     @classmethod
-    def at_one_table(cls, bots: Sequence[str], rules: Rules, seed: int) -> Self:
+    def at_one_table(cls, bots: Sequence[str | Contestant], rules: Rules, seed: int) -> Self:
         """The bots keep their seats. Seat 0 deals first, and the deal passes round."""
         check_table_size(len(bots))
-        dealers = (turn * rules.step % len(bots) for turn in range(len(bots)))
-        return cls([Match(bots, dealer) for dealer in dealers], rules, seed)
+        seats = range(len(bots))
+        matches = [Match(seats, turn * rules.step % len(bots)) for turn in seats]
+        contestants = [Contestant(bot) if isinstance(bot, str) else bot for bot in bots]
+        return cls(contestants, matches, rules, seed)
 
-    def play(self, numbers: range) -> None:
-        """Play consecutive deals and add them to the tally."""
-        entry.play_deals(
-            self._state,
-            numbers.start,
-            numbers.stop,
-            self._lineups,
-            self._dealers,
-            self._losses,
-            self._totals,
-        )
+    def __enter__(self) -> Self:
+        return self
 
-    @property
-    def tally(self) -> Tally:
-        return Tally(self._losses.tolist(), *self._totals.sum(axis=0).tolist())
+    def __exit__(self, *error: object) -> None:
+        for copies in self._guests.values():
+            for guest in copies:
+                guest.dismiss()
 
-    def record(self, number: int) -> Record:
-        """Play one deal again, to see its moves."""
-        bots, dealer = self._matches[number % len(self._matches)]
-        deal = Deal.shuffled(len(bots), self._rules, dealer=dealer, seed=self._seed, number=number)
-        deal.play_out(bots)
-        return deal.record(bots)
+    def play(self, numbers: range, keep: Collection[int] = ()) -> list[Played]:
+        """Add consecutive deals to the tally. Returns the forfeited ones, and those to `keep`."""
+        played, start = [], numbers.start
+        for number in self._refereed(numbers, keep):
+            self._play_compiled(start, number)
+            start = number + 1
+            if deal := self._referee(number, is_kept=number in keep):
+                played.append(deal)
+        self._play_compiled(start, numbers.stop)
+        return played
+
+    def strides(self, numbers: range, *, seconds: float) -> Iterator[range]:
+        """Cut a range into pieces that take about this long to play. With guests, single deals."""
+        start, size = numbers.start, 1
+        while start < numbers.stop:
+            began, stop = monotonic(), min(start + size, numbers.stop)
+            yield range(start, stop)
+            start = stop
+            if not self.has_guests and monotonic() - began < seconds / 2:
+                size *= 2
+
+    def _refereed(self, numbers: range, keep: Collection[int]) -> Iterator[int]:
+        for number in numbers if self.has_guests else sorted(n for n in keep if n in numbers):
+            match = number % len(self._matches)
+            if self._has_guest[match] or (number in keep and not self._is_dropped[match]):
+                yield number
+
+    def _play_compiled(self, start: int, stop: int) -> None:
+        if start < stop:
+            losses, totals = self.tally.losses, self.tally.totals
+            dealers = self._compiled_dealers
+            entry.play_deals(self._box, start, stop, self._lineups, dealers, losses, totals)
+
+    def _referee(self, number: int, *, is_kept: bool) -> Played | None:
+        index = number % len(self._matches)
+        seats, dealer = self._matches[index]
+        entry.start_shuffled(self._box, number, dealer)
+        deal, bots = Deal(self._box, self._rules), self._seat(seats)
+        seeds = {
+            seat: self._seed_for(number, seat)
+            for seat, bot in enumerate(bots)
+            if not isinstance(bot, str)
+        }
+        referee = Referee(deal, bots, [self.stopwatches[each] for each in seats])
+        incident = referee.play(seeds, times_built_in=is_kept)
+        if incident:
+            self.tally.forfeits[index, incident.forfeit.seat] += 1
+        else:
+            table = self._box[0]["table"]
+            self.tally.losses[index, deal.loser] += 1
+            self.tally.totals[index] += table["cards_played"], table["thullas"], table["stalled"]
+        if not (incident or is_kept):
+            return None
+        names = [self._contestants[each].name for each in seats]
+        record = deal.record(names, incident.forfeit if incident else None)
+        return Played(number, record, deal.history, incident)
+
+    def _seat(self, seats: Sequence[int]) -> list[str | Guest]:
+        """Copies of a bot are separate guests, so that they cannot pool what they see."""
+        bots: list[str | Guest] = []
+        seated: Counter[int] = Counter()
+        for number in seats:
+            name, invite = self._contestants[number]
+            copies = self._guests[number]
+            if invite and len(copies) == seated[number]:
+                copies.append(invite())
+            bots.append(copies[seated[number]] if invite else name)
+            seated[number] += 1
+        return bots
+
+    def _seed_for(self, number: int, seat: int) -> int:
+        """Hashed, so that it says nothing of the cards. 48 bits fit any language's numbers."""
+        text = f"guest {self._seed} {number} {seat}"
+        return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=6).digest())
 
 
 def is_compiled() -> bool:
-    return entry.cache.holds(entry.play_deals)
+    return entry.cache.holds(entry.play_deals) and entry.cache.holds(entry.make_move)
 
 
 def compile_now() -> None:
     """Compile the engine, or load it from the cache, so that no later call has to."""
     with entry.cache.lock():
-        Series.at_one_table(["random"] * 3, STANDARD, seed=0).play(range(1))
+        Series.at_one_table([next(iter(BUILT_IN))] * 3, STANDARD, seed=0).play(range(2), keep=[1])

@@ -1,14 +1,9 @@
-from celery import shared_task
+from celery import Task, shared_task
 
 from games import waking
-from games.services import leases, playing
+from games.services import playing
 
 
-@shared_task(name=waking.PLAY_TASK, time_limit=600)
-def play_a_batch() -> None:
-    playing.play_next_batch()
-
-
-@shared_task(name=waking.SWEEP_TASK, time_limit=60)
-def sweep() -> None:
-    leases.sweep()
+@shared_task(name=waking.PLAY_TASK, bind=True, time_limit=600)
+def play_a_batch(task: "Task[[str], None]", queue: str) -> None:
+    playing.play_next_batch(task.request.hostname or "", queue)

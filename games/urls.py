@@ -1,10 +1,40 @@
-from django.urls import path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from games import views
+from games.views import bots, replays, schedules, tournaments
 
-urlpatterns = [
-    path("", views.listing, name="tournaments"),
-    path("new/", views.new, name="new-tournament"),
-    path("<int:pk>/", views.detail, name="tournament"),
-    path("<int:pk>/delete/", views.delete, name="delete-tournament"),
+tournament_patterns = [
+    path("", tournaments.detail, name="tournament"),
+    path("results.csv", tournaments.export, name="export-tournament"),
+    re_path(r"^(?P<action>pause|resume|retry)/$", tournaments.change, name="change-tournament"),
+    path("again/", tournaments.run_again, name="run-again"),
+    path("cancel/", tournaments.cancel, name="cancel-tournament"),
+    path("delete/", tournaments.delete, name="delete-tournament"),
+    path("deals/<int:number>/", replays.detail, name="replay"),
+    path("deals/<int:number>/record.jsonl", replays.record, name="record"),
+    path("deals/<int:number>/view.jsonl", replays.view_of_the_fault, name="view-of-the-fault"),
+]
+
+schedule_patterns = [
+    path("", schedules.detail, name="schedule"),
+    path("pause/", schedules.set_paused, {"is_paused": True}, name="pause-schedule"),
+    path("resume/", schedules.set_paused, {"is_paused": False}, name="resume-schedule"),
+    path("end/", schedules.end, name="end-schedule"),
+]
+
+bot_patterns = [
+    path("", bots.detail, name="bot"),
+    path("source.py", bots.source, name="bot-source"),
+    path("retire/", bots.set_retired, {"is_retired": True}, name="retire-bot"),
+    path("bring-back/", bots.set_retired, {"is_retired": False}, name="bring-back-bot"),
+]
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("tournaments/", tournaments.listing, name="tournaments"),
+    path("tournaments/new/", tournaments.new, name="new-tournament"),
+    path("tournaments/schedules/<int:pk>/", include(schedule_patterns)),
+    path("tournaments/<int:pk>/", include(tournament_patterns)),
+    path("bots/", bots.standing_ladder, name="ladder"),
+    path("bots/<slug:name>/<int:version>/", include(bot_patterns)),
+    path("upload/", bots.upload, name="upload-bot"),
+    path("upload/who/", bots.uploaders, name="uploaders"),
 ]

@@ -1,26 +1,26 @@
 """The database owns all work. A message says only that there may be some, so it can be lost."""
 
 import logging
-from datetime import timedelta
+from functools import partial
 
 from celery import current_app
 from django.db import transaction
 
 logger = logging.getLogger(__name__)
 
-# By name, because importing the tasks would load the engine.
+# By name, because importing the task would load the engine.
 PLAY_TASK = "games.play_a_batch"
-SWEEP_TASK = "games.sweep"
-SWEEP_EVERY = timedelta(seconds=3)
+ANY_WORKER = "celery"
+SANDBOX_WORKERS = "sandbox"
 
 
-def wake() -> None:
+def wake(queue: str = ANY_WORKER) -> None:
     """Wake one worker once the current transaction, if any, commits."""
-    transaction.on_commit(_send)
+    transaction.on_commit(partial(_send, queue))
 
 
-def _send() -> None:
+def _send(queue: str) -> None:
     try:
-        current_app.send_task(PLAY_TASK, ignore_result=True)
+        current_app.send_task(PLAY_TASK, args=[queue], queue=queue, ignore_result=True)
     except Exception as error:
         logger.warning("Could not wake a worker; the sweep will. %s", error)

@@ -7,7 +7,10 @@ from django.core.management import execute_from_command_line
 
 from getaway import data_folder
 
-NEED_NO_DATA = {"help", "--help", "-h", "version", "--version", "seating", "simulate", "verify"}
+NEED_NO_DATA = {
+    *("help", "--help", "-h", "version", "--version"),
+    *("rerun", "seating", "simulate", "verify"),
+}
 
 
 def main() -> None:

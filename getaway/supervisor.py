@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from celery.beat import Scheduler, Service
 from django.conf import settings
 
-from getaway.celery import app
+from getaway import clock
 
 logger = logging.getLogger(__name__)
 
@@ -68,6 +67,4 @@ def compiling_planner() -> Iterator[None]:
 
 
 def start_clock() -> None:
-    """Run Celery beat in a thread. It keeps nothing on disk, so it needs no stopping."""
-    clock = Service(app, scheduler_cls=Scheduler)
-    threading.Thread(target=clock.start, name="clock", daemon=True).start()
+    threading.Thread(target=clock.run, name="clock", daemon=True).start()

@@ -5,6 +5,6 @@ from getaway import views
 urlpatterns = [
     path("", views.home, name="home"),
     path("healthz", views.health, name="health"),
-    path("tournaments/", include("games.urls")),
+    path("", include("games.urls")),
     path("", include("league.urls")),
 ]

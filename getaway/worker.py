@@ -15,6 +15,7 @@ from django.db import DatabaseError, connection
 
 from engine import series
 from games.services import workers
+from games.waking import ANY_WORKER, SANDBOX_WORKERS
 from getaway.celery import app
 
 logger = logging.getLogger(__name__)
@@ -30,12 +31,12 @@ def run(processes: int) -> None:
         os.nice(LOW_PRIORITY)  # pages come first
 
     # Compiling before the pool forks does it once for all, and never against a lease.
-    workers.check_in(name, valid_for=workers.TIME_TO_START)
+    workers.check_in(name, processes=processes, valid_for=workers.TIME_TO_START)
     connection.close()
     series.compile_now()
 
     def start_checking_in(**details: object) -> None:
-        threading.Thread(target=_keep_checking_in, args=[name], daemon=True).start()
+        threading.Thread(target=_keep_checking_in, args=[name, processes], daemon=True).start()
 
     worker_ready.connect(start_checking_in, weak=False)
     # As root, Celery recommends a --uid option that this command does not have.
@@ -44,6 +45,7 @@ def run(processes: int) -> None:
         app.Worker(
             hostname=name,
             concurrency=processes,
+            queues=[ANY_WORKER] if workers.sandbox_obstacle() else [ANY_WORKER, SANDBOX_WORKERS],
             pool_cls="prefork" if can_fork else "solo",
             loglevel="WARNING",
             quiet=True,
@@ -67,10 +69,10 @@ def end_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _keep_checking_in(name: str) -> None:
+def _keep_checking_in(name: str, processes: int) -> None:
     while True:
         try:
-            workers.check_in(name)
+            workers.check_in(name, processes=processes)
         except DatabaseError as error:
             logger.warning("The worker cannot reach the database: %s", error)
         finally:

@@ -5,6 +5,7 @@ import psycopg
 import pytest
 from django.test import Client
 
+from games.services import workers
 from league.models import Account
 from league.names import parse_names
 from league.services import leagues, players
@@ -48,6 +49,18 @@ def family(league):
     """Twelve players, by initial."""
     added = players.add(league=league, names=parse_names(FAMILY))
     return {player.name[0]: player for player in added.new}
+
+
+@pytest.fixture
+def bubblewrap():
+    if obstacle := workers.sandbox_obstacle():
+        pytest.skip(f"{needs.NO_BUBBLEWRAP} {obstacle}")
+
+
+@pytest.fixture
+def node():
+    if not needs.NODE:
+        pytest.skip(needs.NO_NODE)
 
 
 @pytest.fixture

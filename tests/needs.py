@@ -2,13 +2,22 @@
 
 import os
 import shutil
+from pathlib import Path
 
 POSTGRES_URL = os.environ.get("TEST_DATABASE_URL")
 REDIS_URL = os.environ.get("TEST_REDIS_URL")
 CHROMIUM = os.environ.get("TEST_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+NODE = shutil.which("node")
+REDIS_SERVER = shutil.which("redis-server")
+PG_CTL = shutil.which("pg_ctl") or max(
+    Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), default=None
+)
 
+NO_BUBBLEWRAP = "Install bubblewrap (apt install bubblewrap)."
+NO_NODE = "Install Node.js (apt install nodejs)."
+NO_SERVERS_TO_RESTART = "Install the servers (apt install postgresql redis-server)."
 NO_POSTGRES = "Set TEST_DATABASE_URL to a PostgreSQL server for tests, or run .ci/run on Debian."
 NO_REDIS = "Set TEST_REDIS_URL to a Redis server for tests, or run .ci/run on Debian."
 NO_CHROMIUM = "Install Chromium (apt install chromium), or set TEST_CHROMIUM to its path."

@@ -4,11 +4,15 @@ import json
 import os
 import re
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing, suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
+
+import psycopg
 
 ROOT = Path(__file__).parents[1]
 PATIENCE = 120
@@ -22,14 +26,18 @@ def wait_until(condition, what):
     return result
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 class Site:
     def __init__(self, folder, program=(sys.executable, ROOT / "manage.py"), **environment):
         self.folder, self.program = folder, list(program)
         self.data = folder / "data"
         self.environment = os.environ | {"GETAWAY_DATA": str(self.data), "DATABASE_URL": ""}
         self.environment |= environment
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self._started = []
 
     def __enter__(self):
@@ -63,6 +71,21 @@ class Site:
         result = self.run("shell", "--verbosity=0", "--command", code)
         assert result.returncode == 0, result.stderr
         return result.stdout.strip()
+
+    def query(self, sql):
+        """Quick enough to catch a batch while it is being played."""
+        url = self.environment["DATABASE_URL"]
+        connection = psycopg.connect(url) if url else sqlite3.connect(self.data / "getaway.sqlite3")
+        with closing(connection):
+            return connection.execute(sql).fetchall()
+
+    def can_write(self):
+        if self.environment["DATABASE_URL"]:
+            return True
+        with closing(sqlite3.connect(self.data / "getaway.sqlite3", timeout=0.2)) as connection:
+            with suppress(sqlite3.OperationalError):
+                return bool(connection.execute("BEGIN IMMEDIATE"))
+            return False
 
     def start(self, *arguments):
         log = self.folder / f"process-{len(self._started)}.log"
@@ -106,3 +129,9 @@ def descendants(pid):
 def is_running(pid):
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
     return bool(state.stdout.strip()) and not state.stdout.strip().startswith("Z")
+
+
+def send(signal, processes):
+    for pid in processes:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal)

@@ -1,4 +1,8 @@
-"""The compiled functions that Python calls."""
+"""The compiled functions that Python calls.
+
+Each takes the state in a `box`, an array of one. numba is handed an array in a fraction of a
+microsecond, but a bare record only after numpy has spelled out all its fields.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -7,23 +11,25 @@ from engine.jit import Cache, inlined
 from engine.kernel import bots, cardsets, dealing, play
 from engine.kernel.cardsets import ANY_CARD
 from engine.kernel.state import DECLINE, NOBODY, OVER, TAKE, TO_DRAW, State
+from engine.tally import CARDS_PLAYED, STALLS, THULLAS
 
 _ENGINE = Path(__file__).parents[1]
-cache = Cache(_ENGINE / "kernel", _ENGINE / "bots.py", _ENGINE / "rules.py")
+cache = Cache(*(_ENGINE / name for name in ("kernel", "bots.py", "rules.py", "tally.py")))
 
 NOT_BUILT_IN = -1
-CARDS_PLAYED, THULLAS, STALLS = range(3)
 
 
 @cache.compiled
-def start_shuffled(state: State, number: int, dealer: int) -> None:
+def start_shuffled(box: Any, number: int, dealer: int) -> None:
+    state = box[0]
     dealing.clear_table(state, number, dealer)
     play.open_trick(state.table, dealing.deal_cards(state))
 
 
 @cache.compiled
-def start_from(state: State, dealer: int, leader: int, hands: Any, discards: Any) -> None:
+def start_from(box: Any, dealer: int, leader: int, hands: Any, discards: Any) -> None:
     """Start with these cards. With any discards, the first trick is over."""
+    state = box[0]
     table = state.table
     dealing.clear_table(state, 0, dealer)
     cardsets.add_all(table.older_discards, discards)
@@ -37,7 +43,8 @@ def start_from(state: State, dealer: int, leader: int, hands: Any, discards: Any
 
 
 @cache.compiled
-def legal_cards(state: State) -> int:
+def legal_cards(box: Any) -> int:
+    state = box[0]
     if state.table.phase == TO_DRAW:
         return int(play.drawable_cards(state).once)
     return play.legal_cards(state.table, state.hands[state.table.turn])
@@ -64,19 +71,20 @@ def _choose_move(state: State, bot: int) -> int:
 
 
 @cache.compiled
-def make_move(state: State, move: int) -> None:
-    _make_move(state, move)
+def make_move(box: Any, move: int) -> None:
+    _make_move(box[0], move)
 
 
 @cache.compiled
-def choose_move(state: State, bot: int) -> int:
+def choose_move(box: Any, bot: int) -> int:
     """A built-in bot's move or, when a draw is due, the card that comes up."""
-    return _choose_move(state, bot)
+    return _choose_move(box[0], bot)
 
 
 @cache.compiled
-def advance(state: State, lineup: Any) -> None:
+def advance(box: Any, lineup: Any) -> None:
     """Play on until the deal is over, or a seat with no built-in bot has a choice to make."""
+    state = box[0]
     table = state.table
     while table.phase != OVER:
         bot = lineup[table.turn]
@@ -87,16 +95,16 @@ def advance(state: State, lineup: Any) -> None:
 
 @cache.compiled
 def play_deals(
-    state: State, start: int, stop: int, lineups: Any, dealers: Any, losses: Any, totals: Any
+    box: Any, start: int, stop: int, lineups: Any, dealers: Any, losses: Any, totals: Any
 ) -> None:
     """Add to the `losses` and `totals` of each match. One with a dealer of NOBODY is left out."""
-    table = state.table
+    table = box[0].table
     for number in range(start, stop):
         match = number % len(lineups)
         if dealers[match] == NOBODY:
             continue
-        start_shuffled(state, number, dealers[match])
-        advance(state, lineups[match])
+        start_shuffled(box, number, dealers[match])
+        advance(box, lineups[match])
         losses[match, table.loser] += 1
         totals[match, CARDS_PLAYED] += table.cards_played
         totals[match, THULLAS] += table.thullas

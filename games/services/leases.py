@@ -1,106 +1,129 @@
-"""Handing batches to workers so that each counts exactly once, whatever crashes.
+"""Handing batches to workers so that each deal counts exactly once, whatever crashes.
 
-All times come from the database's clock, so workers' clocks need not agree.
+All times come from the database's clock, so workers' clocks need not agree. Whoever changes a
+tournament's batches first locks the tournament's row.
 """
 
-from dataclasses import asdict
-from datetime import timedelta
-from typing import TYPE_CHECKING
+from datetime import datetime, timedelta
+from uuid import uuid4
 
-from django.db import transaction
-from django.db.models import F, QuerySet
-from django.db.models.functions import Coalesce, Now
+from django.db import connection, transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Now
 
-from games.models import Batch, Tournament
-from games.waking import SWEEP_EVERY, wake
-
-if TYPE_CHECKING:
-    from engine.series import Tally
+from games import sharing
+from games.models import Batch, Tournament, Worker
+from games.models.tournaments import TournamentQuerySet
+from games.services import ladder, workers
 
 LEASE = timedelta(seconds=15)
 MAX_ATTEMPTS = 5
+REST_AFTER_A_FAILURE = timedelta(seconds=2)
 
 
-def claim() -> Batch | None:
-    """Lease a batch of the tournament that has waited longest for a worker."""
-    in_turn = _claimable().order_by(F("tournament__last_claimed_at").asc(nulls_first=True), "pk")
-    while batch := in_turn.select_related("tournament").first():
+def claimable_by(worker: Worker) -> TournamentQuerySet:
+    waiting = Batch.objects.filter(tournament=OuterRef("pk"), state=Batch.State.WAITING)
+    is_rested = Q(rests_until=None) | Q(rests_until__lte=Now())
+    return workers.playable_by(
+        worker, Tournament.objects.under_way().filter(is_rested, Exists(waiting))
+    )
+
+
+def claim(worker: Worker) -> Batch | None:
+    """Lease the next few seconds of the tournament that has had the least worker time lately."""
+    candidates = claimable_by(worker).light().order_by("pk")
+    now = candidates.values_list(Now(), flat=True).first()
+    if now is None:
+        return None
+    for candidate in sorted(candidates, key=lambda each: _load(each, now)):
         with transaction.atomic():
-            if not _note_claim(batch.tournament_id):
-                continue
-            unclaimed = Batch.objects.filter(
-                pk=batch.pk, state=Batch.State.WAITING, attempts=batch.attempts
-            )
-            batch.attempts += 1
-            if unclaimed.update(
-                state=Batch.State.LEASED, attempts=batch.attempts, lease_ends_at=Now() + LEASE
-            ):
-                return batch
+            tournament = locked(claimable_by(worker).filter(pk=candidate.pk))
+            waiting = Batch.objects.filter(tournament=candidate, state=Batch.State.WAITING)
+            if tournament and (batch := waiting.first()):
+                return _lease(tournament, batch, worker, now)
     return None
 
 
 def renew(batch: Batch) -> bool:
     """False if the lease has been lost, and the work is someone else's."""
-    return bool(_held(batch).update(lease_ends_at=Now() + LEASE))
+    return bool(held(batch).update(lease_ends_at=Now() + LEASE))
 
 
 @transaction.atomic
-def store(batch: Batch, tally: "Tally", *, seconds: float) -> bool:
-    """False, with nothing stored, if the lease has been lost."""
-    # The lock makes sure that, of two last batches, the second sees the first as done.
-    tournament = Tournament.objects.filter(pk=batch.tournament_id)
-    list(tournament.select_for_update().values("pk"))
-    if not _held(batch).update(state=Batch.State.DONE, seconds=seconds, **asdict(tally)):
-        return False
-    if not batch.tournament.batches.exclude(state=Batch.State.DONE).exists():
-        tournament.update(status=Tournament.Status.FINISHED, ended_at=Now())
-    return True
-
-
 def give_back(batch: Batch, *, error: str) -> None:
-    _held(batch).update(state=Batch.State.WAITING, last_error=error)
+    """After a failure of ours. The tournament rests a moment, in case the cause will pass."""
+    tournament = Tournament.objects.filter(pk=batch.tournament_id)
+    if locked(tournament.light()) and _free(batch, held(batch), error):
+        tournament.update(rests_until=Now() + REST_AFTER_A_FAILURE)
 
 
-def sweep() -> None:
-    """Start what is due, free what has expired, and make up for lost messages."""
-    Tournament.objects.filter(status=Tournament.Status.SCHEDULED, due_at__lte=Now()).update(
-        status=Tournament.Status.QUEUED
+def free_the_expired() -> None:
+    expired = Batch.objects.filter(state=Batch.State.LEASED, lease_ends_at__lt=Now())
+    for batch in expired.all():
+        with transaction.atomic():
+            locked(Tournament.objects.filter(pk=batch.tournament_id).light())
+            _free(batch, expired & held(batch), "Its worker stopped answering.")
+
+
+def held(batch: Batch) -> QuerySet[Batch]:
+    return Batch.objects.filter(pk=batch.pk, state=Batch.State.LEASED, lease=batch.lease)
+
+
+def locked(tournaments: TournamentQuerySet) -> Tournament | None:
+    if connection.vendor == "postgresql":
+        # Or a worker that froze, or lost its network, just now would hold the lock for hours.
+        with connection.cursor() as cursor:
+            cursor.execute(f"SET LOCAL idle_in_transaction_session_timeout = '{LEASE.seconds}s'")
+    return tournaments.select_for_update().first()
+
+
+def charge(tournament: Tournament, seconds: float, now: datetime) -> None:
+    """Add worker time to a locked tournament's load. The caller saves it."""
+    if tournament.purpose == Tournament.Purpose.LADDER:
+        # The whole ladder shares as one.
+        seconds *= sharing.LADDER_HANDICAP * ladder.tests().under_way().count()
+    tournament.load, tournament.load_at = max(_load(tournament, now) + seconds, 0), now
+
+
+def _load(tournament: Tournament, now: datetime) -> float:
+    if tournament.load_at is None:
+        # A new test for the ladder lets others go first.
+        return float(tournament.purpose == Tournament.Purpose.LADDER)
+    return sharing.faded(tournament.load, now - tournament.load_at)
+
+
+def _lease(tournament: Tournament, batch: Batch, worker: Worker, now: datetime) -> Batch:
+    size = sharing.batch_size(
+        deals=tournament.deals,
+        left=tournament.deals - batch.start,
+        seconds_a_deal=tournament.seconds_a_deal,
+        orders=len(tournament.orders),
     )
-    Batch.objects.filter(state=Batch.State.LEASED, lease_ends_at__lt=Now()).update(
-        state=Batch.State.WAITING, last_error="Its worker stopped answering."
-    )
-    for batch in _waiting().filter(attempts__gte=MAX_ATTEMPTS):
-        Tournament.objects.filter(pk=batch.tournament_id).update(
+    if tournament.block:
+        # The test looks at the end of each block, so no batch may run past one.
+        size = min(size, tournament.block - batch.start % tournament.block)
+    if batch.start + size < batch.stop:
+        Batch.objects.create(tournament=tournament, start=batch.start + size, stop=batch.stop)
+        batch.stop = batch.start + size
+    batch.tournament, batch.worker = tournament, worker.name
+    batch.state, batch.lease, batch.attempts = Batch.State.LEASED, uuid4(), batch.attempts + 1
+    batch.claimed_at, batch.lease_ends_at = now, Now() + LEASE
+    batch.save()
+
+    tournament.status = Tournament.Status.RUNNING
+    tournament.started_at = tournament.started_at or now
+    charge(tournament, (batch.stop - batch.start) * tournament.seconds_a_deal, now)
+    tournament.save(update_fields=["status", "started_at", "load", "load_at"])
+    return batch
+
+
+def _free(batch: Batch, if_still: QuerySet[Batch], error: str) -> bool:
+    if not if_still.update(state=Batch.State.WAITING, lease=None, last_error=error):
+        return False
+    if batch.attempts >= MAX_ATTEMPTS:
+        Tournament.objects.unfinished().filter(pk=batch.tournament_id).update(
             status=Tournament.Status.FAILED,
             ended_at=Now(),
-            failure=f"The batch of {batch} failed {batch.attempts} times. {batch.last_error}",
+            failure=f"The batch of {batch} failed {batch.attempts} times. {error}",
         )
-    # Each claim sends the next message, so while claims are being made one is on its way.
-    is_moving = Tournament.objects.under_way().filter(last_claimed_at__gt=Now() - SWEEP_EVERY)
-    if not is_moving.exists() and _claimable().exists():
-        wake()
-
-
-def _note_claim(tournament_id: int) -> bool:
-    return bool(
-        Tournament.objects.under_way()
-        .filter(pk=tournament_id)
-        .update(
-            status=Tournament.Status.RUNNING,
-            started_at=Coalesce("started_at", Now()),
-            last_claimed_at=Now(),
-        )
-    )
-
-
-def _waiting() -> QuerySet[Batch]:
-    under_way = Tournament.objects.under_way()
-    return Batch.objects.filter(state=Batch.State.WAITING, tournament__in=under_way)
-
-
-def _claimable() -> QuerySet[Batch]:
-    return _waiting().filter(attempts__lt=MAX_ATTEMPTS)
-
-
-def _held(batch: Batch) -> QuerySet[Batch]:
-    return Batch.objects.filter(pk=batch.pk, state=Batch.State.LEASED, attempts=batch.attempts)
+    return True

@@ -1,31 +1,171 @@
-from collections import Counter
+"""A tournament's figures so far, by bot."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from typing import Any
 
-from django.db.models import F, QuerySet, Sum
-
-from games.models import Batch, Bot, Tournament
+from engine.tally import Tally
+from games import orders
+from games.analysis import Analysis, Count, Interval, axis_for
+from games.models import Bot, Entry, Tournament
+from games.sequential import Verdict
+from league.sheets.writing import as_file
 from league.standings import Standing, ranked
 
 
-def deals_played(tournament: Tournament) -> int:
-    return _done(tournament).aggregate(deals=Sum(F("stop") - F("start")))["deals"] or 0
+def tally_of(tournament: Tournament) -> Tally:
+    if tournament.tally is None:
+        return Tally.empty(len(tournament.orders), tournament.table_size)
+    return Tally.from_json(tournament.tally)
 
 
-def standings(tournament: Tournament) -> list[Standing[Bot]]:
-    """From the batches done so far. A bot with copies at a table counts a deal for each."""
-    deals: Counter[int] = Counter()
-    losses: Counter[int] = Counter()
-    batches = _done(tournament).values_list("losses", flat=True)
-    for order, by_batch in zip(tournament.orders, zip(*batches, strict=True), strict=False):
-        by_seat = [sum(seat) for seat in zip(*by_batch, strict=True)]
-        for entry, lost in zip(order, by_seat, strict=True):
-            deals[entry] += sum(by_seat)
-            losses[entry] += lost
-    return ranked(
-        Standing(bot, deals[entry], losses[entry], Fraction(deals[entry], tournament.table_size))
-        for entry, bot in enumerate(tournament.bots)
+def analyse(tournament: Tournament, entries: Sequence[Entry]) -> Analysis:
+    return Analysis(
+        tournament.orders,
+        tally_of(tournament),
+        bots=len(entries),
+        step=tournament.rules.step,
+        withdrawn=[entry.number for entry in entries if entry.is_withdrawn],
     )
 
 
-def _done(tournament: Tournament) -> QuerySet[Batch]:
-    return tournament.batches.filter(state=Batch.State.DONE)
+@dataclass(frozen=True)
+class Row:
+    entry: Entry
+    standing: Standing[Bot]
+    interval: Interval
+    forfeits: int
+    # The bots ranked below it whose difference from it could be luck.
+    too_close_to: list[Entry]
+    by_place: list[Count]
+    # In the order of the rows.
+    by_next_player: list[Count]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "rank": self.standing.rank,
+            "name": self.entry.bot.name,
+            "version": self.entry.bot.version,
+            "deals": self.standing.deals,
+            "losses": self.standing.losses,
+            "forfeits": self.forfeits,
+            "interval": list(self.interval),
+            "withdrawn": self.entry.is_withdrawn,
+        }
+
+
+class Results:
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+        self.entries = list(tournament.entries.select_related("bot").defer("bot__source"))
+        self.analysis = analyse(tournament, self.entries)
+        self.par = 1 / tournament.table_size
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """Best first. Bots with no deal that counts follow, unranked."""
+        analysis = self.analysis
+        standings = ranked(map(self._standing, self.entries))
+        counted = [row.who for row in standings if row.deals]
+        by_place, by_next_player = analysis.by_place(), analysis.by_next_player()
+        return [
+            Row(
+                entry := row.who,
+                Standing(entry.bot, row.deals, row.losses, row.expected, row.rank, row.note),
+                analysis.interval(entry.number),
+                analysis.forfeits[entry.number],
+                [e for e in counted[place:] if analysis.gap(entry.number, e.number).holds(0)],
+                by_place[entry.number],
+                [by_next_player[entry.number][other.number] for other in counted],
+            )
+            for place, row in enumerate(standings, 1)
+        ]
+
+    @property
+    def counted_rows(self) -> list[Row]:
+        return [row for row in self.rows if row.standing.deals]
+
+    @cached_property
+    def axis(self) -> Interval:
+        return axis_for((row.interval for row in self.counted_rows), self.par)
+
+    @property
+    def standings(self) -> list[Standing[Bot]]:
+        return [row.standing for row in self.rows]
+
+    @property
+    def challenger(self) -> Row:
+        return next(row for row in self.rows if row.entry.number == 0)
+
+    @property
+    def verdict(self) -> str:
+        """What a gauntlet's test came to, as a sentence."""
+        if not self.tournament.verdict or self.challenger.entry.is_withdrawn:
+            return ""
+        finding = {
+            Verdict.BETTER: "{} is better than par",
+            Verdict.WORSE: "{} is worse than par",
+            Verdict.UNDECIDED: "Undecided: the test cannot tell {} from par",
+        }[Verdict(self.tournament.verdict)]
+        return f"{finding.format(self.challenger.entry)}, after {self.tournament.tallied:,} deals."
+
+    @property
+    def withdrawn(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.is_withdrawn]
+
+    @cached_property
+    def matches(self) -> list[orders.Order]:
+        """Those that count."""
+        out = {entry.number for entry in self.withdrawn}
+        return [order for order in self.tournament.orders if out.isdisjoint(order)]
+
+    @property
+    def has_copies(self) -> bool:
+        return len(self.entries) < self.tournament.table_size
+
+    @property
+    def imbalances(self) -> list[str]:
+        """A sentence for each way in which one turn of the matches is uneven."""
+        is_gauntlet = self.tournament.is_gauntlet
+        field = [entry.number for entry in self.entries[is_gauntlet:] if not entry.is_withdrawn]
+        balance = orders.balance(self.matches, field, challenger=0 if is_gauntlet else None)
+        wording = (
+            "has {} to {} deals",
+            "sits in a given seat {} to {} times",
+            "plays directly before a given other {} to {} times",
+        )
+        return [
+            f"In one turn of them, a bot {words.format(*spread)}."
+            for words, spread in zip(wording, balance, strict=True)
+            if not spread.is_even
+        ]
+
+    def as_csv(self) -> bytes:
+        places = range(1, self.tournament.table_size + 1)
+        heading = [
+            *("rank", "bot", "version", "note", "deals", "losses", "forfeits", "loss_rate"),
+            *("low_95", "high_95", "seconds_a_move"),
+            *(f"{kind}_in_place_{place}" for place in places for kind in Count._fields),
+            *(f"{kind}_before_{row.entry}" for row in self.counted_rows for kind in Count._fields),
+        ]
+        lines = (
+            [
+                *(row.standing.rank, row.entry.bot.name, row.entry.bot.version, row.standing.note),
+                *(row.standing.deals, row.standing.losses, row.forfeits),
+                *(round(rate, 7) for rate in (float(row.standing.loss_rate), *row.interval)),
+                row.entry.seconds_a_move and round(row.entry.seconds_a_move, 7),
+                *(number for count in row.by_place + row.by_next_player for number in count),
+            ]
+            for row in self.rows
+        )
+        return as_file([heading, *lines], "csv")
+
+    def _standing(self, entry: Entry) -> Standing[Entry]:
+        deals, losses = self.analysis.overall[entry.number]
+        is_challenger = self.tournament.is_gauntlet and entry.number == 0
+        note = "withdrawn" if entry.is_withdrawn else "challenger" if is_challenger else ""
+        return Standing(
+            entry, deals, losses, Fraction(deals, self.tournament.table_size), note=note
+        )

@@ -1,112 +1,149 @@
+"""Starting and stopping tournaments."""
+
 import secrets
-from collections import Counter
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 from math import ceil
 
 from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
+from django.db.models.functions import Now
 from django.utils import timezone
-from django.utils.text import Truncator
 
-from engine import Rules
-from engine.bots import BUILT_IN, code_of
-from engine.rules import STANDARD, check_table_size
-from games.models import Batch, Bot, Entry, Tournament
-from games.schedule import round_robin
-from games.waking import wake
+from games.models import Batch, Bot, Contest, Entry, Schedule, Tournament
+from games.services.plans import Plan
+from games.waking import ANY_WORKER, SANDBOX_WORKERS, wake
 from league.errors import Refusal
 from league.models import Account
 
-MAX_DEALS = 100_000_000
-MAX_SEED_DIGITS = 50
+MAX_UNFINISHED_AN_ORGANISER = 50
+DEMO_BOTS = ("random", "steady")
 DEMO_DEALS = 12_000_000
-# About a second's work. A small tournament is cut finer, to share it out and move its bar.
-MOST_SEATS_A_BATCH = 2_000_000
-FEWEST_DEALS_A_BATCH = 1000
-BATCHES_FOR_A_SMOOTH_BAR = 20
+_Status = Tournament.Status
 
 
 def create(
+    plan: Plan,
     *,
-    bot_names: Sequence[str],
-    table_size: int,
-    deals: int,
-    name: str = "",
-    rules: Rules = STANDARD,
-    seed: int | None = None,
     due_at: datetime | None = None,
     creator: Account | None = None,
-    is_demo: bool = False,
+    purpose: str = Tournament.Purpose.OPEN,
+    schedule: Schedule | None = None,
 ) -> Tournament:
-    """Queue a round robin. `deals` is rounded up so that every match gets as many."""
-    _check_bots(bot_names)
-    check_table_size(table_size)
-    if not 1 <= deals <= MAX_DEALS:
-        raise Refusal(f"A tournament has 1 to {MAX_DEALS:,} deals.")
-    if seed is not None and abs(seed) >= 10**MAX_SEED_DIGITS:
-        raise Refusal(f"A seed has at most {MAX_SEED_DIGITS} digits.")
+    """Its deals are rounded up, so that every match gets as many."""
     now = timezone.now()
-    if due_at and due_at < now - timedelta(minutes=1):
-        raise Refusal(f"{due_at:%Y-%m-%d %H:%M %Z} has passed. Give a later time, or none.")
-
-    orders = round_robin(len(bot_names), table_size)
-    is_due = due_at is None or due_at <= now
-    with transaction.atomic():
-        tournament = Tournament.objects.create(
-            name=Truncator(name.strip() or " v ".join(bot_names)).chars(80),
-            creator=creator,
-            is_demo=is_demo,
-            house_rules=rules.to_dict(),
-            table_size=table_size,
-            deals=ceil(deals / len(orders)) * len(orders),
-            seed=str(secrets.randbits(128) if seed is None else seed),
-            orders=orders,
-            status=Tournament.Status.QUEUED if is_due else Tournament.Status.SCHEDULED,
-            due_at=due_at or now,
+    check_start(due_at, plan.time_zone)
+    if creator and creator.tournaments.unfinished().count() >= MAX_UNFINISHED_AN_ORGANISER:
+        raise Refusal(
+            f"An organiser can have {MAX_UNFINISHED_AN_ORGANISER} unfinished tournaments, "
+            "tests of their bots included. Wait for one, or cancel one."
         )
-        for number, bot_name in enumerate(bot_names):
-            bot, _ = Bot.objects.get_or_create(name=bot_name, version=1)
-            Entry.objects.create(tournament=tournament, bot=bot, number=number)
-        Batch.objects.bulk_create(_batches_of(tournament))
-        if is_due:
-            wake()
+    tournament = Tournament(
+        **plan.as_fields(),
+        creator=creator,
+        purpose=purpose,
+        schedule=schedule,
+        orders=plan.orders(),
+        due_at=due_at or now,
+        status=_Status.SCHEDULED if due_at and due_at > now else _Status.QUEUED,
+        seconds_a_deal=plan.seconds_a_deal,
+    )
+    tournament.deals = ceil(plan.deals / len(tournament.orders)) * len(tournament.orders)
+    tournament.seed = tournament.seed or str(secrets.randbits(128))
+    if tournament.test:
+        tournament.block = tournament.test.block(len(tournament.orders))
+    with transaction.atomic():
+        tournament.save()
+        Entry.objects.bulk_create(
+            Entry(tournament=tournament, bot=bot, number=number)
+            for number, bot in enumerate(plan.bots)
+        )
+        Batch.objects.create(tournament=tournament, start=0, stop=tournament.deals)
+        # The ladder can wait for the sweep, which spares an upload a second wait for a dead broker.
+        if tournament.status == _Status.QUEUED and purpose != Tournament.Purpose.LADDER:
+            _wake_for(tournament)
     return tournament
 
 
+def check_start(due_at: datetime | None, time_zone: str) -> None:
+    if due_at and due_at < timezone.now() - timedelta(minutes=1):
+        with timezone.override(time_zone):
+            moment = f"{timezone.localtime(due_at):%Y-%m-%d %H:%M %Z}"
+        raise Refusal(f"{moment} has passed. Give a later time, or none.")
+
+
 def start_demo() -> Tournament:
-    return Tournament.objects.under_way().filter(is_demo=True).first() or create(
-        name="Demo tournament",
-        bot_names=list(BUILT_IN),
-        table_size=4,
-        deals=DEMO_DEALS,
-        is_demo=True,
+    demo = Tournament.Purpose.DEMO
+    return Tournament.objects.under_way().filter(purpose=demo).first() or create(
+        Plan.of_names(DEMO_BOTS, name="Demo tournament", table_size=4, deals=DEMO_DEALS),
+        purpose=demo,
     )
 
 
-def may_delete(user: Account | AnonymousUser, tournament: Tournament) -> bool:
-    return user.is_authenticated and (
-        user.is_superuser or tournament.is_demo or tournament.creator_id == user.pk
-    )
+def run_again(tournament: Tournament, *, creator: Account | None) -> Tournament:
+    """The same versions of the same bots play the same deals."""
+    if not tournament.is_over:
+        raise Refusal("It has not ended yet.")
+    return create(Plan.repeating(tournament, bots_of(tournament)), creator=creator)
 
 
-def _check_bots(names: Sequence[str]) -> None:
-    for name, times in Counter(names).items():
-        code_of(name)
-        if times > 1:
-            raise Refusal(f"Name {name} only once. Copies fill any spare seats, evenly.")
-    if len(names) < 2:
-        raise Refusal(f"A tournament needs two bots or more. Choose from: {', '.join(BUILT_IN)}.")
+def pause(tournament: Tournament) -> None:
+    """The batches that are being played still count."""
+    now = [_Status.SCHEDULED, _Status.QUEUED, _Status.RUNNING]
+    _change(tournament, "paused", now, status=_Status.PAUSED)
 
 
-def _batches_of(tournament: Tournament) -> list[Batch]:
-    size = min(
-        max(ceil(tournament.deals / BATCHES_FOR_A_SMOOTH_BAR), FEWEST_DEALS_A_BATCH),
-        MOST_SEATS_A_BATCH // tournament.table_size,
-    )
-    # Whole turns of the schedule keep the standings fair while they are still coming in.
-    size = ceil(size / len(tournament.orders)) * len(tournament.orders)
-    return [
-        Batch(tournament=tournament, start=start, stop=min(start + size, tournament.deals))
-        for start in range(0, tournament.deals, size)
-    ]
+def resume(tournament: Tournament) -> None:
+    status = _Status.SCHEDULED if tournament.due_at > timezone.now() else _Status.QUEUED
+    _change(tournament, "resumed", [_Status.PAUSED], status=status)
+    _wake_for(tournament)
+
+
+@transaction.atomic
+def cancel(tournament: Tournament) -> None:
+    """Its results so far stay."""
+    now = [status for status in _Status if status not in (_Status.FINISHED, _Status.CANCELLED)]
+    _change(tournament, "cancelled", now, status=_Status.CANCELLED, ended_at=Now())
+    tournament.batches.filter(stop__gt=tournament.tallied).delete()
+
+
+@transaction.atomic
+def retry(tournament: Tournament) -> None:
+    fresh = {"status": _Status.QUEUED, "failure": "", "ended_at": None, "rests_until": None}
+    _change(tournament, "retried", [_Status.FAILED], **fresh)
+    tournament.batches.filter(state=Batch.State.WAITING).update(attempts=0)
+    _wake_for(tournament)
+
+
+@transaction.atomic
+def delete(tournament: Tournament) -> None:
+    # The lock keeps a worker from adding rows to it half-way through.
+    list(Tournament.objects.filter(pk=tournament.pk).select_for_update().values("pk"))
+    tournament.delete()
+
+
+def bots_of(tournament: Tournament) -> list[Bot]:
+    return [entry.bot for entry in tournament.entries.select_related("bot").defer("bot__source")]
+
+
+def may_run(user: Account | AnonymousUser, contest: Contest) -> bool:
+    """Whether they may pause, cancel or delete it. Nobody gets a second try at the ladder."""
+    if not user.is_authenticated:
+        return False
+    purpose = contest.purpose if isinstance(contest, Tournament) else None
+    is_theirs = contest.creator_id == user.pk and purpose != Tournament.Purpose.LADDER
+    return user.is_superuser or is_theirs or purpose == Tournament.Purpose.DEMO
+
+
+def _change(tournament: Tournament, verb: str, statuses: list[_Status], **fields: object) -> None:
+    changed = Tournament.objects.filter(pk=tournament.pk, status__in=statuses).update(**fields)
+    try:
+        tournament.refresh_from_db()
+    except Tournament.DoesNotExist:
+        raise Refusal("The tournament has been deleted.") from None
+    if not changed:
+        raise Refusal(f"A tournament that is {tournament.status} cannot be {verb}.")
+
+
+def _wake_for(tournament: Tournament) -> None:
+    has_uploads = tournament.entries.filter(bot__kind=Bot.Kind.UPLOAD).exists()
+    wake(SANDBOX_WORKERS if has_uploads else ANY_WORKER)

@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, NoReturn
 
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
@@ -14,6 +15,7 @@ from rich.console import Console
 from rich.table import Table
 
 from engine import EngineError, Rules, UnreadableError
+from engine.outside.guest import HostError
 from getaway import data_folder
 from league.errors import Refusal
 from league.seating import SeatingError
@@ -45,7 +47,7 @@ class Command(BaseCommand):
         try:
             self.prepare()
             super().execute(*args, **options)
-        except (CommandError, EngineError, Refusal, SeatingError) as error:
+        except (CommandError, EngineError, HostError, Refusal, SeatingError) as error:
             self._stop(str(error))
         except OperationalError as error:
             self._stop(
@@ -96,10 +98,25 @@ class DatabaseCommand(Command):
     """Creates or migrates the database first, so that it works on an empty data folder."""
 
     def prepare(self) -> None:
-        with data_folder.lock("migrate"):
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, interactive=False)
+        migrate_if_needed()
+
+
+def migrate_if_needed() -> None:
+    with data_folder.lock("migrate"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False)
+
+
+def read_bytes(path: Path, *, most: int = 10_000_000) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(most + 1)
+    except OSError as error:
+        raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(content) > most:
+        raise CommandError(f"{path} is over the limit of {most:,} bytes.")
+    return content
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -128,8 +145,8 @@ def add_workers_argument(parser: CommandParser, *, least: int) -> None:
     )
 
 
-def add_play_arguments(parser: CommandParser, *, most_deals: int) -> None:
-    parser.add_argument("bots", nargs="+", metavar="BOT", help="a bot's name")
+def add_play_arguments(parser: CommandParser, *, most_deals: int, bot_is: str) -> None:
+    parser.add_argument("bots", nargs="+", metavar="BOT", help=bot_is)
     parser.add_argument("--deals", type=whole_number(1, most_deals), required=True, metavar="N")
     parser.add_argument("--seed", type=int, metavar="S", help="the same seed plays the same deals")
     parser.add_argument(

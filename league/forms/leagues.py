@@ -1,16 +1,8 @@
-from functools import cache
-from zoneinfo import available_timezones
-
 from django import forms
 
-from league.forms.fields import DateField, LineField
+from league.forms.fields import DateField, LineField, TimeZoneField
 from league.forms.rules import HouseRulesForm
 from league.models import League
-
-
-@cache
-def _time_zones() -> list[tuple[str, str]]:
-    return [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones())]
 
 
 class LeagueForm(HouseRulesForm):
@@ -20,7 +12,7 @@ class LeagueForm(HouseRulesForm):
         label="Anyone who can reach this site may see the league",
         help_text="Otherwise only its organisers may, and those you give a link to.",
     )
-    time_zone = forms.ChoiceField(choices=_time_zones)
+    time_zone = TimeZoneField()
     loser_word = LineField(
         max_length=20, initial="loser", label="Your word for the loser", help_text="Such as donkey."
     )

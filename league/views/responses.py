@@ -9,7 +9,7 @@ from django.db.models import Model, QuerySet
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render, resolve_url
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 
 from league.errors import Refusal
 from league.models import League, Night
@@ -34,6 +34,11 @@ def confirm(
 ) -> HttpResponse:
     context = {"question": question, "warning": warning, "action": action, "back": back}
     return render(request, "confirm.html", context)
+
+
+def download(content: bytes | str, *, name: str, content_type: str) -> HttpResponse:
+    disposition = content_disposition_header(True, name)
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
 
 
 def go_back(request: HttpRequest, *, otherwise: Any, to_element: str = "") -> HttpResponse:

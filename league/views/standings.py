@@ -4,7 +4,6 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from league.models import League, Night, Report
@@ -13,7 +12,7 @@ from league.sheets.writing import CONTENT_TYPES
 from league.standings.rating import chance_among_three_average_players
 from league.views.access import league_to_run, league_to_see
 from league.views.filters import Filters
-from league.views.responses import league_page
+from league.views.responses import download, league_page
 
 
 @require_safe
@@ -128,5 +127,4 @@ def export_deals(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
 
 
 def _download(league: League, what: str, kind: str, content: bytes) -> HttpResponse:
-    disposition = content_disposition_header(True, f"{league.slug}-{what}.{kind}")
-    return HttpResponse(content, CONTENT_TYPES[kind], headers={"Content-Disposition": disposition})
+    return download(content, name=f"{league.slug}-{what}.{kind}", content_type=CONTENT_TYPES[kind])

@@ -31,6 +31,8 @@ def test_from_the_tournament_form_to_finished_standings(either_site, new_device)
     become_organiser(page, either_site)
     press(page, "Bots")
     press(page, "Start a tournament")
+    page.get_by_label("Deals").fill("100000000")
+    expect(page.locator("#estimate")).to_contain_text("minutes")
     page.get_by_label("Deals").fill("1800000")
     press(page, "Start the tournament")
 

@@ -7,6 +7,7 @@ import pytest
 
 from engine import Deal, Rules, replay
 from engine.series import Series
+from engine.tally import CARDS_PLAYED
 from tests.engine.helpers import EVERY_RULE_SET, rules_id
 
 DEALS = 240_000
@@ -19,10 +20,14 @@ def tally_of(bots, *ranges, rules=None, seed=1):
     return series.tally
 
 
+def record_of(series, number):
+    return series.play(range(number, number + 1), keep=[number])[0].record
+
+
 @pytest.mark.parametrize(("players", "plays"), [(3, 66.0), (4, 77.2), (8, 109.6)])
 def test_random_deals_are_as_long_as_the_rules_page_says(players, plays):
     tally = tally_of(["random"] * players, range(DEALS))
-    assert tally.cards_played / DEALS == pytest.approx(plays, abs=0.15)
+    assert tally.totals[:, CARDS_PLAYED].sum() / DEALS == pytest.approx(plays, abs=0.15)
 
 
 def test_of_three_the_seat_after_the_dealer_loses_most():
@@ -47,22 +52,24 @@ def test_the_reference_bots_and_the_shuffle_never_change():
 
 def test_a_range_gives_the_same_tally_however_it_is_cut():
     bots = ["steady", "random", "random"]
-    assert tally_of(bots, range(500)) == tally_of(bots, range(301, 500), range(7), range(7, 301))
+    in_pieces = tally_of(bots, range(301, 500), range(7), range(7, 301))
+    assert tally_of(bots, range(500)).to_json() == in_pieces.to_json()
 
 
 def test_cards_depend_on_the_seed_and_number_and_not_on_the_bots():
     randoms = Series.at_one_table(["random"] * 4, Rules(), 5)
     steadies = Series.at_one_table(["steady"] * 4, Rules(), 5)
     other_seed = Series.at_one_table(["random"] * 4, Rules(), 5 + 2**100)
-    assert randoms.record(9).hands == steadies.record(9).hands
+    assert record_of(randoms, 9).hands == record_of(steadies, 9).hands
     assert (
-        len({series.record(n).hands for series in (randoms, other_seed) for n in range(50)}) == 100
+        len({record_of(series, n).hands for series in (randoms, other_seed) for n in range(50)})
+        == 100
     )
 
 
 def test_the_deal_passes_round_in_the_direction_of_play():
     series = Series.at_one_table(["random"] * 4, Rules(direction="anticlockwise"), 1)
-    assert [series.record(number).dealer for number in range(5)] == [0, 3, 2, 1, 0]
+    assert [record_of(series, number).dealer for number in range(5)] == [0, 3, 2, 1, 0]
 
 
 @pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=rules_id)
@@ -70,8 +77,9 @@ def test_a_batch_plays_the_deals_that_its_records_show(rules):
     players = 3 + EVERY_RULE_SET.index(rules) % 14
     series = Series.at_one_table((["steady", "random"] * 8)[:players], rules, 3)
     series.play(range(4))
-    losers = Counter((n % players, replay(series.record(n)).loser) for n in range(4))
-    assert series.tally.losses == [[losers[m, s] for s in range(players)] for m in range(players)]
+    compiled = series.tally.losses.tolist()
+    losers = Counter((n % players, replay(record_of(series, n)).loser) for n in range(4))
+    assert compiled == [[losers[m, s] for s in range(players)] for m in range(players)]
 
 
 def test_a_python_bot_plays_among_built_in_ones():

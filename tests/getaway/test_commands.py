@@ -60,6 +60,13 @@ def test_verify_names_the_first_illegal_line_and_move(site):
         ("simulate random random random --deals 5 --rule trump", "NAME=VALUE"),
         ("simulate random random random --deals 5 --rule trump=hearts", "none, unfollowed, thrown"),
         ("simulate random random random --deals 5 --records no/such/file", "Cannot write"),
+        ("simulate mine.py random random --deals 5", "Cannot read mine.py"),
+        ("simulate exec: random random --deals 5", "Put a command after exec:"),
+        ("simulate exec:./nothing random random --deals 5", "Cannot start ./nothing"),
+        ("register mine bot.js", "exec:COMMAND"),
+        ("rerun steady /dev/null", "not a bot’s view"),
+        ("tournament random steady --table-size 4 --deals 9 --stop-early", "Only a gauntlet"),
+        ("tournament random steady --table-size 4 --deals 9 --time-zone IST", "Asia/Kolkata"),
         ("verify missing.jsonl", "Cannot read missing.jsonl"),
         ("tournament random steady --table-size 4 --deals 9 --at soon", "write a time like"),
         ("seating --players 8 --tables 3 --rounds 2", "too few for 3 tables"),
@@ -120,8 +127,10 @@ def test_tournament_waits_says_that_no_worker_runs_and_finishes_once_one_does(ei
 
 
 def test_a_tournament_can_be_scheduled(site):
-    arguments = ["random", "steady", "--table-size", 3, "--deals", 6, "--at", "2999-01-31T20:00"]
+    arguments = ["random", "steady", "--table-size", 3, "--deals", 6, "--at", "2099-01-31T20:00"]
     assert site.json("tournament", *arguments)["status"] == "scheduled"
+    weekly = site.json("tournament", *arguments, "--repeat=weekly", "--time-zone=Asia/Kolkata")
+    assert weekly == {"schedule": 1, "due_at": "2099-01-31T14:30:00+00:00"}
 
 
 def test_seating_takes_numbers_or_names(site):

@@ -1,56 +1,106 @@
 import secrets
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from django.core.management import CommandError, CommandParser
 
 from engine import series
-from engine.series import Series
-from getaway.management import base
+from engine.outside import limits
+from engine.series import Played, Series
+from getaway.management import base, contestants
 
 MOST_DEALS = 10**12
 # Compiled code cannot be interrupted, so Ctrl-C is heard only between two calls.
-DEALS_A_CALL = 100_000
+SECONDS_A_CALL = 0.1
+FAULTS_TO_SHOW = 5
 
 
 class Command(base.Command):
-    help = "Play deals between bots at one table, in the order given. Needs no database."
+    help = "Play deals between bots at one table, in the order given. Needs no server."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        base.add_play_arguments(parser, most_deals=MOST_DEALS)
+        base.add_play_arguments(
+            parser, most_deals=MOST_DEALS, bot_is="a bot's name, FILE.py or exec:COMMAND"
+        )
         parser.add_argument("--records", type=Path, metavar="FILE", help="write every deal here")
 
     def handle(self, *, bots: list[str], deals: int, seed: int | None, **options: Any) -> None:
         rules = base.parse_rules(options["rule"])
-        table = Series.at_one_table(bots, rules, secrets.randbits(128) if seed is None else seed)
+        seed = secrets.randbits(128) if seed is None else seed
+        by_name = {name: contestants.named(name) for name in dict.fromkeys(bots)}
+        table = Series.at_one_table([by_name[name] for name in bots], rules, seed)
         if not series.is_compiled():
             self.say("Compiling the engine. This happens once.")
         series.compile_now()
 
-        if options["records"]:
-            _write_records(table, deals, options["records"])
-        started = time.perf_counter()
-        for start in range(0, deals, DEALS_A_CALL):
-            table.play(range(start, min(start + DEALS_A_CALL, deals)))
-        seconds = time.perf_counter() - started
+        # What a Python bot prints must not end up in the JSON.
+        with _writing(options["records"]) as records, table, redirect_stdout(sys.stderr):
+            started = time.perf_counter()
+            played, withdrawn = self._play(table, len(bots), deals, records)
+            seconds = time.perf_counter() - started
 
-        results = list(zip(bots, map(sum, zip(*table.tally.losses, strict=True)), strict=True))
-        if options["json"]:
-            seats = [{"bot": bot, "losses": losses} for bot, losses in results]
+        self._report(table, bots, played, seconds, as_json=options["json"])
+        if withdrawn is not None:
+            raise CommandError(f"{bots[withdrawn]} keeps failing, so play stopped early.")
+
+    def _play(
+        self, table: Series, seats: int, deals: int, records: TextIO | None
+    ) -> tuple[int, int | None]:
+        """Returns the deals played, and the seat of the bot that failed too often, if one did."""
+        strikes = [0.0] * seats
+        last_fault = [0] * seats
+        for numbers in table.strides(range(deals), seconds=SECONDS_A_CALL):
+            for deal in table.play(numbers, keep=numbers if records else ()):
+                if records:
+                    print(deal.record.to_json(), file=records)
+                if deal.incident:
+                    seat = deal.incident.forfeit.seat
+                    if table.tally.forfeits.sum() <= FAULTS_TO_SHOW:
+                        self._show_fault(deal)
+                    good_deals, last_fault[seat] = deal.number - last_fault[seat], numbers.stop
+                    strikes[seat] = limits.strikes_after(strikes[seat], deals=good_deals) + 1
+                    if strikes[seat] >= limits.FORFEITS_TO_WITHDRAW and numbers.stop < deals:
+                        return numbers.stop, seat
+        return deals, None
+
+    def _show_fault(self, deal: Played) -> None:
+        assert deal.incident
+        (seat, reason), output, _ = deal.incident
+        self.say(f"{output}Deal {deal.number}: {deal.record.seats[seat]} {reason}, and forfeits.")
+
+    def _report(
+        self, table: Series, bots: list[str], deals: int, seconds: float, *, as_json: bool
+    ) -> None:
+        forfeits = table.tally.forfeits.sum(axis=0)
+        losses = (table.tally.losses.sum(axis=0) + forfeits).tolist()
+        seats = [
+            {"bot": bot, "losses": losses[seat], "forfeits": int(forfeits[seat])}
+            for seat, bot in enumerate(bots)
+        ]
+        if as_json:
             self.print_json({"deals": deals, "seconds": seconds, "seats": seats})
-        else:
-            rows = [
-                [str(seat), bot, f"{losses:,}", f"{losses / deals:.2%}"]
-                for seat, (bot, losses) in enumerate(results)
-            ]
-            self.print_table(["Seat", "Bot", "Losses", "Loss rate"], rows, text_column=1)
-            self.say(f"{deals:,} deals in {seconds:.2f} s, {deals / seconds:,.0f} a second.")
+            return
+        rows = [
+            [str(seat), bot, f"{losses[seat]:,}", f"{losses[seat] / deals:.2%}"]
+            + [f"{forfeits[seat]:,}"] * bool(forfeits.any())
+            for seat, bot in enumerate(bots)
+        ]
+        headings = ["Seat", "Bot", "Losses", "Loss rate", "Forfeits"][: len(rows[0])]
+        self.print_table(headings, rows, text_column=1)
+        self.say(f"{deals:,} deals in {seconds:.2f} s, {deals / seconds:,.0f} a second.")
 
 
-def _write_records(table: Series, deals: int, path: Path) -> None:
+@contextmanager
+def _writing(path: Path | None) -> Iterator[TextIO | None]:
+    if path is None:
+        yield None
+        return
     try:
         with path.open("w", encoding="utf-8") as file:
-            file.writelines(f"{table.record(number).to_json()}\n" for number in range(deals))
+            yield file
     except OSError as error:
         raise CommandError(f"Cannot write {path}: {error.strerror}. Name another file.") from None

@@ -1,89 +1,103 @@
-import time
 from argparse import ArgumentTypeError
 from datetime import datetime
 from typing import Any
+from zoneinfo import available_timezones
 
+from django.conf import settings
 from django.core.management import CommandError, CommandParser
-from django.utils import timezone
-from rich.console import Console
-from rich.progress import Progress
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from games.models import Tournament
-from games.services import results, tournaments, workers
+from games import sequential
+from games.models import Contest, Schedule, Tournament
+from games.services import schedules
+from games.services.plans import MAX_DEALS, Plan
+from games.services.results import Results
 from getaway.management import base
-
-POLL_SECONDS = 0.25
+from getaway.management.waiting import wait_for
 
 
 def _moment(text: str) -> datetime:
     try:
-        moment = datetime.fromisoformat(text)
+        return datetime.fromisoformat(text)
     except ValueError:
         raise ArgumentTypeError(f"write a time like 2030-01-31T20:00, not {text!r:.40}") from None
-    return moment if moment.tzinfo else timezone.make_aware(moment)
+
+
+def _time_zone(name: str) -> str:
+    if name not in available_timezones():
+        raise ArgumentTypeError(f"write a time zone like Asia/Kolkata, not {name!r:.40}")
+    return name
 
 
 class Command(base.DatabaseCommand):
-    help = "Queue a round robin of bots for the workers."
+    help = "Queue a round robin or a gauntlet for the workers."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        base.add_play_arguments(parser, most_deals=tournaments.MAX_DEALS)
+        base.add_play_arguments(parser, most_deals=MAX_DEALS, bot_is="NAME, or NAME@VERSION")
+        option = parser.add_argument
         table_size = base.whole_number(MIN_PLAYERS, MAX_PLAYERS)
-        parser.add_argument("--table-size", type=table_size, required=True, metavar="K")
-        parser.add_argument("--name", default="", help="a title for its page")
-        parser.add_argument(
-            "--at", type=_moment, metavar="WHEN", help="start later; local time if it has no offset"
-        )
-        parser.add_argument("--wait", action="store_true", help="show progress until it ends")
+        option("--table-size", type=table_size, required=True, metavar="K")
+        option("--name", default="", help="a title for its page")
+        option("--gauntlet", action="store_true", help="the first bot, alone among the others")
+        option("--stop-early", action="store_true", help="end a gauntlet once it has a verdict")
+        option("--margin", type=float, metavar="POINTS", help="either side of par (default: 1)")
+        option("--error-rate", type=float, metavar="PERCENT", help="of a verdict (default: 5)")
+        option("--at", type=_moment, metavar="WHEN", help="start later, such as 2030-01-31T20:00")
+        option("--time-zone", type=_time_zone, metavar="ZONE", help="default: this machine's")
+        ending = parser.add_mutually_exclusive_group().add_argument
+        ending("--repeat", choices=Schedule.Repeat.values, help="at the same time on the clock")
+        ending("--wait", action="store_true", help="show progress until it ends")
 
     def handle(self, **options: Any) -> None:
-        tournament = tournaments.create(
-            name=options["name"],
-            bot_names=options["bots"],
-            table_size=options["table_size"],
-            deals=options["deals"],
-            rules=base.parse_rules(options["rule"]),
-            seed=options["seed"],
-            due_at=options["at"],
-        )
+        made = schedules.start(_plan(options), at=options["at"], repeat=options["repeat"] or "")
+        if isinstance(made, Schedule):
+            self.say(f"It repeats {made.repeat}: see {made.get_absolute_url()} on the site.")
+            if options["json"]:
+                self.print_json({"schedule": made.pk, "due_at": made.due_at.isoformat()})
+            return
         self.say(
-            f"Tournament {tournament.pk}, of {tournament.deals:,} deals, is {tournament.status}: "
-            f"see {tournament.get_absolute_url()} on the site."
+            f"Tournament {made.pk}, of {made.deals:,} deals, is {made.status}: "
+            f"see {made.get_absolute_url()} on the site."
         )
         if options["wait"]:
-            self._wait_for(tournament)
+            wait_for(made)
+        self._report(made, as_json=options["json"])
+        if made.status in (Tournament.Status.FAILED, Tournament.Status.CANCELLED):
+            raise CommandError(f"The tournament is {made.status}. {made.failure}".strip())
 
-        standings = results.standings(tournament)
-        if options["json"]:
+    def _report(self, tournament: Tournament, *, as_json: bool) -> None:
+        results = Results(tournament)
+        if as_json:
             self.print_json(
                 {
                     "id": tournament.pk,
                     "status": tournament.status,
                     "deals": tournament.deals,
-                    "standings": [
-                        {"name": str(row.who), "deals": row.deals, "losses": row.losses}
-                        for row in standings
-                    ],
+                    "played": tournament.tallied,
+                    "verdict": tournament.verdict or None,
+                    "standings": [row.as_json() for row in results.rows],
                 }
             )
         elif tournament.status == Tournament.Status.FINISHED:
-            self.print_standings(standings)
-        if tournament.status == Tournament.Status.FAILED:
-            raise CommandError(f"The tournament failed. {tournament.failure}")
+            self.print_standings(results.standings)
+            if results.verdict:
+                self.stdout.write(results.verdict)
+        for entry in results.withdrawn:
+            self.say(f"{entry} kept failing and was withdrawn: see {entry.bot.get_absolute_url()}.")
 
-    def _wait_for(self, tournament: Tournament) -> None:
-        had_worker = True
-        with Progress(console=Console(stderr=True)) as progress:
-            bar = progress.add_task("Playing", total=tournament.deals)
-            while not tournament.is_over:
-                has_worker = workers.any_alive()
-                if had_worker and not has_worker:
-                    self.say("No worker is running. Start `getaway serve`, and this will go on.")
-                had_worker = has_worker
-                time.sleep(POLL_SECONDS)
-                try:
-                    tournament.refresh_from_db()
-                except Tournament.DoesNotExist:
-                    raise CommandError("The tournament was deleted.") from None
-                progress.update(bar, completed=results.deals_played(tournament))
+
+def _plan(options: dict[str, Any]) -> Plan:
+    test = {name: options[name] for name in ("margin", "error_rate") if options[name] is not None}
+    if options["stop_early"] or test:
+        test.setdefault("margin", sequential.DEFAULT_MARGIN)
+    return Plan.of_names(
+        options["bots"],
+        name=options["name"],
+        format=Contest.Format.GAUNTLET if options["gauntlet"] else Contest.Format.ROUND_ROBIN,
+        table_size=options["table_size"],
+        deals=options["deals"],
+        rules=base.parse_rules(options["rule"]),
+        seed=options["seed"],
+        time_zone=options["time_zone"] or settings.TIME_ZONE,
+        **test,
+    )

@@ -32,7 +32,12 @@ function stayIfOffline(event) {
 document.addEventListener("click", (event) => byId("live") && event.target.closest("a") && stayIfOffline(event));
 document.addEventListener("submit", (event) => byId("live") && !event.target.dataset.report && stayIfOffline(event));
 
+// A wide table stays where it was scrolled to when a live page refreshes.
+const scrolled = new Map();
+document.addEventListener("scroll", ({ target }) => target.id && scrolled.set(target.id, target.scrollLeft), true);
+
 document.addEventListener("htmx:load", () => {
+  for (const [id, left] of scrolled) byId(id)?.scrollTo({ left });
   for (const control of document.querySelectorAll("[data-copy], [data-print]")) control.hidden = false;
   const news = byId("live")?.dataset.announce;
   if (news !== announced) byId("announcer").textContent = announced = news;

@@ -1,0 +1,1 @@
+"""Bots that are not built in: Python classes, and programs that speak the bot protocol."""

@@ -1,0 +1,20 @@
+"""What one copy of an outside bot may use. Times and error output are counted for each deal."""
+
+CPU_SECONDS = 3
+WAITING_SECONDS = 15
+MEMORY_BYTES = 512 << 20
+PROCESSES = 8
+OPEN_FILES = 256
+ANSWER_BYTES = 4096
+ERROR_BYTES = 1_000_000
+ERROR_BYTES_KEPT = 4000
+# A process lives for one batch, so only one whose worker was killed ever reaches this.
+LIFETIME_CPU_SECONDS = 60
+
+FORFEITS_TO_WITHDRAW = 5
+DEALS_TO_PARDON_A_FORFEIT = 10
+
+
+def strikes_after(strikes: float, *, forfeits: int = 0, deals: int) -> float:
+    """A bot is withdrawn at `FORFEITS_TO_WITHDRAW`. `deals` are those that it saw through."""
+    return max(strikes + forfeits - deals / DEALS_TO_PARDON_A_FORFEIT, 0)

@@ -1,0 +1,200 @@
+"""A bot's process, and the limits that it runs under."""
+
+import os
+import select
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from engine.outside import limits
+from engine.outside.guest import Fault, HostError
+
+_WAIT_SLICE = 0.1
+_SECONDS_BETWEEN_INSPECTIONS = 0.5
+_SECONDS_TO_FINISH = 0.5
+_CHUNK = 65536
+
+
+@dataclass(frozen=True)
+class Launch:
+    command: Sequence[str]
+    folder: Path | None = None
+    pass_fds: Sequence[int] = ()
+    # Runtimes such as Node reserve far more addresses than they use, so they cannot have this.
+    limits_address_space: bool = False
+    # For a program that its author is trying out: their environment and terminal.
+    is_attended: bool = False
+
+
+class Process:
+    """Exchanges lines with a program. Raises `Fault` when the program breaks a limit."""
+
+    def __init__(self, launch: Launch) -> None:
+        self._process = _start(launch)
+        assert self._process.stdin
+        assert self._process.stdout
+        self._input, self._output = self._process.stdin.fileno(), self._process.stdout.fileno()
+        self._errors = self._process.stderr.fileno() if self._process.stderr else None
+        self._poller = select.poll()
+        os.set_blocking(self._input, False)
+        for pipe in filter(None, (self._output, self._errors)):
+            os.set_blocking(pipe, False)
+            self._poller.register(pipe, select.POLLIN)
+        self._unsent = self._error_tail = b""
+        self._inspected_at = time.monotonic()
+        self._cpu_used = 0.0
+        self.renew_allowance()
+
+    def renew_allowance(self) -> None:
+        self._cpu_left: float = limits.CPU_SECONDS
+        self._waiting_left: float = limits.WAITING_SECONDS
+        self._errors_left = limits.ERROR_BYTES
+
+    def tell(self, line: bytes) -> None:
+        """It goes with the next question, which saves waking the program twice."""
+        self._unsent += line
+
+    def ask(self, line: bytes) -> bytes:
+        self._unsent += line
+        answer = b""
+        while not answer.endswith(b"\n"):
+            self._send()
+            answer += self._listen()
+            if len(answer) > limits.ANSWER_BYTES:
+                raise Fault(f"wrote an answer of over {limits.ANSWER_BYTES:,} bytes")
+        return answer
+
+    def wait_for(self, line: bytes) -> None:
+        if self.ask(b"") != line:
+            raise Fault("did not start")
+
+    def stop(self, *, politely: bool) -> str:
+        """End it and all that it started. Returns the last of its error output."""
+        process = self._process
+        assert process.stdin
+        self._send()
+        process.stdin.close()
+        if politely:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_SECONDS_TO_FINISH)
+        for member in self._family():
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        self._read_errors()
+        for pipe in filter(None, (process.stdout, process.stderr)):
+            pipe.close()
+        return self._error_tail.decode(errors="replace").replace("\0", "")
+
+    def _send(self) -> None:
+        # A full pipe is tried again while waiting; a closed one shows as the end of its output.
+        with suppress(BlockingIOError, BrokenPipeError):
+            self._unsent = self._unsent[os.write(self._input, self._unsent) :]
+
+    def _listen(self) -> bytes:
+        began = time.monotonic()
+        ready = self._poller.poll(_WAIT_SLICE * 1000)
+        now = time.monotonic()
+        # Any more than a slice was time in which we were held up ourselves.
+        self._waiting_left -= min(now - began, _WAIT_SLICE)
+        output = b""
+        for pipe, _ in ready:
+            if pipe == self._errors:
+                self._read_errors()
+            elif not (output := os.read(pipe, _CHUNK)):
+                raise self._explain_its_end()
+        if self._errors_left < 0:
+            raise Fault(f"wrote over {limits.ERROR_BYTES:,} bytes of error output in one deal")
+        if self._waiting_left < 0:
+            raise Fault(f"kept the table waiting for {limits.WAITING_SECONDS} s in one deal")
+        if not ready or now - self._inspected_at > _SECONDS_BETWEEN_INSPECTIONS:
+            self._inspect()
+        return output
+
+    def _read_errors(self) -> None:
+        if self._errors is None:
+            return
+        with suppress(BlockingIOError):
+            text = os.read(self._errors, _CHUNK)
+            self._errors_left -= len(text)
+            self._error_tail = (self._error_tail + text)[-limits.ERROR_BYTES_KEPT :]
+            if not text:
+                self._poller.unregister(self._errors)
+                self._errors = None
+
+    def _inspect(self) -> None:
+        self._inspected_at = time.monotonic()
+        family, cpu, memory = self._family(), 0.0, 0
+        for member in family:
+            with suppress(psutil.Error):
+                cpu += sum(member.cpu_times()[:4])  # its own, and that of children who have ended
+                memory += member.memory_info().rss
+        self._cpu_left -= max(cpu - self._cpu_used, 0)
+        self._cpu_used = cpu
+        if len(family) > limits.PROCESSES:
+            raise Fault(f"ran more than {limits.PROCESSES} processes")
+        if memory > limits.MEMORY_BYTES:
+            raise Fault(f"used over {limits.MEMORY_BYTES >> 20} MB of memory")
+        if self._cpu_left < 0:
+            raise Fault(f"used over {limits.CPU_SECONDS} s of CPU time in one deal")
+
+    def _family(self) -> list[psutil.Process]:
+        if self._process.returncode is None:
+            with suppress(psutil.NoSuchProcess):
+                head = psutil.Process(self._process.pid)
+                return [head, *head.children(recursive=True)]
+        return []
+
+    def _explain_its_end(self) -> Exception:
+        try:
+            status = self._process.wait(_SECONDS_TO_FINISH)
+        except subprocess.TimeoutExpired:
+            return Fault("closed its output")
+        if status in (-signal.SIGKILL, -signal.SIGTERM):
+            # An operator, a shutdown or a machine short of memory. No sandboxed bot can do this.
+            return HostError("A bot’s process was stopped from outside.")
+        if status < 0:
+            return Fault(f"crashed ({signal.strsignal(-status)})")
+        return Fault(f"crashed (exit status {status})" if status else "ended without answering")
+
+
+def _start(launch: Launch) -> "subprocess.Popen[bytes]":
+    if sys.platform == "win32":
+        raise HostError("Bots that are programs need Linux or macOS.")
+    import resource  # not at the top, or the site would not start on Windows
+
+    def impose_limits() -> None:
+        memory = resource.RLIMIT_AS if launch.limits_address_space else resource.RLIMIT_DATA
+        caps = {memory: limits.MEMORY_BYTES, resource.RLIMIT_CORE: 0}
+        if not launch.is_attended:
+            caps[resource.RLIMIT_CPU] = limits.LIFETIME_CPU_SECONDS
+            caps[resource.RLIMIT_NOFILE] = limits.OPEN_FILES
+        for kind, most in caps.items():
+            with suppress(ValueError):  # we are held to less ourselves
+                resource.setrlimit(kind, (most, most))
+
+    clean = {"PATH": os.environ.get("PATH", os.defpath), "LANG": "C.UTF-8"}
+    try:
+        return subprocess.Popen(
+            launch.command,
+            cwd=launch.folder,
+            env=None if launch.is_attended else clean,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if launch.is_attended else subprocess.PIPE,
+            bufsize=0,
+            pass_fds=launch.pass_fds,
+            start_new_session=True,
+            preexec_fn=impose_limits,
+        )
+    except OSError as error:
+        raise HostError(f"Cannot start {launch.command[0]}: {error.strerror}.") from None

@@ -1,0 +1,76 @@
+"""One deal played from Python: with outside bots, or to see and time its moves."""
+
+from collections.abc import Sequence
+from time import perf_counter
+from typing import NamedTuple
+
+from engine.cards import Card
+from engine.deal import Deal, lineup_of
+from engine.moves import Action, Move
+from engine.outside import protocol
+from engine.outside.guest import Fault, Guest
+from engine.records import Forfeit
+from engine.view import View
+
+
+class Incident(NamedTuple):
+    forfeit: Forfeit
+    error_output: str
+    # What the bot was told in this deal, as protocol lines, up to the decision that it failed.
+    transcript: str
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.moves = 0
+        self.seconds = 0.0
+
+
+class Referee:
+    def __init__(
+        self, deal: Deal, bots: Sequence[str | Guest], stopwatches: Sequence[Stopwatch]
+    ) -> None:
+        self._deal, self._bots, self._stopwatches = deal, bots, stopwatches
+        self._guests = {seat: bot for seat, bot in enumerate(bots) if not isinstance(bot, str)}
+
+    def play(self, seeds: dict[int, int], *, times_built_in: bool) -> Incident | None:
+        """Play to the end, or to the first fault. `seeds` has one for each guest's seat."""
+        deal, guests = self._deal, self._guests
+        views = {seat: [deal.view(seat)] for seat in guests}
+        for seat, guest in guests.items():
+            guest.begin(views[seat][0], seeds[seat])
+
+        incident = None
+        lineup = lineup_of([None] * deal.players if times_built_in else self._bots)
+        while (turn := deal._advance(lineup)) is not None:
+            try:
+                deal.play(self._choose(turn, views.get(turn)))
+            except Fault as fault:
+                transcript = protocol.transcript(views[turn], seeds[turn])
+                output = guests.pop(turn).dismiss()
+                incident = Incident(Forfeit(turn, str(fault)), output, transcript)
+                break
+
+        loser = incident.forfeit.seat if incident else deal.loser
+        assert loser is not None
+        for seat, guest in guests.items():
+            guest.end(deal.view(seat), loser)
+        return incident
+
+    def _choose(self, seat: int, views: list[View] | None) -> Move:
+        bot, stopwatch = self._bots[seat], self._stopwatches[seat]
+        if views is not None:
+            views.append(view := self._deal.view(seat))
+        began = perf_counter()
+        answer = self._deal.suggest(bot) if isinstance(bot, str) else bot.move(view)
+        stopwatch.seconds += perf_counter() - began
+        stopwatch.moves += 1
+        return legal_move(answer, self._deal.legal_moves)
+
+
+def legal_move(answer: object, legal_moves: Sequence[Move]) -> Move:
+    move = protocol.MOVES.get(answer) if isinstance(answer, str) else answer
+    if isinstance(move, Card | Action) and move in legal_moves:
+        return move
+    shown = answer if isinstance(move, Card | Action) else f"{answer!r:.60}"
+    raise Fault(f"answered {shown}, but its legal moves were {' '.join(map(str, legal_moves))}")

@@ -1,0 +1,151 @@
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.html import format_html
+
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from games import sequential
+from games.models import Bot, Contest, Schedule, Tournament
+from games.recurrence import next_start
+from games.services import bots, plans
+from games.services.plans import Plan
+from league.forms.fields import DateField, LineField, TimeZoneField
+from league.forms.rules import HouseRulesForm
+from league.models import Account, League
+
+# Slower bots are not ticked at first, so that the first tournament takes seconds.
+_QUICK_SECONDS_A_DEAL = 1e-5
+
+
+class TournamentForm(HouseRulesForm):
+    format = forms.ChoiceField(
+        choices=[
+            (Contest.Format.ROUND_ROBIN, "Round robin: everyone plays everyone"),
+            (Contest.Format.GAUNTLET, "Gauntlet: one challenger among a field"),
+        ],
+        initial=Contest.Format.ROUND_ROBIN,
+        required=False,
+        widget=forms.RadioSelect,
+    )
+    challenger = forms.ChoiceField(required=False, help_text="It meets the bots ticked below.")
+    bot_names = forms.MultipleChoiceField(
+        label="Bots", widget=forms.CheckboxSelectMultiple, required=False
+    )
+    table_size = forms.IntegerField(
+        label="Seats at the table",
+        min_value=MIN_PLAYERS,
+        max_value=MAX_PLAYERS,
+        initial=4,
+        help_text="With fewer bots than seats, copies fill the table evenly.",
+    )
+    deals = forms.IntegerField(
+        min_value=1,
+        max_value=plans.MAX_DEALS,
+        initial=1_000_000,
+        help_text="Rounded up a little, so that every seating order is played equally often.",
+    )
+    stop_early = forms.BooleanField(
+        required=False, label="Stop as soon as the challenger is clearly better or worse than par"
+    )
+    margin = forms.FloatField(
+        label="Points either side of par",
+        initial=sequential.DEFAULT_MARGIN,
+        min_value=plans.MARGINS[0],
+        max_value=plans.MARGINS[1],
+        required=False,
+    )
+    error_rate = forms.FloatField(
+        label="Chance of a wrong verdict, in %",
+        initial=sequential.DEFAULT_ERROR_RATE,
+        min_value=plans.ERROR_RATES[0],
+        max_value=plans.ERROR_RATES[1],
+        required=False,
+    )
+    league = forms.ModelChoiceField(
+        League.objects.none(),
+        label="Play by a league’s rules",
+        empty_label="No, choose them here",
+        required=False,
+        help_text="The tournament copies the rules, and does not name the league.",
+    )
+    day = DateField(required=False)
+    time = forms.TimeField(required=False, widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+    time_zone = TimeZoneField(required=False)
+    repeat = forms.ChoiceField(
+        choices=[("", "Once"), *Schedule.Repeat.choices],
+        required=False,
+        help_text="Each time, it takes the newest version of each bot.",
+    )
+    name = LineField(max_length=80, required=False, label="Name (optional)")
+    seed = forms.IntegerField(
+        required=False, label="Seed (optional)", help_text="The same seed plays the same deals."
+    )
+
+    def __init__(
+        self, *args: Any, organiser: Account, leagues: QuerySet[League], **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        available = list(bots.available())
+        fields: dict[str, Any] = self.fields
+        fields["challenger"].choices = [("", "Choose…"), *((b.name, str(b)) for b in available)]
+        fields["bot_names"].choices = [(bot.name, _label(bot)) for bot in available]
+        fields["league"].queryset = leagues.order_by("name")
+        self.has_leagues = leagues.exists()
+        self._usual_zone = _usual_zone(organiser)
+        quick = [bot.name for bot in available if bot.seconds_a_deal < _QUICK_SECONDS_A_DEAL]
+        self.initial = {"bot_names": quick, "time_zone": self._usual_zone, **self.initial}
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if given.get("format") == Contest.Format.GAUNTLET and given.get("challenger") == "":
+            self.add_error("challenger", "A gauntlet needs a challenger.")
+        if given.get("day") and "time" in given and given["time"] is None:
+            self.add_error("time", "Give a time as well as a day.")
+
+    def plan(self) -> Plan:
+        given = self.cleaned_data
+        names, test = given["bot_names"], {}
+        if given["format"] == Contest.Format.GAUNTLET:
+            names = [given["challenger"], *names]
+            if given["stop_early"]:
+                test["margin"] = given["margin"] or sequential.DEFAULT_MARGIN
+                test["error_rate"] = given["error_rate"] or sequential.DEFAULT_ERROR_RATE
+        return Plan.of_names(
+            names,
+            format=given["format"] or Contest.Format.ROUND_ROBIN,
+            rules=given["league"].rules if given["league"] else self.chosen_rules(),
+            time_zone=self._zone().key,
+            **{name: given[name] for name in ("name", "table_size", "deals", "seed")},
+            **test,
+        )
+
+    def start(self) -> datetime | None:
+        """On the organiser's clock. A time with no day is the next such time."""
+        day, time = self.cleaned_data["day"], self.cleaned_data["time"]
+        if time is None:
+            return None
+        if day is None:
+            now, zone = timezone.now(), self._zone()
+            today = datetime.combine(now.astimezone(zone).date(), time)
+            day = (
+                next_start(today, zone, every=timedelta(days=1), after=now).astimezone(zone).date()
+            )
+        return datetime.combine(day, time)
+
+    def _zone(self) -> ZoneInfo:
+        return ZoneInfo(self.cleaned_data["time_zone"] or self._usual_zone)
+
+
+def _label(bot: Bot) -> str:
+    return format_html("<span><strong>{}</strong> <small>{}</small></span>", bot, bot.description)
+
+
+def _usual_zone(organiser: Account) -> str:
+    theirs = League.objects.run_by(organiser).filter(is_demo=False).order_by("pk")
+    last = Tournament.objects.for_listing().filter(creator=organiser).first() or theirs.last()
+    return last.time_zone if last else settings.TIME_ZONE

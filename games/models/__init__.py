@@ -1,0 +1,15 @@
+from games.models.bots import Bot
+from games.models.tournaments import Contest, Entry, Replay, Schedule, Tournament
+from games.models.work import Batch, Heartbeat, Worker
+
+__all__ = [
+    "Batch",
+    "Bot",
+    "Contest",
+    "Entry",
+    "Heartbeat",
+    "Replay",
+    "Schedule",
+    "Tournament",
+    "Worker",
+]

@@ -1,0 +1,97 @@
+"""The standing ladder: every version of every bot, alone among three `steady`."""
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+
+from django.db import transaction
+from django.db.models import Sum
+
+from games.analysis import Interval, wilson
+from games.models import Bot, Entry, Tournament
+from games.models.tournaments import TournamentQuerySet
+from games.services import bots, tournaments
+from games.services.plans import Plan
+from league.standings import Standing, ranked
+
+DEALS = 4000
+PAR = Fraction(1, 4)
+
+
+@dataclass(frozen=True)
+class Rung:
+    standing: Standing[Bot]
+    entry: Entry | None
+    # Over all its other tournaments.
+    record: Standing[Bot]
+    tournaments: int
+
+    @property
+    def interval(self) -> Interval:
+        return wilson(float(self.standing.loss_rate), self.standing.deals)
+
+
+def tests() -> TournamentQuerySet:
+    return Tournament.objects.filter(purpose=Tournament.Purpose.LADDER)
+
+
+def queue(bot: Bot) -> Tournament:
+    plan = Plan.among_steady(bot, name=f"Ladder test of {bot}", deals=DEALS)
+    return tournaments.create(plan, creator=bot.creator, purpose=Tournament.Purpose.LADDER)
+
+
+def queue_the_untested() -> None:
+    """Built-in bots, bots back from retirement, and any whose test the operator has deleted."""
+    tested = Entry.objects.filter(tournament__in=tests(), number=0).values("bot")
+    for bot in bots.every_version().filter(is_retired=False).exclude(pk__in=tested):
+        with transaction.atomic():
+            list(Bot.objects.filter(pk=bot.pk).select_for_update().values("pk"))
+            if not tested.filter(bot=bot).exists():
+                queue(bot)
+
+
+def rungs() -> list[Rung]:
+    """Best first. Those whose test has not finished follow, unranked."""
+    challengers = Entry.objects.filter(tournament__in=tests(), number=0).select_related(
+        "tournament"
+    )
+    light = challengers.defer("tournament__orders", "tournament__tally")
+    entries = {entry.bot_id: entry for entry in light}
+    everyone = list(bots.every_version().filter(is_retired=False))
+    records, played = _records(everyone)
+    standings = (_standing(bot, entries.get(bot.pk)) for bot in everyone)
+    return [
+        Rung(row, entries.get(row.who.pk), records[row.who.pk], played[row.who.pk])
+        for row in ranked(standings)
+    ]
+
+
+def rung_of(bot: Bot) -> Rung | None:
+    return next((rung for rung in rungs() if rung.standing.who == bot), None)
+
+
+def _standing(bot: Bot, entry: Entry | None) -> Standing[Bot]:
+    if entry is None:
+        return Standing(bot, 0, 0, Fraction(0), note="queued")
+    if entry.is_withdrawn or entry.tournament.status != Tournament.Status.FINISHED:
+        note = "withdrawn" if entry.is_withdrawn else entry.tournament.status
+        return Standing(bot, 0, 0, Fraction(0), note=note)
+    return Standing(bot, entry.deals, entry.losses, entry.deals * PAR)
+
+
+def _records(everyone: list[Bot]) -> tuple[dict[int, Standing[Bot]], Counter[int]]:
+    counted = Entry.objects.filter(tournament__in=Tournament.objects.for_listing(), deals__gt=0)
+    by_size = counted.order_by().values_list("bot", "tournament__table_size")
+    deals: Counter[int] = Counter()
+    losses: Counter[int] = Counter()
+    expected = {bot.pk: Fraction(0) for bot in everyone}
+    for bot, size, dealt, lost in by_size.annotate(Sum("deals"), Sum("losses")):
+        deals[bot] += dealt
+        losses[bot] += lost
+        expected[bot] = expected.get(bot, 0) + Fraction(dealt, size)
+    played = Counter(
+        bot for bot, _ in counted.order_by().values_list("bot", "tournament").distinct()
+    )
+    return {
+        bot.pk: Standing(bot, deals[bot.pk], losses[bot.pk], expected[bot.pk]) for bot in everyone
+    }, played

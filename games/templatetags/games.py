@@ -1,0 +1,66 @@
+from datetime import timedelta
+
+from django import template
+from django.template.defaultfilters import pluralize
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from engine import Card, Suit
+from games import replays
+from games.analysis import Count
+from games.models import Entry
+
+register = template.Library()
+register.filter("suit_name", replays.suit_name)
+
+_SYMBOLS = dict(zip(Suit, "♠♥♦♣", strict=True))
+_UNITS = ("days", "hours", "minutes", "seconds")
+# A built-in bot is timed from Python, and the call alone takes about this long.
+_SHORTEST_MEASURABLE = 10e-6
+
+
+@register.filter
+def playing_card(card: Card) -> SafeString:
+    return format_html(
+        '<span class="playing-card{}" role="img" aria-label="{}">{}{}</span>',
+        " red" if card.suit in (Suit.HEARTS, Suit.DIAMONDS) else "",
+        replays.spoken(card),
+        str(card)[0].replace("T", "10"),
+        _SYMBOLS[card.suit],
+    )
+
+
+@register.filter
+def roughly(seconds: float) -> str:
+    for unit in _UNITS:
+        number = seconds / timedelta(**{unit: 1}).total_seconds()
+        if number >= 1.5:
+            return f"about {round(number):,} {unit}"
+    return "about a second"
+
+
+@register.filter
+def time_a_move(entry: Entry) -> str:
+    seconds = entry.seconds_a_move
+    if seconds is None:
+        return "–"
+    if entry.bot.is_built_in and seconds < _SHORTEST_MEASURABLE:
+        return f"under {_SHORTEST_MEASURABLE * 1e6:.0f} µs"
+    return f"{seconds * 1e6:.0f} µs" if seconds < 1e-3 else f"{seconds * 1e3:,.1f} ms"
+
+
+@register.simple_tag
+def rate_cell(count: Count, par: float) -> SafeString:
+    """Shaded by how far over par it is. A tag, because a large tournament has thousands."""
+    if not count.deals:
+        return format_html("<td>{}</td>", "–")
+    heat = sum(count.rate > par * step for step in (1.1, 1.4, 1.8))
+    detail = f"{count.losses:,} of {count.deals:,} deal{pluralize(count.deals)}"
+    return format_html('<td class="heat-{}" title="{}">{}</td>', heat, detail, f"{count.rate:.1%}")
+
+
+@register.filter
+def position(rate: float, axis: tuple[float, float]) -> str:
+    """Where a rate falls in a drawing 120 wide."""
+    low, high = axis
+    return f"{5 + 110 * (float(rate) - low) / (high - low):.1f}"

@@ -1,0 +1,114 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from engine.outside import limits
+from games.analysis import axis_for
+from games.forms.bots import UploadersForm, UploadForm
+from games.models import Bot, Replay, Tournament
+from games.services import bots, ladder, progress, registration, workers
+from league.views.access import organiser
+from league.views.responses import download, is_poll, refusals_shown_on, unchanged
+
+FAULTS_SHOWN = 5
+
+
+@require_safe
+def standing_ladder(request: HttpRequest) -> HttpResponse:
+    rungs, par = ladder.rungs(), float(ladder.PAR)
+    context = {
+        "rungs": rungs,
+        "par": par,
+        "axis": axis_for((rung.interval for rung in rungs if rung.standing.deals), par),
+        "deals": ladder.DEALS,
+        "retired": bots.every_version().newest_versions().filter(is_retired=True),
+    }
+    return render(request, "games/ladder.html", context)
+
+
+@require_safe
+def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
+    bot = get_object_or_404(bots.every_version(), name=name, version=version)
+    trial, rung = registration.trial_of(bot), ladder.rung_of(bot)
+    tests = [each for each in (trial, rung and rung.entry and rung.entry.tournament) if each]
+    state = "-".join(test.status for test in tests)
+    if response := unchanged(request, state):
+        return response
+    faults = Replay.objects.filter(loser__bot=bot).exclude(fault="").select_related("tournament")
+    listed = Tournament.objects.for_listing()
+    history = bot.entries.filter(tournament__in=listed).select_related("tournament")
+    light = ("tournament__orders", "tournament__tally")
+    context = {
+        "bot": bot,
+        "version": state,
+        "is_over": all(test.is_over for test in tests),
+        "is_author": bots.is_author(request.user, bot),
+        "versions": bots.every_version().filter(name=name),
+        "trial": trial,
+        "trial_obstacle": trial and progress.of(trial).obstacle,
+        "trial_faults": trial and faults.filter(tournament=trial).count(),
+        "rung": rung,
+        "faults": faults.defer(*light).order_by("-tournament", "number")[:FAULTS_SHOWN],
+        "page": Paginator(history.defer(*light).order_by("-pk"), 20).get_page(
+            request.GET.get("page")
+        ),
+    }
+    return render(request, "games/_bot.html" if is_poll(request) else "games/bot.html", context)
+
+
+@login_required
+def upload(request: HttpRequest) -> HttpResponse:
+    may_upload = bots.may_upload(request.user)
+    form = UploadForm(initial={"name": request.GET.get("name")})
+    if request.method == "POST":
+        if not may_upload:
+            raise PermissionDenied
+        form = UploadForm(request.POST, request.FILES)
+        if form.is_valid():
+            with refusals_shown_on(form):
+                return redirect(registration.upload(creator=organiser(request), **form.details()))
+    context = {
+        "form": form,
+        "may_upload": may_upload,
+        "obstacle": workers.why_uploads_are_off(),
+        "limits": limits,
+    }
+    return render(request, "games/upload.html", context)
+
+
+@login_required
+def uploaders(request: HttpRequest) -> HttpResponse:
+    if not organiser(request).is_superuser:
+        raise PermissionDenied
+    form = UploadersForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        bots.set_uploaders(form.cleaned_data["accounts"])
+        messages.success(request, "Saved.")
+        return redirect("uploaders")
+    return render(request, "games/uploaders.html", {"form": form})
+
+
+@login_required
+@require_safe
+def source(request: HttpRequest, name: str, version: int) -> HttpResponse:
+    bot = _authored(request, name=name, version=version, kind=Bot.Kind.UPLOAD)
+    return download(bot.source, name=f"{name}.py", content_type="text/plain; charset=utf-8")
+
+
+@login_required
+@require_POST
+def set_retired(request: HttpRequest, name: str, version: int, is_retired: bool) -> HttpResponse:
+    bot = _authored(request, name=name, version=version)
+    registration.set_retired(bot, is_retired=is_retired)
+    return redirect(bot)
+
+
+def _authored(request: HttpRequest, **which: object) -> Bot:
+    bot = get_object_or_404(Bot, **which)
+    if not bots.is_author(request.user, bot):
+        raise PermissionDenied
+    return bot

@@ -1,0 +1,80 @@
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from engine import Record
+from engine.outside import protocol
+from games import replays
+from games.models import Replay
+from games.services import bots, tournaments
+from league.views.responses import download
+
+_JSON_LINES = "application/jsonl; charset=utf-8"
+
+
+@require_safe
+def detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    replay = _replay(pk, number)
+    record, tournament = Record.from_json(replay.record), replay.tournament
+    moments = replays.moments(record, list(map(protocol.event_from_json, replay.history)))
+    last = len(moments) - 1
+    move = min(_number_in(request, "move") or 0, last)
+    viewer = _number_in(request, "seat")
+    viewer = viewer if viewer in range(len(record.seats)) else None
+    moment, entered = moments[move], tournaments.bots_of(tournament)
+    order = tournament.orders[number % len(tournament.orders)]
+    trick_ends = [index for index, each in enumerate(moments) if each.ends_a_trick]
+    context = {
+        "replay": replay,
+        "tournament": tournament,
+        "moment": moment,
+        "move": move,
+        "last": last,
+        "viewer": viewer,
+        "steps": {
+            "previous_trick": max([0, *(end for end in trick_ends if end < move)]),
+            "previous": max(move - 1, 0),
+            "next": min(move + 1, last),
+            "next_trick": min([last, *(end for end in trick_ends if end > move)]),
+        },
+        "seats": [
+            {
+                "number": seat,
+                "name": name,
+                "bot": entered[order[seat]],
+                "hand": moment.hands[seat],
+                "card": moment.trick.get(seat),
+                "is_shown": viewer in (None, seat),
+                "is_away": seat in moment.away,
+                "has_lost": move == last and seat == record.loser,
+            }
+            for seat, name in enumerate(replays.seat_names(record.seats))
+        ],
+    }
+    return render(request, "games/replay.html", context)
+
+
+@require_safe
+def record(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    line = f"{_replay(pk, number).record}\n"
+    return download(line, name=f"tournament-{pk}-deal-{number}.jsonl", content_type=_JSON_LINES)
+
+
+@login_required
+@require_safe
+def view_of_the_fault(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    replay = get_object_or_404(Replay.objects.exclude(fault=""), tournament=pk, number=number)
+    if not bots.is_author(request.user, replay.loser.bot):
+        raise PermissionDenied
+    return download(replay.transcript, name="view.jsonl", content_type=_JSON_LINES)
+
+
+def _replay(pk: int, number: int) -> Replay:
+    return get_object_or_404(Replay, tournament=pk, number=number)
+
+
+def _number_in(request: HttpRequest, name: str) -> int | None:
+    text = request.GET.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 10 else None

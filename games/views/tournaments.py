@@ -1,0 +1,136 @@
+from contextlib import suppress
+from zlib import crc32
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from games.forms.tournaments import TournamentForm
+from games.models import Schedule, Tournament
+from games.services import progress, schedules, tournaments
+from games.services.plans import Plan
+from games.services.results import Results
+from league.errors import Refusal
+from league.sheets.writing import CONTENT_TYPES
+from league.views.access import organiser, visible_leagues
+from league.views.responses import confirm, download, is_poll, refusals_shown_on, unchanged
+
+_CHANGES = {"pause": tournaments.pause, "resume": tournaments.resume, "retry": tournaments.retry}
+
+
+@require_safe
+def listing(request: HttpRequest) -> HttpResponse:
+    listed, is_upcoming = Tournament.objects.for_listing(), {"status": Tournament.Status.SCHEDULED}
+    upcoming = [*listed.filter(**is_upcoming), *Schedule.objects.all()]
+    context = {
+        "upcoming": sorted(upcoming, key=lambda each: each.due_at),
+        "page": Paginator(listed.exclude(**is_upcoming), 30).get_page(request.GET.get("page")),
+    }
+    return render(request, "games/tournaments.html", context)
+
+
+@login_required
+def new(request: HttpRequest) -> HttpResponse:
+    creator = organiser(request)
+    form = TournamentForm(request.POST or None, organiser=creator, leagues=visible_leagues(request))
+    plan = None
+    if form.is_valid():
+        with refusals_shown_on(form):
+            plan = form.plan()
+            if "estimate" not in request.POST:
+                at, repeat = form.start(), form.cleaned_data["repeat"]
+                return redirect(schedules.start(plan, at=at, repeat=repeat, creator=creator))
+    elif not form.is_bound:
+        if challenger := request.GET.get("challenger"):
+            form.initial.update(format="gauntlet", challenger=challenger, bot_names=["steady"])
+            form.initial.update(stop_early=True, deals=10_000)
+        with suppress(Refusal):
+            names = [*filter(None, [challenger]), *form["bot_names"].value()]
+            shown = {name: form[name].value() for name in ("format", "table_size", "deals")}
+            plan = Plan.of_names(names, **shown)
+    template = "_estimate.html" if "HX-Request" in request.headers else "new_tournament.html"
+    context = {"form": form, "estimate": plan and progress.estimate(plan)}
+    return render(request, f"games/{template}", context)
+
+
+@require_safe
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, pk=pk)
+    so_far = progress.of(tournament)
+    version = f"{tournament.status}-{so_far.played}-{crc32(so_far.obstacle.encode())}"
+    if response := unchanged(request, version):
+        return response
+    context = {
+        "tournament": tournament,
+        "version": version,
+        "progress": so_far,
+        "results": Results(tournament),
+        "replays": tournament.replays.values("number", "fault", name=F("loser__bot__name")),
+        "may_run": tournaments.may_run(request.user, tournament),
+    }
+    template = "games/_progress.html" if is_poll(request) else "games/tournament.html"
+    return render(request, template, context)
+
+
+@require_safe
+def export(request: HttpRequest, pk: int) -> HttpResponse:
+    content = Results(get_object_or_404(Tournament, pk=pk)).as_csv()
+    return download(content, name=f"tournament-{pk}.csv", content_type=CONTENT_TYPES["csv"])
+
+
+@login_required
+@require_POST
+def change(request: HttpRequest, pk: int, action: str) -> HttpResponse:
+    tournament = _to_run(request, pk)
+    _CHANGES[action](tournament)
+    return redirect(tournament)
+
+
+@login_required
+@require_POST
+def run_again(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, pk=pk)
+    return redirect(tournaments.run_again(tournament, creator=organiser(request)))
+
+
+@login_required
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = _to_run(request, pk)
+    if request.method == "POST":
+        tournaments.cancel(tournament)
+        return redirect(tournament)
+    return confirm(
+        request,
+        question=f"Cancel {tournament}?",
+        warning="It stops for good. Its results so far stay.",
+        action="Cancel the tournament",
+        back=tournament.get_absolute_url(),
+    )
+
+
+@login_required
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = _to_run(request, pk)
+    if request.method == "POST":
+        tournaments.delete(tournament)
+        messages.success(request, "The tournament is deleted.")
+        return redirect("tournaments")
+    return confirm(
+        request,
+        question=f"Delete {tournament}?",
+        warning="It stops, and its results are gone for good.",
+        action="Delete the tournament",
+        back=tournament.get_absolute_url(),
+    )
+
+
+def _to_run(request: HttpRequest, pk: int) -> Tournament:
+    tournament = get_object_or_404(Tournament, pk=pk)
+    if not tournaments.may_run(request.user, tournament):
+        raise PermissionDenied
+    return tournament

@@ -1,0 +1,180 @@
+"""The protocol, the limits and the sandbox, with real processes."""
+
+import json
+import os
+import socket
+import sys
+from functools import partial
+
+import pytest
+
+from engine import Deal, Rules, UnreadableError, replay
+from engine.outside import limits, protocol, python_bot, sandbox
+from engine.outside.guest import HostError
+from engine.outside.process import Launch, Process
+from engine.outside.program import Program
+from engine.series import Contestant, Series
+from tests.engine.helpers import EVERY_RULE_SET, rules_id
+from tests.games.helpers import DUCKER, bot_that
+from tests.site import ROOT, descendants, is_running
+
+BUSY_RULES = Rules(take_hand="any_time", empty_lead="take_card", trump="thrown")
+
+
+def in_process(source):
+    return partial(python_bot.InProcess, python_bot.load(source.encode(), "bot.py"))
+
+
+def sandboxed(source, **options):
+    return partial(Program, partial(sandbox.start, source, **options))
+
+
+def program(*command):
+    return partial(Program, partial(Process, Launch(command)))
+
+
+def script(*lines):
+    return program(sys.executable, "-c", "\n".join(["import os, sys, time", *lines]))
+
+
+def play(invite, *, deals=1, copies=1, rules=BUSY_RULES):
+    bots = [Contestant("mine", invite)] * copies + ["steady", "random"]
+    with Series.at_one_table(bots, rules, seed=1) as table:
+        return table.play(range(deals), keep=range(deals))
+
+
+def test_the_examples_play_alike_in_process_in_the_sandbox_and_in_node(bubblewrap, node):
+    ways = [in_process(DUCKER), sandboxed(DUCKER), program("node", ROOT / "examples/ducker.js")]
+    first, *others = ([deal.record for deal in play(way, deals=20, copies=2)] for way in ways)
+    assert others == [first, first]
+    assert not any(record.forfeit for record in first)
+
+
+@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=rules_id)
+def test_the_protocol_carries_a_seats_whole_view(rules):
+    deal = Deal.shuffled(3 + EVERY_RULE_SET.index(rules) % 14, rules, seed=2)
+    views = [deal.view(1)]
+    while not deal.is_over:
+        if deal.turn == 1:
+            views.append(deal.view(1))
+        deal.play(deal.legal_moves[-(len(deal.history) % 31 == 30)])
+    heard, seed = protocol.read_transcript(protocol.transcript(views, seed=9))
+    assert (heard[0].hand, heard[1:], seed) == (views[0].hand, views[1:], 9)
+
+
+def test_the_protocol_tells_nothing_of_other_hands():
+    hands = list(Deal.shuffled(4, seed=1).hands)
+    opener = next(seat for seat, hand in enumerate(hands) if "AS" in map(str, hand))
+    hands.insert(0, hands.pop(opener))
+    told = set()
+    for others in (hands[1:], hands[:0:-1]):
+        view = Deal.from_hands([hands[0], *others], dealer=3, opener=0).view(0)
+        told.add(protocol.transcript([view, view], seed=1))
+    assert len(told) == 1
+
+
+def test_the_messages_of_version_1_keep_their_keys():
+    view, teller = Deal.shuffled(3, seed=1).view(0), protocol.Teller()
+    lines = teller.deal(view, 1), teller.move(view), teller.end(view, 0)
+    assert [" ".join(json.loads(line)) for line in lines] == [
+        "type protocol seat players dealer rules seed hand hand_sizes",
+        "type legal_moves hand trick leader trump hand_sizes away events",
+        "type loser away events",
+    ]
+
+
+def test_a_bot_that_uses_chance_is_repeatable_and_the_same_anywhere(bubblewrap):
+    source = bot_that("return random.choice(view.legal_moves)")
+    assert play(in_process(source), deals=5) == play(sandboxed(source), deals=5)
+
+
+@pytest.fixture
+def tight_limits(monkeypatch):
+    monkeypatch.setattr(limits, "CPU_SECONDS", 1)
+
+
+@pytest.mark.parametrize(
+    ("lines", "reason"),
+    [
+        (["sys.exit(3)"], "crashed (exit status 3)"),
+        (["os.abort()"], "crashed (Aborted)"),
+        (["pass"], "ended without answering"),
+        (["while True: pass"], "used over 1 s of CPU time"),
+        (["while True: print('x' * 999, end='')"], "wrote an answer of over 4,096 bytes"),
+        (["while True: print('x' * 999, file=sys.stderr)"], "bytes of error output"),
+        (["print('hello', flush=True)", "time.sleep(99)"], "wrote 'hello' instead of one line"),
+        (
+            ["""print('{"move": "take it"}', flush=True)""", "time.sleep(99)"],
+            "its legal moves were",
+        ),
+        (["""print('{"move": [[]]}', flush=True)""", "time.sleep(99)"], "answered [[]]"),
+        (["bytearray(1 << 30)"], "crashed (exit status 1)"),
+        (["for _ in range(4): os.fork()", "time.sleep(99)"], "ran more than 8 processes"),
+    ],
+)
+def test_a_fault_forfeits_the_deal_and_leaves_no_process(tight_limits, lines, reason):
+    before = set(descendants(os.getpid()))
+    (deal,) = play(script(*lines))
+    assert reason in deal.record.forfeit.reason
+    assert (deal.record.loser, replay(deal.record).turn) == (0, 0)
+    assert len(deal.incident.error_output) <= limits.ERROR_BYTES_KEPT
+    assert not any(map(is_running, set(descendants(os.getpid())) - before))
+
+
+def test_a_bot_that_hangs_without_using_the_processor_meets_the_backstop(monkeypatch):
+    monkeypatch.setattr(limits, "WAITING_SECONDS", 0.5)
+    (deal,) = play(script("time.sleep(99)"))
+    assert "kept the table waiting" in deal.record.forfeit.reason
+
+
+@pytest.mark.parametrize("invite", [script("os.kill(os.getpid(), 9)"), program("/no/such/bot")])
+def test_a_bot_that_is_killed_or_cannot_be_started_is_not_blamed(invite):
+    with pytest.raises(HostError):
+        play(invite)
+
+
+def test_a_program_gets_a_clean_environment(monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "secret")
+    (deal,) = play(script("sys.exit(' '.join(sorted(os.environ)))"))
+    assert deal.incident.error_output == "LANG PATH\n"
+
+
+def test_an_upload_reaches_no_file_network_or_process(bubblewrap, tmp_path):
+    (secret := tmp_path / "secret-key").write_text("secret")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        attempts = [
+            f"open({str(secret)!r})",
+            f"open({str(ROOT / 'getaway/settings.py')!r})",
+            "open('/getaway/getaway/settings.py')",
+            "open('/note', 'w')",
+            "open('/getaway/engine/note', 'w')",
+            "os.listdir('/proc')",
+            f"__import__('socket').create_connection({listener.getsockname()})",
+            "os.fork()",
+        ]
+        for attempt in attempts:
+            (deal,) = play(sandboxed(bot_that(attempt)))
+            assert "[Errno" in deal.incident.error_output, attempt
+    (deal,) = play(
+        sandboxed(bot_that("__import__('statistics').mean([1]); print('printing is fine')"))
+    )
+    assert deal.incident is None
+
+
+def test_a_data_folder_among_the_systems_libraries_is_hidden(bubblewrap):
+    folder = ROOT.joinpath(json.__file__).parents[1] / "wsgiref"
+    looks = bot_that(f"sys.exit(str(len(os.listdir({str(folder)!r})) > 0))")
+    seen = [play(sandboxed(looks, hidden=hidden))[0].incident for hidden in ([], [folder])]
+    assert [incident.error_output for incident in seen] == ["True\n", "False\n"]
+
+
+@pytest.mark.parametrize(
+    ("source", "objection"),
+    [
+        ("def move(view): pass", "needs a class with a method move"),
+        (bot_that() + "class Other:\n    move = print", "several bots: Bot, Other"),
+    ],
+)
+def test_a_file_must_hold_one_bot(source, objection):
+    with pytest.raises(UnreadableError, match=objection):
+        in_process(source)

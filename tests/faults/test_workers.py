@@ -1,0 +1,84 @@
+"""Whatever happens to real workers, a tournament ends with the totals of an undisturbed run."""
+
+from signal import SIGCONT, SIGKILL, SIGSTOP
+
+from tests.faults.watched import Watched
+from tests.site import descendants, send, wait_until
+
+
+def freeze_in_mid_batch(tournament, processes):
+    """Between two of their transactions, since a frozen writer would stop all of SQLite."""
+
+    def is_caught():
+        tournament.wait_for_mid_batch()
+        send(SIGSTOP, processes)
+        if tournament.site.can_write() and (held := tournament.batches("state = 'leased'")):
+            return held
+        return send(SIGCONT, processes)
+
+    return wait_until(is_caught, "a worker in mid-batch")
+
+
+def test_a_worker_is_killed(either_site):
+    server = either_site.serve("--workers", 2)
+    tournament = Watched(either_site)
+    tournament.wait_for_mid_batch()
+    workers = descendants(server.pid)
+    freeze_in_mid_batch(tournament, workers)
+    send(SIGKILL, workers)
+    assert tournament.ends_undisturbed()
+    assert tournament.batches("attempts > 1")
+    assert "Restarting it" in server.log.read_text()
+
+
+def test_all_of_serve_is_killed(either_site):
+    server = either_site.serve("--workers", 2)
+    tournament = Watched(either_site)
+    tournament.wait_for_mid_batch()
+    everything = [server.pid, *descendants(server.pid)]
+    freeze_in_mid_batch(tournament, everything)
+    send(SIGKILL, everything)
+    server.wait()
+    either_site.serve("--workers", 2)
+    assert tournament.ends_undisturbed()
+    assert tournament.batches("attempts > 1")
+
+
+def test_a_worker_returns_after_its_lease_ran_out(either_site):
+    either_site.serve("--workers", 0)
+    sleeper = either_site.start("worker", "--workers", 1)
+    tournament = Watched(either_site)
+    tournament.wait_for_mid_batch()
+    frozen = [sleeper.pid, *descendants(sleeper.pid)]
+    ((batch, name),) = freeze_in_mid_batch(tournament, frozen)
+    try:
+        either_site.start("worker", "--workers", 1)
+        assert tournament.ends_undisturbed()
+    finally:
+        send(SIGCONT, frozen)
+    wait_until(lambda: "lease had run out" in sleeper.log.read_text(), "it to try to store")
+    assert tournament.ends_undisturbed()
+    assert tournament.batches(f"id = {batch}") != [(batch, name)]
+
+
+def test_every_message_is_delivered_twice(either_site):
+    either_site.serve("--workers", 0)
+    twice = (
+        "from games import waking; from getaway import worker; send = waking._send;"
+        "waking._send = lambda queue: [send(queue), send(queue)]; worker.run(2)"
+    )
+    either_site.start("shell", "--command", twice)
+    tournament = Watched(either_site)
+    assert tournament.ends_undisturbed()
+    assert not tournament.batches("attempts > 1")
+
+
+def test_one_worker_and_three_come_to_the_same(either_site):
+    either_site.serve("--workers", 1)
+    assert Watched(either_site).ends_undisturbed()
+    for _ in range(2):
+        either_site.start("worker", "--workers", 1)
+    wait_until(lambda: len(either_site.query("SELECT id FROM games_worker")) == 3, "the workers")
+    tournament = Watched(either_site)
+    assert tournament.ends_undisturbed()
+    assert len({worker for _, worker in tournament.batches("state = 'done'")}) > 1

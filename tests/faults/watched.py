@@ -1,0 +1,42 @@
+import json
+from functools import cache
+
+from engine import Rules
+from engine.series import Contestant, Match, Series
+from games.orders import round_robin
+from tests.site import wait_until
+
+BOTS = ["random", "steady"]
+DEALS = 3_000_000
+
+
+@cache
+def undisturbed():
+    """Every total of every seating order, from the engine alone."""
+    matches = [Match(order, dealer=0) for order in round_robin(2, 4)]
+    series = Series(list(map(Contestant, BOTS)), matches, Rules(), seed=1)
+    series.play(range(DEALS))
+    return series.tally.to_json()
+
+
+class Watched:
+    """A tournament on a real site, seen through its database."""
+
+    def __init__(self, site):
+        self.site = site
+        self.id = site.json("tournament", *BOTS, "--table-size=4", "--deals", DEALS, "--seed=1")[
+            "id"
+        ]
+
+    def batches(self, condition):
+        where = f"tournament_id = {self.id} AND {condition}"
+        return self.site.query(f"SELECT id, worker FROM games_batch WHERE {where}")
+
+    def wait_for_mid_batch(self):
+        wait_until(lambda: self.batches("state = 'done'"), "a first result")
+        return wait_until(lambda: self.batches("state = 'leased'"), "a batch to be claimed")
+
+    def ends_undisturbed(self):
+        sql = f"SELECT tally FROM games_tournament WHERE id = {self.id} AND ended_at IS NOT NULL"
+        ((tally,),) = wait_until(lambda: self.site.query(sql), "the tournament to end")
+        return (json.loads(tally) if isinstance(tally, str) else tally) == undisturbed()
