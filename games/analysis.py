@@ -48,6 +48,20 @@ def wilson(rate: float, deals: float) -> Interval:
     return Interval(min(max(low, 0), rate), max(min(high, 1), rate))
 
 
+def difference(
+    low_rate: float, lower: Interval, high_rate: float, higher: Interval, *, correlation: float = 0
+) -> Interval:
+    """The interval of how far one rate is over another, by Newcombe's method."""
+
+    def joined(one: float, other: float) -> float:
+        return sqrt(max(one**2 + other**2 - 2 * correlation * one * other, 0))
+
+    return Interval(
+        high_rate - low_rate - joined(high_rate - higher.low, lower.high - low_rate),
+        high_rate - low_rate + joined(higher.high - high_rate, low_rate - lower.low),
+    )
+
+
 class Analysis:
     """Bots are numbered as in `orders`. A bot with copies at a table counts a deal for each.
 
@@ -104,23 +118,12 @@ class Analysis:
         return wilson(count.rate, spread / variance if variance > 1e-24 else count.deals)
 
     def gap(self, better: int, worse: int) -> Interval:
-        """The interval of how much more often `worse` loses, by Newcombe's method.
-
-        Bots at one table are not independent: when one loses, the other does not.
-        """
+        """Bots at one table are not independent: when one loses, the other does not."""
         covariance = self._covariance
         scale = sqrt(abs(covariance[better, better] * covariance[worse, worse]))
         correlation = covariance[better, worse] / scale if scale > 1e-24 else 0
-
-        def joined(one: float, other: float) -> float:
-            return sqrt(max(one**2 + other**2 - 2 * correlation * one * other, 0))
-
-        low_rate, high_rate = self.overall[better].rate, self.overall[worse].rate
-        lower, higher, gap = self.interval(better), self.interval(worse), high_rate - low_rate
-        return Interval(
-            gap - joined(high_rate - higher.low, lower.high - low_rate),
-            gap + joined(higher.high - high_rate, low_rate - lower.low),
-        )
+        lower, higher = ((self.overall[bot].rate, self.interval(bot)) for bot in (better, worse))
+        return difference(*lower, *higher, correlation=correlation)
 
     @cached_property
     def _covariance(self) -> Any:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine import Card, Event, EventKind, Record, Suit
+from engine.rules import MAX_PLAYERS_WITH_ONE_PACK
 from league.names import in_words
 
 _RANKS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
@@ -34,7 +35,9 @@ def suit_name(suit: Suit) -> str:
 
 
 def seat_names(names: Sequence[str]) -> list[str]:
-    """Copies of a bot are told apart by letters."""
+    """Copies of a bot are told apart by letters or, at a large table, by seat."""
+    if len(names) > MAX_PLAYERS_WITH_ONE_PACK:
+        return [f"{name} ({seat})" for seat, name in enumerate(names, 1)]
     return [
         f"{name} {chr(ord('A') + names[:seat].count(name))}" if names.count(name) > 1 else name
         for seat, name in enumerate(names)

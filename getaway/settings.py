@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 from tzlocal import get_localzone_name
 
-from getaway import data_folder
+from getaway import __version__, data_folder
 
 
 def _url(name: str, *schemes: str) -> str:
@@ -25,6 +25,9 @@ DATABASE_URL = _url("DATABASE_URL", "postgresql", "postgres")
 REDIS_URL = _url("REDIS_URL", "redis", "rediss")
 # The address that shared links carry. Unset, they carry the one that the page was opened at.
 SITE_URL = _url("GETAWAY_URL", "http", "https").rstrip("/")
+# The address of a proxy that may say who the visitor is, or * for any.
+PROXY = os.environ.get("GETAWAY_PROXY", "").strip()
+IS_HTTPS = SITE_URL.startswith("https:")
 
 DEBUG = environ.Env().bool("GETAWAY_DEBUG", default=False)
 # Lazy, so that commands with no use for a data folder do not make one.
@@ -33,6 +36,12 @@ ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
 if SITE_URL:
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
+if IS_HTTPS:
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# Addresses here can be secrets, so no other site may be told one.
+SECURE_REFERRER_POLICY = "same-origin"
 
 INSTALLED_APPS = [
     "getaway",
@@ -46,11 +55,16 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_htmx",  # for its copy of htmx
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
 ]
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "getaway.guards.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "getaway.guards.limits",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -96,7 +110,7 @@ else:
             "NAME": DATA_FOLDER / "getaway.sqlite3",
             "OPTIONS": {
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
-                "PRAGMA cache_size=-100000",
+                "PRAGMA fullfsync=ON; PRAGMA cache_size=-100000",
                 # A transaction that reads first and writes later would fail instead of waiting.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
@@ -127,10 +141,41 @@ TIME_ZONE = get_localzone_name() or "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "formatters": {"plain": {"()": "getaway.logs.PlainLines"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {"django": {"level": "ERROR", "handlers": []}, "waitress.queue": {"level": "ERROR"}},
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "league.api.authentication.Bearer",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
+    "DEFAULT_PARSER_CLASSES": ["league.api.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PAGINATION_CLASS": "league.api.lists.Pages",
+    "DEFAULT_SCHEMA_CLASS": "league.api.schema.AutoSchema",
+    "EXCEPTION_HANDLER": "league.api.errors.handle",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Getaway League",
+    "DESCRIPTION": "Leagues, nights, standings and bot tournaments. Make a token at /tokens/.",
+    "VERSION": __version__,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "BotKind": "games.models.Bot.Kind",
+        "ContestFormat": "games.models.Contest.Format",
+        "NightFormat": "league.models.Night.Format",
+        "NightStatus": "league.models.Night.Status",
+        "ReportStatus": "league.models.Report.Status",
+        "TournamentStatus": "games.models.Tournament.Status",
+        "WishKind": "league.models.Wish.Kind",
+    },
 }
 
 CELERY_TASK_IGNORE_RESULT = True

@@ -1,9 +1,14 @@
-from django.db import DatabaseError, connection
+from http import HTTPStatus
+
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.models import Tournament
+from getaway import __version__, health
 from league.models import Account
 from league.views.access import visible_leagues
 
@@ -19,10 +24,21 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def health(request: HttpRequest) -> HttpResponse:
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except DatabaseError:
-        return JsonResponse({"database": "down"}, status=503)
-    return JsonResponse({"database": "ok"})
+@never_cache
+def healthz(request: HttpRequest) -> HttpResponse:
+    now = health.check()
+    return JsonResponse({"status": now.status, **now.parts}, status=_http_status(now))
+
+
+@require_safe
+@never_cache
+def status(request: HttpRequest) -> HttpResponse:
+    now = health.check()
+    context = {"health": now, "release": __version__, "has_redis": bool(settings.REDIS_URL)}
+    # Even to know who is asking needs the database.
+    page = render_to_string("status.html", context, request if now.database else None)
+    return HttpResponse(page, status=_http_status(now))
+
+
+def _http_status(now: health.Health) -> int:
+    return HTTPStatus.OK if now.database else HTTPStatus.SERVICE_UNAVAILABLE

@@ -8,6 +8,8 @@ import sys
 import threading
 import time
 import warnings
+from collections.abc import Callable
+from functools import partial
 
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
@@ -16,6 +18,7 @@ from django.db import DatabaseError, connection
 from engine import series
 from games.services import workers
 from games.waking import ANY_WORKER, SANDBOX_WORKERS
+from getaway import __version__
 from getaway.celery import app
 
 logger = logging.getLogger(__name__)
@@ -31,12 +34,13 @@ def run(processes: int) -> None:
         os.nice(LOW_PRIORITY)  # pages come first
 
     # Compiling before the pool forks does it once for all, and never against a lease.
-    workers.check_in(name, processes=processes, valid_for=workers.TIME_TO_START)
+    check_in = partial(workers.check_in, name, processes=processes, release=__version__)
+    check_in(valid_for=workers.TIME_TO_START)
     connection.close()
     series.compile_now()
 
     def start_checking_in(**details: object) -> None:
-        threading.Thread(target=_keep_checking_in, args=[name, processes], daemon=True).start()
+        threading.Thread(target=_keep_checking_in, args=[check_in], daemon=True).start()
 
     worker_ready.connect(start_checking_in, weak=False)
     # As root, Celery recommends a --uid option that this command does not have.
@@ -69,10 +73,10 @@ def end_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _keep_checking_in(name: str, processes: int) -> None:
+def _keep_checking_in(check_in: Callable[[], None]) -> None:
     while True:
         try:
-            workers.check_in(name, processes=processes)
+            check_in()
         except DatabaseError as error:
             logger.warning("The worker cannot reach the database: %s", error)
         finally:

@@ -1,2 +1,7 @@
 class Refusal(Exception):  # noqa: N818
     """Something asked for that cannot be done. The message says why, and what to do instead."""
+
+    def __init__(self, message: str, *, field: str | None = None) -> None:
+        """`field` is the input at fault, if one is, by its name in the API."""
+        super().__init__(message)
+        self.field = field

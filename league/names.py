@@ -66,11 +66,12 @@ def abridged(name: str, room: int = 15) -> str:
 def make_name(name: str, nickname: str = "") -> Name:
     made = Name(tidy(name), tidy(nickname))
     if all(unicodedata.category(letter)[0] in "CMZ" for letter in made.name):
-        raise Refusal("A player needs a name.")
+        raise Refusal("A player needs a name.", field="name")
     if len(made.name) > MAX_NAME_LENGTH or len(made.nickname) > MAX_NICKNAME_LENGTH:
         raise Refusal(
             f"“{made.name[:20]}…” is too long. A name has up to {MAX_NAME_LENGTH} characters "
-            f"and a nickname up to {MAX_NICKNAME_LENGTH}. Put each person on their own line."
+            f"and a nickname up to {MAX_NICKNAME_LENGTH}. Put each person on their own line.",
+            field="name",
         )
     return made
 

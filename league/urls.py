@@ -14,6 +14,7 @@ from league.views import (
     sharing,
     standings,
     tables,
+    tokens,
 )
 
 night_patterns = [
@@ -86,9 +87,11 @@ table_patterns = [
 ]
 
 urlpatterns = [
-    path("login/", auth.LoginView.as_view(template_name="league/login.html"), name="login"),
+    path("login/", accounts.LogIn.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("password/", accounts.ChangePassword.as_view(), name="password"),
+    path("tokens/", tokens.overview, name="tokens"),
+    path("tokens/<int:pk>/revoke/", tokens.revoke, name="revoke-token"),
     path("join/<slug:token>/", accounts.join, name="join"),
     path("leagues/new/", leagues.new, name="new-league"),
     path("leagues/<slug:slug>/", include(league_patterns)),

@@ -6,10 +6,12 @@ import pytest
 from django.test import Client
 
 from games.services import workers
+from league import throttling
 from league.models import Account
 from league.names import parse_names
 from league.services import leagues, players
 from tests import needs
+from tests.servers import Postgres, Redis
 from tests.site import Site
 
 FAMILY = "Anu, Bilal, Chandra, Dev, Esha, Farah, Gita, Hari, Isha, Jai, Kiran, Leela"
@@ -27,6 +29,11 @@ def pytest_runtest_makereport(item):
     return report
 
 
+@pytest.fixture(autouse=True)
+def no_earlier_requests():
+    throttling.storage.reset()
+
+
 @pytest.fixture
 def host(db):
     return Account.objects.create_user("host")
@@ -41,7 +48,9 @@ def host_client(host):
 
 @pytest.fixture
 def league(host):
-    return leagues.create(name="Family", organiser=host)
+    made = leagues.create(name="Family", organiser=None)
+    made.organisers.add(host)
+    return made
 
 
 @pytest.fixture
@@ -89,4 +98,18 @@ def site(tmp_path):
 def either_site(request, tmp_path):
     environment = request.getfixturevalue("servers") if "Redis" in request.param else {}
     with Site(tmp_path, **environment) as site:
+        yield site
+
+
+@pytest.fixture
+def own_site(tmp_path):
+    """On servers that the test may stop, as `own_site.postgres` and `own_site.redis`."""
+    if not (needs.PG_CTL and needs.REDIS_SERVER):
+        pytest.skip(needs.NO_SERVERS_TO_RESTART)
+    with (
+        Postgres() as postgres,
+        Redis() as redis,
+        Site(tmp_path, DATABASE_URL=postgres.url, REDIS_URL=redis.url) as site,
+    ):
+        site.postgres, site.redis = postgres, redis
         yield site

@@ -10,9 +10,9 @@ import sys
 import time
 from contextlib import closing, suppress
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
 import psycopg
+import requests
 
 ROOT = Path(__file__).parents[1]
 PATIENCE = 120
@@ -38,6 +38,7 @@ class Site:
         self.environment = os.environ | {"GETAWAY_DATA": str(self.data), "DATABASE_URL": ""}
         self.environment |= environment
         self.port = free_port()
+        self.address = f"http://127.0.0.1:{self.port}"
         self._started = []
 
     def __enter__(self):
@@ -113,10 +114,29 @@ class Site:
         self.set_up_link = link and link[0]
         return server
 
+    def new_token(self):
+        """For a new operator."""
+        return self.python(
+            "from league.services import tokens;"
+            "print(tokens.create(account=Account.objects.create_superuser('script'), name='test'))"
+        )
+
+    def request(self, method, path, **options):
+        with requests.Session() as session:
+            session.trust_env = False  # no proxy
+            return session.request(method, self.address + path, timeout=PATIENCE, **options)
+
     def get(self, path):
-        opener = build_opener(ProxyHandler({}))
-        with opener.open(f"http://127.0.0.1:{self.port}{path}", timeout=PATIENCE) as response:
-            return response.read().decode()
+        response = self.request("GET", path)
+        response.raise_for_status()
+        return response.text
+
+    def api(self, token, line, body=None):
+        method, path = line.split()
+        headers = {"Authorization": f"Bearer {token}"}
+        response = self.request(method, f"/api/v1/{path}", json=body, headers=headers)
+        assert response.ok, response.text
+        return response.json() if response.content else None
 
 
 def descendants(pid):

@@ -115,7 +115,10 @@ class Process:
         if self._errors_left < 0:
             raise Fault(f"wrote over {limits.ERROR_BYTES:,} bytes of error output in one deal")
         if self._waiting_left < 0:
-            raise Fault(f"kept the table waiting for {limits.WAITING_SECONDS} s in one deal")
+            raise Fault(
+                f"kept the table waiting for {limits.WAITING_SECONDS} s in one deal "
+                "(an answer must end its line, and be flushed)"
+            )
         if not ready or now - self._inspected_at > _SECONDS_BETWEEN_INSPECTIONS:
             self._inspect()
         return output
@@ -197,4 +200,10 @@ def _start(launch: Launch) -> "subprocess.Popen[bytes]":
             preexec_fn=impose_limits,
         )
     except OSError as error:
-        raise HostError(f"Cannot start {launch.command[0]}: {error.strerror}.") from None
+        reason = error.strerror
+        if (
+            isinstance(error, FileNotFoundError)
+            and Path(launch.folder or "", launch.command[0]).is_file()
+        ):
+            reason = "its #! line names a missing program, or ends in a Windows line break"
+        raise HostError(f"Cannot start {launch.command[0]}: {reason}.") from None

@@ -12,7 +12,7 @@ from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from games import sequential
 from games.models import Bot, Contest, Schedule, Tournament
 from games.recurrence import next_start
-from games.services import bots, plans
+from games.services import bots, ladder, plans
 from games.services.plans import Plan
 from league.forms.fields import DateField, LineField, TimeZoneField
 from league.forms.rules import HouseRulesForm
@@ -35,6 +35,9 @@ class TournamentForm(HouseRulesForm):
     challenger = forms.ChoiceField(required=False, help_text="It meets the bots ticked below.")
     bot_names = forms.MultipleChoiceField(
         label="Bots", widget=forms.CheckboxSelectMultiple, required=False
+    )
+    older_bots = forms.MultipleChoiceField(
+        label="Older versions", widget=forms.CheckboxSelectMultiple, required=False
     )
     table_size = forms.IntegerField(
         label="Seats at the table",
@@ -91,9 +94,15 @@ class TournamentForm(HouseRulesForm):
     ) -> None:
         super().__init__(*args, **kwargs)
         available = list(bots.available())
+        older = bots.every_version().filter(is_retired=False).exclude(pk__in=bots.available())
+        newest_by_name = {bot.name: bot for bot in available}
+        older_by_name = {str(bot): bot for bot in older}
+        failing = ladder.withdrawn_bots()
         fields: dict[str, Any] = self.fields
-        fields["challenger"].choices = [("", "Choose…"), *((b.name, str(b)) for b in available)]
-        fields["bot_names"].choices = [(bot.name, _label(bot)) for bot in available]
+        everyone = [(name, str(bot)) for name, bot in (newest_by_name | older_by_name).items()]
+        fields["challenger"].choices = [("", "Choose…"), *everyone]
+        for field, by_name in (("bot_names", newest_by_name), ("older_bots", older_by_name)):
+            fields[field].choices = [(n, _label(bot, failing)) for n, bot in by_name.items()]
         fields["league"].queryset = leagues.order_by("name")
         self.has_leagues = leagues.exists()
         self._usual_zone = _usual_zone(organiser)
@@ -109,7 +118,7 @@ class TournamentForm(HouseRulesForm):
 
     def plan(self) -> Plan:
         given = self.cleaned_data
-        names, test = given["bot_names"], {}
+        names, test = given["bot_names"] + given["older_bots"], {}
         if given["format"] == Contest.Format.GAUNTLET:
             names = [given["challenger"], *names]
             if given["stop_early"]:
@@ -141,8 +150,9 @@ class TournamentForm(HouseRulesForm):
         return ZoneInfo(self.cleaned_data["time_zone"] or self._usual_zone)
 
 
-def _label(bot: Bot) -> str:
-    return format_html("<span><strong>{}</strong> <small>{}</small></span>", bot, bot.description)
+def _label(bot: Bot, failing: set[int]) -> str:
+    remark = "It kept failing in its ladder test." if bot.pk in failing else bot.description
+    return format_html("<span><strong>{}</strong> <small>{}</small></span>", bot, remark)
 
 
 def _usual_zone(organiser: Account) -> str:

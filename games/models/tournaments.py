@@ -3,7 +3,10 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Now
 from django.urls import reverse
+from django.utils import timezone
 
 from engine.outside import limits
 from games.models.bots import Bot
@@ -94,6 +97,10 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
     def under_way(self) -> "TournamentQuerySet":
         return self.filter(status__in=[Tournament.Status.QUEUED, Tournament.Status.RUNNING])
 
+    def upcoming(self) -> "TournamentQuerySet":
+        is_held = Q(status=Tournament.Status.PAUSED, due_at__gt=Now())
+        return self.filter(Q(status=Tournament.Status.SCHEDULED) | is_held)
+
     def unfinished(self) -> "TournamentQuerySet":
         return self.exclude(status__in=Tournament.ENDINGS)
 
@@ -148,6 +155,10 @@ class Tournament(Contest):
     @property
     def is_over(self) -> bool:
         return self.status in self.ENDINGS
+
+    @property
+    def is_upcoming(self) -> bool:
+        return not self.is_over and self.due_at > timezone.now()
 
     @property
     def public_seed(self) -> str | None:

@@ -53,6 +53,7 @@ class Worker(models.Model):
 
     name = models.CharField(max_length=300, unique=True)
     alive_until = models.DateTimeField()
+    release = models.CharField(max_length=40, blank=True)
     processes = models.PositiveIntegerField(default=1)
     # Why it cannot run uploaded bots. Empty if it can.
     sandbox_obstacle = models.TextField(blank=True)

@@ -34,7 +34,8 @@ def named(text: str) -> Bot:
         known = list(map(str, versions)) or [each.name for each in available()]
         raise Refusal(
             f"There is no bot called {text!r:.50}. "
-            f"Choose from: {', '.join(known[:_NAMES_TO_SUGGEST])}."
+            f"Choose from: {', '.join(known[:_NAMES_TO_SUGGEST])}.",
+            field="bots",
         )
     return bot
 

@@ -3,11 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import zip_longest
 
 from django.db import transaction
 from django.db.models import Sum
 
-from games.analysis import Interval, wilson
+from engine.outside import limits
+from games.analysis import Interval, difference, wilson
 from games.models import Bot, Entry, Tournament
 from games.models.tournaments import TournamentQuerySet
 from games.services import bots, tournaments
@@ -25,10 +27,27 @@ class Rung:
     # Over all its other tournaments.
     record: Standing[Bot]
     tournaments: int
+    next_below: Standing[Bot] | None
 
     @property
     def interval(self) -> Interval:
-        return wilson(float(self.standing.loss_rate), self.standing.deals)
+        return _rate_and_interval(self.standing)[1]
+
+    @property
+    def is_too_close_to_call(self) -> bool:
+        below = self.next_below
+        if below is None or not below.deals:
+            return False
+        return difference(*_rate_and_interval(self.standing), *_rate_and_interval(below)).holds(0)
+
+    @property
+    def par_of_record(self) -> Fraction:
+        """It depends on the sizes of the tables that the bot has played at."""
+        return self.record.expected / (self.record.deals or 1)
+
+
+def _rate_and_interval(standing: Standing[Bot]) -> tuple[float, Interval]:
+    return float(standing.loss_rate), wilson(float(standing.loss_rate), standing.deals)
 
 
 def tests() -> TournamentQuerySet:
@@ -38,6 +57,12 @@ def tests() -> TournamentQuerySet:
 def queue(bot: Bot) -> Tournament:
     plan = Plan.among_steady(bot, name=f"Ladder test of {bot}", deals=DEALS)
     return tournaments.create(plan, creator=bot.creator, purpose=Tournament.Purpose.LADDER)
+
+
+def withdrawn_bots() -> set[int]:
+    """The ids of those that kept failing in their test."""
+    failed = Entry.objects.filter(tournament__in=tests(), strikes__gte=limits.FORFEITS_TO_WITHDRAW)
+    return set(failed.values_list("bot", flat=True))
 
 
 def queue_the_untested() -> None:
@@ -59,10 +84,10 @@ def rungs() -> list[Rung]:
     entries = {entry.bot_id: entry for entry in light}
     everyone = list(bots.every_version().filter(is_retired=False))
     records, played = _records(everyone)
-    standings = (_standing(bot, entries.get(bot.pk)) for bot in everyone)
+    standings = ranked(_standing(bot, entries.get(bot.pk)) for bot in everyone)
     return [
-        Rung(row, entries.get(row.who.pk), records[row.who.pk], played[row.who.pk])
-        for row in ranked(standings)
+        Rung(row, entries.get(row.who.pk), records[row.who.pk], played[row.who.pk], below)
+        for row, below in zip_longest(standings, standings[1:])
     ]
 
 

@@ -44,20 +44,22 @@ class Plan:
         check_table_size(self.table_size)
         self._check_bots()
         if not 1 <= self.deals <= MAX_DEALS:
-            raise Refusal(f"A tournament has 1 to {MAX_DEALS:,} deals.")
+            raise Refusal(f"A tournament has 1 to {MAX_DEALS:,} deals.", field="deals")
         if self.seed is not None and abs(self.seed) >= 10**MAX_SEED_DIGITS:
-            raise Refusal(f"A seed has at most {MAX_SEED_DIGITS} digits.")
+            raise Refusal(f"A seed has at most {MAX_SEED_DIGITS} digits.", field="seed")
         if self.margin is not None and not self.is_gauntlet:
-            raise Refusal("Only a gauntlet can stop early.")
+            raise Refusal("Only a gauntlet can stop early.", field="margin")
         if self.margin is not None and not MARGINS[0] <= self.margin <= MARGINS[1]:
-            raise Refusal("The margin is {:g} to {:g} points.".format(*MARGINS))
+            raise Refusal("The margin is {:g} to {:g} points.".format(*MARGINS), field="margin")
         if not ERROR_RATES[0] <= self.error_rate <= ERROR_RATES[1]:
-            raise Refusal("The error rate is {:g}% to {:g}%.".format(*ERROR_RATES))
+            raise Refusal(
+                "The error rate is {:g}% to {:g}%.".format(*ERROR_RATES), field="error_rate"
+            )
 
     @classmethod
     def of_names(cls, bot_names: Sequence[str], **details: Any) -> Self:
         if len(bot_names) > MAX_BOTS:
-            raise Refusal(f"A tournament has at most {MAX_BOTS} bots.")
+            raise Refusal(f"A tournament has at most {MAX_BOTS} bots.", field="bots")
         return cls(bots=list(map(bots.named, bot_names)), **details)
 
     @classmethod
@@ -112,7 +114,8 @@ class Plan:
         }
 
     def _title(self) -> str:
-        first, *others = (bot.name for bot in self.bots)
+        has_two_versions = len({bot.name for bot in self.bots}) < len(set(self.bots))
+        first, *others = (str(bot) if has_two_versions else bot.name for bot in self.bots)
         if len(self.bots) > _BOTS_IN_A_TITLE:
             return f"{first} {'against' if self.is_gauntlet else 'and'} {len(others)} others"
         if self.is_gauntlet:
@@ -124,10 +127,13 @@ class Plan:
             raise Refusal(
                 "A gauntlet needs a challenger and a field of one bot or more."
                 if self.is_gauntlet
-                else "A tournament needs two bots or more."
+                else "A tournament needs two bots or more.",
+                field="bots",
             )
         for bot, times in Counter(self.bots[self.is_gauntlet :]).items():
             if times > 1:
-                raise Refusal(f"Name {bot} only once. Copies fill any spare seats, evenly.")
+                raise Refusal(
+                    f"Name {bot} only once. Copies fill any spare seats, evenly.", field="bots"
+                )
         if retired := next((bot for bot in self.bots if bot.is_retired), None):
-            raise Refusal(f"{retired.name} is retired. Its author can bring it back.")
+            raise Refusal(f"{retired.name} is retired. Its author can bring it back.", field="bots")

@@ -18,24 +18,30 @@ MAX_SOURCE_BYTES = 200_000
 MAX_DESCRIPTION = 500
 MAX_VERSIONS_AN_AUTHOR = 500
 TRIAL_DEALS = 8
+_NOT_SOURCE = "That file is not Python source. Save the bot as plain UTF-8 text."
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,29}")
 
 
-def upload(
-    *, name: str, content: bytes, description: str = "", creator: Account | None = None
-) -> Bot:
-    if len(content) > MAX_SOURCE_BYTES:
-        raise Refusal(f"A bot’s file is at most {MAX_SOURCE_BYTES // 1000} kB.")
+def upload(*, content: bytes, **details: Any) -> Bot:
+    """A file, read as Python would read it."""
+    _check_size(content)
     try:
         source = decode_source(content)
     except (SyntaxError, UnicodeError, LookupError):
-        source = "\0"
+        raise Refusal(_NOT_SOURCE, field="source") from None
+    return upload_text(source=source, **details)
+
+
+def upload_text(
+    *, name: str, source: str, description: str = "", creator: Account | None = None
+) -> Bot:
+    _check_size(source)
     if "\0" in source or not source.strip():
-        raise Refusal("That file is not Python source. Save the bot as plain UTF-8 text.")
+        raise Refusal(_NOT_SOURCE, field="source")
     if creator and (reason := workers.why_uploads_are_off()):
         raise Refusal(f"Uploads are off. {reason}")
     # It is UTF-8 from here on, whatever its first lines declare.
-    source = re.sub(r"(?m)\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", source)
+    source = re.sub(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", source)
     return _add(name, description, creator, kind=Bot.Kind.UPLOAD, source=source)
 
 
@@ -65,12 +71,16 @@ def _add(name: str, description: str, creator: Account | None, **code: Any) -> B
     name = name.strip().casefold()
     _check_name(name)
     if len(description) > MAX_DESCRIPTION:
-        raise Refusal(f"A description has at most {MAX_DESCRIPTION} characters.")
+        raise Refusal(
+            f"A description has at most {MAX_DESCRIPTION} characters.", field="description"
+        )
     if creator and creator.bots.count() >= MAX_VERSIONS_AN_AUTHOR:
         raise Refusal(f"An organiser can upload {MAX_VERSIONS_AN_AUTHOR} versions in all.")
     previous = bots.every_version().filter(name=name).first()
     if previous and creator and not bots.is_author(creator, previous):
-        raise Refusal(f"The name {name} belongs to someone else’s bot. Choose another.")
+        raise Refusal(
+            f"The name {name} belongs to someone else’s bot. Choose another.", field="name"
+        )
     try:
         with transaction.atomic():
             bot = Bot.objects.create(
@@ -92,7 +102,13 @@ def _add(name: str, description: str, creator: Account | None, **code: Any) -> B
 def _check_name(name: str) -> None:
     if not _NAME.fullmatch(name):
         raise Refusal(
-            "A bot’s name is up to 30 letters a to z, digits, - and _, and starts with a letter."
+            "A bot’s name is up to 30 letters a to z, digits, - and _, and starts with a letter.",
+            field="name",
         )
     if name in BUILT_IN:
-        raise Refusal(f"{name} is a built-in bot. Choose another name.")
+        raise Refusal(f"{name} is a built-in bot. Choose another name.", field="name")
+
+
+def _check_size(source: str | bytes) -> None:
+    if len(source) > MAX_SOURCE_BYTES:
+        raise Refusal(f"A bot’s file is at most {MAX_SOURCE_BYTES // 1000} kB.", field="source")

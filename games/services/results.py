@@ -1,10 +1,9 @@
 """A tournament's figures so far, by bot."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from engine.tally import Tally
 from games import orders
@@ -34,26 +33,15 @@ def analyse(tournament: Tournament, entries: Sequence[Entry]) -> Analysis:
 @dataclass(frozen=True)
 class Row:
     entry: Entry
+    name: str
     standing: Standing[Bot]
     interval: Interval
     forfeits: int
-    # The bots ranked below it whose difference from it could be luck.
-    too_close_to: list[Entry]
+    # The bots ranked below it, or par, whose difference from it could be luck.
+    too_close_to: list[str]
     by_place: list[Count]
     # In the order of the rows.
     by_next_player: list[Count]
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "rank": self.standing.rank,
-            "name": self.entry.bot.name,
-            "version": self.entry.bot.version,
-            "deals": self.standing.deals,
-            "losses": self.standing.losses,
-            "forfeits": self.forfeits,
-            "interval": list(self.interval),
-            "withdrawn": self.entry.is_withdrawn,
-        }
 
 
 class Results:
@@ -65,18 +53,22 @@ class Results:
 
     @cached_property
     def rows(self) -> list[Row]:
-        """Best first. Bots with no deal that counts follow, unranked."""
-        analysis = self.analysis
-        standings = ranked(map(self._standing, self.entries))
+        """Best first, or the challenger first. Bots with no deal that counts follow, unranked."""
+        analysis, standings = self.analysis, ranked(map(self._standing, self.entries))
+        if self.tournament.is_gauntlet:
+            # A challenger and its field sit in different company, so only par is a fair measure.
+            in_order = sorted(standings, key=lambda row: row.who.number > 0)
+            standings = [replace(row, rank=None) for row in in_order]
         counted = [row.who for row in standings if row.deals]
         by_place, by_next_player = analysis.by_place(), analysis.by_next_player()
         return [
             Row(
                 entry := row.who,
+                self._name_of(entry),
                 Standing(entry.bot, row.deals, row.losses, row.expected, row.rank, row.note),
                 analysis.interval(entry.number),
                 analysis.forfeits[entry.number],
-                [e for e in counted[place:] if analysis.gap(entry.number, e.number).holds(0)],
+                self._too_close_to(entry, counted[place:]) if row.deals else [],
                 by_place[entry.number],
                 [by_next_player[entry.number][other.number] for other in counted],
             )
@@ -102,14 +94,15 @@ class Results:
     @property
     def verdict(self) -> str:
         """What a gauntlet's test came to, as a sentence."""
-        if not self.tournament.verdict or self.challenger.entry.is_withdrawn:
+        deals = self.challenger.standing.deals
+        if not (self.tournament.verdict and deals):
             return ""
         finding = {
             Verdict.BETTER: "{} is better than par",
             Verdict.WORSE: "{} is worse than par",
             Verdict.UNDECIDED: "Undecided: the test cannot tell {} from par",
         }[Verdict(self.tournament.verdict)]
-        return f"{finding.format(self.challenger.entry)}, after {self.tournament.tallied:,} deals."
+        return f"{finding.format(self.challenger.entry)}, after {deals:,} deals."
 
     @property
     def withdrawn(self) -> list[Entry]:
@@ -148,19 +141,32 @@ class Results:
             *("rank", "bot", "version", "note", "deals", "losses", "forfeits", "loss_rate"),
             *("low_95", "high_95", "seconds_a_move"),
             *(f"{kind}_in_place_{place}" for place in places for kind in Count._fields),
-            *(f"{kind}_before_{row.entry}" for row in self.counted_rows for kind in Count._fields),
+            *(f"{kind}_before_{row.name}" for row in self.counted_rows for kind in Count._fields),
         ]
         lines = (
             [
                 *(row.standing.rank, row.entry.bot.name, row.entry.bot.version, row.standing.note),
                 *(row.standing.deals, row.standing.losses, row.forfeits),
-                *(round(rate, 7) for rate in (float(row.standing.loss_rate), *row.interval)),
+                *(
+                    round(rate, 7) if row.standing.deals else None
+                    for rate in (float(row.standing.loss_rate), *row.interval)
+                ),
                 row.entry.seconds_a_move and round(row.entry.seconds_a_move, 7),
                 *(number for count in row.by_place + row.by_next_player for number in count),
             ]
             for row in self.rows
         )
         return as_file([heading, *lines], "csv")
+
+    def _name_of(self, entry: Entry) -> str:
+        is_challengers_twin = entry.number and entry.bot == self.entries[0].bot
+        return f"{entry} (field)" if is_challengers_twin else str(entry)
+
+    def _too_close_to(self, entry: Entry, below: list[Entry]) -> list[str]:
+        if self.tournament.is_gauntlet:
+            is_near_par = entry.number == 0 and self.analysis.interval(0).holds(self.par)
+            return ["par"] if is_near_par else []
+        return [str(e) for e in below if self.analysis.gap(entry.number, e.number).holds(0)]
 
     def _standing(self, entry: Entry) -> Standing[Entry]:
         deals, losses = self.analysis.overall[entry.number]

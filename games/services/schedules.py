@@ -24,7 +24,7 @@ def start(
     """Now, or later, or again and again. A time with no offset is in the plan's time zone."""
     zone = ZoneInfo(plan.time_zone)
     if at and not 2000 <= at.year <= 2200:
-        raise Refusal(f"The year {at.year} is too far off. Check the date.")
+        raise Refusal(f"The year {at.year} is too far off. Check the date.", field="starts_at")
     due_at = at if at is None or at.tzinfo else instant(at, zone)
     if not repeat:
         return tournaments.create(plan, due_at=due_at, creator=creator)

@@ -68,7 +68,7 @@ def check_start(due_at: datetime | None, time_zone: str) -> None:
     if due_at and due_at < timezone.now() - timedelta(minutes=1):
         with timezone.override(time_zone):
             moment = f"{timezone.localtime(due_at):%Y-%m-%d %H:%M %Z}"
-        raise Refusal(f"{moment} has passed. Give a later time, or none.")
+        raise Refusal(f"{moment} has passed. Give a later time, or none.", field="starts_at")
 
 
 def start_demo() -> Tournament:
@@ -83,6 +83,8 @@ def run_again(tournament: Tournament, *, creator: Account | None) -> Tournament:
     """The same versions of the same bots play the same deals."""
     if not tournament.is_over:
         raise Refusal("It has not ended yet.")
+    if tournament.purpose == Tournament.Purpose.LADDER:
+        raise Refusal("A ladder test is played once. The operator can delete it, to queue another.")
     return create(Plan.repeating(tournament, bots_of(tournament)), creator=creator)
 
 

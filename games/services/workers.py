@@ -36,7 +36,9 @@ def is_installed(command: list[str], folder: str) -> bool:
     return Path(folder).is_dir() and shutil.which(program) is not None
 
 
-def check_in(name: str, *, processes: int = 1, valid_for: timedelta = 3 * CHECK_IN_EVERY) -> None:
+def check_in(
+    name: str, *, processes: int = 1, release: str = "", valid_for: timedelta = 3 * CHECK_IN_EVERY
+) -> None:
     worker = this_machine(name)
     Worker.objects.filter(alive_until__lt=Now()).delete()
     Worker.objects.update_or_create(
@@ -44,6 +46,7 @@ def check_in(name: str, *, processes: int = 1, valid_for: timedelta = 3 * CHECK_
         defaults={
             "alive_until": Now() + valid_for,
             "processes": processes,
+            "release": release,
             "sandbox_obstacle": worker.sandbox_obstacle,
             "missing_programs": worker.missing_programs,
         },

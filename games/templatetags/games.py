@@ -15,6 +15,7 @@ register.filter("suit_name", replays.suit_name)
 
 _SYMBOLS = dict(zip(Suit, "♠♥♦♣", strict=True))
 _UNITS = ("days", "hours", "minutes", "seconds")
+_DEALS_FOR_A_SOUND_RATE = 100
 # A built-in bot is timed from Python, and the call alone takes about this long.
 _SHORTEST_MEASURABLE = 10e-6
 
@@ -54,9 +55,11 @@ def rate_cell(count: Count, par: float) -> SafeString:
     """Shaded by how far over par it is. A tag, because a large tournament has thousands."""
     if not count.deals:
         return format_html("<td>{}</td>", "–")
-    heat = sum(count.rate > par * step for step in (1.1, 1.4, 1.8))
+    is_sound = count.deals >= _DEALS_FOR_A_SOUND_RATE
+    heat = is_sound * sum(count.rate > par * step for step in (1.1, 1.4, 1.8))
+    rate = f"{count.rate:.1%}" if is_sound else f"({count.rate:.0%})"
     detail = f"{count.losses:,} of {count.deals:,} deal{pluralize(count.deals)}"
-    return format_html('<td class="heat-{}" title="{}">{}</td>', heat, detail, f"{count.rate:.1%}")
+    return format_html('<td class="heat-{}" title="{}">{}</td>', heat, detail, rate)
 
 
 @register.filter

@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
+from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -39,6 +40,7 @@ def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
     if response := unchanged(request, state):
         return response
     faults = Replay.objects.filter(loser__bot=bot).exclude(fault="").select_related("tournament")
+    trial_first = Case(When(tournament__purpose=Tournament.Purpose.TRIAL, then=0), default=1)
     listed = Tournament.objects.for_listing()
     history = bot.entries.filter(tournament__in=listed).select_related("tournament")
     light = ("tournament__orders", "tournament__tally")
@@ -52,7 +54,9 @@ def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
         "trial_obstacle": trial and progress.of(trial).obstacle,
         "trial_faults": trial and faults.filter(tournament=trial).count(),
         "rung": rung,
-        "faults": faults.defer(*light).order_by("-tournament", "number")[:FAULTS_SHOWN],
+        "faults": faults.defer(*light).order_by(trial_first, "-tournament", "number")[
+            :FAULTS_SHOWN
+        ],
         "page": Paginator(history.defer(*light).order_by("-pk"), 20).get_page(
             request.GET.get("page")
         ),

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from engine import Record
 from engine.outside import protocol
 from games import replays
-from games.models import Replay
+from games.models import Replay, Tournament
 from games.services import bots, tournaments
 from league.views.responses import download
 
@@ -16,8 +16,11 @@ _JSON_LINES = "application/jsonl; charset=utf-8"
 
 @require_safe
 def detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    replay = _replay(pk, number)
-    record, tournament = Record.from_json(replay.record), replay.tournament
+    tournament = get_object_or_404(Tournament, pk=pk)
+    replay = Replay.objects.filter(tournament=tournament, number=number).first()
+    if replay is None:
+        return render(request, "games/not_kept.html", {"tournament": tournament}, status=404)
+    record = Record.from_json(replay.record)
     moments = replays.moments(record, list(map(protocol.event_from_json, replay.history)))
     last = len(moments) - 1
     move = min(_number_in(request, "move") or 0, last)
@@ -29,6 +32,7 @@ def detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     context = {
         "replay": replay,
         "tournament": tournament,
+        "is_author": bots.is_author(request.user, replay.loser.bot),
         "moment": moment,
         "move": move,
         "last": last,
@@ -58,7 +62,7 @@ def detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 @require_safe
 def record(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    line = f"{_replay(pk, number).record}\n"
+    line = f"{get_object_or_404(Replay, tournament=pk, number=number).record}\n"
     return download(line, name=f"tournament-{pk}-deal-{number}.jsonl", content_type=_JSON_LINES)
 
 
@@ -69,10 +73,6 @@ def view_of_the_fault(request: HttpRequest, pk: int, number: int) -> HttpRespons
     if not bots.is_author(request.user, replay.loser.bot):
         raise PermissionDenied
     return download(replay.transcript, name="view.jsonl", content_type=_JSON_LINES)
-
-
-def _replay(pk: int, number: int) -> Replay:
-    return get_object_or_404(Replay, tournament=pk, number=number)
 
 
 def _number_in(request: HttpRequest, name: str) -> int | None:

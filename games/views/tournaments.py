@@ -1,17 +1,17 @@
 from contextlib import suppress
+from operator import attrgetter
 from zlib import crc32
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from games.forms.tournaments import TournamentForm
-from games.models import Schedule, Tournament
+from games.models import Batch, Schedule, Tournament
 from games.services import progress, schedules, tournaments
 from games.services.plans import Plan
 from games.services.results import Results
@@ -25,11 +25,11 @@ _CHANGES = {"pause": tournaments.pause, "resume": tournaments.resume, "retry": t
 
 @require_safe
 def listing(request: HttpRequest) -> HttpResponse:
-    listed, is_upcoming = Tournament.objects.for_listing(), {"status": Tournament.Status.SCHEDULED}
-    upcoming = [*listed.filter(**is_upcoming), *Schedule.objects.all()]
+    listed = Tournament.objects.for_listing()
+    waiting = listed.upcoming()
     context = {
-        "upcoming": sorted(upcoming, key=lambda each: each.due_at),
-        "page": Paginator(listed.exclude(**is_upcoming), 30).get_page(request.GET.get("page")),
+        "upcoming": sorted([*waiting, *Schedule.objects.all()], key=attrgetter("due_at")),
+        "page": Paginator(listed.exclude(pk__in=waiting), 30).get_page(request.GET.get("page")),
     }
     return render(request, "games/tournaments.html", context)
 
@@ -70,7 +70,10 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "version": version,
         "progress": so_far,
         "results": Results(tournament),
-        "replays": tournament.replays.values("number", "fault", name=F("loser__bot__name")),
+        "replays": tournament.replays.defer("record", "history", "transcript").prefetch_related(
+            "loser__bot"
+        ),
+        "is_first_start": not Batch.objects.filter(state=Batch.State.DONE).exists(),
         "may_run": tournaments.may_run(request.user, tournament),
     }
     template = "games/_progress.html" if is_poll(request) else "games/tournament.html"

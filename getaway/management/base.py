@@ -8,15 +8,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import OperationalError
 from rich.console import Console
 from rich.table import Table
 
 from engine import EngineError, Rules, UnreadableError
 from engine.outside.guest import HostError
-from getaway import data_folder
+from getaway.database import migrating
 from league.errors import Refusal
 from league.seating import SeatingError
 from league.standings import Standing
@@ -97,15 +96,11 @@ class Command(BaseCommand):
 class DatabaseCommand(Command):
     """Creates or migrates the database first, so that it works on an empty data folder."""
 
+    # Those that may run on another machine must not change the tables under a running site.
+    may_upgrade = True
+
     def prepare(self) -> None:
-        migrate_if_needed()
-
-
-def migrate_if_needed() -> None:
-    with data_folder.lock("migrate"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False)
+        migrating.make_ready(may_upgrade=self.may_upgrade)
 
 
 def read_bytes(path: Path, *, most: int = 10_000_000) -> bytes:

@@ -14,6 +14,7 @@ from engine.outside.guest import Guest
 from engine.outside.process import Launch, Process
 from engine.series import Contestant
 from games.services import bots, guests
+from getaway.database import migrating
 from getaway.management import base
 
 
@@ -25,9 +26,11 @@ def named(name: str) -> Contestant:
         return Contestant(name, partial(program.Program, partial(Process, launch)))
     if name.endswith(".py"):
         return Contestant(name, partial(python_bot.InProcess, _class_in(Path(name))))
+    if "." in name or "/" in name:
+        raise CommandError(f"To play a program, write {program.PREFIX}COMMAND, not {name!r:.60}.")
     if not (settings.DATABASE_URL or Path(settings.DATABASES["default"]["NAME"]).exists()):
         code_of(name)  # refuses it, with no need to make a database first
-    base.migrate_if_needed()
+    migrating.make_ready()
     bot = bots.named(name)
     return Contestant(name if not bot.is_built_in else bot.name, guests.invitation_for(bot))
 

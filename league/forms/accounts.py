@@ -1,7 +1,11 @@
+from math import ceil
 from typing import Any
 
-from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
 
+from league import throttling
+from league.forms.fields import LineField
 from league.models import Account
 
 PASSWORD_HELP = "At least 8 characters, and not a common password."
@@ -24,3 +28,22 @@ class PasswordForm(PasswordChangeForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["new_password1"].help_text = PASSWORD_HELP
+
+
+class TokenForm(forms.Form):
+    name = LineField(max_length=80, label="What will use it?", help_text="Such as “weekly script”.")
+
+
+class LogInForm(AuthenticationForm):
+    def clean(self) -> dict[str, Any]:
+        assert self.request
+        username = self.cleaned_data.get("username", "")
+        # Counted before the password is checked, so that guesses sent all at once count too.
+        if seconds := throttling.count_log_in(self.request, username):
+            raise forms.ValidationError(
+                f"Too many tries. Wait {ceil(seconds / 60)} min, and try again.", code="throttled"
+            )
+        cleaned = super().clean()
+        if self.user_cache:
+            throttling.forgive_log_ins(self.request, username)
+        return cleaned

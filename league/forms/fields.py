@@ -24,11 +24,11 @@ class DateField(forms.DateField):
 
 class TimeZoneField(forms.ChoiceField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(choices=_time_zones, **options)
+        super().__init__(choices=time_zones, **options)
 
 
 @cache
-def _time_zones() -> list[tuple[str, str]]:
+def time_zones() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones())]
 
 

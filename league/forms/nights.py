@@ -12,6 +12,7 @@ from league.models import Night, Wish
 from league.services import attendance
 
 MOST_TABLES = seating.MAX_PLAYERS // MIN_PLAYERS
+MOST_IN_A_COUNT = 99
 
 
 def _most_tables() -> forms.Field:
@@ -44,10 +45,16 @@ class NightForm(HouseRulesForm):
         help_text="A round is one seating, with as many deals as you like.",
     )
     loss_limit = forms.IntegerField(
-        min_value=1, max_value=99, help_text="In a knockout, this many losses put you out."
+        min_value=1,
+        max_value=MOST_IN_A_COUNT,
+        help_text="In a knockout, this many losses put you out.",
     )
-    deals_a_stage = forms.IntegerField(label="Deals in each stage", min_value=1, max_value=99)
-    deals_in_final = forms.IntegerField(label="Deals in the final", min_value=1, max_value=99)
+    deals_a_stage = forms.IntegerField(
+        label="Deals in each stage", min_value=1, max_value=MOST_IN_A_COUNT
+    )
+    deals_in_final = forms.IntegerField(
+        label="Deals in the final", min_value=1, max_value=MOST_IN_A_COUNT
+    )
     most_tables = _most_tables()
     most_chairs = forms.IntegerField(
         label="Most chairs at a table (optional)",

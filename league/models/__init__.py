@@ -1,4 +1,4 @@
-from league.models.accounts import Account, Invitation
+from league.models.accounts import Account, Invitation, Token
 from league.models.imports import Import, Spelling
 from league.models.leagues import League, Season
 from league.models.nights import Attendance, Night, Round, Seat, Table, Wish
@@ -23,5 +23,6 @@ __all__ = [
     "Seat",
     "Spelling",
     "Table",
+    "Token",
     "Wish",
 ]

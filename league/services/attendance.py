@@ -32,11 +32,14 @@ def arrive(*, night: Night, players: Collection[Player], table: Table | None = N
     with changing(night):
         require_not_closed(night)
         if beaten := night.attendances.filter(player__in=players, out_after__isnull=False).first():
-            raise Refusal(f"{beaten.player} is out of the knockout, and cannot be seated again.")
+            raise Refusal(
+                f"{beaten.player} is out of the knockout, and cannot be seated again.",
+                field="players",
+            )
         here = set(present(night))
         newcomers = [player for player in dict.fromkeys(players) if player not in here]
         if len(here) + len(newcomers) > MAX_PLAYERS:
-            raise Refusal(f"A night has at most {MAX_PLAYERS} players.")
+            raise Refusal(f"A night has at most {MAX_PLAYERS} players.", field="players")
         round = night.current_round()
         for player in newcomers:
             Attendance.objects.update_or_create(
@@ -128,7 +131,7 @@ def _find_seat(round: Round, player: Player, table: Table | None, extra_chairs: 
         for position in range(len(players), 0, -1)
     ]
     if table and not places:
-        raise Refusal(f"{table} has no room for {player}. Choose another table.")
+        raise Refusal(f"{table} has no room for {player}. Choose another table.", field="table")
     if not places:
         return round.seats.create(player=player)
 

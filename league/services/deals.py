@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
+from uuid import UUID, uuid4
 
 from django.db import transaction
 
@@ -13,6 +14,7 @@ from league.services.leagues import touch
 from league.services.nights import changing, require_not_closed
 
 Action = Change.Action
+MAX_DEALS_A_NIGHT = 10_000
 
 
 def next_dealer(players: Sequence[Player], last: Deal | None) -> Player:
@@ -34,10 +36,14 @@ def record(
     table: Table | None = None,
     seats_known: bool = True,
     action: Action = Action.RECORDED,
+    id: UUID | None = None,
 ) -> Deal:
     """Call this while `changing` the night. `players` are in the order of play."""
     check_result(players, loser)
+    if night.deals.count() >= MAX_DEALS_A_NIGHT:
+        raise Refusal(f"A night has at most {MAX_DEALS_A_NIGHT:,} deals. Start another.")
     deal = Deal(
+        uuid=id or uuid4(),
         league_id=night.league_id,
         night=night,
         round=round,
@@ -82,7 +88,7 @@ def set_order(*, deal: Deal, away: Sequence[Player], by: Account | None) -> None
         if by is None and deal.night:
             require_not_closed(deal.night)
         if len(set(away)) != len(away) or not set(away) <= set(deal.players) - {deal.loser}:
-            raise Refusal("Name each player who got away only once.")
+            raise Refusal("Name each player who got away only once.", field="away")
         deal.hands.update(place=None)
         for place, player in enumerate(away, 1):
             deal.hands.filter(player=player).update(place=place)
@@ -117,9 +123,12 @@ def _snapshot(deal: Deal) -> dict[str, Any]:
 
 def check_result(players: Sequence[Player], loser: Player, *, fewest: int = MIN_PLAYERS) -> None:
     if len(set(players)) != len(players) or not fewest <= len(players) <= MAX_PLAYERS:
-        raise Refusal(f"A deal has {fewest} to {MAX_PLAYERS} different players.")
+        raise Refusal(f"A deal has {fewest} to {MAX_PLAYERS} different players.", field="players")
     if loser not in players:
-        raise Refusal(f"{loser} cannot have lost without playing. Tick them, or choose another.")
+        raise Refusal(
+            f"{loser} cannot have lost without playing. Tick them, or choose another.",
+            field="loser",
+        )
 
 
 def _store_hands(deal: Deal, players: Sequence[Player], *, seats_known: bool) -> None:

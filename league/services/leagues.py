@@ -14,6 +14,7 @@ from league.models import Account, League, Night, Season
 from league.models.fields import new_token
 from league.names import Name, in_words, tidy
 
+MAX_LEAGUES_AN_ORGANISER = 100
 DEMO_SLUG = "demo"
 RESERVED_SLUGS = {DEMO_SLUG, "new"}
 
@@ -22,8 +23,12 @@ RESERVED_SLUGS = {DEMO_SLUG, "new"}
 def create(
     *, name: str, organiser: Account | None, rules: Rules = STANDARD, **details: Any
 ) -> League:
+    if organiser and organiser.leagues.count() >= MAX_LEAGUES_AN_ORGANISER:
+        raise Refusal(f"An organiser can have {MAX_LEAGUES_AN_ORGANISER} leagues. Delete one.")
     slug = slugify(name)[:40].strip("-") or "league"
-    if slug in RESERVED_SLUGS or League.objects.filter(slug=slug).exists():
+    # Whether a plain slug is free would tell an organiser of others' private leagues.
+    sees_all = organiser is None or organiser.is_superuser
+    if not sees_all or slug in RESERVED_SLUGS or League.objects.filter(slug=slug).exists():
         slug += f"-{secrets.token_hex(3)}"
     league = League.objects.create(name=name, slug=slug, house_rules=rules.to_dict(), **details)
     if organiser:
@@ -65,10 +70,10 @@ def replace_viewer_link(*, league: League) -> None:
 @transaction.atomic
 def save_season(*, season: Season, name: str, starts_on: date, ends_on: date) -> Season:
     if ends_on < starts_on:
-        raise Refusal("A season cannot end before it starts.")
+        raise Refusal("A season cannot end before it starts.", field="ends_on")
     others = season.league.seasons.exclude(pk=season.pk)
     if any(_same_name(other.name, name) for other in others):
-        raise Refusal(f"There is already a season called {name}.")
+        raise Refusal(f"There is already a season called {name}.", field="name")
     season.name, season.starts_on, season.ends_on = name, starts_on, ends_on
     season.save()
     return season

@@ -63,7 +63,8 @@ def create(
         date=date, title=set_up.get("title", ""), status__in=["planned", "open"]
     ):
         raise Refusal(
-            "There is already a night on that date, under Nights. For a second, give it a title."
+            "There is already a night on that date, under Nights. For a second, give it a title.",
+            field="date",
         )
     night = league.nights.create(date=date, house_rules=(rules or league.rules).to_dict(), **set_up)
     if like:
@@ -81,7 +82,9 @@ def update(*, night: Night, rules: Rules | None = None, **set_up: Any) -> None:
         changed = {name for name, value in set_up.items() if getattr(night, name) != value}
         becomes_knockout = set_up.get("format", night.format) == Night.Format.KNOCKOUT
         if becomes_knockout != night.is_knockout and night.current_round():
-            raise Refusal("A night cannot change to or from a knockout once it has started.")
+            raise Refusal(
+                "A night cannot change to or from a knockout once it has started.", field="format"
+            )
         if changed - {"date", "starts_at", "title", "place"}:
             night.planned_rounds().delete()
         house_rules = (rules or night.rules).to_dict()
@@ -139,7 +142,7 @@ def add_wish(*, wish: Wish) -> None:
     """Wishes that contradict each other are kept: the proposal says which could not be met."""
     with changing(wish.night):
         if wish.player == wish.other:
-            raise Refusal("Choose two different people.")
+            raise Refusal("Choose two different people.", field="other")
         for old in wish.night.wishes.all():
             if (old.kind, {old.player_id, old.other_id}) == (
                 wish.kind,

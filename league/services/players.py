@@ -44,7 +44,8 @@ def update(*, player: Player, name: Name, is_guest: bool, is_retired: bool) -> N
         if namesake.person != player:
             raise Refusal(
                 f"The league already has {namesake}. Add a nickname to tell the two apart, "
-                "or merge them if they are one person."
+                "or merge them if they are one person.",
+                field="name",
             )
         # Taking back an old name: the alias gets the name being given up.
         given_up = Name(player.name, player.nickname)

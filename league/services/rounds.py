@@ -72,13 +72,19 @@ def seat_by_hand(*, round: Round, seating: Seating) -> None:
         in_use = {n: players for n, players in enumerate(seating.tables, 1) if players}
         most = most_at_a_table(len(in_use))
         if not in_use:
-            raise Refusal("Everyone is sitting out. Seat at least three at a table.")
+            raise Refusal(
+                "Everyone is sitting out. Seat at least three at a table.", field="tables"
+            )
         if round.night.is_knockout and seating.sitting_out:
-            raise Refusal("Nobody sits out in a knockout, since all must play as many deals.")
+            raise Refusal(
+                "Nobody sits out in a knockout, since all must play as many deals.",
+                field="sitting_out",
+            )
         for number, players in in_use.items():
             if not MIN_PLAYERS <= len(players) <= most:
                 raise Refusal(
-                    f"Table {number} has {len(players)}. It needs {MIN_PLAYERS} to {most}."
+                    f"Table {number} has {len(players)}. It needs {MIN_PLAYERS} to {most}.",
+                    field="tables",
                 )
         seats.write(round, seating)
 

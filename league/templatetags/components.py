@@ -4,13 +4,13 @@ from typing import Protocol, SupportsFloat
 
 import segno
 from django import template
-from django.conf import settings
 from django.template import Context
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from league import names, rulebook
 from league.models import Player
+from league.views.responses import absolute
 
 register = template.Library()
 register.filter("in_words", names.in_words)
@@ -66,10 +66,7 @@ def tab(context: Context, url: str, label: str, *, exact: bool = False) -> SafeS
 
 @register.simple_tag(takes_context=True)
 def shareable(context: Context, path: str) -> str:
-    """An address that works from other devices, even if this page was opened as localhost."""
-    if settings.SITE_URL:
-        return f"{settings.SITE_URL}{path}"
-    return str(context["request"].build_absolute_uri(path))
+    return absolute(context["request"], path)
 
 
 @register.filter

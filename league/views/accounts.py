@@ -1,15 +1,30 @@
+from http import HTTPStatus
+
 from django.contrib import messages
 from django.contrib.auth import login
-from django.contrib.auth.views import PasswordChangeView
+from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 
-from league.forms.accounts import AccountForm, PasswordForm
+from league.forms.accounts import AccountForm, LogInForm, PasswordForm
 from league.models import Account
 from league.services import accounts
 from league.views.responses import refusals_shown_on
+
+
+class LogIn(LoginView):
+    template_name = "league/login.html"
+    form_class = LogInForm
+
+    def form_invalid(self, form: AuthenticationForm) -> HttpResponse:
+        response = super().form_invalid(form)
+        if form.has_error(NON_FIELD_ERRORS, "throttled"):
+            response.status_code = HTTPStatus.TOO_MANY_REQUESTS
+        return response
 
 
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]

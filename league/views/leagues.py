@@ -26,8 +26,9 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
 def new(request: HttpRequest) -> HttpResponse:
     form = LeagueForm(request.POST or None, initial={"time_zone": settings.TIME_ZONE})
     if form.is_valid():
-        league = leagues.create(organiser=organiser(request), **form.details())
-        return redirect("players", league.slug)
+        with refusals_shown_on(form):
+            league = leagues.create(organiser=organiser(request), **form.details())
+            return redirect("players", league.slug)
     return render(request, "league/new_league.html", {"form": form})
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.db.models import Model, QuerySet
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
@@ -39,6 +40,11 @@ def confirm(
 def download(content: bytes | str, *, name: str, content_type: str) -> HttpResponse:
     disposition = content_disposition_header(True, name)
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+
+
+def absolute(request: HttpRequest, path: str) -> str:
+    """An address that works from other devices, even if this page was opened as localhost."""
+    return f"{settings.SITE_URL}{path}" if settings.SITE_URL else request.build_absolute_uri(path)
 
 
 def go_back(request: HttpRequest, *, otherwise: Any, to_element: str = "") -> HttpResponse:

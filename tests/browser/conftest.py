@@ -23,12 +23,16 @@ def browser():
 
 @pytest.fixture
 def new_device(browser):
-    """Makes a browser with its own cookies and storage. A script error fails the test."""
+    """Makes a browser with its own cookies and storage. A script error, or a breach of the
+    content security policy, fails the test."""
     errors = []
 
     def make(**options):
         context = browser.new_context(**{"viewport": PHONE} | options)
         context.on("weberror", lambda error: errors.append(error.error))
+        context.on(
+            "console", lambda line: "Security Policy" in line.text and errors.append(line.text)
+        )
         return context.new_page()
 
     yield make

@@ -31,7 +31,7 @@ def test_from_a_broken_upload_to_a_verdict_and_a_replay(site, new_device, bubble
     expect(page.locator("#verdict")).to_contain_text("mine@2 is worse than par", timeout=120_000)
     assert fits_its_screen(page)
 
-    page.get_by_role("link", name="Deal 1 ").click()
+    page.locator("#deal-1").click()
     sentence, counter = page.locator("#sentence"), page.locator(".sentence small")
     expect(sentence).to_contain_text("has dealt")
     page.keyboard.press("ArrowRight")
@@ -68,4 +68,4 @@ def test_a_tournament_is_paused_resumed_and_cancelled_from_its_live_page(site, n
     press(page, "Cancel")
     press(page, "Cancel the tournament")
     expect(page.locator("#status")).to_have_text("Cancelled")
-    expect(page.get_by_role("heading", name="Standings so far")).to_be_visible()
+    expect(page.get_by_role("heading", name="Standings when it was cancelled")).to_be_visible()

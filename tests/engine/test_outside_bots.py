@@ -178,3 +178,17 @@ def test_a_data_folder_among_the_systems_libraries_is_hidden(bubblewrap):
 def test_a_file_must_hold_one_bot(source, objection):
     with pytest.raises(UnreadableError, match=objection):
         in_process(source)
+
+
+def test_an_upload_can_import_the_plain_parts_of_the_engine(bubblewrap):
+    (star,) = play(sandboxed(f"from engine import *\n{bot_that('Action, Card')}"))
+    (compiled,) = play(sandboxed(f"from engine import Deal\n{bot_that()}"))
+    assert star.incident is None
+    assert "an uploaded bot does not have" in compiled.incident.error_output
+
+
+def test_a_script_saved_on_windows_is_explained(tmp_path):
+    (tmp_path / "bot").write_bytes(b"#!/bin/sh\r\n")
+    (tmp_path / "bot").chmod(0o755)
+    with pytest.raises(HostError, match="Windows line break"):
+        play(program(tmp_path / "bot"))

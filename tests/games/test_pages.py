@@ -117,7 +117,8 @@ def test_only_a_close_result_is_too_close_to_call(client):
     close = tournament("steady", "steady", format="gauntlet")
     clear = tournament()
     play_everything()
-    assertContains(client.get(close.get_absolute_url()), "Too close to call against steady")
+    assertContains(client.get(close.get_absolute_url()), "Too close to call against par")
+    assertContains(client.get(close.get_absolute_url()), "steady (field)")
     assertNotContains(client.get(clear.get_absolute_url()), "Too close to call against")
 
 
@@ -199,3 +200,28 @@ def test_only_its_author_sees_a_bots_code_errors_and_view(host_client, host, bub
     assert other.get(view).status_code == other.get("/bots/mine/1/source.py").status_code == 403
     assert other.post("/bots/mine/1/retire/").status_code == 403
     assertContains(other.get("/bots/"), "withdrawn")
+
+
+def test_two_versions_can_be_compared_from_the_form(host_client, bubblewrap):
+    upload("mine")
+    upload("mine")
+    versions = {"bot_names": "mine", "older_bots": "mine@1", "deals": 24, "seed": 1}
+    url = host_client.post(NEW, FORM | versions).url
+    play_everything()
+    assertContains(host_client.get(url), "mine@2 v mine@1")
+    assertContains(host_client.get(url), "Too close to call against mine@")
+
+
+def test_a_paused_tournament_is_still_upcoming(host_client):
+    url = host_client.post(NEW, FORM | {"day": "2099-07-01", "time": "20:00"}).url
+    host_client.post(f"{url}pause/")
+    assert host_client.get("/tournaments/").context["upcoming"] == [Tournament.objects.get()]
+    assertContains(host_client.get(url), "1 July 2099, 20:00")
+
+
+def test_a_gauntlet_in_which_nothing_counts_has_no_verdict(client, bubblewrap):
+    upload("bad", bot_that("1 / 0"))
+    made = tournament("random", "bad", format="gauntlet", margin=1)
+    play_everything()
+    assertContains(client.get(made.get_absolute_url()), "No deal counts.")
+    assertNotContains(client.get(made.get_absolute_url()), "Undecided")

@@ -11,6 +11,7 @@ from games.services import bots, ladder, leases, playing, registration, workers
 from games.services.results import Results
 from league.errors import Refusal
 from league.models import Account
+from league.standings import Standing
 from tests.games.helpers import (
     DUCKER,
     WORKER,
@@ -155,3 +156,12 @@ def test_the_ladder_shows_the_tournament_record_and_leaves_out_the_retired():
     records = {str(rung.standing.who): rung.record for rung in ladder.rungs()}
     assert set(records) == set(BUILT_IN)
     assert (records["steady"].deals, records["steady"].losses) == totals(made)["steady"]
+
+
+def test_the_ladder_says_which_neighbours_are_too_close_to_call():
+    def rung(losses, losses_below):
+        standings = (Standing(None, 4000, each, 1000) for each in (losses, 0, losses_below))
+        return ladder.Rung(next(standings), None, next(standings), 0, next(standings))
+
+    assert rung(1000, 1070).is_too_close_to_call
+    assert not rung(1000, 1080).is_too_close_to_call

@@ -1,7 +1,7 @@
 import pytest
 
 from engine import Deal, Record, replay
-from games.replays import moments
+from games.replays import moments, seat_names
 from tests.engine.helpers import EVERY_RULE_SET, SAMPLES, rules_id
 
 
@@ -22,7 +22,7 @@ def test_a_replay_shows_what_the_engine_had_after_every_move(rules):
         if not moment.ends_a_trick:
             assert list(map(sorted, moment.hands)) == hands
             assert tuple(moment.trick.items()) == view.trick
-    assert shown[-1].sentence.endswith(f"bot {chr(ord('A') + deal.loser)} loses.")
+    assert shown[-1].sentence.endswith(f"{seat_names(['bot'] * players)[deal.loser]} loses.")
 
 
 def test_each_move_has_a_sentence():

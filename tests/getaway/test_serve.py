@@ -55,4 +55,4 @@ def test_with_lan_the_printed_links_carry_the_home_networks_address(site):
     site.serve("--lan", "--workers", 0)
     address = network.lan_address() or "127.0.0.1"
     assert site.set_up_link.startswith(f"http://{address}:{site.port}/join/")
-    assert site.get("/healthz") == '{"database": "ok"}'
+    assert '"database": "ok"' in site.get("/healthz")

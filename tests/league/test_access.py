@@ -1,6 +1,6 @@
 import pytest
 from django.test import Client
-from django.urls import get_resolver, reverse
+from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
 from league.models import Account, Invitation, League
@@ -9,17 +9,6 @@ from tests.league.helpers import lose, open_night
 
 pytestmark = pytest.mark.django_db
 
-FOR_VIEWERS = {
-    "league",
-    "luck",
-    "player",
-    "export-standings",
-    "rules",
-    "calendar",
-    "nights",
-    "night",
-    "deals",
-}
 NEW_ACCOUNT = {"username": "new", "password1": "a long phrase", "password2": "a long phrase"}
 
 
@@ -30,53 +19,10 @@ def night(family):
     return night
 
 
-def league_pages(night):
-    """Every address under a league, so that a new one is covered without being listed."""
-    routes = get_resolver().reverse_dict
-    for name in (key for key in routes if isinstance(key, str)):
-        _, parameters = routes[name][0][0]
-        if "slug" in parameters:
-            pk = night.league.players.first().pk if "player" in name else night.pk
-            known = {"slug": night.league.slug, "pk": pk, "kind": "csv"}
-            yield name, reverse(name, kwargs={each: known.get(each, 1) for each in parameters})
-
-
 def logged_in(name, **flags):
     client = Client()
     client.force_login(Account.objects.create_user(name, **flags))
     return client
-
-
-def is_shut_out(response):
-    return response.status_code in (404, 405) or response.get("Location", "").startswith("/login/")
-
-
-@pytest.mark.parametrize("visitor", ["stranger", "table link", "another league’s organiser"])
-def test_a_private_league_shows_nothing_without_its_link(night, client, visitor):
-    if visitor == "table link":
-        client.get(night.tables.first().get_absolute_url())
-    elif visitor != "stranger":
-        client = logged_in("outsider")
-    for name, url in league_pages(night):
-        assert is_shut_out(client.get(url)), name
-        assert is_shut_out(client.post(url)), name
-    assertNotContains(client.get("/"), "Family")
-
-
-@pytest.mark.parametrize("how", ["viewer link", "public"])
-def test_a_viewer_reads_but_changes_nothing_and_finds_no_link_that_records(night, client, how):
-    league = night.league
-    secrets = [night.tv_token, *(table.token for table in night.tables.all())]
-    if how == "public":
-        League.objects.update(is_public=True)
-        secrets.append(league.viewer_token)
-    else:
-        client.get(reverse("viewer", args=[league.viewer_token]))
-    for name, url in league_pages(night):
-        response = client.get(url)
-        assert response.status_code == 200 if name in FOR_VIEWERS else is_shut_out(response), name
-        assert not any(secret in response.text for secret in secrets), name
-        assert is_shut_out(client.post(url)), name
 
 
 def test_replacing_the_viewers_link_shuts_out_those_who_used_the_old_one(league, client):

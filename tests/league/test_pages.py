@@ -23,12 +23,10 @@ from tests.league.helpers import (
     start_round,
     tally,
 )
-from tests.league.test_access import league_pages
 
 pytestmark = pytest.mark.django_db
 
 LEAGUE = {"name": "Kaur", "time_zone": "UTC", "loser_word": "donkey", "thulla_word": "vettu"}
-FILES = {"calendar", "export-deals", "export-standings"}
 POLL = {"HX-Request": "true"}
 
 
@@ -231,13 +229,15 @@ def test_names_stay_text_on_every_page(league, family, host_client, is_closed):
     if is_closed:
         nights.close(night=night)
 
-    urls = [url for name, url in league_pages(night) if name not in FILES]
+    of_the_night = ("night", "people", "wishes", "seating", "deals", "sheet", "links", "sheets")
+    urls = [reverse(name, args=["family", night.pk]) for name in of_the_night]
+    urls += [reverse(name, args=["family"]) for name in ("league", "luck", "rules", "nights")]
     urls += [night.tables.get().get_absolute_url(), reverse("tv", args=[night.tv_token])]
     urls += [family["<"].get_absolute_url(), family["A"].get_absolute_url()]
     urls += [deal.get_absolute_url(), reverse("edit-player", args=["family", family["<"].pk])]
     pages = [host_client.get(url).text for url in urls]
     assert not any(markup in page for page in pages)
-    assert sum("&lt;script&gt;" in page for page in pages) > 20
+    assert sum("&lt;script&gt;" in page for page in pages) == len(pages)
 
 
 def test_a_table_still_in_a_deal_when_the_next_round_starts_records_it_for_its_own_players(

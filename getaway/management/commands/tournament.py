@@ -8,6 +8,7 @@ from django.core.management import CommandError, CommandParser
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from games import sequential
+from games.api.results import BotStandingSerializer
 from games.models import Contest, Schedule, Tournament
 from games.services import schedules
 from games.services.plans import MAX_DEALS, Plan
@@ -75,7 +76,7 @@ class Command(base.DatabaseCommand):
                     "deals": tournament.deals,
                     "played": tournament.tallied,
                     "verdict": tournament.verdict or None,
-                    "standings": [row.as_json() for row in results.rows],
+                    "standings": BotStandingSerializer(results.rows, many=True).data,
                 }
             )
         elif tournament.status == Tournament.Status.FINISHED:

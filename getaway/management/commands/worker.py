@@ -9,6 +9,7 @@ from getaway.management import base
 
 class Command(base.DatabaseCommand):
     help = "Play bot tournaments for a site that runs elsewhere. `serve` has workers of its own."
+    may_upgrade = False
 
     def add_arguments(self, parser: CommandParser) -> None:
         base.add_workers_argument(parser, least=1)

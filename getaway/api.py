@@ -1,0 +1,60 @@
+"""The addresses under /api/v1/. They may only grow."""
+
+from django.urls import path
+from django.views.generic import TemplateView
+from drf_spectacular.utils import extend_schema, inline_serializer
+from drf_spectacular.views import SpectacularAPIView
+from rest_framework import serializers
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.reverse import reverse
+from rest_framework.routers import SimpleRouter
+
+from games.api import bots, replays, schedules, tournaments
+from league.api import attendance, deals, leagues, nights, players, seating
+from league.api.scopes import ID
+
+_LEAGUE = r"leagues/(?P<slug>[-\w]+)"
+_NIGHT = rf"{_LEAGUE}/nights/(?P<night_id>{ID})"
+_INDEX = {
+    **{f"{name}s": f"{name}-list" for name in ("league", "bot", "tournament", "schedule")},
+    **{"ladder": "ladder-list", "schema": "schema", "docs": "docs"},
+}
+
+
+@extend_schema(
+    operation_id="index",
+    tags=["index"],
+    responses=inline_serializer("Index", {name: serializers.URLField() for name in _INDEX}),
+)
+@api_view()
+def index(request: Request) -> Response:
+    """Where to begin."""
+    return Response({key: reverse(f"api:{name}", request=request) for key, name in _INDEX.items()})
+
+
+router = SimpleRouter()
+router.register("leagues", leagues.Leagues)
+router.register(f"{_LEAGUE}/players", players.Players)
+router.register(f"{_LEAGUE}/seasons", leagues.Seasons)
+router.register(f"{_LEAGUE}/nights", nights.Nights)
+router.register(f"{_LEAGUE}/deals", deals.Deals)
+router.register(f"{_NIGHT}/attendance", attendance.Attendances)
+router.register(f"{_NIGHT}/wishes", attendance.Wishes)
+router.register(f"{_NIGHT}/rounds", seating.Rounds)
+router.register(f"{_NIGHT}/tables", seating.Tables)
+router.register(f"{_NIGHT}/reports", deals.Reports)
+router.register("bots", bots.Bots)
+router.register("ladder", bots.Ladder, basename="ladder")
+router.register("tournaments", tournaments.Tournaments)
+router.register(f"tournaments/(?P<tournament_id>{ID})/replays", replays.Replays)
+router.register("schedules", schedules.Schedules)
+
+app_name = "api"
+urlpatterns = [
+    path("", index, name="index"),
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", TemplateView.as_view(template_name="api.html"), name="docs"),
+    *router.urls,
+]

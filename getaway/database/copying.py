@@ -1,0 +1,58 @@
+"""Every row, from one database to another with the same migrations, of either kind."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from django.core.management.color import no_style
+from django.db import connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import Model
+from django.db.utils import ConnectionHandler
+
+from getaway.database import schema
+
+_ROWS_AT_A_TIME = 2000
+
+
+@contextmanager
+def sqlite_file(path: Path) -> Iterator[BaseDatabaseWrapper]:
+    """A second database, for as long as the block lasts."""
+    alias, options = str(path), {"init_command": "PRAGMA synchronous=OFF"}
+    details = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
+    database = ConnectionHandler({"default": {}, alias: details})[alias]
+    connections[alias] = database
+    try:
+        yield database
+    finally:
+        database.close()
+        del connections[alias]
+
+
+def replace_rows(*, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
+    """All or nothing. Foreign keys are checked at the end, so the order does not matter."""
+    models = schema.models_in(source)
+    with transaction.atomic(using=target.alias), target.cursor() as cursor:
+        for statement in target.ops.sql_flush(no_style(), [each._meta.db_table for each in models]):
+            cursor.execute(statement)
+        for model in models:
+            _copy(model, source, target)
+        for statement in target.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+
+
+def _copy(model: type[Model], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
+    """In SQL, because `bulk_create` would give every `auto_now_add` field today's date."""
+    fields, quote = model._meta.concrete_fields, target.ops.quote_name
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    places = ", ".join(["%s"] * len(fields))
+    insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})"
+    stored = model._base_manager.using(source.alias).order_by("pk")
+    rows = (
+        [field.get_db_prep_save(value, target) for field, value in zip(fields, row, strict=True)]
+        for row in stored.values_list(*(field.attname for field in fields)).iterator()
+    )
+    with target.cursor() as cursor:
+        while some := list(islice(rows, _ROWS_AT_A_TIME)):
+            cursor.executemany(insert, some)

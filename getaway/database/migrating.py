@@ -1,0 +1,53 @@
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.management import call_command
+from django.db import connections
+
+from getaway import data_folder
+from getaway.database import backups, schema
+from getaway.database.schema import Age
+from league.errors import Refusal
+
+_ADVISORY_LOCK = int.from_bytes(b"getaway")
+
+
+def make_ready(*, may_upgrade: bool = True) -> None:
+    """Create or migrate the database, if it needs that."""
+    database = connections["default"]
+    with _one_at_a_time():
+        age = refuse_if_newer()
+        if age == Age.OLDER and not may_upgrade:
+            raise Refusal(
+                "The database is from an earlier release than this one. "
+                "Run the same release as the site, or upgrade the site first."
+            )
+        if age == Age.OLDER and database.vendor == "sqlite":
+            kept = backups.write_to_data_folder("before-migrating")
+            print(f"Backed the database up to {kept}, before upgrading it.", file=sys.stderr)
+        if age != Age.CURRENT:
+            call_command("migrate", verbosity=0, interactive=False)
+
+
+def refuse_if_newer() -> Age:
+    age = schema.age_of(connections["default"])
+    if age == Age.NEWER:
+        raise Refusal("The database is from a newer release than this one. Upgrade Getaway here.")
+    return age
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    database = connections["default"]
+    if database.vendor == "sqlite":
+        with data_folder.lock("migrate"):
+            yield
+        return
+    # Other machines share this database, but not the data folder.
+    with database.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])

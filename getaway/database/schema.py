@@ -1,0 +1,45 @@
+"""Which migrations a database has, compared with this release's."""
+
+from enum import Enum, auto
+
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+
+
+class Age(Enum):
+    EMPTY = auto()
+    OLDER = auto()
+    CURRENT = auto()
+    NEWER = auto()
+
+
+def age_of(database: BaseDatabaseWrapper) -> Age:
+    loader = MigrationLoader(database)
+    applied, known = set(loader.applied_migrations), set(loader.graph.nodes)
+    if applied - known:
+        return Age.NEWER
+    return Age.CURRENT if applied == known else Age.OLDER if applied else Age.EMPTY
+
+
+def models_in(database: BaseDatabaseWrapper) -> list[type[Model]]:
+    """As its own migrations left them."""
+    loader = MigrationLoader(database)
+    apps = loader.project_state(list(loader.applied_migrations)).apps
+    return list(apps.get_models(include_auto_created=True))
+
+
+def migrate_quietly(
+    database: BaseDatabaseWrapper, *, like: BaseDatabaseWrapper | None = None
+) -> None:
+    """To this release, or as far as another database. Unlike `migrate`, it adds no rows."""
+    executor = MigrationExecutor(database)
+    graph = executor.loader.graph
+    wanted = MigrationLoader(like).applied_migrations if like else graph.nodes
+    in_order = dict.fromkeys(
+        node for leaf in graph.leaf_nodes() for node in graph.forwards_plan(leaf)
+    )
+    done = executor.loader.applied_migrations
+    plan = [(graph.nodes[node], False) for node in in_order if node in wanted and node not in done]
+    executor.migrate(None, plan=plan)

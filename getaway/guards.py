@@ -1,0 +1,62 @@
+"""What every request passes, before anything reads its body or the database."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve
+
+from getaway import errors
+from league import throttling
+from league.sheets.results import MAX_BYTES
+
+MAX_REQUEST_BYTES = 1_000_000
+# Well over the largest import, so that it is the import that explains its limit.
+MAX_IMPORT_BYTES = 2 * MAX_BYTES
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+        return response
+
+    return middleware
+
+
+def limits(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        return _too_large(request) or _too_many(request) or get_response(request)
+
+    return middleware
+
+
+def _too_large(request: HttpRequest) -> HttpResponse | None:
+    if int(request.META.get("CONTENT_LENGTH") or 0) <= MAX_REQUEST_BYTES or _is_an_import(request):
+        return None
+    message = f"A request is at most {MAX_REQUEST_BYTES // 10**6} MB. Nothing is saved."
+    return errors.refusal(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
+
+
+def _is_an_import(request: HttpRequest) -> bool:
+    try:
+        return resolve(request.path_info).url_name == "imports"
+    except Resolver404:
+        return False
+
+
+def _too_many(request: HttpRequest) -> HttpResponse | None:
+    seconds = throttling.count_request(request)
+    if not seconds:
+        return None
+    message = f"Too many requests have come from your address. Try again in {seconds} s."
+    response = errors.refusal(request, HTTPStatus.TOO_MANY_REQUESTS, message)
+    response["Retry-After"] = seconds
+    return response

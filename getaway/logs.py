@@ -1,0 +1,19 @@
+import logging
+import re
+
+_BEFORE_A_SECRET = [
+    r"(?:/|%2F)(?:t|v|tv|join)(?:/|%2F)",  # a link, perhaps inside ?next=
+    r"\bgetaway_(?=[0-9a-f]{48})",  # an API token
+    r"://[^/\s:]*:(?=[^/\s]*@)",  # a password in a server's address
+]
+_SECRET = re.compile(rf"({'|'.join(_BEFORE_A_SECRET)})[^/\s@]+")
+
+
+class PlainLines(logging.Formatter):
+    """Without the secret part of any link, token or server's address."""
+
+    def __init__(self) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s")
+
+    def format(self, record: logging.LogRecord) -> str:
+        return _SECRET.sub(r"\1…", super().format(record))

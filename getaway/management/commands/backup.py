@@ -1,0 +1,27 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+
+from getaway.database import backups, migrating
+from getaway.database.schema import Age
+from getaway.management import base
+
+
+class Command(base.Command):
+    help = "Write everything to one file. The site can go on running."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+
+    def prepare(self) -> None:
+        # An earlier release's database is saved as it is, which is the point before an upgrade.
+        if migrating.refuse_if_newer() == Age.EMPTY:
+            migrating.make_ready()
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        try:
+            backups.write(file)
+        except OSError as error:
+            raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
+        self.say(f"Wrote {file}. It holds every secret link, so keep it private.")

@@ -1,0 +1,18 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+
+from getaway.management import base
+from league.services import accounts
+
+
+class Command(base.DatabaseCommand):
+    help = "Print the link that creates the operator of a new site."
+
+    def handle(self, **options: Any) -> None:
+        invitation = accounts.set_up_invitation()
+        if invitation is None:
+            raise CommandError("This site has its operator, who can invite others from a league.")
+        address = settings.SITE_URL or "http://127.0.0.1:8000"
+        self.stdout.write(f"{address}{invitation.get_absolute_url()}")

@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+from django.db import DataError, IntegrityError
+
+from games.models import Tournament
+from getaway.database import backups
+from getaway.management import base
+from league.models import Deal, League
+
+
+class Command(base.DatabaseCommand):
+    help = "Load a backup, made on either database, by this release or an earlier one."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--replace", action="store_true", help="overwrite what the site holds")
+
+    def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
+        try:
+            with backups.opened(file) as backup:
+                self._make_way(replace=replace)
+                backups.restore(backup)
+        except OSError as error:
+            raise CommandError(f"Cannot use {error.filename or file}: {error.strerror}.") from None
+        except (DataError, IntegrityError) as error:
+            raise CommandError(f"Nothing is restored: {str(error).splitlines()[0]}") from None
+        self.say(
+            f"Restored. Leagues: {League.objects.count()}. Deals: {Deal.objects.count():,}. "
+            f"Tournaments: {Tournament.objects.for_listing().count():,}."
+        )
+
+    def _make_way(self, *, replace: bool) -> None:
+        if not backups.site_has_data():
+            return
+        if not replace:
+            raise CommandError("This site already holds data. To overwrite it, add --replace.")
+        self.say(f"What was here is kept in {backups.write_to_data_folder('before-restoring')}.")

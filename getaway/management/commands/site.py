@@ -1,0 +1,59 @@
+import signal
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandParser
+from django.db import connection
+
+from getaway import network, supervisor, web_server
+from getaway.management import base
+
+
+class Command(base.DatabaseCommand):
+    help = "Run only the pages and the API, with `worker` and `clock` as separate processes."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=base.whole_number(0, 65535), default=8000)
+        parser.add_argument("--lan", action="store_true", help="let other machines in")
+
+    def handle(self, *, port: int, lan: bool, **options: Any) -> None:
+        listener = network.listen(port, lan=lan)
+        port = listener.getsockname()[1]
+        if lan and not settings.SITE_URL:
+            self._open_to_home_network(port)
+        pages = self.pages_to_visit()
+        server = web_server.create(listener)
+
+        # SIGINT too, because a shell starts background jobs with it ignored.
+        for request_to_stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(request_to_stop, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), ExitStack() as running:
+            running.enter_context(supervisor.compiling_planner())
+            self.start_other_parts(running, options)
+            self._announce(settings.SITE_URL or f"http://127.0.0.1:{port}", pages)
+            connection.close()
+            server.run()
+        self.say("Stopped.")
+
+    def pages_to_visit(self) -> dict[str, str]:
+        """None here, because this output goes to a log, and such a link can be a secret."""
+        return {}
+
+    def start_other_parts(self, running: ExitStack, options: dict[str, Any]) -> None:
+        pass
+
+    def _open_to_home_network(self, port: int) -> None:
+        # Phones may know this machine by any address or name.
+        settings.ALLOWED_HOSTS = ["*"]
+        if address := network.lan_address():
+            settings.SITE_URL = f"http://{address}:{port}"
+        else:
+            self.say("Found no home network. Join one, or set GETAWAY_URL, and start again.")
+
+    def _announce(self, address: str, pages: dict[str, str]) -> None:
+        self.stdout.write(f"Getaway is running at {address}/")
+        for purpose, path in pages.items():
+            self.stdout.write(f"{purpose}: {address}{path}")
+        self.stdout.write(f"Its data folder is {settings.DATA_FOLDER}. Press Ctrl-C to stop.")
+        self.stdout.flush()

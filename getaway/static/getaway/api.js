@@ -1,0 +1,13 @@
+// The browsable API. It acts as whoever is logged in, or with a token given under Authorize.
+"use strict";
+
+const page = document.getElementById("api");
+
+SwaggerUIBundle({
+  domNode: page,
+  url: page.dataset.schema,
+  validatorUrl: null,
+  defaultModelsExpandDepth: -1,
+  showMutatedRequest: false,
+  requestInterceptor: (request) => ({ ...request, headers: { ...request.headers, "X-CSRFToken": page.dataset.csrf } }),
+});

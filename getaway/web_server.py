@@ -1,0 +1,38 @@
+import socket
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
+
+from getaway.guards import MAX_IMPORT_BYTES
+
+
+def create(listener: socket.socket) -> Any:
+    return create_server(
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=8,
+        # Every phone keeps a few idle connections open.
+        connection_limit=900,
+        asyncore_use_poll=True,
+        max_request_body_size=MAX_IMPORT_BYTES,
+        **_behind_a_proxy(),
+    )
+
+
+def _behind_a_proxy() -> dict[str, Any]:
+    if settings.IS_HTTPS and not settings.PROXY:
+        raise CommandError(
+            "Getaway has no HTTPS of its own. With an https:// GETAWAY_URL, "
+            "set GETAWAY_PROXY to the address of the proxy in front of it."
+        )
+    if not settings.PROXY:
+        return {}
+    return {
+        "trusted_proxy": settings.PROXY,
+        "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+        # For what does not say, such as a health check, which would otherwise be redirected.
+        "url_scheme": "https" if settings.IS_HTTPS else "http",
+    }

@@ -1,0 +1,27 @@
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+
+from league.models import Account
+from league.services import tokens
+
+
+class Bearer(TokenAuthentication):
+    keyword = "Bearer"
+
+    def authenticate_credentials(self, key: str) -> tuple[Account, None]:
+        account = tokens.owner_of(key)
+        if account is None:
+            raise AuthenticationFailed("That token is unknown or revoked. Make one at /tokens/.")
+        return account, None
+
+
+class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = Bearer
+    name = "token"
+    priority = 1
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer", "description": "Make one at /tokens/."}

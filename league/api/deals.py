@@ -1,0 +1,180 @@
+from http import HTTPStatus
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from engine.rules import MAX_PLAYERS
+from league.api import fields
+from league.api.lists import IdFilter
+from league.api.scopes import UUID, InLeague, InNight, table_at
+from league.models import Change, Deal, Report
+from league.services import deals, reports, scripted
+
+
+class DealSerializer(serializers.ModelSerializer[Deal]):
+    id = serializers.UUIDField(source="uuid")
+    round = serializers.IntegerField(source="round.number", allow_null=True)
+    table = serializers.IntegerField(source="table.number", allow_null=True)
+    players = serializers.SerializerMethodField(help_text="In the order of play, if it is known.")
+    away = serializers.SerializerMethodField(help_text="In the order of getting away, if known.")
+
+    class Meta:
+        model = Deal
+        fields = [
+            *("id", "night", "date", "round", "table", "number"),
+            *("players", "loser", "away", "is_void", "recorded_at"),
+        ]
+
+    def get_players(self, deal: Deal) -> list[int]:
+        return [hand.player_id for hand in deal.hands.all()]
+
+    def get_away(self, deal: Deal) -> list[int]:
+        placed = sorted((hand.place, hand.player_id) for hand in deal.hands.all() if hand.place)
+        return [player for _, player in placed]
+
+
+class ResultSerializer(fields.StrictFields):
+    id = serializers.UUIDField(help_text="Make one for each deal, and send the same on a retry.")
+    night = fields.NightField()
+    loser = fields.PlayerField()
+    table = serializers.IntegerField(required=False, help_text="Those now at it played.")
+    players = fields.players_field(most=MAX_PLAYERS, required=False, help_text="With no `table`.")
+    number = serializers.IntegerField(
+        required=False, help_text="Refused unless this is the number of the table's next deal."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("table" in attrs) == ("players" in attrs):
+            raise serializers.ValidationError({"table": "Give either table or players."})
+        return attrs | {"table": table_at(attrs["night"], attrs.get("table"))}
+
+
+class CorrectionSerializer(fields.StrictFields):
+    loser = fields.PlayerField(required=False)
+    players = fields.players_field(most=MAX_PLAYERS, required=False)
+    away = fields.players_field(most=MAX_PLAYERS, required=False)
+    is_void = serializers.BooleanField(required=False)
+
+
+class SnapshotSerializer(serializers.Serializer[Any]):
+    players = serializers.ListField(child=serializers.IntegerField())
+    loser = serializers.IntegerField()
+    away = serializers.ListField(child=serializers.IntegerField())
+    is_void = serializers.BooleanField(source="void")
+
+
+class ChangeSerializer(serializers.ModelSerializer[Change]):
+    by = serializers.CharField(source="account", allow_null=True, help_text="Null for a phone.")
+    before = SnapshotSerializer(allow_null=True)
+    after = SnapshotSerializer()
+
+    class Meta:
+        model = Change
+        fields = ["action", "by", "at", "before", "after"]
+
+
+class DealFilter(filters.FilterSet):
+    night = IdFilter()
+    table = IdFilter("table__number")
+    player = IdFilter("hands__player")
+    loser = IdFilter()
+    since = filters.DateFilter("date", "gte")
+    until = filters.DateFilter("date", "lte")
+    is_void = filters.BooleanFilter()
+
+
+@extend_schema(tags=["deals"])
+class Deals(InLeague, mixins.ListModelMixin, mixins.RetrieveModelMixin):
+    """In the order of being recorded. Only organisers see void and imported ones."""
+
+    queryset = Deal.objects.none()
+    serializer_class = DealSerializer
+    filterset_class = DealFilter
+    lookup_field, lookup_value_regex = "uuid", UUID
+    for_hosts = ("changes",)
+
+    def get_queryset(self) -> QuerySet[Deal]:
+        every = self.league.deals.all()
+        shown = every if self.is_host else every.filter(is_void=False, night__isnull=False)
+        return shown.select_related("round", "table").prefetch_related("hands")
+
+    @extend_schema(request=ResultSerializer, responses={201: DealSerializer, 200: DealSerializer})
+    def create(self, request: Request, slug: str) -> Response:
+        """Record a deal. It is safe to retry: the same `id` again answers 200, and adds nothing."""
+        deal, is_new = scripted.record_once(by=self.organiser, **self.valid(ResultSerializer))
+        return Response(DealSerializer(deal).data, HTTPStatus.CREATED if is_new else HTTPStatus.OK)
+
+    @extend_schema(request=CorrectionSerializer)
+    def partial_update(self, request: Request, **path: str) -> Response:
+        """Correct, void or restore a deal. Each change goes into its log."""
+        deal, given, by = self.get_object(), self.valid(CorrectionSerializer), self.organiser
+        with transaction.atomic():
+            if "loser" in given or "players" in given:
+                loser = given.get("loser", deal.loser)
+                deals.correct(deal=deal, loser=loser, players=given.get("players"), by=by)
+            if "away" in given:
+                deals.set_order(deal=deal, away=given["away"], by=by)
+            if "is_void" in given:
+                deals.set_void(deal=deal, is_void=given["is_void"], by=by)
+        return self.retrieve(request)
+
+    @extend_schema(responses=ChangeSerializer(many=True))
+    @action(detail=True, filterset_class=None)
+    def changes(self, request: Request, **path: str) -> Response:
+        """A deal's log, newest first."""
+        page = self.paginate_queryset(self.get_object().changes.select_related("account"))
+        return self.get_paginated_response(ChangeSerializer(page, many=True).data)
+
+
+class ReportSerializer(serializers.ModelSerializer[Report]):
+    table = serializers.IntegerField(source="table.number")
+    players = serializers.ListField(child=serializers.IntegerField(), source="player_ids")
+    deal = serializers.UUIDField(
+        source="deal.uuid", allow_null=True, help_text="That it may repeat."
+    )
+    answers = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Report
+        fields = ["id", "status", "table", "players", "loser", "deal", "received_at", "answers"]
+
+    def get_answers(self, report: Report) -> list[str]:
+        return list(reports.answers_to(report, phone=None, is_host=True))
+
+
+class AnswerSerializer(fields.StrictFields):
+    answer = serializers.ChoiceField(["same", "count", "correct", "discard"])
+
+
+class ReportFilter(filters.FilterSet):
+    table = IdFilter("table__number")
+
+
+@extend_schema(tags=["deals"])
+class Reports(InNight, mixins.ListModelMixin):
+    """Taps on phones that wait for the host's answer, such as two that disagree."""
+
+    queryset = Report.objects.none()
+    serializer_class = ReportSerializer
+    filterset_class = ReportFilter
+    lookup_value_regex = UUID
+    for_hosts = ("list",)
+
+    def get_queryset(self) -> QuerySet[Report]:
+        waiting = Report.objects.waiting().filter(table__night=self.night)
+        return waiting.select_related("table", "deal__loser", "loser__merge")
+
+    @extend_schema(request=AnswerSerializer, responses={204: None})
+    @action(["post"], detail=True)
+    def answer(self, request: Request, **path: str) -> Response:
+        """Settle it, with one of its `answers`."""
+        report, given = self.get_object(), self.valid(AnswerSerializer)
+        reports.answer(report=report, phone=None, by=self.organiser, **given)
+        return Response(status=HTTPStatus.NO_CONTENT)

@@ -1,0 +1,95 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import ModelViewSet
+
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from league import seating
+from league.api import fields
+from league.api.scopes import InLeague
+from league.forms.nights import MOST_IN_A_COUNT, MOST_TABLES
+from league.models import Night
+from league.services import knockout, nights, rounds
+
+_COUNT = {"min_value": 1, "max_value": MOST_IN_A_COUNT}
+
+
+class NightSerializer(fields.StrictFields, serializers.ModelSerializer[Night]):
+    date = fields.DayField(required=False, help_text="Tonight, if left out.")
+    starts_at = serializers.TimeField(format="%H:%M", required=False, allow_null=True)
+    title = fields.LineField(max_length=80, required=False, allow_blank=True)
+    place = fields.LineField(max_length=120, required=False, allow_blank=True)
+    rules = fields.RulesSerializer(required=False, help_text="The league's, if left out.")
+
+    class Meta:
+        model = Night
+        fields = ["id", "status", "date", "title", "rules", *nights.SET_UP]
+        read_only_fields = ["status"]
+        extra_kwargs = {
+            "round_count": {"min_value": 1, "max_value": seating.MAX_ROUNDS},
+            "loss_limit": _COUNT,
+            "deals_a_stage": _COUNT,
+            "deals_in_final": _COUNT,
+            "most_tables": {"min_value": 1, "max_value": MOST_TABLES},
+            "most_chairs": {"min_value": MIN_PLAYERS, "max_value": MAX_PLAYERS},
+        }
+
+
+class NightFilter(filters.FilterSet):
+    status = filters.ChoiceFilter(choices=Night.Status.choices)
+    since = filters.DateFilter("date", "gte")
+    until = filters.DateFilter("date", "lte")
+
+
+class RulingSerializer(fields.StrictFields):
+    follow_results = serializers.BooleanField()
+
+
+@extend_schema(tags=["nights"])
+class Nights(InLeague, ModelViewSet[Night]):
+    """Newest first. One with results cannot be deleted."""
+
+    queryset = Night.objects.none()
+    serializer_class = NightSerializer
+    filterset_class = NightFilter
+
+    def get_queryset(self) -> QuerySet[Night]:
+        return self.league.nights.all()
+
+    def perform_create(self, serializer: Any) -> None:
+        set_up = {"date": self.league.tonight(), **serializer.validated_data}
+        serializer.instance = nights.create(league=self.league, **set_up)
+
+    def perform_update(self, serializer: Any) -> None:
+        with rounds.keeping_a_proposal(serializer.instance):
+            nights.update(night=serializer.instance, **serializer.validated_data)
+
+    def perform_destroy(self, instance: Night) -> None:
+        nights.delete(night=instance)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def close(self, request: Request, **path: str) -> Response:
+        """End the night. Its tables' links stop recording."""
+        nights.close(night=self.get_object())
+        return self.retrieve(request)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def reopen(self, request: Request, **path: str) -> Response:
+        """Go on with a night that was closed."""
+        nights.reopen(night=self.get_object())
+        return self.retrieve(request)
+
+    @extend_schema(request=RulingSerializer)
+    @action(["post"], detail=True, url_path="who-is-out", url_name="who-is-out")
+    def who_is_out(self, request: Request, **path: str) -> Response:
+        """In a knockout whose results have been corrected, follow them or leave it as it is."""
+        knockout.settle_doubt(night=self.get_object(), **self.valid(RulingSerializer))
+        return self.retrieve(request)

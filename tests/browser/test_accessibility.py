@@ -1,0 +1,51 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.steps import fits_its_screen, serve
+
+EVERY_PAGE = """
+from django.test import Client
+from django.urls import reverse
+from tests import world as worlds
+client, world = Client(HTTP_HOST="localhost"), worlds.build()
+Account.objects.update(is_superuser=True)
+client.force_login(world.host)
+print(client.cookies["getaway_session"].value)
+for route, parameters in worlds.routes():
+    path = reverse(route, kwargs=worlds.arguments_for(world, route, parameters))
+    answer = client.get(path)
+    if answer.status_code == 200 and "html" in answer["Content-Type"] and route != "api:docs":
+        print(path)
+"""
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 360), ("dark", 1280)])
+def test_axe_finds_no_serious_fault_on_any_page(site, new_device, scheme, width):
+    site.json(
+        "tournament", "random", "steady", "--table-size", 3, "--deals", 6, "--at", "2099-01-01"
+    )
+    session, *paths = site.python(EVERY_PAGE).splitlines()
+    serve(site, "--workers", 0)
+    page = new_device(color_scheme=scheme, viewport={"width": width, "height": 800})
+    page.context.add_cookies([{"name": "getaway_session", "value": session, "url": site.url}])
+    faults = []
+    for path in paths:
+        assert page.goto(site.url + path).ok
+        faults += [
+            (path, found["id"], found["nodes"][0]["html"])
+            for found in Axe().run(page).response["violations"]
+            if found["impact"] in ("serious", "critical")
+        ]
+        assert fits_its_screen(page), path
+    assert (len(paths) > 45, faults) == (True, [])
+
+
+def test_the_apis_page_works_with_no_internet(site, new_device):
+    serve(site, "--workers", 0)
+    page = new_device(viewport={"width": 1280, "height": 800})
+    page.goto(f"{site.url}/api/v1/docs/")
+    page.locator("#operations-bots-bots_list .opblock-summary-control").click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text("Plays any legal card")

@@ -1,0 +1,203 @@
+"""Every page and API route, for every role. A new route fails here until it has a row."""
+
+from functools import partial
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import reverse
+
+from league.models import Account, League
+from league.services import leagues, tokens
+from tests import world as worlds
+
+pytestmark = pytest.mark.django_db
+
+OPERATOR = {"operator"}
+OWNER = {"organiser", *OPERATOR}
+ORGANISERS = {"another league’s organiser", *OWNER}
+VIEWERS = {"viewer link", *OWNER}
+TABLE = {"table link", *OWNER}
+ANYONE = {"stranger", "another table’s link", *TABLE, *VIEWERS, *ORGANISERS}
+NOBODY = set()
+
+# Who may read, who may write, and the routes.
+TABLE_OF_ACCESS = [
+    (ANYONE, NOBODY, "home health status tournaments tournament export-tournament replay record"),
+    (ANYONE, NOBODY, "schedule ladder bot"),
+    (ANYONE, ANYONE, "login"),
+    (NOBODY, ANYONE, "logout"),
+    (ORGANISERS, ORGANISERS, "password tokens new-league new-tournament"),
+    (NOBODY, ORGANISERS, "run-again"),
+    (ORGANISERS, OWNER, "upload-bot"),
+    (OPERATOR, OPERATOR, "uploaders"),
+    (NOBODY, {"organiser"}, "revoke-token"),
+    (OWNER, OWNER, "cancel-tournament delete-tournament end-schedule"),
+    (OWNER, NOBODY, "bot-source view-of-the-fault"),
+    (NOBODY, OWNER, "change-tournament pause-schedule resume-schedule retire-bot bring-back-bot"),
+    # A league.
+    (VIEWERS, NOBODY, "league luck player export-standings rules calendar nights night deals"),
+    (VIEWERS, NOBODY, "viewer viewer-calendar"),
+    (OWNER, NOBODY, "export-deals sharing seating links sheets tv"),
+    (OWNER, OWNER, "imports import undo-import league-settings delete-league join"),
+    (OWNER, OWNER, "new-season edit-season players edit-player make-anonymous deal"),
+    (OWNER, OWNER, "new-night edit-night delete-night people wishes by-hand sheet"),
+    (NOBODY, OWNER, "delete-season replace-viewer-link invite withdraw-invitation"),
+    (NOBODY, OWNER, "remove-organiser merge-player delete-player undo-merge void-deal"),
+    (NOBODY, OWNER, "close-night reopen-night settle-knockout merge-table delete-wish"),
+    (NOBODY, OWNER, "propose swap start-round show-codes replace-tv-link replace-table-link"),
+    # A table. Another table's link opens that table, but none of this one's deals or reports.
+    ({"another table’s link", *TABLE}, NOBODY, "table table-rules"),
+    (NOBODY, {"another table’s link", *TABLE}, "report deal-in"),
+    (TABLE, TABLE, "order"),
+    (NOBODY, TABLE, "answer undo"),
+    # The API.
+    (ANYONE, NOBODY, "api:index api:schema api:docs api:ladder-list api:tournament-results"),
+    (ANYONE, NOBODY, "api:replay-list api:replay-detail"),
+    (ANYONE, ORGANISERS, "api:league-list api:tournament-list api:schedule-list"),
+    (NOBODY, ORGANISERS, "api:tournament-again"),
+    (ANYONE, OWNER, "api:bot-list api:bot-detail api:tournament-detail api:schedule-detail"),
+    (NOBODY, OWNER, "api:tournament-pause api:tournament-resume api:tournament-cancel"),
+    (NOBODY, OWNER, "api:tournament-retry"),
+    (VIEWERS, NOBODY, "api:league-standings"),
+    (VIEWERS, OWNER, "api:league-detail api:player-list api:player-detail api:attendance-list"),
+    (VIEWERS, OWNER, "api:season-list api:season-detail api:night-list api:night-detail"),
+    (VIEWERS, OWNER, "api:deal-list api:deal-detail api:round-list api:round-detail"),
+    (OWNER, NOBODY, "api:deal-changes api:table-list api:report-list"),
+    (OWNER, OWNER, "api:wish-list"),
+    (NOBODY, OWNER, "api:night-close api:night-reopen api:night-who-is-out api:round-start"),
+    (NOBODY, OWNER, "api:attendance-detail api:wish-detail api:report-answer"),
+    (NOBODY, OWNER, "api:table-merge api:table-deal-in"),
+]
+ROWS = {name: (read, write) for read, write, names in TABLE_OF_ACCESS for name in names.split()}
+
+
+def test_every_route_has_a_row():
+    assert sorted(name for name, _ in worlds.routes()) == sorted(ROWS)
+
+
+class Visitor:
+    def __init__(self, role, world):
+        self.role, self.world, self.browser = role, world, Client()
+        self.script = self.browser
+        first, second = (table.token for table in world.night.tables.all())
+        self.link = {
+            "viewer link": reverse("viewer", args=[world.league.viewer_token]),
+            "table link": reverse("table", args=[first]),
+            "another table’s link": reverse("table", args=[second]),
+        }.get(role)
+        if self.link:
+            self.browser.get(self.link)
+        if role in ORGANISERS:
+            account = world.host if role == "organiser" else self._new_account()
+            self.browser.force_login(account)
+            secret = world.api_token
+            if role != "organiser":
+                secret = tokens.create(account=account, name="script")
+            self.script = Client(headers={"Authorization": f"Bearer {secret}"})
+
+    def _new_account(self):
+        account = Account.objects.create_user("other", is_superuser=self.role == "operator")
+        leagues.create(name="Other", organiser=account)
+        return account
+
+    def address_of(self, route, parameters, **instead):
+        arguments = worlds.arguments_for(self.world, route, parameters) | instead
+        if "token" in arguments and self.role not in OWNER:
+            arguments["token"] = self.link.split("/")[2] if self.link else "abcdefghjkmnpqrs"
+        return reverse(route, kwargs=arguments)
+
+    def send(self, method, address):
+        """And then undo whatever it did."""
+        client = self.script if address.startswith("/api/") else self.browser
+        cookies = client.cookies.copy()
+        with transaction.atomic():
+            response = client.generic(method, address, "{}", "application/json")
+            transaction.set_rollback(True)
+        client.cookies = type(client.cookies)(cookies)
+        return response
+
+
+def is_let_in(response):
+    is_sent_to_log_in = response.get("Location", "").startswith("/login/")
+    return response.status_code not in (401, 403, 404, 405) and not is_sent_to_log_in
+
+
+def methods_for(route):
+    return ["GET", "POST", "PATCH", "DELETE"] if route.startswith("api:") else ["GET", "POST"]
+
+
+@pytest.mark.parametrize("is_public", [False, True], ids=["private", "public"])
+@pytest.mark.parametrize("role", sorted(ANYONE))
+def test_each_role_gets_in_where_it_belongs_and_nowhere_else(role, is_public):
+    world = worlds.build()
+    League.objects.update(is_public=is_public)
+    visitor, wrong = Visitor(role, world), []
+    secrets = [world.invitation.token, world.night.tv_token, world.league.viewer_token]
+    secrets += [table.token for table in world.night.tables.all()]
+    unknown = [secret for secret in secrets if secret not in (visitor.link or "")]
+
+    for route, parameters in worlds.routes():
+        readers, writers = ROWS[route]
+        if is_public and readers == VIEWERS and "token" not in parameters:
+            readers = ANYONE
+        address = visitor.address_of(route, parameters)
+        read, *written = (visitor.send(method, address) for method in methods_for(route))
+        if (is_let_in(read), any(map(is_let_in, written))) != (role in readers, role in writers):
+            wrong.append((route, [each.status_code for each in (read, *written)]))
+        if role not in OWNER:
+            told = "".join(f"{each.text}{each.headers}" for each in (read, *written))
+            may_know = (
+                is_public or role == "viewer link" or (visitor.link and "token" in parameters)
+            )
+            leaks = [each for each in unknown + worlds.PRIVATE * (not may_know) if each in told]
+            wrong += [(route, leak) for leak in leaks]
+    assert wrong == []
+
+
+@pytest.mark.parametrize("role", sorted(ANYONE - VIEWERS))
+def test_a_private_league_answers_as_one_that_does_not_exist(role):
+    visitor = Visitor(role, world := worlds.build())
+    slugs = [world.league.slug, "z" * len(world.league.slug)]
+
+    def answer(method, address_of, slug):
+        response = visitor.send(method, address_of(slug=slug))
+        return (
+            response.status_code,
+            len(response.content),
+            response.get("Location", "").replace(slug, ""),
+        )
+
+    for route, parameters in worlds.routes():
+        for method in methods_for(route) if "slug" in parameters else ():
+            address_of = partial(visitor.address_of, route, parameters)
+            assert len({answer(method, address_of, slug) for slug in slugs}) == 1, route
+
+
+def test_a_new_leagues_address_does_not_tell_whether_its_name_is_taken(host):
+    first, second = (leagues.create(name="Family", organiser=host) for _ in range(2))
+    assert len(first.slug) == len(second.slug) > len("family")
+
+
+def test_every_change_by_a_browser_needs_the_csrf_token():
+    visitor = Visitor("operator", worlds.build())
+    visitor.browser.handler.enforce_csrf_checks = True
+    visitor.script = visitor.browser
+    for route, parameters in worlds.routes():
+        if ROWS[route][1]:
+            assert visitor.send("POST", visitor.address_of(route, parameters)).status_code == 403
+
+
+def test_names_stay_text_in_every_answer():
+    markup = "<b x=\"'>&\\;=1"
+    visitor = Visitor("organiser", worlds.build(f"N{markup}", markup.replace(";", "")))
+    shown = 0
+    for route, parameters in worlds.routes():
+        response = visitor.send("GET", visitor.address_of(route, parameters))
+        assert "<b" not in str(response.headers), route
+        assert "default-src 'none'" in response["Content-Security-Policy"], route
+        assert response["Referrer-Policy"] == "same-origin", route
+        if "html" in response["Content-Type"]:
+            assert "<b x" not in response.text, route
+            shown += "&lt;b x" in response.text
+    assert shown > 25

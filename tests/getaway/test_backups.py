@@ -1,0 +1,213 @@
+"""Nothing is lost: by a backup, a restore, an upgrade or a crash."""
+
+import gzip
+import json
+import sqlite3
+import threading
+from contextlib import closing
+from pathlib import Path
+from signal import SIGKILL
+from uuid import uuid4
+
+import pytest
+
+from tests.site import Site, descendants, send, wait_until
+
+# A backup made by each release, with what it must show for ever.
+RELEASES = sorted(Path(__file__).with_name("releases").glob("*.sqlite3.gz"))
+LATEST = RELEASES[-1]
+EVERY_ROW = (
+    "from django.core.management import call_command;"
+    "League.objects.update(version='0' * 32, history='0' * 32); Night.objects.update(version=0);"
+    "call_command('dumpdata', '--all')"
+)
+
+
+def shown_by(site):
+    """Standings, logs and tournaments, as the API gives them."""
+    return json.loads(site.python("from tests.getaway.shown import everything; everything()"))
+
+
+def holds(shown, expected):
+    """Later releases may show more."""
+    if isinstance(expected, dict):
+        return all(holds(shown[key], value) for key, value in expected.items())
+    if isinstance(expected, list):
+        return len(shown) == len(expected) and all(map(holds, shown, expected))
+    return shown == (pytest.approx(expected) if isinstance(expected, float) else expected)
+
+
+def expected_of(backup):
+    return json.loads(gzip.decompress(Path(str(backup).replace(".sqlite3", ".json")).read_bytes()))
+
+
+@pytest.mark.parametrize("backup", RELEASES, ids=lambda path: path.name)
+def test_the_database_of_every_release_opens(site, backup):
+    site.data.mkdir()
+    (site.data / "getaway.sqlite3").write_bytes(gzip.decompress(backup.read_bytes()))
+    assert site.json("standings", "--league", "demo")["standings"]
+    assert holds(shown_by(site), expected_of(backup))
+
+
+@pytest.mark.parametrize("backup", RELEASES, ids=lambda path: path.name)
+def test_the_backup_of_every_release_restores_into_either_database(either_site, backup):
+    assert either_site.run("restore", backup).returncode == 0
+    assert holds(shown_by(either_site), expected_of(backup))
+    # New rows get new ids.
+    either_site.json("tournament", "random", "steady", "--table-size", 3, "--deals", 6)
+
+
+def test_every_row_survives_the_way_through_postgresql_and_back(tmp_path, servers):
+    folders = [tmp_path / name for name in "abc"]
+    first, postgres, last = Site(folders[0]), Site(folders[1], **servers), Site(folders[2])
+    backup = LATEST
+    for site in (first, postgres, last):
+        site.folder.mkdir()
+        assert site.run("restore", backup).returncode == 0
+        assert site.run("backup", backup := site.folder / "backup").returncode == 0
+    assert json.loads(first.python(EVERY_ROW)) == json.loads(last.python(EVERY_ROW))
+    assert backup.stat().st_mode & 0o077 == 0
+
+
+def test_restore_overwrites_only_when_told_to_and_keeps_what_was_there(site):
+    site.json("tournament", "random", "steady", "--table-size", 3, "--deals", 6, "--name", "Mine")
+    assert "add --replace" in site.run("restore", LATEST).stderr
+    assert site.query("SELECT name FROM games_tournament") == [("Mine",)]
+
+    assert site.run("restore", LATEST, "--replace").returncode == 0
+    assert holds(shown_by(site), expected_of(LATEST))
+    (kept,) = (site.data / "backups").iterdir()
+    site.run("restore", kept, "--replace")
+    assert site.query("SELECT name FROM games_tournament") == [("Mine",)]
+
+
+def changed(change):
+    def make(path):
+        path.write_bytes(gzip.decompress(LATEST.read_bytes()))
+        with closing(sqlite3.connect(path)) as database:
+            database.executescript(change)
+        return gzip.compress(path.read_bytes())
+
+    return make
+
+
+def flipped(path):
+    content = bytearray(LATEST.read_bytes())
+    content[len(content) * 9 // 10] ^= 1
+    return content
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda path: b"", "not a backup"),
+        (lambda path: b"Date,Loser", "not a backup"),
+        (lambda path: LATEST.read_bytes()[:-1], "damaged or cut short"),
+        (flipped, "damaged or cut short"),
+        (changed("DROP TABLE league_league"), "not Getaway’s"),
+        (changed("DELETE FROM league_player WHERE id = 1"), "Nothing is restored"),
+        (
+            changed("INSERT INTO django_migrations VALUES (999, 'league', '0999', 0)"),
+            "newer release",
+        ),
+    ],
+)
+def test_a_damaged_backup_is_refused_and_changes_nothing(site, make, cause):
+    site.json("tournament", "random", "steady", "--table-size", 3, "--deals", 6, "--name", "Mine")
+    (file := site.folder / "backup").write_bytes(make(site.folder / "scratch"))
+    result = site.run("restore", file, "--replace")
+    assert (result.returncode, cause in result.stderr) == (1, True), result.stderr
+    assert site.query("SELECT name FROM games_tournament") == [("Mine",)]
+
+
+def test_backup_replaces_only_a_backup(site):
+    assert [site.run("backup", "mine").returncode for _ in range(2)] == [0, 0]
+    assert "is not a backup" in site.run("backup", site.data / "getaway.sqlite3").stderr
+    assert "Cannot write" in site.run("backup", "no/such/folder").stderr
+
+
+def test_serve_backs_up_before_it_migrates_and_a_worker_does_not_migrate(site):
+    site.run("restore", LATEST)
+    site.run("migrate", "sessions", "zero")
+    assert "earlier release" in site.run("worker").stderr
+    site.serve("--workers", 0).terminate()
+    (kept,) = (site.data / "backups").iterdir()
+    (unpacked := site.folder / "unpacked").write_bytes(gzip.decompress(kept.read_bytes()))
+    with closing(sqlite3.connect(unpacked)) as old:
+        assert not old.execute("SELECT * FROM django_migrations WHERE app = 'sessions'").fetchall()
+    assert site.query("SELECT count(*) FROM django_session") == [(0,)]
+
+    (site.folder / "elsewhere").mkdir()
+    elsewhere = Site(site.folder / "elsewhere")
+    assert elsewhere.run("restore", kept).returncode == 0
+    assert elsewhere.query("SELECT count(*) FROM league_deal") == site.query(
+        "SELECT count(*) FROM league_deal"
+    )
+
+
+def test_a_database_from_a_newer_release_is_left_alone(site):
+    site.data.mkdir()
+    newer = changed("INSERT INTO django_migrations VALUES (999, 'league', '0999', 0)")
+    (site.data / "getaway.sqlite3").write_bytes(gzip.decompress(newer(site.folder / "scratch")))
+    assert "newer release" in site.run("serve", "--port", site.port).stderr
+
+
+class Recorder:
+    """Records deals as fast as it can, and remembers those that it was told are saved."""
+
+    def __init__(self, site):
+        self.site, self.saved, self.is_stopped = site, [], False
+        self.token = site.new_token()
+        self.api("POST leagues/", {"name": "Club"})
+        self.players = [self.api("POST leagues/club/players/", {"name": n})["id"] for n in "ABC"]
+        self.night = self.api("POST leagues/club/nights/", {})["id"]
+
+    def api(self, *request):
+        return self.site.api(self.token, *request)
+
+    def record(self):
+        result = {"night": self.night, "players": self.players, "loser": self.players[0]}
+        self.saved.append(self.api("POST leagues/club/deals/", result | {"id": str(uuid4())})["id"])
+
+    def keep_recording(self):
+        while not self.is_stopped:
+            self.record()
+
+
+def test_a_backup_is_consistent_while_results_come_in(either_site):
+    either_site.serve("--workers", 0)
+    recorder = Recorder(either_site)
+    (thread := threading.Thread(target=recorder.keep_recording)).start()
+    try:
+        before = len(wait_until(lambda: recorder.saved, "a first deal"))
+        assert either_site.run("backup", "backup").returncode == 0
+    finally:
+        recorder.is_stopped = True
+        thread.join()
+
+    standings = "GET leagues/club/standings/"
+    assert recorder.api(standings)["results"][0]["deals"] == len(recorder.saved)
+    assert either_site.run("restore", "backup", "--replace").returncode == 0
+    deals, hands, changes = (
+        either_site.query(f"SELECT count(*) FROM league_{table}")[0][0]
+        for table in ("deal", "hand", "change")
+    )
+    assert before <= deals < len(recorder.saved)
+    assert (hands, changes) == (3 * deals, deals)
+    # The site was running all along, and has forgotten what it had cached.
+    assert recorder.api(standings)["results"][0]["deals"] == deals
+
+
+def test_a_saved_result_survives_kill_9_and_is_on_the_disk(site):
+    server = site.serve("--workers", 0)
+    recorder = Recorder(site)
+    for _ in range(20):
+        recorder.record()
+    send(SIGKILL, [server.pid, *descendants(server.pid)])
+    server.wait()
+    site.serve("--workers", 0)
+    assert [
+        deal["id"] for deal in recorder.api("GET leagues/club/deals/")["results"]
+    ] == recorder.saved
+    asked = "print(connection.cursor().execute('PRAGMA synchronous').fetchone())"
+    assert site.python(f"from django.db import connection; {asked}") == "(2,)"  # FULL

@@ -1,0 +1,126 @@
+"""docker-compose.yml, with its commands run as processes on real Redis and PostgreSQL."""
+
+import re
+import subprocess
+
+import yaml
+
+from tests.site import ROOT, Site, wait_until
+
+SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+OURS = {name: service for name, service in SERVICES.items() if "build" in service}
+KEY = "".join(f"{number:x}" for number in range(40))
+HTTPS = {
+    "GETAWAY_URL": "https://club.example",
+    "GETAWAY_PROXY": "127.0.0.1",
+    "GETAWAY_SECRET_KEY": KEY,
+}
+
+
+def test_the_services_are_checked_unprivileged_and_hold_no_secret():
+    assert set(SERVICES) == {"postgres", "redis", "migrate", "site", "worker", "beat"}
+    for name, service in SERVICES.items():
+        assert ("healthcheck" in service) == (name != "migrate")
+        assert ("ports" in service) == (name == "site")
+        assert not {"privileged", "container_name"} & set(service)
+        for setting, value in service["environment"].items():
+            assert "${" in value or not re.search("PASSWORD|KEY|AUTH|_URL", setting)
+    assert re.search(r"(?m)^USER [1-9]", (ROOT / "Dockerfile").read_text())
+
+
+def is_healthy(site, service):
+    _, program, *arguments = OURS[service]["healthcheck"]["test"]
+    if program == "getaway":
+        return site.run(*arguments).returncode == 0
+    command = [site.program[0], *(each.replace("8000", str(site.port)) for each in arguments)]
+    return subprocess.run(command, env={}, capture_output=True).returncode == 0
+
+
+def test_the_services_together_finish_a_tournament(tmp_path, servers):
+    def machine(name):
+        """With a data folder of its own: all that they share is the settings."""
+        (tmp_path / name).mkdir()
+        return Site(
+            tmp_path / name, **servers, GETAWAY_SECRET_KEY=KEY, GETAWAY_URL="http://localhost"
+        )
+
+    with machine("site") as site, machine("others") as others:
+        assert site.run(*OURS["migrate"]["command"]).returncode == 0
+        server = site.start(*OURS["site"]["command"], "--port", site.port)
+        wait_until(lambda: is_healthy(site, "site"), "the site")
+        down = {
+            "status": "degraded",
+            "database": "ok",
+            "queue": "ok",
+            "workers": "down",
+            "clock": "down",
+        }
+        assert site.request("GET", "/healthz").json() == down
+        assert "tournaments will wait" in site.get("/status/")
+        assert not is_healthy(others, "worker")
+        assert not is_healthy(others, "beat")
+
+        parts = [others.start(*OURS[name]["command"]) for name in ("beat", "worker", "worker")]
+        for name in ("beat", "worker"):
+            wait_until(lambda name=name: is_healthy(others, name), name)
+        assert "All is working" in site.get("/status/")
+        link = site.run("invite").stdout.strip().removeprefix("http://localhost")
+        assert "Create my account" in site.get(link)
+
+        token, plan = (
+            site.new_token(),
+            {"bots": ["random", "steady"], "table_size": 4, "deals": 6000},
+        )
+        weekly = site.api(token, "POST schedules/", plan | {"repeat": "weekly"})["id"]
+        finished = f"GET tournaments/?schedule={weekly}&status=finished"
+        wait_until(lambda: site.api(token, finished)["count"], "the tournament")
+
+        for process in (server, *parts):
+            process.terminate()
+            assert process.wait(60) == 0
+            assert not re.search("Traceback|/join/", process.log.read_text())
+
+
+def test_with_the_database_or_the_queue_down_the_status_says_so(own_site):
+    own_site.serve("--workers", 0)
+    own_site.redis.kill()
+    assert own_site.request("GET", "/healthz").json()["queue"] == "down"
+    own_site.postgres.kill()
+    health, page = (own_site.request("GET", path) for path in ("/healthz", "/status/"))
+    assert (health.status_code, health.json()["database"], page.status_code) == (503, "down", 503)
+    assert "The database is not answering" in page.text
+    own_site.postgres.start()
+
+
+def test_behind_an_https_proxy_the_checks_are_clean_and_links_are_right(tmp_path):
+    with Site(tmp_path, **HTTPS) as site:
+        checked = site.run("check", "--deploy", "--fail-level", "WARNING")
+        assert "no issues (0 silenced)" in checked.stdout, checked.stderr
+        site.serve("--workers", 0)
+        assert site.set_up_link.startswith("https://club.example/join/")
+
+        def through_the_proxy(path, scheme="https", visitor="192.0.2.1", **form):
+            told = {"Host": "club.example", "X-Forwarded-Proto": scheme, "X-Forwarded-For": visitor}
+            method, token = "POST" if form else "GET", "a" * 32
+            headers = told | {"Origin": "https://club.example", "Cookie": f"getaway_csrf={token}"}
+            data = form and form | {"csrfmiddlewaretoken": token}
+            return site.request(method, path, headers=headers, data=data, allow_redirects=False)
+
+        assert through_the_proxy("/", "http").headers["Location"] == "https://club.example/"
+        page = through_the_proxy("/login/")
+        assert "Secure" in page.headers["Set-Cookie"]
+        assert "max-age" in page.headers["Strict-Transport-Security"]
+        assert through_the_proxy("/api/v1/").json()["bots"] == "https://club.example/api/v1/bots/"
+        assert site.request("GET", "/healthz", allow_redirects=False).status_code == 200
+
+        guess = {"username": "anu", "password": "guess"}
+        assert [through_the_proxy("/login/", **guess).status_code for _ in range(11)][-2:] == [
+            200,
+            429,
+        ]
+        assert through_the_proxy("/login/", visitor="192.0.2.2", **guess).status_code == 200
+
+
+def test_https_with_no_proxy_is_explained(tmp_path):
+    site = Site(tmp_path, GETAWAY_URL="https://club.example")
+    assert "set GETAWAY_PROXY" in site.run("site", "--port", site.port).stderr

@@ -1,0 +1,116 @@
+"""A site with one of everything, for the tests that visit every address."""
+
+import threading
+from datetime import date
+from types import SimpleNamespace
+
+from django.urls import URLResolver, get_resolver
+
+from engine import Rules
+from games.models import Replay, Worker
+from games.services import bots, leases, playing, schedules, storing, workers
+from league.models import Account, Season, Wish
+from league.names import parse_names
+from league.services import accounts, imports, leagues, merging, nights, players, tokens
+from tests.games.helpers import plan, tournament, upload
+from tests.league.helpers import Phone, open_night
+
+# What nobody outside the league may learn.
+PRIVATE = ["Zanzibar", "Xylophonist"]
+
+
+def build(name="Zanzibar", surname="Xylophonist"):
+    host = Account.objects.create_user("host")
+    bots.set_uploaders([host])
+    league = leagues.create(name=name, organiser=host, rules=Rules())
+    names = parse_names(", ".join(f"{letter}. {surname}" for letter in "ABCDEFGHI"))
+    family = {each.name[0]: each for each in players.add(league=league, names=names).new}
+    night = open_night(family, "ABCD", "EFG", title=f"{name} Cup")
+    nights.add_wish(wish=Wish(night=night, kind="apart", player=family["A"], other=family["E"]))
+    first, second = Phone(night), Phone(night)
+    deal, report = first.tap("A").deal, second.tap("B")
+    span = {"starts_on": date(2026, 1, 1), "ends_on": date(2026, 12, 31)}
+    season = leagues.save_season(season=Season(league=league), name=f"{name} season", **span)
+    sheet = f"Date,Players,Loser\n2026-01-01,A. {surname};B. {surname};C. {surname},A. {surname}\n"
+    return SimpleNamespace(
+        **vars(_bots_of(host, name)),
+        host=host,
+        api_token=tokens.create(account=host, name=name),
+        league=league,
+        family=family,
+        night=night,
+        deal=deal,
+        report=report,
+        season=season,
+        merge=merging.merge(source=family["I"], target=family["H"]),
+        draft=imports.keep_draft(
+            league=league, by=host, file_name=f"{name}.csv", content=sheet.encode()
+        ),
+        invitation=accounts.invite(league=league),
+    )
+
+
+def _bots_of(host, name):
+    workers.check_in("one")
+    Worker.objects.update(sandbox_obstacle="")
+    bot, made = upload("mine", creator=host), tournament(deals=6, creator=host)
+    batch = leases.claim(Worker())
+    storing.store(batch, playing.play(batch, threading.Event()))
+    # As if it had forfeited, which needs no sandbox.
+    loser = made.entries.create(bot=bot, number=2)
+    secrets = {"error_output": name, "transcript": name}
+    Replay.objects.filter(number=1).update(loser=loser, fault="crashed", **secrets)
+    weekly = schedules.start(plan(), at=None, repeat="weekly", creator=host)
+    return SimpleNamespace(bot=bot, tournament=made, schedule=weekly)
+
+
+def routes(patterns=None, namespace="", parameters=()):
+    """The name of every route, with the names of its parameters."""
+    for each in patterns or get_resolver().url_patterns:
+        named = (*parameters, *each.pattern.regex.groupindex)
+        if isinstance(each, URLResolver):
+            inner = f"{each.namespace}:" if each.namespace else namespace
+            yield from routes(each.url_patterns, inner, named)
+        else:
+            yield f"{namespace}{each.name}", named
+
+
+def arguments_for(world, route, parameters):
+    """What makes this route's address one of the world's."""
+    # The first of these words that is in a route's name says what its `pk` is.
+    rows = {
+        "token": world.host.tokens.get(),
+        "season": world.season,
+        "import": world.draft,
+        "invitation": world.invitation,
+        "organiser": world.host,
+        "undo-merge": world.merge,
+        "player": world.family["A"],
+        "anonymous": world.family["A"],
+        "api:wish": world.night.wishes.get(),
+        "api:report": world.report,
+        "schedule": world.schedule,
+        **dict.fromkeys(["tournament", "again", "replay", "record", "fault"], world.tournament),
+    }
+    row = next((row for word, row in rows.items() if word in route), world.night)
+    known = {
+        "pk": (world.deal if route in ("deal", "void-deal") else row).pk,
+        "slug": world.league.slug,
+        "night_id": world.night.pk,
+        "round_pk": world.night.current_round().pk,
+        "wish_pk": world.night.wishes.get().pk,
+        "player_id": world.family["A"].pk,
+        "report_id": world.report.pk,
+        "uuid": world.deal.uuid,
+        "tournament_id": world.tournament.pk,
+        **{"number": 1, "kind": "csv", "action": "pause", "name": "mine", "version": 1},
+        "bot": "mine",
+        "token": _token_for(world, route),
+    }
+    return {name: known[name] for name in parameters}
+
+
+def _token_for(world, route):
+    tokens = {"viewer": world.league.viewer_token, "tv": world.night.tv_token}
+    tokens |= {"viewer-calendar": tokens["viewer"], "join": world.invitation.token}
+    return tokens.get(route, world.night.tables.first().token)
