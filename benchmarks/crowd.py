@@ -53,11 +53,11 @@ class Device:
         self.route, self.path, self.every = route, path, every
         self._connection = HTTPConnection("127.0.0.1", port, timeout=30)
         self._cookies = {"getaway_session": session} if session else {}
-        self._page = ""
+        self._poll_query = self._buttons = ""
         self.records = False
 
     def open(self) -> None:
-        self._page = self._send("", "GET", self.path)
+        self._show(self._send("", "GET", self.path))
 
     def run(self, ends_at: float) -> None:
         due = time.monotonic() + random.uniform(0, self.every)
@@ -67,16 +67,18 @@ class Device:
             if self.records and due > next_tap:
                 self._tap()
                 next_tap += SECONDS_A_DEAL
-            self._poll()
+            self._show(self._send(self.route, "GET", self.path + self._poll_query))
             due += self.every
 
-    def _poll(self) -> None:
-        query = re.findall(r'hx-get="[^?"]*([^"]*)', self._page)[0].replace("&amp;", "&")
-        self._page = self._send(self.route, "GET", self.path + query) or self._page
+    def _show(self, page: str) -> None:
+        """A page that leaves a part out means that the old one stays."""
+        if poll := re.search(r'hx-get="[^?"]*([^"]*)', page):
+            self._poll_query = poll[1].replace("&amp;", "&")
+        if buttons := self.records and re.search(r'(?s)class="losers".*?</form>', page):
+            self._buttons = buttons[0]
 
     def _tap(self) -> None:
-        pad = re.findall(r'(?s)class="losers".*?</form>', self._page)[0]
-        fields = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)', pad))
+        fields = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)', self._buttons))
         fields["loser"] = random.choice(fields["players"].split())
         # Some answers never reach the phone, which then sends its tap again.
         for _ in range(1 + (random.random() < 0.2)):
@@ -144,7 +146,8 @@ def main() -> int:
     slowest = {route: quantiles(taken, n=20)[-1] for route, taken in times.items()}
     for route, taken in times.items():
         print(
-            f"{route}: {len(taken)} answers, median {median(taken):.0f} ms, 95% under {slowest[route]:.0f}"
+            f"{route}: {len(taken)} answers, median {median(taken):.0f} ms, "
+            f"95% under {slowest[route]:.0f}"
         )
     print(f"Results saved: {len(saved)}; stored: {len(stored)}. Errors: {len(errors)} {errors[:3]}")
     print(f"Meanwhile the bots played {played:,} deals.")

@@ -1,4 +1,4 @@
-"""Settings. The environment variables that change them are listed in docs/running.md."""
+"""Settings. The environment variables that change them are listed in docs/deployment.md."""
 
 import os
 from pathlib import Path

@@ -10,7 +10,7 @@ from django.utils.text import slugify
 from engine import Rules
 from engine.rules import STANDARD
 from league.errors import Refusal
-from league.models import Account, League, Night, Season
+from league.models import Account, League, Night, Season, Table
 from league.models.fields import new_token
 from league.names import Name, in_words, tidy
 
@@ -54,6 +54,7 @@ def touch(league_id: int) -> None:
 def refresh_live_pages(league: League) -> None:
     touch(league.pk)
     league.nights.update(version=F("version") + 1)
+    Table.objects.filter(night__league=league).update(version=F("version") + 1)
 
 
 def rewrite_history(league: League) -> None:

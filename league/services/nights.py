@@ -28,12 +28,17 @@ SET_UP = (
 
 
 @contextmanager
-def changing(night: Night) -> Iterator[None]:
-    """The one way to change a night: one request at a time, on fresh data, seen by live pages."""
+def changing(night: Night, *, only: Table | None = None) -> Iterator[None]:
+    """The one way to change a night: one request at a time, on fresh data, seen by live pages.
+
+    `only` is for a result at one table, which leaves the buttons of the others as they are.
+    """
     with transaction.atomic():
         touch(night.league_id)  # always before the night, so that locks cannot cross
         if not Night.objects.filter(pk=night.pk).update(version=F("version") + 1):
             raise Refusal("This night has been deleted.")
+        tables = Table.objects.filter(pk=only.pk) if only else night.tables.all()
+        tables.update(version=F("version") + 1)
         night.refresh_from_db()
         yield
 
@@ -135,7 +140,7 @@ def replace_tv_link(*, night: Night) -> None:
 def replace_table_link(*, table: Table) -> None:
     with changing(table.night):
         table.token = new_token()
-        table.save()
+        table.save(update_fields=["token"])
 
 
 def add_wish(*, wish: Wish) -> None:

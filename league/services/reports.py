@@ -5,10 +5,10 @@ from datetime import timedelta
 from enum import StrEnum
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Max, Q
 
 from league.errors import Refusal
-from league.models import Account, Deal, Player, Report, Round, Table
+from league.models import Account, Deal, Night, Player, Report, Round, Table
 from league.models.results import ReportQuerySet
 from league.services import deals, seats
 from league.services.nights import changing, require_not_closed
@@ -43,7 +43,7 @@ def submit(
 
     A phone that undoes a tap before hearing whether it arrived sends it again, `withdrawn`.
     """
-    with changing(table.night):
+    with changing(table.night, only=table):
         if report := Report.objects.filter(pk=id).first():
             if report.table != table:
                 raise Refusal("That tap belongs to another table.")
@@ -117,12 +117,24 @@ def answer(*, report: Report, answer: str, phone: UUID | None, by: Account | Non
         _decide_waiting(_queue_behind(report))
 
 
-def may_undo(deal: Deal, *, phone: UUID, is_host: bool) -> bool:
-    """A phone can take back its own tap, until the table's next deal is recorded."""
-    if deal.table is None or deal.table.deals.counted().last() != deal:
-        return False
-    is_untouched = not deal.changes.filter(action=deals.Action.CORRECTED).exists()
-    return is_host or (is_untouched and deal.reports.standing().filter(phone=phone).exists())
+def undoers(night: Night) -> dict[int, set[UUID]]:
+    """The deals that the host can undo, by id, each with the phones that can too.
+
+    A phone can take back its own tap, until it is corrected or the table's next deal is recorded.
+    """
+    at_tables = night.deals.counted().exclude(table=None).order_by()
+    phones: dict[int, set[UUID]] = {
+        pk: set() for _, pk in at_tables.values_list("table").annotate(Max("pk"))
+    }
+    taps = Report.objects.standing().filter(deal__in=phones)
+    untouched = taps.exclude(deal__changes__action=deals.Action.CORRECTED)
+    for deal, phone in untouched.values_list("deal", "phone"):
+        phones[deal].add(phone)
+    return phones
+
+
+def may_undo(deal: Deal, among: dict[int, set[UUID]], *, phone: UUID, is_host: bool) -> bool:
+    return deal.pk in among and (is_host or phone in among[deal.pk])
 
 
 def undo(*, deal: Deal, phone: UUID, by: Account | None) -> bool:
@@ -130,7 +142,7 @@ def undo(*, deal: Deal, phone: UUID, by: Account | None) -> bool:
     assert deal.night
     with changing(deal.night):
         require_not_closed(deal.night)
-        if not may_undo(deal, phone=phone, is_host=by is not None):
+        if not may_undo(deal, undoers(deal.night), phone=phone, is_host=by is not None):
             raise Refusal("That deal can no longer be undone here. The host can correct it.")
         standing = deal.reports.standing()
         (standing if by else standing.filter(phone=phone)).update(status=Status.DISCARDED)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Count, Max
+
 from engine.rules import MIN_PLAYERS, packs_for
 from league.models import Deal, Night, Player, Round, Table
 from league.names import in_words
@@ -15,16 +17,13 @@ class TableState:
     round: Round
     seated: list[Player]
     joining: list[Player]
-    # Those of this round that count, oldest first.
-    deals: list[Deal]
+    # Of the deals of this round that count.
+    played: int
+    last_deal: Deal | None
 
     @property
     def players(self) -> list[Player]:
         return [player for player in self.seated if player not in self.joining]
-
-    @property
-    def last_deal(self) -> Deal | None:
-        return self.deals[-1] if self.deals else None
 
     @property
     def last_number(self) -> int:
@@ -44,7 +43,7 @@ class TableState:
 
     @property
     def has_finished(self) -> bool:
-        return bool(self.round.deals_a_table and len(self.deals) >= self.round.deals_a_table)
+        return bool(self.round.deals_a_table and self.played >= self.round.deals_a_table)
 
 
 @dataclass(frozen=True)
@@ -95,18 +94,19 @@ def of(night: Night) -> Room:
 
 
 def tables_of(round: Round) -> list[TableState]:
-    waiting = set(seats.waiting(round))
-    played = list(round.deals.counted().select_related("loser", "dealer"))
-    return [
-        TableState(
-            table=table,
-            round=round,
-            seated=[seat.player for seat in row],
-            joining=[seat.player for seat in row if seat in waiting],
-            deals=[deal for deal in played if deal.table_id == table.pk],
-        )
-        for table, row in seats.by_table(round).items()
-    ]
+    waiting = set(seats.waiting(round).values_list("pk", flat=True))
+    by_table = round.deals.counted().order_by().values_list("table")
+    counts = {table: rest for table, *rest in by_table.annotate(Count("pk"), Max("pk"))}
+    last_deals = Deal.objects.select_related("loser", "dealer").in_bulk(
+        [last for _, last in counts.values()]
+    )
+    states = []
+    for table, row in seats.by_table(round).items():
+        played, last = counts.get(table.pk, (0, 0))
+        seated = [seat.player for seat in row]
+        joining = [seat.player for seat in row if seat.pk in waiting]
+        states.append(TableState(table, round, seated, joining, played, last_deals.get(last)))
+    return states
 
 
 def sitting_out(round: Round) -> list[Player]:

@@ -22,7 +22,7 @@ def record_once(
     number: int | None = None,
 ) -> tuple[Deal, bool]:
     """The deal, and whether it is new. It was played by those now at `table`, or by `players`."""
-    with changing(night):
+    with changing(night, only=table):
         if known := night.league.deals.filter(uuid=id).first():
             _check_is_the_same(known, night, table, players, loser)
             return known, False

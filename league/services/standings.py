@@ -25,17 +25,24 @@ class Board:
     ranks_everyone: bool = False
 
     @cached_property
+    def ranking(self) -> Rows:
+        return [
+            replace(row, note="guest") if row.who.is_guest and not row.note else row
+            for row in self._ranked(self.ledger)
+        ]
+
+    @cached_property
     def rows(self) -> Rows:
+        """The ranking, with each player's form and movement."""
         before = {row.who: row.rank for row in self._ranked(self.ledger.before_last_day())}
         forms = self.ledger.forms()
         return [
             replace(
                 row,
-                note=row.note or "guest" * row.who.is_guest,
                 form=forms.get(row.who.pk),
                 movement=was - row.rank if (was := before.get(row.who)) and row.rank else None,
             )
-            for row in self._ranked(self.ledger)
+            for row in self.ranking
         ]
 
     @property
@@ -115,7 +122,7 @@ def of_league(league: League, season: Season | None = None) -> Rows:
 
 
 def of_night(night: Night) -> Rows:
-    return board(night.league, night=night).rows
+    return board(night.league, night=night).ranking
 
 
 def season_of(night: Night) -> Season | None:

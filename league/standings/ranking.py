@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import lru_cache
 from math import ceil
 from operator import attrgetter
 from statistics import median
@@ -39,14 +39,17 @@ class Standing(Generic[Who]):
     movement: int | None = None
     form: Form | None = None
 
-    @cached_property
+    @property
     def loss_rate(self) -> Fraction:
-        return Fraction(self.losses, self.deals or 1)
+        return _fraction(self.losses, self.deals or 1)
 
-    @cached_property
+    @property
     def score(self) -> Fraction:
-        return self.losses / (self.expected or Fraction(1))
+        return _fraction(self.losses * self.expected.denominator, self.expected.numerator or 1)
 
+
+# Many players are level, and a sort need not work out that a fraction equals itself.
+_fraction = lru_cache(maxsize=4096)(Fraction)
 
 Measure = Callable[[Standing[Any]], Any]
 MEASURES: dict[str, Measure] = {

@@ -1,5 +1,6 @@
 """Small pieces that every template can use without loading anything."""
 
+from functools import lru_cache
 from typing import Protocol, SupportsFloat
 
 import segno
@@ -28,22 +29,27 @@ class Competitor(Protocol):
 
 @register.filter
 def badge(who: Competitor) -> SafeString:
-    return format_html(
-        '<span class="badge hue-{}" aria-hidden="true">{}</span>', who.hue, who.initials
-    )
+    return _badge(who.hue, who.initials)
 
 
 @register.filter
 def chip(who: Competitor) -> SafeString:
     """A player or a bot, as they look everywhere."""
-    return format_html('<span class="chip">{}<bdi>{}</bdi></span>', badge(who), str(who))
+    return _chip(who.hue, who.initials, str(who))
 
 
 @register.filter
 def short_chip(player: Player) -> SafeString:
-    return format_html(
-        '<span class="chip">{}<bdi>{}</bdi></span>', badge(player), player.short_label
-    )
+    return _chip(player.hue, player.initials, player.short_label)
+
+
+def _badge(hue: int, initials: str) -> SafeString:
+    return format_html('<span class="badge hue-{}" aria-hidden="true">{}</span>', hue, initials)
+
+
+@lru_cache(maxsize=4096)
+def _chip(hue: int, initials: str, name: str) -> SafeString:
+    return format_html('<span class="chip">{}<bdi>{}</bdi></span>', _badge(hue, initials), name)
 
 
 @register.filter

@@ -1,4 +1,4 @@
-"""The cells of the standings table. They are tags because a large league has thousands."""
+"""The parts of the standings table. They are in Python because a large league has thousands."""
 
 from typing import Any
 
@@ -7,7 +7,9 @@ from django.template import Context
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from league.models import League
 from league.standings import Form, Standing
+from league.templatetags.components import badge, chip, short_chip
 
 register = template.Library()
 
@@ -28,6 +30,43 @@ def heading(context: Context, column: str, label: str, css_class: str = "") -> S
         query.urlencode(),
         label,
     )
+
+
+@register.simple_tag(takes_context=True)
+def standing(context: Context, row: Standing[Any]) -> SafeString:
+    is_linked, is_precise = context.get("linked"), context.get("precise")
+    rate = f"{float(row.loss_rate):.{2 if is_precise else 0}%}" if row.deals else "–"
+    expected = f"{float(row.expected):,.{0 if is_precise else 1}f}"
+    # On a phone, the columns that do not fit go under those that do.
+    rate_below = is_linked and context["league"].ranking != League.Ranking.RATE
+    return mark_safe(
+        f"""<tr{' class="first"' if row.rank == 1 else ""}>"""
+        f'<td class="rank">{row.rank or "–"}{movement(row) if is_linked else ""}</td>'
+        f'<th scope="row" class="name">{_name(row, is_linked, context.get("brief"))}</th>'
+        f'<td><strong class="losses">{row.losses:,}</strong> {_narrow(f"of {row.deals:,}")}'
+        f"{_narrow(rate) if rate_below else ''}</td>"
+        f'<td class="wide deals">{row.deals:,}</td>'
+        f'<td class="rate">{rate}</td>'
+        f'<td class="wide">{expected}</td>'
+        f'<td class="score">{f"{float(row.score):,.2f}" if row.deals else "–"}'
+        f"{_narrow(f'{expected}<br>expected') if is_linked else ''}</td></tr>"
+    )
+
+
+def _name(row: Standing[Any], is_linked: object, is_brief: object) -> SafeString:
+    """The only cell with people's own text in it."""
+    who = row.who
+    note = format_html(' <span class="tag">{}</span>', row.note) if row.note else mark_safe("")
+    if not is_linked:
+        return (short_chip(who) if is_brief else chip(who)) + note
+    return format_html(
+        '<a href="{}" class="chip">{}<span><bdi>{}</bdi>{}{}</span></a>',
+        *(who.get_absolute_url(), badge(who), str(who), note, form_guide(row.form)),
+    )
+
+
+def _narrow(figures: str) -> str:
+    return f'<small class="narrow">{figures}</small>'
 
 
 @register.filter

@@ -12,8 +12,8 @@ from django.views.decorators.http import require_POST, require_safe
 from league import wording
 from league.forms.nights import NightForm
 from league.models import Night
-from league.services import attendance, knockout, nights, room, rounds
-from league.views import pads
+from league.services import attendance, knockout, nights, rounds
+from league.views import live, pads
 from league.views.access import (
     holds_viewer_link,
     host_of,
@@ -84,13 +84,14 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_see(request, slug, pk)
     if response := unchanged(request, night.version):
         return response
-    state = room.of(night)
-    context: dict[str, object] = {"room": state, "present": attendance.present(night)}
+    now = live.of(night)
+    state = now.room
+    context: dict[str, object] = {"live": now, "room": state, "present": attendance.present(night)}
     if night.is_closed:
         context["summary"] = wording.summary(night, state.standings)
     if host_of(request, night.league):
         in_use = [] if night.is_closed else state.tables
-        table_pads, questions = pads.for_tables(request, night.tables.all(), in_use, is_host=True)
+        table_pads, questions = pads.for_tables(request, now, in_use, is_host=True)
         context |= {
             "pads": table_pads,
             "questions": questions,

@@ -1,7 +1,7 @@
 """What one phone is shown of the tables: their buttons, and any taps that wait for an answer."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
@@ -12,6 +12,7 @@ from league.services import reports
 from league.services.reports import Answer
 from league.services.room import TableState
 from league.views.access import phone_of
+from league.views.live import Live
 
 
 @dataclass(frozen=True)
@@ -52,20 +53,25 @@ class Pad:
 
 
 def for_tables(
-    request: HttpRequest, tables: Iterable[Table], in_use: Iterable[TableState], *, is_host: bool
+    request: HttpRequest,
+    live: Live,
+    in_use: Sequence[TableState],
+    *,
+    is_host: bool,
+    only: Table | None = None,
 ) -> tuple[list[Pad], list[Question]]:
-    """A pad for each table in use, and the questions from the other tables."""
-    phone, in_use = phone_of(request), list(in_use)
-    questions = _questions(tables, phone, is_host=is_host)
+    """A pad for each table in use, and the questions from any others, or from `only` that one."""
+    phone = phone_of(request)
+    waiting = [report for report in live.waiting if only in (None, report.table)]
+    questions = _questions(waiting, phone, is_host=is_host)
     pads = [
         Pad(
             state,
             uuid4(),
-            bool(
-                state.last_deal and reports.may_undo(state.last_deal, phone=phone, is_host=is_host)
-            ),
+            state.last_deal is not None
+            and reports.may_undo(state.last_deal, live.undoers, phone=phone, is_host=is_host),
             [question for question in questions if question.report.table == state.table],
-            None if state.deals else round_before(state.round, state.table),
+            None if state.played else live.round_before(state.round, state.table),
         )
         for state in in_use
     ]
@@ -73,16 +79,8 @@ def for_tables(
     return pads, [question for question in questions if question.report.table not in with_pads]
 
 
-def round_before(round: Round, table: Table) -> Round | None:
-    """Not in a knockout, where no stage starts until the last has been played out."""
-    earlier = Round.objects.filter(seats__table=table, number=round.number - 1, deals_a_table=None)
-    return earlier.first()
-
-
-def _questions(tables: Iterable[Table], phone: UUID, *, is_host: bool) -> list[Question]:
+def _questions(waiting: list[Report], phone: UUID, *, is_host: bool) -> list[Question]:
     """The host sees them all. A phone sees its own, and hears of any disagreement at its table."""
-    waiting = Report.objects.waiting().filter(table__in=tables)
-    waiting = waiting.select_related("table__night", "round", "loser", "deal__loser")
     queued = Counter((each.phone, each.table_id) for each in waiting if each.is_queued)
     return [
         Question(

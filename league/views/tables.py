@@ -1,11 +1,12 @@
 """A table's own pages. Its secret link is all that a phone needs."""
 
 from http import HTTPStatus
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -13,7 +14,7 @@ from league.errors import Refusal
 from league.forms.results import OrderForm, ReportForm
 from league.models import Report, Table
 from league.services import attendance, deals, reports, room
-from league.views import pads
+from league.views import live, pads
 from league.views.access import host_of, phone_of
 from league.views.responses import go_back, is_poll, night_page, refusals_shown_on, unchanged
 
@@ -29,27 +30,45 @@ def _back_to(request: HttpRequest, table: Table) -> HttpResponse:
 @require_safe
 @never_cache
 def detail(request: HttpRequest, token: str) -> HttpResponse:
-    table = _table(token)
-    night = table.night
-    if response := unchanged(request, night.version):
+    """Every phone polls this, so it does as little as it can."""
+    asked = Table.objects.filter(token=token)
+    found = asked.values_list("night", "night__version", "night__league__history").first()
+    if found is None:
+        raise Http404
+    night_id, version, history = found
+    if response := unchanged(request, version):
         return response
-    is_host = host_of(request, night.league) is not None
-    state = room.of(night)
-    round_before = state.round and pads.round_before(state.round, table)
+    now = live.at_least(night_id, version, history)
+    if token not in now.tables:
+        raise Http404
+    night, table = now.night, now.tables[token]
+    context = {
+        "league": night.league,
+        "night": night,
+        "table": table,
+        "live": now,
+        "room": now.room,
+    }
+    if is_poll(request) and request.GET.get("pad") == str(table.version):
+        context["keeps_its_pad"] = True
+    else:
+        context |= _pad_for(request, now, table)
+    return render(request, f"league/{'_table' if is_poll(request) else 'table'}.html", context)
+
+
+def _pad_for(request: HttpRequest, now: live.Live, table: Table) -> dict[str, Any]:
+    is_host = host_of(request, now.night.league) is not None
+    round_before = now.room.round and now.round_before(now.room.round, table)
     is_finishing = round_before and request.GET.get("round") == str(round_before.pk)
-    seating = room.tables_of(round_before) if round_before and is_finishing else state.tables
-    in_use = [each for each in seating if each.table == table and not night.is_closed]
-    table_pads, questions = pads.for_tables(request, [table], in_use, is_host=is_host)
-    return night_page(
-        request,
-        "_table.html" if is_poll(request) else "table.html",
-        night,
-        table=table,
-        room=state,
-        pads=table_pads,
-        questions=questions,
-        round_before=round_before,
-    )
+    seating = room.tables_of(round_before) if round_before and is_finishing else now.room.tables
+    in_use = [each for each in seating if each.table == table and not now.night.is_closed]
+    table_pads, questions = pads.for_tables(request, now, in_use, is_host=is_host, only=table)
+    return {
+        "is_host": is_host,
+        "pads": table_pads,
+        "questions": questions,
+        "round_before": round_before,
+    }
 
 
 @require_safe

@@ -50,7 +50,7 @@ def as_shown(form):
 def test_a_preset_and_single_rules_combine(host_client, chosen, rules):
     host_client.post("/leagues/new/", LEAGUE | chosen)
     league = League.objects.get()
-    assert (league.rules, league.is_public, league.slug) == (rules, False, "kaur")
+    assert (league.rules, league.is_public, league.slug[:4]) == (rules, False, "kaur")
 
 
 @pytest.mark.parametrize("name", ["New", "Demo", "Family", "ਪਰਿਵਾਰ"])

@@ -1,0 +1,78 @@
+"""What every phone at a night sees alike, worked out once for each version of the night.
+
+A single result makes every phone in the room fetch its page within two seconds.
+"""
+
+from functools import cached_property, lru_cache
+from hashlib import sha256
+from threading import Lock
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
+
+from league.models import Night, Report, Round, Table
+from league.services import reports, room
+
+_one_at_a_time = Lock()
+
+
+class Live:
+    def __init__(self, night: Night) -> None:
+        # Versions are read before what they stand for, so a page is never older than it says.
+        self.night, self.tables = night, {table.token: table for table in night.tables.all()}
+        self.room = room.of(night)
+        self.undoers = reports.undoers(night)
+        waiting = Report.objects.waiting().filter(table__night=night)
+        self.waiting = list(waiting.select_related("table__night", "round", "loser", "deal__loser"))
+        context = {"league": night.league, "night": night, "room": self.room}
+        self.standings = render_to_string("league/_tonight.html", context)
+
+    @cached_property
+    def seating_id(self) -> str:
+        """Changes with anything that the drawing of the seating shows."""
+        groups = [(state.table.number, state.seated) for state in self.room.tables]
+        groups.append((0, self.room.sitting_out))
+        shown = [
+            (n, [(each.name, each.nickname, each.hue) for each in group]) for n, group in groups
+        ]
+        return sha256(repr((self.night.house_rules, shown)).encode()).hexdigest()[:16]
+
+    @property
+    def seating_on_show(self) -> str | None:
+        return self.seating_id if self.room.tables and not self.night.is_closed else None
+
+    def round_before(self, round: Round, table: Table) -> Round | None:
+        """Not in a knockout, where no stage starts until the last has been played out."""
+        return self._used_in.get((round.number - 1, table.pk))
+
+    @cached_property
+    def _used_in(self) -> dict[tuple[int, int], Round]:
+        current = self.room.round.number if self.room.round else 0
+        earlier = self.night.rounds.filter(number=current - 1, deals_a_table=None).first()
+        if earlier is None:
+            return {}
+        return {
+            (earlier.number, pk): earlier for pk in earlier.seats.values_list("table", flat=True)
+        }
+
+
+def of(night: Night) -> Live:
+    return at_least(night.pk, night.version, night.league.history)
+
+
+def at_least(night_id: int, version: int, history: UUID) -> Live:
+    """As of this version of the night, or a later one."""
+    # Requests that arrive together wait for the first one's work, rather than repeat it.
+    with _one_at_a_time:
+        latest = _latest(night_id, history)
+        if not latest or latest[0].night.version < version:
+            latest[:] = [
+                Live(get_object_or_404(Night.objects.select_related("league"), pk=night_id))
+            ]
+        return latest[0]
+
+
+@lru_cache(maxsize=16)
+def _latest(night_id: int, history: UUID) -> list[Live]:
+    return []
