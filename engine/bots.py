@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine.errors import UnreadableError
 
-RANDOM, STEADY = range(2)
+RANDOM, STEADY, COUNTER, EXPERT = range(4)
 
 
 class BuiltIn(NamedTuple):
@@ -21,6 +21,18 @@ BUILT_IN = {
         "Ducks under the top card, sheds its shortest suit, "
         "and avoids leading a suit that the next player lacks.",
         6e-7,
+    ),
+    "counter": BuiltIn(
+        COUNTER,
+        "Counts the cards, remembers who picked up what and who lacks which suit, "
+        "and weighs the risk of each move.",
+        1.2e-6,
+    ),
+    "expert": BuiltIn(
+        EXPERT,
+        "Guesses the hidden hands from the play so far, hundreds of times over, "
+        "and tries each move on every guess.",
+        0.04,
     ),
 }
 

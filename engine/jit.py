@@ -26,6 +26,11 @@ def inlined(function: Function) -> Function:
     )
 
 
+def separate(function: Function) -> Function:
+    """The same, for a function too big to copy into each of its callers."""
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+
+
 class Cache:
     """A folder of machine code, named after the sources that it was compiled from.
 

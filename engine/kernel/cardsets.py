@@ -33,6 +33,12 @@ def whole_suit(suit: int) -> int:
 
 
 @inlined
+def up_to(card: int) -> int:
+    """A mask of this card and all below it, those of earlier suits included."""
+    return (2 << card) - 1
+
+
+@inlined
 def size(cards: CardSet, among: int) -> int:
     return bits.count(cards.once & among) + bits.count(cards.twice & among)
 
@@ -59,6 +65,12 @@ def remove(cards: CardSet, card: int) -> None:
     """Take out one copy of the card, if there is any."""
     cards.once &= ~(1 << card) | cards.twice
     cards.twice &= ~(1 << card)
+
+
+@inlined
+def remove_all(cards: CardSet, some: CardSet) -> None:
+    cards.once &= ~some.once | cards.twice & ~some.twice
+    cards.twice &= ~some.once
 
 
 @inlined

@@ -32,3 +32,10 @@ def below(stream: Stream, limit: int) -> Any:
     """A whole number from 0 up to, but not including, `limit`."""
     stream.position += _STRIDE
     return np.int64((_scramble(stream.position) >> uint64(32)) * uint64(limit) >> uint64(32))
+
+
+@inlined
+def split(stream: Stream, branch: Stream) -> None:
+    """Start another stream from this one's next number."""
+    stream.position += _STRIDE
+    branch.position = _scramble(stream.position)

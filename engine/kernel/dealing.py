@@ -19,6 +19,7 @@ def clear_table(state: State, number: int, dealer: int) -> None:
     table.trump = NO_SUIT
     table.loser = NOBODY
     table.players_in = table.players
+    table.away = 0
     table.tricks = table.pick_ups = table.thullas = table.cards_played = table.stalled = 0
     cardsets.clear(table.latest_discards)
     cardsets.clear(table.older_discards)

@@ -10,7 +10,7 @@ from typing import Any
 from engine.jit import Cache, inlined
 from engine.kernel import bots, cardsets, dealing, play
 from engine.kernel.cardsets import ANY_CARD
-from engine.kernel.state import DECLINE, NOBODY, OVER, TAKE, TO_DRAW, State
+from engine.kernel.state import NOBODY, OVER, TO_DRAW, State
 from engine.tally import CARDS_PLAYED, STALLS, THULLAS
 
 _ENGINE = Path(__file__).parents[1]
@@ -51,28 +51,16 @@ def legal_cards(box: Any) -> int:
 
 
 @inlined
-def _make_move(state: State, move: int) -> None:
-    if move == TAKE:
-        play.take(state)
-    elif move == DECLINE:
-        play.decline(state.table)
-    elif state.table.phase == TO_DRAW:
-        play.draw(state, move)
-    else:
-        play.play(state, move)
-
-
-@inlined
 def _choose_move(state: State, bot: int) -> int:
     table = state.table
     if table.phase == TO_DRAW:
         return cardsets.pick(play.drawable_cards(state), ANY_CARD, state.draw_stream)
-    return bots.choose(bot, table, state.hands[table.turn], state.seat_streams[table.turn])
+    return bots.choose(bot, state)
 
 
 @cache.compiled
 def make_move(box: Any, move: int) -> None:
-    _make_move(box[0], move)
+    play.make_move(box[0], move)
 
 
 @cache.compiled
@@ -90,7 +78,7 @@ def advance(box: Any, lineup: Any) -> None:
         bot = lineup[table.turn]
         if bot == NOT_BUILT_IN and table.phase != TO_DRAW:
             return
-        _make_move(state, _choose_move(state, bot))
+        play.make_move(state, _choose_move(state, bot))
 
 
 @cache.compiled

@@ -5,6 +5,7 @@ from engine.kernel import cardsets
 from engine.kernel.cardsets import ACE_OF_SPADES, ANY_CARD, CardSet, suit_of, whole_suit
 from engine.kernel.state import (
     ANY_TIME,
+    DECLINE,
     DISCARDED,
     DRAW_DISCARD,
     DREW,
@@ -17,6 +18,7 @@ from engine.kernel.state import (
     PASS_LEAD,
     PICKED_UP,
     PLAYED,
+    TAKE,
     THROWN,
     TO_ANSWER_OFFER,
     TO_DRAW,
@@ -57,6 +59,18 @@ def open_trick(table: Table, leader: int) -> None:
         table.phase = TO_DRAW
     else:
         table.phase = TO_PLAY if table.rules.take_hand == NEVER else TO_ANSWER_OFFER
+
+
+@inlined
+def make_move(state: State, move: int) -> None:
+    if move == TAKE:
+        take(state)
+    elif move == DECLINE:
+        decline(state.table)
+    elif state.table.phase == TO_DRAW:
+        draw(state, move)
+    else:
+        play(state, move)
 
 
 @inlined
@@ -251,6 +265,7 @@ def leave_table(table: Table, seat: int) -> None:
         previous = table.next[previous]
     table.next[previous] = successor
     table.players_in -= 1
+    table.away |= 1 << seat
     if table.players_in == 1:
         table.loser = successor
         table.phase = OVER

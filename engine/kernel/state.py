@@ -54,6 +54,7 @@ TABLE = np.dtype(
         ("thullas", np.int64),
         ("cards_played", np.int64),
         ("players_in", np.int64),
+        ("away", np.int64),  # a bit for each seat that has got away
         ("loser", np.int64),
         ("stalled", np.int64),
         # The trick under way.
@@ -77,6 +78,50 @@ TABLE = np.dtype(
     align=True,
 )
 
+HABIT = np.dtype([("doubted", np.int64), ("lapses", np.int64)], align=True)
+
+# What `expert` makes of one seat's play.
+READING = np.dtype(
+    [
+        ("plays", np.int64),
+        ("voids", np.int64),  # a mask of the suits that none of its unseen cards is of
+        ("shown", np.int64),  # a mask of the cards that it picked up and has not played
+        ("sound", HABIT),
+        ("cautious", HABIT),
+    ],
+    align=True,
+)
+
+# A deal that `expert` imagines. It has all that the rules need, and a log for one move.
+WORLD = np.dtype(
+    [
+        ("table", TABLE),
+        ("hands", CARD_SET, MAX_PLAYERS),
+        ("stream", STREAM),
+        ("logged", np.uint64),
+        ("log", np.uint16, 2 * MAX_PLAYERS),
+    ],
+    align=True,
+)
+
+# The working memory of `expert`. Nothing in it is kept from one move to the next.
+SCRATCH = np.dtype(
+    [
+        ("readings", READING, MAX_PLAYERS),
+        ("known", CARD_SET, MAX_PLAYERS),
+        ("pool", CARD_SET),
+        ("unseen", np.int64),  # how many of the places are in use
+        ("places", np.dtype([("seat", np.uint8), ("card", np.uint8)]), MAX_CARDS),
+        ("doubts", np.int8, (MAX_PLAYERS, 64)),  # by seat and card
+        ("guess", CARD_SET, MAX_PLAYERS),
+        ("cast", np.int8, MAX_PLAYERS),  # the bot that stands in for each seat
+        ("luck", STREAM),
+        ("candidates", np.dtype([("move", np.int64), ("cost", np.int64)]), MAX_CARDS // 2),
+        ("world", WORLD),
+    ],
+    align=True,
+)
+
 STATE = np.dtype(
     [
         ("table", TABLE),
@@ -86,6 +131,7 @@ STATE = np.dtype(
         ("draw_stream", STREAM),
         ("seat_streams", STREAM, MAX_PLAYERS),
         ("pack", np.uint8, MAX_CARDS),
+        ("scratch", SCRATCH),
         ("logged", np.uint64),
         ("log", np.uint16, MAX_EVENTS),
     ],
@@ -94,6 +140,9 @@ STATE = np.dtype(
 
 Table: TypeAlias = Any
 State: TypeAlias = Any
+Habit: TypeAlias = Any
+Reading: TypeAlias = Any
+Scratch: TypeAlias = Any
 
 
 @inlined

@@ -1,28 +1,14 @@
-"""The built-in bots. Each is handed the public table and its own hand, so none can peek.
+"""`steady` ducks under the top card, and sheds its shortest suit."""
 
-`random` and `steady` are yardsticks for other bots: their play must never change.
-"""
-
-from engine.bots import RANDOM
 from engine.jit import inlined
 from engine.kernel import bits, cardsets
 from engine.kernel.cardsets import SUITS, CardSet, whole_suit
-from engine.kernel.chance import Stream
 from engine.kernel.play import legal_cards
-from engine.kernel.state import DECLINE, MAX_CARDS, NO_SUIT, TO_ANSWER_OFFER, Table
+from engine.kernel.state import MAX_CARDS, NO_SUIT, Table
 
 
 @inlined
-def choose(bot: int, table: Table, hand: CardSet, stream: Stream) -> int:
-    if table.phase == TO_ANSWER_OFFER:
-        return DECLINE
-    if bot == RANDOM:
-        return cardsets.pick(hand, legal_cards(table, hand), stream)
-    return _steady(table, hand)
-
-
-@inlined
-def _steady(table: Table, hand: CardSet) -> int:
+def choose_card(table: Table, hand: CardSet) -> int:
     legal = legal_cards(table, hand)
     if table.led_suit == NO_SUIT:
         safe = legal & ~_known_lacks(table, table.next[table.turn])

@@ -1,0 +1,73 @@
+"""Playing an imagined deal to its end, by the same rules as a real one."""
+
+from engine.bots import COUNTER, RANDOM, STEADY
+from engine.jit import inlined, separate
+from engine.kernel import cardsets, play, records
+from engine.kernel.bots import counter, steady
+from engine.kernel.cardsets import ANY_CARD
+from engine.kernel.chance import Stream, below
+from engine.kernel.state import (
+    DECLINE,
+    NEVER,
+    OVER,
+    TO_DRAW,
+    TO_PLAY,
+    Scratch,
+    Table,
+)
+
+LOSS = 8
+_CLOSE_SHAVE = 1
+_CAUTIOUS_IN_16 = 12
+_LAPSES_OF_ERRATIC = 1
+
+
+@inlined
+def cast_players(table: Table, stream: Stream, scratch: Scratch) -> None:
+    """Choose a bot to stand in for each seat: the one that its play has been most like."""
+    for seat in range(table.players):
+        reading = scratch.readings[seat]
+        if seat == table.turn:
+            scratch.cast[seat] = COUNTER
+        elif reading.sound.lapses >= _LAPSES_OF_ERRATIC:
+            scratch.cast[seat] = RANDOM
+        elif reading.cautious.lapses or below(stream, 16) >= _CAUTIOUS_IN_16:
+            scratch.cast[seat] = COUNTER
+        else:
+            scratch.cast[seat] = STEADY
+
+
+@separate
+def play_out(real_table: Table, move: int, luck: Stream, scratch: Scratch) -> tuple[int, int]:
+    """Make a move with the guessed hands, and play on until its player is out of the deal.
+
+    Returns the cost of the outcome to that player, and the number of moves made.
+    """
+    world, player = scratch.world, real_table.turn
+    table, stream = world.table, world.stream
+    records.copy(table, real_table)
+    for seat in range(table.players):
+        records.copy(world.hands[seat], scratch.guess[seat])
+    records.copy(stream, luck)
+    table.rules.take_hand = NEVER  # Takes are rare, and offering them would double the work.
+    moves = 0
+    while True:
+        world.logged = 0
+        play.make_move(world, move)
+        moves += 1
+        if table.phase == OVER:
+            return LOSS if table.loser == player else _CLOSE_SHAVE, moves
+        if table.away >> player & 1:
+            return 0, moves
+
+        hand, bot = world.hands[table.turn], scratch.cast[table.turn]
+        if table.phase == TO_DRAW:
+            move = cardsets.pick(play.drawable_cards(world), ANY_CARD, stream)
+        elif table.phase != TO_PLAY:
+            move = DECLINE
+        elif bot == COUNTER:
+            move = counter.choose(table, hand)
+        elif bot == STEADY:
+            move = steady.choose_card(table, hand)
+        else:
+            move = cardsets.pick(hand, play.legal_cards(table, hand), stream)

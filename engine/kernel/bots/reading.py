@@ -1,0 +1,108 @@
+"""What the play so far says about each seat: what it cannot hold, and what it probably does not.
+
+A sound player ducks as high as it can and throws the highest card of a suit. A cautious one also
+leads the lowest of a suit, ducks whenever it can, and otherwise plays its highest. So each card
+played casts doubt on others, until the seat shows that it has no such habit.
+"""
+
+from typing import Any
+
+from engine.jit import inlined
+from engine.kernel.cardsets import ACE_OF_SPADES, suit_of, up_to, whole_suit
+from engine.kernel.state import (
+    DISCARDED,
+    DREW,
+    NO_CARD,
+    PICKED_UP,
+    PLAYED,
+    TOOK,
+    Habit,
+    Reading,
+    Table,
+    read_log_entry,
+)
+
+_unpack = inlined(read_log_entry)
+
+# Each degree of doubt halves the chance that a seat holds a card.
+_SOUND_DOUBT = 5
+_CAUTIOUS_DOUBT = 3
+
+
+@inlined
+def read_history(table: Table, history: Any, readings: Any) -> None:
+    for seat in range(table.players):
+        reading = readings[seat]
+        reading.plays = reading.voids = reading.shown = 0
+        reading.sound.doubted = reading.sound.lapses = 0
+        reading.cautious.doubted = reading.cautious.lapses = 0
+
+    top, trick, has_opened = NO_CARD, 0, False
+    for entry in history:
+        kind, seat, detail = _unpack(int(entry))
+        reading = readings[seat]
+        if kind == PLAYED:
+            if has_opened or detail != ACE_OF_SPADES:
+                _note_play(reading, detail, top)
+            if top == NO_CARD or suit_of(detail) == suit_of(top):
+                top = max(top, detail)
+            trick |= 1 << detail
+            has_opened = True
+        elif kind == PICKED_UP:
+            reading.shown |= trick
+            top, trick = NO_CARD, 0
+        elif kind == DISCARDED:
+            top, trick = NO_CARD, 0
+        elif kind == DREW:
+            reading.shown |= 1 << detail
+        elif kind == TOOK:
+            _join(reading, readings[detail])
+
+
+@inlined
+def doubt(reading: Reading, card: int) -> int:
+    """How unlikely the seat is to hold a card that it has not been seen with."""
+    return max(
+        _doubt_from(reading.sound, card, _SOUND_DOUBT),
+        _doubt_from(reading.cautious, card, _CAUTIOUS_DOUBT),
+    )
+
+
+@inlined
+def _doubt_from(habit: Habit, card: int, degrees: int) -> int:
+    return int((habit.doubted >> card & 1) * degrees >> min(2 * habit.lapses, degrees))
+
+
+@inlined
+def _note_play(reading: Reading, card: int, top: int) -> None:
+    suit = whole_suit(suit_of(card))
+    higher, lower = suit & ~up_to(card), suit & up_to(card) >> 1
+    sound = cautious = 0
+    if top == NO_CARD:
+        cautious = lower
+    elif suit_of(card) != suit_of(top):
+        reading.voids |= whole_suit(suit_of(top))
+        sound = higher
+    elif card <= top:
+        sound = higher & up_to(top) >> 1
+    else:
+        cautious = higher | lower & up_to(top) >> 1
+    _note_passed_over(reading.sound, sound, card, reading.shown)
+    _note_passed_over(reading.cautious, cautious, card, reading.shown)
+    reading.shown &= ~(1 << card)
+    reading.plays += 1
+
+
+@inlined
+def _note_passed_over(habit: Habit, better: int, card: int, shown: int) -> None:
+    """`better` are the cards that the habit would have preferred to this one."""
+    habit.lapses += (better & shown | habit.doubted & ~shown & 1 << card) != 0
+    habit.doubted |= better
+
+
+@inlined
+def _join(taker: Reading, source: Reading) -> None:
+    taker.shown |= source.shown
+    taker.voids &= source.voids
+    taker.sound.doubted &= source.sound.doubted
+    taker.cautious.doubted &= source.cautious.doubted
