@@ -7,7 +7,8 @@ from numpy import uint64
 
 from engine.jit import inlined
 
-STREAM = np.dtype([("position", uint64)], align=True)
+# A stream works its next number out ahead, so that no move waits for the multiplications.
+STREAM = np.dtype([("position", uint64), ("ready", uint64)], align=True)
 Stream: TypeAlias = Any
 
 _STRIDE = uint64(0x9E3779B97F4A7C15)
@@ -21,21 +22,28 @@ def _scramble(bits: uint64) -> uint64:
 
 
 @inlined
+def _step_from(stream: Stream, position: uint64) -> None:
+    stream.position = position + _STRIDE
+    stream.ready = _scramble(position + _STRIDE)
+
+
+@inlined
 def start(stream: Stream, key: Any, deal_number: int, stream_number: int) -> None:
     # Every step can be reversed, so no two deals of one key start a stream in the same place.
     deal = _scramble(key[0] + uint64(deal_number) * _STRIDE) ^ key[1]
-    stream.position = _scramble(deal + uint64(stream_number) * _STRIDE)
+    _step_from(stream, _scramble(deal + uint64(stream_number) * _STRIDE))
 
 
 @inlined
 def below(stream: Stream, limit: int) -> Any:
     """A whole number from 0 up to, but not including, `limit`."""
-    stream.position += _STRIDE
-    return np.int64((_scramble(stream.position) >> uint64(32)) * uint64(limit) >> uint64(32))
+    number = stream.ready
+    _step_from(stream, stream.position)
+    return np.int64((number >> uint64(32)) * uint64(limit) >> uint64(32))
 
 
 @inlined
 def split(stream: Stream, branch: Stream) -> None:
     """Start another stream from this one's next number."""
-    stream.position += _STRIDE
-    branch.position = _scramble(stream.position)
+    _step_from(branch, stream.ready)
+    _step_from(stream, stream.position)

@@ -1,5 +1,7 @@
 """Setting a table up, shuffling and dealing."""
 
+import numpy as np
+
 from engine.jit import inlined
 from engine.kernel import cardsets, chance
 from engine.kernel.cardsets import ACE_OF_SPADES, RANKS, SUITS
@@ -7,8 +9,11 @@ from engine.kernel.state import CLOCKWISE, NO_SUIT, NOBODY, PILES, State, Table
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK, PILE_SLACK
 
 _PACK_SIZE = SUITS * RANKS
-_PACK = tuple(suit << 4 | rank for suit in range(SUITS) for rank in range(RANKS))
 _MARKED = 0x80
+_TWO_PACKS = np.array(
+    [suit << 4 | rank for suit in range(SUITS) for rank in range(RANKS)] * 2, np.uint8
+)
+_TWO_PACKS[ACE_OF_SPADES] |= _MARKED
 
 
 @inlined
@@ -40,9 +45,8 @@ def deal_cards(state: State) -> int:
     """Fill the hands from a shuffled pack, and return the opener."""
     table, pack = state.table, state.pack
     left = _PACK_SIZE if table.players <= MAX_PLAYERS_WITH_ONE_PACK else 2 * _PACK_SIZE
-    for position in range(_PACK_SIZE):
-        pack[position] = pack[_PACK_SIZE + position] = _PACK[position]
-    pack[ACE_OF_SPADES] |= _MARKED
+    for position in range(2 * _PACK_SIZE):
+        pack[position] = _TWO_PACKS[position]
 
     _share_evenly(table, left)
     if table.rules.deal == PILES:
@@ -55,7 +59,7 @@ def deal_cards(state: State) -> int:
             position = chance.below(state.card_stream, left)
             card = int(pack[position])
             left -= 1
-            pack[position] = pack[left]
+            pack[position] = pack[np.uint64(left)]
             cardsets.add(state.hands[seat], card & ~_MARKED)
             if card & _MARKED:
                 opener = seat

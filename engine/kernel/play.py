@@ -77,6 +77,8 @@ def make_move(state: State, move: int) -> None:
 def play(state: State, card: int) -> None:
     table = state.table
     seat, suit = table.turn, suit_of(card)
+    # Whoever can follow does. Asking the hand, not the card, lets the processor know sooner.
+    follows = state.hands[seat].once & table.demanded != 0
     log(state, PLAYED, seat, card)
     _give_up(state, seat, card)
     cardsets.add(table.trick, card)
@@ -88,7 +90,7 @@ def play(state: State, card: int) -> None:
         table.demanded = whole_suit(suit)
 
     is_thulla = False
-    if suit == table.led_suit:
+    if follows:
         table.highest_followed = max(table.highest_followed, card)
         _challenge_top(table, seat, card)
     else:
