@@ -10,7 +10,7 @@ import numpy as np
 from engine.jit import inlined
 from engine.kernel import bits, cardsets
 from engine.kernel.cardsets import ANY_CARD, RANKS, CardSet, suit_of, whole_suit
-from engine.kernel.state import Table
+from engine.kernel.state import MAX_CARDS, Table
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK
 
 _PRECISION = 8
@@ -25,6 +25,8 @@ _HOLDS_NONE = np.array(
     ],
     np.int16,
 )
+# By the number of unseen cards, with 16 more bits of precision.
+_SHARE_PER_CARD = (_SHARES << 16) // np.arange(MAX_CARDS + 1).clip(1) + 1
 # By the number of cards in a suit, and how many of them are lower. With none, a card is highest.
 _HEIGHTS = np.array(
     [
@@ -39,6 +41,7 @@ class Count(NamedTuple):
     outside: int  # a mask of the cards in other hands
     unseen: int  # those of them that nobody was seen to pick up
     share_per_card: int  # what each unseen card adds to its holder's share of them
+    previous: int  # the seat that plays just before
 
 
 class Outlook(NamedTuple):
@@ -58,12 +61,12 @@ def count_cards(table: Table, hand: CardSet) -> Count:
     outside = ANY_CARD & ~(once if table.players <= MAX_PLAYERS_WITH_ONE_PACK else twice)
 
     unseen, unseen_cards = outside, 0
-    seat = table.next[table.turn]
-    while seat != table.turn:
+    seat = table.turn
+    while table.next[seat] != table.turn:
+        seat = table.next[seat]
         unseen &= ~table.seen_in_hand[seat].once
         unseen_cards += unseen_in_hand(table, seat)
-        seat = table.next[seat]
-    return Count(outside, unseen, (_SHARES << 16) // max(unseen_cards, 1) + 1)
+    return Count(outside, unseen, _SHARE_PER_CARD[np.uint64(unseen_cards)], seat)
 
 
 @inlined

@@ -14,7 +14,7 @@ from engine.kernel.play import legal_cards
 from engine.kernel.state import DECLINE, TAKE, TO_ANSWER_OFFER, Scratch, Table
 
 # The most moves that it imagines to choose one card. Its time is in proportion.
-BUDGET = 100_000
+BUDGET = 140_000
 
 _OFFERS_TO_A_CARD = 4
 _PLAYS_TO_HALVE_BUDGET = 20
