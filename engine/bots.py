@@ -15,12 +15,12 @@ class BuiltIn(NamedTuple):
 
 
 BUILT_IN = {
-    "random": BuiltIn(RANDOM, "Plays any legal card, by chance.", 6e-7),
+    "random": BuiltIn(RANDOM, "Plays any legal card, by chance.", 4e-7),
     "steady": BuiltIn(
         STEADY,
         "Ducks under the top card, sheds its shortest suit, "
         "and avoids leading a suit that the next player lacks.",
-        6e-7,
+        5e-7,
     ),
     "counter": BuiltIn(
         COUNTER,
@@ -32,7 +32,7 @@ BUILT_IN = {
         EXPERT,
         "Guesses the hidden hands from the play so far, hundreds of times over, "
         "and tries each move on every guess.",
-        0.04,
+        0.035,
     ),
 }
 

@@ -88,8 +88,8 @@ def lacks(table: Table, count: Count, seat: int, cards: int) -> int:
     """The chance that a seat holds none of these cards, which are of one suit."""
     share = unseen_in_hand(table, seat) * count.share_per_card >> 16
     possible = bits.count(cards & count.unseen & ~table.unfollowed[seat])
-    chance = int(_HOLDS_NONE[np.uint64(share), np.uint64(possible)])
-    return chance * (table.seen_in_hand[seat].once & cards == 0)
+    none_seen: bool = table.seen_in_hand[seat].once & cards == 0
+    return int(_HOLDS_NONE[np.uint64(share), np.uint64(possible)]) * none_seen
 
 
 @inlined

@@ -14,14 +14,14 @@ from engine.kernel.play import legal_cards
 from engine.kernel.state import DECLINE, TAKE, TO_ANSWER_OFFER, Scratch, Table
 
 # The most moves that it imagines to choose one card. Its time is in proportion.
-BUDGET = 140_000
+BUDGET = 160_000
 
 _OFFERS_TO_A_CARD = 4
 _PLAYS_TO_HALVE_BUDGET = 20
 _GUESSES_A_ROUND = 16
-_HEAD_START = 12
-_CONFIDENCE = 40
-_MOVES_A_GUESS = 48
+_HEAD_START = 12  # in the units of `LOSS`
+_CONFIDENCE = 40  # tenths of a squared standard error
+_MOVES_A_GUESS = 48  # what making a guess is charged to the budget
 
 
 @separate
@@ -85,7 +85,8 @@ def _race(table: Table, stream: Stream, scratch: Scratch, running: int, budget: 
             for index in range(running):
                 candidate = scratch.candidates[index]
                 cost, moves = playouts.play_out(table, candidate.move, scratch.luck, scratch)
-                candidate.cost += cost
+                # Play-outs flatter a take, so it has to be better by a wide margin.
+                candidate.cost += cost + cost // 2 * (candidate.move == TAKE)
                 spent += moves
             if spent >= budget:
                 break
