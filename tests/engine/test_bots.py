@@ -1,0 +1,178 @@
+import os
+import random
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from engine import Action, Deal, Rules
+from engine.bots import BUILT_IN, code_of
+from engine.encoding import decode_cards, encode_card_sets, new_box
+from engine.kernel import entry
+from engine.kernel.state import DECLINE, OVER, TAKE, TO_DRAW
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from engine.series import Series
+from engine.tally import CARDS_PLAYED
+from tests.engine.helpers import EVERY_RULE_SET, position, rules_id
+
+SIZES = range(MIN_PLAYERS, MAX_PLAYERS + 1)
+STRONG_BOTS = ["counter", "expert"]
+TABLES_TO_PEEK_AT = [
+    (4, Rules()),
+    (3, Rules(empty_lead="take_card", trump="thrown")),
+    (5, Rules(take_hand="any_time", deal="piles")),
+    (9, Rules(take_hand="before_trick", trump="unfollowed")),
+]
+
+
+def tally_of(bots, *ranges, rules=None):
+    series = Series.at_one_table(bots, rules or Rules(), seed=1)
+    for numbers in ranges:
+        series.play(numbers)
+    return series.tally
+
+
+def losses_among(bot, rival, deals, **rules):
+    return tally_of([bot, *[rival] * 3], range(deals), rules=Rules(**rules)).losses[:, 0].sum()
+
+
+@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=rules_id)
+def test_every_move_is_legal_and_a_batch_makes_the_same_ones(rules):
+    players = SIZES[EVERY_RULE_SET.index(rules) % len(SIZES)]
+    bots = ["expert", *["counter", "random", "counter", "steady"] * 4][:players]
+    deal, cards_played = Deal.shuffled(players, rules, seed=1), 0
+    while not deal.is_over:
+        move = deal.suggest(bots[deal.turn])
+        assert move in deal.legal_moves
+        deal.play(move)
+        cards_played += not isinstance(move, Action)
+
+    tally = tally_of(bots, range(1), rules=rules)
+    assert tally.losses[0, deal.loser] == 1
+    assert tally.totals[0, CARDS_PLAYED] == cards_played
+
+
+def choices_in_a_deal(players, rules):
+    """The state before each of seat 0's moves. All play at random, and seat 1 may take."""
+    box, chance = new_box(players, rules, seed=1), random.Random(1)
+    table = box[0]["table"]
+    entry.start_shuffled(box, 0, 0)
+    while table["phase"] != OVER:
+        if table["turn"] == 0 and table["phase"] != TO_DRAW:
+            yield box.copy()
+        move = entry.choose_move(box, code_of("random"))
+        if move == DECLINE and table["turn"] == 1 and chance.random() < 0.1:
+            move = TAKE
+        entry.make_move(box, move)
+
+
+def with_secrets_changed(box, chance):
+    """The same position as seat 0 sees it, with all that is hidden from that seat made anew."""
+    box = box.copy()
+    state = box[0]
+    others = range(1, state["table"]["players"])
+    hands, seen = state["hands"], state["table"]["seen_in_hand"]
+    shown = {seat: decode_cards(*seen.item(seat)) for seat in others}
+    unseen = [
+        card
+        for seat in others
+        for card in (Counter(decode_cards(*hands.item(seat))) - Counter(shown[seat])).elements()
+    ]
+    chance.shuffle(unseen)
+    for seat in others:
+        dealt = [unseen.pop() for _ in range(state["table"]["hand_sizes"][seat] - len(shown[seat]))]
+        hands[seat] = encode_card_sets([[*shown[seat], *dealt]])[0]
+
+    hidden = [box[name] for name in ("key", "pack", "card_stream", "draw_stream", "scratch")]
+    for part in [*hidden, state["seat_streams"][1:]]:
+        part[...] = np.frombuffer(chance.randbytes(part.nbytes), part.dtype).reshape(part.shape)
+    return box
+
+
+def peeks(choose, players, rules):
+    chance = random.Random(1)
+    return any(
+        choose(with_secrets_changed(box, chance)) != choose(box)
+        for box in choices_in_a_deal(players, rules)
+    )
+
+
+@pytest.mark.parametrize(("players", "rules"), TABLES_TO_PEEK_AT)
+@pytest.mark.parametrize("bot", BUILT_IN)
+def test_no_bot_peeks(bot, players, rules):
+    assert not peeks(lambda box: entry.choose_move(box, code_of(bot)), players, rules)
+
+
+@pytest.mark.parametrize(("players", "rules"), TABLES_TO_PEEK_AT)
+def test_a_bot_that_peeked_would_be_caught(players, rules):
+    def stay_under_the_next_hand(box):
+        state, legal = box[0], decode_cards(entry.legal_cards(box))
+        theirs = decode_cards(*state["hands"].item(state["table"]["next"][0]))
+        return max(legal, key=lambda card: sum(c.suit == card.suit and c > card for c in theirs))
+
+    assert peeks(stay_under_the_next_hand, players, rules)
+
+
+def test_expert_keeps_nothing_from_one_deal_to_the_next():
+    bots = ["expert", "counter", "expert", "random"]
+    whole = tally_of(bots, range(8))
+    shuffled = tally_of(bots, range(5, 8), range(2), range(2, 5))
+    assert whole.to_json() == shuffled.to_json()
+
+
+def test_counter_plays_the_same_uncompiled():
+    program = (
+        "from engine.series import *;"
+        "s = Series.at_one_table(['counter'] * 4, Rules(take_hand='any_time', trump='thrown'), 1);"
+        "s.play(range(20)); print(s.tally.to_json())"
+    )
+    printed = subprocess.check_output(
+        [sys.executable, "-W", "ignore", "-c", program],
+        env=os.environ | {"NUMBA_DISABLE_JIT": "1"},
+        text=True,
+    )
+    rules = Rules(take_hand="any_time", trump="thrown")
+    assert printed.strip() == str(tally_of(["counter"] * 4, range(20), rules=rules).to_json())
+
+
+@pytest.mark.parametrize("bot", STRONG_BOTS)
+@pytest.mark.parametrize(
+    ("hands", "saving", "losing"),
+    [
+        (("2H 3H", "JC TS 5S", "AS 3C 6C"), Action.TAKE, Action.DECLINE),
+        (("2H", "AH KH", "3H 4H"), Action.DECLINE, Action.TAKE),
+    ],
+)
+def test_a_hand_is_taken_when_it_pays_and_only_then(bot, hands, saving, losing):
+    def loses_after(answer):
+        deal = position(*hands, take_hand="before_trick")
+        deal.play(answer)
+        return deal.play_out(["steady"] * len(hands)) == 0
+
+    assert loses_after(losing)
+    assert not loses_after(saving)
+    assert position(*hands, take_hand="before_trick").suggest(bot) == saving
+
+
+@pytest.mark.parametrize("bot", STRONG_BOTS)
+def test_the_last_other_hand_is_never_taken(bot):
+    assert position("2H 3H", "4C 5C", "", take_hand="any_time").suggest(bot) == Action.DECLINE
+
+
+def test_counter_loses_less_where_it_may_take():
+    with_takes = losses_among("counter", "steady", 200_000, take_hand="before_trick")
+    assert with_takes < losses_among("counter", "steady", 200_000)
+
+
+@pytest.mark.parametrize(
+    ("bot", "rival", "deals", "most"),
+    [
+        ("counter", "random", 50_000, 0.01),
+        ("counter", "steady", 50_000, 0.08),
+        ("expert", "counter", 120, 0.18),
+    ],
+)
+def test_each_bot_loses_far_less_than_its_share_among_weaker_ones(bot, rival, deals, most):
+    assert losses_among(bot, rival, deals) < most * deals
