@@ -101,7 +101,6 @@ def _throw(table: Table, hand: CardSet) -> int:
         length = cardsets.size(hand, suit)
         score = (
             weights.throw_height * height(count, high)
-            + weights.throw_leaves_height * height(count, low)
             + weights.throw_length * _PER_CARD * length
             + weights.throw_previous_lacks * lacks(table, count, count.previous, suit)
             + weights.throw_makes_trump * _PER_CARD * length * makes_trump

@@ -36,7 +36,6 @@ _WEIGHTS = {
     "rise_hand_size": (2, 41, 65),
     # Unable to follow. It pays to run out of a suit that the player before may lead.
     "throw_height": (222, 151, 125),
-    "throw_leaves_height": (-8, 6, 11),
     "throw_length": (-2, -27, -31),
     "throw_previous_lacks": (-43, -107, -38),
     "throw_trump": (-49, 120, 100),
