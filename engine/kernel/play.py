@@ -5,6 +5,7 @@ from engine.kernel import cardsets
 from engine.kernel.cardsets import ACE_OF_SPADES, ANY_CARD, CardSet, suit_of, whole_suit
 from engine.kernel.state import (
     ANY_TIME,
+    DECLINE,
     DISCARDED,
     DRAW_DISCARD,
     DREW,
@@ -17,6 +18,7 @@ from engine.kernel.state import (
     PASS_LEAD,
     PICKED_UP,
     PLAYED,
+    TAKE,
     THROWN,
     TO_ANSWER_OFFER,
     TO_DRAW,
@@ -60,9 +62,23 @@ def open_trick(table: Table, leader: int) -> None:
 
 
 @inlined
+def make_move(state: State, move: int) -> None:
+    if move == TAKE:
+        take(state)
+    elif move == DECLINE:
+        decline(state.table)
+    elif state.table.phase == TO_DRAW:
+        draw(state, move)
+    else:
+        play(state, move)
+
+
+@inlined
 def play(state: State, card: int) -> None:
     table = state.table
     seat, suit = table.turn, suit_of(card)
+    # Whoever can follow does. Asking the hand, not the card, lets the processor know sooner.
+    follows = state.hands[seat].once & table.demanded != 0
     log(state, PLAYED, seat, card)
     _give_up(state, seat, card)
     cardsets.add(table.trick, card)
@@ -74,7 +90,7 @@ def play(state: State, card: int) -> None:
         table.demanded = whole_suit(suit)
 
     is_thulla = False
-    if suit == table.led_suit:
+    if follows:
         table.highest_followed = max(table.highest_followed, card)
         _challenge_top(table, seat, card)
     else:
@@ -251,6 +267,7 @@ def leave_table(table: Table, seat: int) -> None:
         previous = table.next[previous]
     table.next[previous] = successor
     table.players_in -= 1
+    table.away |= 1 << seat
     if table.players_in == 1:
         table.loser = successor
         table.phase = OVER
