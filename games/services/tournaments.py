@@ -16,7 +16,7 @@ from league.errors import Refusal
 from league.models import Account
 
 MAX_UNFINISHED_AN_ORGANISER = 50
-DEMO_BOTS = ("random", "steady")
+DEMO_BOTS = ("random", "steady", "counter")
 DEMO_DEALS = 12_000_000
 _Status = Tournament.Status
 

@@ -24,7 +24,7 @@ def named(name: str) -> Contestant:
     if name.startswith(program.PREFIX):
         launch = Launch(program.command_in(name), is_attended=True)
         return Contestant(name, partial(program.Program, partial(Process, launch)))
-    if name.endswith(".py"):
+    if name.lower().endswith(".py"):
         return Contestant(name, partial(python_bot.InProcess, _class_in(Path(name))))
     if "." in name or "/" in name:
         raise CommandError(f"To play a program, write {program.PREFIX}COMMAND, not {name!r:.60}.")

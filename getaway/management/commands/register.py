@@ -30,7 +30,7 @@ class Command(base.DatabaseCommand):
             bot = registration.register_program(
                 name=name, command=command, folder=Path.cwd(), description=description
             )
-        elif code.endswith(".py"):
+        elif code.lower().endswith(".py"):
             content = base.read_bytes(Path(code), most=registration.MAX_SOURCE_BYTES)
             bot = registration.upload(name=name, content=content, description=description)
         else:
