@@ -4,11 +4,11 @@ import argparse
 import sys
 import time
 from dataclasses import dataclass
-from math import sqrt
-from statistics import NormalDist, median
+from statistics import median
 
 from engine.rules import CHOICES, STANDARD, Rules
 from engine.series import Series, compile_now
+from games.analysis import wilson
 
 # The bots were tuned on seeds below 100.
 SEED = 2027
@@ -34,7 +34,6 @@ TABLES = {f"{players} players": (players, STANDARD) for players in (3, 4, 6, 10)
 
 STRENGTH_COLUMNS = "{:<8} {:<12} {:>8} {:>25} {:>7} {:>14}"
 DUEL_COLUMNS = "{:<24} {:>6} {:>27} {:>27}"
-Z_95 = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
@@ -49,11 +48,7 @@ class Result:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, which holds for rates near zero too."""
-        middle = self.losses + Z_95**2 / 2
-        spread = Z_95 * sqrt(self.losses * (1 - self.rate) + Z_95**2 / 4)
-        total = self.deals + Z_95**2
-        return (middle - spread) / total, (middle + spread) / total
+        return wilson(self.rate, self.deals)
 
     def __str__(self) -> str:
         low, high = self.interval

@@ -2,8 +2,9 @@ import os
 import sys
 from io import TextIOWrapper
 
+import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from getaway import data_folder
 
@@ -22,6 +23,8 @@ def main() -> None:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in NEED_NO_DATA):
         arguments.insert(0, "serve")
     try:
+        if arguments in (["help"], ["--help"], ["-h"]):
+            return _describe_commands()
         if arguments[0] not in NEED_NO_DATA:
             data_folder.prepare()
         execute_from_command_line(["getaway", *arguments])
@@ -29,3 +32,11 @@ def main() -> None:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _describe_commands() -> None:
+    django.setup()
+    print("getaway COMMAND, where COMMAND --help says more:\n")
+    for name in sorted(name for name, app in get_commands().items() if app == "getaway"):
+        print(f"  {name:<12}{load_command_class('getaway', name).help}")
+    print("\nDjango’s own commands work too: see help --commands.")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
+from django.middleware import common
 from django.urls import Resolver404, resolve
 
 from getaway import errors
@@ -29,6 +30,12 @@ def content_security_policy(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+class CommonMiddleware(common.CommonMiddleware):
+    def should_redirect_with_slash(self, request: HttpRequest) -> bool:
+        """Not for a script, which may not follow, or may lose what it sent without a word."""
+        return not errors.is_for_the_api(request) and super().should_redirect_with_slash(request)
 
 
 def limits(get_response: Handler) -> Handler:

@@ -7,6 +7,7 @@ _BEFORE_A_SECRET = [
     r"://[^/\s:]*:(?=[^/\s]*@)",  # a password in a server's address
 ]
 _SECRET = re.compile(rf"({'|'.join(_BEFORE_A_SECRET)})[^/\s@]+")
+_WRONG_HOST = "Refused a request for another host name. If it is this site’s, set GETAWAY_URL."
 
 
 class PlainLines(logging.Formatter):
@@ -16,4 +17,6 @@ class PlainLines(logging.Formatter):
         super().__init__("%(asctime)s %(levelname)s %(message)s")
 
     def format(self, record: logging.LogRecord) -> str:
+        if record.name == "django.security.DisallowedHost":
+            record.msg, record.args, record.exc_info = _WRONG_HOST, (), None
         return _SECRET.sub(r"\1…", super().format(record))

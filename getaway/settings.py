@@ -66,7 +66,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "getaway.guards.limits",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "getaway.guards.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -155,14 +155,14 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
     "DEFAULT_PARSER_CLASSES": ["league.api.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_FILTER_BACKENDS": ["league.api.lists.Filters"],
     "DEFAULT_PAGINATION_CLASS": "league.api.lists.Pages",
     "DEFAULT_SCHEMA_CLASS": "league.api.schema.AutoSchema",
     "EXCEPTION_HANDLER": "league.api.errors.handle",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Getaway League",
-    "DESCRIPTION": "Leagues, nights, standings and bot tournaments. Make a token at /tokens/.",
+    "DESCRIPTION": "Nights, standings and bots. [Make a token](/tokens/), or go [home](/).",
     "VERSION": __version__,
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
@@ -185,6 +185,9 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # A page must not hang on a broker that is down. The sweep makes up for a lost message.
 CELERY_TASK_PUBLISH_RETRY = False
+# No limit on messages held, which only wake. With one, a worker is starved by the embedded queue's
+# late acknowledgements, and stalled for good by one that a Redis restart has lost.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {
@@ -192,11 +195,6 @@ if REDIS_URL:
         "socket_connect_timeout": 1,
         "max_retries": 0,
     }
-    # Together these stop a busy worker from holding a message that an idle one could use.
-    CELERY_TASK_ACKS_LATE = True
-    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 else:
     CELERY_BROKER_URL = "localhost"
     CELERY_BROKER_TRANSPORT = "getaway.embedded_queue:Transport"
-    # Celery's polling loop acknowledges up to two seconds late, so any limit would starve it.
-    CELERY_WORKER_PREFETCH_MULTIPLIER = 0

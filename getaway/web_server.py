@@ -11,6 +11,8 @@ from waitress.server import create_server
 
 from getaway.guards import MAX_IMPORT_BYTES
 
+SHORTEST_KEY = 50
+
 
 class _Channel(HTTPChannel):
     def writable(self) -> bool:
@@ -44,6 +46,8 @@ def _behind_a_proxy() -> dict[str, Any]:
             "Getaway has no HTTPS of its own. With an https:// GETAWAY_URL, "
             "set GETAWAY_PROXY to the address of the proxy in front of it."
         )
+    if settings.IS_HTTPS and len(settings.SECRET_KEY) < SHORTEST_KEY:
+        raise CommandError(f"GETAWAY_SECRET_KEY needs {SHORTEST_KEY} random characters or more.")
     if not settings.PROXY:
         return {}
     return {

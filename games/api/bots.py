@@ -117,7 +117,6 @@ class Ladder(Resource, mixins.ListModelMixin):
     """Every version, by its loss rate alone among three `steady`."""
 
     serializer_class = RungSerializer
-    filter_backends = []
 
     def get_queryset(self) -> Any:
         return ladder.rungs()

@@ -3,6 +3,7 @@ from typing import Any
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
 
 from league.models import Account
 from league.services import tokens
@@ -10,6 +11,13 @@ from league.services import tokens
 
 class Bearer(TokenAuthentication):
     keyword = "Bearer"
+
+    def authenticate(self, request: Request) -> tuple[Account, None] | None:
+        found = super().authenticate(request)
+        # Basic may be meant for a proxy in front of the site.
+        if not found and request.headers.get("Authorization", "Basic").split(" ")[0] != "Basic":
+            raise AuthenticationFailed("Send the token as “Authorization: Bearer TOKEN”.")
+        return found
 
     def authenticate_credentials(self, key: str) -> tuple[Account, None]:
         account = tokens.owner_of(key)

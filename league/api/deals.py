@@ -4,7 +4,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_serializer
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -40,8 +40,12 @@ class DealSerializer(serializers.ModelSerializer[Deal]):
         return [player for _, player in placed]
 
 
+_EXAMPLE = {"id": "6f1c0d2e-8a55-4c1b-9d7e-3b2a41f0c9aa", "night": 1, "table": 1, "loser": 1}
+
+
+@extend_schema_serializer(examples=[OpenApiExample("At a table", _EXAMPLE, request_only=True)])
 class ResultSerializer(fields.StrictFields):
-    id = serializers.UUIDField(help_text="Make one for each deal, and send the same on a retry.")
+    id = fields.IdField(help_text="Make one for each deal, and send the same on a retry.")
     night = fields.NightField()
     loser = fields.PlayerField()
     table = serializers.IntegerField(required=False, help_text="Those now at it played.")

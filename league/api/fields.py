@@ -1,5 +1,6 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+from uuid import UUID
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema_field
@@ -11,15 +12,35 @@ from league.forms.fields import time_zones
 from league.names import tidy
 
 
+def refuse_unknown(keys: Iterable[str], known: Sequence[str]) -> None:
+    if unknown := next(
+        (f"{key!a:.60}".strip("'") or "''" for key in keys if key not in known), None
+    ):
+        objection = f"This cannot be given here. The keys are: {', '.join(known)}."
+        raise serializers.ValidationError({unknown: objection}, "unknown")
+
+
 class StrictFields(serializers.Serializer[Any]):
-    """A misspelt key is refused, since to ignore it would look like success."""
+    """A misspelt or read-only key is refused, since to ignore it would look like success."""
 
     def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, Mapping) and (unknown := [k for k in data if k not in self.fields]):
-            known = ", ".join(name for name, field in self.fields.items() if not field.read_only)
-            name = f"{unknown[0]!a:.60}".strip("'")
-            raise serializers.ValidationError({name: f"Unknown. The keys are: {known}."}, "unknown")
+        for field in self.fields.values():
+            if isinstance(field, serializers.ChoiceField):
+                choices = ", ".join(map(str, field.choices))
+                field.error_messages["invalid_choice"] = f"Choose from: {choices}."
+        if isinstance(data, Mapping):
+            # What was read may be sent back unchanged.
+            now = self.to_representation(self.instance) if self.instance else {}
+            changed = (key for key in data if key not in now or data[key] != now[key])
+            refuse_unknown(
+                changed, [name for name, each in self.fields.items() if not each.read_only]
+            )
         return super().to_internal_value(data)
+
+
+class IdField(serializers.UUIDField):
+    def to_internal_value(self, data: Any) -> UUID:
+        return super().to_internal_value(data) if isinstance(data, str) else self.fail("invalid")
 
 
 class LineField(serializers.CharField):
@@ -28,14 +49,20 @@ class LineField(serializers.CharField):
         return text if text or self.allow_blank else self.fail("blank")
 
 
+@extend_schema_field({"type": "string", "example": "Asia/Kolkata"})
 class TimeZoneField(serializers.CharField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(required=False, help_text="Such as `Asia/Kolkata`.", **options)
+        super().__init__(required=False, **options)
 
     def to_internal_value(self, data: Any) -> str:
         if (name := super().to_internal_value(data)) not in dict(time_zones()):
             raise serializers.ValidationError("Name a time zone, such as Asia/Kolkata.")
         return name
+
+
+@extend_schema_field({"type": "string", "pattern": "^[0-2][0-9]:[0-5][0-9]$", "example": "19:30"})
+class ClockField(serializers.TimeField):
+    """A time on the league's clock, which has no offset as OpenAPI's `time` would."""
 
 
 class DayField(serializers.DateField):

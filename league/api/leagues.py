@@ -12,6 +12,7 @@ from rest_framework.viewsets import ModelViewSet
 
 from engine.rules import MAX_PLAYERS
 from league.api import fields
+from league.api.lists import check_query
 from league.api.scopes import InLeague
 from league.models import League, Season
 from league.services import leagues, standings
@@ -94,6 +95,7 @@ class Leagues(InLeague, ModelViewSet[League]):
     @action(detail=True, filterset_class=None)
     def standings(self, request: Request, slug: str) -> Response:
         """Best first: for all time, a season or a night."""
+        check_query(request, ScopeSerializer().fields)
         scope = ScopeSerializer(data=request.query_params, context={"view": self})
         scope.is_valid(raise_exception=True)
         rows: Any = standings.board(self.league, **scope.validated_data).rows

@@ -22,7 +22,7 @@ _COUNT = {"min_value": 1, "max_value": MOST_IN_A_COUNT}
 
 class NightSerializer(fields.StrictFields, serializers.ModelSerializer[Night]):
     date = fields.DayField(required=False, help_text="Tonight, if left out.")
-    starts_at = serializers.TimeField(format="%H:%M", required=False, allow_null=True)
+    starts_at = fields.ClockField(format="%H:%M", required=False, allow_null=True)
     title = fields.LineField(max_length=80, required=False, allow_blank=True)
     place = fields.LineField(max_length=120, required=False, allow_blank=True)
     rules = fields.RulesSerializer(required=False, help_text="The league's, if left out.")
@@ -37,7 +37,11 @@ class NightSerializer(fields.StrictFields, serializers.ModelSerializer[Night]):
             "deals_a_stage": _COUNT,
             "deals_in_final": _COUNT,
             "most_tables": {"min_value": 1, "max_value": MOST_TABLES},
-            "most_chairs": {"min_value": MIN_PLAYERS, "max_value": MAX_PLAYERS},
+            "most_chairs": {
+                "min_value": MIN_PLAYERS,
+                "max_value": MAX_PLAYERS,
+                "help_text": "Not used in a knockout, where nobody sits out.",
+            },
         }
 
 
@@ -45,6 +49,11 @@ class NightFilter(filters.FilterSet):
     status = filters.ChoiceFilter(choices=Night.Status.choices)
     since = filters.DateFilter("date", "gte")
     until = filters.DateFilter("date", "lte")
+
+
+class DoubtSerializer(serializers.Serializer[Any]):
+    should_be_out = serializers.ListField(child=serializers.IntegerField())
+    should_be_in = serializers.ListField(child=serializers.IntegerField())
 
 
 class RulingSerializer(fields.StrictFields):
@@ -58,6 +67,7 @@ class Nights(InLeague, ModelViewSet[Night]):
     queryset = Night.objects.none()
     serializer_class = NightSerializer
     filterset_class = NightFilter
+    for_hosts = ("who_is_out",)
 
     def get_queryset(self) -> QuerySet[Night]:
         return self.league.nights.all()
@@ -87,9 +97,16 @@ class Nights(InLeague, ModelViewSet[Night]):
         nights.reopen(night=self.get_object())
         return self.retrieve(request)
 
-    @extend_schema(request=RulingSerializer)
-    @action(["post"], detail=True, url_path="who-is-out", url_name="who-is-out")
+    @extend_schema(responses=DoubtSerializer)
+    @action(detail=True, url_path="who-is-out", url_name="who-is-out")
     def who_is_out(self, request: Request, **path: str) -> Response:
-        """In a knockout whose results have been corrected, follow them or leave it as it is."""
+        """In a knockout, where corrected results disagree with who was put out."""
+        doubt = knockout.doubt(self.get_object()) or knockout.Doubt([], [])
+        return Response({name: [each.pk for each in who] for name, who in doubt._asdict().items()})
+
+    @extend_schema(request=RulingSerializer, responses=NightSerializer)
+    @who_is_out.mapping.post
+    def settle(self, request: Request, **path: str) -> Response:
+        """Follow the results, or leave it as it is. The next stage waits for this."""
         knockout.settle_doubt(night=self.get_object(), **self.valid(RulingSerializer))
         return self.retrieve(request)

@@ -17,7 +17,7 @@ from league.api.scopes import InNight
 from league.errors import Refusal
 from league.forms.nights import MOST_TABLES
 from league.models import Round, Seat, Table
-from league.services import attendance, rounds
+from league.services import attendance, rounds, seats
 from league.views.responses import absolute
 
 
@@ -29,10 +29,14 @@ class SeatedSerializer(fields.StrictFields):
 class RoundSerializer(serializers.ModelSerializer[Round]):
     tables = serializers.SerializerMethodField()
     sitting_out = serializers.SerializerMethodField()
+    joining = serializers.SerializerMethodField(help_text="Seated, but only from the next deal.")
 
     class Meta:
         model = Round
-        fields = ["number", "started_at", "deals_a_table", "is_final", "tables", "sitting_out"]
+        fields = [
+            *("number", "started_at", "deals_a_table", "is_final"),
+            *("tables", "sitting_out", "joining"),
+        ]
 
     @extend_schema_field(SeatedSerializer(many=True))
     def get_tables(self, round: Round) -> list[dict[str, Any]]:
@@ -44,6 +48,9 @@ class RoundSerializer(serializers.ModelSerializer[Round]):
 
     def get_sitting_out(self, round: Round) -> list[int]:
         return [seat.player_id for seat in round.seats.all() if seat.table is None]
+
+    def get_joining(self, round: Round) -> list[int]:
+        return [seat.player_id for seat in round.seats.all() if vars(seat)["is_waiting"]]
 
 
 class ByHandSerializer(fields.StrictFields):
@@ -69,7 +76,8 @@ class Rounds(InNight, mixins.ListModelMixin, mixins.RetrieveModelMixin):
         shown = (
             self.night.rounds.all() if self.is_host else self.night.rounds.exclude(started_at=None)
         )
-        return shown.prefetch_related(Prefetch("seats", Seat.objects.select_related("table")))
+        places = Seat.objects.select_related("table").annotate(is_waiting=seats.is_waiting())
+        return shown.prefetch_related(Prefetch("seats", places))
 
     @extend_schema(request=None)
     def create(self, request: Request, **path: str) -> Response:

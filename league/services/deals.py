@@ -88,7 +88,7 @@ def set_order(*, deal: Deal, away: Sequence[Player], by: Account | None) -> None
         if by is None and deal.night:
             require_not_closed(deal.night)
         if len(set(away)) != len(away) or not set(away) <= set(deal.players) - {deal.loser}:
-            raise Refusal("Name each player who got away only once.", field="away")
+            raise Refusal("Name only players of this deal who got away, each once.", field="away")
         deal.hands.update(place=None)
         for place, player in enumerate(away, 1):
             deal.hands.filter(player=player).update(place=place)
@@ -126,7 +126,7 @@ def check_result(players: Sequence[Player], loser: Player, *, fewest: int = MIN_
         raise Refusal(f"A deal has {fewest} to {MAX_PLAYERS} different players.", field="players")
     if loser not in players:
         raise Refusal(
-            f"{loser} cannot have lost without playing. Tick them, or choose another.",
+            f"{loser} cannot have lost without playing. Add them, or choose another.",
             field="loser",
         )
 

@@ -45,7 +45,7 @@ def add_league() -> League:
     season = [_play_night(chance) for _ in range(NIGHTS)]
     with transaction.atomic():
         league = League.objects.create(
-            name="The Friday Club",
+            name="Demo League",
             slug=DEMO_SLUG,
             is_public=True,
             is_demo=True,

@@ -37,7 +37,7 @@ def why_no_next_stage(night: Night, current: Round) -> str | None:
     if current.is_final:
         return "This is the final."
     if doubt(night):
-        return "First decide who is out, on the night’s page."
+        return "First decide who is out, which no longer fits the results."
     if numbers := tables_still_playing(current):
         return (
             f"Every table plays {current.deals_a_table} deals a stage. "

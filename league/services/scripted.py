@@ -33,6 +33,11 @@ def record_once(
         if night.status == Night.Status.PLANNED:
             night.status = Night.Status.OPEN
             night.save()
+        if round and seats.waiting(round).filter(table=table, player=loser).exists():
+            raise Refusal(
+                f"{loser} joins at the next deal. If they played, use deal-in/ first.",
+                field="loser",
+            )
         deal = deals.record(
             id=id,
             night=night,

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from league.models import Deal, Night, Player, Round, Seat, Table, Wish
 from league.seating import Seating, unmet_wishes
@@ -25,10 +25,14 @@ def in_play(round: Round, table: Table) -> list[Player]:
 
 def waiting(round: Round) -> QuerySet[Seat]:
     """Those who sat down during the deal under way, and join at the next."""
+    return round.seats.filter(is_waiting())
+
+
+def is_waiting() -> Q:
     later_deal = Deal.objects.counted().filter(
         table=OuterRef("table"), number__gt=OuterRef("arrived_after")
     )
-    return round.seats.filter(~Exists(later_deal), arrived_after__isnull=False)
+    return Q(~Exists(later_deal), arrived_after__isnull=False)
 
 
 def read(round: Round) -> Seating:

@@ -14,6 +14,8 @@ def create(*, account: Account, name: str) -> str:
     """Returns the secret, which cannot be found out again."""
     if account.tokens.count() >= MAX_TOKENS_AN_ORGANISER:
         raise Refusal(f"An organiser can have {MAX_TOKENS_AN_ORGANISER} tokens. Revoke one.")
+    if account.tokens.filter(name=name).exists():
+        raise Refusal("You have a token of that name. Revoke it, or choose another name.")
     secret = PREFIX + secrets.token_hex(24)
     account.tokens.create(name=name, digest=_digest(secret))
     return secret

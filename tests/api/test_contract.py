@@ -14,7 +14,7 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import resolve, reverse
 from drf_spectacular.generators import SchemaGenerator
-from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
@@ -143,6 +143,7 @@ def test_schemathesis_finds_no_server_error_and_no_answer_against_the_schema(ope
         max_examples=EXAMPLES_AN_OPERATION,
         deadline=None,
         database=None,
+        phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
     @given(cases, st.booleans())

@@ -105,6 +105,8 @@ def test_people_come_and_go_and_are_seated_by_hand(api, family):
     assert api.refused(f"PATCH {at}/rounds/1/", {"tables": tables * 2})[0] == "tables"
     api(f"POST {at}/rounds/1/start/")
     api(f"POST {at}/attendance/", {"players": ids(family, "H"), "table": 2})
+    assert api(f"GET {at}/rounds/1/")["joining"] == ids(family, "H")
+    assert "deal-in/" in api.refused(f"POST {DEALS}", result(night, family["H"], table=2))[1]
     api(f"DELETE {at}/attendance/{family['A'].pk}/")
     api(f"POST {at}/tables/1/merge/")
     assert seated(night) == ["BCD", "GFEH"]
@@ -127,6 +129,7 @@ def test_a_change_keeps_what_it_does_not_mention(api, night, family):
     player = api(f"PATCH leagues/family/players/{family['A'].pk}/", {"nickname": " Jr\u200b"})
     assert (player["name"], player["nickname"]) == ("Anu", "Jr")
     changed = api(f"PATCH leagues/family/nights/{night.pk}/", {"place": "Home"})
+    assert api(f"PATCH leagues/family/nights/{night.pk}/", changed) == changed
     assert (changed["date"], changed["place"]) == ("2026-01-16", "Home")
 
 
@@ -150,6 +153,13 @@ def test_a_change_keeps_what_it_does_not_mention(api, night, family):
         ),
         ("GET leagues/family/deals/?since=yesterday", None, "since"),
         ("GET leagues/family/standings/?season=0", None, "season"),
+        ("GET leagues/family/standings/?nite=1", None, "nite"),
+        ("GET leagues/family/deals/?playr=1", None, "playr"),
+        ("GET leagues/family/deals/?is_void=maybe", None, "is_void"),
+        ("GET leagues/family/deals/?page=x", None, "page"),
+        ("POST leagues/family/deals/", {"id": 5}, "id"),
+        ("POST leagues/family/nights/", {"status": "closed"}, "status"),
+        ("POST leagues/family/players", {"name": "New"}, None),
         ("GET leagues/family/nothing/", None, None),
         ("PUT leagues/family/", {}, None),
     ],
@@ -173,3 +183,8 @@ def test_a_wrong_result_names_its_field_and_stores_nothing(api, night, family):
     ]:
         assert api.refused(f"POST {DEALS}", sent)[0] == field
     assert not Deal.objects.exists()
+
+
+def test_a_token_sent_the_wrong_way_is_not_taken_for_a_stranger(client):
+    answer = client.get("/api/v1/leagues/", headers={"Authorization": "Token abc"})
+    assert (answer.status_code, "Bearer" in answer.text) == (401, True)

@@ -8,11 +8,13 @@ from tests.faults.watched import Watched
 from tests.site import wait_until
 
 
-def test_redis_is_restarted_empty(own_site):
-    own_site.serve("--workers", 2)
+@pytest.mark.parametrize("workers", [1, 2])
+def test_redis_is_restarted_empty(own_site, workers):
+    own_site.serve("--workers", workers)
     tournament = Watched(own_site)
     tournament.wait_for_mid_batch()
     own_site.redis.kill()
+    wait_until(lambda: not tournament.batches("state = 'leased'"), "a batch to end without it")
     assert tournament.batches("state = 'waiting'")
     own_site.redis.start()
     assert tournament.ends_undisturbed()

@@ -7,7 +7,7 @@ from games.orders import round_robin
 from tests.site import wait_until
 
 BOTS = ["random", "steady"]
-DEALS = 3_000_000
+DEALS = 4_800_000
 
 
 @cache

@@ -64,8 +64,8 @@ TABLE_OF_ACCESS = [
     (VIEWERS, OWNER, "api:season-list api:season-detail api:night-list api:night-detail"),
     (VIEWERS, OWNER, "api:deal-list api:deal-detail api:round-list api:round-detail"),
     (OWNER, NOBODY, "api:deal-changes api:table-list api:report-list"),
-    (OWNER, OWNER, "api:wish-list"),
-    (NOBODY, OWNER, "api:night-close api:night-reopen api:night-who-is-out api:round-start"),
+    (OWNER, OWNER, "api:wish-list api:night-who-is-out"),
+    (NOBODY, OWNER, "api:night-close api:night-reopen api:round-start"),
     (NOBODY, OWNER, "api:attendance-detail api:wish-detail api:report-answer"),
     (NOBODY, OWNER, "api:table-merge api:table-deal-in"),
 ]

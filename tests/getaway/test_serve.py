@@ -20,7 +20,7 @@ def test_the_demo_is_added_once_and_its_tournament_finishes(site):
     server.terminate()
     server.wait()
     site.serve("--workers", 0, command="demo")
-    assert site.json("standings", "--league", "the friday club")["standings"] == standings
+    assert site.json("standings", "--league", "demo league")["standings"] == standings
 
 
 def test_the_secret_key_is_made_once_and_kept_private(site):

@@ -14,5 +14,6 @@ class Command(base.DatabaseCommand):
         invitation = accounts.set_up_invitation()
         if invitation is None:
             raise CommandError("This site has its operator, who can invite others from a league.")
-        address = settings.SITE_URL or "http://127.0.0.1:8000"
-        self.stdout.write(f"{address}{invitation.get_absolute_url()}")
+        if not settings.SITE_URL:
+            self.say("GETAWAY_URL is not set, so put the site’s address before this:")
+        self.stdout.write(f"{settings.SITE_URL}{invitation.get_absolute_url()}")
