@@ -71,6 +71,7 @@ services:
   worker:
     <<: *getaway
     command: [worker, --workers, "1"]
+    cpu_shares: 128  # pages come first
     healthcheck:
       <<: *seldom
       test: [CMD, getaway, status, --require, this-worker]

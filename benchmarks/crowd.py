@@ -1,4 +1,4 @@
-"""A crowded night while a tournament runs: `python -m benchmarks.crowd`.
+"""A crowded night, during a tournament: `python -m benchmarks.crowd [SECONDS_A_DEAL]`.
 
 Every phone has its own connection and cookies, and does what the page's scripts do. Set
 DATABASE_URL, to an empty database, and REDIS_URL to run it on those servers.
@@ -23,7 +23,8 @@ from tests.site import Site, wait_until
 TABLES, PLAYERS, PHONES = 20, 160, 200
 SECONDS = 60
 SECONDS_A_POLL = 2
-SECONDS_A_DEAL = 6
+# At each table. People take some minutes.
+SECONDS_A_DEAL = float(sys.argv[1]) if sys.argv[1:] else 15
 TARGET_MS = 200
 
 SET_UP = f"""

@@ -26,8 +26,9 @@ def _start_python(*arguments: str) -> "subprocess.Popen[bytes]":
         env=os.environ | {"GETAWAY_DATA": str(settings.DATA_FOLDER)},
         # The worker ends when this pipe closes, as it does however this process dies.
         stdin=subprocess.PIPE,
-        # Ctrl-C is for this process, which then stops its children in good order.
-        start_new_session=True,
+        # Ctrl-C is for this process, which then stops its children in good order. A new session
+        # would do that too, but Linux gives each session an equal share, whatever its priority.
+        process_group=0,
     )
 
 

@@ -6,7 +6,6 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
-from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from getaway.guards import MAX_IMPORT_BYTES
@@ -14,26 +13,17 @@ from getaway.guards import MAX_IMPORT_BYTES
 SHORTEST_KEY = 50
 
 
-class _Channel(HTTPChannel):
-    def writable(self) -> bool:
-        # While a thread is writing an answer it sends that itself. waitress's loop would spin
-        # meanwhile, over every open connection, which in a crowd took a third of the site's time.
-        has_room = self.total_outbufs_len < self.adj.outbuf_high_watermark
-        return not (self.requests and has_room) and super().writable()
-
-
 def create(listener: socket.socket) -> Any:
     server: Any = create_server(
         get_wsgi_application(),
         sockets=[listener],
-        threads=8,
+        threads=4,
         # Every phone keeps a few idle connections open.
         connection_limit=900,
         asyncore_use_poll=True,
         max_request_body_size=MAX_IMPORT_BYTES,
         **_behind_a_proxy(),
     )
-    server.channel_class = _Channel
     # Load every view now, and spare the collector from going through all that again and again.
     reverse("home")
     gc.freeze()

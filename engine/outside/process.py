@@ -196,7 +196,7 @@ def _start(launch: Launch) -> "subprocess.Popen[bytes]":
             stderr=None if launch.is_attended else subprocess.PIPE,
             bufsize=0,
             pass_fds=launch.pass_fds,
-            start_new_session=True,
+            process_group=0,  # not a new session, which would escape the worker's low priority
             preexec_fn=impose_limits,
         )
     except OSError as error:

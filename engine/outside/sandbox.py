@@ -1,7 +1,7 @@
 """Running a stranger's Python file in bubblewrap.
 
 It sees Python's standard library, the engine and its own source, all read-only. It has no network,
-nowhere to write, and cannot start a process or a thread.
+no terminal and nowhere to write, and cannot start a process, a thread or a session.
 """
 
 import errno
@@ -26,12 +26,12 @@ _HOST = (
 )
 
 # For each processor: its audit number, and the system calls that would escape the limits. They make
-# processes and threads, or hold memory outside the address space.
+# processes, threads and sessions, or hold memory outside the address space.
 _FORBIDDEN = {
     # clone, fork, vfork, clone3, unshare; shmget, semget, msgget, memfd_create, memfd_secret,
-    # socket, socketpair, io_uring_setup
-    "x86_64": (0xC000003E, (56, 57, 58, 435, 272, 29, 64, 68, 319, 447, 41, 53, 425)),
-    "aarch64": (0xC00000B7, (220, 435, 97, 194, 190, 186, 279, 447, 198, 199, 425)),
+    # socket, socketpair, io_uring_setup; setsid
+    "x86_64": (0xC000003E, (56, 57, 58, 435, 272, 29, 64, 68, 319, 447, 41, 53, 425, 112)),
+    "aarch64": (0xC00000B7, (220, 435, 97, 194, 190, 186, 279, 447, 198, 199, 425, 157)),
 }
 
 
@@ -43,7 +43,7 @@ def start(source: str, *, hidden: Sequence[Path] = ()) -> Process:
     with _as_file(source.encode()) as bot, _as_file(_system_call_filter()) as call_filter:
         command = [
             program,
-            *("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"),
+            *("--unshare-all", "--die-with-parent", "--cap-drop", "ALL"),
             *("--hostname", "sandbox", "--unsetenv", "PATH", "--seccomp", str(call_filter)),
             *_mounts(hidden),
             *("--ro-bind-data", str(bot), "/bot.py", "--remount-ro", "/", "--chdir", "/"),

@@ -116,7 +116,8 @@ class RungSerializer(serializers.Serializer[Any]):
 class Ladder(Resource, mixins.ListModelMixin):
     """Every version, by its loss rate alone among three `steady`."""
 
+    queryset = Bot.objects.none()
     serializer_class = RungSerializer
 
     def get_queryset(self) -> Any:
-        return ladder.rungs()
+        return self.queryset if getattr(self, "swagger_fake_view", False) else ladder.rungs()

@@ -8,6 +8,8 @@ from hashlib import sha256
 from threading import Lock
 from uuid import UUID
 
+from django.db import connection
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 
@@ -59,6 +61,20 @@ class Live:
 
 def of(night: Night) -> Live:
     return at_least(night.pk, night.version, night.league.history)
+
+
+def whereabouts(table_token: str) -> tuple[int, int, UUID]:
+    """Its night's id, version and history. In SQL, as building the query would be half a poll."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT n.id, n.version, l.history FROM league_table t"
+            " JOIN league_night n ON n.id = t.night_id"
+            " JOIN league_league l ON l.id = n.league_id WHERE t.token = %s",
+            [table_token],
+        )
+        if (row := cursor.fetchone()) is None:
+            raise Http404
+    return row[0], row[1], UUID(str(row[2]))
 
 
 def at_least(night_id: int, version: int, history: UUID) -> Live:

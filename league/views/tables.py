@@ -31,11 +31,7 @@ def _back_to(request: HttpRequest, table: Table) -> HttpResponse:
 @never_cache
 def detail(request: HttpRequest, token: str) -> HttpResponse:
     """Every phone polls this, so it does as little as it can."""
-    asked = Table.objects.filter(token=token)
-    found = asked.values_list("night", "night__version", "night__league__history").first()
-    if found is None:
-        raise Http404
-    night_id, version, history = found
+    night_id, version, history = live.whereabouts(token)
     if response := unchanged(request, version):
         return response
     now = live.at_least(night_id, version, history)
