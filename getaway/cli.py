@@ -1,3 +1,5 @@
+import atexit
+import gc
 import os
 import sys
 from io import TextIOWrapper
@@ -15,6 +17,9 @@ NEED_NO_DATA = {
 
 
 def main() -> None:
+    # Collecting among the libraries' own objects, as they load and at the end, slows a start.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # Not a default: this may well be run from a shell that is set up for another project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "getaway.settings"
     if isinstance(sys.stdout, TextIOWrapper):

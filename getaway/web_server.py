@@ -17,7 +17,7 @@ def create(listener: socket.socket) -> Any:
     server: Any = create_server(
         get_wsgi_application(),
         sockets=[listener],
-        threads=4,
+        threads=8,
         # Every phone keeps a few idle connections open.
         connection_limit=900,
         asyncore_use_poll=True,

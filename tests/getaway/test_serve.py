@@ -1,3 +1,4 @@
+import os
 import signal
 from types import SimpleNamespace
 
@@ -56,3 +57,12 @@ def test_with_lan_the_printed_links_carry_the_home_networks_address(site):
     address = network.lan_address() or "127.0.0.1"
     assert site.set_up_link.startswith(f"http://{address}:{site.port}/join/")
     assert '"database": "ok"' in site.get("/healthz")
+
+
+def test_workers_give_way_to_pages(site):
+    server = site.serve("--workers", 1)
+    ((name,),) = wait_until(lambda: site.query("SELECT name FROM games_worker"), "the worker")
+    worker = int(name.partition("@")[0])
+    assert os.getpriority(os.PRIO_PROCESS, worker) > os.getpriority(os.PRIO_PROCESS, server.pid)
+    # Linux compares priorities only within a session.
+    assert os.getsid(worker) == os.getsid(server.pid)
