@@ -1,5 +1,6 @@
 import gc
 import socket
+import sys
 from typing import Any
 
 from django.conf import settings
@@ -27,6 +28,8 @@ def create(listener: socket.socket) -> Any:
     # Load every view now, and spare the collector from going through all that again and again.
     reverse("home")
     gc.freeze()
+    # A thread waits this long for its turn after every query, and recording a deal makes dozens.
+    sys.setswitchinterval(0.001)
     return server
 
 
