@@ -1,9 +1,10 @@
-"""A crowded night, during a tournament: `python -m benchmarks.crowd [SECONDS_A_DEAL]`.
+"""A crowded night, during a tournament: `python -m benchmarks.crowd`.
 
 Every phone has its own connection and cookies, and does what the page's scripts do. Set
 DATABASE_URL, to an empty database, and REDIS_URL to run it on those servers.
 """
 
+import argparse
 import os
 import random
 import re
@@ -23,8 +24,6 @@ from tests.site import Site, wait_until
 TABLES, PLAYERS, PHONES = 20, 160, 200
 SECONDS = 60
 SECONDS_A_POLL = 2
-# At each table. People take some minutes.
-SECONDS_A_DEAL = float(sys.argv[1]) if sys.argv[1:] else 15
 TARGET_MS = 200
 
 SET_UP = f"""
@@ -60,14 +59,14 @@ class Device:
     def open(self) -> None:
         self._show(self._send("", "GET", self.path))
 
-    def run(self, ends_at: float) -> None:
+    def run(self, ends_at: float, seconds_a_deal: float) -> None:
         due = time.monotonic() + random.uniform(0, self.every)
-        next_tap = due + random.uniform(0, SECONDS_A_DEAL)
+        next_tap = due + random.uniform(0, seconds_a_deal)
         while due < ends_at:
             time.sleep(max(due - time.monotonic(), 0))
             if self.records and due > next_tap:
                 self._tap()
-                next_tap += SECONDS_A_DEAL
+                next_tap += seconds_a_deal
             self._show(self._send(self.route, "GET", self.path + self._poll_query))
             due += self.every
 
@@ -126,11 +125,14 @@ def crowd_for(site: Site) -> list[Device]:
         *phones,
         Device(site.port, "the host’s page", night, every=SECONDS_A_POLL, session=session),
         Device(site.port, "the TV", tv, every=1),
-        Device(site.port, "the tournament’s page", tournament, every=1),
+        Device(site.port, "the tournament’s page", tournament, every=SECONDS_A_POLL),
     ]
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds-a-deal", type=float, default=15, help="at each table")
+    pace = parser.parse_args().seconds_a_deal
     servers = {name: os.environ.get(name, "") for name in ("DATABASE_URL", "REDIS_URL")}
     tallied = "SELECT tallied FROM games_tournament WHERE purpose = 'open' AND ended_at IS NULL"
     with TemporaryDirectory() as folder, Site(Path(folder), **servers) as site:
@@ -140,7 +142,7 @@ def main() -> int:
             device.open()
         before, ends_at = site.query(tallied)[0][0], time.monotonic() + SECONDS
         with ThreadPoolExecutor(len(devices)) as pool:
-            list(pool.map(lambda device: device.run(ends_at), devices))
+            list(pool.map(lambda device: device.run(ends_at, pace), devices))
         played = site.query(tallied)[0][0] - before
         stored = [loser for (loser,) in site.query("SELECT loser_id FROM league_deal")]
 

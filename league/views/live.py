@@ -6,6 +6,8 @@ A single result makes every phone in the room fetch its page within two seconds.
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from threading import Lock
+from time import time
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import connection
@@ -15,6 +17,10 @@ from django.template.loader import render_to_string
 
 from league.models import Night, Report, Round, Table
 from league.services import reports, room
+
+_MOST_TABLES_SERVED_AT_ONCE = 8
+_SECONDS_A_POLL = 2
+_TURNS = 4
 
 _one_at_a_time = Lock()
 
@@ -63,18 +69,36 @@ def of(night: Night) -> Live:
     return at_least(night.pk, night.version, night.league.history)
 
 
-def whereabouts(table_token: str) -> tuple[int, int, UUID]:
-    """Its night's id, version and history. In SQL, as building the query would be half a poll."""
+class Versions(NamedTuple):
+    """How far a table and its night have got."""
+
+    night_id: int
+    history: UUID
+    night: int
+    table: int
+    table_number: int
+    tables: int
+
+    @property
+    def is_its_turn(self) -> bool:
+        """For news of other tables. In a crowd the standings are long, and change all the time."""
+        turn = int(time() / _SECONDS_A_POLL) + self.table_number
+        return self.tables <= _MOST_TABLES_SERVED_AT_ONCE or turn % _TURNS == 0
+
+
+def versions_at(table_token: str) -> Versions:
+    """In SQL, as building the query would be half the cost of a poll."""
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT n.id, n.version, l.history FROM league_table t"
+            "SELECT n.id, l.history, n.version, t.version, t.number,"
+            " (SELECT COUNT(*) FROM league_table WHERE night_id = n.id) FROM league_table t"
             " JOIN league_night n ON n.id = t.night_id"
             " JOIN league_league l ON l.id = n.league_id WHERE t.token = %s",
             [table_token],
         )
         if (row := cursor.fetchone()) is None:
             raise Http404
-    return row[0], row[1], UUID(str(row[2]))
+    return Versions(row[0], UUID(str(row[1])), *row[2:])
 
 
 def at_least(night_id: int, version: int, history: UUID) -> Live:

@@ -31,10 +31,11 @@ def _back_to(request: HttpRequest, table: Table) -> HttpResponse:
 @never_cache
 def detail(request: HttpRequest, token: str) -> HttpResponse:
     """Every phone polls this, so it does as little as it can."""
-    night_id, version, history = live.whereabouts(token)
-    if response := unchanged(request, version):
-        return response
-    now = live.at_least(night_id, version, history)
+    versions = live.versions_at(token)
+    has_its_pad = is_poll(request) and request.GET.get("pad") == str(versions.table)
+    if (has_its_pad and not versions.is_its_turn) or unchanged(request, versions.night):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    now = live.at_least(versions.night_id, versions.night, versions.history)
     if token not in now.tables:
         raise Http404
     night, table = now.night, now.tables[token]

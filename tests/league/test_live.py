@@ -8,6 +8,7 @@ import pytest
 from league.models import Night
 from league.names import Name
 from league.services import attendance, nights, players
+from league.views import live
 from tests.league.helpers import Phone, open_night
 
 pytestmark = pytest.mark.django_db
@@ -53,3 +54,18 @@ def test_a_reload_of_a_polls_address_is_the_whole_page(client, night):
     page = client.get(unescape(address)).text
     assert 'class="losers"' in page
     assert 'class="ring' in page
+
+
+def test_in_a_crowd_tables_take_turns_for_news_of_the_others(client, night, monkeypatch):
+    monkeypatch.setattr(live, "_MOST_TABLES_SERVED_AT_ONCE", 1)
+    phone = Polling(client, night.tables.first())
+    Phone(night, table=2).tap("E")
+    sent = []
+    for second in range(0, 8, 2):
+        monkeypatch.setattr(live, "time", lambda second=second: second)
+        sent.append(phone.is_sent())
+    assert sent == [set(), set(), set(), {"standings"}]
+
+    monkeypatch.setattr(live, "time", lambda: 0)
+    Phone(night, table=1).tap("A")
+    assert phone.is_sent() == {"buttons", "standings"}
