@@ -15,9 +15,9 @@ import psutil
 
 from engine.outside import limits
 from engine.outside.guest import Fault, HostError
+from engine.outside.waiting import stay_awake_for
 
 _WAIT_SLICE = 0.1
-_SECONDS_AWAKE = 0.0003
 _SECONDS_BETWEEN_INSPECTIONS = 0.5
 _SECONDS_TO_FINISH = 0.5
 _CHUNK = 65536
@@ -103,10 +103,7 @@ class Process:
 
     def _listen(self) -> bytes:
         began = time.monotonic()
-        # Most answers come sooner than a processor that has gone idle wakes up again.
-        while not (ready := self._poller.poll(0)) and time.monotonic() - began < _SECONDS_AWAKE:
-            os.sched_yield()
-        ready = ready or self._poller.poll(_WAIT_SLICE * 1000)
+        ready = stay_awake_for(self._poller) or self._poller.poll(_WAIT_SLICE * 1000)
         now = time.monotonic()
         # Any more than a slice was time in which we were held up ourselves.
         self._waiting_left -= min(now - began, _WAIT_SLICE)

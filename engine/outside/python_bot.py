@@ -7,6 +7,7 @@ plain modules.
 import json
 import os
 import random
+import select
 import sys
 import traceback
 from contextlib import redirect_stdout
@@ -17,6 +18,7 @@ from engine.cards import Card
 from engine.errors import UnreadableError
 from engine.outside import protocol
 from engine.outside.guest import Fault
+from engine.outside.waiting import stay_awake_for
 from engine.view import Bot, View
 
 READY = b"ready\n"
@@ -91,6 +93,8 @@ def main(path: str) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    poller = select.poll()
+    poller.register(messages, select.POLLIN)
     os.write(answers, READY)
     try:
         bot_class = load(Path(path).read_bytes(), path)
@@ -102,6 +106,7 @@ def main(path: str) -> None:
                 move = bot.move(listener.view(message))
                 name = str(move) if isinstance(move, Card | str) else f"{move!r:.60}"
                 os.write(answers, protocol.as_line({"move": name}))
+                stay_awake_for(poller)
     except Exception as error:
         sys.exit(describe(error))
 

@@ -19,6 +19,7 @@ LATEST = RELEASES[-1]
 EVERY_ROW = (
     "from django.core.management import call_command;"
     "League.objects.update(version='0' * 32, history='0' * 32); Night.objects.update(version=0);"
+    "Table.objects.update(version=0);"  # these only outdate caches, which a restore does
     "call_command('dumpdata', '--all')"
 )
 
