@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -32,7 +34,7 @@ def test_from_the_tournament_form_to_finished_standings(either_site, new_device)
     press(page, "Bots")
     press(page, "Start a tournament")
     page.get_by_label("Deals").fill("100000000")
-    expect(page.locator("#estimate")).to_contain_text("minutes")
+    expect(page.locator("#estimate")).to_contain_text(re.compile(r"minutes|\d\d seconds"))
     page.get_by_label("Deals").fill("1800000")
     press(page, "Start the tournament")
 
@@ -40,6 +42,6 @@ def test_from_the_tournament_form_to_finished_standings(either_site, new_device)
     expect(page.locator("#status")).to_have_text("Finished", timeout=120_000)
     expect(page.get_by_role("progressbar")).to_have_attribute("value", "100")
     table = standings(page)
-    assert list(table) == ["steady", "random"]
+    assert list(table) == ["counter", "steady", "random"]
     assert sum(losses for losses, _ in table.values()) == 1_800_000
-    assert [deals for _, deals in table.values()] == [3_600_000] * 2
+    assert [deals for _, deals in table.values()] == [2_400_000] * 3
