@@ -1,6 +1,5 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -8,6 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.models import Schedule, Tournament
 from games.services import schedules, sweeping, tournaments
+from games.views.access import contest_to_run
 from league.views.responses import confirm
 
 
@@ -27,14 +27,14 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def set_paused(request: HttpRequest, pk: int, is_paused: bool) -> HttpResponse:
-    schedule = _to_run(request, pk)
+    schedule = contest_to_run(request, Schedule, pk)
     schedules.set_paused(schedule, is_paused=is_paused)
     return redirect(schedule)
 
 
 @login_required
 def end(request: HttpRequest, pk: int) -> HttpResponse:
-    schedule = _to_run(request, pk)
+    schedule = contest_to_run(request, Schedule, pk)
     if request.method == "POST":
         schedule.delete()
         messages.success(request, "It will not start again.")
@@ -46,10 +46,3 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
         action="Stop repeating",
         back=schedule.get_absolute_url(),
     )
-
-
-def _to_run(request: HttpRequest, pk: int) -> Schedule:
-    schedule = get_object_or_404(Schedule, pk=pk)
-    if not tournaments.may_run(request.user, schedule):
-        raise PermissionDenied
-    return schedule

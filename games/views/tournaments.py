@@ -4,7 +4,6 @@ from zlib import crc32
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,6 +14,7 @@ from games.models import Batch, Schedule, Tournament
 from games.services import progress, schedules, tournaments
 from games.services.plans import Plan
 from games.services.results import Results
+from games.views.access import contest_to_run
 from league.errors import Refusal
 from league.sheets.writing import CONTENT_TYPES
 from league.views.access import organiser, visible_leagues
@@ -89,7 +89,7 @@ def export(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def change(request: HttpRequest, pk: int, action: str) -> HttpResponse:
-    tournament = _to_run(request, pk)
+    tournament = contest_to_run(request, Tournament, pk)
     _CHANGES[action](tournament)
     return redirect(tournament)
 
@@ -103,7 +103,7 @@ def run_again(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = _to_run(request, pk)
+    tournament = contest_to_run(request, Tournament, pk)
     if request.method == "POST":
         tournaments.cancel(tournament)
         return redirect(tournament)
@@ -118,7 +118,7 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = _to_run(request, pk)
+    tournament = contest_to_run(request, Tournament, pk)
     if request.method == "POST":
         tournaments.delete(tournament)
         messages.success(request, "The tournament is deleted.")
@@ -130,10 +130,3 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
         action="Delete the tournament",
         back=tournament.get_absolute_url(),
     )
-
-
-def _to_run(request: HttpRequest, pk: int) -> Tournament:
-    tournament = get_object_or_404(Tournament, pk=pk)
-    if not tournaments.may_run(request.user, tournament):
-        raise PermissionDenied
-    return tournament

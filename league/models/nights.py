@@ -180,6 +180,10 @@ class Round(models.Model):
             return "The final"
         return f"{'Stage' if self.deals_a_table else 'Round'} {self.number}"
 
+    def is_played_out_at(self, table: Table) -> bool:
+        quota = self.deals_a_table
+        return bool(quota and self.deals.counted().filter(table=table).count() >= quota)
+
 
 class Seat(models.Model):
     """Where a player is in a round. With no table, they are sitting out."""

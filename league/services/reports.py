@@ -88,7 +88,7 @@ def answers_to(report: Report, *, phone: UUID | None, is_host: bool) -> list[Ans
         return []
     if report.status == Status.OVERLAPS and rival_of(report):
         return [Answer.SAME, Answer.NEW]
-    if rival_of(report) or _is_surplus(report):
+    if rival_of(report) or report.round.is_played_out_at(report.table):
         return [Answer.DISCARD]
     return [Answer.COUNT, Answer.DISCARD]
 
@@ -209,17 +209,12 @@ def _count_unless_in_doubt(report: Report, by: Account | None) -> None:
     seated = seats.in_play(report.round, report.table)
     if night.is_closed:
         _mark(report, Status.LATE)
-    elif _is_surplus(report):
+    elif report.round.is_played_out_at(report.table):
         _mark(report, Status.SURPLUS)
     elif report.round != night.current_round() or set(report.player_ids) != {p.pk for p in seated}:
         _mark(report, Status.RESEATED)
     else:
         _count(report, by)
-
-
-def _is_surplus(report: Report) -> bool:
-    quota = report.round.deals_a_table
-    return bool(quota and report.round.deals.counted().filter(table=report.table).count() >= quota)
 
 
 def _count(report: Report, by: Account | None) -> None:

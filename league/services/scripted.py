@@ -70,9 +70,9 @@ def _round_at(table: Table, number: int | None) -> Round:
         raise Refusal("No round has started. Start one first.")
     if number not in (None, due):
         raise Refusal(f"The next deal at {table} is number {due}, not {number}.")
-    played = table.deals.counted().filter(round=round)
-    if round.deals_a_table and played.count() >= round.deals_a_table:
+    if round.is_played_out_at(table):
         raise Refusal(f"{table} has played all its deals in this stage.")
+    played = table.deals.counted().filter(round=round)
     just_in = played.filter(recorded_at__gt=timezone.now() - reports.TOO_SOON, number=due - 1)
     if number is None and just_in.filter(reports__isnull=False).exists():
         raise Refusal(

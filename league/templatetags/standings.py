@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from league.models import League
 from league.standings import Form, Standing
-from league.templatetags.components import badge, chip, short_chip
+from league.templatetags.components import badge, chip, decimal, percent, short_chip
 
 register = template.Library()
 
@@ -35,8 +35,8 @@ def heading(context: Context, column: str, label: str, css_class: str = "") -> S
 @register.simple_tag(takes_context=True)
 def standing(context: Context, row: Standing[Any]) -> SafeString:
     is_linked, is_precise = context.get("linked"), context.get("precise")
-    rate = f"{float(row.loss_rate):.{2 if is_precise else 0}%}" if row.deals else "–"
-    expected = f"{float(row.expected):,.{0 if is_precise else 1}f}"
+    rate = percent(row.loss_rate, 2 if is_precise else 0) if row.deals else "–"
+    expected = decimal(row.expected, 0 if is_precise else 1)
     # On a phone, the columns that do not fit go under those that do.
     rate_below = is_linked and context["league"].ranking != League.Ranking.RATE
     return mark_safe(
@@ -48,7 +48,7 @@ def standing(context: Context, row: Standing[Any]) -> SafeString:
         f'<td class="wide deals">{row.deals:,}</td>'
         f'<td class="rate">{rate}</td>'
         f'<td class="wide">{expected}</td>'
-        f'<td class="score">{f"{float(row.score):,.2f}" if row.deals else "–"}'
+        f'<td class="score">{decimal(row.score, 2) if row.deals else "–"}'
         f"{_narrow(f'{expected}<br>expected') if is_linked else ''}</td></tr>"
     )
 
