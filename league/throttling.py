@@ -2,22 +2,30 @@
 
 import time
 from contextlib import suppress
+from hashlib import sha256
 from ipaddress import IPv6Address, ip_network
 from math import ceil
+from threading import Lock
+from typing import NamedTuple
 
+from django.core.cache.backends.locmem import LocMemCache
 from django.http import HttpRequest
-from limits import RateLimitItem, parse
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
+
+
+class Limit(NamedTuple):
+    most: int
+    minutes: int
+
 
 # 200 phones behind one router poll 6,000 times a minute.
-READS = parse("15000/minute")
-WRITES = parse("3000/minute")
-LOG_INS_A_NAME = parse("10/15 minutes")
-LOG_INS = parse("100/15 minutes")
+READS = Limit(15_000, minutes=1)
+WRITES = Limit(3_000, minutes=1)
+LOG_INS_A_NAME = Limit(10, minutes=15)
+LOG_INS = Limit(100, minutes=15)
 
-storage = MemoryStorage()
-_limiter = FixedWindowRateLimiter(storage)
+# Apart from the pages' cache, whose comings and goings would push counts out.
+counts = LocMemCache("counts", {"OPTIONS": {"MAX_ENTRIES": 100_000}})
+_counting = Lock()
 
 
 def count_request(request: HttpRequest) -> int:
@@ -32,13 +40,19 @@ def count_log_in(request: HttpRequest, username: str) -> int:
 
 
 def forgive_log_ins(request: HttpRequest, username: str) -> None:
-    _limiter.clear(LOG_INS_A_NAME, _address_of(request), username)
+    counts.delete(_key(LOG_INS_A_NAME, _address_of(request), username))
 
 
-def _count(limit: RateLimitItem, *who: str) -> int:
-    if _limiter.hit(limit, *who):
-        return 0
-    return max(ceil(_limiter.get_window_stats(limit, *who).reset_time - time.time()), 1)
+def _count(limit: Limit, *who: str) -> int:
+    key, now = _key(limit, *who), time.time()
+    with _counting:
+        so_far, ends_at = counts.get(key, (0, now + 60 * limit.minutes))
+        counts.set(key, (so_far + 1, ends_at), ends_at - now)
+    return 0 if so_far < limit.most else max(ceil(ends_at - now), 1)
+
+
+def _key(limit: Limit, *who: str) -> str:
+    return sha256(repr((limit, who)).encode()).hexdigest()
 
 
 def _address_of(request: HttpRequest) -> str:

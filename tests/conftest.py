@@ -31,7 +31,7 @@ def pytest_runtest_makereport(item):
 
 @pytest.fixture(autouse=True)
 def no_earlier_requests():
-    throttling.storage.reset()
+    throttling.counts.clear()
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 import logging
+import time
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
-from limits import parse
 from pytest_django.asserts import assertContains
 
 from getaway.logs import PlainLines
@@ -45,13 +45,17 @@ def test_trying_many_names_or_many_addresses_of_one_network_is_stopped_too():
 
 @pytest.mark.parametrize("path", ["/", "/api/v1/"])
 def test_too_many_requests_from_one_address_are_told_to_wait(client, monkeypatch, path):
-    monkeypatch.setattr(throttling, "READS", parse("3/hour"))
+    monkeypatch.setattr(throttling, "READS", throttling.Limit(3, minutes=60))
     *allowed, refused = (client.get(path) for _ in range(4))
     assert [each.status_code for each in allowed] == [200] * 3
     assertContains(refused, "Too many requests", status_code=429)
     assert ("json" in refused["Content-Type"]) == ("api" in path)
     assert 0 < int(refused["Retry-After"]) <= 3600
     assert client.get(path, REMOTE_ADDR="192.0.2.9").status_code == 200
+
+    once_it_has_waited = time.time() + int(refused["Retry-After"])
+    monkeypatch.setattr(time, "time", lambda: once_it_has_waited)
+    assert client.get(path).status_code == 200
 
 
 def test_a_large_request_is_refused_unless_it_is_an_import(host_client, league):
