@@ -25,6 +25,7 @@ TABLES, PLAYERS, PHONES = 20, 160, 200
 SECONDS = 60
 SECONDS_A_POLL = 2
 TARGET_MS = 200
+TAP = {"Accept": "application/json", "Content-Type": "application/x-www-form-urlencoded"}
 
 SET_UP = f"""
 from django.test import Client
@@ -57,7 +58,7 @@ class Device:
         self.records = False
 
     def open(self) -> None:
-        self._show(self._send("", "GET", self.path))
+        self._show(self._send("", self.path, {}))
 
     def run(self, ends_at: float, seconds_a_deal: float) -> None:
         due = time.monotonic() + random.uniform(0, self.every)
@@ -66,9 +67,14 @@ class Device:
             time.sleep(max(due - time.monotonic(), 0))
             if self.records and due > next_tap:
                 self._tap()
+                self._poll({"Cache-Control": "no-cache"})
                 next_tap += seconds_a_deal
-            self._show(self._send(self.route, "GET", self.path + self._poll_query))
+            self._poll({})
             due += self.every
+
+    def _poll(self, headers: dict[str, str]) -> None:
+        address = self.path + self._poll_query
+        self._show(self._send(self.route, address, headers | {"HX-Request": "true"}))
 
     def _show(self, page: str) -> None:
         """A page that leaves a part out means that the old one stays."""
@@ -82,23 +88,16 @@ class Device:
         fields["loser"] = random.choice(fields["players"].split())
         # Some answers never reach the phone, which then sends its tap again.
         for _ in range(1 + (random.random() < 0.2)):
-            answer = self._send(
-                "recording a loser", "POST", f"{self.path}reports/", urlencode(fields)
-            )
+            answer = self._send("recording a loser", f"{self.path}reports/", TAP, urlencode(fields))
         if '"counted"' in answer:
             saved.append(int(fields["loser"]))
         else:
             errors.append(answer)
 
-    def _send(self, route: str, method: str, path: str, form: str | None = None) -> str:
-        headers = {"Cookie": "; ".join(map("=".join, self._cookies.items()))}
-        if form:
-            headers["Accept"] = "application/json"
-            headers["Content-Type"] = "application/x-www-form-urlencoded"
-        elif route:
-            headers["HX-Request"] = "true"
+    def _send(self, route: str, path: str, headers: dict[str, str], form: str | None = None) -> str:
+        headers = headers | {"Cookie": "; ".join(map("=".join, self._cookies.items()))}
         began = time.perf_counter()
-        self._connection.request(method, path, form, headers)
+        self._connection.request("POST" if form else "GET", path, form, headers)
         response = self._connection.getresponse()
         text = response.read().decode()
         if route:

@@ -28,6 +28,8 @@ def create(listener: socket.socket) -> Any:
     # Load every view now, and spare the collector from going through all that again and again.
     reverse("home")
     gc.freeze()
+    # The commands' rarer collections would each stop every request for a tenth of a second.
+    gc.set_threshold(3_000)
     # A thread waits this long for its turn after every query, and recording a deal makes dozens.
     sys.setswitchinterval(0.001)
     return server

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from league.errors import Refusal
@@ -41,12 +42,17 @@ class Name(NamedTuple):
 
     @property
     def initials(self) -> str:
-        first, *others = self.name.split()
-        letters = [letter for letter in first if letter.isalnum()] or [first[0]]
-        if second_word := self.nickname or "".join(others[-1:]):
-            return (letters[0] + second_word[0]).upper()[:2]
-        # Two letters tell Anu from Arjun, but in other scripts may spell something else.
-        return "".join(letters[: 2 if first[:2].isascii() else 1]).capitalize()
+        return _initials(self.name, self.nickname)
+
+
+@lru_cache(maxsize=4096)
+def _initials(name: str, nickname: str) -> str:
+    first, *others = name.split()
+    letters = [letter for letter in first if letter.isalnum()] or [first[0]]
+    if second_word := nickname or "".join(others[-1:]):
+        return (letters[0] + second_word[0]).upper()[:2]
+    # Two letters tell Anu from Arjun, but in other scripts may spell something else.
+    return "".join(letters[: 2 if first[:2].isascii() else 1]).capitalize()
 
 
 def tidy(text: str) -> str:

@@ -218,12 +218,13 @@ def _count_unless_in_doubt(report: Report, by: Account | None) -> None:
 
 
 def _count(report: Report, by: Account | None) -> None:
+    players = players_shown(report)
     report.deal = deals.record(
         night=report.table.night,
         round=report.round,
         table=report.table,
-        players=players_shown(report),
-        loser=report.loser.person,
+        players=players,
+        loser=report.loser if report.loser in players else report.loser.person,
         by=by,
     )
     _mark(report, Status.COUNTED)
@@ -231,4 +232,4 @@ def _count(report: Report, by: Account | None) -> None:
 
 def _mark(report: Report, status: Status) -> None:
     report.status = status
-    report.save()
+    report.save(force_insert=report._state.adding)

@@ -1,6 +1,8 @@
 """A night as it stands: what its page, its tables' pages and its TV all show."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 from django.db.models import Count, Max
 
@@ -83,31 +85,52 @@ class Room:
 
 def of(night: Night) -> Room:
     round = night.current_round()
-    return Room(
-        night=night,
-        round=round,
-        tables=tables_of(round) if round else [],
-        sitting_out=sitting_out(round) if round else [],
-        standings=standings.of_night(night),
-        last_deal=night.deals.counted().select_related("loser", "table").last(),
+    return _room(
+        night, round, tables_of(round) if round else [], sitting_out(round) if round else []
     )
+
+
+def after_results(earlier: Room, *, at: Collection[str]) -> Room:
+    """For when nothing else has changed, and only `at` the tables with these tokens."""
+    seated = {state.table: state.seated for state in earlier.tables if state.table.token in at}
+    changed = _states(earlier.round, seated) if earlier.round else {}
+    tables = [changed.get(state.table, state) for state in earlier.tables]
+    return _room(earlier.night, earlier.round, tables, earlier.sitting_out)
 
 
 def tables_of(round: Round) -> list[TableState]:
-    waiting = set(seats.waiting(round).values_list("pk", flat=True))
-    by_table = round.deals.counted().order_by().values_list("table")
-    counts = {table: rest for table, *rest in by_table.annotate(Count("pk"), Max("pk"))}
-    last_deals = Deal.objects.select_related("loser", "dealer").in_bulk(
-        [last for _, last in counts.values()]
-    )
-    states = []
-    for table, row in seats.by_table(round).items():
-        played, last = counts.get(table.pk, (0, 0))
-        seated = [seat.player for seat in row]
-        joining = [seat.player for seat in row if seat.pk in waiting]
-        states.append(TableState(table, round, seated, joining, played, last_deals.get(last)))
-    return states
+    seated = {table: [seat.player for seat in row] for table, row in seats.by_table(round).items()}
+    return list(_states(round, seated).values())
 
 
 def sitting_out(round: Round) -> list[Player]:
     return [seat.player for seat in round.seats.filter(table=None).select_related("player")]
+
+
+def _room(
+    night: Night, round: Round | None, tables: list[TableState], sitting_out: list[Player]
+) -> Room:
+    present = chain(sitting_out, *(state.seated for state in tables))
+    return Room(
+        night=night,
+        round=round,
+        tables=tables,
+        sitting_out=sitting_out,
+        standings=standings.of_night(night, loaded=present),
+        last_deal=night.deals.counted().select_related("loser", "table").last(),
+    )
+
+
+def _states(round: Round, seated: Mapping[Table, list[Player]]) -> dict[Table, TableState]:
+    waiting = set(seats.waiting(round).values_list("player", flat=True))
+    by_table = round.deals.counted().filter(table__in=seated).order_by().values_list("table")
+    counts = {table: rest for table, *rest in by_table.annotate(Count("pk"), Max("pk"))}
+    last_deals = Deal.objects.select_related("loser", "dealer").in_bulk(
+        [last for _, last in counts.values()]
+    )
+    states = {}
+    for table, players in seated.items():
+        played, last = counts.get(table.pk, (0, 0))
+        joining = [player for player in players if player.pk in waiting]
+        states[table] = TableState(table, round, players, joining, played, last_deals.get(last))
+    return states

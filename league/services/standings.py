@@ -1,6 +1,7 @@
 """Standings, always worked out from the deals that count. The caches here can be dropped."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, lru_cache
 from uuid import UUID
@@ -23,6 +24,7 @@ class Board:
     ledger: Ledger
     night: Night | None = None
     ranks_everyone: bool = False
+    loaded: Mapping[int, Player] = field(default_factory=dict)
 
     @cached_property
     def ranking(self) -> Rows:
@@ -84,7 +86,8 @@ class Board:
 
     @cached_property
     def _people(self) -> dict[int, Player]:
-        return self.league.players.in_bulk()
+        missing = [pk for pk in self.ledger.player_ids if pk not in self.loaded]
+        return {**self.loaded, **self.league.players.in_bulk(missing)}
 
     def _ranked(self, ledger: Ledger) -> Rows:
         rows = ledger.standings(self._people)
@@ -121,8 +124,10 @@ def of_league(league: League, season: Season | None = None) -> Rows:
     return board(league, season=season).rows
 
 
-def of_night(night: Night) -> Rows:
-    return board(night.league, night=night).ranking
+def of_night(night: Night, *, loaded: Iterable[Player] = ()) -> Rows:
+    """`loaded` are players who need not be fetched again."""
+    tonight = board(night.league, night=night)
+    return replace(tonight, loaded={player.pk: player for player in loaded}).ranking
 
 
 def season_of(night: Night) -> Season | None:

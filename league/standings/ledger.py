@@ -63,6 +63,10 @@ class Ledger:
         is_first = np.diff(self.day, prepend=UNDATED) > 0
         return [date.fromordinal(day) for day in self.day[is_first].tolist()]
 
+    @property
+    def player_ids(self) -> list[int]:
+        return [int(pk) for pk in np.flatnonzero(np.bincount(self.player))]
+
     @cached_property
     def table_sizes(self) -> list[int]:
         return [int(size) for size in np.flatnonzero(np.bincount(self.size))]

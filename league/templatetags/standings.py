@@ -1,5 +1,7 @@
 """The parts of the standings table. They are in Python because a large league has thousands."""
 
+from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from django import template
@@ -34,22 +36,40 @@ def heading(context: Context, column: str, label: str, css_class: str = "") -> S
 
 @register.simple_tag(takes_context=True)
 def standing(context: Context, row: Standing[Any]) -> SafeString:
-    is_linked, is_precise = context.get("linked"), context.get("precise")
-    rate = percent(row.loss_rate, 2 if is_precise else 0) if row.deals else "–"
-    expected = decimal(row.expected, 0 if is_precise else 1)
-    # On a phone, the columns that do not fit go under those that do.
-    rate_below = is_linked and context["league"].ranking != League.Ranking.RATE
+    is_linked = bool(context.get("linked"))
+    figures = _figures(
+        row.deals,
+        row.losses,
+        row.expected,
+        is_linked=is_linked,
+        is_precise=bool(context.get("precise")),
+        # On a phone, the columns that do not fit go under those that do.
+        rate_below=is_linked and context["league"].ranking != League.Ranking.RATE,
+    )
     return mark_safe(
         f"""<tr{' class="first"' if row.rank == 1 else ""}>"""
         f'<td class="rank">{row.rank or "–"}{movement(row) if is_linked else ""}</td>'
         f'<th scope="row" class="name">{_name(row, is_linked, context.get("brief"))}</th>'
-        f'<td><strong class="losses">{row.losses:,}</strong> {_narrow(f"of {row.deals:,}")}'
+        f"{figures}</tr>"
+    )
+
+
+@lru_cache(maxsize=4096)
+def _figures(
+    deals: int, losses: int, par: Fraction, *, is_linked: bool, is_precise: bool, rate_below: bool
+) -> str:
+    """A result leaves these as they were for everyone at other tables."""
+    row = Standing(None, deals, losses, par)
+    rate = percent(row.loss_rate, 2 if is_precise else 0) if deals else "–"
+    expected = decimal(row.expected, 0 if is_precise else 1)
+    return (
+        f'<td><strong class="losses">{losses:,}</strong> {_narrow(f"of {deals:,}")}'
         f"{_narrow(rate) if rate_below else ''}</td>"
-        f'<td class="wide deals">{row.deals:,}</td>'
+        f'<td class="wide deals">{deals:,}</td>'
         f'<td class="rate">{rate}</td>'
         f'<td class="wide">{expected}</td>'
-        f'<td class="score">{decimal(row.score, 2) if row.deals else "–"}'
-        f"{_narrow(f'{expected}<br>expected') if is_linked else ''}</td></tr>"
+        f'<td class="score">{decimal(row.score, 2) if deals else "–"}'
+        f"{_narrow(f'{expected}<br>expected') if is_linked else ''}</td>"
     )
 
 

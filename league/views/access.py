@@ -1,7 +1,8 @@
 """Who may see and who may run a league. To anyone else, a private league does not exist."""
 
-from uuid import UUID, uuid4
+from uuid import NAMESPACE_OID, UUID, uuid4, uuid5
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -60,5 +61,9 @@ def night_to_run(request: HttpRequest, slug: str, pk: int) -> Night:
 
 
 def phone_of(request: HttpRequest) -> UUID:
-    """Tells one browser's taps from another's. It says nothing of who is holding it."""
-    return UUID(request.session.setdefault("phone", str(uuid4())))
+    """Tells one browser's taps from another's. It says nothing of who is holding it.
+
+    Any browser that can tap has a CSRF cookie. A session would cost each phone's page a query.
+    """
+    secret = request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+    return uuid5(NAMESPACE_OID, secret) if secret else uuid4()

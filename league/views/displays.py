@@ -17,7 +17,7 @@ from django.views.decorators.http import require_POST, require_safe
 from league.forms.results import ROWS_ON_A_SHEET
 from league.models import Night
 from league.services import nights, room
-from league.views import live
+from league.views import live, versions
 from league.views.access import night_to_run
 from league.views.responses import is_poll, night_page, unchanged
 
@@ -44,7 +44,7 @@ def tv(request: HttpRequest, token: str) -> HttpResponse:
     version = f"{night.version}-{turn}"
     if response := unchanged(request, version):
         return response
-    state = live.of(night).room
+    state = live.as_of(versions.of(night)).room
     tables, tables_screen = _share(state.tables, TABLES_A_SCREEN, turn)
     rows, rows_screen = _share(state.standings, ROWS_A_SCREEN, turn)
     context = {

@@ -13,7 +13,7 @@ from league import wording
 from league.forms.nights import NightForm
 from league.models import Night
 from league.services import attendance, knockout, nights, rounds
-from league.views import live, pads
+from league.views import live, pads, versions
 from league.views.access import (
     holds_viewer_link,
     host_of,
@@ -84,7 +84,7 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_see(request, slug, pk)
     if response := unchanged(request, night.version):
         return response
-    now = live.of(night)
+    now = live.as_of(versions.of(night))
     state = now.room
     context: dict[str, object] = {"live": now, "room": state, "present": attendance.present(night)}
     if night.is_closed:
@@ -94,6 +94,8 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         table_pads, questions = pads.for_tables(request, now, in_use, is_host=True)
         context |= {
             "pads": table_pads,
+            "pad_version": "-".join(pad.id for pad in table_pads),
+            "kept_pads": request.GET.get("pad", "").split("-") if is_poll(request) else [],
             "questions": questions,
             "doubt": knockout.doubt(night),
             "has_proposal": night.planned_rounds().exists(),

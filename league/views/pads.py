@@ -37,6 +37,8 @@ class Question:
 @dataclass(frozen=True)
 class Pad:
     state: TableState
+    # A page that polls says which of these it has, and keeps those pads as they are.
+    id: str
     report_id: UUID
     may_undo: bool
     questions: list[Question]
@@ -67,11 +69,14 @@ def for_tables(
     pads = [
         Pad(
             state,
+            live.pad_id(state.table),
             uuid4(),
             state.last_deal is not None
             and reports.may_undo(state.last_deal, live.undoers, phone=phone, is_host=is_host),
             [question for question in questions if question.report.table == state.table],
-            None if state.played else live.round_before(state.round, state.table),
+            live.seating.round_before_at(state.table)
+            if state.round == live.room.round and not state.played
+            else None,
         )
         for state in in_use
     ]

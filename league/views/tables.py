@@ -14,7 +14,7 @@ from league.errors import Refusal
 from league.forms.results import OrderForm, ReportForm
 from league.models import Report, Table
 from league.services import attendance, deals, reports, room
-from league.views import live, pads
+from league.views import live, pads, versions
 from league.views.access import host_of, phone_of
 from league.views.responses import go_back, is_poll, night_page, refusals_shown_on, unchanged
 
@@ -31,31 +31,39 @@ def _back_to(request: HttpRequest, table: Table) -> HttpResponse:
 @never_cache
 def detail(request: HttpRequest, token: str) -> HttpResponse:
     """Every phone polls this, so it does as little as it can."""
-    versions = live.versions_at(token)
-    has_its_pad = is_poll(request) and request.GET.get("pad") == str(versions.table)
-    if (has_its_pad and not versions.is_its_turn) or unchanged(request, versions.night):
+    # A phone that has just tapped asks for the very latest.
+    may_lag = is_poll(request) and request.headers.get("Cache-Control") != "no-cache"
+    latest = versions.at_table(token, may_lag=may_lag)
+    if unchanged(request, latest.night) or (
+        _has_its_pad(request, latest, token) and not latest.is_the_turn_of(token)
+    ):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    now = live.at_least(versions.night_id, versions.night, versions.history)
-    if token not in now.tables:
+    now = live.as_of(latest)
+    if token not in now.versions.tables.keys() & now.seating.tables.keys():
         raise Http404
-    night, table = now.night, now.tables[token]
+    table = now.seating.tables[token]
     context = {
-        "league": night.league,
-        "night": night,
+        "league": now.night.league,
+        "night": now.night,
         "table": table,
+        "pad_version": now.versions.tables[token],
         "live": now,
         "room": now.room,
     }
-    if is_poll(request) and request.GET.get("pad") == str(table.version):
+    if _has_its_pad(request, now.versions, token):
         context["keeps_its_pad"] = True
     else:
         context |= _pad_for(request, now, table)
     return render(request, f"league/{'_table' if is_poll(request) else 'table'}.html", context)
 
 
+def _has_its_pad(request: HttpRequest, latest: versions.Versions, token: str) -> bool:
+    return is_poll(request) and request.GET.get("pad") == str(latest.tables[token])
+
+
 def _pad_for(request: HttpRequest, now: live.Live, table: Table) -> dict[str, Any]:
     is_host = host_of(request, now.night.league) is not None
-    round_before = now.room.round and now.round_before(now.room.round, table)
+    round_before = now.seating.round_before_at(table)
     is_finishing = round_before and request.GET.get("round") == str(round_before.pk)
     seating = room.tables_of(round_before) if round_before and is_finishing else now.room.tables
     in_use = [each for each in seating if each.table == table and not now.night.is_closed]

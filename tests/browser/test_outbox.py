@@ -77,3 +77,21 @@ def test_a_long_spell_offline_leaves_the_buttons_usable_and_the_page_in_place(ro
     assert phone.locator("#outbox").bounding_box()["height"] < 110
     phone.context.set_offline(False)
     expect(phone.locator(".pad")).to_contain_text("5 played")
+
+
+def test_a_tap_asks_for_the_very_latest_and_other_polls_do_not(room):
+    _, phone = room
+
+    def next_poll(*, is_fresh):
+        return phone.expect_response(
+            lambda answer: (
+                "?v=" in answer.url
+                and (answer.request.headers.get("cache-control") == "no-cache") == is_fresh
+            )
+        )
+
+    with next_poll(is_fresh=True):
+        press(phone, "Anu")
+    expect(phone.locator(".saved")).to_contain_text("Anu was the loser")
+    with next_poll(is_fresh=False) as later:
+        assert later.value.status == 204

@@ -5,10 +5,12 @@ from collections import Counter
 from contextlib import suppress
 
 import pytest
+from django.forms import model_to_dict
 
 from league.errors import Refusal
 from league.models import Merge, Night, Report
 from league.services import attendance, deals, knockout, merging, nights, reports, room, rounds
+from league.views import live, versions
 from tests.league.helpers import Phone, open_night
 
 pytestmark = pytest.mark.django_db
@@ -92,6 +94,11 @@ def check(night):
         player: (lost[player], deals_played) for player, deals_played in played.items()
     }
     assert all(deal.loser in deal.players and deal.size == len(deal.players) for deal in counted)
+
+    # What live pages keep from one version to the next is what they would work out afresh.
+    kept = live.as_of(versions.of(night)).room
+    assert kept == state
+    assert model_to_dict(kept.night) | {"version": 0} == model_to_dict(night) | {"version": 0}
 
     # No tap is stuck behind a question that has been answered, and none makes two deals.
     for queued in Report.objects.filter(status="queued"):

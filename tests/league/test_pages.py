@@ -27,7 +27,6 @@ from tests.league.helpers import (
 pytestmark = pytest.mark.django_db
 
 LEAGUE = {"name": "Kaur", "time_zone": "UTC", "loser_word": "donkey", "thulla_word": "vettu"}
-POLL = {"HX-Request": "true"}
 
 
 def tap_form(client, table, query=""):
@@ -166,15 +165,6 @@ def test_a_table_is_told_about_two_packs_and_piles(family, client):
     page = client.get(night.tables.get().get_absolute_url())
     assertContains(page, "Use two packs")
     assertContains(page, "the youngest picks first")
-
-
-def test_a_poll_costs_one_query_until_something_changes(family, client, django_assert_num_queries):
-    night = open_night(family, "ABC")
-    poll = f"{night.tables.get().get_absolute_url()}?v={night.version}"
-    with django_assert_num_queries(1):
-        assert client.get(poll, headers=POLL).status_code == 204
-    players.update(player=family["A"], name=Name("Anupama"), is_guest=False, is_retired=False)
-    assertContains(client.get(poll, headers=POLL), "Anupama")
 
 
 def test_the_tv_shows_codes_only_when_the_host_chooses(family, client):

@@ -11,6 +11,14 @@ document.addEventListener("htmx:beforeRequest", (event) => {
 });
 document.addEventListener("visibilitychange", () => htmx.trigger(document.body, "refresh"));
 
+// The answer to an ordinary poll may be a moment old, and so miss the tap that asked for this one.
+let wantsTheLatest = false;
+document.body.addEventListener("refresh", () => (wantsTheLatest = true), true);
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (wantsTheLatest) detail.headers["Cache-Control"] = "no-cache";
+  wantsTheLatest = false;
+});
+
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (document.hidden) return;
   byId("offline").hidden = detail.xhr.status > 0 && detail.xhr.status < 500;
