@@ -29,14 +29,20 @@ def main() -> None:
         arguments.insert(0, "serve")
     try:
         if arguments in (["help"], ["--help"], ["-h"]):
-            return _describe_commands()
-        if arguments[0] not in NEED_NO_DATA:
-            data_folder.prepare()
-        execute_from_command_line(["getaway", *arguments])
+            _describe_commands()
+        else:
+            if arguments[0] not in NEED_NO_DATA:
+                data_folder.prepare()
+            execute_from_command_line(["getaway", *arguments])
+        sys.stdout.flush()
     except ImproperlyConfigured as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
+    except BrokenPipeError:
+        # Whatever read the output, such as `head`, has had enough. Leave nothing to flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
 
 
 def _describe_commands() -> None:

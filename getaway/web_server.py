@@ -15,6 +15,8 @@ SHORTEST_KEY = 50
 
 
 def create(listener: socket.socket) -> Any:
+    if settings.IS_HTTPS:
+        _check_is_fit_for_the_internet()
     server: Any = create_server(
         get_wsgi_application(),
         sockets=[listener],
@@ -35,14 +37,17 @@ def create(listener: socket.socket) -> Any:
     return server
 
 
-def _behind_a_proxy() -> dict[str, Any]:
-    if settings.IS_HTTPS and not settings.PROXY:
+def _check_is_fit_for_the_internet() -> None:
+    if not settings.PROXY:
         raise CommandError(
             "Getaway has no HTTPS of its own. With an https:// GETAWAY_URL, "
             "set GETAWAY_PROXY to the address of the proxy in front of it."
         )
-    if settings.IS_HTTPS and len(settings.SECRET_KEY) < SHORTEST_KEY:
+    if len(settings.SECRET_KEY) < SHORTEST_KEY:
         raise CommandError(f"GETAWAY_SECRET_KEY needs {SHORTEST_KEY} random characters or more.")
+
+
+def _behind_a_proxy() -> dict[str, Any]:
     if not settings.PROXY:
         return {}
     return {

@@ -54,6 +54,10 @@ def tests() -> TournamentQuerySet:
     return Tournament.objects.filter(purpose=Tournament.Purpose.LADDER)
 
 
+def test_of(bot: Bot) -> Tournament | None:
+    return tests().filter(entries__bot=bot, entries__number=0).defer("orders", "tally").first()
+
+
 def queue(bot: Bot) -> Tournament:
     plan = Plan.among_steady(bot, name=f"Ladder test of {bot}", deals=DEALS)
     return tournaments.create(plan, creator=bot.creator, purpose=Tournament.Purpose.LADDER)

@@ -34,8 +34,8 @@ def standing_ladder(request: HttpRequest) -> HttpResponse:
 @require_safe
 def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
     bot = get_object_or_404(bots.every_version(), name=name, version=version)
-    trial, rung = registration.trial_of(bot), ladder.rung_of(bot)
-    tests = [each for each in (trial, rung and rung.entry and rung.entry.tournament) if each]
+    trial = registration.trial_of(bot)
+    tests = [test for test in (trial, ladder.test_of(bot)) if test]
     state = "-".join(test.status for test in tests)
     if response := unchanged(request, state):
         return response
@@ -53,7 +53,7 @@ def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
         "trial": trial,
         "trial_obstacle": trial and progress.of(trial).obstacle,
         "trial_faults": trial and faults.filter(tournament=trial).count(),
-        "rung": rung,
+        "rung": ladder.rung_of(bot),
         "faults": faults.defer(*light).order_by(trial_first, "-tournament", "number")[
             :FAULTS_SHOWN
         ],

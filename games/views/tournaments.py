@@ -65,14 +65,13 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     version = f"{tournament.status}-{so_far.played}-{crc32(so_far.obstacle.encode())}"
     if response := unchanged(request, version):
         return response
+    replays = tournament.replays.select_related("loser__bot")
     context = {
         "tournament": tournament,
         "version": version,
         "progress": so_far,
         "results": Results(tournament),
-        "replays": tournament.replays.defer("record", "history", "transcript").prefetch_related(
-            "loser__bot"
-        ),
+        "replays": replays.defer("record", "history", "transcript", "loser__bot__source"),
         "is_first_start": not Batch.objects.filter(state=Batch.State.DONE).exists(),
         "may_run": tournaments.may_run(request.user, tournament),
     }

@@ -42,6 +42,9 @@ def record(
     check_result(players, loser)
     if night.deals.count() >= MAX_DEALS_A_NIGHT:
         raise Refusal(f"A night has at most {MAX_DEALS_A_NIGHT:,} deals. Start another.")
+    if night.status == Night.Status.PLANNED:
+        night.status = Night.Status.OPEN
+        night.save()
     deal = Deal(
         uuid=id or uuid4(),
         league_id=night.league_id,

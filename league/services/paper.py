@@ -65,6 +65,3 @@ def type_in(
                 seats_known=order is not None,
                 action=deals.Action.TYPED_IN,
             )
-        if night.status == Night.Status.PLANNED:
-            night.status = Night.Status.OPEN
-            night.save()

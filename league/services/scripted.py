@@ -30,9 +30,6 @@ def record_once(
         round = _round_at(table, number) if table else None
         if night.is_knockout and not table:
             raise Refusal("In a knockout, say which table played it.", field="table")
-        if night.status == Night.Status.PLANNED:
-            night.status = Night.Status.OPEN
-            night.save()
         if round and seats.waiting(round).filter(table=table, player=loser).exists():
             raise Refusal(
                 f"{loser} joins at the next deal. If they played, use deal-in/ first.",

@@ -1,6 +1,7 @@
 """The commands as scripts see them: standard output, standard error and exit status."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -83,6 +84,23 @@ def test_wrong_input_gets_a_line_or_two_and_no_traceback(site, command, cause):
     complaint = result.stderr.replace("Compiling the engine. This happens once.\n", "")
     assert cause in complaint
     assert len(complaint.splitlines()) <= 2
+
+
+@pytest.mark.parametrize("command", ["help", "seating --players 8 --tables 2 --rounds 1"])
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_output_that_nobody_reads_ends_the_command_quietly(site, command, unbuffered):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as closed_pipe:
+        result = subprocess.run(
+            [*site.program, *command.split()],
+            env=site.environment | {"PYTHONUNBUFFERED": unbuffered},
+            stdout=closed_pipe,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+    assert result.returncode == 141
+    assert "Error" not in result.stderr
 
 
 def test_a_busy_port_gets_a_plain_message(site):
