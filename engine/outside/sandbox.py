@@ -5,7 +5,6 @@ no terminal and nowhere to write, and cannot start a process, a thread or a sess
 """
 
 import errno
-import os
 import platform
 import shutil
 import site
@@ -14,6 +13,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from engine.outside.guest import Fault, HostError
 from engine.outside.process import Launch, Process
@@ -108,7 +108,7 @@ def _system_call_filter() -> bytes:
 
 @contextmanager
 def _as_file(content: bytes) -> Iterator[int]:
-    with os.fdopen(os.memfd_create("sandbox"), "w+b") as file:
+    with TemporaryFile() as file:
         file.write(content)
         file.seek(0)
         yield file.fileno()

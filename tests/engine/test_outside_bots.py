@@ -161,6 +161,11 @@ def test_an_upload_reaches_no_file_network_or_process(bubblewrap, tmp_path):
     assert deal.incident is None
 
 
+def test_the_sandbox_starts_on_a_python_without_memory_files_as_condas_is(bubblewrap, monkeypatch):
+    monkeypatch.delattr("os.memfd_create", raising=False)
+    assert sandbox.obstacle() == ""
+
+
 def test_a_data_folder_among_the_systems_libraries_is_hidden(bubblewrap):
     folder = ROOT.joinpath(json.__file__).parents[1] / "wsgiref"
     looks = bot_that(f"sys.exit(str(len(os.listdir({str(folder)!r})) > 0))")
