@@ -54,8 +54,10 @@ def _bots_of(host, name):
     workers.check_in("one")
     Worker.objects.update(sandbox_obstacle="")
     bot, made = upload("mine", creator=host), tournament(deals=6, creator=host)
-    batch = leases.claim(Worker())
-    storing.store(batch, playing.play(batch, threading.Event()))
+    # A batch that had to wait for the engine to compile stops after one deal.
+    while not Replay.objects.filter(number=1).exists():
+        batch = leases.claim(Worker())
+        storing.store(batch, playing.play(batch, threading.Event()))
     # As if it had forfeited, which needs no sandbox.
     loser = made.entries.create(bot=bot, number=2)
     secrets = {"error_output": name, "transcript": name}

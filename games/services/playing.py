@@ -24,6 +24,10 @@ RENEW_EVERY_SECONDS = leases.LEASE.total_seconds() / 5
 SAMPLE_DEALS = 12
 SAMPLE_DEALS_A_BOT = 2
 _SECONDS_BETWEEN_LOOKS_AT_THE_CLOCK = 0.1
+_NOT_NEEDED = (
+    "Tournament %s no longer needs %s from this worker: "
+    "it has ended, or the lease had run out and they are played again."
+)
 
 
 def play_next_batch(worker: str = "", queue: str = ANY_WORKER) -> None:
@@ -36,7 +40,7 @@ def play_next_batch(worker: str = "", queue: str = ANY_WORKER) -> None:
         with _renewing(batch) as is_lost:
             outcome = play(batch, is_lost)
         if not storing.store(batch, outcome):
-            logger.warning("Dropped %s: its lease had run out, or its tournament ended.", batch)
+            logger.warning(_NOT_NEEDED, batch.tournament_id, batch)
     except Exception as error:
         is_expected = isinstance(error, HostError)
         logger.error("Could not play %s: %s", batch, error, exc_info=not is_expected)

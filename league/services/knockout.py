@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from django.db.models import Max, QuerySet
+from django.template.defaultfilters import pluralize
 
 from engine.rules import MIN_PLAYERS
 from league.errors import Refusal
@@ -40,7 +41,8 @@ def why_no_next_stage(night: Night, current: Round) -> str | None:
         return "First decide who is out, which no longer fits the results."
     if numbers := tables_still_playing(current):
         return (
-            f"Every table plays {current.deals_a_table} deals a stage. "
+            f"Every table plays {current.deals_a_table} deal{pluralize(current.deals_a_table)} "
+            "a stage. "
             f"Still playing: {in_words(f'table {number}' for number in numbers)}."
         )
     return None

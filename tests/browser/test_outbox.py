@@ -95,3 +95,17 @@ def test_a_tap_asks_for_the_very_latest_and_other_polls_do_not(room):
     expect(phone.locator(".saved")).to_contain_text("Anu was the loser")
     with next_poll(is_fresh=False) as later:
         assert later.value.status == 204
+
+
+@pytest.mark.parametrize("on_the_same_phone", [True, False])
+def test_word_of_an_undo_does_not_outlast_the_next_result(room, on_the_same_phone):
+    host, phone = room
+    press(phone, "Anu")
+    press(phone.locator(".saved"), "Undo")
+    expect(phone.locator("main")).to_contain_text("Undone: Anu")
+    if not on_the_same_phone:
+        host.goto(phone.url)
+        phone.wait_for_timeout(4000)
+    press(phone if on_the_same_phone else host, "Anu")
+    expect(phone.locator(".saved")).to_contain_text("Anu was the loser")
+    expect(phone.locator("main")).not_to_contain_text("Undone")

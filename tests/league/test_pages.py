@@ -160,6 +160,23 @@ def test_both_phones_and_the_host_are_told_of_a_disagreement(family, host_client
     assertContains(host_client.get("/leagues/family/"), "waiting for your answer")
 
 
+@pytest.mark.parametrize(
+    ("tables", "arriving", "advice"),
+    [
+        (["ABC"], "", "seat someone else"),
+        (["ABC", "DEF"], "", "merge this table"),
+        (["ABC", "DEF"], "G", "bring in those sitting out"),
+    ],
+)
+def test_a_table_that_is_too_small_is_told_what_the_host_can_do(
+    family, client, tables, arriving, advice
+):
+    night = open_night(family, *tables, most_tables=2, most_chairs=3)
+    attendance.arrive(night=night, players=[family[initial] for initial in arriving])
+    attendance.leave(night=night, players=[family["A"]])
+    assertContains(client.get(night.tables.first().get_absolute_url()), f"Ask the host to {advice}")
+
+
 def test_a_table_is_told_about_two_packs_and_piles(family, client):
     night = open_night(family, "ABCDEFGHI", most_tables=1, rules=Rules(deal="piles"))
     page = client.get(night.tables.get().get_absolute_url())
@@ -259,4 +276,4 @@ def test_a_page_stops_polling_once_its_night_is_closed_and_past(family, client):
     nights.close(night=night)
     assertNotContains(client.get(url), 'hx-trigger="every')
     nights.update(night=night, date=night.league.tonight())
-    assertContains(client.get(url), "every 10s")
+    assertContains(client.get(url), "every 2s")

@@ -26,6 +26,14 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.xhr.status === 404) location.reload();
 });
 
+// A message about the last page, such as "Undone", would soon contradict a live one. Errors stay
+// until a tap, to give time to read them.
+const forgetMessages = (which) => document.querySelectorAll(`main > [role]${which}`).forEach((each) => each.remove());
+document.addEventListener("submit", ({ target }) => target.dataset.report && forgetMessages(".notice"));
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.shouldSwap && detail.target.id === "live" && performance.now() > 4000) forgetMessages(".notice:not(.error)");
+});
+
 // Leaving a live page with no connection would strand the phone on the browser's error page.
 function stayIfOffline(event) {
   const offline = byId("offline");
