@@ -54,4 +54,9 @@ def standings(page):
 
 
 def fits_its_screen(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    """A table that only eats the margin in this font would scroll the page in a wider one."""
+    return page.evaluate(
+        """document.documentElement.scrollWidth <= innerWidth &&
+        [...document.querySelectorAll(".standings")].every(
+            (table) => table.offsetWidth <= table.parentElement.offsetWidth)"""
+    )
