@@ -94,6 +94,10 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
         listed = self.filter(purpose__in=[Tournament.Purpose.OPEN, Tournament.Purpose.DEMO])
         return listed.light().order_by("-pk")
 
+    def testing(self, bot: Bot) -> "TournamentQuerySet":
+        """Among trials and the ladder's tests, where the bot under test is the first entry."""
+        return self.filter(entries__bot=bot, entries__number=0)
+
     def under_way(self) -> "TournamentQuerySet":
         return self.filter(status__in=[Tournament.Status.QUEUED, Tournament.Status.RUNNING])
 

@@ -55,7 +55,7 @@ def tests() -> TournamentQuerySet:
 
 
 def test_of(bot: Bot) -> Tournament | None:
-    return tests().filter(entries__bot=bot, entries__number=0).defer("orders", "tally").first()
+    return tests().testing(bot).light().first()
 
 
 def queue(bot: Bot) -> Tournament:

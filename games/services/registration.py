@@ -64,7 +64,7 @@ def set_retired(bot: Bot, *, is_retired: bool) -> None:
 
 def trial_of(bot: Bot) -> Tournament | None:
     trials = Tournament.objects.filter(purpose=Tournament.Purpose.TRIAL)
-    return trials.filter(entries__bot=bot, entries__number=0).order_by("pk").last()
+    return trials.testing(bot).order_by("pk").last()
 
 
 def _add(name: str, description: str, creator: Account | None, **code: Any) -> Bot:

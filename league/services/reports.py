@@ -224,6 +224,7 @@ def _count(report: Report, by: Account | None) -> None:
         round=report.round,
         table=report.table,
         players=players,
+        # `person` costs a query while the league is locked, and `players` are past any merge.
         loser=report.loser if report.loser in players else report.loser.person,
         by=by,
     )

@@ -38,7 +38,7 @@ def of(night: Night) -> Versions:
 
 
 def at_table(token: str, *, may_lag: bool) -> Versions:
-    """Those that `may_lag` share a reading, so that 200 phones ask the database no more than 8."""
+    """Polls that `may_lag` share a reading, so that more phones do not mean more queries."""
     readings = _readings(int(time() / _SECONDS_A_READING))
     if may_lag and token in readings:
         return readings[token]
