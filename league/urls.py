@@ -87,6 +87,8 @@ table_patterns = [
 ]
 
 urlpatterns = [
+    # First, because nearly every request at a night is a phone's poll.
+    path("t/<slug:token>/", include(table_patterns)),
     path("login/", accounts.LogIn.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("password/", accounts.ChangePassword.as_view(), name="password"),
@@ -97,6 +99,5 @@ urlpatterns = [
     path("leagues/<slug:slug>/", include(league_patterns)),
     path("v/<slug:token>/", sharing.enter_as_viewer, name="viewer"),
     path("v/<slug:token>/calendar.ics", sharing.calendar_feed, name="viewer-calendar"),
-    path("t/<slug:token>/", include(table_patterns)),
     path("tv/<slug:token>/", displays.tv, name="tv"),
 ]

@@ -1,6 +1,6 @@
 """Storing deals and changing them. Every change goes into the deal's log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 from uuid import UUID, uuid4
@@ -61,8 +61,8 @@ def record(
         played = table.deals.counted().filter(round=round).select_related("dealer")
         deal.dealer = next_dealer(players, played.last())
     deal.save()
-    _store_hands(deal, players, seats_known=seats_known)
-    deal.changes.create(action=action, account=by, after=_snapshot(deal))
+    hands = _store_hands(deal, players, seats_known=seats_known)
+    deal.changes.create(action=action, account=by, after=_snapshot(deal, hands))
     return deal
 
 
@@ -107,19 +107,19 @@ def _logged(deal: Deal, action: Action, by: Account | None) -> Iterator[None]:
     with transaction.atomic(), changing(deal.night) if deal.night else nullcontext():
         touch(deal.league_id)
         deal.refresh_from_db()
-        before = _snapshot(deal)
+        before = _snapshot(deal, deal.hands.all())
         yield
         deal.save()
-        if (after := _snapshot(deal)) != before:
+        if (after := _snapshot(deal, deal.hands.all())) != before:
             deal.changes.create(action=action, account=by, before=before, after=after)
 
 
-def _snapshot(deal: Deal) -> dict[str, Any]:
-    hands = list(deal.hands.values_list("place", "player"))
+def _snapshot(deal: Deal, hands: Iterable[Hand]) -> dict[str, Any]:
+    places = [(hand.place, hand.player_id) for hand in hands]
     return {
-        "players": [player for _, player in hands],
+        "players": [player for _, player in places],
         "loser": deal.loser_id,
-        "away": [player for _, player in sorted(hand for hand in hands if hand[0])],
+        "away": [player for _, player in sorted(each for each in places if each[0])],
         "void": deal.is_void,
     }
 
@@ -134,14 +134,14 @@ def check_result(players: Sequence[Player], loser: Player, *, fewest: int = MIN_
         )
 
 
-def _store_hands(deal: Deal, players: Sequence[Player], *, seats_known: bool) -> None:
-    Hand.objects.bulk_create(
-        Hand(deal=deal, player=player, seat=seat if seats_known else None)
-        for seat, player in enumerate(players)
-    )
+def _store_hands(deal: Deal, players: Sequence[Player], *, seats_known: bool) -> list[Hand]:
     if deal.night:
         # Whoever played was there, even if the host never ticked them.
         Attendance.objects.bulk_create(
             (Attendance(night=deal.night, player=player, has_left=True) for player in players),
             ignore_conflicts=True,
         )
+    return Hand.objects.bulk_create(
+        Hand(deal=deal, player=player, seat=seat if seats_known else None)
+        for seat, player in enumerate(players)
+    )

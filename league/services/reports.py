@@ -106,7 +106,7 @@ def answer(*, report: Report, answer: str, phone: UUID | None, by: Account | Non
                 report.deal = None
                 _count_unless_in_doubt(report, by)
             case Answer.COUNT:
-                _count(report, by)
+                _count(report, players_shown(report), by)
             case Answer.CORRECT:
                 assert report.deal
                 deals.correct(deal=report.deal, loser=report.loser.person, by=by)
@@ -206,19 +206,18 @@ def _overlapping_deal(report: Report) -> Deal | None:
 
 def _count_unless_in_doubt(report: Report, by: Account | None) -> None:
     night = report.table.night
-    seated = seats.in_play(report.round, report.table)
+    seated = {player.pk: player for player in seats.in_play(report.round, report.table)}
     if night.is_closed:
         _mark(report, Status.LATE)
     elif report.round.is_played_out_at(report.table):
         _mark(report, Status.SURPLUS)
-    elif report.round != night.current_round() or set(report.player_ids) != {p.pk for p in seated}:
+    elif report.round != night.current_round() or set(report.player_ids) != set(seated):
         _mark(report, Status.RESEATED)
     else:
-        _count(report, by)
+        _count(report, [seated[pk] for pk in report.player_ids], by)
 
 
-def _count(report: Report, by: Account | None) -> None:
-    players = players_shown(report)
+def _count(report: Report, players: Sequence[Player], by: Account | None) -> None:
     report.deal = deals.record(
         night=report.table.night,
         round=report.round,

@@ -19,7 +19,7 @@ def by_table(round: Round) -> dict[Table, list[Seat]]:
 
 def in_play(round: Round, table: Table) -> list[Player]:
     """The players of the deal under way, in the order of play."""
-    seats = round.seats.filter(table=table).exclude(pk__in=waiting(round))
+    seats = round.seats.filter(~is_waiting(), table=table)
     return [seat.player for seat in seats.select_related("player")]
 
 
