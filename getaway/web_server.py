@@ -7,11 +7,19 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from getaway.guards import MAX_IMPORT_BYTES
 
 SHORTEST_KEY = 50
+
+
+class PatientChannel(HTTPChannel):
+    def handle_write(self) -> None:
+        """Wait for a thread that is sending. Waitress would spin, and slow that very thread."""
+        with self.outbuf_lock:
+            super().handle_write()
 
 
 def create(listener: socket.socket) -> Any:
@@ -27,6 +35,7 @@ def create(listener: socket.socket) -> Any:
         max_request_body_size=MAX_IMPORT_BYTES,
         **_behind_a_proxy(),
     )
+    server.channel_class = PatientChannel
     # Load every view now, and spare the collector from going through all that again and again.
     reverse("home")
     gc.freeze()
