@@ -24,8 +24,14 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from league.attendance import services as attendance
+from league.leagues import services as leagues
 from league.models import Account, Import
-from league.services import attendance, import_planning, imports, leagues, nights, rounds, seats
+from league.nights import seats
+from league.nights import services as nights
+from league.rounds import services as rounds
+from league.sheets import imports
+from league.sheets import preview as import_planning
 
 PLAYERS = 200
 SMALL, LARGE = 10_000, 100_000

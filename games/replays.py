@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from engine import Card, Event, EventKind, Record, Suit
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK
-from league.names import in_words
+from league.common.names import in_words
 
 _RANKS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
 _MOVES = (EventKind.PLAY, EventKind.DRAW, EventKind.TAKE)

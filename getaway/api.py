@@ -12,8 +12,15 @@ from rest_framework.reverse import reverse
 from rest_framework.routers import SimpleRouter
 
 from games.api import bots, replays, schedules, tournaments
-from league.api import attendance, deals, leagues, nights, players, seating
-from league.api.scopes import ID
+from league.attendance import api as attendance
+from league.common.api.resource import ID
+from league.leagues import api as leagues
+from league.leagues import season_api
+from league.nights import api as nights
+from league.players import api as players
+from league.results import api as deals
+from league.results import report_api
+from league.rounds import api as seating
 
 _LEAGUE = r"leagues/(?P<slug>[-\w]+)"
 _NIGHT = rf"{_LEAGUE}/nights/(?P<night_id>{ID})"
@@ -37,14 +44,14 @@ def index(request: Request) -> Response:
 router = SimpleRouter()
 router.register("leagues", leagues.Leagues)
 router.register(f"{_LEAGUE}/players", players.Players)
-router.register(f"{_LEAGUE}/seasons", leagues.Seasons)
+router.register(f"{_LEAGUE}/seasons", season_api.Seasons)
 router.register(f"{_LEAGUE}/nights", nights.Nights)
 router.register(f"{_LEAGUE}/deals", deals.Deals)
 router.register(f"{_NIGHT}/attendance", attendance.Attendances)
-router.register(f"{_NIGHT}/wishes", attendance.Wishes)
+router.register(f"{_NIGHT}/wishes", seating.Wishes)
 router.register(f"{_NIGHT}/rounds", seating.Rounds)
 router.register(f"{_NIGHT}/tables", seating.Tables)
-router.register(f"{_NIGHT}/reports", deals.Reports)
+router.register(f"{_NIGHT}/reports", report_api.Reports)
 router.register("bots", bots.Bots)
 router.register("ladder", bots.Ladder, basename="ladder")
 router.register("tournaments", tournaments.Tournaments)

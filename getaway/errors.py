@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from league.api import errors
+from league.common.api import errors
 
 
 def refusal(request: HttpRequest, status: HTTPStatus, message: str) -> HttpResponse:

@@ -8,8 +8,8 @@ from django.middleware import common
 from django.urls import Resolver404, resolve
 
 from getaway import errors
-from league import throttling
-from league.sheets.results import MAX_BYTES
+from league.common import throttling
+from league.sheets.reading.results import MAX_BYTES
 
 MAX_REQUEST_BYTES = 1_000_000
 # Well over the largest import, so that it is the import that explains its limit.

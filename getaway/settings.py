@@ -71,7 +71,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "league.middleware.RefusalMiddleware",
+    "league.common.middleware.RefusalMiddleware",
 ]
 
 ROOT_URLCONF = "getaway.urls"
@@ -85,7 +85,8 @@ TEMPLATES = [
         "DIRS": [_TEMPLATES if _TEMPLATES.is_dir() else _PACKAGE.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["league.templatetags.components"],
+            "builtins": ["league.common.components"],
+            "libraries": {"standings": "league.standings.tags"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -94,7 +95,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "league.forms.rendering.Renderer"
+FORM_RENDERER = "league.common.forms.rendering.Renderer"
 
 STATIC_URL = "static/"
 WHITENOISE_USE_FINDERS = True
@@ -151,16 +152,16 @@ LOGGING = {
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "league.api.authentication.Bearer",
+        "league.accounts.authentication.Bearer",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
-    "DEFAULT_PARSER_CLASSES": ["league.api.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["league.common.api.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_FILTER_BACKENDS": ["league.api.lists.Filters"],
-    "DEFAULT_PAGINATION_CLASS": "league.api.lists.Pages",
-    "DEFAULT_SCHEMA_CLASS": "league.api.schema.AutoSchema",
-    "EXCEPTION_HANDLER": "league.api.errors.handle",
+    "DEFAULT_FILTER_BACKENDS": ["league.common.api.lists.Filters"],
+    "DEFAULT_PAGINATION_CLASS": "league.common.api.lists.Pages",
+    "DEFAULT_SCHEMA_CLASS": "league.common.api.schema.AutoSchema",
+    "EXCEPTION_HANDLER": "league.common.api.errors.handle",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Getaway League",

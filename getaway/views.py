@@ -9,8 +9,8 @@ from django.views.decorators.http import require_safe
 
 from games.models import Tournament
 from getaway import __version__, health
+from league.access.visitors import visible_leagues
 from league.models import Account
-from league.views.access import visible_leagues
 
 
 @require_safe

@@ -1,24 +1,24 @@
 from django.contrib.auth import views as auth
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from league.views import (
-    accounts,
-    attendance,
-    displays,
-    imports,
-    leagues,
-    nights,
-    players,
-    results,
-    seating,
-    sharing,
-    standings,
-    tables,
-    tokens,
-)
+from league.accounts import token_views as tokens
+from league.accounts import views as accounts
+from league.attendance import views as attendance
+from league.leagues import access_views as sharing
+from league.leagues import views as leagues
+from league.live import display_views as displays
+from league.live import night_views
+from league.live import table_views as tables
+from league.nights import views as nights
+from league.players import views as players
+from league.results import views as results
+from league.rounds import views as seating
+from league.sheets import export_views
+from league.sheets import views as imports
+from league.standings import views as standings
 
 night_patterns = [
-    path("", nights.detail, name="night"),
+    path("", night_views.detail, name="night"),
     path("set-up/", nights.edit, name="edit-night"),
     path("close/", nights.close, name="close-night"),
     path("reopen/", nights.reopen, name="reopen-night"),
@@ -45,8 +45,8 @@ night_patterns = [
 league_patterns: list[URLPattern | URLResolver] = [
     path("", standings.table, name="league"),
     path("luck/", standings.luck, name="luck"),
-    re_path(r"^standings\.(?P<kind>csv|xlsx)$", standings.export_table, name="export-standings"),
-    re_path(r"^deals\.(?P<kind>csv|xlsx)$", standings.export_deals, name="export-deals"),
+    re_path(r"^standings\.(?P<kind>csv|xlsx)$", export_views.export_table, name="export-standings"),
+    re_path(r"^deals\.(?P<kind>csv|xlsx)$", export_views.export_deals, name="export-deals"),
     path("imports/", imports.overview, name="imports"),
     path("imports/<int:pk>/", imports.detail, name="import"),
     path("imports/<int:pk>/undo/", imports.undo, name="undo-import"),

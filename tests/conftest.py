@@ -6,10 +6,11 @@ import pytest
 from django.test import Client
 
 from games.services import workers
-from league import throttling
+from league.common import throttling
+from league.common.names import parse_names
+from league.leagues import services as leagues
 from league.models import Account
-from league.names import parse_names
-from league.services import leagues, players
+from league.players import services as players
 from tests import needs
 from tests.servers import Postgres, Redis
 from tests.site import Site

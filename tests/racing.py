@@ -3,7 +3,7 @@ from threading import Barrier
 
 from django.db import connection
 
-from league.errors import Refusal
+from league.common.errors import Refusal
 
 
 def race(*jobs):

@@ -9,9 +9,15 @@ from django.urls import URLResolver, get_resolver
 from engine import Rules
 from games.models import Replay, Worker
 from games.services import bots, leases, playing, schedules, storing, workers
+from league.accounts import services as accounts
+from league.accounts import tokens
+from league.common.names import parse_names
+from league.leagues import services as leagues
 from league.models import Account, Season, Wish
-from league.names import parse_names
-from league.services import accounts, imports, leagues, merging, nights, players, tokens
+from league.nights import services as nights
+from league.players import merging
+from league.players import services as players
+from league.sheets import imports
 from tests.games.helpers import plan, tournament, upload
 from tests.league.helpers import Phone, open_night
 

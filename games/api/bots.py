@@ -12,9 +12,9 @@ from rest_framework.response import Response
 
 from games.models import Bot
 from games.services import bots, ladder, registration
-from league.api import fields
-from league.api.scopes import Resource
-from league.errors import Refusal
+from league.common.api import fields
+from league.common.api.resource import Resource
+from league.common.errors import Refusal
 
 
 class BotSerializer(serializers.ModelSerializer[Bot]):

@@ -11,8 +11,8 @@ from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from games.models import Contest, Schedule, Tournament
 from games.services import plans, schedules, tournaments
 from games.services.plans import Plan
-from league.api import fields
-from league.api.scopes import Resource
+from league.common.api import fields
+from league.common.api.resource import Resource
 
 CONTEST_FIELDS = [
     *("id", "name", "format", "bots", "table_size", "deals", "rules"),

@@ -9,7 +9,7 @@ from rest_framework import mixins, serializers
 
 from games.models import Replay, Tournament
 from games.services import bots
-from league.api.scopes import Resource
+from league.common.api.resource import Resource
 
 
 class ReplaySerializer(serializers.ModelSerializer[Replay]):

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from games.api.contests import CONTEST_FIELDS, Contests, PlanSerializer
 from games.models import Schedule
 from games.services import schedules
-from league.api import fields
+from league.common.api import fields
 
 
 class ScheduleSerializer(serializers.ModelSerializer[Schedule]):

@@ -15,8 +15,8 @@ from games.api.results import ProgressSerializer, ResultsSerializer
 from games.models import Entry, Tournament
 from games.services import progress, tournaments
 from games.services.results import Results
-from league.api import fields
-from league.api.lists import IdFilter
+from league.common.api import fields
+from league.common.api.lists import IdFilter
 
 
 class TournamentSerializer(serializers.ModelSerializer[Tournament]):

@@ -4,7 +4,7 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from games.services import bots, registration
-from league.forms.fields import LineField
+from league.common.forms.fields import LineField
 from league.models import Account
 
 

@@ -14,8 +14,8 @@ from games.models import Bot, Contest, Schedule, Tournament
 from games.recurrence import next_start
 from games.services import bots, ladder, plans
 from games.services.plans import Plan
-from league.forms.fields import DateField, LineField, TimeZoneField
-from league.forms.rules import HouseRulesForm
+from league.common.forms.fields import DateField, LineField, TimeZoneField
+from league.common.forms.rules import HouseRulesForm
 from league.models import Account, League
 
 # Slower bots are not ticked at first, so that the first tournament takes seconds.

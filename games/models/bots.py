@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef
 from django.urls import reverse
 
 from engine.bots import BUILT_IN
-from league.names import HUES
+from league.common.names import HUES
 
 _SECONDS_A_DEAL_UNTIL_MEASURED = 0.005
 

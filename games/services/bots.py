@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from engine.bots import BUILT_IN
 from games.models import Bot
 from games.models.bots import BotQuerySet
-from league.errors import Refusal
+from league.common.errors import Refusal
 from league.models import Account
 
 _NAMES_TO_SUGGEST = 12

@@ -14,8 +14,8 @@ from games import orders
 from games.models import Bot, Contest
 from games.sequential import DEFAULT_ERROR_RATE
 from games.services import bots
-from league.errors import Refusal
-from league.names import tidy
+from league.common.errors import Refusal
+from league.common.names import tidy
 
 MAX_DEALS = 100_000_000
 MAX_BOTS = 50

@@ -11,7 +11,7 @@ from engine.bots import BUILT_IN
 from games.models import Bot, Tournament
 from games.services import bots, ladder, tournaments, workers
 from games.services.plans import Plan
-from league.errors import Refusal
+from league.common.errors import Refusal
 from league.models import Account
 
 MAX_SOURCE_BYTES = 200_000

@@ -10,7 +10,7 @@ from games import orders
 from games.analysis import Analysis, Count, Interval, axis_for
 from games.models import Bot, Entry, Tournament
 from games.sequential import Verdict
-from league.sheets.writing import as_file
+from league.common.spreadsheets import as_file
 from league.standings import Standing, ranked
 
 

@@ -12,7 +12,7 @@ from games.models import Schedule, Tournament
 from games.recurrence import instant
 from games.services import bots, tournaments
 from games.services.plans import Plan
-from league.errors import Refusal
+from league.common.errors import Refusal
 from league.models import Account
 
 MAX_SCHEDULES_AN_ORGANISER = 20

@@ -12,7 +12,7 @@ from django.utils import timezone
 from games.models import Batch, Bot, Contest, Entry, Schedule, Tournament
 from games.services.plans import Plan
 from games.waking import ANY_WORKER, SANDBOX_WORKERS, wake
-from league.errors import Refusal
+from league.common.errors import Refusal
 from league.models import Account
 
 MAX_UNFINISHED_AN_ORGANISER = 50

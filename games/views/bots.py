@@ -12,8 +12,7 @@ from games.analysis import axis_for
 from games.forms.bots import UploadersForm, UploadForm
 from games.models import Bot, Replay, Tournament
 from games.services import bots, ladder, progress, registration, workers
-from league.views.access import organiser
-from league.views.responses import download, is_poll, refusals_shown_on, unchanged
+from league.common.responses import download, is_poll, organiser, refusals_shown_on, unchanged
 
 FAULTS_SHOWN = 5
 

@@ -9,7 +9,7 @@ from engine.outside import protocol
 from games import replays
 from games.models import Replay, Tournament
 from games.services import bots, tournaments
-from league.views.responses import download
+from league.common.responses import download
 
 _JSON_LINES = "application/jsonl; charset=utf-8"
 

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from games.models import Schedule, Tournament
 from games.services import schedules, sweeping, tournaments
 from games.views.access import contest_to_run
-from league.views.responses import confirm
+from league.common.responses import confirm
 
 
 @require_safe

@@ -15,10 +15,17 @@ from games.services import progress, schedules, tournaments
 from games.services.plans import Plan
 from games.services.results import Results
 from games.views.access import contest_to_run
-from league.errors import Refusal
-from league.sheets.writing import CONTENT_TYPES
-from league.views.access import organiser, visible_leagues
-from league.views.responses import confirm, download, is_poll, refusals_shown_on, unchanged
+from league.access.visitors import visible_leagues
+from league.common.errors import Refusal
+from league.common.responses import (
+    confirm,
+    download,
+    is_poll,
+    organiser,
+    refusals_shown_on,
+    unchanged,
+)
+from league.common.spreadsheets import CONTENT_TYPES
 
 _CHANGES = {"pause": tournaments.pause, "resume": tournaments.resume, "retry": tournaments.retry}
 

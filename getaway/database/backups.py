@@ -24,9 +24,9 @@ from games.models import Bot, Schedule, Tournament
 from getaway import data_folder
 from getaway.database import copying, schema
 from getaway.database.schema import Age
-from league.errors import Refusal
+from league.common.errors import Refusal
+from league.leagues import services as leagues
 from league.models import Account, League
-from league.services import leagues
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error)

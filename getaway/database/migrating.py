@@ -8,7 +8,7 @@ from django.db import connections
 from getaway import data_folder
 from getaway.database import backups, schema
 from getaway.database.schema import Age
-from league.errors import Refusal
+from league.common.errors import Refusal
 
 _ADVISORY_LOCK = int.from_bytes(b"getaway")
 

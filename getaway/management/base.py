@@ -16,7 +16,7 @@ from rich.table import Table
 from engine import EngineError, Rules, UnreadableError
 from engine.outside.guest import HostError
 from getaway.database import migrating
-from league.errors import Refusal
+from league.common.errors import Refusal
 from league.seating import SeatingError
 from league.standings import Standing
 

@@ -3,7 +3,6 @@ import secrets
 from django.db import models
 
 from engine import Rules
-from league.sheets.results import CODE_LENGTH
 
 # Nothing that looks like another character, because a TV's address is typed with a remote.
 _TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -32,3 +31,7 @@ class PlaysByRules(models.Model):
     @property
     def rules(self) -> Rules:
         return Rules.from_dict(self.house_rules)
+
+
+# Of a player's or a night's id. It is short because every row of an export repeats several.
+CODE_LENGTH = 9

@@ -4,10 +4,9 @@ from django.urls import reverse
 from django.utils.dateformat import format as format_date
 
 from league import seating
-from league.models.fields import PlaysByRules, new_code, token_field
+from league.models.fields import CODE_LENGTH, PlaysByRules, new_code, token_field
 from league.models.leagues import League
 from league.models.players import Player
-from league.sheets.results import CODE_LENGTH
 
 
 class Night(PlaysByRules):

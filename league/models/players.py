@@ -1,10 +1,9 @@
 from django.db import models
 from django.urls import reverse
 
-from league.models.fields import new_code
+from league.common.names import MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name
+from league.models.fields import CODE_LENGTH, new_code
 from league.models.leagues import League
-from league.names import MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name
-from league.sheets.results import CODE_LENGTH
 
 
 class PlayerQuerySet(models.QuerySet["Player"]):

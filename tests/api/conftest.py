@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from league.services import tokens
+from league.accounts import tokens
 
 
 class Script:

@@ -19,9 +19,14 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from games.services import schedules
+from league.attendance import services as attendance
+from league.common.names import parse_names
+from league.leagues import services as leagues
 from league.models import Season, Token, Wish
-from league.names import parse_names
-from league.services import attendance, deals, leagues, nights, players, rounds
+from league.nights import services as nights
+from league.players import services as players
+from league.results import deals
+from league.rounds import services as rounds
 from tests import world as worlds
 from tests.api.conftest import Script
 from tests.games.helpers import plan, play_everything, tournament, upload

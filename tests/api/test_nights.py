@@ -3,7 +3,7 @@ from uuid import uuid4
 import pytest
 
 from league.models import Deal, Report
-from league.services import nights
+from league.nights import services as nights
 from tests.league.helpers import Phone, losers, open_night, planned_night, seated
 from tests.racing import race
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from playwright.sync_api import expect
 
-from league.names import read_name
+from league.common.names import read_name
 from tests.browser import steps
 from tests.browser.steps import buttons, press
 

@@ -9,7 +9,7 @@ from engine.outside.guest import HostError
 from games.models import Bot, Tournament, Worker
 from games.services import bots, ladder, leases, playing, registration, workers
 from games.services.results import Results
-from league.errors import Refusal
+from league.common.errors import Refusal
 from league.models import Account
 from league.standings import Standing
 from tests.games.helpers import (

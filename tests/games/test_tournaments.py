@@ -8,7 +8,7 @@ from engine import EngineError, Record, Rules, replay
 from games.models import Replay, Tournament
 from games.services import leases, playing, progress, tournaments, workers
 from games.services.results import Results
-from league.errors import Refusal
+from league.common.errors import Refusal
 from tests.games.helpers import WORKER, plan, play_everything, totals, tournament
 
 pytestmark = pytest.mark.django_db

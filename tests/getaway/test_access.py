@@ -7,8 +7,9 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
+from league.accounts import tokens
+from league.leagues import services as leagues
 from league.models import Account, League
-from league.services import leagues, tokens
 from tests import world as worlds
 
 pytestmark = pytest.mark.django_db

@@ -7,10 +7,11 @@ from django.test import Client
 from pytest_django.asserts import assertContains
 
 from getaway.logs import PlainLines
-from league import throttling
+from league.accounts import tokens
+from league.common import throttling
+from league.leagues import services as leagues
 from league.models import Account, League
 from league.models.fields import new_token
-from league.services import leagues, tokens
 from tests.league.helpers import open_night
 
 pytestmark = pytest.mark.django_db
@@ -76,7 +77,7 @@ def test_an_organiser_can_have_only_so_many_leagues(host_client, league, monkeyp
 
 def test_an_error_on_a_secret_page_is_logged_without_its_link(family, client, monkeypatch, caplog):
     table = open_night(family, "ABC").tables.get()
-    monkeypatch.setattr("league.views.pads.for_tables", lambda *args, **options: 1 / 0)
+    monkeypatch.setattr("league.live.pads.for_tables", lambda *args, **options: 1 / 0)
     client.raise_request_exception = False
     assert client.get(table.get_absolute_url()).status_code == 500
     (line,) = map(PlainLines().format, caplog.records)

@@ -3,9 +3,15 @@ from uuid import uuid4
 
 from django.db.models import F
 
+from league.attendance import services as attendance
 from league.models import Deal, Night
+from league.nights import hall as room
+from league.nights import seats
+from league.nights import services as nights
+from league.results import deals, reports
+from league.rounds import services as rounds
 from league.seating import Seating
-from league.services import attendance, deals, nights, reports, room, rounds, seats, standings
+from league.standings import services as standings
 
 FRIDAY = date(2026, 1, 16)
 

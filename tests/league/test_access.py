@@ -3,8 +3,10 @@ from django.test import Client
 from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
+from league.accounts import services as accounts
+from league.leagues import services as leagues
 from league.models import Account, Invitation, League
-from league.services import accounts, leagues, nights
+from league.nights import services as nights
 from tests.league.helpers import lose, open_night
 
 pytestmark = pytest.mark.django_db

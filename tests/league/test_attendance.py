@@ -1,8 +1,11 @@
 import pytest
 
-from league.errors import Refusal
+from league.attendance import services as attendance
+from league.common.errors import Refusal
 from league.models import Wish
-from league.services import attendance, nights, room, rounds
+from league.nights import hall as room
+from league.nights import services as nights
+from league.rounds import services as rounds
 from tests.league.helpers import Phone, initials, lose, open_night, seated, some, tally
 
 pytestmark = pytest.mark.django_db

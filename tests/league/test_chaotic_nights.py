@@ -7,10 +7,17 @@ from contextlib import suppress
 import pytest
 from django.forms import model_to_dict
 
-from league.errors import Refusal
+from league.attendance import services as attendance
+from league.common.errors import Refusal
+from league.live import snapshots as live
+from league.live import versions
 from league.models import Merge, Night, Report
-from league.services import attendance, deals, knockout, merging, nights, reports, room, rounds
-from league.views import live, versions
+from league.nights import hall as room
+from league.nights import knockout
+from league.nights import services as nights
+from league.players import merging
+from league.results import deals, reports
+from league.rounds import services as rounds
 from tests.league.helpers import Phone, open_night
 
 pytestmark = pytest.mark.django_db

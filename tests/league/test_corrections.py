@@ -3,8 +3,10 @@ from datetime import UTC, date, datetime
 import pytest
 from pytest_django.asserts import assertContains
 
-from league.errors import Refusal
-from league.services import attendance, deals, nights, paper
+from league.attendance import services as attendance
+from league.common.errors import Refusal
+from league.nights import services as nights
+from league.results import deals, paper
 from tests.league.helpers import FRIDAY, Phone, initials, lose, losers, open_night, some, tally
 
 pytestmark = pytest.mark.django_db

@@ -1,8 +1,13 @@
 import pytest
 
-from league.errors import Refusal
-from league.knockout import Loss, knocked_out
-from league.services import attendance, deals, knockout, paper, room, rounds, standings
+from league.attendance import services as attendance
+from league.common.errors import Refusal
+from league.nights import hall as room
+from league.nights import knockout
+from league.nights.elimination import Loss, knocked_out
+from league.results import deals, paper
+from league.rounds import services as rounds
+from league.standings import services as standings
 from tests.league.helpers import Phone, initials, lose, open_night, seated, some
 
 pytestmark = pytest.mark.django_db

@@ -8,10 +8,12 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
 
+from league.attendance import services as attendance
+from league.common.names import Name
+from league.live import versions
 from league.models import Night, Report
-from league.names import Name
-from league.services import attendance, nights, players
-from league.views import versions
+from league.nights import services as nights
+from league.players import services as players
 from tests.league.helpers import Phone, open_night
 
 pytestmark = pytest.mark.django_db

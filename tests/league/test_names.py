@@ -1,7 +1,7 @@
 import pytest
 
-from league.errors import Refusal
-from league.names import Name, parse_names
+from league.common.errors import Refusal
+from league.common.names import Name, parse_names
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,13 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
 from engine import Rules
+from league.attendance import services as attendance
+from league.common.names import Name, parse_names
+from league.leagues import services as leagues
 from league.models import League, Wish
-from league.names import Name, parse_names
-from league.services import attendance, leagues, nights, players, rounds
+from league.nights import services as nights
+from league.players import services as players
+from league.rounds import services as rounds
 from tests.league.helpers import (
     FRIDAY,
     lose,
@@ -196,7 +200,7 @@ def test_the_tv_takes_turns_through_what_does_not_fit(family, client, monkeypatc
     night = open_night(family, "ABC", "DEF", "GHI")
     screens = []
     for second in (0, 8):
-        monkeypatch.setattr("league.views.displays.time", lambda second=second: second)
+        monkeypatch.setattr("league.live.display_views.time", lambda second=second: second)
         tables = client.get(reverse("tv", args=[night.tv_token])).context["tables"]
         screens.append([state.table.number for state in tables])
     assert screens == [[1, 2], [3]]

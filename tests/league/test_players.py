@@ -2,9 +2,14 @@ import re
 
 import pytest
 
-from league.errors import Refusal
-from league.names import Name, parse_names
-from league.services import attendance, deals, merging, nights, players, standings
+from league.attendance import services as attendance
+from league.common.errors import Refusal
+from league.common.names import Name, parse_names
+from league.nights import services as nights
+from league.players import merging
+from league.players import services as players
+from league.results import deals
+from league.standings import services as standings
 from tests.league.helpers import initials, lose, open_night, seated
 
 pytestmark = pytest.mark.django_db

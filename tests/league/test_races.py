@@ -2,10 +2,16 @@ from uuid import uuid4
 
 import pytest
 
-from league.errors import Refusal
+from league.accounts import services as accounts
+from league.attendance import services as attendance
+from league.common.errors import Refusal
+from league.common.names import parse_names
 from league.models import Account, Invitation, League, Night, Report, Round
-from league.names import parse_names
-from league.services import accounts, attendance, merging, nights, paper, players, reports, rounds
+from league.nights import services as nights
+from league.players import merging
+from league.players import services as players
+from league.results import paper, reports
+from league.rounds import services as rounds
 from tests.league.helpers import Phone, losers, open_night, seated, some
 from tests.league.sheets.helpers import GRID, carry_out, plan
 from tests.racing import race

@@ -2,9 +2,11 @@ from uuid import uuid4
 
 import pytest
 
-from league.errors import Refusal
+from league.attendance import services as attendance
+from league.common.errors import Refusal
 from league.models import Report
-from league.services import attendance, deals, nights, reports
+from league.nights import services as nights
+from league.results import deals, reports
 from tests.league.helpers import (
     Phone,
     initials,

@@ -4,10 +4,14 @@ from itertools import combinations
 
 import pytest
 
-from league.errors import Refusal
+from league.attendance import services as attendance
+from league.common.errors import Refusal
 from league.models import Wish
+from league.nights import hall as room
+from league.nights import seats
+from league.nights import services as nights
+from league.rounds import services as rounds
 from league.seating import Seating
-from league.services import attendance, nights, room, rounds, seats
 from tests.league.helpers import FRIDAY, initials, lose, open_night, planned_night, seated, some
 
 pytestmark = pytest.mark.django_db

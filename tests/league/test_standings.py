@@ -9,8 +9,13 @@ from django.test.utils import CaptureQueriesContext
 from pytest_django.asserts import assertContains, assertNotContains
 
 from engine import Rules
-from league.services import deals, imports, leagues, merging, nights, profiles, standings
-from league.standings import Standing, chart, deals_to_qualify, ranked, rating
+from league.leagues import services as leagues
+from league.nights import services as nights
+from league.players import merging
+from league.results import deals
+from league.sheets import imports
+from league.standings import Standing, chart, deals_to_qualify, profiles, ranked, rating
+from league.standings import services as standings
 from tests.league.helpers import FRIDAY, lose, open_night, some
 from tests.league.sheets.helpers import GRID, bring_in, carry_out, cells, plan
 

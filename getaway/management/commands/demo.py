@@ -1,7 +1,7 @@
 from engine import series
 from games.services import tournaments
 from getaway.management.commands import serve
-from league.services import demo
+from league import demo
 
 
 class Command(serve.Command):

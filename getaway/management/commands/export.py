@@ -4,8 +4,10 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from getaway.management import base
-from league.services import exports, leagues, standings
-from league.sheets.writing import CONTENT_TYPES
+from league.common.spreadsheets import CONTENT_TYPES
+from league.leagues import services as leagues
+from league.sheets import exports
+from league.standings import services as standings
 
 
 class Command(base.DatabaseCommand):

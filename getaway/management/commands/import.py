@@ -7,11 +7,13 @@ from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
 from getaway.management import base
+from league.common.names import tidy
+from league.leagues import services as leagues
 from league.models import Import
-from league.names import tidy
-from league.services import import_planning, imports, leagues
-from league.sheets.inquiry import ALL_UNCLEAR, KEYS, SKIP, Inquiry, Question
-from league.sheets.results import MAX_BYTES
+from league.sheets import imports
+from league.sheets import preview as import_planning
+from league.sheets.reading.inquiry import ALL_UNCLEAR, KEYS, SKIP, Inquiry, Question
+from league.sheets.reading.results import MAX_BYTES
 
 MOST_REMARKS = 30
 

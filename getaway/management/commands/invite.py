@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from getaway.management import base
-from league.services import accounts
+from league.accounts import services as accounts
 
 
 class Command(base.DatabaseCommand):

@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management import CommandError, CommandParser, call_command
 
 from getaway.management import base
+from league.common.names import in_words
 from league.models import Account
-from league.names import in_words
 
 
 class Command(base.DatabaseCommand):

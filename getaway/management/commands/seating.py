@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from engine.rules import MIN_PLAYERS
 from getaway.management import base
-from league.names import parse_names
+from league.common.names import parse_names
 from league.seating import MAX_PLAYERS, MAX_ROUNDS, Brief, planner, repeats, table_sizes
 
 

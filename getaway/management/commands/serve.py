@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 from getaway import supervisor
 from getaway.management import base
 from getaway.management.commands import site
-from league.services import accounts
+from league.accounts import services as accounts
 
 
 class Command(site.Command):

@@ -3,7 +3,8 @@ from typing import Any
 from django.core.management import CommandParser
 
 from getaway.management import base
-from league.services import leagues, standings
+from league.leagues import services as leagues
+from league.standings import services as standings
 
 
 class Command(base.DatabaseCommand):

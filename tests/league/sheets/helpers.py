@@ -8,7 +8,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from xlsxwriter import Workbook
 
 from league.models import Import
-from league.services import import_planning, imports, standings
+from league.sheets import imports
+from league.sheets import preview as import_planning
+from league.standings import services as standings
 
 RESULTS = Path(__file__).parents[1] / "samples"
 GRID, LOG, BG_STATS = (

@@ -4,8 +4,12 @@ from zipfile import ZipFile
 import pytest
 from python_calamine import CalamineWorkbook
 
-from league.names import Name
-from league.services import deals, exports, leagues, players, standings
+from league.common.names import Name
+from league.leagues import services as leagues
+from league.players import services as players
+from league.results import deals
+from league.sheets import exports
+from league.standings import services as standings
 from tests.league.helpers import lose, open_night, some
 from tests.league.sheets.helpers import GRID, as_xlsx, bring_in, cells, totals_of
 

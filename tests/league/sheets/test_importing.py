@@ -4,9 +4,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from pytest_django.asserts import assertContains, assertNotContains
 
-from league.errors import Refusal
-from league.names import Name
-from league.services import deals, imports, merging, players
+from league.common.errors import Refusal
+from league.common.names import Name
+from league.players import merging
+from league.players import services as players
+from league.results import deals
+from league.sheets import imports
 from tests.league.helpers import lose, open_night
 from tests.league.sheets.helpers import (
     BG_STATS,

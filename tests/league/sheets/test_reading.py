@@ -8,9 +8,9 @@ from io import BytesIO
 import pytest
 from xlsxwriter import Workbook
 
-from league.errors import Refusal
-from league.sheets import files
-from league.sheets.inquiry import Inquiry
+from league.common.errors import Refusal
+from league.sheets.reading import files
+from league.sheets.reading.inquiry import Inquiry
 from tests.league.sheets.helpers import (
     BG_STATS,
     GRID,

@@ -1,0 +1,35 @@
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
+
+from league.accounts import tokens
+from league.models import Account
+
+
+class Bearer(TokenAuthentication):
+    keyword = "Bearer"
+
+    def authenticate(self, request: Request) -> tuple[Account, None] | None:
+        found = super().authenticate(request)
+        # Basic may be meant for a proxy in front of the site.
+        if not found and request.headers.get("Authorization", "Basic").split(" ")[0] != "Basic":
+            raise AuthenticationFailed("Send the token as “Authorization: Bearer TOKEN”.")
+        return found
+
+    def authenticate_credentials(self, key: str) -> tuple[Account, None]:
+        account = tokens.owner_of(key)
+        if account is None:
+            raise AuthenticationFailed("That token is unknown or revoked. Make one at /tokens/.")
+        return account, None
+
+
+class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = Bearer
+    name = "token"
+    priority = 1
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer", "description": "Make one at /tokens/."}

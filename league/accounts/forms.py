@@ -1,0 +1,49 @@
+from math import ceil
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
+
+from league.common import throttling
+from league.common.forms.fields import LineField
+from league.models import Account
+
+PASSWORD_HELP = "At least 8 characters, and not a common password."
+
+
+class AccountForm(UserCreationForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Account
+        fields = ["username"]
+        help_texts = {"username": "One word. You log in with it."}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = PASSWORD_HELP
+        self.fields["password2"].label = "Password again"
+        self.fields["password2"].help_text = ""
+
+
+class PasswordForm(PasswordChangeForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["new_password1"].help_text = PASSWORD_HELP
+
+
+class TokenForm(forms.Form):
+    name = LineField(max_length=80, label="What will use it?", help_text="Such as “weekly script”.")
+
+
+class LogInForm(AuthenticationForm):
+    def clean(self) -> dict[str, Any]:
+        assert self.request
+        username = self.cleaned_data.get("username", "")
+        # Counted before the password is checked, so that guesses sent all at once count too.
+        if seconds := throttling.count_log_in(self.request, username):
+            raise forms.ValidationError(
+                f"Too many tries. Wait {ceil(seconds / 60)} min, and try again.", code="throttled"
+            )
+        cleaned = super().clean()
+        if self.user_cache:
+            throttling.forgive_log_ins(self.request, username)
+        return cleaned

@@ -1,0 +1,30 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from league.accounts import tokens
+from league.accounts.forms import TokenForm
+from league.common.responses import organiser, refusals_shown_on
+
+
+@login_required
+@never_cache
+def overview(request: HttpRequest) -> HttpResponse:
+    account, form, secret = organiser(request), TokenForm(request.POST or None), None
+    if form.is_valid():
+        # No redirect, because the secret must not be kept even in a message.
+        with refusals_shown_on(form):
+            secret, form = tokens.create(account=account, **form.cleaned_data), TokenForm()
+    context = {"form": form, "secret": secret, "tokens": account.tokens.all()}
+    return render(request, "league/accounts/tokens.html", context)
+
+
+@login_required
+@require_POST
+def revoke(request: HttpRequest, pk: int) -> HttpResponse:
+    get_object_or_404(organiser(request).tokens, pk=pk).delete()
+    messages.success(request, "That token no longer works.")
+    return redirect("tokens")

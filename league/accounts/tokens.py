@@ -1,0 +1,35 @@
+import hashlib
+import secrets
+
+from django.utils import timezone
+
+from league.common.errors import Refusal
+from league.models import Account, Token
+
+MAX_TOKENS_AN_ORGANISER = 20
+PREFIX = "getaway_"
+
+
+def create(*, account: Account, name: str) -> str:
+    """Returns the secret, which cannot be found out again."""
+    if account.tokens.count() >= MAX_TOKENS_AN_ORGANISER:
+        raise Refusal(f"An organiser can have {MAX_TOKENS_AN_ORGANISER} tokens. Revoke one.")
+    if account.tokens.filter(name=name).exists():
+        raise Refusal("You have a token of that name. Revoke it, or choose another name.")
+    secret = PREFIX + secrets.token_hex(24)
+    account.tokens.create(name=name, digest=_digest(secret))
+    return secret
+
+
+def owner_of(secret: str) -> Account | None:
+    known = Token.objects.filter(digest=_digest(secret), account__is_active=True)
+    token, today = known.select_related("account").first(), timezone.localdate()
+    # Only the day, so that reading does not turn into writing.
+    if token and token.last_used_on != today:
+        Token.objects.filter(pk=token.pk).update(last_used_on=today)
+    return token.account if token else None
+
+
+def _digest(secret: str) -> str:
+    """192 random bits need no salt and no slow hash."""
+    return hashlib.sha256(secret.encode()).hexdigest()

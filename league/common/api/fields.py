@@ -1,0 +1,84 @@
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from engine import Rules
+from engine.rules import CHOICES
+from league.common.names import tidy
+from league.common.time_zones import time_zones
+
+
+def refuse_unknown(keys: Iterable[str], known: Sequence[str]) -> None:
+    if unknown := next(
+        (f"{key!a:.60}".strip("'") or "''" for key in keys if key not in known), None
+    ):
+        objection = f"This cannot be given here. The keys are: {', '.join(known)}."
+        raise serializers.ValidationError({unknown: objection}, "unknown")
+
+
+class StrictFields(serializers.Serializer[Any]):
+    """A misspelt or read-only key is refused, since to ignore it would look like success."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        for field in self.fields.values():
+            if isinstance(field, serializers.ChoiceField):
+                choices = ", ".join(map(str, field.choices))
+                field.error_messages["invalid_choice"] = f"Choose from: {choices}."
+        if isinstance(data, Mapping):
+            # What was read may be sent back unchanged.
+            now = self.to_representation(self.instance) if self.instance else {}
+            changed = (key for key in data if key not in now or data[key] != now[key])
+            refuse_unknown(
+                changed, [name for name, each in self.fields.items() if not each.read_only]
+            )
+        return super().to_internal_value(data)
+
+
+class IdField(serializers.UUIDField):
+    def to_internal_value(self, data: Any) -> UUID:
+        return super().to_internal_value(data) if isinstance(data, str) else self.fail("invalid")
+
+
+class LineField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        text = tidy(super().to_internal_value(data))
+        return text if text or self.allow_blank else self.fail("blank")
+
+
+@extend_schema_field({"type": "string", "example": "Asia/Kolkata"})
+class TimeZoneField(serializers.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        if (name := super().to_internal_value(data)) not in dict(time_zones()):
+            raise serializers.ValidationError("Name a time zone, such as Asia/Kolkata.")
+        return name
+
+
+@extend_schema_field({"type": "string", "pattern": "^[0-2][0-9]:[0-5][0-9]$", "example": "19:30"})
+class ClockField(serializers.TimeField):
+    """A time on the league's clock, which has no offset as OpenAPI's `time` would."""
+
+
+class DayField(serializers.DateField):
+    def to_internal_value(self, value: Any) -> Any:
+        if not 1900 <= (day := super().to_internal_value(value)).year <= 2200:
+            raise serializers.ValidationError("Check the year.")
+        return day
+
+
+class RulesSerializer(StrictFields):
+    """House rules. In a request, any left out is that of the standard game."""
+
+    def get_fields(self) -> dict[str, Any]:
+        return {
+            name: serializers.ChoiceField(values, required=False)
+            for name, values in CHOICES.items()
+        }
+
+    def to_internal_value(self, data: Any) -> Rules:
+        return Rules.from_dict(super().to_internal_value(data))

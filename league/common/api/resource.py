@@ -1,0 +1,33 @@
+from typing import Any
+
+from rest_framework.exceptions import NotAuthenticated
+from rest_framework.viewsets import GenericViewSet
+
+from league.models import Account
+
+ID = r"[0-9]{1,18}"
+
+
+UUID = r"[-0-9a-fA-F]{32,36}"
+
+
+class Resource(GenericViewSet[Any]):
+    """Anyone may read, and any organiser write, unless a subclass asks for more."""
+
+    lookup_value_regex = ID
+    filterset_class: Any = None
+    http_method_names = ["get", "post", "patch", "delete", "head"]
+
+    @property
+    def organiser(self) -> Account:
+        if not isinstance(self.request.user, Account):
+            raise NotAuthenticated
+        return self.request.user
+
+    def valid(self, serializer: Any = None) -> dict[str, Any]:
+        """The request's body, checked."""
+        made = (serializer or self.get_serializer_class())(
+            data=self.request.data, context=self.get_serializer_context()
+        )
+        made.is_valid(raise_exception=True)
+        return dict(made.validated_data)

@@ -1,0 +1,81 @@
+"""Small pieces that every template can use without loading anything."""
+
+from functools import lru_cache
+from typing import Protocol, SupportsFloat
+
+import segno
+from django import template
+from django.template import Context
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from league.common import names, rulebook
+from league.common.responses import absolute
+from league.models import Player
+
+register = template.Library()
+register.filter("in_words", names.in_words)
+register.filter("abridged", names.abridged)
+register.filter("rules_summary", rulebook.summary)
+
+
+class Competitor(Protocol):
+    @property
+    def hue(self) -> int: ...
+
+    @property
+    def initials(self) -> str: ...
+
+
+@register.filter
+def badge(who: Competitor) -> SafeString:
+    return _badge(who.hue, who.initials)
+
+
+@register.filter
+def chip(who: Competitor) -> SafeString:
+    """A player or a bot, as they look everywhere."""
+    return _chip(who.hue, who.initials, str(who))
+
+
+@register.filter
+def short_chip(player: Player) -> SafeString:
+    return _chip(player.hue, player.initials, player.short_label)
+
+
+def _badge(hue: int, initials: str) -> SafeString:
+    return format_html('<span class="badge hue-{}" aria-hidden="true">{}</span>', hue, initials)
+
+
+@lru_cache(maxsize=4096)
+def _chip(hue: int, initials: str, name: str) -> SafeString:
+    return format_html('<span class="chip">{}<bdi>{}</bdi></span>', _badge(hue, initials), name)
+
+
+@register.filter
+def percent(share: SupportsFloat, places: int = 0) -> str:
+    return f"{float(share):.{places}%}"
+
+
+@register.filter
+def decimal(number: SupportsFloat, places: int) -> str:
+    return f"{float(number):,.{places}f}"
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Context, url: str, label: str, *, exact: bool = False) -> SafeString:
+    here = context["request"].path
+    is_current = here == url if exact else here.startswith(url)
+    current = mark_safe(' aria-current="page"' if is_current else "")
+    return format_html('<a href="{}"{}>{}</a>', url, current, label)
+
+
+@register.simple_tag(takes_context=True)
+def shareable(context: Context, path: str) -> str:
+    return absolute(context["request"], path)
+
+
+@register.filter
+def qr_code(url: str) -> SafeString:
+    code = segno.make_qr(url, error="m")
+    return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title="QR code"))

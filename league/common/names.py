@@ -1,0 +1,111 @@
+"""People's names as they are typed, pasted and shown."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from league.common.errors import Refusal
+
+MAX_NAME_LENGTH = 60
+MAX_NICKNAME_LENGTH = 30
+HUES = 12
+
+# Control characters, zero-width spaces, and the marks that reverse the text around them.
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_BULLET = re.compile(r"^(?:[-*•–]\s+|•|\d{1,3}[.)]\s*)")
+_SEPARATOR = re.compile(r"[,;\t،，](?![^()]{,40}\))")  # noqa: RUF001
+_LAST_IN_A_LIST = re.compile(r"(,[^,()]{,60}(?:\([^()]*\))?) (?:and|&) ")
+# The space before the bracket may be left out only after a plain name.
+_NICKNAME = re.compile(r"(.+? |[\w ]+)\((.+)\)")
+
+
+class Name(NamedTuple):
+    name: str
+    nickname: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.nickname})" if self.nickname else self.name
+
+    @property
+    def key(self) -> str:
+        """Equal for two names that a reader could not tell apart."""
+        return unicodedata.normalize("NFKC", str(self)).casefold()
+
+    @property
+    def short(self) -> str:
+        if not self.nickname:
+            return abridged(self.name)
+        nickname = self.nickname if len(self.nickname) <= 10 else f"{self.nickname[:9]}…"
+        return f"{abridged(self.name.split()[0], 8)} ({nickname})"
+
+    @property
+    def initials(self) -> str:
+        return _initials(self.name, self.nickname)
+
+
+@lru_cache(maxsize=4096)
+def _initials(name: str, nickname: str) -> str:
+    first, *others = name.split()
+    letters = [letter for letter in first if letter.isalnum()] or [first[0]]
+    if second_word := nickname or "".join(others[-1:]):
+        return (letters[0] + second_word[0]).upper()[:2]
+    # Two letters tell Anu from Arjun, but in other scripts may spell something else.
+    return "".join(letters[: 2 if first[:2].isascii() else 1]).capitalize()
+
+
+def tidy(text: str) -> str:
+    return " ".join(_INVISIBLE.sub(" ", unicodedata.normalize("NFC", text)).split())
+
+
+def abridged(name: str, room: int = 15) -> str:
+    """For a tight space. Relatives' names often start alike, so the end is kept longest."""
+    words = name.split()
+    for index in [*range(1, len(words) - 1), 0][: len(words) - 1]:
+        if len(" ".join(words)) > room:
+            words[index] = f"{words[index][0]}."
+    text = " ".join(words)
+    return text if len(text) <= room else f"{text[: room - 5]}…{text[-4:]}"
+
+
+def make_name(name: str, nickname: str = "") -> Name:
+    made = Name(tidy(name), tidy(nickname))
+    if all(unicodedata.category(letter)[0] in "CMZ" for letter in made.name):
+        raise Refusal("A player needs a name.", field="name")
+    if len(made.name) > MAX_NAME_LENGTH or len(made.nickname) > MAX_NICKNAME_LENGTH:
+        raise Refusal(
+            f"“{made.name[:20]}…” is too long. A name has up to {MAX_NAME_LENGTH} characters "
+            f"and a nickname up to {MAX_NICKNAME_LENGTH}. Put each person on their own line.",
+            field="name",
+        )
+    return made
+
+
+def read_name(text: str) -> Name:
+    """One name, with an optional (nickname)."""
+    text = tidy(text)
+    match = _NICKNAME.fullmatch(text) if len(text) < 2 * MAX_NAME_LENGTH else None
+    return make_name(*match.groups()) if match else make_name(text)
+
+
+def parse_names(text: str) -> list[Name]:
+    """Names on their own lines or between commas, each with an optional (nickname)."""
+    lines = (_LAST_IN_A_LIST.sub(r"\1,", line) for line in text.splitlines())
+    pieces = (piece for line in lines for piece in _SEPARATOR.split(line))
+    names: dict[str, Name] = {}
+    for piece in filter(None, (_BULLET.sub("", tidy(piece)) for piece in pieces)):
+        name = read_name(piece)
+        if name.key in names:
+            raise Refusal(
+                f"{name} is in the list twice. If they are two people, "
+                f"give one a nickname, like {name.name} (Junior)."
+            )
+        names[name.key] = name
+    return list(names.values())
+
+
+def in_words(people: Iterable[object]) -> str:
+    """Such as "Anu, Ravi and Sam"."""
+    *others, last = [str(person) for person in people] or [""]
+    return f"{', '.join(others)} and {last}" if others else last

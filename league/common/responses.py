@@ -1,0 +1,77 @@
+"""The few shapes of response that many views share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.db.models import Model, QuerySet
+from django.forms import BaseForm
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render, resolve_url
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
+
+from league.common.errors import Refusal
+from league.models import Account
+
+Row = TypeVar("Row", bound=Model)
+
+
+def confirm(
+    request: HttpRequest, *, question: str, warning: str, action: str, back: str
+) -> HttpResponse:
+    context = {"question": question, "warning": warning, "action": action, "back": back}
+    return render(request, "confirm.html", context)
+
+
+def download(content: bytes | str, *, name: str, content_type: str) -> HttpResponse:
+    disposition = content_disposition_header(True, name)
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+
+
+def absolute(request: HttpRequest, path: str) -> str:
+    """An address that works from other devices, even if this page was opened as localhost."""
+    return f"{settings.SITE_URL}{path}" if settings.SITE_URL else request.build_absolute_uri(path)
+
+
+def go_back(request: HttpRequest, *, otherwise: Any, to_element: str = "") -> HttpResponse:
+    url = request.headers.get("Referer", "")
+    if not url_has_allowed_host_and_scheme(url, allowed_hosts=request.get_host()):
+        url = resolve_url(otherwise)
+    return redirect(f"{url}#{to_element}" if to_element else url)
+
+
+@contextmanager
+def refusals_shown_on(form: BaseForm) -> Iterator[None]:
+    """A refusal becomes the form's error, so that what was typed is kept."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))
+
+
+def chosen(rows: QuerySet[Row], pk: str | None) -> Row | None:
+    """The row that a query parameter names, if one was given."""
+    if not pk:
+        return None
+    if not (pk.isdecimal() and len(pk) < 19):
+        raise Http404
+    return get_object_or_404(rows, pk=int(pk))
+
+
+def is_poll(request: HttpRequest) -> bool:
+    return "v" in request.GET and "HX-Request" in request.headers
+
+
+def unchanged(request: HttpRequest, version: object) -> HttpResponse | None:
+    """The answer to a poll from a page that is already up to date."""
+    if is_poll(request) and request.GET["v"] == str(version):
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    return None
+
+
+def organiser(request: HttpRequest) -> Account:
+    """For views behind `login_required`."""
+    assert isinstance(request.user, Account)
+    return request.user

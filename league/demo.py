@@ -1,0 +1,118 @@
+"""A league to look round: invented people, and a season of deals that the engine really plays."""
+
+import random
+from dataclasses import dataclass
+from datetime import time, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+
+from engine.deal import Deal
+from league.attendance import services as attendance
+from league.common.names import parse_names
+from league.leagues.services import DEMO_SLUG
+from league.models import League, Player
+from league.nights import seats
+from league.nights import services as nights
+from league.players import services as players
+from league.results import deals
+from league.rounds import services as rounds
+from league.seating import Seating, suggest_tables
+
+# How often each plays as `steady` would, rather than at random.
+CARE = {
+    "Nani": 0.97,
+    "Meera": 0.9,
+    "Harjit": 0.88,
+    "Farah": 0.85,
+    "Ravi": 0.8,
+    "Sam (Uncle)": 0.78,
+    "Anu": 0.75,
+    "Zoë": 0.72,
+    "Imran": 0.7,
+    "Sam (Junior)": 0.55,
+}
+NIGHTS, ROUNDS, DEALS_A_ROUND = 12, 3, 3
+
+
+@dataclass(frozen=True)
+class _Sitting:
+    names: list[str]
+    losers: list[str]
+
+
+def add_league() -> League:
+    """Add the demo league, unless it is there already."""
+    if league := League.objects.filter(slug=DEMO_SLUG).first():
+        return league
+    chance = random.Random(52)
+    season = [_play_night(chance) for _ in range(NIGHTS)]
+    with transaction.atomic():
+        league = League.objects.create(
+            name="Demo League",
+            slug=DEMO_SLUG,
+            is_public=True,
+            is_demo=True,
+            time_zone=settings.TIME_ZONE,
+        )
+        added = players.add(league=league, names=parse_names("\n".join(CARE)))
+        _store_season(league, season, {str(player): player for player in added.new})
+    return league
+
+
+def _play_night(chance: random.Random) -> list[list[_Sitting]]:
+    came = chance.sample(list(CARE), chance.randint(7, len(CARE)))
+    tables = suggest_tables(len(came))
+    orders = (chance.sample(came, len(came)) for _ in range(ROUNDS))
+    return [[_play_table(order[n::tables], chance) for n in range(tables)] for order in orders]
+
+
+def _play_table(names: list[str], chance: random.Random) -> _Sitting:
+    losers = []
+    for number in range(DEALS_A_ROUND):
+        deal = Deal.shuffled(len(names), dealer=number % len(names), seed=chance.getrandbits(64))
+        while (seat := deal.turn) is not None:
+            deal.play(deal.suggest("steady" if chance.random() < CARE[names[seat]] else "random"))
+        assert deal.loser is not None
+        losers.append(names[deal.loser])
+    return _Sitting(names, losers)
+
+
+def _store_season(
+    league: League, season: list[list[list[_Sitting]]], people: dict[str, Player]
+) -> None:
+    today = league.tonight()
+    next_friday = today + timedelta(days=(4 - today.weekday()) % 7 or 7)
+    *dates, upcoming = (next_friday - timedelta(weeks=weeks) for weeks in range(NIGHTS, -1, -1))
+    middle = dates[NIGHTS // 2]
+    league.seasons.create(
+        name="Last season", starts_on=dates[0], ends_on=middle - timedelta(days=1)
+    )
+    league.seasons.create(
+        name="This season", starts_on=middle, ends_on=upcoming + timedelta(weeks=4)
+    )
+    set_up: dict[str, Any] = {"place": "Nani’s", "starts_at": time(19, 30), "round_count": ROUNDS}
+    for date, night_played in zip(dates, season, strict=True):
+        night = nights.create(league=league, date=date, **set_up)
+        came = [people[name] for sitting in night_played[0] for name in sitting.names]
+        attendance.tick(night=night, players=came)
+        for sittings in night_played:
+            round = rounds.propose_in_order(night=night)
+            tables = tuple(tuple(people[name].pk for name in each.names) for each in sittings)
+            rounds.seat_by_hand(round=round, seating=Seating(tables))
+            rounds.start(round=round)
+            for table, sitting in zip(seats.by_table(round), sittings, strict=True):
+                seated = [people[name] for name in sitting.names]
+                with nights.changing(night):
+                    for loser in map(people.__getitem__, sitting.losers):
+                        deals.record(
+                            night=night,
+                            round=round,
+                            table=table,
+                            players=seated,
+                            loser=loser,
+                            by=None,
+                        )
+        nights.close(night=night)
+    nights.create(league=league, date=upcoming, like=night, **set_up)

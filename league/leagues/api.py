@@ -1,0 +1,76 @@
+from typing import Any
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import ModelViewSet
+
+from league.access.api import InLeague
+from league.access.visitors import visible_leagues
+from league.common.api import fields
+from league.common.api.lists import check_query
+from league.leagues import services as leagues
+from league.models import League
+from league.standings import services as standings
+from league.standings.api import ScopeSerializer, StandingSerializer
+
+
+class LeagueSerializer(fields.StrictFields, serializers.ModelSerializer[League]):
+    name = fields.LineField(max_length=80)
+    time_zone = fields.TimeZoneField()
+    loser_word = fields.LineField(max_length=20, required=False)
+    thulla_word = fields.LineField(max_length=20, required=False)
+    rules = fields.RulesSerializer(required=False)
+
+    class Meta:
+        model = League
+        fields = [
+            *("slug", "name", "is_public", "time_zone", "rules"),
+            *("loser_word", "thulla_word", "ranking", "deals_to_qualify"),
+        ]
+        read_only_fields = ["slug"]
+        extra_kwargs = {"deals_to_qualify": {"min_value": 1, "max_value": 1_000_000}}
+
+
+class LeagueFilter(filters.FilterSet):
+    name = filters.CharFilter(lookup_expr="icontains")
+    is_public = filters.BooleanFilter()
+
+
+@extend_schema(tags=["leagues"])
+class Leagues(InLeague, ModelViewSet[League]):
+    """Public leagues, and those that you run or have the viewers' link of."""
+
+    queryset = League.objects.none()
+    serializer_class = LeagueSerializer
+    filterset_class = LeagueFilter
+    lookup_field = "slug"
+    lookup_value_regex = r"[-\w]+"
+
+    def get_queryset(self) -> QuerySet[League]:
+        return visible_leagues(self.request).order_by("pk")
+
+    def perform_create(self, serializer: Any) -> None:
+        details = {"time_zone": settings.TIME_ZONE, **serializer.validated_data}
+        serializer.instance = leagues.create(organiser=self.organiser, **details)
+
+    def perform_update(self, serializer: Any) -> None:
+        league = serializer.instance
+        leagues.update(league=league, **{"rules": league.rules, **serializer.validated_data})
+        league.refresh_from_db()
+
+    @extend_schema(parameters=[ScopeSerializer], responses=StandingSerializer(many=True))
+    @action(detail=True, filterset_class=None)
+    def standings(self, request: Request, slug: str) -> Response:
+        """Best first: for all time, a season or a night."""
+        check_query(request, ScopeSerializer().fields)
+        scope = ScopeSerializer(data=request.query_params, context={"view": self})
+        scope.is_valid(raise_exception=True)
+        rows: Any = standings.board(self.league, **scope.validated_data).rows
+        page = self.paginate_queryset(rows)
+        return self.get_paginated_response(StandingSerializer(page, many=True).data)

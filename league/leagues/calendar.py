@@ -1,0 +1,36 @@
+from datetime import UTC, datetime, timedelta
+
+from django.utils import timezone
+from icalendar import Calendar, Event
+
+from league.common import rulebook
+from league.models import League, Night
+
+USUAL_LENGTH = timedelta(hours=3)
+
+
+def feed(league: League) -> bytes:
+    calendar = Calendar()
+    calendar.add("prodid", "-//Getaway League//EN")
+    calendar.add("version", "2.0")
+    calendar.add("x-wr-calname", league.name)
+    for night in league.nights.all():
+        calendar.add_component(_event(league, night))
+    return bytes(calendar.to_ical())
+
+
+def _event(league: League, night: Night) -> Event:
+    event = Event()
+    event.add("uid", f"{night.code}@getaway")
+    event.add("dtstamp", timezone.now())
+    event.add("summary", f"{league.name}: {night.title or 'Getaway night'}")
+    event.add("description", rulebook.summary(night.rules))
+    if night.place:
+        event.add("location", night.place)
+    if night.starts_at is None:
+        event.add("dtstart", night.date)
+    else:
+        start = datetime.combine(night.date, night.starts_at, league.zone).astimezone(UTC)
+        event.add("dtstart", start)
+        event.add("dtend", start + USUAL_LENGTH)
+    return event

@@ -1,0 +1,111 @@
+"""What goes up in the room: the TV, the tables' codes and the printed sheets."""
+
+from collections.abc import Sequence
+from math import ceil
+from time import time
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from league.access.pages import night_page
+from league.access.visitors import night_to_run
+from league.common.responses import is_poll, unchanged
+from league.live import snapshots as live
+from league.live import versions
+from league.models import Night
+from league.nights import hall as room
+from league.nights import services as nights
+from league.results.forms import ROWS_ON_A_SHEET
+
+T = TypeVar("T")
+
+SECONDS_A_SCREEN = 8
+TABLES_A_SCREEN = 2
+ROWS_A_SCREEN = 12
+NAMES_A_SCREEN = 4
+
+
+def _share(items: Sequence[T], most: int, turn: int) -> tuple[Sequence[T], str]:
+    """The part of a long list whose turn it is on screen, and a label such as "2/3"."""
+    screens = max(ceil(len(items) / most), 1)
+    size, screen = ceil(len(items) / screens), turn % screens
+    return items[screen * size : (screen + 1) * size], f"{screen + 1}/{screens}" * (screens > 1)
+
+
+@require_safe
+@never_cache
+def tv(request: HttpRequest, token: str) -> HttpResponse:
+    night = get_object_or_404(Night.objects.select_related("league"), tv_token=token)
+    turn = int(time() // SECONDS_A_SCREEN)
+    version = f"{night.version}-{turn}"
+    if response := unchanged(request, version):
+        return response
+    state = live.as_of(versions.of(night)).room
+    tables, tables_screen = _share(state.tables, TABLES_A_SCREEN, turn)
+    rows, rows_screen = _share(state.standings, ROWS_A_SCREEN, turn)
+    context = {
+        "league": night.league,
+        "night": night,
+        "room": state,
+        "version": version,
+        "tables": tables,
+        "tables_screen": tables_screen,
+        "sitting_out": _share(state.sitting_out, NAMES_A_SCREEN, turn)[0],
+        "rows": rows,
+        "rows_screen": rows_screen,
+    }
+    return render(
+        request, "league/live/_tv.html" if is_poll(request) else "league/live/tv.html", context
+    )
+
+
+@login_required
+@require_safe
+def links(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    in_use = night.tables.filter(seats__isnull=False).distinct()
+    host = urlsplit(settings.SITE_URL or request.build_absolute_uri()).hostname
+    is_loopback = host in ("localhost", "127.0.0.1", "::1")
+    return night_page(
+        request, "live/links.html", night, tables=in_use, only_this_machine=is_loopback
+    )
+
+
+@login_required
+@require_POST
+def show_codes(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    nights.show_codes(night=night_to_run(request, slug, pk), shown="show" in request.POST)
+    return redirect("links", slug, pk)
+
+
+@login_required
+@require_POST
+def replace_link(
+    request: HttpRequest, slug: str, pk: int, number: int | None = None
+) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    if number is None:
+        nights.replace_tv_link(night=night)
+    else:
+        nights.replace_table_link(table=get_object_or_404(night.tables, number=number))
+    messages.success(request, "There is a new link. The old one no longer works.")
+    return redirect("links", slug, pk)
+
+
+@login_required
+@require_safe
+def sheets(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    current = night.current_round()
+    to_come = night.rounds.filter(number__gte=current.number if current else 1)
+    tables = [state for round in to_come for state in room.tables_of(round)]
+    return night_page(
+        request, "live/sheets.html", night, tables=tables, rows=range(1, ROWS_ON_A_SHEET + 1)
+    )

@@ -1,0 +1,41 @@
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from league.access.pages import night_page
+from league.access.visitors import host_of, night_to_see
+from league.attendance import services as attendance
+from league.common.responses import is_poll, unchanged
+from league.live import pads, versions
+from league.live import snapshots as live
+from league.live.summary import summary
+from league.nights import knockout
+from league.rounds import services as rounds
+
+
+@require_safe
+@never_cache
+def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_see(request, slug, pk)
+    if response := unchanged(request, night.version):
+        return response
+    now = live.as_of(versions.of(night))
+    state = now.room
+    context: dict[str, object] = {"live": now, "room": state, "present": attendance.present(night)}
+    if night.is_closed:
+        context["summary"] = summary(night, state.standings)
+    if host_of(request, night.league):
+        in_use = [] if night.is_closed else state.tables
+        table_pads, questions = pads.for_tables(request, now, in_use, is_host=True)
+        context |= {
+            "pads": table_pads,
+            "pad_version": "-".join(pad.id for pad in table_pads),
+            "kept_pads": request.GET.get("pad", "").split("-") if is_poll(request) else [],
+            "questions": questions,
+            "doubt": knockout.doubt(night),
+            "has_proposal": night.planned_rounds().exists(),
+            "no_next_round": rounds.why_no_next_round(night),
+        }
+    return night_page(
+        request, "live/_night.html" if is_poll(request) else "live/night.html", night, **context
+    )

@@ -1,0 +1,138 @@
+"""A night as it stands: what its page, its tables' pages and its TV all show."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from itertools import chain
+
+from django.db.models import Count, Max
+
+from engine.rules import MIN_PLAYERS, packs_for
+from league.common.names import in_words
+from league.models import Deal, Night, Player, Round, Table
+from league.nights import seats
+from league.results import deals
+from league.standings import Standing
+from league.standings import services as standings
+
+
+@dataclass(frozen=True)
+class TableState:
+    table: Table
+    round: Round
+    seated: list[Player]
+    joining: list[Player]
+    # Of the deals of this round that count.
+    played: int
+    last_deal: Deal | None
+
+    @property
+    def players(self) -> list[Player]:
+        return [player for player in self.seated if player not in self.joining]
+
+    @property
+    def last_number(self) -> int:
+        return (self.last_deal.number or 0) if self.last_deal else 0
+
+    @property
+    def dealer(self) -> Player:
+        return deals.next_dealer(self.players or self.seated, self.last_deal)
+
+    @property
+    def needs_two_packs(self) -> bool:
+        return packs_for(len(self.players)) == 2
+
+    @property
+    def is_too_small(self) -> bool:
+        return len(self.players) < MIN_PLAYERS
+
+    @property
+    def has_finished(self) -> bool:
+        return bool(self.round.deals_a_table and self.played >= self.round.deals_a_table)
+
+
+@dataclass(frozen=True)
+class Room:
+    night: Night
+    round: Round | None
+    tables: list[TableState]
+    sitting_out: list[Player]
+    standings: list[Standing[Player]]
+    last_deal: Deal | None
+
+    @property
+    def is_over(self) -> bool:
+        """In its last round, a night that ends by rounds is over only when the host says."""
+        return bool(self.ending) and (
+            self.night.is_knockout or self.night.ending != Night.Ending.ROUNDS
+        )
+
+    @property
+    def ending(self) -> str:
+        """Why it is time to close the night, if it is."""
+        night, round = self.night, self.round
+        if round is None or night.is_closed:
+            return ""
+        if night.is_knockout:
+            is_over = round.is_final and all(table.has_finished for table in self.tables)
+            return "The final is over." if is_over else ""
+        if night.ending == Night.Ending.ROUNDS and round.number >= night.round_count:
+            return "This is the last round."
+        beaten = [row.who for row in self.standings if row.losses >= night.loss_limit]
+        if night.ending == Night.Ending.LOSSES and beaten:
+            return (
+                f"{in_words(beaten)} reached the limit of {night.loss_limit}. Start no more deals."
+            )
+        return ""
+
+
+def of(night: Night) -> Room:
+    round = night.current_round()
+    return _room(
+        night, round, tables_of(round) if round else [], sitting_out(round) if round else []
+    )
+
+
+def after_results(earlier: Room, *, at: Collection[str]) -> Room:
+    """For when nothing else has changed, and only `at` the tables with these tokens."""
+    seated = {state.table: state.seated for state in earlier.tables if state.table.token in at}
+    changed = _states(earlier.round, seated) if earlier.round else {}
+    tables = [changed.get(state.table, state) for state in earlier.tables]
+    return _room(earlier.night, earlier.round, tables, earlier.sitting_out)
+
+
+def tables_of(round: Round) -> list[TableState]:
+    seated = {table: [seat.player for seat in row] for table, row in seats.by_table(round).items()}
+    return list(_states(round, seated).values())
+
+
+def sitting_out(round: Round) -> list[Player]:
+    return [seat.player for seat in round.seats.filter(table=None).select_related("player")]
+
+
+def _room(
+    night: Night, round: Round | None, tables: list[TableState], sitting_out: list[Player]
+) -> Room:
+    present = chain(sitting_out, *(state.seated for state in tables))
+    return Room(
+        night=night,
+        round=round,
+        tables=tables,
+        sitting_out=sitting_out,
+        standings=standings.of_night(night, loaded=present),
+        last_deal=night.deals.counted().select_related("loser", "table").last(),
+    )
+
+
+def _states(round: Round, seated: Mapping[Table, list[Player]]) -> dict[Table, TableState]:
+    waiting = set(seats.waiting(round).values_list("player", flat=True))
+    by_table = round.deals.counted().filter(table__in=seated).order_by().values_list("table")
+    counts = {table: rest for table, *rest in by_table.annotate(Count("pk"), Max("pk"))}
+    last_deals = Deal.objects.select_related("loser", "dealer").in_bulk(
+        [last for _, last in counts.values()]
+    )
+    states = {}
+    for table, players in seated.items():
+        played, last = counts.get(table.pk, (0, 0))
+        joining = [player for player in players if player.pk in waiting]
+        states[table] = TableState(table, round, players, joining, played, last_deals.get(last))
+    return states

@@ -1,0 +1,110 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.forms import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from league.access.pages import league_page, night_page
+from league.access.visitors import (
+    holds_viewer_link,
+    host_of,
+    league_to_run,
+    league_to_see,
+    night_to_run,
+)
+from league.common.responses import confirm, refusals_shown_on
+from league.models import Night
+from league.nights import knockout
+from league.nights import services as nights
+from league.nights.forms import NightForm
+from league.rounds import services as rounds
+
+
+@require_safe
+def listing(request: HttpRequest, slug: str) -> HttpResponse:
+    league = league_to_see(request, slug)
+    every_night = league.nights.annotate(
+        deal_count=Count("deals", filter=Q(deals__is_void=False))
+    ).order_by("-date", "-pk")
+    if host_of(request, league) or holds_viewer_link(request, league):
+        feed = reverse("viewer-calendar", args=[league.viewer_token])
+    else:
+        feed = reverse("calendar", args=[slug])
+    imported = league.deals.counted().filter(night=None, date__isnull=False)
+    imported_days = imported.order_by("-date").values_list("date", flat=True).distinct()
+    page = Paginator(every_night, 40).get_page(request.GET.get("page"))
+    return league_page(
+        request, "nights/nights.html", league, page=page, feed=feed, imported_days=imported_days
+    )
+
+
+@login_required
+def new(request: HttpRequest, slug: str) -> HttpResponse:
+    league = league_to_run(request, slug)
+    last = nights.last_night(league)
+    initial = model_to_dict(last or Night(), nights.SET_UP) | {"date": league.tonight()}
+    form = NightForm(request.POST or None, initial=initial, rules=league.rules)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            night = nights.create(league=league, like=last, **form.details())
+            if night.date <= league.tonight():
+                return redirect("people", slug, night.pk)
+            messages.success(request, "The night is planned, and in the calendar.")
+            return redirect(night)
+    return league_page(request, "nights/night_form.html", league, form=form, repeats=last)
+
+
+@login_required
+def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    form = NightForm(request.POST or None, initial=model_to_dict(night), rules=night.rules)
+    if form.is_valid():
+        with refusals_shown_on(form), rounds.keeping_a_proposal(night):
+            nights.update(night=night, **form.details())
+            messages.success(request, "Saved.")
+            return redirect(night)
+    return night_page(request, "nights/night_form.html", night, form=form)
+
+
+@login_required
+@require_POST
+def close(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    nights.close(night=night)
+    return redirect(night)
+
+
+@login_required
+@require_POST
+def reopen(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    nights.reopen(night=night)
+    return redirect(night)
+
+
+@login_required
+@require_POST
+def settle_knockout(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    knockout.settle_doubt(night=night, follow_results="follow" in request.POST)
+    return redirect(night)
+
+
+@login_required
+def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    if request.method != "POST":
+        return confirm(
+            request,
+            question=f"Delete {night}?",
+            warning="Its seating and links go for good. A night with results cannot be deleted.",
+            action="Delete the night",
+            back=night.get_absolute_url(),
+        )
+    nights.delete(night=night)
+    messages.success(request, "The night is deleted.")
+    return redirect("nights", slug)

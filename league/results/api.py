@@ -1,0 +1,138 @@
+from http import HTTPStatus
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_serializer
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from engine.rules import MAX_PLAYERS
+from league.access.api import InLeague, NightField, PlayerField, players_field, table_at
+from league.common.api import fields
+from league.common.api.lists import IdFilter
+from league.common.api.resource import UUID
+from league.models import Change, Deal
+from league.results import deals, scripted
+
+
+class DealSerializer(serializers.ModelSerializer[Deal]):
+    id = serializers.UUIDField(source="uuid")
+    round = serializers.IntegerField(source="round.number", allow_null=True)
+    table = serializers.IntegerField(source="table.number", allow_null=True)
+    players = serializers.SerializerMethodField(help_text="In the order of play, if it is known.")
+    away = serializers.SerializerMethodField(help_text="In the order of getting away, if known.")
+
+    class Meta:
+        model = Deal
+        fields = [
+            *("id", "night", "date", "round", "table", "number"),
+            *("players", "loser", "away", "is_void", "recorded_at"),
+        ]
+
+    def get_players(self, deal: Deal) -> list[int]:
+        return [hand.player_id for hand in deal.hands.all()]
+
+    def get_away(self, deal: Deal) -> list[int]:
+        placed = sorted((hand.place, hand.player_id) for hand in deal.hands.all() if hand.place)
+        return [player for _, player in placed]
+
+
+_EXAMPLE = {"id": "6f1c0d2e-8a55-4c1b-9d7e-3b2a41f0c9aa", "night": 1, "table": 1, "loser": 1}
+
+
+@extend_schema_serializer(examples=[OpenApiExample("At a table", _EXAMPLE, request_only=True)])
+class ResultSerializer(fields.StrictFields):
+    id = fields.IdField(help_text="Make one for each deal, and send the same on a retry.")
+    night = NightField()
+    loser = PlayerField()
+    table = serializers.IntegerField(required=False, help_text="Those now at it played.")
+    players = players_field(most=MAX_PLAYERS, required=False, help_text="With no `table`.")
+    number = serializers.IntegerField(
+        required=False, help_text="Refused unless this is the number of the table's next deal."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("table" in attrs) == ("players" in attrs):
+            raise serializers.ValidationError({"table": "Give either table or players."})
+        return attrs | {"table": table_at(attrs["night"], attrs.get("table"))}
+
+
+class CorrectionSerializer(fields.StrictFields):
+    loser = PlayerField(required=False)
+    players = players_field(most=MAX_PLAYERS, required=False)
+    away = players_field(most=MAX_PLAYERS, required=False)
+    is_void = serializers.BooleanField(required=False)
+
+
+class SnapshotSerializer(serializers.Serializer[Any]):
+    players = serializers.ListField(child=serializers.IntegerField())
+    loser = serializers.IntegerField()
+    away = serializers.ListField(child=serializers.IntegerField())
+    is_void = serializers.BooleanField(source="void")
+
+
+class ChangeSerializer(serializers.ModelSerializer[Change]):
+    by = serializers.CharField(source="account", allow_null=True, help_text="Null for a phone.")
+    before = SnapshotSerializer(allow_null=True)
+    after = SnapshotSerializer()
+
+    class Meta:
+        model = Change
+        fields = ["action", "by", "at", "before", "after"]
+
+
+class DealFilter(filters.FilterSet):
+    night = IdFilter()
+    table = IdFilter("table__number")
+    player = IdFilter("hands__player")
+    loser = IdFilter()
+    since = filters.DateFilter("date", "gte")
+    until = filters.DateFilter("date", "lte")
+    is_void = filters.BooleanFilter()
+
+
+@extend_schema(tags=["deals"])
+class Deals(InLeague, mixins.ListModelMixin, mixins.RetrieveModelMixin):
+    """In the order of being recorded. Only organisers see void and imported ones."""
+
+    queryset = Deal.objects.none()
+    serializer_class = DealSerializer
+    filterset_class = DealFilter
+    lookup_field, lookup_value_regex = "uuid", UUID
+    for_hosts = ("changes",)
+
+    def get_queryset(self) -> QuerySet[Deal]:
+        every = self.league.deals.all()
+        shown = every if self.is_host else every.filter(is_void=False, night__isnull=False)
+        return shown.select_related("round", "table").prefetch_related("hands")
+
+    @extend_schema(request=ResultSerializer, responses={201: DealSerializer, 200: DealSerializer})
+    def create(self, request: Request, slug: str) -> Response:
+        """Record a deal. It is safe to retry: the same `id` again answers 200, and adds nothing."""
+        deal, is_new = scripted.record_once(by=self.organiser, **self.valid(ResultSerializer))
+        return Response(DealSerializer(deal).data, HTTPStatus.CREATED if is_new else HTTPStatus.OK)
+
+    @extend_schema(request=CorrectionSerializer)
+    def partial_update(self, request: Request, **path: str) -> Response:
+        """Correct, void or restore a deal. Each change goes into its log."""
+        deal, given, by = self.get_object(), self.valid(CorrectionSerializer), self.organiser
+        with transaction.atomic():
+            if "loser" in given or "players" in given:
+                loser = given.get("loser", deal.loser)
+                deals.correct(deal=deal, loser=loser, players=given.get("players"), by=by)
+            if "away" in given:
+                deals.set_order(deal=deal, away=given["away"], by=by)
+            if "is_void" in given:
+                deals.set_void(deal=deal, is_void=given["is_void"], by=by)
+        return self.retrieve(request)
+
+    @extend_schema(responses=ChangeSerializer(many=True))
+    @action(detail=True, filterset_class=None)
+    def changes(self, request: Request, **path: str) -> Response:
+        """A deal's log, newest first."""
+        page = self.paginate_queryset(self.get_object().changes.select_related("account"))
+        return self.get_paginated_response(ChangeSerializer(page, many=True).data)

@@ -1,0 +1,124 @@
+"""A night's deals: reading them, correcting them, and typing in a paper sheet."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST, require_safe
+
+from league.access.pages import league_page, night_page
+from league.access.visitors import host_of, league_to_run, night_to_run, night_to_see
+from league.common.responses import chosen, organiser, refusals_shown_on
+from league.models import Change, Deal, League
+from league.nights import hall as room
+from league.nights import knockout
+from league.results import deals, paper
+from league.results import log as wording
+from league.results.forms import CorrectionForm, OrderForm, SheetForm
+
+
+def _deal(request: HttpRequest, slug: str, pk: int) -> Deal:
+    return get_object_or_404(league_to_run(request, slug).deals, pk=pk)
+
+
+def _log(league: League, changes: QuerySet[Change]) -> list[tuple[Change, str]]:
+    players = league.players.in_bulk()
+    changes = changes.select_related("account", "deal__table")
+    return [(change, wording.describe(change, players)) for change in changes]
+
+
+@require_safe
+def of_night(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_see(request, slug, pk)
+    shown, log = night.deals.counted(), []
+    if host_of(request, night.league):
+        shown = night.deals.all()
+        later_changes = Change.objects.filter(deal__night=night, before__isnull=False)
+        log = _log(night.league, later_changes)
+    shown = shown.select_related("loser", "table", "round").prefetch_related("hands__player")
+    return night_page(request, "results/deals.html", night, deals=shown.order_by("-pk"), log=log)
+
+
+@login_required
+def correct(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    deal, host = _deal(request, slug, pk), organiser(request)
+    sent = {request.POST.get("form"): request.POST}
+    form = CorrectionForm(sent.get("result"), deal=deal)
+    order_form = OrderForm(sent.get("order"), deal=deal)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            loser, players = form.cleaned_data["loser"], list(form.cleaned_data["players"])
+            deals.correct(deal=deal, loser=loser, players=players, by=host)
+            return _done(request, deal, "The deal is corrected.")
+    if order_form.is_valid():
+        with refusals_shown_on(order_form):
+            deals.set_order(deal=deal, away=order_form.away(), by=host)
+            return _done(request, deal, "The order is saved.")
+    return league_page(
+        request,
+        "results/deal.html",
+        deal.league,
+        night=deal.night,
+        deal=deal,
+        form=form,
+        order_form=order_form,
+        log=_log(deal.league, deal.changes.all()),
+    )
+
+
+@login_required
+@require_POST
+def set_void(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    deal, is_void = _deal(request, slug, pk), "restore" not in request.POST
+    deals.set_void(deal=deal, is_void=is_void, by=organiser(request))
+    return _done(
+        request, deal, "The deal no longer counts." if is_void else "The deal counts again."
+    )
+
+
+def _done(request: HttpRequest, deal: Deal, message: str) -> HttpResponse:
+    messages.success(request, message)
+    if deal.night is None:
+        return redirect(deal.source or deal.league)
+    if knockout.doubt(deal.night):
+        return redirect(deal.night)
+    return redirect("deals", deal.league.slug, deal.night.pk)
+
+
+@login_required
+def sheet(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    started = night.rounds.filter(started_at__isnull=False)
+    table = chosen(night.tables.all(), request.GET.get("table"))
+    round = chosen(started, request.GET.get("round")) if table else None
+    where: dict[str, Any] = {"round": round, "table": table} if round else {}
+    form = SheetForm(
+        request.POST or None, night=night, seated=paper.sat_at(**where) if where else []
+    )
+    doubt = None
+    if form.is_valid():
+        with refusals_shown_on(form):
+            try:
+                paper.type_in(
+                    night=night,
+                    players=list(form.cleaned_data["players"]),
+                    losers=form.losers(),
+                    knowing_of=form.cleaned_data["knowing_of"] or 0,
+                    by=organiser(request),
+                    **where,
+                )
+            except paper.MayBeThereAlready as similar:
+                doubt = similar
+            else:
+                messages.success(
+                    request, f"Added {len(form.losers())} deal{pluralize(form.losers())}."
+                )
+                return redirect("deals", slug, pk)
+    sittings = [state for each in started for state in room.tables_of(each)]
+    return night_page(
+        request, "results/sheet.html", night, form=form, sittings=sittings, doubt=doubt, **where
+    )

@@ -1,0 +1,124 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from league.access.pages import night_page
+from league.access.visitors import night_to_run
+from league.common.errors import Refusal
+from league.common.responses import refusals_shown_on
+from league.models import Night, Round, Wish
+from league.nights import hall as room
+from league.nights import knockout, seats
+from league.nights import services as nights
+from league.rounds import services as rounds
+from league.rounds.forms import ByHandForm, SwapForm, WishForm
+from league.seating import repeats
+
+
+def _round(request: HttpRequest, slug: str, pk: int, round_pk: int) -> Round:
+    night = night_to_run(request, slug, pk)
+    if request.method == "POST" and not night.rounds.filter(pk=round_pk).exists():
+        raise Refusal("The seating has been planned again since that page was opened.")
+    return get_object_or_404(night.rounds, pk=round_pk)
+
+
+@login_required
+@require_safe
+def proposal(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    wishes = seats.wishes_of(night)
+    seatings = {round: seats.read(round) for round in night.rounds.all()}
+    planned = [round for round in seatings if not round.started_at]
+    proposals = [
+        {
+            "round": round,
+            "tables": room.tables_of(round),
+            "sitting_out": room.sitting_out(round),
+            "unmet": seats.unmet(seatings[round], wishes),
+        }
+        for round in planned
+    ]
+    context = {
+        "proposals": proposals,
+        "repeats": repeats(list(seatings.values())),
+        "no_next_round": rounds.why_no_next_round(night),
+    }
+    if planned:
+        context |= {
+            "swap_form": SwapForm(round=planned[0]),
+            "is_behind": night.format == Night.Format.SWISS
+            and night.deals.filter(changes__at__gt=planned[0].planned_at).exists(),
+        }
+    if planned and night.is_knockout:
+        context["short_of_deals"] = knockout.short_of_deals(night)
+        context["going_out"] = [each.player for each in knockout.going_out(night)]
+    return night_page(request, "rounds/seating.html", night, **context)
+
+
+@login_required
+@require_POST
+def propose(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    rounds.propose(night=night_to_run(request, slug, pk))
+    return redirect("seating", slug, pk)
+
+
+@login_required
+@require_POST
+def swap(request: HttpRequest, slug: str, pk: int, round_pk: int) -> HttpResponse:
+    round = _round(request, slug, pk, round_pk)
+    form = SwapForm(request.POST, round=round)
+    if not form.is_valid():
+        raise Refusal("Choose two people from this round to swap.")
+    rounds.swap(round=round, **form.cleaned_data)
+    messages.success(
+        request, "{first} and {second} have changed places.".format(**form.cleaned_data)
+    )
+    return redirect("seating", slug, pk)
+
+
+@login_required
+def by_hand(request: HttpRequest, slug: str, pk: int, round_pk: int) -> HttpResponse:
+    round = _round(request, slug, pk, round_pk)
+    form = ByHandForm(request.POST or None, round=round)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            rounds.seat_by_hand(round=round, seating=form.seating())
+            return redirect(round.night) if round.started_at else redirect("seating", slug, pk)
+    return night_page(request, "rounds/by_hand.html", round.night, round=round, form=form)
+
+
+@login_required
+@require_POST
+def start(request: HttpRequest, slug: str, pk: int, round_pk: int) -> HttpResponse:
+    round = _round(request, slug, pk, round_pk)
+    rounds.start(round=round)
+    return redirect(round.night)
+
+
+@login_required
+def wishes(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    sent = {request.POST.get("form"): request.POST}
+    forms = {kind.value: WishForm(sent.get(kind), night=night, kind=kind) for kind in Wish.Kind}
+    for form in forms.values():
+        if form.is_valid():
+            with refusals_shown_on(form), rounds.keeping_a_proposal(night):
+                nights.add_wish(wish=form.wish())
+                return redirect("wishes", slug, pk)
+    return night_page(
+        request,
+        "rounds/wishes.html",
+        night,
+        forms=forms,
+        wishes=seats.wishes_of(night),
+        has_proposal=night.planned_rounds().exists(),
+    )
+
+
+@login_required
+@require_POST
+def delete_wish(request: HttpRequest, slug: str, pk: int, wish_pk: int) -> HttpResponse:
+    night_to_run(request, slug, pk).wishes.filter(pk=wish_pk).delete()
+    return redirect("wishes", slug, pk)

@@ -1,0 +1,117 @@
+"""Deciding which of a league's players each name in a file means."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from hashlib import blake2b
+from itertools import count
+
+from league.common.names import Name
+from league.models import League, Merge, Player, Spelling
+from league.sheets.reading.inquiry import Inquiry
+from league.sheets.reading.results import Person, Result
+from league.sheets.reading.spelling import Lookalikes
+
+# A player's id or, for someone new to the league, the name that they will have.
+Identity = int | Name
+
+SEPARATE = "separate"
+_MOST_SUGGESTIONS = 4
+
+
+def digest(name: Name) -> str:
+    return blake2b(name.key.encode(), digest_size=16).hexdigest()
+
+
+class Roster:
+    def __init__(self, league: League | None) -> None:
+        self.players: Mapping[int, Player] = league.players.in_bulk() if league else {}
+        self._merged = dict(
+            Merge.objects.filter(source__league=league).values_list("source", "target")
+        )
+        self._once_meant: dict[str, list[int]] = defaultdict(list)
+        spellings = Spelling.objects.filter(source__league=league)
+        for spelling, player in spellings.values_list("digest", "player"):
+            self._once_meant[spelling].append(player)
+
+    def now(self, who: Identity) -> Identity:
+        """Whom this entry has been merged into, if anyone."""
+        return self.now(self._merged[who]) if isinstance(who, int) and who in self._merged else who
+
+    def label(self, who: Identity) -> str:
+        return str(who if isinstance(who, Name) else self.players[who])
+
+    def identify(self, results: Sequence[Result], inquiry: Inquiry) -> dict[Person, Identity]:
+        """By the id in an export; else by name, as it is now or was in an earlier import.
+
+        A merged player's old name gives their old entry, so that undoing the merge can part them.
+        """
+        people = dict.fromkeys(person for result in results for person in result.players)
+        by_code = {player.code: pk for pk, player in self.players.items()}
+        by_key = {player.key: pk for pk, player in self.players.items()}
+        # The file's own ids say that these are not any of its other people.
+        spoken_for = {by_code.get(person.code) for person in people}
+        new_names: dict[str, Name] = {}
+
+        def identify(person: Person) -> Identity:
+            if person.code in by_code:
+                return by_code[person.code]
+            name = person.name
+            meanings = [by_key.get(name.key), *self._once_meant[digest(name)]]
+            known = {
+                self.label(self.now(pk)): pk
+                for pk in reversed(meanings)
+                if pk and not (person.code and pk in spoken_for)
+            }
+            if len(known) > 1:
+                question = f"{name} has meant more than one player. Who is it in this file?"
+                answer = inquiry.ask(f"name-{name.key}", question, {each: each for each in known})
+                return known[answer or next(iter(known))]
+            if known:
+                return next(iter(known.values()))
+            numbered = (Name(name.name, f"{name.nickname} {n}".strip()) for n in count(2))
+            unused = (
+                name if name.key not in by_key else next(n for n in numbered if n.key not in by_key)
+            )
+            return new_names.setdefault(unused.key, unused)
+
+        return {person: identify(person) for person in people}
+
+    def offer_matches(
+        self, results: Sequence[Result], identities: dict[Person, Identity], inquiry: Inquiry
+    ) -> None:
+        """Ask of each new name whether it is a more common one, misspelt. Unasked, it is not."""
+        deals_of: dict[Identity, set[int]] = defaultdict(set)
+        now = {person: self.now(who) for person, who in identities.items()}
+        for index, result in enumerate(results):
+            for person in result.players:
+                deals_of[now[person]].add(index)
+        new_names = [who for who in deals_of if isinstance(who, Name)]
+        settled: dict[Name, Identity] = {
+            Name(each.name, each.nickname): pk
+            for pk, each in self.players.items()
+            if pk not in self._merged
+        }
+        lookalikes = Lookalikes([*settled, *new_names])
+
+        for name in sorted(new_names, key=lambda each: -len(deals_of[each])):
+            # Two who shared a deal are two people.
+            likely = [
+                other
+                for other in lookalikes.of(name)
+                if other in settled and deals_of[name].isdisjoint(deals_of[settled[other]])
+            ]
+            candidates = {str(other): settled[other] for other in likely[:_MOST_SUGGESTIONS]}
+            options = {SEPARATE: "Someone else"} | {
+                each: f"The same as {each}" for each in candidates
+            }
+            question = f"{name} is new, but looks like {' or '.join(candidates)}. Who is it?"
+            answer = (
+                inquiry.ask(f"name-{name.key}", question, options, SEPARATE) if likely else None
+            )
+            if answer in candidates:
+                deals_of[candidates[answer]] |= deals_of[name]
+                identities |= {
+                    person: candidates[answer] for person, who in now.items() if who == name
+                }
+            else:
+                settled[name] = name

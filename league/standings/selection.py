@@ -1,0 +1,69 @@
+"""Which deals a page of standings covers, and how it is sorted. All of it lives in the address."""
+
+from dataclasses import dataclass
+from datetime import date
+from operator import attrgetter
+from typing import Self
+
+from django.http import Http404, HttpRequest
+
+from engine.rules import MAX_PLAYERS
+from league.common.responses import chosen
+from league.models import League, Night, Player, Season
+from league.standings import MEASURES
+from league.standings import services as standings
+from league.standings.ranking import Measure
+
+SORTS: dict[str, Measure] = {
+    **MEASURES,
+    "name": attrgetter("who.key"),
+    "deals": attrgetter("deals"),
+    "expected": attrgetter("expected"),
+}
+_TABLE_SIZES = {"": None} | {str(size): size for size in range(2, MAX_PLAYERS + 1)}
+
+
+@dataclass(frozen=True)
+class Filters:
+    league: League
+    season: Season | None
+    night: Night | None
+    day: date | None
+    table_size: int | None
+    player: Player | None
+    sort: str
+
+    @classmethod
+    def of(cls, request: HttpRequest, league: League) -> Self:
+        query = request.GET
+        try:
+            table_size = _TABLE_SIZES[query.get("size", "")]
+            day = date.fromisoformat(query["date"]) if query.get("date") else None
+        except (KeyError, ValueError):
+            raise Http404 from None
+        night = chosen(league.nights.all(), query.get("night"))
+        player = chosen(league.players.all(), query.get("player"))
+        return cls(
+            league,
+            season=None if night or day else chosen(league.seasons.all(), query.get("season")),
+            night=night,
+            day=day,
+            table_size=table_size,
+            player=player and player.person,
+            sort=query.get("sort", ""),
+        )
+
+    def board(self) -> standings.Board:
+        return standings.board(
+            self.league,
+            season=self.season,
+            night=self.night,
+            day=self.day,
+            table_size=self.table_size,
+        )
+
+    def in_order(self, rows: standings.Rows) -> standings.Rows:
+        is_reversed, column = self.sort.startswith("-"), self.sort.removeprefix("-")
+        if column in SORTS:
+            return sorted(rows, key=SORTS[column], reverse=is_reversed)
+        return rows[::-1] if self.sort == "-rank" else rows

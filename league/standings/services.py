@@ -1,0 +1,146 @@
+"""Standings, always worked out from the deals that count. The caches here can be dropped."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property, lru_cache
+from uuid import UUID
+
+from league.models import League, Night, Player, Season
+from league.nights import knockout
+from league.standings import MEASURES, Standing, chart, deals_to_qualify, ledgers, ranked, rating
+from league.standings.ledger import Ledger
+
+Rows = list[Standing[Player]]
+
+LINES_ON_A_CHART = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """Some of a league's deals, and all that pages show of them, each worked out on first use."""
+
+    league: League
+    ledger: Ledger
+    night: Night | None = None
+    ranks_everyone: bool = False
+    loaded: Mapping[int, Player] = field(default_factory=dict)
+
+    @cached_property
+    def ranking(self) -> Rows:
+        return [
+            replace(row, note="guest") if row.who.is_guest and not row.note else row
+            for row in self._ranked(self.ledger)
+        ]
+
+    @cached_property
+    def rows(self) -> Rows:
+        """The ranking, with each player's form and movement."""
+        before = {row.who: row.rank for row in self._ranked(self.ledger.before_last_day())}
+        forms = self.ledger.forms()
+        return [
+            replace(
+                row,
+                form=forms.get(row.who.pk),
+                movement=was - row.rank if (was := before.get(row.who)) and row.rank else None,
+            )
+            for row in self.ranking
+        ]
+
+    @property
+    def version(self) -> UUID:
+        return self.league.version
+
+    @property
+    def has_unranked(self) -> bool:
+        return any(row.rank is None for row in self.rows)
+
+    @cached_property
+    def deals(self) -> int:
+        return sum(row.losses for row in self.rows)
+
+    @cached_property
+    def deals_to_qualify(self) -> int:
+        return self._fewest_deals(self.rows)
+
+    @cached_property
+    def leaders(self) -> list[Player]:
+        return [row.who for row in self.rows if row.rank == 1]
+
+    @cached_property
+    def ratings(self) -> rating.Ratings:
+        return rating.fit(self.ledger)
+
+    def row_of(self, player: Player | None) -> Standing[Player] | None:
+        return next((row for row in self.rows if row.who == player), None)
+
+    def chart(self, including: Player | None) -> chart.Chart[Player] | None:
+        """The top few, and one more. A single day makes no line."""
+        days = chart.thin_out(self.ledger.days)
+        if len(days) < 2:
+            return None
+        rows = [*self.rows[:LINES_ON_A_CHART], self.row_of(including)]
+        return chart.draw(
+            days, {row.who: self.ledger.losses_saved(row.who.pk, days) for row in rows if row}
+        )
+
+    @cached_property
+    def _people(self) -> dict[int, Player]:
+        missing = [pk for pk in self.ledger.player_ids if pk not in self.loaded]
+        return {**self.loaded, **self.league.players.in_bulk(missing)}
+
+    def _ranked(self, ledger: Ledger) -> Rows:
+        rows = ledger.standings(self._people)
+        if rows and self.night and self.night.is_knockout:
+            return knockout.rank(self.night, rows)
+        measure = MEASURES[self.league.ranking]
+        return ranked(rows, measure=measure, fewest_deals=self._fewest_deals(rows))
+
+    def _fewest_deals(self, rows: Rows) -> int:
+        if self.ranks_everyone:
+            return 1
+        return self.league.deals_to_qualify or deals_to_qualify(rows)
+
+
+def board(
+    league: League,
+    *,
+    season: Season | None = None,
+    night: Night | None = None,
+    day: date | None = None,
+    table_size: int | None = None,
+) -> Board:
+    """`day` is for imported deals, which have a date but no night."""
+    if night or day:
+        ledger = ledgers.of_deals(night.deals.all() if night else league.deals.filter(date=day))
+        return Board(league, _at_tables_of(table_size, ledger), night, ranks_everyone=True)
+    # The caller's copy of the league may be from before its own changes.
+    league.refresh_from_db()
+    span = (season.starts_on, season.ends_on) if season else None
+    return _board(league, league.version, span, table_size)
+
+
+def of_league(league: League, season: Season | None = None) -> Rows:
+    return board(league, season=season).rows
+
+
+def of_night(night: Night, *, loaded: Iterable[Player] = ()) -> Rows:
+    """`loaded` are players who need not be fetched again."""
+    tonight = board(night.league, night=night)
+    return replace(tonight, loaded={player.pk: player for player in loaded}).ranking
+
+
+def season_of(night: Night) -> Season | None:
+    return night.league.seasons.filter(starts_on__lte=night.date, ends_on__gte=night.date).first()
+
+
+@lru_cache(maxsize=8)
+def _board(
+    league: League, version: UUID, span: tuple[date, date] | None, table_size: int | None
+) -> Board:
+    ledger = ledgers.of_league(league)
+    return Board(league, _at_tables_of(table_size, ledger.between(*span) if span else ledger))
+
+
+def _at_tables_of(size: int | None, ledger: Ledger) -> Ledger:
+    return ledger.where(ledger.size == size) if size else ledger
