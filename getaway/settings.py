@@ -139,7 +139,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 2500
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 # This machine's, for the command line and as the first guess for a new league.
-TIME_ZONE = get_localzone_name() or "UTC"
+TIME_ZONE = (get_localzone_name() or "UTC").replace("Etc/UTC", "UTC")
 
 LOGGING = {
     "version": 1,

@@ -1,7 +1,22 @@
 from functools import cache
+from importlib.resources import files
 from zoneinfo import available_timezones
+
+from django.core.exceptions import ValidationError
 
 
 @cache
-def time_zones() -> list[tuple[str, str]]:
-    return [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones())]
+def places() -> set[str]:
+    """One zone for each place, without the database's old names and technical entries."""
+    lines = files("tzdata.zoneinfo").joinpath("zone.tab").read_text("utf-8").splitlines()
+    return {"UTC", *(line.split("\t")[2] for line in lines if not line.startswith("#"))}
+
+
+@cache
+def known() -> set[str]:
+    return available_timezones()
+
+
+def validate(name: str) -> None:
+    if name not in known():
+        raise ValidationError("Name a time zone, such as Asia/Kolkata.", "invalid")

@@ -115,6 +115,28 @@ for (const tools of document.querySelectorAll("[data-tick-all]")) {
   count();
 }
 
+// A browser may know its zone by an older name, so each name is put in the browser's own terms.
+for (const select of document.querySelectorAll("[data-browser-zone]")) {
+  const ownName = (timeZone) => new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
+  const here = ownName();
+  const zones = [...select.options].map((option) => option.value);
+  const isHere = (zone) => {
+    try {
+      return ownName(zone) === here;
+    } catch {
+      return false; // newer than this browser
+    }
+  };
+  select.value = zones.includes(here) ? here : (zones.find(isHere) ?? select.value);
+}
+
+// A browser cannot point at a mistake inside a closed section, so forms with sections leave their
+// checks to the server, unless this script is here to open them.
+for (const form of document.querySelectorAll("form[novalidate]")) form.noValidate = false;
+document.addEventListener("invalid", ({ target }) => {
+  for (const section of document.querySelectorAll("details")) section.open ||= section.contains(target);
+}, true);
+
 // Refuse a file that is too large before spending minutes on sending it.
 document.addEventListener("change", ({ target }) => {
   const most = Number(target.dataset.mostBytes);

@@ -7,8 +7,8 @@ from rest_framework import serializers
 
 from engine import Rules
 from engine.rules import CHOICES
+from league.common import time_zones
 from league.common.names import tidy
-from league.common.time_zones import time_zones
 
 
 def refuse_unknown(keys: Iterable[str], known: Sequence[str]) -> None:
@@ -51,12 +51,7 @@ class LineField(serializers.CharField):
 @extend_schema_field({"type": "string", "example": "Asia/Kolkata"})
 class TimeZoneField(serializers.CharField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(required=False, **options)
-
-    def to_internal_value(self, data: Any) -> str:
-        if (name := super().to_internal_value(data)) not in dict(time_zones()):
-            raise serializers.ValidationError("Name a time zone, such as Asia/Kolkata.")
-        return name
+        super().__init__(required=False, validators=[time_zones.validate], **options)
 
 
 @extend_schema_field({"type": "string", "pattern": "^[0-2][0-9]:[0-5][0-9]$", "example": "19:30"})

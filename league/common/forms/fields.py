@@ -3,9 +3,9 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 
+from league.common import time_zones
 from league.common.components import chip
 from league.common.names import tidy
-from league.common.time_zones import time_zones
 from league.models import Player
 
 
@@ -20,9 +20,17 @@ class DateField(forms.DateField):
     widget = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
 
 
-class TimeZoneField(forms.ChoiceField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(choices=time_zones, **options)
+class _ZoneSelect(forms.Select):
+    def optgroups(self, name: str, value: list[str], attrs: Any = None) -> Any:
+        """A zone that was stored under an older name is offered too, so that it can be kept."""
+        zones = time_zones.places() | time_zones.known().intersection(value)
+        self.choices = [(zone, zone.replace("_", " ")) for zone in sorted(zones)]
+        return super().optgroups(name, value, attrs)
+
+
+class TimeZoneField(forms.CharField):
+    widget = _ZoneSelect
+    default_validators = [time_zones.validate]
 
 
 class PlayersField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
