@@ -29,12 +29,21 @@ TAP = {"Accept": "application/json", "Content-Type": "application/x-www-form-url
 
 SET_UP = f"""
 from django.test import Client
-from league.names import parse_names
-from league.services import attendance, leagues, nights, players, rounds
+from dataclasses import replace
+from league.attendance import services as attendance
+from league.common.names import parse_names
+from league.leagues import services as leagues
+from league.nights import services as nights
+from league.players import services as players
+from league.rounds import services as rounds
+
 host, client = Account.objects.create_superuser("host"), Client()
 client.force_login(host)
-league = leagues.create(name="Club", organiser=host, is_public=True)
-night = nights.create(league=league, date=league.tonight(), most_tables={TABLES})
+league = leagues.create(
+    settings=replace(leagues.LeagueSettings.usual("Club"), is_public=True), organiser=host
+)
+set_up = replace(nights.SetUp.for_tonight(league), most_tables={TABLES})
+night = nights.create(league=league, set_up=set_up)
 names = parse_names(",".join(f"Player {{n}}" for n in range({PLAYERS})))
 attendance.tick(night=night, players=players.add(league=league, names=names).new)
 rounds.start(round=rounds.propose_in_order(night=night))

@@ -30,8 +30,7 @@ from league.models import Account, Import
 from league.nights import seats
 from league.nights import services as nights
 from league.rounds import services as rounds
-from league.sheets import imports
-from league.sheets import preview as import_planning
+from league.sheets import imports, previews
 
 PLAYERS = 200
 SMALL, LARGE = 10_000, 100_000
@@ -65,14 +64,15 @@ def timed(action: Callable[[], object]) -> float:
 def measure(deals: int) -> tuple[dict[str, float], dict[str, int]]:
     """The median seconds of each step, and the queries of each request."""
     host = Account.objects.create_user(f"host{deals}")
-    league, content = leagues.create(name=f"{deals} deals", organiser=host), results_file(deals)
+    league = leagues.create(settings=leagues.LeagueSettings.usual(f"{deals} deals"), organiser=host)
+    content = results_file(deals)
 
     def import_file() -> None:
-        plan = import_planning.plan(league=league, content=content, answers={})
-        imports.carry_out(plan=plan, record=Import(league=league, file_name="results.csv"))
+        preview = previews.of(league=league, content=content, answers={})
+        imports.carry_out(preview=preview, record=Import(league=league, file_name="results.csv"))
 
     seconds = {"import": [timed(import_file)]}
-    night = nights.create(league=league, date=league.tonight())
+    night = nights.create(league=league, set_up=nights.SetUp.for_tonight(league))
     attendance.tick(night=night, players=list(league.players.all()[:5]))
     round = rounds.propose_in_order(night=night)
     rounds.start(round=round)

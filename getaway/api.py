@@ -12,15 +12,19 @@ from rest_framework.reverse import reverse
 from rest_framework.routers import SimpleRouter
 
 from games.api import bots, replays, schedules, tournaments
+from league.accounts import api as accounts
 from league.attendance import api as attendance
 from league.common.api.resource import ID
 from league.leagues import api as leagues
-from league.leagues import season_api
+from league.merges import api as merges
 from league.nights import api as nights
 from league.players import api as players
-from league.results import api as deals
+from league.results import api as results
 from league.results import report_api
-from league.rounds import api as seating
+from league.rounds import api as rounds
+from league.seasons import api as seasons
+from league.sheets import api as imports
+from league.wishes import api as wishes
 
 _LEAGUE = r"leagues/(?P<slug>[-\w]+)"
 _NIGHT = rf"{_LEAGUE}/nights/(?P<night_id>{ID})"
@@ -44,13 +48,17 @@ def index(request: Request) -> Response:
 router = SimpleRouter()
 router.register("leagues", leagues.Leagues)
 router.register(f"{_LEAGUE}/players", players.Players)
-router.register(f"{_LEAGUE}/seasons", season_api.Seasons)
+router.register(f"{_LEAGUE}/seasons", seasons.Seasons)
 router.register(f"{_LEAGUE}/nights", nights.Nights)
-router.register(f"{_LEAGUE}/deals", deals.Deals)
+router.register(f"{_LEAGUE}/deals", results.Deals)
+router.register(f"{_LEAGUE}/merges", merges.Merges)
+router.register(f"{_LEAGUE}/imports", imports.Imports)
+router.register(f"{_LEAGUE}/invitations", accounts.Invitations)
+router.register(f"{_LEAGUE}/organisers", accounts.Organisers, basename="organiser")
 router.register(f"{_NIGHT}/attendance", attendance.Attendances)
-router.register(f"{_NIGHT}/wishes", seating.Wishes)
-router.register(f"{_NIGHT}/rounds", seating.Rounds)
-router.register(f"{_NIGHT}/tables", seating.Tables)
+router.register(f"{_NIGHT}/wishes", wishes.Wishes)
+router.register(f"{_NIGHT}/rounds", rounds.Rounds)
+router.register(f"{_NIGHT}/tables", attendance.Tables)
 router.register(f"{_NIGHT}/reports", report_api.Reports)
 router.register("bots", bots.Bots)
 router.register("ladder", bots.Ladder, basename="ladder")

@@ -54,7 +54,7 @@ def _too_large(request: HttpRequest) -> HttpResponse | None:
 
 def _is_an_import(request: HttpRequest) -> bool:
     try:
-        return resolve(request.path_info).url_name == "imports"
+        return resolve(request.path_info).view_name in ("imports", "api:import-list")
     except Resolver404:
         return False
 

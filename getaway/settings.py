@@ -158,7 +158,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
     "DEFAULT_PARSER_CLASSES": ["league.common.api.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_FILTER_BACKENDS": ["league.common.api.lists.Filters"],
+    "DEFAULT_FILTER_BACKENDS": ["league.common.api.lists.StrictFilters"],
     "DEFAULT_PAGINATION_CLASS": "league.common.api.lists.Pages",
     "DEFAULT_SCHEMA_CLASS": "league.common.api.schema.AutoSchema",
     "EXCEPTION_HANDLER": "league.common.api.errors.handle",

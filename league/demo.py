@@ -1,9 +1,8 @@
 """A league to look round: invented people, and a season of deals that the engine really plays."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import time, timedelta
-from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -16,7 +15,8 @@ from league.models import League, Player
 from league.nights import seats
 from league.nights import services as nights
 from league.players import services as players
-from league.results import deals
+from league.results import recording
+from league.results.admission import NewDeal
 from league.rounds import services as rounds
 from league.seating import Seating, suggest_tables
 
@@ -92,9 +92,10 @@ def _store_season(
     league.seasons.create(
         name="This season", starts_on=middle, ends_on=upcoming + timedelta(weeks=4)
     )
-    set_up: dict[str, Any] = {"place": "Nani’s", "starts_at": time(19, 30), "round_count": ROUNDS}
+    usual = nights.SetUp.for_tonight(league)
+    set_up = replace(usual, place="Nani’s", starts_at=time(19, 30), round_count=ROUNDS)
     for date, night_played in zip(dates, season, strict=True):
-        night = nights.create(league=league, date=date, **set_up)
+        night = nights.create(league=league, set_up=replace(set_up, date=date))
         came = [people[name] for sitting in night_played[0] for name in sitting.names]
         attendance.tick(night=night, players=came)
         for sittings in night_played:
@@ -104,15 +105,7 @@ def _store_season(
             rounds.start(round=round)
             for table, sitting in zip(seats.by_table(round), sittings, strict=True):
                 seated = [people[name] for name in sitting.names]
-                with nights.changing(night):
-                    for loser in map(people.__getitem__, sitting.losers):
-                        deals.record(
-                            night=night,
-                            round=round,
-                            table=table,
-                            players=seated,
-                            loser=loser,
-                            by=None,
-                        )
+                deals = [NewDeal(seated, people[name], table, round) for name in sitting.losers]
+                recording.record(deals, by=None)
         nights.close(night=night)
-    nights.create(league=league, date=upcoming, like=night, **set_up)
+    nights.create(league=league, set_up=replace(set_up, date=upcoming), like=night)

@@ -1,21 +1,23 @@
 from django.contrib.auth import views as auth
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from league.accounts import token_views as tokens
+from league.accounts import organiser_views, token_views
 from league.accounts import views as accounts
 from league.attendance import views as attendance
-from league.leagues import access_views as sharing
+from league.leagues import viewer_views
 from league.leagues import views as leagues
-from league.live import display_views as displays
-from league.live import night_views
-from league.live import table_views as tables
+from league.live import display_views, night_views, table_views
+from league.merges import views as merges
 from league.nights import views as nights
+from league.nights.knockout import views as knockout
 from league.players import views as players
 from league.results import views as results
-from league.rounds import views as seating
+from league.rounds import views as rounds
+from league.seasons import views as seasons
 from league.sheets import export_views
 from league.sheets import views as imports
 from league.standings import views as standings
+from league.wishes import views as wishes
 
 night_patterns = [
     path("", night_views.detail, name="night"),
@@ -23,23 +25,24 @@ night_patterns = [
     path("close/", nights.close, name="close-night"),
     path("reopen/", nights.reopen, name="reopen-night"),
     path("delete/", nights.delete, name="delete-night"),
-    path("knockout/", nights.settle_knockout, name="settle-knockout"),
+    path("knockout/", knockout.settle, name="settle-knockout"),
+    path("knockout/play-off/", knockout.play_off, name="play-off"),
     path("people/", attendance.people, name="people"),
     path("tables/<int:number>/merge/", attendance.merge_table, name="merge-table"),
-    path("wishes/", seating.wishes, name="wishes"),
-    path("wishes/<int:wish_pk>/delete/", seating.delete_wish, name="delete-wish"),
-    path("seating/", seating.proposal, name="seating"),
-    path("seating/propose/", seating.propose, name="propose"),
-    path("rounds/<int:round_pk>/swap/", seating.swap, name="swap"),
-    path("rounds/<int:round_pk>/by-hand/", seating.by_hand, name="by-hand"),
-    path("rounds/<int:round_pk>/start/", seating.start, name="start-round"),
+    path("wishes/", wishes.overview, name="wishes"),
+    path("wishes/<int:wish_pk>/delete/", wishes.delete, name="delete-wish"),
+    path("seating/", rounds.proposal, name="seating"),
+    path("seating/propose/", rounds.propose, name="propose"),
+    path("rounds/<int:round_pk>/swap/", rounds.swap, name="swap"),
+    path("rounds/<int:round_pk>/by-hand/", rounds.by_hand, name="by-hand"),
+    path("rounds/<int:round_pk>/start/", rounds.start, name="start-round"),
     path("deals/", results.of_night, name="deals"),
     path("deals/type-in/", results.sheet, name="sheet"),
-    path("links/", displays.links, name="links"),
-    path("links/codes/", displays.show_codes, name="show-codes"),
-    path("links/tv/replace/", displays.replace_link, name="replace-tv-link"),
-    path("links/<int:number>/replace/", displays.replace_link, name="replace-table-link"),
-    path("print/", displays.sheets, name="sheets"),
+    path("links/", display_views.links, name="links"),
+    path("links/codes/", display_views.show_codes, name="show-codes"),
+    path("links/tv/replace/", display_views.replace_link, name="replace-tv-link"),
+    path("links/<int:number>/replace/", display_views.replace_link, name="replace-table-link"),
+    path("print/", display_views.sheets, name="sheets"),
 ]
 
 league_patterns: list[URLPattern | URLResolver] = [
@@ -53,22 +56,27 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("rules/", leagues.rules, name="rules"),
     path("settings/", leagues.edit, name="league-settings"),
     path("delete/", leagues.delete, name="delete-league"),
-    path("seasons/new/", leagues.edit_season, name="new-season"),
-    path("seasons/<int:pk>/", leagues.edit_season, name="edit-season"),
-    path("seasons/<int:pk>/delete/", leagues.delete_season, name="delete-season"),
-    path("calendar.ics", sharing.calendar_feed, name="calendar"),
-    path("sharing/", sharing.overview, name="sharing"),
-    path("sharing/replace/", sharing.replace_viewer_link, name="replace-viewer-link"),
-    path("invitations/", sharing.invite, name="invite"),
-    path("invitations/<int:pk>/withdraw/", sharing.withdraw_invitation, name="withdraw-invitation"),
-    path("organisers/<int:pk>/remove/", sharing.remove_organiser, name="remove-organiser"),
+    path("seasons/new/", seasons.edit, name="new-season"),
+    path("seasons/<int:pk>/", seasons.edit, name="edit-season"),
+    path("seasons/<int:pk>/delete/", seasons.delete, name="delete-season"),
+    path("calendar.ics", viewer_views.calendar_feed, name="calendar"),
+    path("sharing/", organiser_views.overview, name="sharing"),
+    path("sharing/replace/", viewer_views.replace_viewer_link, name="replace-viewer-link"),
+    path("invitations/", organiser_views.invite, name="invite"),
+    path(
+        "invitations/<int:pk>/withdraw/",
+        organiser_views.withdraw_invitation,
+        name="withdraw-invitation",
+    ),
+    path("organisers/<int:pk>/remove/", organiser_views.remove, name="remove-organiser"),
     path("players/", players.roster, name="players"),
+    path("players/read/", players.read_names, name="read-names"),
     path("players/<int:pk>/", standings.player, name="player"),
     path("players/<int:pk>/edit/", players.edit, name="edit-player"),
-    path("players/<int:pk>/merge/", players.merge, name="merge-player"),
+    path("players/<int:pk>/merge/", merges.merge, name="merge-player"),
     path("players/<int:pk>/anonymous/", players.make_anonymous, name="make-anonymous"),
     path("players/<int:pk>/delete/", players.delete, name="delete-player"),
-    path("merges/<int:pk>/undo/", players.undo_merge, name="undo-merge"),
+    path("merges/<int:pk>/undo/", merges.undo, name="undo-merge"),
     path("deals/<int:pk>/", results.correct, name="deal"),
     path("deals/<int:pk>/void/", results.set_void, name="void-deal"),
     path("nights/", nights.listing, name="nights"),
@@ -77,13 +85,13 @@ league_patterns: list[URLPattern | URLResolver] = [
 ]
 
 table_patterns = [
-    path("", tables.detail, name="table"),
-    path("rules/", tables.rules, name="table-rules"),
-    path("reports/", tables.report, name="report"),
-    path("reports/<uuid:report_id>/", tables.answer, name="answer"),
-    path("deals/<int:number>/undo/", tables.undo, name="undo"),
-    path("deals/<int:number>/order/", tables.order, name="order"),
-    path("deal-in/", tables.deal_in, name="deal-in"),
+    path("", table_views.detail, name="table"),
+    path("rules/", table_views.rules, name="table-rules"),
+    path("reports/", table_views.report, name="report"),
+    path("reports/<uuid:report_id>/", table_views.answer, name="answer"),
+    path("deals/<int:number>/undo/", table_views.undo, name="undo"),
+    path("deals/<int:number>/order/", table_views.order, name="order"),
+    path("deal-in/", table_views.deal_in, name="deal-in"),
 ]
 
 urlpatterns = [
@@ -91,13 +99,13 @@ urlpatterns = [
     path("t/<slug:token>/", include(table_patterns)),
     path("login/", accounts.LogIn.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
-    path("password/", accounts.ChangePassword.as_view(), name="password"),
-    path("tokens/", tokens.overview, name="tokens"),
-    path("tokens/<int:pk>/revoke/", tokens.revoke, name="revoke-token"),
+    path("password/", accounts.change_password, name="password"),
+    path("tokens/", token_views.overview, name="tokens"),
+    path("tokens/<int:pk>/revoke/", token_views.revoke, name="revoke-token"),
     path("join/<slug:token>/", accounts.join, name="join"),
     path("leagues/new/", leagues.new, name="new-league"),
     path("leagues/<slug:slug>/", include(league_patterns)),
-    path("v/<slug:token>/", sharing.enter_as_viewer, name="viewer"),
-    path("v/<slug:token>/calendar.ics", sharing.calendar_feed, name="viewer-calendar"),
-    path("tv/<slug:token>/", displays.tv, name="tv"),
+    path("v/<slug:token>/", viewer_views.enter_as_viewer, name="viewer"),
+    path("v/<slug:token>/calendar.ics", viewer_views.calendar_feed, name="viewer-calendar"),
+    path("tv/<slug:token>/", display_views.tv, name="tv"),
 ]

@@ -8,10 +8,12 @@ from django.test import Client
 from games.services import workers
 from league.common import throttling
 from league.common.names import parse_names
-from league.leagues import services as leagues
 from league.models import Account
 from league.players import services as players
 from tests import needs
+from tests.league.helpers import (
+    new_league,
+)
 from tests.servers import Postgres, Redis
 from tests.site import Site
 
@@ -49,7 +51,7 @@ def host_client(host):
 
 @pytest.fixture
 def league(host):
-    made = leagues.create(name="Family", organiser=None)
+    made = new_league("Family", organiser=None)
     made.organisers.add(host)
     return made
 

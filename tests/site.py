@@ -117,7 +117,7 @@ class Site:
     def new_token(self):
         """For a new operator."""
         return self.python(
-            "from league.services import tokens;"
+            "from league.accounts import tokens;"
             "print(tokens.create(account=Account.objects.create_superuser('script'), name='test'))"
         )
 

@@ -9,17 +9,20 @@ from django.urls import URLResolver, get_resolver
 from engine import Rules
 from games.models import Replay, Worker
 from games.services import bots, leases, playing, schedules, storing, workers
-from league.accounts import services as accounts
-from league.accounts import tokens
+from league.accounts import invitations, tokens
 from league.common.names import parse_names
-from league.leagues import services as leagues
-from league.models import Account, Season, Wish
-from league.nights import services as nights
-from league.players import merging
+from league.merges import services as merges
+from league.models import Account
 from league.players import services as players
 from league.sheets import imports
+from league.wishes import services as wishes
 from tests.games.helpers import plan, tournament, upload
-from tests.league.helpers import Phone, open_night
+from tests.league.helpers import (
+    Phone,
+    new_league,
+    new_season,
+    open_night,
+)
 
 # What nobody outside the league may learn.
 PRIVATE = ["Zanzibar", "Xylophonist"]
@@ -28,15 +31,15 @@ PRIVATE = ["Zanzibar", "Xylophonist"]
 def build(name="Zanzibar", surname="Xylophonist"):
     host = Account.objects.create_user("host")
     bots.set_uploaders([host])
-    league = leagues.create(name=name, organiser=host, rules=Rules())
+    league = new_league(name, organiser=host, rules=Rules())
     names = parse_names(", ".join(f"{letter}. {surname}" for letter in "ABCDEFGHI"))
     family = {each.name[0]: each for each in players.add(league=league, names=names).new}
     night = open_night(family, "ABCD", "EFG", title=f"{name} Cup")
-    nights.add_wish(wish=Wish(night=night, kind="apart", player=family["A"], other=family["E"]))
+    wishes.add(night=night, kind="apart", player=family["A"], other=family["E"])
     first, second = Phone(night), Phone(night)
     deal, report = first.tap("A").deal, second.tap("B")
     span = {"starts_on": date(2026, 1, 1), "ends_on": date(2026, 12, 31)}
-    season = leagues.save_season(season=Season(league=league), name=f"{name} season", **span)
+    season = new_season(league, name=f"{name} season", **span)
     sheet = f"Date,Players,Loser\n2026-01-01,A. {surname};B. {surname};C. {surname},A. {surname}\n"
     return SimpleNamespace(
         **vars(_bots_of(host, name)),
@@ -48,11 +51,11 @@ def build(name="Zanzibar", surname="Xylophonist"):
         deal=deal,
         report=report,
         season=season,
-        merge=merging.merge(source=family["I"], target=family["H"]),
+        merge=merges.merge(source=family["I"], target=family["H"]),
         draft=imports.keep_draft(
             league=league, by=host, file_name=f"{name}.csv", content=sheet.encode()
         ),
-        invitation=accounts.invite(league=league),
+        invitation=invitations.invite(league=league),
     )
 
 
@@ -93,6 +96,7 @@ def arguments_for(world, route, parameters):
         "invitation": world.invitation,
         "organiser": world.host,
         "undo-merge": world.merge,
+        "api:merge": world.merge,
         "player": world.family["A"],
         "anonymous": world.family["A"],
         "api:wish": world.night.wishes.get(),

@@ -25,8 +25,8 @@ from getaway import data_folder
 from getaway.database import copying, schema
 from getaway.database.schema import Age
 from league.common.errors import Refusal
-from league.leagues import services as leagues
 from league.models import Account, League
+from league.nights import locking
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error)
@@ -84,7 +84,7 @@ def restore(backup: BaseDatabaseWrapper) -> None:
         copying.replace_rows(source=backup, target=connections["default"])
         # A site that is running has cached what came after the backup.
         for league in League.objects.all():
-            leagues.rewrite_history(league)
+            locking.outdate_everything(league)
     ContentType.objects.clear_cache()
     emit_post_migrate_signal(0, False, "default")  # adds the permissions of any newer models
 

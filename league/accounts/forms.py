@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
 
+from league.accounts import services as accounts
 from league.common import throttling
 from league.common.forms.fields import LineField
 from league.models import Account
@@ -35,6 +36,11 @@ class TokenForm(forms.Form):
 
 
 class LogInForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        typed: str = self.cleaned_data["username"]
+        account = accounts.find(typed)
+        return account.username if account else typed.casefold()
+
     def clean(self) -> dict[str, Any]:
         assert self.request
         username = self.cleaned_data.get("username", "")

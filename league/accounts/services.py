@@ -1,49 +1,46 @@
-from datetime import timedelta
+"""Organisers' accounts, and taking their access away."""
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
-from django.utils import timezone
 
 from league.common.errors import Refusal
-from league.models import Account, Invitation, League
-
-INVITATION_LASTS = timedelta(days=7)
-
-
-def set_up_invitation() -> Invitation | None:
-    """The link that creates the operator, for as long as there is no account."""
-    if Account.objects.exists():
-        return None
-    return Invitation.objects.filter(league=None).first() or Invitation.objects.create()
+from league.common.names import reads_the_same
+from league.leagues import services as leagues
+from league.models import Account, League
+from league.nights.changing import changing
 
 
-def invite(*, league: League) -> Invitation:
-    return league.invitations.create(expires_at=timezone.now() + INVITATION_LASTS)
-
-
-def open_invitations() -> QuerySet[Invitation]:
-    is_open = Q(expires_at__gt=timezone.now())
-    if not Account.objects.exists():
-        is_open |= Q(league=None)
-    return Invitation.objects.filter(is_open)
+def find(username: str) -> Account | None:
+    """In any letter case, which the two databases would judge differently."""
+    alike = [each for each in Account.objects.all() if reads_the_same(each.username, username)]
+    exact = [each for each in alike if each.username == username]
+    return next(iter(exact or alike), None)
 
 
 @transaction.atomic
-def accept(*, invitation: Invitation, account: Account) -> None:
-    """Use an invitation up. `account` may be new and not yet saved."""
-    deleted, _ = open_invitations().filter(pk=invitation.pk).delete()
-    if not deleted:
-        raise Refusal("This link has already been used. Ask for a new one.")
-    if invitation.league is None:
-        account.is_superuser = True
-    account.save()
-    if invitation.league:
-        invitation.league.organisers.add(account)
+def change_password(*, account: Account, password: str) -> int:
+    """Whoever knew the old one may have made tokens, so all go. Returns how many."""
+    account.set_password(password)
+    account.save(update_fields=["password"])
+    revoked, _ = account.tokens.all().delete()
+    return revoked
 
 
-@transaction.atomic
-def remove_organiser(*, league: League, account: Account) -> None:
-    League.objects.select_for_update().get(pk=league.pk)
+def why_not_removable(league: League, account: Account) -> str | None:
+    if account.is_superuser:
+        return f"{account} runs this site, and so can run every league on it."
+    if league.is_demo:
+        return "Every organiser can run the demo."
     if not league.organisers.exclude(pk=account.pk).exists():
-        raise Refusal("A league needs an organiser. Invite another first.")
-    league.organisers.remove(account)
+        return "A league needs an organiser. Invite another first."
+    return None
+
+
+def remove_organiser(*, league: League, account: Account, replace_links: bool = False) -> None:
+    """Every open invitation goes too, since any organiser can see them all."""
+    with changing(league):
+        if reason := why_not_removable(league, account):
+            raise Refusal(reason)
+        league.organisers.remove(account)
+        league.invitations.all().delete()
+        if replace_links:
+            leagues.replace_every_link(league=league)

@@ -2,12 +2,12 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from league.accounts import tokens
 from league.accounts.forms import TokenForm
-from league.common.responses import organiser, refusals_shown_on
+from league.common.responses import confirm, organiser, refusals_shown_on
 
 
 @login_required
@@ -23,8 +23,16 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@require_POST
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
-    get_object_or_404(organiser(request).tokens, pk=pk).delete()
+    token = get_object_or_404(organiser(request).tokens, pk=pk)
+    if request.method != "POST":
+        return confirm(
+            request,
+            question=f"Revoke the token {token}?",
+            warning="Any script that uses it stops working.",
+            action="Revoke the token",
+            back=reverse("tokens"),
+        )
+    token.delete()
     messages.success(request, "That token no longer works.")
     return redirect("tokens")

@@ -1,18 +1,19 @@
 from http import HTTPStatus
 
 from django.contrib import messages
-from django.contrib.auth import login
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import AuthenticationForm
-from django.contrib.auth.views import LoginView, PasswordChangeView
-from django.contrib.messages.views import SuccessMessageMixin
+from django.contrib.auth.views import LoginView
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse_lazy
+from django.views.decorators.debug import sensitive_post_parameters
 
+from league.accounts import invitations
 from league.accounts import services as accounts
 from league.accounts.forms import AccountForm, LogInForm, PasswordForm
-from league.common.responses import refusals_shown_on
+from league.common.responses import organiser, refusals_shown_on
 from league.models import Account
 
 
@@ -27,29 +28,36 @@ class LogIn(LoginView):
         return response
 
 
-class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
-    template_name = "league/accounts/password.html"
-    form_class = PasswordForm
-    success_url = reverse_lazy("home")
-    success_message = "Your password is changed."
+@login_required
+@sensitive_post_parameters()
+def change_password(request: HttpRequest) -> HttpResponse:
+    account = organiser(request)
+    form = PasswordForm(account, request.POST or None)
+    if not form.is_valid():
+        return render(request, "league/accounts/password.html", {"form": form})
+    revoked = accounts.change_password(account=account, password=form.cleaned_data["new_password1"])
+    update_session_auth_hash(request, account)
+    tokens = " Your API tokens no longer work: make new ones." if revoked else ""
+    messages.success(request, f"Your password is changed.{tokens}")
+    return redirect("home")
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    invitation = accounts.open_invitations().filter(token=token).first()
+    invitation = invitations.open_invitations().filter(token=token).first()
     if invitation is None:
         return render(request, "league/accounts/link_used.html", status=404)
 
     form = None
     if isinstance(request.user, Account):
         if request.method == "POST":
-            accounts.accept(invitation=invitation, account=request.user)
+            invitations.accept(invitation=invitation, account=request.user)
             return redirect(invitation.league or "home")
     else:
         form = AccountForm(request.POST or None)
         if form.is_valid():
             with refusals_shown_on(form):
                 account = form.save(commit=False)
-                accounts.accept(invitation=invitation, account=account)
+                invitations.accept(invitation=invitation, account=account)
                 login(request, account)
                 messages.success(request, f"Welcome, {account}.")
                 return redirect(invitation.league or "new-league")

@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -11,8 +12,7 @@ from league import seating
 from league.access.api import InNight, players_field, table_at
 from league.attendance import services as attendance
 from league.common.api import fields
-from league.models import Attendance
-from league.rounds import services as rounds
+from league.models import Attendance, Table
 
 
 class AttendanceSerializer(serializers.ModelSerializer[Attendance]):
@@ -49,10 +49,43 @@ class Attendances(InNight, mixins.ListModelMixin, mixins.DestroyModelMixin):
         """These have come. Once a round has started, they take seats from the next deal."""
         arrival = self.valid(ArrivalSerializer)
         table = table_at(self.night, arrival.get("table"))
-        with rounds.keeping_a_proposal(self.night):
-            attendance.arrive(night=self.night, players=arrival["players"], table=table)
+        attendance.arrive(night=self.night, players=arrival["players"], table=table)
         return Response(status=HTTPStatus.NO_CONTENT)
 
     def perform_destroy(self, instance: Attendance) -> None:
-        with rounds.keeping_a_proposal(self.night):
-            attendance.leave(night=self.night, players=[instance.player])
+        attendance.leave(night=self.night, players=[instance.player])
+
+
+class TableSerializer(serializers.ModelSerializer[Table]):
+    link = fields.LinkField(help_text="Secret: it lets a phone record deals.")
+
+    class Meta:
+        model = Table
+        fields = ["number", "link"]
+
+
+@extend_schema(tags=["seating"])
+class Tables(InNight, mixins.ListModelMixin):
+    """Places in the room, each with its link for the whole night."""
+
+    queryset = Table.objects.none()
+    serializer_class = TableSerializer
+    lookup_field = "number"
+    for_hosts = ("list",)
+
+    def get_queryset(self) -> QuerySet[Table]:
+        return self.night.tables.all()
+
+    @extend_schema(request=None, responses={204: None})
+    @action(["post"], detail=True)
+    def merge(self, request: Request, **path: str) -> Response:
+        """Fill or move a table that has fewer than three players left."""
+        attendance.merge_table(table=self.get_object())
+        return Response(status=HTTPStatus.NO_CONTENT)
+
+    @extend_schema(request=None, responses={204: None})
+    @action(["post"], detail=True, url_path="deal-in", url_name="deal-in")
+    def deal_in(self, request: Request, **path: str) -> Response:
+        """Latecomers play in the deal now starting, instead of waiting for the next."""
+        attendance.deal_in_now(table=self.get_object())
+        return Response(status=HTTPStatus.NO_CONTENT)

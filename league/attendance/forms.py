@@ -1,36 +1,30 @@
-from typing import Any
-
 from django import forms
 from django.db.models import Q
+from django.http import QueryDict
 
-from league.attendance import services as attendance
 from league.common.forms.fields import PlayersField
+from league.common.stale import EditForm
 from league.models import Night
-from league.nights.forms import _most_tables
-from league.players.forms import NamesField
+from league.nights.forms import most_tables_field
+from league.players.forms import NamesForm
 
 
-class _NewFacesForm(forms.Form):
-    names = NamesField(label="Anyone new?", required=False)
-    as_guests = forms.BooleanField(required=False, label="The new people are guests")
+class WhoCameForm(EditForm, NamesForm):
+    most_tables = most_tables_field()
 
-
-class WhoCameForm(_NewFacesForm):
-    most_tables = _most_tables()
-
-    def __init__(self, *args: Any, night: Night, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        present = attendance.present(night)
+    def __init__(self, data: QueryDict | None, *, night: Night) -> None:
+        super().__init__(data, league=night.league)
+        present = night.present()
         players = night.league.players.people().filter(Q(is_retired=False) | Q(pk__in=present))
         self.fields["players"] = PlayersField(players, label="Tick who came", required=False)
         self.initial.update(players=list(present), most_tables=night.most_tables)
         self.order_fields(["players"])
 
 
-class ArrivalForm(_NewFacesForm):
-    def __init__(self, *args: Any, night: Night, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        absent = night.league.players.active().exclude(pk__in=attendance.present(night))
+class ArrivalForm(NamesForm):
+    def __init__(self, data: QueryDict | None, *, night: Night) -> None:
+        super().__init__(data, league=night.league, prefix="arrive")
+        absent = night.league.players.active().exclude(pk__in=night.present())
         if absent:
             self.fields["players"] = PlayersField(absent, label="Who has come?", required=False)
         self.fields["table"] = forms.ModelChoiceField(
@@ -47,7 +41,7 @@ class ArrivalForm(_NewFacesForm):
 
 
 class DepartureForm(forms.Form):
-    def __init__(self, *args: Any, night: Night, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["players"] = PlayersField(attendance.present(night), label="Who is leaving?")
+    def __init__(self, data: QueryDict | None, *, night: Night) -> None:
+        super().__init__(data, prefix="leave")
+        self.fields["players"] = PlayersField(night.present(), label="Who is leaving?")
         self.fields["players"].error_messages["required"] = "Tick who is leaving."

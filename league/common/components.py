@@ -1,7 +1,7 @@
 """Small pieces that every template can use without loading anything."""
 
 from functools import lru_cache
-from typing import Protocol, SupportsFloat
+from typing import TYPE_CHECKING, Protocol, SupportsFloat
 
 import segno
 from django import template
@@ -11,7 +11,9 @@ from django.utils.safestring import SafeString, mark_safe
 
 from league.common import names, rulebook
 from league.common.responses import absolute
-from league.models import Player
+
+if TYPE_CHECKING:
+    from league.models import Player
 
 register = template.Library()
 register.filter("in_words", names.in_words)
@@ -39,7 +41,7 @@ def chip(who: Competitor) -> SafeString:
 
 
 @register.filter
-def short_chip(player: Player) -> SafeString:
+def short_chip(player: "Player") -> SafeString:
     return _chip(player.hue, player.initials, player.short_label)
 
 

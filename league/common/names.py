@@ -11,14 +11,15 @@ from league.common.errors import Refusal
 MAX_NAME_LENGTH = 60
 MAX_NICKNAME_LENGTH = 30
 HUES = 12
+# Of a player's or a night's id. It is short because every row of an export repeats several.
+CODE_LENGTH = 9
 
 # Control characters, zero-width spaces, and the marks that reverse the text around them.
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _BULLET = re.compile(r"^(?:[-*•–]\s+|•|\d{1,3}[.)]\s*)")
 _SEPARATOR = re.compile(r"[,;\t،，](?![^()]{,40}\))")  # noqa: RUF001
 _LAST_IN_A_LIST = re.compile(r"(,[^,()]{,60}(?:\([^()]*\))?) (?:and|&) ")
-# The space before the bracket may be left out only after a plain name.
-_NICKNAME = re.compile(r"(.+? |[\w ]+)\((.+)\)")
+_NICKNAME = re.compile(r"(.+? |[^(]+)\((.+)\)")
 
 
 class Name(NamedTuple):
@@ -32,6 +33,11 @@ class Name(NamedTuple):
     def key(self) -> str:
         """Equal for two names that a reader could not tell apart."""
         return unicodedata.normalize("NFKC", str(self)).casefold()
+
+    @property
+    def run_together(self) -> "Name":
+        """How it is stored where the bracket was not taken for a nickname's."""
+        return Name(f"{self.name}({self.nickname})") if self.nickname else self
 
     @property
     def short(self) -> str:
@@ -57,6 +63,10 @@ def _initials(name: str, nickname: str) -> str:
 
 def tidy(text: str) -> str:
     return " ".join(_INVISIBLE.sub(" ", unicodedata.normalize("NFC", text)).split())
+
+
+def reads_the_same(first: str, second: str) -> bool:
+    return Name(tidy(first)).key == Name(tidy(second)).key
 
 
 def abridged(name: str, room: int = 15) -> str:
@@ -86,15 +96,26 @@ def read_name(text: str) -> Name:
     """One name, with an optional (nickname)."""
     text = tidy(text)
     match = _NICKNAME.fullmatch(text) if len(text) < 2 * MAX_NAME_LENGTH else None
-    return make_name(*match.groups()) if match else make_name(text)
+    # The space before the bracket may be left out only after a plain name.
+    if match and (match[1].endswith(" ") or all(map(_is_in_names, match[1]))):
+        return make_name(*match.groups())
+    return make_name(text)
+
+
+def _is_in_names(letter: str) -> bool:
+    """Vowel signs are marks, not letters, and some scripts need joiners."""
+    return unicodedata.category(letter)[0] in "LMN" or letter in " _.-'’\u200c\u200d"
+
+
+def split_names(line: str) -> list[str]:
+    pieces = _SEPARATOR.split(_LAST_IN_A_LIST.sub(r"\1,", line))
+    return list(filter(None, (_BULLET.sub("", tidy(piece)) for piece in pieces)))
 
 
 def parse_names(text: str) -> list[Name]:
     """Names on their own lines or between commas, each with an optional (nickname)."""
-    lines = (_LAST_IN_A_LIST.sub(r"\1,", line) for line in text.splitlines())
-    pieces = (piece for line in lines for piece in _SEPARATOR.split(line))
     names: dict[str, Name] = {}
-    for piece in filter(None, (_BULLET.sub("", tidy(piece)) for piece in pieces)):
+    for piece in (piece for line in text.splitlines() for piece in split_names(line)):
         name = read_name(piece)
         if name.key in names:
             raise Refusal(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.conf import settings
 from django.db.models import Model, QuerySet
@@ -13,16 +13,25 @@ from django.shortcuts import get_object_or_404, redirect, render, resolve_url
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 
 from league.common.errors import Refusal
-from league.models import Account
+
+if TYPE_CHECKING:
+    from league.models import Account
 
 Row = TypeVar("Row", bound=Model)
 
 
 def confirm(
-    request: HttpRequest, *, question: str, warning: str, action: str, back: str
+    request: HttpRequest,
+    *,
+    question: str,
+    warning: str,
+    action: str,
+    back: str,
+    lesser_action: str = "",
 ) -> HttpResponse:
-    context = {"question": question, "warning": warning, "action": action, "back": back}
-    return render(request, "confirm.html", context)
+    """Its buttons post `confirmed` to the same address, as "all" or as "less"."""
+    texts = {"question": question, "warning": warning, "action": action}
+    return render(request, "confirm.html", texts | {"lesser_action": lesser_action, "back": back})
 
 
 def download(content: bytes | str, *, name: str, content_type: str) -> HttpResponse:
@@ -48,7 +57,7 @@ def refusals_shown_on(form: BaseForm) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        form.add_error(None, str(refusal))
+        form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
 
 
 def chosen(rows: QuerySet[Row], pk: str | None) -> Row | None:
@@ -71,7 +80,7 @@ def unchanged(request: HttpRequest, version: object) -> HttpResponse | None:
     return None
 
 
-def organiser(request: HttpRequest) -> Account:
+def organiser(request: HttpRequest) -> "Account":
     """For views behind `login_required`."""
-    assert isinstance(request.user, Account)
+    assert request.user.is_authenticated
     return request.user

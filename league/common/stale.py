@@ -4,7 +4,9 @@ from typing import Any
 
 from django import forms
 from django.core.signing import BadSignature, Signer
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
+
+from league.common.errors import Refusal
 
 # What a browser sends for each field, by the field's name.
 Sent = dict[str, list[str]]
@@ -49,6 +51,7 @@ class EditForm(forms.Form):
         except BadSignature:
             shown = stored
         data = QueryDict(mutable=True)
+        data.update(self.data)
         for name, now in stored.items():
             field = self[name]
             was, sent = shown.get(name, []), _as_sent(field.field, field.data)
@@ -63,6 +66,12 @@ class EditForm(forms.Form):
         data[self["shown"].html_name] = self["shown"].initial
         self.data = data
         return clashes
+
+
+def require_still_about(request: HttpRequest, subject: object) -> None:
+    """For a button that answers a question. Its page sends, as `about`, what it asked about."""
+    if request.POST.get("about", str(subject)) != str(subject):
+        raise Refusal("That changed after you opened the page, so nothing was done. Look again.")
 
 
 def _as_sent(field: forms.Field, value: Any) -> list[str]:

@@ -1,10 +1,9 @@
+from dataclasses import replace
 from typing import Any
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,16 +14,14 @@ from league.access.visitors import visible_leagues
 from league.common.api import fields
 from league.common.api.lists import check_query
 from league.leagues import services as leagues
+from league.leagues.services import LeagueSettings
 from league.models import League
 from league.standings import services as standings
 from league.standings.api import ScopeSerializer, StandingSerializer
 
 
-class LeagueSerializer(fields.StrictFields, serializers.ModelSerializer[League]):
-    name = fields.LineField(max_length=80)
+class LeagueSerializer(fields.DetailsSerializer):
     time_zone = fields.TimeZoneField()
-    loser_word = fields.LineField(max_length=20, required=False)
-    thulla_word = fields.LineField(max_length=20, required=False)
     rules = fields.RulesSerializer(required=False)
 
     class Meta:
@@ -34,7 +31,6 @@ class LeagueSerializer(fields.StrictFields, serializers.ModelSerializer[League])
             *("loser_word", "thulla_word", "ranking", "deals_to_qualify"),
         ]
         read_only_fields = ["slug"]
-        extra_kwargs = {"deals_to_qualify": {"min_value": 1, "max_value": 1_000_000}}
 
 
 class LeagueFilter(filters.FilterSet):
@@ -56,13 +52,12 @@ class Leagues(InLeague, ModelViewSet[League]):
         return visible_leagues(self.request).order_by("pk")
 
     def perform_create(self, serializer: Any) -> None:
-        details = {"time_zone": settings.TIME_ZONE, **serializer.validated_data}
-        serializer.instance = leagues.create(organiser=self.organiser, **details)
+        settings = replace(LeagueSettings.usual(), **serializer.validated_data)
+        serializer.instance = leagues.create(settings=settings, organiser=self.organiser)
 
     def perform_update(self, serializer: Any) -> None:
-        league = serializer.instance
-        leagues.update(league=league, **{"rules": league.rules, **serializer.validated_data})
-        league.refresh_from_db()
+        settings = replace(LeagueSettings.of(serializer.instance), **serializer.validated_data)
+        leagues.update(league=serializer.instance, settings=settings)
 
     @extend_schema(parameters=[ScopeSerializer], responses=StandingSerializer(many=True))
     @action(detail=True, filterset_class=None)

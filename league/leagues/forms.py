@@ -1,43 +1,52 @@
+from dataclasses import replace
+from typing import Any
+
 from django import forms
 
-from league.common.forms.fields import DateField, LineField, TimeZoneField
+from league.common.forms.fields import TimeZoneField, field_for
 from league.common.forms.rules import HouseRulesForm
+from league.common.stale import EditForm
+from league.leagues.services import LeagueSettings
 from league.models import League
 
 
 class LeagueForm(HouseRulesForm):
-    name = LineField(max_length=80, label="Name of the league")
+    name = field_for(League, "name", label="Name of the league")
     is_public = forms.BooleanField(
         required=False,
         label="Anyone who can reach this site may see the league",
         help_text="Otherwise only its organisers may, and those you give a link to.",
     )
     time_zone = TimeZoneField()
-    loser_word = LineField(
-        max_length=20, initial="loser", label="Your word for the loser", help_text="Such as donkey."
+    loser_word = field_for(
+        League, "loser_word", label="Your word for the loser", help_text="Such as donkey."
     )
-    thulla_word = LineField(
-        max_length=20,
-        initial="thulla",
+    thulla_word = field_for(
+        League,
+        "thulla_word",
         label="Your word for a card that breaks a trick",
         help_text="Such as tochoo or vettu.",
     )
 
+    def __init__(self, *args: Any, settings: LeagueSettings) -> None:
+        super().__init__(*args, initial=dict(vars(settings)), rules=settings.rules)
+        self._before = settings
 
-class LeagueSettingsForm(LeagueForm):
-    ranking = forms.ChoiceField(
-        label="Rank by", choices=League.Ranking.choices, widget=forms.RadioSelect
-    )
-    deals_to_qualify = forms.IntegerField(
+    def settings(self) -> LeagueSettings:
+        return replace(self._before, **self.details())
+
+
+class NewLeagueForm(LeagueForm):
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args, settings=LeagueSettings.usual())
+        self.fields["time_zone"].widget.attrs["data-browser-zone"] = not self.is_bound
+
+
+class LeagueSettingsForm(EditForm, LeagueForm):
+    ranking = field_for(League, "ranking", label="Rank by")
+    deals_to_qualify = field_for(
+        League,
+        "deals_to_qualify",
         label="Deals needed for a rank (optional)",
-        min_value=1,
-        max_value=1_000_000,
-        required=False,
-        help_text="If empty: a quarter of the typical player’s deals, and usually ten or more.",
+        help_text="If empty: a quarter of a regular player’s deals, and usually ten or more.",
     )
-
-
-class SeasonForm(forms.Form):
-    name = LineField(max_length=60, label="Name of the season")
-    starts_on = DateField(label="First day")
-    ends_on = DateField(label="Last day")

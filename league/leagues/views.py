@@ -1,17 +1,14 @@
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
 
 from league.access.pages import league_page
 from league.access.visitors import league_to_run, league_to_see
 from league.common.responses import chosen, confirm, organiser, refusals_shown_on
 from league.leagues import services as leagues
-from league.leagues.forms import LeagueForm, LeagueSettingsForm, SeasonForm
-from league.models import Season
+from league.leagues.forms import LeagueSettingsForm, NewLeagueForm
 
 
 @require_safe
@@ -25,10 +22,10 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 def new(request: HttpRequest) -> HttpResponse:
-    form = LeagueForm(request.POST or None, initial={"time_zone": settings.TIME_ZONE})
+    form = NewLeagueForm(request.POST or None)
     if form.is_valid():
         with refusals_shown_on(form):
-            league = leagues.create(organiser=organiser(request), **form.details())
+            league = leagues.create(organiser=organiser(request), settings=form.settings())
             return redirect("players", league.slug)
     return render(request, "league/leagues/new_league.html", {"form": form})
 
@@ -36,13 +33,12 @@ def new(request: HttpRequest) -> HttpResponse:
 @login_required
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
     league = league_to_run(request, slug)
-    form = LeagueSettingsForm(
-        request.POST or None, initial=model_to_dict(league), rules=league.rules
-    )
+    form = LeagueSettingsForm(request.POST or None, settings=leagues.LeagueSettings.of(league))
     if form.is_valid():
-        leagues.update(league=league, **form.details())
-        messages.success(request, "Saved.")
-        return redirect("league-settings", slug)
+        with refusals_shown_on(form):
+            leagues.update(league=league, settings=form.settings())
+            messages.success(request, "Saved.")
+            return redirect("league-settings", slug)
     return league_page(request, "leagues/settings.html", league, form=form)
 
 
@@ -60,23 +56,3 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
     league.delete()
     messages.success(request, f"{league} is deleted.")
     return redirect("home")
-
-
-@login_required
-def edit_season(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
-    league = league_to_run(request, slug)
-    season = get_object_or_404(league.seasons, pk=pk) if pk else Season(league=league)
-    form = SeasonForm(request.POST or None, initial=model_to_dict(season))
-    if form.is_valid():
-        with refusals_shown_on(form):
-            leagues.save_season(season=season, **form.cleaned_data)
-            return redirect(f"{league.get_absolute_url()}?season={season.pk}")
-    return league_page(request, "leagues/season.html", league, form=form, season=season)
-
-
-@login_required
-@require_POST
-def delete_season(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    get_object_or_404(league_to_run(request, slug).seasons, pk=pk).delete()
-    messages.success(request, "The season is deleted. Its deals still count for all time.")
-    return redirect("league", slug)

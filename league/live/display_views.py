@@ -1,4 +1,4 @@
-"""What goes up in the room: the TV, the tables' codes and the printed sheets."""
+"""What goes up in the hall: the TV, the tables' codes and the printed sheets."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -11,16 +11,17 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from league.access.pages import night_page
 from league.access.visitors import night_to_run
-from league.common.responses import is_poll, unchanged
+from league.common.responses import confirm, is_poll, unchanged
 from league.live import snapshots as live
 from league.live import versions
 from league.models import Night
-from league.nights import hall as room
+from league.nights import hall
 from league.nights import services as nights
 from league.results.forms import ROWS_ON_A_SHEET
 
@@ -47,13 +48,15 @@ def tv(request: HttpRequest, token: str) -> HttpResponse:
     version = f"{night.version}-{turn}"
     if response := unchanged(request, version):
         return response
-    state = live.as_of(versions.of(night)).room
+    now = live.as_of(versions.of(night))
+    state = now.hall
     tables, tables_screen = _share(state.tables, TABLES_A_SCREEN, turn)
     rows, rows_screen = _share(state.standings, ROWS_A_SCREEN, turn)
     context = {
         "league": night.league,
         "night": night,
-        "room": state,
+        "live": now,
+        "hall": state,
         "version": version,
         "tables": tables,
         "tables_screen": tables_screen,
@@ -86,15 +89,23 @@ def show_codes(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 
 @login_required
-@require_POST
 def replace_link(
     request: HttpRequest, slug: str, pk: int, number: int | None = None
 ) -> HttpResponse:
     night = night_to_run(request, slug, pk)
-    if number is None:
-        nights.replace_tv_link(night=night)
+    table = None if number is None else get_object_or_404(night.tables, number=number)
+    if request.method != "POST":
+        return confirm(
+            request,
+            question=f"Replace the link of table {number}?" if table else "Replace the TV’s link?",
+            warning="The old link stops working at once, and so do any codes printed for it.",
+            action="Replace the link",
+            back=reverse("links", args=[slug, pk]),
+        )
+    if table:
+        nights.replace_table_link(table=table)
     else:
-        nights.replace_table_link(table=get_object_or_404(night.tables, number=number))
+        nights.replace_tv_link(night=night)
     messages.success(request, "There is a new link. The old one no longer works.")
     return redirect("links", slug, pk)
 
@@ -105,7 +116,7 @@ def sheets(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
     current = night.current_round()
     to_come = night.rounds.filter(number__gte=current.number if current else 1)
-    tables = [state for round in to_come for state in room.tables_of(round)]
+    tables = [state for round in to_come for state in hall.tables_of(round)]
     return night_page(
         request, "live/sheets.html", night, tables=tables, rows=range(1, ROWS_ON_A_SHEET + 1)
     )

@@ -18,7 +18,7 @@ class ReportForm(forms.Form):
     def __init__(self, *args: Any, table: Table, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._roster = table.night.league.players
-        started = table.night.rounds.filter(started_at__isnull=False)
+        started = table.night.started_rounds()
         self.fields["round"] = forms.ModelChoiceField(started)
         self.fields["loser"] = forms.ModelChoiceField(self._roster.all())
 

@@ -4,13 +4,12 @@ from django.views.decorators.http import require_safe
 
 from league.access.pages import night_page
 from league.access.visitors import host_of, night_to_see
-from league.attendance import services as attendance
 from league.common.responses import is_poll, unchanged
 from league.live import pads, versions
 from league.live import snapshots as live
 from league.live.summary import summary
-from league.nights import knockout
-from league.rounds import services as rounds
+from league.nights import planning
+from league.nights.knockout import stages
 
 
 @require_safe
@@ -20,9 +19,9 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if response := unchanged(request, night.version):
         return response
     now = live.as_of(versions.of(night))
-    state = now.room
-    context: dict[str, object] = {"live": now, "room": state, "present": attendance.present(night)}
-    if night.is_closed:
+    state = now.hall
+    context: dict[str, object] = {"live": now, "hall": state, "present": night.present()}
+    if now.is_final:
         context["summary"] = summary(night, state.standings)
     if host_of(request, night.league):
         in_use = [] if night.is_closed else state.tables
@@ -32,9 +31,9 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             "pad_version": "-".join(pad.id for pad in table_pads),
             "kept_pads": request.GET.get("pad", "").split("-") if is_poll(request) else [],
             "questions": questions,
-            "doubt": knockout.doubt(night),
+            "doubt": stages.doubt(night),
             "has_proposal": night.planned_rounds().exists(),
-            "no_next_round": rounds.why_no_next_round(night),
+            "no_next_round": planning.why_no_next_round(night),
         }
     return night_page(
         request, "live/_night.html" if is_poll(request) else "live/night.html", night, **context

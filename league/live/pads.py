@@ -9,26 +9,24 @@ from django.http import HttpRequest
 
 from league.access.visitors import phone_of
 from league.live.snapshots import Live
-from league.models import Deal, Player, Report, Round, Table
+from league.models import Player, Report, Round, Table
 from league.nights.hall import TableState
-from league.results import reports
+from league.results import overlaps, reports
 from league.results.reports import Answer
 
 
 @dataclass(frozen=True)
-class Question:
+class WaitingTap:
     report: Report
     loser: Player
     players: list[Player]
-    rival: Deal | None
-    disagrees: bool
     answers: list[Answer]
     is_mine: bool
     behind_it: int
 
     @property
     def comes_first(self) -> bool:
-        """This phone should answer rather than tap again."""
+        """This phone should answer before it taps again."""
         return (
             self.is_mine and len(self.answers) > 1 and self.report.status != Report.Status.DISPUTED
         )
@@ -41,17 +39,13 @@ class Pad:
     id: str
     report_id: UUID
     may_undo: bool
-    questions: list[Question]
+    questions: list[WaitingTap]
     # Until its first deal of a new round, a table may still be finishing one of this.
     round_before: Round | None
 
     @property
     def player_ids(self) -> str:
         return " ".join(str(player.pk) for player in self.state.players)
-
-    @property
-    def must_answer(self) -> bool:
-        return any(question.comes_first for question in self.questions)
 
 
 def for_tables(
@@ -61,7 +55,7 @@ def for_tables(
     *,
     is_host: bool,
     only: Table | None = None,
-) -> tuple[list[Pad], list[Question]]:
+) -> tuple[list[Pad], list[WaitingTap]]:
     """A pad for each table in use, and the questions from any others, or from `only` that one."""
     phone = phone_of(request)
     waiting = [report for report in live.waiting if only in (None, report.table)]
@@ -75,7 +69,7 @@ def for_tables(
             and reports.may_undo(state.last_deal, live.undoers, phone=phone, is_host=is_host),
             [question for question in questions if question.report.table == state.table],
             live.seating.round_before_at(state.table)
-            if state.round == live.room.round and not state.played
+            if state.round == live.hall.round and not state.played
             else None,
         )
         for state in in_use
@@ -84,20 +78,18 @@ def for_tables(
     return pads, [question for question in questions if question.report.table not in with_pads]
 
 
-def _questions(waiting: list[Report], phone: UUID, *, is_host: bool) -> list[Question]:
+def _questions(waiting: list[Report], phone: UUID, *, is_host: bool) -> list[WaitingTap]:
     """The host sees them all. A phone sees its own, and hears of any disagreement at its table."""
     queued = Counter((each.phone, each.table_id) for each in waiting if each.is_queued)
     return [
-        Question(
+        WaitingTap(
             report=report,
             loser=report.loser.person,
-            players=reports.players_shown(report),
-            rival=reports.rival_of(report),
-            disagrees=reports.disagrees(report),
+            players=overlaps.players_shown(report),
             answers=reports.answers_to(report, phone=phone, is_host=is_host),
             is_mine=report.phone == phone,
             behind_it=queued[report.phone, report.table_id],
         )
         for report in waiting
-        if not report.is_queued and (is_host or report.phone == phone or reports.disagrees(report))
+        if not report.is_queued and (is_host or report.phone == phone or report.disagrees)
     ]

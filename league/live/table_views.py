@@ -15,12 +15,13 @@ from league.access.visitors import host_of, phone_of
 from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.common.responses import go_back, is_poll, refusals_shown_on, unchanged
+from league.common.stale import require_still_about
 from league.live import pads, versions
 from league.live import snapshots as live
 from league.live.forms import ReportForm
-from league.models import Report, Table
-from league.nights import hall as room
-from league.results import deals, reports
+from league.models import Deal, Player, Report, Table
+from league.nights import hall
+from league.results import corrections, reports
 from league.results.forms import OrderForm
 
 
@@ -53,7 +54,7 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
         "table": table,
         "pad_version": now.versions.tables[token],
         "live": now,
-        "room": now.room,
+        "hall": now.hall,
     }
     if _has_its_pad(request, now.versions, token):
         context["keeps_its_pad"] = True
@@ -70,7 +71,7 @@ def _pad_for(request: HttpRequest, now: live.Live, table: Table) -> dict[str, An
     is_host = host_of(request, now.night.league) is not None
     round_before = now.seating.round_before_at(table)
     is_finishing = round_before and request.GET.get("round") == str(round_before.pk)
-    seating = room.tables_of(round_before) if round_before and is_finishing else now.room.tables
+    seating = hall.tables_of(round_before) if round_before and is_finishing else now.hall.tables
     in_use = [each for each in seating if each.table == table and not now.night.is_closed]
     table_pads, questions = pads.for_tables(request, now, in_use, is_host=is_host, only=table)
     return {
@@ -100,10 +101,10 @@ def report(request: HttpRequest, token: str) -> HttpResponse:
         if not wants_json:
             raise
         return JsonResponse({"message": str(refusal)}, status=HTTPStatus.BAD_REQUEST)
-    if stored.status in (Report.Status.COUNTED, Report.Status.SAME):
+    if stored.status in Report.VOUCHING:
         message = f"Saved: {stored.loser} lost."
     elif stored.status == Report.Status.DISCARDED:
-        message = f"Undone: {stored.loser}’s loss is taken back."
+        message = _word_of_undo(stored.loser, stored.rival)
     else:
         message = "Not counted yet: that tap needs an answer."
     if wants_json:
@@ -125,8 +126,10 @@ def _submit(request: HttpRequest, table: Table) -> Report:
 @require_POST
 def answer(request: HttpRequest, token: str, report_id: UUID) -> HttpResponse:
     table = _table(token)
+    waiting = get_object_or_404(table.reports, pk=report_id)
+    require_still_about(request, waiting.rival.pk if waiting.rival else "")
     reports.answer(
-        report=get_object_or_404(table.reports, pk=report_id),
+        report=waiting,
         answer=request.POST.get("answer", ""),
         phone=phone_of(request),
         by=host_of(request, table.night.league),
@@ -138,13 +141,18 @@ def answer(request: HttpRequest, token: str, report_id: UUID) -> HttpResponse:
 def undo(request: HttpRequest, token: str, number: int) -> HttpResponse:
     table = _table(token)
     deal = get_object_or_404(table.deals, number=number)
-    if reports.undo(deal=deal, phone=phone_of(request), by=host_of(request, table.night.league)):
-        messages.success(request, f"Undone: {deal.loser}’s loss is taken back.")
-    else:
-        messages.info(
-            request, "Your tap is taken back. Another phone’s makes the deal still count."
-        )
+    stands = reports.undo(
+        deal=deal, phone=phone_of(request), by=host_of(request, table.night.league)
+    )
+    level = messages.INFO if stands else messages.SUCCESS
+    messages.add_message(request, level, _word_of_undo(deal.loser, stands))
     return go_back(request, otherwise=table)
+
+
+def _word_of_undo(loser: Player, stands: Deal | None) -> str:
+    if stands:
+        return f"Your tap is taken back. Another phone says that {stands.loser} lost, which counts."
+    return f"Undone: {loser}’s loss is taken back."
 
 
 @require_POST
@@ -162,7 +170,7 @@ def order(request: HttpRequest, token: str, number: int) -> HttpResponse:
     form = OrderForm(request.POST or None, deal=deal)
     if form.is_valid():
         with refusals_shown_on(form):
-            deals.set_order(deal=deal, away=form.away(), by=host)
+            corrections.correct(deal=deal, away=form.away(), by=host)
             messages.success(request, "The order is saved.")
             return redirect(back)
     return night_page(request, "live/order.html", table.night, deal=deal, form=form, back=back)

@@ -19,7 +19,7 @@ _SECONDS_A_READING = 0.25
 @dataclass(frozen=True)
 class Versions:
     night_id: int
-    history: UUID
+    ledger_key: UUID
     night: int
     # By token, in the order of the tables' numbers.
     tables: dict[str, int]
@@ -54,8 +54,8 @@ def _readings(moment: int) -> dict[str, Versions]:
 
 def _read(night: QuerySet[Night]) -> Versions:
     """In one query, so that all are from the same moment."""
-    columns = ("pk", "league__history", "version", "tables__token", "tables__version")
+    columns = ("pk", "league__ledger_key", "version", "tables__token", "tables__version")
     if not (rows := night.order_by("tables__number").values_list(*columns)):
         raise Http404
-    pk, history, version, *_ = rows[0]
-    return Versions(pk, history, version, {token: at for *_, token, at in rows if token})
+    pk, ledger_key, version, *_ = rows[0]
+    return Versions(pk, ledger_key, version, {token: at for *_, token, at in rows if token})

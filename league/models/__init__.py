@@ -1,9 +1,11 @@
 from league.models.accounts import Account, Invitation, Token
 from league.models.imports import Import, Spelling
 from league.models.leagues import League, Season
-from league.models.nights import Attendance, Night, Round, Seat, Table, Wish
+from league.models.nights import Attendance, Night
 from league.models.players import Merge, Player
 from league.models.results import Change, Deal, Hand, Report
+from league.models.rounds import Round, Seat, Table
+from league.models.wishes import Wish
 
 __all__ = [
     "Account",

@@ -1,8 +1,13 @@
 import secrets
+from datetime import date
 
+from django.core.exceptions import ValidationError
+from django.core.validators import BaseValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 
 from engine import Rules
+from league.common import time_zones
+from league.common.names import CODE_LENGTH
 
 # Nothing that looks like another character, because a TV's address is typed with a remote.
 _TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -22,6 +27,20 @@ def token_field() -> "models.CharField[str, str]":
     return models.CharField(max_length=32, unique=True, default=new_token)
 
 
+def between(least: int, most: int) -> list[BaseValidator]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
+
+
+def validate_year(day: date) -> None:
+    if not 1900 <= day.year <= 2200:
+        raise ValidationError("Check the year.", "invalid")
+
+
+def validate_time_zone(name: str) -> None:
+    """Here, because migrations name it."""
+    time_zones.validate(name)
+
+
 class PlaysByRules(models.Model):
     house_rules = models.JSONField(default=dict)
 
@@ -32,6 +51,6 @@ class PlaysByRules(models.Model):
     def rules(self) -> Rules:
         return Rules.from_dict(self.house_rules)
 
-
-# Of a player's or a night's id. It is short because every row of an export repeats several.
-CODE_LENGTH = 9
+    @rules.setter
+    def rules(self, rules: Rules) -> None:
+        self.house_rules = rules.to_dict()

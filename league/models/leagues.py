@@ -9,7 +9,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from league.models.accounts import Account
-from league.models.fields import PlaysByRules, token_field
+from league.models.fields import (
+    PlaysByRules,
+    between,
+    token_field,
+    validate_time_zone,
+    validate_year,
+)
 
 # Until this long after midnight, it is still last night.
 SMALL_HOURS = timedelta(hours=5)
@@ -35,16 +41,18 @@ class League(PlaysByRules):
     is_public = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
     viewer_token = token_field()
-    time_zone = models.CharField(max_length=64, default="UTC")
+    time_zone = models.CharField(max_length=64, default="UTC", validators=[validate_time_zone])
     loser_word = models.CharField(max_length=20, default="loser")
     thulla_word = models.CharField(max_length=20, default="thulla")
     ranking = models.CharField(max_length=10, choices=Ranking, default=Ranking.SCORE)
     # Empty for the usual rule, in `standings.deals_to_qualify`.
-    deals_to_qualify = models.PositiveIntegerField(null=True, blank=True)
+    deals_to_qualify = models.PositiveIntegerField(
+        null=True, blank=True, validators=between(1, 1_000_000)
+    )
     # New with every change that standings could show. Never reused, so it can key a cache.
     version = models.UUIDField(default=uuid4)
-    # New only when deals change without a line in their logs, as in a merge or an import.
-    history = models.UUIDField(default=uuid4)
+    # New whenever deals may have changed with no line in their logs, as in a merge or an import.
+    ledger_key = models.UUIDField(default=uuid4)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = LeagueQuerySet.as_manager()
@@ -66,8 +74,8 @@ class League(PlaysByRules):
 class Season(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="seasons")
     name = models.CharField(max_length=60)
-    starts_on = models.DateField()
-    ends_on = models.DateField()
+    starts_on = models.DateField(validators=[validate_year])
+    ends_on = models.DateField(validators=[validate_year])
 
     class Meta:
         ordering = ["-starts_on", "pk"]

@@ -1,15 +1,31 @@
+from typing import TYPE_CHECKING
+
 from django.db import models
-from django.db.models import F, Max, Q
 from django.urls import reverse
 from django.utils.dateformat import format as format_date
 
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from league import seating
-from league.models.fields import CODE_LENGTH, PlaysByRules, new_code, token_field
-from league.models.leagues import League
-from league.models.players import Player
+from league.common.errors import Refusal
+from league.common.names import CODE_LENGTH
+from league.models.fields import PlaysByRules, between, new_code, token_field, validate_year
+from league.models.leagues import League, Season
+from league.models.players import Player, PlayerQuerySet
+
+if TYPE_CHECKING:
+    from league.models.rounds import Round
+
+MOST_IN_A_COUNT = 99
+
+
+class NightQuerySet(models.QuerySet["Night"]):
+    def not_closed(self) -> "NightQuerySet":
+        return self.exclude(status=Night.Status.CLOSED)
 
 
 class Night(PlaysByRules):
+    CLOSED_MESSAGE = "This night is closed. Reopen it to go on playing."
+
     class Status(models.TextChoices):
         PLANNED = "planned"
         OPEN = "open"
@@ -30,7 +46,7 @@ class Night(PlaysByRules):
 
     code = models.CharField(max_length=CODE_LENGTH, default=new_code)
     league = models.ForeignKey(League, models.CASCADE, related_name="nights")
-    date = models.DateField()
+    date = models.DateField(validators=[validate_year])
     starts_at = models.TimeField(null=True, blank=True)
     title = models.CharField(max_length=80, blank=True)
     place = models.CharField(max_length=120, blank=True)
@@ -38,13 +54,25 @@ class Night(PlaysByRules):
 
     format = models.CharField(max_length=10, choices=Format, default=Format.MIXER)
     ending = models.CharField(max_length=10, choices=Ending, default=Ending.HOST)
-    round_count = models.PositiveSmallIntegerField(default=4)
+    round_count = models.PositiveSmallIntegerField(
+        default=4, validators=between(1, seating.MAX_ROUNDS)
+    )
     # Ends the night or, in a knockout, puts a player out.
-    loss_limit = models.PositiveSmallIntegerField(default=3)
-    deals_a_stage = models.PositiveSmallIntegerField(default=3)
-    deals_in_final = models.PositiveSmallIntegerField(default=5)
-    most_tables = models.PositiveSmallIntegerField(null=True, blank=True)
-    most_chairs = models.PositiveSmallIntegerField(null=True, blank=True)
+    loss_limit = models.PositiveSmallIntegerField(default=3, validators=between(1, MOST_IN_A_COUNT))
+    deals_a_stage = models.PositiveSmallIntegerField(
+        default=3, validators=between(1, MOST_IN_A_COUNT)
+    )
+    deals_in_final = models.PositiveSmallIntegerField(
+        default=5, validators=between(1, MOST_IN_A_COUNT)
+    )
+    most_tables = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=between(1, seating.MAX_TABLES)
+    )
+    most_chairs = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=between(MIN_PLAYERS, MAX_PLAYERS)
+    )
+    # What the rounds to come were planned for: see `nights.planning`.
+    planned_for = models.JSONField(default=list)
 
     source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="nights")
 
@@ -52,6 +80,8 @@ class Night(PlaysByRules):
     shows_codes = models.BooleanField(default=False)
     # Rises with every change, so that a phone that polls can be told "nothing new" cheaply.
     version = models.PositiveBigIntegerField(default=0)
+
+    objects = NightQuerySet.as_manager()
 
     class Meta:
         ordering = ["-date", "-pk"]
@@ -75,11 +105,46 @@ class Night(PlaysByRules):
         """Closed, and not so lately that a late tap or a reopening is worth polling for."""
         return self.is_closed and self.date < self.league.tonight()
 
+    @property
+    def is_mixer(self) -> bool:
+        return self.format == self.Format.MIXER
+
+    @property
+    def chairs(self) -> int | None:
+        """The most at a table. Nobody sits out in a knockout, so it has no such limit."""
+        return None if self.is_knockout else self.most_chairs
+
+    def deals_a_table(self, *, is_final: bool) -> int | None:
+        if not self.is_knockout:
+            return None
+        return self.deals_in_final if is_final else self.deals_a_stage
+
+    def require_not_closed(self) -> None:
+        if self.is_closed:
+            raise Refusal(self.CLOSED_MESSAGE)
+
+    def season(self) -> Season | None:
+        return self.league.seasons.filter(starts_on__lte=self.date, ends_on__gte=self.date).first()
+
+    def present(self) -> PlayerQuerySet:
+        return Player.objects.filter(attendances__night=self, attendances__has_left=False)
+
+    def still_in(self) -> PlayerQuerySet:
+        """Present, and not knocked out."""
+        playing = self.attendances.filter(has_left=False, out_after=None)
+        return Player.objects.filter(pk__in=playing.values("player"))
+
+    def started_rounds(self) -> "models.QuerySet[Round]":
+        return self.rounds.filter(started_at__isnull=False)
+
     def current_round(self) -> "Round | None":
-        return self.rounds.filter(started_at__isnull=False).last()
+        return self.started_rounds().last()
 
     def planned_rounds(self) -> "models.QuerySet[Round]":
         return self.rounds.filter(started_at__isnull=True)
+
+    def planner_wishes(self) -> list[seating.Wish]:
+        return [wish.for_planner() for wish in self.wishes.all()]
 
 
 class Attendance(models.Model):
@@ -96,109 +161,3 @@ class Attendance(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} at {self.night}"
-
-
-class Wish(models.Model):
-    class Kind(models.TextChoices):
-        APART = "apart"
-        BESIDE = "beside"
-        CHAIR = "chair"
-
-    night = models.ForeignKey(Night, models.CASCADE, related_name="wishes")
-    kind = models.CharField(max_length=10, choices=Kind)
-    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
-    other = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
-    # Both from 1, as pages show them.
-    table = models.PositiveSmallIntegerField(null=True)
-    seat = models.PositiveSmallIntegerField(null=True)
-
-    class Meta:
-        ordering = ["pk"]
-        constraints = [
-            models.CheckConstraint(
-                condition=Q(kind="chair", table__isnull=False, seat__isnull=False)
-                | (Q(other__isnull=False) & ~Q(other=F("player"))),
-                name="wish_names_a_chair_or_another",
-            )
-        ]
-
-    def __str__(self) -> str:
-        if self.kind == self.Kind.CHAIR:
-            return f"{self.player} keeps seat {self.seat} at table {self.table}"
-        if self.kind == self.Kind.APART:
-            return f"Keep {self.player} and {self.other} apart"
-        return f"Seat {self.player} beside {self.other}"
-
-    def for_planner(self) -> seating.Wish:
-        if self.other_id is None:
-            return seating.Chair(self.player_id, (self.table or 1) - 1, (self.seat or 1) - 1)
-        kind = seating.Apart if self.kind == self.Kind.APART else seating.Beside
-        return kind(self.player_id, self.other_id)
-
-
-class Table(models.Model):
-    """A place in the room. It keeps its link all night, whoever sits there."""
-
-    night = models.ForeignKey(Night, models.CASCADE, related_name="tables")
-    number = models.PositiveSmallIntegerField()
-    token = token_field()
-    # Like the night's, but it does not rise for a result at another table.
-    version = models.PositiveBigIntegerField(default=0)
-
-    class Meta:
-        ordering = ["number"]
-        constraints = [models.UniqueConstraint(fields=["night", "number"], name="tables_differ")]
-
-    def __str__(self) -> str:
-        return f"Table {self.number}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("table", args=[self.token])
-
-    def last_deal_number(self) -> int:
-        return self.deals.aggregate(last=Max("number"))["last"] or 0
-
-
-class Round(models.Model):
-    """One seating of the tables. It is a proposal until it is started."""
-
-    night = models.ForeignKey(Night, models.CASCADE, related_name="rounds")
-    number = models.PositiveSmallIntegerField()
-    # Set in a knockout, where every table must play as many.
-    deals_a_table = models.PositiveSmallIntegerField(null=True)
-    is_final = models.BooleanField(default=False)
-    planned_at = models.DateTimeField(auto_now_add=True)
-    started_at = models.DateTimeField(null=True)
-
-    class Meta:
-        ordering = ["number"]
-        constraints = [models.UniqueConstraint(fields=["night", "number"], name="rounds_differ")]
-
-    def __str__(self) -> str:
-        if self.is_final:
-            return "The final"
-        return f"{'Stage' if self.deals_a_table else 'Round'} {self.number}"
-
-    def is_played_out_at(self, table: Table) -> bool:
-        quota = self.deals_a_table
-        return bool(quota and self.deals.counted().filter(table=table).count() >= quota)
-
-
-class Seat(models.Model):
-    """Where a player is in a round. With no table, they are sitting out."""
-
-    round = models.ForeignKey(Round, models.CASCADE, related_name="seats")
-    player = models.ForeignKey(Player, models.CASCADE, related_name="seats")
-    table = models.ForeignKey(Table, models.CASCADE, null=True, related_name="seats")
-    # In the order of play, whichever way that goes.
-    position = models.PositiveSmallIntegerField(default=0)
-    # For one who sat down during a deal: the table's last deal number at that moment. They are
-    # in play once a later deal counts, and so go back to waiting if that one is undone.
-    arrived_after = models.PositiveIntegerField(null=True)
-
-    class Meta:
-        ordering = ["position", "pk"]
-        constraints = [models.UniqueConstraint(fields=["round", "player"], name="one_seat_a_round")]
-
-    def __str__(self) -> str:
-        return f"{self.player} at {self.table or 'no table'}"

@@ -1,8 +1,8 @@
 from django.db import models
 from django.urls import reverse
 
-from league.common.names import MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name
-from league.models.fields import CODE_LENGTH, new_code
+from league.common.names import CODE_LENGTH, MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name
+from league.models.fields import new_code
 from league.models.leagues import League
 
 
@@ -61,6 +61,8 @@ class Merge(models.Model):
     deal_ids = models.JSONField()
     round_ids = models.JSONField()
     night_ids = models.JSONField()
+    wish_ids = models.JSONField(default=list)
+    set_aside = models.JSONField(default=dict)
     made_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

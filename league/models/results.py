@@ -2,18 +2,33 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, F, OuterRef, Q, Subquery, When
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 
 from league.models.leagues import League
-from league.models.nights import Night, Round, Table
+from league.models.nights import Night
 from league.models.players import Player
+from league.models.rounds import Round, Table
 
 
 class DealQuerySet(models.QuerySet["Deal"]):
     def counted(self) -> "DealQuerySet":
         return self.filter(is_void=False)
+
+    def in_order_of_play(self, *then_by: str) -> "DealQuerySet":
+        """A sheet may be typed in rounds later. Undated deals come first."""
+        under_way = Round.objects.filter(
+            night=OuterRef("night"), started_at__lt=OuterRef("recorded_at")
+        ).order_by("-number")
+        round_number = Case(
+            When(night=None, then=0),
+            default=Coalesce("round__number", Subquery(under_way.values("number")[:1]), 0),
+            output_field=models.IntegerField(),
+        )
+        days = (F(name).asc(nulls_first=True) for name in ("date", "night_id"))
+        return self.order_by(*days, round_number, "pk", *then_by)
 
 
 class Deal(models.Model):
@@ -61,6 +76,12 @@ class Deal(models.Model):
     def players(self) -> list[Player]:
         return [hand.player for hand in self.hands.all()]
 
+    @property
+    def away_ids(self) -> list[int]:
+        """In the order of getting away, as far as it is known."""
+        placed = sorted((hand.place, hand.player_id) for hand in self.hands.all() if hand.place)
+        return [player for _, player in placed]
+
 
 class Hand(models.Model):
     """A player's part in a deal."""
@@ -84,9 +105,11 @@ class ReportQuerySet(models.QuerySet["Report"]):
     def waiting(self) -> "ReportQuerySet":
         return self.exclude(status__in=Report.SETTLED)
 
-    def standing(self) -> "ReportQuerySet":
-        """Those that vouch for their deal."""
-        return self.filter(status__in=[Report.Status.COUNTED, Report.Status.SAME])
+    def at(self, night: Night) -> "ReportQuerySet":
+        return self.filter(table__night=night)
+
+    def vouching(self) -> "ReportQuerySet":
+        return self.filter(status__in=Report.VOUCHING)
 
 
 class Report(models.Model):
@@ -105,7 +128,9 @@ class Report(models.Model):
         # Behind an earlier tap of the same phone.
         QUEUED = "queued"
 
-    SETTLED = (Status.COUNTED, Status.SAME, Status.DISCARDED)
+    # These say that their deal took place.
+    VOUCHING = (Status.COUNTED, Status.SAME)
+    SETTLED = (*VOUCHING, Status.DISCARDED)
 
     # Made on the phone, so that sending a tap twice stores it once.
     id = models.UUIDField(primary_key=True)
@@ -120,6 +145,8 @@ class Report(models.Model):
     # The deal that it became, or that it may be a second report of.
     deal = models.ForeignKey(Deal, models.SET_NULL, null=True, related_name="reports")
     received_at = models.DateTimeField(default=timezone.now)
+    # When its phone last answered for it or took it back, and so had that deal in mind.
+    reconsidered_at = models.DateTimeField(null=True)
 
     objects = ReportQuerySet.as_manager()
 
@@ -132,6 +159,19 @@ class Report(models.Model):
     @property
     def is_queued(self) -> bool:
         return self.status == self.Status.QUEUED
+
+    @property
+    def rival(self) -> Deal | None:
+        """While it waits: the deal that it may be a second account of."""
+        return self.deal if self.deal and not self.deal.is_void else None
+
+    @property
+    def disagrees(self) -> bool:
+        return self.rival is not None and self.rival.loser != self.loser.person
+
+    def of_the_same_phone(self) -> ReportQuerySet:
+        """At this table, in this round."""
+        return Report.objects.filter(phone=self.phone, table=self.table_id, round=self.round_id)
 
 
 class Change(models.Model):

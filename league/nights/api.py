@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,42 +10,37 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ModelViewSet
 
-from engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from league import seating
 from league.access.api import InLeague
 from league.common.api import fields
 from league.models import Night
-from league.nights import knockout
 from league.nights import services as nights
-from league.nights.forms import MOST_IN_A_COUNT, MOST_TABLES
-from league.rounds import services as rounds
+from league.nights.knockout import services as knockout
+from league.nights.knockout import stages
+from league.nights.services import SetUp
 
-_COUNT = {"min_value": 1, "max_value": MOST_IN_A_COUNT}
 
-
-class NightSerializer(fields.StrictFields, serializers.ModelSerializer[Night]):
-    date = fields.DayField(required=False, help_text="Tonight, if left out.")
+class NightSerializer(fields.DetailsSerializer):
     starts_at = fields.ClockField(format="%H:%M", required=False, allow_null=True)
-    title = fields.LineField(max_length=80, required=False, allow_blank=True)
-    place = fields.LineField(max_length=120, required=False, allow_blank=True)
     rules = fields.RulesSerializer(required=False, help_text="The league's, if left out.")
+    carry_over = serializers.BooleanField(
+        write_only=True,
+        required=False,
+        help_text="For a new night: start from the last one's set-up, regulars and wishes.",
+    )
 
     class Meta:
         model = Night
-        fields = ["id", "status", "date", "title", "rules", *nights.SET_UP]
+        fields = ["id", "status", *SetUp.__annotations__, "carry_over"]
         read_only_fields = ["status"]
         extra_kwargs = {
-            "round_count": {"min_value": 1, "max_value": seating.MAX_ROUNDS},
-            "loss_limit": _COUNT,
-            "deals_a_stage": _COUNT,
-            "deals_in_final": _COUNT,
-            "most_tables": {"min_value": 1, "max_value": MOST_TABLES},
-            "most_chairs": {
-                "min_value": MIN_PLAYERS,
-                "max_value": MAX_PLAYERS,
-                "help_text": "Not used in a knockout, where nobody sits out.",
-            },
+            "date": {"required": False, "help_text": "Tonight, if left out."},
+            "most_chairs": {"help_text": "Not used in a knockout, where nobody sits out."},
         }
+
+    def validate_carry_over(self, value: bool) -> bool:
+        if self.instance:
+            raise serializers.ValidationError("Only a new night can be given this.")
+        return value
 
 
 class NightFilter(filters.FilterSet):
@@ -75,12 +71,14 @@ class Nights(InLeague, ModelViewSet[Night]):
         return self.league.nights.all()
 
     def perform_create(self, serializer: Any) -> None:
-        set_up = {"date": self.league.tonight(), **serializer.validated_data}
-        serializer.instance = nights.create(league=self.league, **set_up)
+        given = dict(serializer.validated_data)
+        like = nights.last_night(self.league) if given.pop("carry_over", False) else None
+        set_up = replace(SetUp.for_tonight(self.league, like=like), **given)
+        serializer.instance = nights.create(league=self.league, set_up=set_up, like=like)
 
     def perform_update(self, serializer: Any) -> None:
-        with rounds.keeping_a_proposal(serializer.instance):
-            nights.update(night=serializer.instance, **serializer.validated_data)
+        set_up = replace(SetUp.of(serializer.instance), **serializer.validated_data)
+        nights.update(night=serializer.instance, set_up=set_up)
 
     def perform_destroy(self, instance: Night) -> None:
         nights.delete(night=instance)
@@ -88,8 +86,8 @@ class Nights(InLeague, ModelViewSet[Night]):
     @extend_schema(request=None)
     @action(["post"], detail=True)
     def close(self, request: Request, **path: str) -> Response:
-        """End the night. Its tables' links stop recording."""
-        nights.close(night=self.get_object())
+        """End the night. Its tables' links stop recording. Any `reports/` go on waiting."""
+        nights.close(night=self.get_object(), despite_waiting_taps=True)
         return self.retrieve(request)
 
     @extend_schema(request=None)
@@ -103,12 +101,22 @@ class Nights(InLeague, ModelViewSet[Night]):
     @action(detail=True, url_path="who-is-out", url_name="who-is-out")
     def who_is_out(self, request: Request, **path: str) -> Response:
         """In a knockout, where corrected results disagree with who was put out."""
-        doubt = knockout.doubt(self.get_object()) or knockout.Doubt([], [])
+        doubt = stages.doubt(self.get_object()) or stages.Doubt([], [])
         return Response({name: [each.pk for each in who] for name, who in doubt._asdict().items()})
 
     @extend_schema(request=RulingSerializer, responses=NightSerializer)
     @who_is_out.mapping.post
     def settle(self, request: Request, **path: str) -> Response:
-        """Follow the results, or leave it as it is. The next stage waits for this."""
+        """Follow the results, or leave it as it is. The next stage waits for this.
+
+        Following them during the final starts it again, as the next round.
+        """
         knockout.settle_doubt(night=self.get_object(), **self.valid(RulingSerializer))
+        return self.retrieve(request)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True, url_path="play-off", url_name="play-off")
+    def play_off(self, request: Request, **path: str) -> Response:
+        """Add one deal to a final that has ended with a tie for first."""
+        knockout.play_off(night=self.get_object())
         return self.retrieve(request)

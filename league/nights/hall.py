@@ -1,6 +1,6 @@
 """A night as it stands: what its page, its tables' pages and its TV all show."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -10,7 +10,6 @@ from engine.rules import MIN_PLAYERS, packs_for
 from league.common.names import in_words
 from league.models import Deal, Night, Player, Round, Table
 from league.nights import seats
-from league.results import deals
 from league.standings import Standing
 from league.standings import services as standings
 
@@ -35,7 +34,7 @@ class TableState:
 
     @property
     def dealer(self) -> Player:
-        return deals.next_dealer(self.players or self.seated, self.last_deal)
+        return next_dealer(self.players or self.seated, self.last_deal)
 
     @property
     def needs_two_packs(self) -> bool:
@@ -51,7 +50,7 @@ class TableState:
 
 
 @dataclass(frozen=True)
-class Room:
+class Hall:
     night: Night
     round: Round | None
     tables: list[TableState]
@@ -73,8 +72,9 @@ class Room:
         if round is None or night.is_closed:
             return ""
         if night.is_knockout:
-            is_over = round.is_final and all(table.has_finished for table in self.tables)
-            return "The final is over." if is_over else ""
+            if tied := self.tied_for_first:
+                return f"The final is over. {in_words(tied)} are level for first."
+            return "The final is over." if self._final_is_over else ""
         if night.ending == Night.Ending.ROUNDS and round.number >= night.round_count:
             return "This is the last round."
         beaten = [row.who for row in self.standings if row.losses >= night.loss_limit]
@@ -84,20 +84,40 @@ class Room:
             )
         return ""
 
+    @property
+    def tied_for_first(self) -> list[Player]:
+        """After a knockout's final."""
+        first = [row.who for row in self.standings if row.rank == 1]
+        return first if self._final_is_over and len(first) > 1 else []
 
-def of(night: Night) -> Room:
+    @property
+    def _final_is_over(self) -> bool:
+        is_final = self.round is not None and self.round.is_final
+        return is_final and bool(self.tables) and all(each.has_finished for each in self.tables)
+
+
+def next_dealer(players: Sequence[Player], last: Deal | None) -> Player:
+    """The deal passes on in the order of play, past anyone who has left."""
+    if last is None or last.dealer is None:
+        return players[0]
+    order = list(players) if last.dealer in players else last.players
+    after = order.index(last.dealer) + 1 if last.dealer in order else 0
+    return next((each for each in order[after:] + order[:after] if each in players), players[0])
+
+
+def of(night: Night) -> Hall:
     round = night.current_round()
-    return _room(
+    return _hall(
         night, round, tables_of(round) if round else [], sitting_out(round) if round else []
     )
 
 
-def after_results(earlier: Room, *, at: Collection[str]) -> Room:
+def after_results(earlier: Hall, *, at: Collection[str]) -> Hall:
     """For when nothing else has changed, and only `at` the tables with these tokens."""
     seated = {state.table: state.seated for state in earlier.tables if state.table.token in at}
     changed = _states(earlier.round, seated) if earlier.round else {}
     tables = [changed.get(state.table, state) for state in earlier.tables]
-    return _room(earlier.night, earlier.round, tables, earlier.sitting_out)
+    return _hall(earlier.night, earlier.round, tables, earlier.sitting_out)
 
 
 def tables_of(round: Round) -> list[TableState]:
@@ -109,17 +129,17 @@ def sitting_out(round: Round) -> list[Player]:
     return [seat.player for seat in round.seats.filter(table=None).select_related("player")]
 
 
-def _room(
+def _hall(
     night: Night, round: Round | None, tables: list[TableState], sitting_out: list[Player]
-) -> Room:
+) -> Hall:
     present = chain(sitting_out, *(state.seated for state in tables))
-    return Room(
+    return Hall(
         night=night,
         round=round,
         tables=tables,
         sitting_out=sitting_out,
         standings=standings.of_night(night, loaded=present),
-        last_deal=night.deals.counted().select_related("loser", "table").last(),
+        last_deal=night.deals.counted().in_order_of_play().select_related("loser", "table").last(),
     )
 
 

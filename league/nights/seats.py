@@ -1,12 +1,14 @@
-"""Reading and writing who sits where in one round."""
+"""Who sits where in one round. Whatever writes here is called while `changing` the night."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from engine.rules import MIN_PLAYERS
+from league.common.errors import Refusal
 from league.models import Deal, Night, Player, Round, Seat, Table, Wish
-from league.seating import Seating, unmet_wishes
+from league.seating import Seating, most_at_a_table, placing, unmet_wishes
 
 
 def by_table(round: Round) -> dict[Table, list[Seat]]:
@@ -30,38 +32,112 @@ def waiting(round: Round) -> QuerySet[Seat]:
 
 def is_waiting() -> Q:
     later_deal = Deal.objects.counted().filter(
-        table=OuterRef("table"), number__gt=OuterRef("arrived_after")
+        round=OuterRef("round"), table=OuterRef("table"), number__gt=OuterRef("arrived_after")
     )
     return Q(~Exists(later_deal), arrived_after__isnull=False)
 
 
 def read(round: Round) -> Seating:
-    """A table that is not in use is empty, so that each keeps its number."""
     seats: dict[int | None, list[int]] = defaultdict(list)
     for number, player in round.seats.values_list("table__number", "player"):
         seats[number].append(player)
-    sitting_out = tuple(seats.pop(None, ()))
-    numbers = range(1, max(filter(None, seats), default=0) + 1)
-    return Seating(tuple(tuple(seats[number]) for number in numbers), sitting_out)
+    sitting_out = seats.pop(None, ())
+    return Seating.of({number: row for number, row in seats.items() if number}, sitting_out)
 
 
 def write(round: Round, seating: Seating) -> None:
+    """Whoever was waiting for the next deal still is, wherever they now sit."""
+    latecomers = set(waiting(round).values_list("player", flat=True))
+    before = {seat.player_id: seat for seat in round.seats.all()}
     round.seats.all().delete()
     seats = [Seat(round=round, player_id=player) for player in seating.sitting_out]
-    for number, players in enumerate(seating.tables, 1):
-        if players:
-            table, _ = round.night.tables.get_or_create(number=number)
-            seats += (
-                Seat(round=round, table=table, player_id=player, position=position)
-                for position, player in enumerate(players)
-            )
+    for index, players in seating.in_use.items():
+        table, _ = round.night.tables.get_or_create(number=index + 1)
+        for position, player in enumerate(players):
+            seat = Seat(round=round, table=table, player_id=player, position=position)
+            if player in before and before[player].table_id == table.pk:
+                seat.arrived_after = before[player].arrived_after
+            elif player in latecomers:
+                seat.arrived_after = table.last_deal_number()
+            seats.append(seat)
     Seat.objects.bulk_create(seats)
 
 
-def wishes_of(night: Night) -> list[Wish]:
-    return list(night.wishes.select_related("player", "other"))
+def check_playable(night: Night, seating: Seating) -> None:
+    if not seating.in_use:
+        raise Refusal("Everyone is sitting out. Seat at least three at a table.", field="tables")
+    if night.is_knockout and seating.sitting_out:
+        raise Refusal(
+            "Nobody sits out in a knockout, since all must play as many deals.", field="sitting_out"
+        )
+    most = most_at_a_table(len(seating.in_use))
+    for index, players in seating.in_use.items():
+        if not MIN_PLAYERS <= len(players) <= most:
+            raise Refusal(
+                f"Table {index + 1} has {len(players)}. It needs {MIN_PLAYERS} to {most}.",
+                field="tables",
+            )
 
 
 def unmet(seating: Seating, wishes: Iterable[Wish]) -> list[Wish]:
     by_meaning = {wish.for_planner(): wish for wish in wishes}
     return [by_meaning[wish] for wish in unmet_wishes(seating, list(by_meaning))]
+
+
+def follow_attendance(night: Night) -> None:
+    """Everyone who is playing has one seat, and nobody else has."""
+    if round := night.current_round():
+        playing = night.still_in()
+        round.seats.exclude(player__in=playing).delete()
+        seat(round, playing.exclude(seats__round=round))
+    # Someone ticked by mistake leaves no trace.
+    played = Player.objects.filter(hands__deal__night=night)
+    seated = Player.objects.filter(seats__round__in=night.started_rounds())
+    gone = night.attendances.filter(has_left=True)
+    gone.exclude(player__in=played).exclude(player__in=seated).delete()
+
+
+def seat(
+    round: Round,
+    players: Iterable[Player],
+    table: Table | None = None,
+    *,
+    extra_chairs: bool = False,
+) -> list[Seat]:
+    """Each joins at the next deal, or sits out if no table has room. Nobody else moves."""
+    taken = [_seat_one(round, player, table, extra_chairs) for player in players]
+    # A table of fewer than three has no deal under way, so nobody need wait for its end.
+    for awaited in Table.objects.filter(seats__in=waiting(round)).distinct():
+        if len(in_play(round, awaited)) < MIN_PLAYERS:
+            round.seats.filter(table=awaited).update(arrived_after=None)
+    return taken
+
+
+def move(round: Round, players: Collection[Player], table: Table | None = None) -> list[Seat]:
+    round.seats.filter(player__in=players).delete()
+    return seat(round, players, table, extra_chairs=True)
+
+
+def _seat_one(round: Round, player: Player, table: Table | None, extra_chairs: bool) -> Seat:
+    night, seating = round.night, read(round)
+    chairs = None if table or extra_chairs else night.chairs
+    finished = round.tables_played_out()
+    open_tables = [
+        index
+        for index in placing.tables_with_room(seating, chairs)
+        if index + 1 not in finished and (table is None or table.number == index + 1)
+    ]
+    place = placing.best_place(seating, player.pk, open_tables, night.planner_wishes())
+    if place is None:
+        if table:
+            raise Refusal(f"{table} has no room for {player}. Choose another table.", field="table")
+        return round.seats.create(player=player)
+
+    table = night.tables.get(number=place.table + 1)
+    row = list(round.seats.filter(table=table))
+    new_seat = Seat(round=round, table=table, player=player, arrived_after=table.last_deal_number())
+    row.insert(place.position, new_seat)
+    for position, each in enumerate(row):
+        each.position = position
+        each.save()
+    return new_seat

@@ -2,7 +2,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
-from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -17,11 +16,8 @@ from league.access.visitors import (
     night_to_run,
 )
 from league.common.responses import confirm, refusals_shown_on
-from league.models import Night
-from league.nights import knockout
 from league.nights import services as nights
 from league.nights.forms import NightForm
-from league.rounds import services as rounds
 
 
 @require_safe
@@ -46,11 +42,10 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
 def new(request: HttpRequest, slug: str) -> HttpResponse:
     league = league_to_run(request, slug)
     last = nights.last_night(league)
-    initial = model_to_dict(last or Night(), nights.SET_UP) | {"date": league.tonight()}
-    form = NightForm(request.POST or None, initial=initial, rules=league.rules)
+    form = NightForm(request.POST or None, set_up=nights.SetUp.for_tonight(league, like=last))
     if form.is_valid():
         with refusals_shown_on(form):
-            night = nights.create(league=league, like=last, **form.details())
+            night = nights.create(league=league, set_up=form.set_up(), like=last)
             if night.date <= league.tonight():
                 return redirect("people", slug, night.pk)
             messages.success(request, "The night is planned, and in the calendar.")
@@ -61,11 +56,20 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
-    form = NightForm(request.POST or None, initial=model_to_dict(night), rules=night.rules)
+    form = NightForm(request.POST or None, set_up=nights.SetUp.of(night))
     if form.is_valid():
-        with refusals_shown_on(form), rounds.keeping_a_proposal(night):
-            nights.update(night=night, **form.details())
+        with refusals_shown_on(form):
+            nights.update(night=night, set_up=form.set_up())
             messages.success(request, "Saved.")
+            stage = night.current_round()
+            if (
+                stage
+                and not stage.is_final
+                and night.deals_a_table(is_final=False) != stage.deals_a_table
+            ):
+                messages.info(
+                    request, f"{stage} keeps its length. The new one is for later stages."
+                )
             return redirect(night)
     return night_page(request, "nights/night_form.html", night, form=form)
 
@@ -74,7 +78,17 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_POST
 def close(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
-    nights.close(night=night)
+    try:
+        nights.close(night=night, despite_waiting_taps="confirmed" in request.POST)
+    except nights.TapsAreWaiting:
+        return confirm(
+            request,
+            question="Close the night with a tap still waiting?",
+            warning="The night’s page asks you about it. Until you answer, the standings are "
+            "not final.",
+            action="Close it anyway",
+            back=night.get_absolute_url(),
+        )
     return redirect(night)
 
 
@@ -83,14 +97,6 @@ def close(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def reopen(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
     nights.reopen(night=night)
-    return redirect(night)
-
-
-@login_required
-@require_POST
-def settle_knockout(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    night = night_to_run(request, slug, pk)
-    knockout.settle_doubt(night=night, follow_results="follow" in request.POST)
     return redirect(night)
 
 

@@ -1,23 +1,20 @@
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.viewsets import ModelViewSet
 
 from league.access.api import InLeague
 from league.common.api import fields
-from league.common.errors import Refusal
-from league.common.names import MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name, make_name, tidy
+from league.common.names import Name, tidy
 from league.models import Player
 from league.players import services as players
+from league.players.services import PlayerDetails
 
 
-class PlayerSerializer(fields.StrictFields, serializers.ModelSerializer[Player]):
-    name = fields.LineField(max_length=MAX_NAME_LENGTH)
-    nickname = fields.LineField(max_length=MAX_NICKNAME_LENGTH, required=False, allow_blank=True)
-
+class PlayerSerializer(fields.DetailsSerializer):
     class Meta:
         model = Player
         fields = ["id", "name", "nickname", "is_guest", "is_retired"]
@@ -44,28 +41,12 @@ class Players(InLeague, ModelViewSet[Player]):
         return self.league.players.people()
 
     def perform_create(self, serializer: Any) -> None:
-        given = serializer.validated_data
-        added = players.add(
-            league=self.league, names=[make_name(given["name"], given.get("nickname", ""))]
-        )
-        if added.known:
-            known = added.known[0]
-            raise Refusal(
-                f"The league already has {known}, with the id {known.pk}. "
-                "For a namesake, add a nickname.",
-                field="name",
-            )
-        serializer.instance = added.new[0]
-        self.perform_update(serializer)
+        details = PlayerDetails(**serializer.validated_data)
+        serializer.instance = players.create(league=self.league, details=details)
 
     def perform_update(self, serializer: Any) -> None:
-        now = vars(serializer.instance) | serializer.validated_data
-        players.update(
-            player=serializer.instance,
-            name=make_name(now["name"], now["nickname"]),
-            is_guest=now["is_guest"],
-            is_retired=now["is_retired"],
-        )
+        details = replace(PlayerDetails.of(serializer.instance), **serializer.validated_data)
+        players.update(player=serializer.instance, details=details)
 
     def perform_destroy(self, instance: Player) -> None:
         players.delete(player=instance)

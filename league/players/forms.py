@@ -1,40 +1,56 @@
 from typing import Any
 
 from django import forms
+from django.urls import reverse
 
 from league.common.errors import Refusal
-from league.common.forms.fields import LineField, one_of
-from league.common.names import MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name, parse_names
-from league.models import Player
+from league.common.forms.fields import field_for
+from league.common.names import Name
+from league.common.stale import EditForm
+from league.models import League, Player
+from league.players import typed_names
 
 
-class NamesField(forms.CharField):
-    widget = forms.Textarea(attrs={"rows": 3, "autocapitalize": "words", "spellcheck": "false"})
+class NamesForm(forms.Form):
+    """The page shows how the names are read. Where that is in doubt, it must have been seen."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(
-            max_length=50_000,
-            help_text="One a line, or between commas. Nicknames go in brackets: Sam (Junior).",
-            **options,
-        )
-
-    def clean(self, value: Any) -> list[Name]:
-        try:
-            return parse_names(super().clean(value))
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from None
-
-
-class AddPlayersForm(forms.Form):
-    names = NamesField(label="Add players")
+    names = forms.CharField(
+        label="Anyone new?",
+        required=False,
+        help_text="One a line, or between commas. Nicknames go in brackets: Sam (Junior).",
+        widget=forms.Textarea({"rows": 3, "autocapitalize": "words", "spellcheck": "false"}),
+        template_name="league/players/_names_field.html",  # type: ignore[call-arg]
+    )
     as_guests = forms.BooleanField(required=False, label="They are guests")
 
+    reading: typed_names.Reading | None = None
 
-class PlayerForm(forms.Form):
-    name = LineField(max_length=MAX_NAME_LENGTH)
-    nickname = LineField(
-        max_length=MAX_NICKNAME_LENGTH,
-        required=False,
+    def __init__(self, *args: Any, league: League, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.league = league
+        self.reading_url = reverse("read-names", args=[league.slug])
+
+    def clean_names(self) -> list[Name]:
+        try:
+            self.reading = typed_names.read(self.league, self.cleaned_data["names"])
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        if self.reading.pairs and self.data.get("reading_seen") != self.reading.id:
+            raise forms.ValidationError("Check the names below, then press the button again.")
+        return list(self.reading.names)
+
+
+class AddPlayersForm(NamesForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["names"].label, self.fields["names"].required = "Add players", True
+
+
+class PlayerForm(EditForm):
+    name = field_for(Player, "name")
+    nickname = field_for(
+        Player,
+        "nickname",
         label="Nickname (optional)",
         help_text="Shown after the name everywhere, which tells namesakes apart.",
     )
@@ -42,12 +58,7 @@ class PlayerForm(forms.Form):
         required=False, label="Guest", help_text="Guests are not ticked for the next night."
     )
     is_retired = forms.BooleanField(
-        required=False, label="Retired", help_text="Left off the list for nights. Results stay."
+        required=False,
+        label="Retired",
+        help_text="Taken off nights that are planned or under way. Results stay.",
     )
-
-
-class MergeForm(forms.Form):
-    def __init__(self, *args: Any, source: Player, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        others = source.league.players.people().exclude(pk=source.pk)
-        self.fields["target"] = one_of(others, f"{source} is the same person as")

@@ -1,15 +1,25 @@
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
-from django.db import transaction
+from django.db.models import QuerySet
 
+from league.common.details import Details
 from league.common.errors import Refusal
-from league.common.names import HUES, Name
-from league.leagues.services import refresh_live_pages, touch
-from league.models import League, Player
+from league.common.names import HUES, Name, make_name
+from league.models import League, Player, Report
+from league.nights.changing import changing
 
 MAX_PLAYERS_A_LEAGUE = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayerDetails(Details):
+    name: str
+    nickname: str = ""
+    is_guest: bool = False
+    is_retired: bool = False
 
 
 class Added(NamedTuple):
@@ -21,60 +31,108 @@ class Added(NamedTuple):
         return [*self.new, *self.known]
 
 
-@transaction.atomic
-def add(*, league: League, names: Sequence[Name], as_guests: bool = False) -> Added:
+def recognise(league: League, names: Sequence[Name]) -> dict[Name, Player | None]:
     """A name that the league already has, or had before a merge, means that player."""
-    touch(league.pk)  # so that no two requests take one name
     by_key = {player.key: player for player in league.players.select_related("merge")}
-    known = [by_key[name.key].person for name in names if name.key in by_key]
-    new_names = [name for name in names if name.key not in by_key]
-    if len(by_key) + len(new_names) > MAX_PLAYERS_A_LEAGUE:
+    found = {name: by_key.get(name.key) or by_key.get(name.run_together.key) for name in names}
+    return {name: player and player.person for name, player in found.items()}
+
+
+def check_room(players: int) -> None:
+    if players > MAX_PLAYERS_A_LEAGUE:
         raise Refusal(f"A league has at most {MAX_PLAYERS_A_LEAGUE:,} players.")
-    new = Player.objects.bulk_create(
-        Player(league=league, key=name.key, hue=number % HUES, is_guest=as_guests, **name._asdict())
-        for number, name in enumerate(new_names, len(by_key))
-    )
-    return Added(new, list(dict.fromkeys(known)))
 
 
-@transaction.atomic
-def update(*, player: Player, name: Name, is_guest: bool, is_retired: bool) -> None:
-    refresh_live_pages(player.league)
-    if namesake := player.league.players.exclude(pk=player.pk).filter(key=name.key).first():
-        if namesake.person != player:
+def add(*, league: League, names: Sequence[Name], as_guests: bool = False) -> Added:
+    if not names:
+        return Added([], [])
+    with changing(league):
+        meanings, so_far = recognise(league, names), league.players.count()
+        new_names = [name for name, player in meanings.items() if player is None]
+        check_room(so_far + len(new_names))
+        new = Player.objects.bulk_create(
+            Player(league=league, key=name.key, hue=n % HUES, is_guest=as_guests, **name._asdict())
+            for n, name in enumerate(new_names, so_far)
+        )
+        return Added(new, list(dict.fromkeys(filter(None, meanings.values()))))
+
+
+def create(*, league: League, details: PlayerDetails) -> Player:
+    with changing(league):
+        added = add(league=league, names=[make_name(details.name, details.nickname)])
+        for known in added.known:
             raise Refusal(
-                f"The league already has {namesake}. Add a nickname to tell the two apart, "
-                "or merge them if they are one person.",
+                f"The league already has {known}, with the id {known.pk}. "
+                "For a namesake, add a nickname.",
                 field="name",
             )
-        # Taking back an old name: the alias gets the name being given up.
-        given_up = Name(player.name, player.nickname)
-        _rename(player, _anonymous_name(player.league))
-        _rename(namesake, given_up)
-    player.is_guest, player.is_retired = is_guest, is_retired
-    _rename(player, name)
+        update(player=added.new[0], details=details)
+        return added.new[0]
 
 
-@transaction.atomic
+def update(*, player: Player, details: PlayerDetails) -> None:
+    """Someone who retires leaves every night that is planned or under way."""
+    edits = details.edits_to(player)
+    with changing(player.league):
+        player.refresh_from_db()
+        name = make_name(edits.get("name", player.name), edits.get("nickname", player.nickname))
+        _make_way_for(player, name)
+        if edits.get("is_retired"):
+            player.attendances.filter(night__in=player.league.nights.not_closed()).update(
+                has_left=True
+            )
+        player.is_guest = edits.get("is_guest", player.is_guest)
+        player.is_retired = edits.get("is_retired", player.is_retired)
+        _rename(player, name)
+
+
 def make_anonymous(*, player: Player) -> None:
     """Forget a person's names for good, old ones included. Their results stay."""
-    refresh_live_pages(player.league)
-    _rename(player, _anonymous_name(player.league))
-    for merge in player.absorbed.all():
-        make_anonymous(player=merge.source)
+    with changing(player.league):
+        _rename(player, _anonymous_name(player.league))
+        for merge in player.absorbed.all():
+            make_anonymous(player=merge.source)
 
 
-@transaction.atomic
 def delete(*, player: Player) -> None:
-    refresh_live_pages(player.league)
-    if not can_delete(player):
-        raise Refusal(f"{player} has played or is at a night. Retire them instead.")
-    player.delete()
+    with changing(player.league):
+        if player.pk in _in_waiting_taps(player.league):
+            raise Refusal(f"{player} is in a tap that waits for an answer. Answer it first.")
+        if not can_delete(player):
+            raise Refusal(f"{player} has played or is at a night. Retire them instead.")
+        player.delete()
 
 
 def can_delete(player: Player) -> bool:
-    seated = player.seats.exclude(round__night__status="closed")
-    return not (player.hands.exists() or player.absorbed.exists() or seated.exists())
+    return removable(player.league).filter(pk=player.pk).exists()
+
+
+def removable(league: League) -> QuerySet[Player]:
+    """Those whom no result, seat, merge or waiting tap needs."""
+    unused = league.players.filter(hands=None, absorbed=None)
+    seated = league.players.filter(seats__round__night__in=league.nights.not_closed())
+    return unused.exclude(pk__in=seated).exclude(pk__in=_in_waiting_taps(league))
+
+
+def _in_waiting_taps(league: League) -> set[int]:
+    waiting = Report.objects.waiting().filter(table__night__league=league)
+    return {pk for ids in waiting.values_list("player_ids", flat=True) for pk in ids}
+
+
+def _make_way_for(player: Player, name: Name) -> None:
+    namesake = player.league.players.exclude(pk=player.pk).filter(key=name.key).first()
+    if namesake is None:
+        return
+    if namesake.person != player:
+        raise Refusal(
+            f"The league already has {namesake}. Add a nickname to tell the two apart, "
+            "or merge them if they are one person.",
+            field="name",
+        )
+    # Taking back an old name: the alias gets the name being given up.
+    given_up = Name(player.name, player.nickname)
+    _rename(player, _anonymous_name(player.league))
+    _rename(namesake, given_up)
 
 
 def _rename(player: Player, name: Name) -> None:

@@ -2,18 +2,20 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from league.access.pages import league_page
 from league.access.visitors import league_to_run
-from league.common.names import in_words, make_name
+from league.common.errors import Refusal
+from league.common.names import in_words
 from league.common.responses import confirm, refusals_shown_on
-from league.models import Merge, Player
-from league.players import merging
+from league.merges.forms import MergeForm
+from league.models import Player
 from league.players import services as players
-from league.players.forms import AddPlayersForm, MergeForm, PlayerForm
+from league.players import typed_names
+from league.players.forms import AddPlayersForm, PlayerForm
 
 
 def _player(request: HttpRequest, slug: str, pk: int) -> Player:
@@ -32,7 +34,7 @@ def tell_of_known_names(request: HttpRequest, added: players.Added) -> None:
 @login_required
 def roster(request: HttpRequest, slug: str) -> HttpResponse:
     league = league_to_run(request, slug)
-    form = AddPlayersForm(request.POST or None)
+    form = AddPlayersForm(request.POST or None, league=league)
     if form.is_valid():
         with refusals_shown_on(form):
             added = players.add(league=league, **form.cleaned_data)
@@ -46,14 +48,24 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @login_required
+@require_POST
+def read_names(request: HttpRequest, slug: str) -> HttpResponse:
+    """As they are typed. Nothing is stored."""
+    league, text = league_to_run(request, slug), request.POST.get(request.POST.get("field", ""), "")
+    try:
+        context: dict[str, object] = {"reading": typed_names.read(league, text)}
+    except Refusal as refusal:
+        context = {"refusal": refusal}
+    return render(request, "league/players/_reading.html", context)
+
+
+@login_required
 def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     player = _player(request, slug, pk)
     form = PlayerForm(request.POST or None, initial=model_to_dict(player))
     if form.is_valid():
         with refusals_shown_on(form):
-            details = dict(form.cleaned_data)
-            name = make_name(details.pop("name"), details.pop("nickname"))
-            players.update(player=player, name=name, **details)
+            players.update(player=player, details=players.PlayerDetails(**form.cleaned_data))
             messages.success(request, f"{player} is saved.")
             return redirect("players", slug)
     return league_page(
@@ -65,28 +77,6 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         merge_form=MergeForm(source=player),
         can_delete=players.can_delete(player),
     )
-
-
-@login_required
-@require_POST
-def merge(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    source = _player(request, slug, pk)
-    form = MergeForm(request.POST, source=source)
-    if not form.is_valid():
-        messages.error(request, "Choose the player to merge into.")
-        return redirect("edit-player", slug, pk)
-    made = merging.merge(source=source, target=form.cleaned_data["target"])
-    messages.success(request, f"{source}’s results now belong to {made.target}.")
-    return redirect("edit-player", slug, made.target_id)
-
-
-@login_required
-@require_POST
-def undo_merge(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    made = get_object_or_404(Merge, source__league=league_to_run(request, slug), pk=pk)
-    merging.undo(merge=made)
-    messages.success(request, f"{made.source} and {made.target} are two players again.")
-    return redirect("players", slug)
 
 
 @login_required
@@ -106,9 +96,16 @@ def make_anonymous(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 
 @login_required
-@require_POST
 def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     player = _player(request, slug, pk)
+    if request.method != "POST":
+        return confirm(
+            request,
+            question=f"Remove {player} from the league?",
+            warning="They have no results. Their ticks and seating wishes go with them.",
+            action="Remove them",
+            back=reverse("edit-player", args=[slug, pk]),
+        )
     players.delete(player=player)
     messages.success(request, f"{player} is removed.")
     return redirect("players", slug)

@@ -1,7 +1,6 @@
 from http import HTTPStatus
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_serializer
@@ -16,7 +15,7 @@ from league.common.api import fields
 from league.common.api.lists import IdFilter
 from league.common.api.resource import UUID
 from league.models import Change, Deal
-from league.results import deals, scripted
+from league.results import corrections, from_scripts
 
 
 class DealSerializer(serializers.ModelSerializer[Deal]):
@@ -24,7 +23,11 @@ class DealSerializer(serializers.ModelSerializer[Deal]):
     round = serializers.IntegerField(source="round.number", allow_null=True)
     table = serializers.IntegerField(source="table.number", allow_null=True)
     players = serializers.SerializerMethodField(help_text="In the order of play, if it is known.")
-    away = serializers.SerializerMethodField(help_text="In the order of getting away, if known.")
+    away = serializers.ListField(
+        child=serializers.IntegerField(),
+        source="away_ids",
+        help_text="In the order of getting away, if known.",
+    )
 
     class Meta:
         model = Deal
@@ -35,10 +38,6 @@ class DealSerializer(serializers.ModelSerializer[Deal]):
 
     def get_players(self, deal: Deal) -> list[int]:
         return [hand.player_id for hand in deal.hands.all()]
-
-    def get_away(self, deal: Deal) -> list[int]:
-        placed = sorted((hand.place, hand.player_id) for hand in deal.hands.all() if hand.place)
-        return [player for _, player in placed]
 
 
 _EXAMPLE = {"id": "6f1c0d2e-8a55-4c1b-9d7e-3b2a41f0c9aa", "night": 1, "table": 1, "loser": 1}
@@ -56,14 +55,15 @@ class ResultSerializer(fields.StrictFields):
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if ("table" in attrs) == ("players" in attrs):
-            raise serializers.ValidationError({"table": "Give either table or players."})
         return attrs | {"table": table_at(attrs["night"], attrs.get("table"))}
 
 
 class CorrectionSerializer(fields.StrictFields):
     loser = PlayerField(required=False)
-    players = players_field(most=MAX_PLAYERS, required=False)
+    players = players_field(most=MAX_PLAYERS, required=False, help_text="In the order of play.")
+    whole_round = serializers.BooleanField(
+        required=False, help_text="Change `players` in the table's other deals of that round too."
+    )
     away = players_field(most=MAX_PLAYERS, required=False)
     is_void = serializers.BooleanField(required=False)
 
@@ -113,21 +113,14 @@ class Deals(InLeague, mixins.ListModelMixin, mixins.RetrieveModelMixin):
     @extend_schema(request=ResultSerializer, responses={201: DealSerializer, 200: DealSerializer})
     def create(self, request: Request, slug: str) -> Response:
         """Record a deal. It is safe to retry: the same `id` again answers 200, and adds nothing."""
-        deal, is_new = scripted.record_once(by=self.organiser, **self.valid(ResultSerializer))
+        deal, is_new = from_scripts.record_once(by=self.organiser, **self.valid(ResultSerializer))
         return Response(DealSerializer(deal).data, HTTPStatus.CREATED if is_new else HTTPStatus.OK)
 
     @extend_schema(request=CorrectionSerializer)
     def partial_update(self, request: Request, **path: str) -> Response:
         """Correct, void or restore a deal. Each change goes into its log."""
-        deal, given, by = self.get_object(), self.valid(CorrectionSerializer), self.organiser
-        with transaction.atomic():
-            if "loser" in given or "players" in given:
-                loser = given.get("loser", deal.loser)
-                deals.correct(deal=deal, loser=loser, players=given.get("players"), by=by)
-            if "away" in given:
-                deals.set_order(deal=deal, away=given["away"], by=by)
-            if "is_void" in given:
-                deals.set_void(deal=deal, is_void=given["is_void"], by=by)
+        deal, given = self.get_object(), self.valid(CorrectionSerializer)
+        corrections.correct(deal=deal, by=self.organiser, **given)
         return self.retrieve(request)
 
     @extend_schema(responses=ChangeSerializer(many=True))

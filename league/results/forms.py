@@ -3,29 +3,55 @@ from typing import Any
 
 from django import forms
 from django.contrib.humanize.templatetags.humanize import ordinal
+from django.http import QueryDict
 
 from league.common.forms.fields import PlayersField, one_of
+from league.common.stale import EditForm
 from league.models import Deal, Night, Player
 
 ROWS_ON_A_SHEET = 10
 
 
-class CorrectionForm(forms.Form):
-    def __init__(self, *args: Any, deal: Deal, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.initial.update(loser=deal.loser, players=deal.players)
+class CorrectionForm(EditForm):
+    def __init__(self, data: QueryDict | None, *, deal: Deal) -> None:
+        super().__init__(data)
+        self._before = list(dict.fromkeys(player.person for player in deal.players))
+        self.initial.update(loser=deal.loser.person, players=self._before)
         roster = deal.league.players.people()
         self.fields["loser"] = one_of(roster, "Who lost", empty_label=None)
         self.fields["players"] = PlayersField(roster, label="Who played")
 
+    def players(self) -> list[Player]:
+        """Ticks have no order, so those who were there keep theirs."""
+        ticked = list(self.cleaned_data["players"])
+        return [each for each in dict.fromkeys([*self._before, *ticked]) if each in ticked]
 
-class OrderForm(forms.Form):
-    def __init__(self, *args: Any, deal: Deal, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+
+class SeatsForm(EditForm):
+    def __init__(self, data: QueryDict | None, *, deal: Deal) -> None:
+        super().__init__(data, auto_id="seats_%s")
+        played = Player.objects.filter(hands__deal=deal)
+        for seat, player in enumerate(deal.players, 1):
+            self.fields[f"seat_{seat}"] = one_of(
+                played, f"Seat {seat}", initial=player, empty_label=None
+            )
+        if deal.table:
+            self.fields["whole_round"] = forms.BooleanField(
+                required=False, label="They sat like this for the table’s whole round"
+            )
+
+    def players(self) -> list[Player]:
+        return [value for name, value in self.cleaned_data.items() if name != "whole_round"]
+
+
+class OrderForm(EditForm):
+    def __init__(self, data: QueryDict | None, *, deal: Deal) -> None:
+        super().__init__(data, auto_id="order_%s")
         got_away = Player.objects.filter(hands__deal=deal).exclude(pk=deal.loser_id)
-        known = dict(deal.hands.values_list("place", "player"))
-        for place in range(1, deal.size):
-            self.fields[f"place_{place}"] = one_of(
+        known = dict(enumerate(deal.away_ids, 1))
+        self._places = [f"place_{place}" for place in range(1, deal.size)]
+        for place, name in enumerate(self._places, 1):
+            self.fields[name] = one_of(
                 got_away,
                 f"Got away {ordinal(place)}",
                 required=False,
@@ -34,29 +60,24 @@ class OrderForm(forms.Form):
             )
 
     def clean(self) -> None:
-        places = list(self.cleaned_data.values())
-        if any(places[len(self.away()) :]):
+        if any(map(self.cleaned_data.get, self._places[len(self.away()) :])):
             raise forms.ValidationError("Fill the places in from the first, without gaps.")
 
     def away(self) -> list[Player]:
-        return [player for player in self.cleaned_data.values() if player]
+        return list(filter(None, map(self.cleaned_data.get, self._places)))
 
 
 class SheetForm(forms.Form):
-    knowing_of = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    similar_deals_seen = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, *args: Any, night: Night, seated: Sequence[Player], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, *args: Any, night: Night, seated: Sequence[Player]) -> None:
+        super().__init__(*args)
         roster = night.league.players.people()
         self.fields["players"] = PlayersField(roster, label="Who played", initial=list(seated))
         for row in range(1, ROWS_ON_A_SHEET + 1):
             self.fields[f"loser_{row}"] = one_of(
                 roster, f"Lost deal {row}", required=False, empty_label="–"
             )
-
-    def clean(self) -> None:
-        if not (self.errors or self.losers()):
-            raise forms.ValidationError("Choose who lost at least one deal.")
 
     def losers(self) -> list[Player]:
         rows = (self.cleaned_data[f"loser_{row}"] for row in range(1, ROWS_ON_A_SHEET + 1))

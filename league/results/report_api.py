@@ -51,7 +51,7 @@ class Reports(InNight, mixins.ListModelMixin):
     for_hosts = ("list",)
 
     def get_queryset(self) -> QuerySet[Report]:
-        waiting = Report.objects.waiting().filter(table__night=self.night)
+        waiting = Report.objects.waiting().at(self.night)
         return waiting.select_related("table", "deal__loser", "loser__merge")
 
     @extend_schema(request=AnswerSerializer, responses={204: None})

@@ -1,23 +1,19 @@
 """Turning taps into deals, so that every deal counts once and no tap is lost."""
 
-from collections.abc import Sequence
-from datetime import timedelta
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from uuid import UUID
 
-from django.db.models import Max, Q
+from django.db.models import Max
+from django.utils import timezone
 
 from league.common.errors import Refusal
-from league.models import Account, Deal, Night, Player, Report, Round, Table
-from league.models.results import ReportQuerySet
-from league.nights import seats
-from league.nights.services import changing, require_not_closed
-from league.results import deals
+from league.models import Account, Change, Deal, Night, Player, Report, Round, Table
+from league.nights.changing import changing
+from league.results import corrections, overlaps, recording
+from league.results.admission import NewDeal, Obstacle, SeatingDiffers, check_result, past_quota
 
 Status = Report.Status
-
-# No deal is this quick, so another phone's tap within it may well be for the same one.
-TOO_SOON = timedelta(minutes=1)
 
 
 class Answer(StrEnum):
@@ -44,14 +40,15 @@ def submit(
 
     A phone that undoes a tap before hearing whether it arrived sends it again, `withdrawn`.
     """
-    with changing(table.night, only=table):
+    with changing(table):
         if report := Report.objects.filter(pk=id).first():
-            if report.table != table:
+            if report.table_id != table.pk:
                 raise Refusal("That tap belongs to another table.")
             if withdrawn:
                 _withdraw(report)
             return report
-        deals.check_result(players, loser)
+        # A tap that could never count must not be left waiting.
+        check_result(players, loser)
         report = Report(
             id=id,
             phone=phone,
@@ -68,28 +65,19 @@ def submit(
         return report
 
 
-def rival_of(report: Report) -> Deal | None:
-    """The deal that a waiting report may be a second account of."""
-    return report.deal if report.deal and not report.deal.is_void else None
-
-
-def disagrees(report: Report) -> bool:
-    rival = rival_of(report)
-    return rival is not None and rival.loser != report.loser.person
-
-
 def answers_to(report: Report, *, phone: UUID | None, is_host: bool) -> list[Answer]:
     if report.status in Report.SETTLED or report.is_queued:
         return []
-    if is_host:
-        if disagrees(report):
-            return [Answer.DISCARD, Answer.CORRECT, Answer.COUNT]
-        return [Answer.SAME, Answer.COUNT] if rival_of(report) else [Answer.COUNT, Answer.DISCARD]
-    if phone != report.phone or report.table.night.is_closed:
+    if not is_host and (phone != report.phone or report.table.night.is_closed):
         return []
-    if report.status == Status.OVERLAPS and rival_of(report):
+    rival = report.rival
+    if is_host:
+        if report.disagrees:
+            return [Answer.DISCARD, Answer.CORRECT, Answer.COUNT]
+        return [Answer.SAME, Answer.COUNT] if rival else [Answer.COUNT, Answer.DISCARD]
+    if rival and report.status != Status.DISPUTED:
         return [Answer.SAME, Answer.NEW]
-    if rival_of(report) or report.round.is_played_out_at(report.table):
+    if rival or past_quota(report.round, report.table, 1):
         return [Answer.DISCARD]
     return [Answer.COUNT, Answer.DISCARD]
 
@@ -100,35 +88,39 @@ def answer(*, report: Report, answer: str, phone: UUID | None, by: Account | Non
         report.refresh_from_db()
         if answer not in answers_to(report, phone=phone, is_host=by is not None):
             raise Refusal("That question has already been answered, or has changed.")
+        rival = report.rival
+        report.reconsidered_at = timezone.now() if phone == report.phone else None
         match answer:
             case Answer.SAME:
-                _mark(report, Status.DISPUTED if disagrees(report) else Status.SAME)
+                _mark(report, Status.DISPUTED if report.disagrees else Status.SAME)
             case Answer.NEW:
                 report.deal = None
-                _count_unless_in_doubt(report, by)
+                _count_or_wait(report, by)
             case Answer.COUNT:
-                _count(report, players_shown(report), by)
+                _count(report, by, despite=(Obstacle,) if by else (SeatingDiffers,))
             case Answer.CORRECT:
-                assert report.deal
-                deals.correct(deal=report.deal, loser=report.loser.person, by=by)
-                report.deal.reports.standing().update(status=Status.DISCARDED)
+                assert rival
+                corrections.correct(deal=rival, loser=report.loser.person, by=by)
+                rival.reports.vouching().update(status=Status.DISCARDED)
                 _mark(report, Status.SAME)
             case Answer.DISCARD:
                 _mark(report, Status.DISCARDED)
-        _decide_waiting(_queue_behind(report))
+        _decide_again(_queue_behind(report))
 
 
 def undoers(night: Night) -> dict[int, set[UUID]]:
     """The deals that the host can undo, by id, each with the phones that can too.
 
     A phone can take back its own tap, until it is corrected or the table's next deal is recorded.
+    Undoing that next one does not bring the chance back, or a double tap would drop both.
     """
-    at_tables = night.deals.counted().exclude(table=None).order_by()
-    phones: dict[int, set[UUID]] = {
-        pk: set() for _, pk in at_tables.values_list("table").annotate(Max("pk"))
+    sittings = night.deals.exclude(table=None).values_list("table", "round__number")
+    last_deals = {
+        table: pk for table, _, pk in sittings.annotate(Max("pk")).order_by("round__number")
     }
-    taps = Report.objects.standing().filter(deal__in=phones)
-    untouched = taps.exclude(deal__changes__action=deals.Action.CORRECTED)
+    phones: dict[int, set[UUID]] = {pk: set() for pk in last_deals.values()}
+    taps = Report.objects.vouching().filter(deal__in=phones)
+    untouched = taps.exclude(deal__changes__action=Change.Action.CORRECTED)
     for deal, phone in untouched.values_list("deal", "phone"):
         phones[deal].add(phone)
     return phones
@@ -138,96 +130,75 @@ def may_undo(deal: Deal, among: dict[int, set[UUID]], *, phone: UUID, is_host: b
     return deal.pk in among and (is_host or phone in among[deal.pk])
 
 
-def undo(*, deal: Deal, phone: UUID, by: Account | None) -> bool:
-    """False if the deal stands all the same, because another phone reported it too."""
-    assert deal.night
-    with changing(deal.night):
-        require_not_closed(deal.night)
-        if not may_undo(deal, undoers(deal.night), phone=phone, is_host=by is not None):
+def undo(*, deal: Deal, phone: UUID, by: Account | None) -> Deal | None:
+    """Returns what counts all the same, by another phone's account of that deal."""
+    night = deal.night
+    assert night
+    with changing(night):
+        deal.refresh_from_db()
+        if deal.is_void:
+            return None
+        night.require_not_closed()
+        if not may_undo(deal, undoers(night), phone=phone, is_host=by is not None):
             raise Refusal("That deal can no longer be undone here. The host can correct it.")
-        standing = deal.reports.standing()
-        (standing if by else standing.filter(phone=phone)).update(status=Status.DISCARDED)
-        if standing.exists():
-            return False
-        deals.set_void(deal=deal, is_void=True, by=by)
-        for rival in deal.reports.waiting():
-            _decide_waiting([rival, *_queue_behind(rival)])
-        return True
-
-
-def players_shown(report: Report) -> list[Player]:
-    by_id = Player.objects.select_related("merge").in_bulk(report.player_ids)
-    return [by_id[pk].person for pk in report.player_ids if pk in by_id]
+        vouching = deal.reports.vouching()
+        taken_back = vouching if by else vouching.filter(phone=phone)
+        taken_back.update(status=Status.DISCARDED, reconsidered_at=timezone.now())
+        if vouching.exists():
+            return deal
+        corrections.correct(deal=deal, is_void=True, by=by)
+        # A phone that said "the same deal, but another loser" is now the only witness. One that
+        # has not answered yet goes on waiting.
+        disputes = list(deal.reports.filter(status=Status.DISPUTED))
+        _decide_again(disputes)
+        return next((each.deal for each in disputes if each.status == Status.COUNTED), None)
 
 
 def _withdraw(report: Report) -> None:
-    if report.status in (Status.COUNTED, Status.SAME) and report.deal:
-        undo(deal=report.deal, phone=report.phone, by=None)
-        report.refresh_from_db()
-    else:
+    """Afterwards, its `deal` is whatever counts all the same."""
+    if report.status in Report.VOUCHING and report.deal:
+        report.deal = undo(deal=report.deal, phone=report.phone, by=None)
+    if report.status != Status.DISCARDED:
+        report.reconsidered_at = timezone.now()
         _mark(report, Status.DISCARDED)
-        _decide_waiting(_queue_behind(report))
-
-
-def _same_phones(report: Report) -> ReportQuerySet:
-    return Report.objects.filter(phone=report.phone, table=report.table, round=report.round)
+        _decide_again(_queue_behind(report))
 
 
 def _queue_behind(report: Report) -> list[Report]:
-    return list(_same_phones(report).filter(status=Status.QUEUED))
+    return list(report.of_the_same_phone().filter(status=Status.QUEUED))
 
 
-def _decide_waiting(waiting: Sequence[Report]) -> None:
+def _decide_again(waiting: Iterable[Report]) -> None:
     for report in waiting:
         _decide(report, None)
 
 
 def _decide(report: Report, by: Account | None) -> None:
     # Which deal a tap may repeat depends on the answers for the taps before it.
-    unanswered = _same_phones(report).waiting().exclude(status=Status.DISPUTED)
+    unanswered = report.of_the_same_phone().waiting().exclude(status=Status.DISPUTED)
     if unanswered.filter(received_at__lt=report.received_at).exists():
         _mark(report, Status.QUEUED)
         return
-    report.deal = _overlapping_deal(report)
-    if report.deal and not report.table.night.is_closed:
-        _mark(report, Status.OVERLAPS)
+    report.deal = overlaps.suspect(report)
+    if report.deal:
+        _mark(report, Status.LATE if report.table.night.is_closed else Status.OVERLAPS)
     else:
-        _count_unless_in_doubt(report, by)
+        _count_or_wait(report, by)
 
 
-def _overlapping_deal(report: Report) -> Deal | None:
-    """Another phone's deal that this one had not seen, or the latest if it is only just in."""
-    played = report.table.deals.counted().filter(round=report.round)
-    is_suspect = Q(number__gt=report.last_seen) | Q(recorded_at__gt=report.received_at - TOO_SOON)
-    suspects = list(played.filter(is_suspect).exclude(reports__phone=report.phone))
-    if unseen := [deal for deal in suspects if (deal.number or 0) > report.last_seen]:
-        return next((deal for deal in unseen if deal.loser_id == report.loser_id), unseen[0])
-    return suspects[-1] if suspects and suspects[-1] == played.last() else None
+def _count_or_wait(report: Report, by: Account | None) -> None:
+    try:
+        _count(report, by)
+    except Obstacle as obstacle:
+        _mark(report, obstacle.status)
 
 
-def _count_unless_in_doubt(report: Report, by: Account | None) -> None:
-    night = report.table.night
-    seated = {player.pk: player for player in seats.in_play(report.round, report.table)}
-    if night.is_closed:
-        _mark(report, Status.LATE)
-    elif report.round.is_played_out_at(report.table):
-        _mark(report, Status.SURPLUS)
-    elif report.round != night.current_round() or set(report.player_ids) != set(seated):
-        _mark(report, Status.RESEATED)
-    else:
-        _count(report, [seated[pk] for pk in report.player_ids], by)
-
-
-def _count(report: Report, players: Sequence[Player], by: Account | None) -> None:
-    report.deal = deals.record(
-        night=report.table.night,
-        round=report.round,
-        table=report.table,
-        players=players,
-        # `person` costs a query while the league is locked, and `players` are past any merge.
-        loser=report.loser if report.loser in players else report.loser.person,
-        by=by,
-    )
+def _count(report: Report, by: Account | None, despite: tuple[type[Obstacle], ...] = ()) -> None:
+    players = overlaps.players_shown(report)
+    # `person` costs a query while the league is locked, and `players` are past any merge.
+    loser = report.loser if report.loser in players else report.loser.person
+    deal = NewDeal(players, loser, report.table, report.round)
+    (report.deal_id,) = recording.record([deal], by=by, despite=despite)
     _mark(report, Status.COUNTED)
 
 

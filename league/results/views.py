@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
@@ -13,34 +12,29 @@ from django.views.decorators.http import require_POST, require_safe
 from league.access.pages import league_page, night_page
 from league.access.visitors import host_of, league_to_run, night_to_run, night_to_see
 from league.common.responses import chosen, organiser, refusals_shown_on
-from league.models import Change, Deal, League
-from league.nights import hall as room
-from league.nights import knockout
-from league.results import deals, paper
-from league.results import log as wording
-from league.results.forms import CorrectionForm, OrderForm, SheetForm
+from league.models import Change, Deal
+from league.nights import hall
+from league.nights.knockout import stages
+from league.results import corrections, log, score_sheets
+from league.results.forms import CorrectionForm, OrderForm, SeatsForm, SheetForm
 
 
 def _deal(request: HttpRequest, slug: str, pk: int) -> Deal:
     return get_object_or_404(league_to_run(request, slug).deals, pk=pk)
 
 
-def _log(league: League, changes: QuerySet[Change]) -> list[tuple[Change, str]]:
-    players = league.players.in_bulk()
-    changes = changes.select_related("account", "deal__table")
-    return [(change, wording.describe(change, players)) for change in changes]
-
-
 @require_safe
 def of_night(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_see(request, slug, pk)
-    shown, log = night.deals.counted(), []
+    shown, lines = night.deals.counted(), []
     if host_of(request, night.league):
         shown = night.deals.all()
         later_changes = Change.objects.filter(deal__night=night, before__isnull=False)
-        log = _log(night.league, later_changes)
+        lines = log.lines(night.league, later_changes)
     shown = shown.select_related("loser", "table", "round").prefetch_related("hands__player")
-    return night_page(request, "results/deals.html", night, deals=shown.order_by("-pk"), log=log)
+    return night_page(
+        request, "results/deals.html", night, deals=shown.in_order_of_play().reverse(), log=lines
+    )
 
 
 @login_required
@@ -48,15 +42,22 @@ def correct(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     deal, host = _deal(request, slug, pk), organiser(request)
     sent = {request.POST.get("form"): request.POST}
     form = CorrectionForm(sent.get("result"), deal=deal)
+    seats_form = SeatsForm(sent.get("seats"), deal=deal)
     order_form = OrderForm(sent.get("order"), deal=deal)
     if form.is_valid():
         with refusals_shown_on(form):
-            loser, players = form.cleaned_data["loser"], list(form.cleaned_data["players"])
-            deals.correct(deal=deal, loser=loser, players=players, by=host)
+            loser = form.cleaned_data["loser"]
+            corrections.correct(deal=deal, loser=loser, players=form.players(), by=host)
             return _done(request, deal, "The deal is corrected.")
+    if seats_form.is_valid():
+        with refusals_shown_on(seats_form):
+            whole_round = seats_form.cleaned_data.get("whole_round", False)
+            players = seats_form.players()
+            corrections.correct(deal=deal, players=players, whole_round=whole_round, by=host)
+            return _done(request, deal, "The seats are corrected.")
     if order_form.is_valid():
         with refusals_shown_on(order_form):
-            deals.set_order(deal=deal, away=order_form.away(), by=host)
+            corrections.correct(deal=deal, away=order_form.away(), by=host)
             return _done(request, deal, "The order is saved.")
     return league_page(
         request,
@@ -65,8 +66,9 @@ def correct(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         night=deal.night,
         deal=deal,
         form=form,
+        seats_form=seats_form,
         order_form=order_form,
-        log=_log(deal.league, deal.changes.all()),
+        log=log.lines(deal.league, deal.changes.all()),
     )
 
 
@@ -74,7 +76,7 @@ def correct(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_POST
 def set_void(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     deal, is_void = _deal(request, slug, pk), "restore" not in request.POST
-    deals.set_void(deal=deal, is_void=is_void, by=organiser(request))
+    corrections.correct(deal=deal, is_void=is_void, by=organiser(request))
     return _done(
         request, deal, "The deal no longer counts." if is_void else "The deal counts again."
     )
@@ -84,7 +86,7 @@ def _done(request: HttpRequest, deal: Deal, message: str) -> HttpResponse:
     messages.success(request, message)
     if deal.night is None:
         return redirect(deal.source or deal.league)
-    if knockout.doubt(deal.night):
+    if stages.doubt(deal.night):
         return redirect(deal.night)
     return redirect("deals", deal.league.slug, deal.night.pk)
 
@@ -92,33 +94,33 @@ def _done(request: HttpRequest, deal: Deal, message: str) -> HttpResponse:
 @login_required
 def sheet(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
-    started = night.rounds.filter(started_at__isnull=False)
+    started = night.started_rounds()
     table = chosen(night.tables.all(), request.GET.get("table"))
     round = chosen(started, request.GET.get("round")) if table else None
     where: dict[str, Any] = {"round": round, "table": table} if round else {}
     form = SheetForm(
-        request.POST or None, night=night, seated=paper.sat_at(**where) if where else []
+        request.POST or None, night=night, seated=score_sheets.sat_at(**where) if where else []
     )
     doubt = None
     if form.is_valid():
         with refusals_shown_on(form):
             try:
-                paper.type_in(
+                score_sheets.type_in(
                     night=night,
                     players=list(form.cleaned_data["players"]),
                     losers=form.losers(),
-                    knowing_of=form.cleaned_data["knowing_of"] or 0,
+                    similar_deals_seen=form.cleaned_data["similar_deals_seen"] or 0,
                     by=organiser(request),
                     **where,
                 )
-            except paper.MayBeThereAlready as similar:
+            except score_sheets.MayBeThereAlready as similar:
                 doubt = similar
             else:
                 messages.success(
                     request, f"Added {len(form.losers())} deal{pluralize(form.losers())}."
                 )
                 return redirect("deals", slug, pk)
-    sittings = [state for each in started for state in room.tables_of(each)]
+    sittings = [state for each in started for state in hall.tables_of(each)]
     return night_page(
         request, "results/sheet.html", night, form=form, sittings=sittings, doubt=doubt, **where
     )

@@ -4,13 +4,11 @@ from typing import Any
 
 from django import forms
 from django.db.models import F
-from django.http import QueryDict
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from league.attendance import services as attendance
 from league.common.forms.fields import one_of
-from league.models import Night, Player, Round, Wish
-from league.nights.forms import MOST_TABLES
+from league.common.stale import EditForm
+from league.models import Player, Round
 from league.seating import Seating
 
 SITS_OUT = 0
@@ -24,7 +22,7 @@ class SwapForm(forms.Form):
         self.fields["second"] = one_of(players, "with")
 
 
-class ByHandForm(forms.Form):
+class ByHandForm(EditForm):
     """A table and a seat number for each player. Seat numbers only give the order."""
 
     def __init__(self, *args: Any, round: Round, **kwargs: Any) -> None:
@@ -33,6 +31,12 @@ class ByHandForm(forms.Form):
         self._seats = list(seats.order_by(F("table__number").asc(nulls_last=True), "position"))
         most = max(len(self._seats) // MIN_PLAYERS, round.night.tables.count())
         tables = [(number, f"Table {number}") for number in range(1, most + 1)]
+        if round.deals.counted().exists():
+            self.fields["correct_deals"] = forms.BooleanField(
+                required=False,
+                label="They have sat like this all along",
+                help_text="Corrects the deals already recorded in this round too.",
+            )
         for seat in self._seats:
             self.fields[f"table_{seat.player_id}"] = forms.TypedChoiceField(
                 choices=[*tables, (SITS_OUT, "Sits out")],
@@ -59,23 +63,5 @@ class ByHandForm(forms.Form):
         at: dict[int, list[int]] = defaultdict(list)
         for player in sorted((seat.player_id for seat in self._seats), key=order):
             at[self.cleaned_data[f"table_{player}"]].append(player)
-        tables = tuple(tuple(at[number]) for number in range(1, max(at, default=0) + 1))
-        return Seating(tables, tuple(at[SITS_OUT]))
-
-
-class WishForm(forms.Form):
-    def __init__(self, data: QueryDict | None, *, night: Night, kind: Wish.Kind) -> None:
-        super().__init__(data, prefix=kind)
-        self.night, self.kind = night, kind
-        present = attendance.present(night)
-        if kind == Wish.Kind.CHAIR:
-            self.fields["player"] = one_of(present, "Who")
-            for name, most in (("table", MOST_TABLES), ("seat", MAX_PLAYERS)):
-                self.fields[name] = forms.IntegerField(min_value=1, max_value=most, initial=1)
-        else:
-            apart = kind == Wish.Kind.APART
-            self.fields["player"] = one_of(present, "Keep" if apart else "Seat")
-            self.fields["other"] = one_of(present, "apart from" if apart else "beside")
-
-    def wish(self) -> Wish:
-        return Wish(night=self.night, kind=self.kind, **self.cleaned_data)
+        sitting_out = at.pop(SITS_OUT, [])
+        return Seating.of(at, sitting_out)

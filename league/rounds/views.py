@@ -2,19 +2,19 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from league.access.pages import night_page
 from league.access.visitors import night_to_run
 from league.common.errors import Refusal
-from league.common.responses import refusals_shown_on
-from league.models import Night, Round, Wish
-from league.nights import hall as room
-from league.nights import knockout, seats
-from league.nights import services as nights
+from league.common.responses import confirm, organiser, refusals_shown_on
+from league.models import Night, Round
+from league.nights import hall, planning, seats
+from league.nights.knockout import stages
 from league.rounds import services as rounds
-from league.rounds.forms import ByHandForm, SwapForm, WishForm
-from league.seating import repeats
+from league.rounds.forms import ByHandForm, SwapForm
+from league.seating import repeats, sit_out_too_often
 
 
 def _round(request: HttpRequest, slug: str, pk: int, round_pk: int) -> Round:
@@ -28,14 +28,14 @@ def _round(request: HttpRequest, slug: str, pk: int, round_pk: int) -> Round:
 @require_safe
 def proposal(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
-    wishes = seats.wishes_of(night)
+    wishes = list(night.wishes.select_related("player", "other"))
     seatings = {round: seats.read(round) for round in night.rounds.all()}
     planned = [round for round in seatings if not round.started_at]
     proposals = [
         {
             "round": round,
-            "tables": room.tables_of(round),
-            "sitting_out": room.sitting_out(round),
+            "tables": hall.tables_of(round),
+            "sitting_out": hall.sitting_out(round),
             "unmet": seats.unmet(seatings[round], wishes),
         }
         for round in planned
@@ -43,7 +43,10 @@ def proposal(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     context = {
         "proposals": proposals,
         "repeats": repeats(list(seatings.values())),
-        "no_next_round": rounds.why_no_next_round(night),
+        "sit_out_too_often": night.league.players.filter(
+            pk__in=sit_out_too_often([*seatings.values()])
+        ),
+        "no_next_round": planning.why_no_next_round(night),
     }
     if planned:
         context |= {
@@ -52,15 +55,25 @@ def proposal(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             and night.deals.filter(changes__at__gt=planned[0].planned_at).exists(),
         }
     if planned and night.is_knockout:
-        context["short_of_deals"] = knockout.short_of_deals(night)
-        context["going_out"] = [each.player for each in knockout.going_out(night)]
+        context["short_of_deals"] = stages.short_of_deals(night)
+        context["going_out"] = [each.player for each in stages.going_out(night)]
     return night_page(request, "rounds/seating.html", night, **context)
 
 
 @login_required
 @require_POST
 def propose(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    rounds.propose(night=night_to_run(request, slug, pk))
+    night = night_to_run(request, slug, pk)
+    try:
+        rounds.propose(night=night, despite_changes_by_hand="confirmed" in request.POST)
+    except rounds.ChangedByHand as loss:
+        return confirm(
+            request,
+            question="Plan the seating again?",
+            warning=str(loss),
+            action="Plan again",
+            back=reverse("seating", args=[slug, pk]),
+        )
     return redirect("seating", slug, pk)
 
 
@@ -84,7 +97,12 @@ def by_hand(request: HttpRequest, slug: str, pk: int, round_pk: int) -> HttpResp
     form = ByHandForm(request.POST or None, round=round)
     if form.is_valid():
         with refusals_shown_on(form):
-            rounds.seat_by_hand(round=round, seating=form.seating())
+            rounds.seat_by_hand(
+                round=round,
+                seating=form.seating(),
+                correct_deals=form.cleaned_data.get("correct_deals", False),
+                by=organiser(request),
+            )
             return redirect(round.night) if round.started_at else redirect("seating", slug, pk)
     return night_page(request, "rounds/by_hand.html", round.night, round=round, form=form)
 
@@ -95,30 +113,3 @@ def start(request: HttpRequest, slug: str, pk: int, round_pk: int) -> HttpRespon
     round = _round(request, slug, pk, round_pk)
     rounds.start(round=round)
     return redirect(round.night)
-
-
-@login_required
-def wishes(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    night = night_to_run(request, slug, pk)
-    sent = {request.POST.get("form"): request.POST}
-    forms = {kind.value: WishForm(sent.get(kind), night=night, kind=kind) for kind in Wish.Kind}
-    for form in forms.values():
-        if form.is_valid():
-            with refusals_shown_on(form), rounds.keeping_a_proposal(night):
-                nights.add_wish(wish=form.wish())
-                return redirect("wishes", slug, pk)
-    return night_page(
-        request,
-        "rounds/wishes.html",
-        night,
-        forms=forms,
-        wishes=seats.wishes_of(night),
-        has_proposal=night.planned_rounds().exists(),
-    )
-
-
-@login_required
-@require_POST
-def delete_wish(request: HttpRequest, slug: str, pk: int, wish_pk: int) -> HttpResponse:
-    night_to_run(request, slug, pk).wishes.filter(pk=wish_pk).delete()
-    return redirect("wishes", slug, pk)

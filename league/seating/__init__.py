@@ -4,14 +4,15 @@ Pages use these names, so nothing here loads numba. Plans come from `league.seat
 """
 
 from league.seating.brief import Brief
-from league.seating.limits import MAX_PLAYERS, MAX_ROUNDS, SeatingError
-from league.seating.rounds import Repeats, Seating, repeats
+from league.seating.limits import MAX_PLAYERS, MAX_ROUNDS, MAX_TABLES, SeatingError
+from league.seating.rounds import Repeats, Seating, repeats, sit_out_too_often
 from league.seating.sizes import most_at_a_table, suggest_tables, table_sizes
 from league.seating.wishes import Apart, Beside, Chair, Wish, unmet_wishes
 
 __all__ = [
     "MAX_PLAYERS",
     "MAX_ROUNDS",
+    "MAX_TABLES",
     "Apart",
     "Beside",
     "Brief",
@@ -22,6 +23,7 @@ __all__ = [
     "Wish",
     "most_at_a_table",
     "repeats",
+    "sit_out_too_often",
     "suggest_tables",
     "table_sizes",
     "unmet_wishes",

@@ -11,7 +11,7 @@ from league.seating.history import History, times_sat_out
 from league.seating.layout import Numbers
 from league.seating.prices import REPEAT, TABLE_AWAY, WISH, Prices
 from league.seating.rounds import Seating, tables_of
-from league.seating.search import ALL_MOVES, BENCH_MOVES, Schedule, Search
+from league.seating.search import ALL_MOVES, BENCH_MOVES, Cooling, Search
 from league.seating.wishes import Beside
 
 
@@ -43,7 +43,7 @@ class Drafter:
         return np.array(rows)
 
     def _grant_wishes(self) -> Numbers:
-        schedule = Schedule(
+        cooling = Cooling(
             moves=ALL_MOVES,
             hot=0.4 * WISH,
             cold=0.03 * WISH,
@@ -51,7 +51,7 @@ class Drafter:
             attempts=8,
             moves_bench=True,
         )
-        found = self.search.improve(self.search.shuffled(), Prices(self.layout), schedule)
+        found = self.search.improve(self.search.shuffled(), Prices(self.layout), cooling)
         return found.plan.ravel()
 
     def _choose_bench(self, last_row: Numbers, so_far: Sequence[Seating]) -> Numbers:
@@ -64,13 +64,13 @@ class Drafter:
         wished = np.concatenate([playing, self._pair_off(bench)])
         # A trade with a long bench takes longer to price.
         effort = self.effort // (1 + len(bench) // 64)
-        schedule = Schedule(
+        cooling = Cooling(
             moves=BENCH_MOVES, hot=0.5 * REPEAT, cold=0.1 * REPEAT, effort=effort, moves_bench=True
         )
-        row = self._reconcile(fairest, wished, prices, schedule)
+        row = self._reconcile(fairest, wished, prices, cooling)
 
         prices.spread_meetings(self.tonight).avoid_benching(times_sat_out(self.layout, so_far[-1:]))
-        return self.search.improve(row, prices, schedule, self.layout.count_unmet(row)).plan.ravel()
+        return self.search.improve(row, prices, cooling, self.layout.count_unmet(row)).plan.ravel()
 
     def _pair_off(self, players: Numbers) -> Numbers:
         """Put those who wish to sit together in a run, because the search moves runs as one."""
@@ -90,21 +90,21 @@ class Drafter:
         everyone = np.array(self.layout.numbers(dict.fromkeys(self.brief.ranking)))
         ranked = everyone[~np.isin(everyone, bench)]
         prices = Prices(self.layout).follow_ranking(ranked)
-        schedule = Schedule(moves=ALL_MOVES, hot=TABLE_AWAY / 2, cold=0.2, effort=self.effort)
+        cooling = Cooling(moves=ALL_MOVES, hot=TABLE_AWAY / 2, cold=0.2, effort=self.effort)
         if not self.layout.bench:
             # Every round will have these same tables, so they get every round's effort.
-            schedule = replace(schedule, attempts=self.brief.rounds)
-        return self._reconcile(np.concatenate([ranked, bench]), row, prices, schedule)
+            cooling = replace(cooling, attempts=self.brief.rounds)
+        return self._reconcile(np.concatenate([ranked, bench]), row, prices, cooling)
 
     def _reconcile(
-        self, ideal: Numbers, wished: Numbers, prices: Prices, schedule: Schedule
+        self, ideal: Numbers, wished: Numbers, prices: Prices, cooling: Cooling
     ) -> Numbers:
         """Search from a row that is ideal but for the wishes, and from one that grants them."""
         unmet = self.layout.count_unmet(wished)
-        searches = [(ideal, schedule)]
+        searches = [(ideal, cooling)]
         if self.layout.wishes:
             # Some ways to grant the wishes can be reached only by breaking one on the way.
-            loosened = replace(schedule, hot=0.4 * WISH, effort=schedule.effort // 4, attempts=4)
-            searches += [(wished, schedule), (wished, loosened)]
+            loosened = replace(cooling, hot=0.4 * WISH, effort=cooling.effort // 4, attempts=4)
+            searches += [(wished, cooling), (wished, loosened)]
         results = [self.search.improve(start, prices, how, unmet) for start, how in searches]
         return min(results, key=lambda found: found.cost).plan.ravel()

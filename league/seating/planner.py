@@ -9,7 +9,7 @@ from league.seating.kernel import entry
 from league.seating.layout import Layout, Numbers
 from league.seating.prices import MAX_EARLIER, REPEAT, Prices
 from league.seating.rounds import Seating, tables_of
-from league.seating.search import ALL_MOVES, NIGHT_TRADES, REORDERINGS, TRADES, Schedule, Search
+from league.seating.search import ALL_MOVES, NIGHT_TRADES, REORDERINGS, TRADES, Cooling, Search
 from league.seating.wishes import Apart
 
 # Effort is counted in steps of the search, never in seconds, so a plan can be made again.
@@ -70,7 +70,7 @@ class _Planner:
         """Choose who meets whom. A tight plan comes early or never, so make many short attempts."""
         order_matters = not all(isinstance(wish, Apart) for wish in self.layout.wishes)
         effort = min(self.effort, _ATTEMPT_EFFORT_A_SEAT * self.seats)
-        schedule = Schedule(
+        cooling = Cooling(
             moves=ALL_MOVES if order_matters else TRADES,
             hot=0.32 * REPEAT,
             cold=0.18 * REPEAT,
@@ -78,11 +78,11 @@ class _Planner:
             attempts=self.effort // effort,
             stirs=True,
         )
-        return self._improve(rows, self._table_prices(), schedule)
+        return self._improve(rows, self._table_prices(), cooling)
 
     def _order_tables(self, rows: Numbers) -> Numbers:
         """Choose who plays before whom, with everyone at the table they have."""
-        schedule = Schedule(
+        cooling = Cooling(
             moves=REORDERINGS,
             hot=0.3 * REPEAT,
             cold=0.12 * REPEAT,
@@ -90,27 +90,27 @@ class _Planner:
             attempts=4,
         )
         prices = Prices(self.layout, self.brief.rounds).spread_neighbours(self.tonight)
-        return self._improve(rows, prices, schedule)
+        return self._improve(rows, prices, cooling)
 
     def _balance(self, rows: Numbers) -> Numbers:
         """Weigh meetings and neighbours together, for where one must give way to the other."""
-        schedule = Schedule(
+        cooling = Cooling(
             moves=ALL_MOVES, hot=0.25 * REPEAT, cold=0.1 * REPEAT, effort=self.effort // 4
         )
-        return self._improve(rows, self._table_prices().spread_neighbours(self.tonight), schedule)
+        return self._improve(rows, self._table_prices().spread_neighbours(self.tonight), cooling)
 
     def _break_ties(self, rows: Numbers) -> Numbers:
         earlier = History(self.layout, self.brief.earlier)
         prices = self._table_prices().spread_neighbours(self.tonight).break_ties(earlier)
         moves = ALL_MOVES if self.mixes_tables else REORDERINGS
         keeps_blocks = self.brief.ranking and self.brief.tables > 1
-        schedule = Schedule(
+        cooling = Cooling(
             moves=moves if keeps_blocks else moves + NIGHT_TRADES,
             hot=1 + min(MAX_EARLIER, float(earlier.met.max())) / 4,
             cold=0.2,
             effort=self.effort // 6,
         )
-        return self._improve(rows, prices, schedule)
+        return self._improve(rows, prices, cooling)
 
     def _table_prices(self) -> Prices:
         prices = Prices(self.layout, self.brief.rounds)
@@ -119,5 +119,5 @@ class _Planner:
             prices.spread_table_sizes(extra_rounds_crowded(self.layout, self.brief.played))
         return prices
 
-    def _improve(self, rows: Numbers, prices: Prices, schedule: Schedule) -> Numbers:
-        return self.search.improve(rows, prices, schedule, self.layout.count_unmet(rows[-1])).plan
+    def _improve(self, rows: Numbers, prices: Prices, cooling: Cooling) -> Numbers:
+        return self.search.improve(rows, prices, cooling, self.layout.count_unmet(rows[-1])).plan

@@ -1,9 +1,10 @@
 """One round's seating, and what repeats from one round to another."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Self
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,29 @@ class Seating:
 
     tables: tuple[tuple[int, ...], ...]
     sitting_out: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, by_number: Mapping[int, Iterable[int]], sitting_out: Iterable[int]) -> Self:
+        """Tables are numbered from 1. One that is not in use is empty, and keeps its number."""
+        numbers = range(1, max(by_number, default=0) + 1)
+        return cls(tuple(tuple(by_number.get(each, ())) for each in numbers), tuple(sitting_out))
+
+    @property
+    def everyone(self) -> set[int]:
+        return set(self.sitting_out).union(*self.tables)
+
+    @property
+    def in_use(self) -> dict[int, tuple[int, ...]]:
+        """By index, from 0."""
+        return {index: players for index, players in enumerate(self.tables) if players}
+
+    def swapped(self, first: int, second: int) -> "Seating":
+        other = {first: second, second: first}
+        *tables, sitting_out = (
+            tuple(other.get(player, player) for player in group)
+            for group in (*self.tables, self.sitting_out)
+        )
+        return Seating(tuple(tables), sitting_out)
 
 
 @dataclass(frozen=True)
@@ -43,3 +67,11 @@ def repeats(seatings: Sequence[Seating]) -> Repeats:
         meetings=sum(times > 1 for times in met.values()),
         neighbours=sum(times > 1 for times in followed.values()),
     )
+
+
+def sit_out_too_often(seatings: Sequence[Seating]) -> set[int]:
+    """Those with two turns more than someone else who is there for every round."""
+    turns = Counter(player for seating in seatings for player in seating.sitting_out)
+    stayers = set.intersection(*(each.everyone for each in seatings)) if seatings else set()
+    fewest = min((turns[player] for player in stayers), default=0)
+    return {player for player in stayers if turns[player] > fewest + 1}

@@ -23,7 +23,7 @@ _STIRS_A_SEAT = 30
 
 
 @dataclass(frozen=True, kw_only=True)
-class Schedule:
+class Cooling:
     moves: tuple[int, ...]
     hot: float
     cold: float
@@ -52,24 +52,24 @@ class Search:
         return np.array(self.chance.sample(range(self.layout.players), self.layout.players))
 
     def improve(
-        self, start: Numbers, prices: Prices, schedule: Schedule, unmet_wishes: int = 0
+        self, start: Numbers, prices: Prices, cooling: Cooling, unmet_wishes: int = 0
     ) -> Found:
         """A plan no dearer than `start`. `unmet_wishes` are known not to hold, in each round."""
         room, players = self._room, self.layout.players
         best_plan = room["best_plan"][: prices.rounds, :players]
         best_plan[:] = start
-        self._set_up(prices, schedule)
+        self._set_up(prices, cooling)
         room["floor"] = prices.floor + unmet_wishes * prices.rounds * WISH
         entry.take_seats(room)
-        for _ in range(schedule.attempts):
+        for _ in range(cooling.attempts):
             if room["best_cost"] == room["floor"]:
                 break
-            if schedule.stirs:
+            if cooling.stirs:
                 entry.anneal(room, _STIRS_A_SEAT * best_plan.size, _STIRRING, _STIRRING)
-            entry.anneal(room, schedule.effort, float(schedule.hot), float(schedule.cold))
+            entry.anneal(room, cooling.effort, float(cooling.hot), float(cooling.cold))
         return Found(best_plan.astype(np.int64), int(room["best_cost"]))
 
-    def _set_up(self, prices: Prices, schedule: Schedule) -> None:
+    def _set_up(self, prices: Prices, cooling: Cooling) -> None:
         room, players = self._room, self.layout.players
         room["rounds"] = prices.rounds
         for name in ("meeting", "following", "resting", "sitting"):
@@ -77,6 +77,6 @@ class Search:
         room["crowding"][:players] = prices.crowding
         for name in ("meeting_step", "following_step", "crowding_step"):
             room[name] = getattr(prices, name)
-        room["open_seats"] = players if schedule.moves_bench else self.layout.seated
-        room["menu"][: len(schedule.moves)] = schedule.moves
-        room["menu_length"] = len(schedule.moves)
+        room["open_seats"] = players if cooling.moves_bench else self.layout.seated
+        room["menu"][: len(cooling.moves)] = cooling.moves
+        room["menu_length"] = len(cooling.moves)

@@ -76,5 +76,4 @@ def wishes_among(players: Collection[int], wishes: Sequence[Wish]) -> list[Wish]
 
 
 def unmet_wishes(seating: Seating, wishes: Sequence[Wish]) -> list[Wish]:
-    present = set(seating.sitting_out).union(*seating.tables)
-    return [wish for wish in wishes_among(present, wishes) if not wish.is_met(seating)]
+    return [wish for wish in wishes_among(seating.everyone, wishes) if not wish.is_met(seating)]

@@ -7,13 +7,13 @@ from league.common.responses import download
 from league.common.spreadsheets import CONTENT_TYPES
 from league.models import League
 from league.sheets import exports
-from league.standings.selection import Filters
+from league.standings.selection import Selection
 
 
 @require_safe
 def export_table(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
     league = league_to_see(request, slug)
-    filters = Filters.of(request, league)
+    filters = Selection.of(request, league)
     rows = filters.in_order(filters.board().rows)
     return _download(league, "standings", kind, exports.standings(rows, kind))
 

@@ -1,11 +1,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from django.db.models import F
-
 from league.common import spreadsheets as writing
 from league.common.names import Name
-from league.models import Hand, League, Player
+from league.models import League, Player
 from league.sheets.reading import exported
 from league.sheets.reading.results import FEWEST_PLAYERS, Occasion, Person, Result
 from league.standings import Standing
@@ -36,10 +34,10 @@ def standings(rows: Sequence[Standing[Player]], kind: str) -> bytes:
 def _results(league: League) -> Iterator[Result]:
     # One query for deals and hands, so that a result coming in cannot fall between two.
     hands = list(
-        Hand.objects.filter(deal__league=league, deal__is_void=False)
-        .order_by(F("deal__date").asc(nulls_first=True), "deal_id", "pk")
+        league.deals.counted()
+        .in_order_of_play("hands")
         .values_list(
-            "deal__uuid", "deal__date", "deal__night", "deal__loser", "player", "seat", "place"
+            "uuid", "date", "night", "loser", "hands__player", "hands__seat", "hands__place"
         )
     )
     people = {

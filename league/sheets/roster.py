@@ -56,7 +56,11 @@ class Roster:
             if person.code in by_code:
                 return by_code[person.code]
             name = person.name
-            meanings = [by_key.get(name.key), *self._once_meant[digest(name)]]
+            meanings = [
+                pk
+                for each in dict.fromkeys([name, name.run_together])
+                for pk in (by_key.get(each.key), *self._once_meant[digest(each)])
+            ]
             known = {
                 self.label(self.now(pk)): pk
                 for pk in reversed(meanings)

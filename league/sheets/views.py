@@ -11,12 +11,11 @@ from django.template.defaultfilters import pluralize
 from league.access.pages import league_page
 from league.access.visitors import league_to_run
 from league.common.errors import Refusal
-from league.common.responses import confirm, organiser
+from league.common.responses import confirm, organiser, refusals_shown_on
 from league.models import Import
-from league.sheets import imports
-from league.sheets import preview as import_planning
+from league.sheets import imports, previews
 from league.sheets.forms import UploadForm
-from league.sheets.preview import Plan
+from league.sheets.previews import Preview
 from league.sheets.reading.inquiry import ALL_UNCLEAR, SKIP
 
 ANSWER = "answer-"
@@ -30,7 +29,8 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         file = form.cleaned_data["file"]
         details = {"file_name": file.name, "content": file.read()}
-        return redirect(imports.keep_draft(league=league, by=organiser(request), **details))
+        with refusals_shown_on(form):
+            return redirect(imports.keep_draft(league=league, by=organiser(request), **details))
     done = league.imports.filter(draft=None).defer("undated_deal_ids")
     done = done.annotate(deal_count=Count("deals")).order_by("-pk")
     return league_page(request, "sheets/imports.html", league, form=form, imports=done)
@@ -69,43 +69,44 @@ def _preview(request: HttpRequest, record: Import, content: bytes) -> HttpRespon
         k.removeprefix(ANSWER): v for k, v in request.POST.dict().items() if k.startswith(ANSWER)
     }
     try:
-        plan = import_planning.plan(league=league, content=content, answers=answers)
+        preview = previews.of(league=league, content=content, answers=answers)
     except Refusal as refusal:
         record.delete()
         messages.error(request, f"{record} was not imported. {refusal}")
         return redirect("imports", league.slug)
 
-    count = len(plan.new_results)
+    count = len(preview.new_results)
     # The button carries the count that was previewed, so a changed answer is previewed first.
-    if count and not plan.inquiry.unanswered and request.POST.get("add") == str(count):
-        imports.carry_out(plan=plan, record=record)
+    if count and not preview.inquiry.unanswered and request.POST.get("add") == str(count):
+        imports.carry_out(preview=preview, record=record)
         messages.success(request, f"Added {count:,} deal{pluralize(count)} from {record}.")
         return redirect(league)
 
-    unanswered = plan.inquiry.unanswered
-    answered = [each for each in plan.inquiry.questions.values() if each.answer is not None]
+    unanswered = preview.inquiry.unanswered
+    answered = [each for each in preview.inquiry.questions.values() if each.answer is not None]
     is_skipping = answers.get(ALL_UNCLEAR) == SKIP
     return league_page(
         request,
         "sheets/import_preview.html",
         league,
         record=record,
-        plan=plan,
+        preview=preview,
         count=count,
         unanswered=len(unanswered),
         questions=unanswered[:QUESTIONS_AT_A_TIME] + answered[:2000],
         is_skipping=is_skipping,
         can_skip=is_skipping or any(SKIP in each.options for each in unanswered),
-        tally=_tally(plan),
-        dates=sorted({each.date for each in plan.new_results if each.date}),
+        tally=_tally(preview),
+        dates=sorted({each.date for each in preview.new_results if each.date}),
     )
 
 
-def _tally(plan: Plan) -> list[tuple[str, bool, int, int]]:
+def _tally(preview: Preview) -> list[tuple[str, bool, int, int]]:
     """Each player's name, whether they are new, and the losses and deals to be added."""
-    results = plan.new_results
-    deals = Counter(plan.identities[person] for each in results for person in each.players)
-    losses = Counter(plan.identities[each.loser] for each in results)
+    results = preview.new_results
+    deals = Counter(preview.identities[person] for each in results for person in each.players)
+    losses = Counter(preview.identities[each.loser] for each in results)
     return sorted(
-        (plan.roster.label(who), not isinstance(who, int), losses[who], deals[who]) for who in deals
+        (preview.roster.label(who), not isinstance(who, int), losses[who], deals[who])
+        for who in deals
     )

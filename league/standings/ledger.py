@@ -37,14 +37,15 @@ class Ledger:
     def from_deals(
         cls, days: Integers, ids: Integers, sizes: Integers, losers: Integers, players: Integers
     ) -> Self:
-        """`players` lists each deal's players in turn."""
+        """In the order played. `players` lists each deal's players in turn."""
         day, deal, size, loser = (np.repeat(column, sizes) for column in (days, ids, sizes, losers))
-        return cls(day, deal, size, players, players == loser)._in_order()
+        return cls(day, deal, size, players, players == loser)
 
-    def updated(self, deal_ids: Sequence[int], as_they_are_now: Self) -> Self:
-        others = self.where(~np.isin(self.deal, deal_ids))
+    def with_days_replaced(self, days: Sequence[int], as_they_are_now: Self) -> Self:
+        others = self.where(~np.isin(self.day, days))
         pairs = zip(others._columns, as_they_are_now._columns, strict=True)
-        return type(self)(*map(np.concatenate, pairs))._in_order()
+        joined = type(self)(*map(np.concatenate, pairs))
+        return joined.where(np.argsort(joined.day, kind="stable"))
 
     def where(self, keep: Mask | Integers | slice) -> Self:
         """`keep` must hold or drop each deal whole."""
@@ -109,10 +110,6 @@ class Ledger:
     @property
     def _columns(self) -> tuple[Any, ...]:
         return self.day, self.deal, self.size, self.player, self.lost
-
-    def _in_order(self) -> Self:
-        # One key and a stable sort, which is quick when nearly everything is in order already.
-        return self.where(np.argsort(self.day << 40 | self.deal, kind="stable"))
 
 
 def _form(lost: Mask) -> Form:

@@ -8,10 +8,11 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Aggregate, CharField, QuerySet
+from django.db.models import Aggregate, CharField, OuterRef, Q, Subquery
 from django.db.models.functions import Cast
 
-from league.models import Change, Deal, League
+from league.models import Change, Hand, League
+from league.models.results import DealQuerySet
 from league.standings.ledger import UNDATED, Ledger
 
 
@@ -25,12 +26,12 @@ class _Listed(Aggregate):
         return self.as_sql(compiler, connection, template="STRING_AGG(%(expressions)s::text, ' ')")
 
 
-def of_deals(deals: QuerySet[Deal]) -> Ledger:
+def of_deals(deals: DealQuerySet) -> Ledger:
+    hands = Hand.objects.filter(deal=OuterRef("pk")).order_by().values("deal")
     rows = list(
-        deals.filter(is_void=False)
-        .values("pk")
-        .annotate(player_ids=_Listed("hands__player"))
-        .order_by()
+        deals.counted()
+        .in_order_of_play()
+        .annotate(player_ids=Subquery(hands.annotate(ids=_Listed("player")).values("ids")))
         # As text, because making a hundred thousand dates would take longer than the query.
         .values_list(Cast("date", CharField()), "pk", "size", "loser", "player_ids")
     )
@@ -44,16 +45,18 @@ def of_deals(deals: QuerySet[Deal]) -> Ledger:
 
 
 def of_league(league: League) -> Ledger:
-    """Loaded once for each `League.history`. After that, the deals' logs say which to reload."""
-    kept, changes = _kept(league.history), Change.objects.filter(deal__league=league)
+    """Loaded once for each `ledger_key`. After that, the deals' logs say which days to reload."""
+    kept, changes = _kept(league.ledger_key), Change.objects.filter(deal__league=league)
     with kept.lock:
         if kept.ledger is None:
             kept.last_change = changes.values_list("pk", flat=True).first() or 0
             kept.ledger = of_deals(league.deals.all())
-        elif news := dict(changes.filter(pk__gt=kept.last_change).values_list("pk", "deal")):
-            changed = list(news.values())
-            kept.ledger = kept.ledger.updated(
-                changed, of_deals(Deal.objects.filter(pk__in=changed))
+        elif news := dict(changes.filter(pk__gt=kept.last_change).values_list("pk", "deal__date")):
+            dates = set(news.values())
+            on_those_days = Q(date__in=dates) | Q(date=None) if None in dates else Q(date__in=dates)
+            kept.ledger = kept.ledger.with_days_replaced(
+                [day.toordinal() if day else UNDATED for day in dates],
+                of_deals(league.deals.filter(on_those_days)),
             )
             kept.last_change = max(news)
         return kept.ledger
@@ -67,7 +70,7 @@ class _Kept:
 
 
 @lru_cache(maxsize=16)
-def _kept(history: UUID) -> _Kept:
+def _kept(ledger_key: UUID) -> _Kept:
     return _Kept()
 
 

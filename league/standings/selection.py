@@ -24,7 +24,7 @@ _TABLE_SIZES = {"": None} | {str(size): size for size in range(2, MAX_PLAYERS + 
 
 
 @dataclass(frozen=True)
-class Filters:
+class Selection:
     league: League
     season: Season | None
     night: Night | None

@@ -7,8 +7,16 @@ from functools import cached_property, lru_cache
 from uuid import UUID
 
 from league.models import League, Night, Player, Season
-from league.nights import knockout
-from league.standings import MEASURES, Standing, chart, deals_to_qualify, ledgers, ranked, rating
+from league.standings import (
+    MEASURES,
+    Standing,
+    chart,
+    deals_to_qualify,
+    knockout,
+    ledgers,
+    ranked,
+    rating,
+)
 from league.standings.ledger import Ledger
 
 Rows = list[Standing[Player]]
@@ -128,10 +136,6 @@ def of_night(night: Night, *, loaded: Iterable[Player] = ()) -> Rows:
     """`loaded` are players who need not be fetched again."""
     tonight = board(night.league, night=night)
     return replace(tonight, loaded={player.pk: player for player in loaded}).ranking
-
-
-def season_of(night: Night) -> Season | None:
-    return night.league.seasons.filter(starts_on__lte=night.date, ends_on__gte=night.date).first()
 
 
 @lru_cache(maxsize=8)

@@ -10,17 +10,17 @@ from league.access.visitors import league_to_see
 from league.models import Night, Report
 from league.standings import profiles
 from league.standings.rating import chance_among_three_average_players
-from league.standings.selection import Filters
+from league.standings.selection import Selection
 
 
 @require_safe
 def table(request: HttpRequest, slug: str) -> HttpResponse:
     league = league_to_see(request, slug)
-    filters = Filters.of(request, league)
+    filters = Selection.of(request, league)
     board = filters.board()
     example = board.row_of(filters.player) or next(iter(board.rows), None)
     upcoming = league.nights.filter(status=Night.Status.PLANNED, date__gte=league.tonight())
-    unanswered = Report.objects.waiting().filter(table__night__league=league)
+    unanswered = league.nights.filter(pk__in=Report.objects.waiting().values("table__night"))
     return league_page(
         request,
         "standings/standings.html",
@@ -34,7 +34,9 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         chart=lambda: board.chart(including=filters.player),
         open_night=league.nights.filter(status=Night.Status.OPEN).first(),
         next_night=upcoming.last(),
-        unanswered=league.nights.filter(pk__in=unanswered.values("table__night")),
+        unanswered=unanswered,
+        is_decided=bool(filters.season)
+        and all(each.season() != filters.season for each in unanswered),
         has_players=bool(board.rows) or league.players.exists(),
     )
 
@@ -43,7 +45,7 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
 def luck(request: HttpRequest, slug: str) -> HttpResponse:
     """The only page that fits the rating, so no other ever waits for it."""
     league = league_to_see(request, slug)
-    filters = Filters.of(request, league)
+    filters = Selection.of(request, league)
     board = filters.board()
     ratings = board.ratings
     rows = sorted(board.rows, key=lambda row: round(ratings.of(row.who.pk).value, 6))
@@ -78,7 +80,7 @@ def player(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     who = get_object_or_404(league.players, pk=pk)
     if who.person != who:
         return redirect(who.person)
-    filters = Filters.of(request, league)
+    filters = Selection.of(request, league)
     board, profile = filters.board(), profiles.of(who, filters.season)
     people = league.players.in_bulk()
     newest_first = sorted(

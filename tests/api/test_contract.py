@@ -19,18 +19,27 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from games.services import schedules
+from league.accounts import invitations
 from league.attendance import services as attendance
-from league.common.names import parse_names
-from league.leagues import services as leagues
-from league.models import Season, Token, Wish
-from league.nights import services as nights
+from league.common.names import Name, parse_names
+from league.merges import services as merges
+from league.models import Account, Token
 from league.players import services as players
-from league.results import deals
+from league.results import corrections
 from league.rounds import services as rounds
+from league.sheets import imports
+from league.wishes import services as wishes
 from tests import world as worlds
 from tests.api.conftest import Script
 from tests.games.helpers import plan, play_everything, tournament, upload
-from tests.league.helpers import FRIDAY, Phone, lose
+from tests.league.helpers import (
+    FRIDAY,
+    Phone,
+    lose,
+    new_league,
+    new_night,
+    new_season,
+)
 from tests.site import PATIENCE, ROOT
 
 EXAMPLES_AN_OPERATION = 25
@@ -57,18 +66,22 @@ def add_more_of_everything(world):
     league, night, family = world.league, world.night, world.family
     rounds.propose(night=night)
     lose(night, family, "EFG")
-    deals.correct(deal=world.deal, loser=family["C"], by=world.host)
+    corrections.correct(deal=world.deal, loser=family["C"], by=world.host)
     Phone(night, table=2).tap("E")
     attendance.arrive(
         night=night, players=players.add(league=league, names=parse_names("X, Y")).new
     )
     lose(night, family, "A")
-    nights.add_wish(wish=Wish(night=night, kind="apart", player=family["B"], other=family["F"]))
+    wishes.add(night=night, kind="apart", player=family["B"], other=family["F"])
     rounds.propose(night=night)
     night.tables.create(number=9)
-    nights.create(league=league, date=FRIDAY)
-    leagues.create(name="Another", organiser=world.host)
-    leagues.save_season(season=Season(league=league), name="B", starts_on=FRIDAY, ends_on=FRIDAY)
+    new_night(league, date=FRIDAY)
+    new_league("Another", organiser=world.host)
+    new_season(league, name="B", starts_on=FRIDAY, ends_on=FRIDAY)
+    merges.merge(source=family["B"], target=players.add(league=league, names=[Name("Z")]).new[0])
+    imports.keep_draft(league=league, file_name="more.csv", content=b"", by=world.host)
+    invitations.invite(league=league)
+    league.organisers.add(Account.objects.create_user("second"))
     upload("another")
     schedules.start(plan(), at=None, repeat="daily")
     tournament(deals=6)

@@ -56,6 +56,7 @@ def test_a_tap_kept_while_its_link_was_replaced_is_sent_from_the_new_link(room):
     press(phone, "Anu")
     old = phone.url
     press(host, "Replace this link")
+    press(host, "Replace the link")
     expect(host.get_by_label("Table 1")).not_to_have_value(old)
     phone.context.set_offline(False)
     expect(phone.get_by_role("heading", name="Nothing here")).to_be_visible()

@@ -8,9 +8,9 @@ from django.test import Client
 from django.urls import reverse
 
 from league.accounts import tokens
-from league.leagues import services as leagues
 from league.models import Account, League
 from tests import world as worlds
+from tests.league.helpers import new_league
 
 pytestmark = pytest.mark.django_db
 
@@ -32,7 +32,7 @@ TABLE_OF_ACCESS = [
     (NOBODY, ORGANISERS, "run-again"),
     (ORGANISERS, OWNER, "upload-bot"),
     (OPERATOR, OPERATOR, "uploaders"),
-    (NOBODY, {"organiser"}, "revoke-token"),
+    ({"organiser"}, {"organiser"}, "revoke-token"),
     (OWNER, OWNER, "cancel-tournament delete-tournament end-schedule"),
     (OWNER, NOBODY, "bot-source view-of-the-fault"),
     (NOBODY, OWNER, "change-tournament pause-schedule resume-schedule retire-bot bring-back-bot"),
@@ -43,10 +43,11 @@ TABLE_OF_ACCESS = [
     (OWNER, OWNER, "imports import undo-import league-settings delete-league join"),
     (OWNER, OWNER, "new-season edit-season players edit-player make-anonymous deal"),
     (OWNER, OWNER, "new-night edit-night delete-night people wishes by-hand sheet"),
-    (NOBODY, OWNER, "delete-season replace-viewer-link invite withdraw-invitation"),
-    (NOBODY, OWNER, "remove-organiser merge-player delete-player undo-merge void-deal"),
+    (OWNER, OWNER, "delete-season remove-organiser delete-player"),
+    (OWNER, OWNER, "replace-viewer-link replace-tv-link replace-table-link"),
+    (NOBODY, OWNER, "invite withdraw-invitation read-names merge-player undo-merge void-deal"),
     (NOBODY, OWNER, "close-night reopen-night settle-knockout merge-table delete-wish"),
-    (NOBODY, OWNER, "propose swap start-round show-codes replace-tv-link replace-table-link"),
+    (NOBODY, OWNER, "propose swap start-round show-codes play-off"),
     # A table. Another table's link opens that table, but none of this one's deals or reports.
     ({"another table’s link", *TABLE}, NOBODY, "table table-rules"),
     (NOBODY, {"another table’s link", *TABLE}, "report deal-in"),
@@ -68,7 +69,11 @@ TABLE_OF_ACCESS = [
     (OWNER, OWNER, "api:wish-list api:night-who-is-out"),
     (NOBODY, OWNER, "api:night-close api:night-reopen api:round-start"),
     (NOBODY, OWNER, "api:attendance-detail api:wish-detail api:report-answer"),
-    (NOBODY, OWNER, "api:table-merge api:table-deal-in"),
+    (NOBODY, OWNER, "api:table-merge api:table-deal-in api:night-play-off"),
+    (OWNER, OWNER, "api:import-list api:import-detail api:merge-list api:invitation-list"),
+    (OWNER, NOBODY, "api:organiser-list"),
+    (NOBODY, OWNER, "api:import-preview api:import-add api:merge-detail api:invitation-detail"),
+    (NOBODY, OWNER, "api:organiser-remove"),
 ]
 ROWS = {name: (read, write) for read, write, names in TABLE_OF_ACCESS for name in names.split()}
 
@@ -99,7 +104,7 @@ class Visitor:
 
     def _new_account(self):
         account = Account.objects.create_user("other", is_superuser=self.role == "operator")
-        leagues.create(name="Other", organiser=account)
+        new_league("Other", organiser=account)
         return account
 
     def address_of(self, route, parameters, **instead):
@@ -176,7 +181,7 @@ def test_a_private_league_answers_as_one_that_does_not_exist(role):
 
 
 def test_a_new_leagues_address_does_not_tell_whether_its_name_is_taken(host):
-    first, second = (leagues.create(name="Family", organiser=host) for _ in range(2))
+    first, second = (new_league("Family", organiser=host) for _ in range(2))
     assert len(first.slug) == len(second.slug) > len("family")
 
 

@@ -5,4 +5,4 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def repeatable_seatings(monkeypatch):
-    monkeypatch.setattr("league.rounds.services.randbits", random.Random(1).getrandbits)
+    monkeypatch.setattr("league.nights.briefing.randbits", random.Random(1).getrandbits)

@@ -1,17 +1,22 @@
+from dataclasses import replace
 from datetime import date, timedelta
 from uuid import uuid4
 
 from django.db.models import F
 
 from league.attendance import services as attendance
-from league.models import Deal, Night
-from league.nights import hall as room
-from league.nights import seats
+from league.leagues import services as leagues
+from league.models import Deal, Night, Report, Round, Season
+from league.nights import hall, seats
 from league.nights import services as nights
-from league.results import deals, reports
+from league.players import services as players
+from league.results import recording, reports
+from league.results.admission import NewDeal
 from league.rounds import services as rounds
+from league.seasons import services as seasons
 from league.seating import Seating
 from league.standings import services as standings
+from league.wishes import services as wishes
 
 FRIDAY = date(2026, 1, 16)
 
@@ -20,12 +25,44 @@ def some(family, initials):
     return [family[initial] for initial in initials]
 
 
-def initials(players):
-    return "".join(player.name[0] for player in players)
+def initials(people):
+    return "".join(player.name[0] for player in people)
+
+
+def new_league(name, organiser=None, **settings):
+    usual = leagues.LeagueSettings.usual(name)
+    return leagues.create(settings=replace(usual, **settings), organiser=organiser)
+
+
+def edit_league(league, **settings):
+    leagues.update(league=league, settings=replace(leagues.LeagueSettings.of(league), **settings))
+
+
+def new_season(league, name, starts_on, ends_on):
+    details = seasons.SeasonDetails(name=name, starts_on=starts_on, ends_on=ends_on)
+    return seasons.save(season=Season(league=league), details=details)
+
+
+def edit_player(player, **details):
+    players.update(player=player, details=replace(players.PlayerDetails.of(player), **details))
+
+
+def new_night(league, **set_up):
+    return nights.create(league=league, set_up=replace(nights.SetUp.for_tonight(league), **set_up))
+
+
+def edit_night(night, **set_up):
+    nights.update(night=night, set_up=replace(nights.SetUp.of(night), **set_up))
+
+
+def wish(night, family, kind, player, other=None, **chair):
+    return wishes.add(
+        night=night, kind=kind, player=family[player], other=family.get(other), **chair
+    )
 
 
 def planned_night(family, who, date=FRIDAY, **set_up):
-    night = nights.create(league=family["A"].league, date=date, **set_up)
+    night = new_night(family["A"].league, date=date, **set_up)
     attendance.tick(night=night, players=some(family, who))
     return night
 
@@ -55,12 +92,10 @@ def lose(night, family, losers):
     round = night.current_round()
     for loser in some(family, losers):
         table = round.seats.get(player=loser).table
-        players = seats.in_play(round, table)
-        with nights.changing(night):
-            deal = deals.record(
-                night=night, round=round, table=table, players=players, loser=loser, by=None
-            )
-    return deal
+        deal = NewDeal(seats.in_play(round, table), loser, table, round)
+        (pk,) = recording.record([deal], by=None)
+    night.refresh_from_db()
+    return Deal.objects.get(pk=pk)
 
 
 def tally(night):
@@ -68,11 +103,16 @@ def tally(night):
 
 
 def losers(night):
-    return initials(deal.loser for deal in night.deals.counted())
+    return initials(deal.loser for deal in night.deals.counted().in_order_of_play())
 
 
 def minutes_pass(minutes=10):
-    Deal.objects.update(recorded_at=F("recorded_at") - timedelta(minutes=minutes))
+    earlier = timedelta(minutes=minutes)
+    Round.objects.update(started_at=F("started_at") - earlier)
+    Deal.objects.update(recorded_at=F("recorded_at") - earlier)
+    Report.objects.update(
+        received_at=F("received_at") - earlier, reconsidered_at=F("reconsidered_at") - earlier
+    )
 
 
 class Phone:
@@ -83,7 +123,7 @@ class Phone:
         self.look()
 
     def look(self):
-        tables = room.of(Night.objects.get(pk=self.night_id)).tables
+        tables = hall.of(Night.objects.get(pk=self.night_id)).tables
         self.page = next(each for each in tables if each.table.number == self.table_number)
         return self
 

@@ -11,14 +11,17 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from engine import Rules
 from league.attendance import services as attendance
-from league.common.names import Name, parse_names
-from league.leagues import services as leagues
-from league.models import League, Wish
+from league.common.names import parse_names
+from league.models import League
 from league.nights import services as nights
 from league.players import services as players
 from league.rounds import services as rounds
+from league.wishes import services as wishes
 from tests.league.helpers import (
     FRIDAY,
+    edit_league,
+    edit_night,
+    edit_player,
     lose,
     losers,
     open_night,
@@ -66,9 +69,7 @@ def test_any_name_gets_an_address_of_its_own(league, host_client, name):
 def test_the_rules_page_tells_the_game_as_this_league_or_night_plays_it(
     league, family, host_client
 ):
-    leagues.update(
-        league=league, rules=Rules(trump="thrown"), loser_word="donkey", thulla_word="vettu"
-    )
+    edit_league(league, rules=Rules(trump="thrown"), loser_word="donkey", thulla_word="vettu")
     page = host_client.get("/leagues/family/rules/")
     for phrase in ["<strong>donkey</strong>", "<strong>vettu</strong>", "card that they throw"]:
         assertContains(page, phrase)
@@ -81,16 +82,14 @@ def test_the_rules_page_tells_the_game_as_this_league_or_night_plays_it(
 def test_a_new_night_repeats_the_last_set_up_with_its_regulars_and_wishes(family, host_client):
     last = open_night(family, "ABCD", format="swiss", place="Nani’s", round_count=6)
     for other in "BD":
-        nights.add_wish(
-            wish=Wish(night=last, kind="beside", player=family["A"], other=family[other])
-        )
-    players.update(player=family["D"], name=Name("Dev"), is_guest=True, is_retired=False)
+        wishes.add(night=last, kind="beside", player=family["A"], other=family[other])
+    edit_player(family["D"], name="Dev", is_guest=True)
 
     form = host_client.get("/leagues/family/nights/new/").context["form"]
     host_client.post("/leagues/family/nights/new/", as_shown(form))
     night = last.league.nights.first()
     assert (night.format, night.place, night.round_count) == ("swiss", "Nani’s", 6)
-    assert list(map(str, attendance.present(night))) == ["Anu", "Bilal", "Chandra"]
+    assert list(map(str, night.present())) == ["Anu", "Bilal", "Chandra"]
     assert list(map(str, night.wishes.all())) == ["Seat Anu beside Bilal"]
 
 
@@ -279,5 +278,5 @@ def test_a_page_stops_polling_once_its_night_is_closed_and_past(family, client):
     assertContains(client.get(url), "every 2s")
     nights.close(night=night)
     assertNotContains(client.get(url), 'hx-trigger="every')
-    nights.update(night=night, date=night.league.tonight())
+    edit_night(night, date=night.league.tonight())
     assertContains(client.get(url), "every 2s")

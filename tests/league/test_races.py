@@ -2,15 +2,15 @@ from uuid import uuid4
 
 import pytest
 
-from league.accounts import services as accounts
+from league.accounts import invitations
 from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.common.names import parse_names
+from league.merges import services as merges
 from league.models import Account, Invitation, League, Night, Report, Round
 from league.nights import services as nights
-from league.players import merging
 from league.players import services as players
-from league.results import paper, reports
+from league.results import reports, score_sheets
 from league.rounds import services as rounds
 from tests.league.helpers import Phone, losers, open_night, seated, some
 from tests.league.sheets.helpers import GRID, carry_out, plan
@@ -84,7 +84,7 @@ def test_two_hosts_seating_one_latecomer_seat_them_once(night, family):
 
 def test_a_sheet_sent_twice_at_once_is_added_once(night, family, host):
     sheet = {"players": some(family, "ABC"), "losers": some(family, "AAB")}
-    race(*[lambda: paper.type_in(night=fresh(night), by=host, **sheet)] * 2)
+    race(*[lambda: score_sheets.type_in(night=fresh(night), by=host, **sheet)] * 2)
     assert losers(night) == "AAB"
 
 
@@ -96,7 +96,7 @@ def test_one_file_imported_twice_at_once_is_added_once(league):
 
 def test_a_merge_racing_a_tap_loses_nothing(night, family):
     phone = Phone(night)
-    race(lambda: phone.tap("A"), lambda: merging.merge(source=family["A"], target=family["L"]))
+    race(lambda: phone.tap("A"), lambda: merges.merge(source=family["A"], target=family["L"]))
     for report in Report.objects.waiting():
         phone.answer(report, "count")
     assert losers(night) == "L"
@@ -108,10 +108,10 @@ def test_one_name_added_twice_at_once_makes_one_player(league):
 
 
 def test_the_set_up_link_makes_one_operator():
-    link = accounts.set_up_invitation().pk
+    link = invitations.set_up_invitation().pk
 
     def accept(name):
-        accounts.accept(invitation=Invitation(pk=link), account=Account(username=name))
+        invitations.accept(invitation=Invitation(pk=link), account=Account(username=name))
 
     race(lambda: accept("first"), lambda: accept("second"))
     assert list(Account.objects.values_list("is_superuser", flat=True)) == [True]

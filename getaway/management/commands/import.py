@@ -2,7 +2,6 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
@@ -10,8 +9,7 @@ from getaway.management import base
 from league.common.names import tidy
 from league.leagues import services as leagues
 from league.models import Import
-from league.sheets import imports
-from league.sheets import preview as import_planning
+from league.sheets import imports, previews
 from league.sheets.reading.inquiry import ALL_UNCLEAR, KEYS, SKIP, Inquiry, Question
 from league.sheets.reading.results import MAX_BYTES
 
@@ -49,20 +47,15 @@ class Command(base.DatabaseCommand):
             raise CommandError("Give --league a name of 1 to 80 characters.")
 
         league = leagues.find(name)
-        plan = import_planning.plan(league=league, content=content, answers=_answers(options))
-        self._report(plan.inquiry, dry_run)
-        outcome = {
-            "deals": len(plan.new_results),
-            "players": len(plan.new_names),
-            "already_there": len(plan.already_there),
-        }
-        if plan.new_results and not dry_run:
+        preview = previews.of(league=league, content=content, answers=_answers(options))
+        self._report(preview.inquiry, dry_run)
+        outcome = preview.counts
+        if preview.new_results and not dry_run:
             with transaction.atomic():
-                league = league or leagues.create(
-                    name=name, organiser=None, time_zone=settings.TIME_ZONE
-                )
+                settings = leagues.LeagueSettings.usual(name)
+                league = league or leagues.create(settings=settings, organiser=None)
                 imports.carry_out(
-                    plan=plan, record=Import(league=league, file_name=tidy(file.name)[:200])
+                    preview=preview, record=Import(league=league, file_name=tidy(file.name)[:200])
                 )
 
         if options["json"]:
@@ -74,10 +67,9 @@ class Command(base.DatabaseCommand):
             )
 
     def _report(self, inquiry: Inquiry, dry_run: bool) -> None:
-        for question in inquiry.questions.values():
-            given = inquiry.answers.get(question.key, "").strip()
-            if given and given.casefold() != (question.answer or "").casefold():
-                raise CommandError(f"{given} is not one of the choices. {_how_to_answer(question)}")
+        if question := inquiry.misanswered:
+            given = inquiry.answers[question.key].strip()
+            raise CommandError(f"{given} is not one of the choices. {_how_to_answer(question)}")
         if unanswered := inquiry.unanswered:
             first, others = unanswered[0], len(unanswered) - 1
             more = f" Questions after this one: {others:,}." if others else ""

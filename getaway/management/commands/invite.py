@@ -4,14 +4,14 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from getaway.management import base
-from league.accounts import services as accounts
+from league.accounts import invitations
 
 
 class Command(base.DatabaseCommand):
     help = "Print the link that creates the operator of a new site."
 
     def handle(self, **options: Any) -> None:
-        invitation = accounts.set_up_invitation()
+        invitation = invitations.set_up_invitation()
         if invitation is None:
             raise CommandError("This site has its operator, who can invite others from a league.")
         if not settings.SITE_URL:

@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 from getaway import supervisor
 from getaway.management import base
 from getaway.management.commands import site
-from league.accounts import services as accounts
+from league.accounts import invitations
 
 
 class Command(site.Command):
@@ -17,7 +17,7 @@ class Command(site.Command):
         base.add_workers_argument(parser, least=0)
 
     def pages_to_visit(self) -> dict[str, str]:
-        invitation = accounts.set_up_invitation()
+        invitation = invitations.set_up_invitation()
         if invitation is None:
             return {}
         return {"Create the first organiser (works once)": invitation.get_absolute_url()}

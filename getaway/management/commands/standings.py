@@ -4,6 +4,7 @@ from django.core.management import CommandParser
 
 from getaway.management import base
 from league.leagues import services as leagues
+from league.seasons import services as seasons
 from league.standings import services as standings
 
 
@@ -17,7 +18,7 @@ class Command(base.DatabaseCommand):
 
     def handle(self, **options: Any) -> None:
         league = leagues.named(options["league"])
-        season = leagues.season_named(league, options["season"]) if options["season"] else None
+        season = seasons.named(league, options["season"]) if options["season"] else None
         rows = standings.of_league(league, season)
         if not options["json"]:
             self.print_standings(rows)

@@ -35,7 +35,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     elif isinstance(error, Http404):
         error = exceptions.NotFound()  # the same words for what is private and what is not there
     elif isinstance(error, exceptions.UnsupportedMediaType):
-        error = exceptions.UnsupportedMediaType("", "Send JSON, as Content-Type: application/json.")
+        wanted = context["request"].parsers[0].media_type
+        error = exceptions.UnsupportedMediaType("", f"Send it as Content-Type: {wanted}.")
     response = exception_handler(error, context)
     if response:
         response.data = {"errors": list(_flatten(response.data, path=()))}

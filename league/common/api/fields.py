@@ -2,6 +2,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
+from django.db import models
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -9,6 +10,7 @@ from engine import Rules
 from engine.rules import CHOICES
 from league.common import time_zones
 from league.common.names import tidy
+from league.common.responses import absolute
 
 
 def refuse_unknown(keys: Iterable[str], known: Sequence[str]) -> None:
@@ -59,11 +61,23 @@ class ClockField(serializers.TimeField):
     """A time on the league's clock, which has no offset as OpenAPI's `time` would."""
 
 
-class DayField(serializers.DateField):
-    def to_internal_value(self, value: Any) -> Any:
-        if not 1900 <= (day := super().to_internal_value(value)).year <= 2200:
-            raise serializers.ValidationError("Check the year.")
-        return day
+class LinkField(serializers.CharField):
+    """The row's own page, at an address that works from other devices."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(source="get_absolute_url", read_only=True, **options)
+
+    def to_representation(self, value: str) -> str:
+        return absolute(self.context["request"], value)
+
+
+class DetailsSerializer(StrictFields, serializers.ModelSerializer[Any]):
+    """Its limits are the model's."""
+
+    serializer_field_mapping = {
+        **serializers.ModelSerializer.serializer_field_mapping,
+        models.CharField: LineField,
+    }
 
 
 class RulesSerializer(StrictFields):

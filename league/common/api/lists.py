@@ -17,7 +17,7 @@ class Pages(pagination.PageNumberPagination):
     max_page_size = 1000
 
 
-class Filters(filters.DjangoFilterBackend):
+class StrictFilters(filters.DjangoFilterBackend):
     """A misspelt filter is refused, since to ignore it would pass everything off as the answer."""
 
     def filter_queryset(self, request: Request, queryset: Any, view: Any) -> Any:

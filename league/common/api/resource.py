@@ -1,9 +1,10 @@
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.viewsets import GenericViewSet
 
-from league.models import Account
+if TYPE_CHECKING:
+    from league.models import Account
 
 ID = r"[0-9]{1,18}"
 
@@ -19,8 +20,8 @@ class Resource(GenericViewSet[Any]):
     http_method_names = ["get", "post", "patch", "delete", "head"]
 
     @property
-    def organiser(self) -> Account:
-        if not isinstance(self.request.user, Account):
+    def organiser(self) -> "Account":
+        if not self.request.user.is_authenticated:
             raise NotAuthenticated
         return self.request.user
 

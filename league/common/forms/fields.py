@@ -1,12 +1,12 @@
 from typing import Any
 
 from django import forms
+from django.db import models
 from django.db.models import QuerySet
 
 from league.common import time_zones
 from league.common.components import chip
 from league.common.names import tidy
-from league.models import Player
 
 
 class LineField(forms.CharField):
@@ -36,13 +36,27 @@ class TimeZoneField(forms.CharField):
 class PlayersField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
     widget = forms.CheckboxSelectMultiple(attrs={"class": "people"})
 
-    def __init__(self, players: QuerySet[Player], **options: Any) -> None:
+    def __init__(self, players: QuerySet[Any], **options: Any) -> None:
         stale = "That list has changed since this page was opened. Check it and try again."
         super().__init__(players, error_messages={"invalid_choice": stale}, **options)
 
-    def label_from_instance(self, player: Player) -> str:
+    def label_from_instance(self, player: Any) -> str:
         return chip(player)
 
 
-def one_of(players: QuerySet[Player], label: str, **options: Any) -> forms.Field:
+def one_of(players: QuerySet[Any], label: str, **options: Any) -> forms.Field:
     return forms.ModelChoiceField(players, label=label, **{"empty_label": "Choose…", **options})
+
+
+def field_for(model: type[models.Model], name: str, **options: Any) -> forms.Field:
+    """It only parses. The model's limits go to the browser as hints, and a service checks them."""
+    column: Any = model._meta.get_field(name)
+    options = {"required": not column.blank, **options}
+    if column.choices:
+        return forms.ChoiceField(choices=column.choices, widget=forms.RadioSelect, **options)
+    kind = forms.IntegerField if isinstance(column, models.IntegerField) else LineField
+    field = kind(**options)
+    hints = {"min_value": "min", "max_value": "max", "max_length": "maxlength"}
+    for limit in column.validators:
+        field.widget.attrs[hints[limit.code]] = limit.limit_value
+    return field

@@ -8,8 +8,7 @@ from typing import Any
 from uuid import UUID, uuid5
 
 from league.common.errors import Refusal
-from league.common.names import Name, read_name, tidy
-from league.models.fields import CODE_LENGTH
+from league.common.names import CODE_LENGTH, Name, read_name, tidy
 from league.sheets.reading.dates import Dates
 from league.sheets.reading.inquiry import Inquiry
 from league.sheets.reading.results import FEWEST_PLAYERS, MOST_PLAYERS, Person, Result

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from uuid import UUID
 
+from league.common.names import CODE_LENGTH
 from league.common.spreadsheets import Cell, unescape
-from league.models.fields import CODE_LENGTH
 from league.sheets.reading.dates import Dates
 from league.sheets.reading.inquiry import Inquiry
 from league.sheets.reading.results import Occasion, Person, Result

@@ -32,6 +32,15 @@ class Inquiry:
     def unanswered(self) -> list[Question]:
         return [question for question in self.questions.values() if question.answer is None]
 
+    @property
+    def misanswered(self) -> Question | None:
+        """One that was given something other than its options."""
+        for question in self.questions.values():
+            given = self.answers.get(question.key, "").strip().casefold()
+            if given and given != (question.answer or "").casefold():
+                return question
+        return None
+
     def ask(
         self, key: str, text: str, options: Mapping[str, str], usually: str | None = None
     ) -> str | None:

@@ -37,9 +37,6 @@ class Result(NamedTuple):
     seats_known: bool = False
     away: tuple[Person, ...] = ()
 
-    def place_of(self, person: Person) -> int | None:
-        return self.away.index(person) + 1 if person in self.away else None
-
 
 def check_size(size: int) -> None:
     if size > MAX_BYTES:

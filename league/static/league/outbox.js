@@ -15,6 +15,7 @@
   let isSending = false;
   let isStuck = false;
   let news = null;
+  let undone = null;
 
   const taps = () =>
     Object.keys(localStorage)
@@ -49,12 +50,18 @@
       const what = refused.fields.withdrawn ? "Not undone" : "Not saved";
       return notice("error", `${what}: ${refused.name} lost. ${refused.refusal}`, "Forget it", () => forget(refused));
     }
+    // This stands in for the next Undo button for a moment, so that a double tap undoes one deal.
+    if (undone) return notice("", `Undone: ${undone.name}’s loss is taken back.`);
     const last = unsaved.at(-1);
     if (!last) return news && notice(news.isCounted ? "success" : "warning", news.message);
     if (!isStuck) return notice("", `Saving: ${last.name} lost…`);
     const earlier = unsaved.length > 1 ? `, and ${unsaved.length - 1} before that` : "";
     // The tap may have arrived though its answer did not, so an undo is sent too.
-    const undo = () => keep({ ...last, fields: { ...last.fields, withdrawn: "on" } });
+    const undo = () => {
+      keep({ ...last, fields: { ...last.fields, withdrawn: "on" } });
+      undone = last;
+      setTimeout(() => ((undone = null), show()), DOUBLE_TAP_MS);
+    };
     return notice("warning", `Not saved yet: ${last.name} lost${earlier}. Kept on this phone until it connects.`, "Undo", undo);
   }
 

@@ -8,8 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from xlsxwriter import Workbook
 
 from league.models import Import
-from league.sheets import imports
-from league.sheets import preview as import_planning
+from league.sheets import imports, previews
 from league.standings import services as standings
 
 RESULTS = Path(__file__).parents[1] / "samples"
@@ -92,12 +91,12 @@ def totals_of(league):
 
 
 def plan(league, content, answers=None):
-    return import_planning.plan(league=league, content=as_bytes(content), answers=answers or {})
+    return previews.of(league=league, content=as_bytes(content), answers=answers or {})
 
 
 def carry_out(league, planned):
     record = Import(league=league, file_name="results")
-    imports.carry_out(plan=planned, record=record)
+    imports.carry_out(preview=planned, record=record)
     return record
 
 

@@ -5,12 +5,10 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from league.common.names import Name
-from league.leagues import services as leagues
-from league.players import services as players
-from league.results import deals
+from league.results import corrections
 from league.sheets import exports
 from league.standings import services as standings
-from tests.league.helpers import lose, open_night, some
+from tests.league.helpers import edit_player, lose, new_league, open_night, some
 from tests.league.sheets.helpers import GRID, as_xlsx, bring_in, cells, totals_of
 
 pytestmark = pytest.mark.django_db
@@ -30,10 +28,10 @@ AWKWARD = [
 @pytest.fixture
 def history(league, family, host):
     for player, name in zip(some(family, "BCDEFGHI"), AWKWARD, strict=True):
-        players.update(player=player, name=name, is_guest=False, is_retired=False)
+        edit_player(player, **name._asdict())
     night = open_night(family, "DCBA", "EFGHI", title="+Eid")
-    deals.set_order(deal=lose(night, family, "BBGHD"), away=some(family, "AC"), by=host)
-    deals.set_void(deal=lose(night, family, "A"), is_void=True, by=host)
+    corrections.correct(deal=lose(night, family, "BBGHD"), away=some(family, "AC"), by=host)
+    corrections.correct(deal=lose(night, family, "A"), is_void=True, by=host)
     bring_in(league, GRID)
     bring_in(league, "Anu,Ravi\n1,0\n1,0")
 
@@ -46,7 +44,7 @@ def table(league):
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 def test_an_export_rebuilds_the_league_elsewhere_and_adds_nothing_at_home(league, history, kind):
-    content, copy = exports.deals(league, kind), leagues.create(name="Copy", organiser=None)
+    content, copy = exports.deals(league, kind), new_league("Copy", organiser=None)
     assert bring_in(copy, content) == (19, 0)
     assert table(copy) == table(league)
     assert exports.deals(copy, "csv") == exports.deals(league, "csv")
@@ -58,10 +56,10 @@ def test_an_export_rebuilds_the_league_elsewhere_and_adds_nothing_at_home(league
 
 
 def test_a_later_export_follows_a_renamed_player_by_their_id(league, family):
-    night, copy = open_night(family, "ABC"), leagues.create(name="Copy", organiser=None)
+    night, copy = open_night(family, "ABC"), new_league("Copy", organiser=None)
     lose(night, family, "A")
     bring_in(copy, exports.deals(league, "csv"))
-    players.update(player=family["A"], name=Name("Zed"), is_guest=False, is_retired=False)
+    edit_player(family["A"], name="Zed")
     lose(night, family, "A")
     assert bring_in(copy, exports.deals(league, "csv")) == (1, 1)
     assert (totals_of(copy)["Anu"], copy.nights.count()) == ((2, 2), 1)
@@ -82,6 +80,6 @@ def test_no_name_becomes_a_formula(league, history, host_client, what):
 def test_a_csv_export_saved_again_as_a_workbook_keeps_its_names(league, history):
     rows = cells(exports.deals(league, "csv").decode("utf-8-sig"))
     as_a_spreadsheet_sees_it = [[int(c) if c.isdigit() else c for c in row] for row in rows]
-    copy = leagues.create(name="Copy", organiser=None)
+    copy = new_league("Copy", organiser=None)
     bring_in(copy, as_xlsx(Deals=as_a_spreadsheet_sees_it))
     assert table(copy) == table(league)

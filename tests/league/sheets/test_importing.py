@@ -6,11 +6,15 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from league.common.errors import Refusal
 from league.common.names import Name
-from league.players import merging
+from league.merges import services as merges
 from league.players import services as players
-from league.results import deals
+from league.results import corrections, recording
 from league.sheets import imports
-from tests.league.helpers import lose, open_night
+from tests.league.helpers import (
+    edit_player,
+    lose,
+    open_night,
+)
 from tests.league.sheets.helpers import (
     BG_STATS,
     GRID,
@@ -51,10 +55,10 @@ def test_importing_again_undoes_no_correction_void_rename_or_merge(league, host)
     bring_in(league, GRID)
     people = {player.name: player for player in league.players.all()}
     first, second, *_ = league.deals.all()
-    deals.correct(deal=first, loser=people["Sam"], by=host)
-    deals.set_void(deal=second, is_void=True, by=host)
-    players.update(player=people["Anu"], name=Name("Anupama"), is_guest=False, is_retired=False)
-    merging.merge(source=people["Ravi"], target=people["Zoë"])
+    corrections.correct(deal=first, loser=people["Sam"], by=host)
+    corrections.correct(deal=second, is_void=True, by=host)
+    edit_player(people["Anu"], name="Anupama")
+    merges.merge(source=people["Ravi"], target=people["Zoë"])
     before = totals_of(league)
 
     assert bring_in(league, GRID) == (0, 12)
@@ -100,7 +104,7 @@ def test_a_longer_undated_file_with_an_old_row_changed_is_asked_about(league):
 def test_a_name_that_has_passed_to_a_namesake_is_asked_about(league):
     bring_in(league, GRID)
     sam = league.players.get(name="Sam")
-    players.update(player=sam, name=Name("Sam", "Senior"), is_guest=False, is_retired=False)
+    edit_player(sam, nickname="Senior")
     players.add(league=league, names=[Name("Sam")])
     assert "more than one player" in plan(league, GRID).inquiry.unanswered[0].text
     assert bring_in(league, GRID, {"name-sam": "Sam (Senior)"}) == (0, 12)
@@ -109,11 +113,11 @@ def test_a_name_that_has_passed_to_a_namesake_is_asked_about(league):
 def test_undoing_a_merge_gives_back_deals_imported_under_the_old_name(league):
     bring_in(league, "Sam,Anu\n1,0")
     (sammy,) = players.add(league=league, names=[Name("Sammy")]).new
-    merge = merging.merge(source=sammy, target=league.players.get(name="Sam"))
+    merge = merges.merge(source=sammy, target=league.players.get(name="Sam"))
     sheet = "Date,Sammy,Anu\n2026-01-16,1,0"
     bring_in(league, sheet, {"redated": "new"})
     assert totals_of(league)["Sam"] == (2, 2)
-    merging.undo(merge=merge)
+    merges.undo(merge=merge)
     assert (totals_of(league)["Sammy"], bring_in(league, sheet)) == ((1, 1), (0, 1))
 
 
@@ -175,7 +179,7 @@ def test_alike_names_that_shared_a_deal_or_differ_by_a_number_are_not_offered(le
 def test_nothing_goes_in_while_a_question_is_open_or_if_storing_fails(league, monkeypatch):
     with pytest.raises(Refusal, match="Answer the questions"):
         carry_out(league, plan(league, GRID + "2026-04-01,1,1,0,,,"))
-    monkeypatch.setattr(imports, "_add_deals", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(recording, "_mark_attendance", lambda *arguments: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         carry_out(league, plan(league, GRID))
     assert (league.players.count(), league.imports.count()) == (0, 0)
@@ -194,7 +198,7 @@ def test_undoing_an_import_removes_its_deals_and_only_its_own_players(league, fa
 
 def test_a_deal_of_two_can_be_imported_and_corrected(league, host):
     bring_in(league, "Anu,Ravi\n1,0")
-    deals.correct(deal=league.deals.get(), loser=league.players.get(name="Ravi"), by=host)
+    corrections.correct(deal=league.deals.get(), loser=league.players.get(name="Ravi"), by=host)
     assert totals_of(league) == {"Anu": (0, 1), "Ravi": (1, 1)}
 
 

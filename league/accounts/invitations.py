@@ -1,0 +1,44 @@
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from league.accounts import services as accounts
+from league.common.errors import Refusal
+from league.models import Account, Invitation, League
+
+INVITATION_LASTS = timedelta(days=7)
+
+
+def set_up_invitation() -> Invitation | None:
+    """The link that creates the operator, for as long as there is no account."""
+    if Account.objects.exists():
+        return None
+    return Invitation.objects.filter(league=None).first() or Invitation.objects.create()
+
+
+def invite(*, league: League) -> Invitation:
+    return league.invitations.create(expires_at=timezone.now() + INVITATION_LASTS)
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    is_open = Q(expires_at__gt=timezone.now())
+    if not Account.objects.exists():
+        is_open |= Q(league=None)
+    return Invitation.objects.filter(is_open)
+
+
+@transaction.atomic
+def accept(*, invitation: Invitation, account: Account) -> None:
+    """Use an invitation up. `account` may be new and not yet saved."""
+    deleted, _ = open_invitations().filter(pk=invitation.pk).delete()
+    if not deleted:
+        raise Refusal("This link has already been used. Ask for a new one.")
+    if account.pk is None and accounts.find(account.username):
+        raise Refusal("Someone here has that username. Choose another.", field="username")
+    if invitation.league is None:
+        account.is_superuser = True
+    account.save()
+    if invitation.league:
+        invitation.league.organisers.add(account)

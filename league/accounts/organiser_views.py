@@ -1,0 +1,66 @@
+"""Who else may see and run a league."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from league.access.pages import league_page
+from league.access.visitors import league_to_run
+from league.accounts import invitations
+from league.accounts import services as accounts
+from league.common.responses import confirm
+
+
+@login_required
+@require_safe
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    league = league_to_run(request, slug)
+    return league_page(
+        request,
+        "accounts/organisers.html",
+        league,
+        invitations=invitations.open_invitations().filter(league=league),
+        organisers=[
+            (each, not accounts.why_not_removable(league, each)) for each in league.organisers.all()
+        ],
+    )
+
+
+@login_required
+@require_POST
+def invite(request: HttpRequest, slug: str) -> HttpResponse:
+    invitations.invite(league=league_to_run(request, slug))
+    messages.success(request, "The invitation is ready, under Organisers. Send its link.")
+    return redirect("sharing", slug)
+
+
+@login_required
+@require_POST
+def withdraw_invitation(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    league_to_run(request, slug).invitations.filter(pk=pk).delete()
+    return redirect("sharing", slug)
+
+
+@login_required
+def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    league = league_to_run(request, slug)
+    account = get_object_or_404(league.organisers, pk=pk)
+    if request.method != "POST":
+        return confirm(
+            request,
+            question=f"Remove {account} as an organiser?",
+            warning="Any open invitations are withdrawn. They may still have the viewers’ link, "
+            "its calendar, and the links of tables and TVs. Replacing those shuts them out, "
+            "and everyone else will need the new links.",
+            action="Remove, and replace the links",
+            lesser_action="Remove, and keep the links",
+            back=reverse("sharing", args=[slug]),
+        )
+    replace_links = request.POST.get("confirmed") == "all"
+    accounts.remove_organiser(league=league, account=account, replace_links=replace_links)
+    links = "Every link is new." if replace_links else "Any links that they have still work."
+    messages.success(request, f"{account} no longer organises {league}. {links}")
+    return redirect("home") if account == request.user else redirect("sharing", slug)

@@ -1,0 +1,46 @@
+"""The viewers' link, and the calendar feed that it opens."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from league.access.visitors import admit_viewer, league_to_run, league_to_see
+from league.common.responses import confirm
+from league.leagues import calendar
+from league.leagues import services as leagues
+from league.models import League
+
+
+@require_safe
+def enter_as_viewer(request: HttpRequest, token: str) -> HttpResponse:
+    league = get_object_or_404(League, viewer_token=token)
+    admit_viewer(request, league)
+    return redirect(league)
+
+
+@require_safe
+def calendar_feed(request: HttpRequest, slug: str = "", token: str = "") -> HttpResponse:
+    """Calendar apps keep no cookies, so a private league's feed has the token in its address."""
+    league = (
+        get_object_or_404(League, viewer_token=token) if token else league_to_see(request, slug)
+    )
+    return HttpResponse(calendar.feed(league), content_type="text/calendar; charset=utf-8")
+
+
+@login_required
+def replace_viewer_link(request: HttpRequest, slug: str) -> HttpResponse:
+    league = league_to_run(request, slug)
+    if request.method != "POST":
+        return confirm(
+            request,
+            question="Replace the viewers’ link?",
+            warning="The old link and its calendar stop working. Send everyone the new one.",
+            action="Replace the link",
+            back=reverse("sharing", args=[slug]),
+        )
+    leagues.replace_viewer_link(league=league)
+    messages.success(request, "There is a new link. The old one, and its calendar, no longer work.")
+    return redirect("sharing", slug)

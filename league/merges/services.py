@@ -1,0 +1,74 @@
+"""Making one player of two entries for the same person, and undoing it.
+
+What only the source had is moved, and listed on the `Merge`. Where both had something, the
+target's stays and the source's is set aside there.
+"""
+
+from collections.abc import Collection
+
+from django.db.models import Q
+
+from league.common.errors import Refusal
+from league.merges import set_aside
+from league.models import Attendance, Deal, Hand, Merge, Night, Player, Seat, Wish
+from league.nights.changing import changing
+
+
+def merge(*, source: Player, target: Player) -> Merge:
+    with changing(source.league):
+        if source == target or Merge.objects.filter(source__in=[source, target]).exists():
+            raise Refusal("Choose two different players, neither of them already merged.")
+        shared = Deal.objects.filter(hands__player=source).filter(hands__player=target)
+        if deal := shared.counted().first():
+            when = f" on {deal.date:%d %B %Y}" if deal.date else ""
+            raise Refusal(
+                f"{source} and {target} played in the same deal{when}, so they are two people."
+            )
+        made = Merge.objects.create(
+            source=source,
+            target=target,
+            set_aside=set_aside.take(source, target),
+            deal_ids=list(source.hands.exclude(deal__in=shared).values_list("deal", flat=True)),
+            round_ids=list(source.seats.values_list("round", flat=True)),
+            night_ids=list(source.attendances.values_list("night", flat=True)),
+            wish_ids=list(Wish.objects.naming(source).values_list("pk", flat=True)),
+        )
+        _move(source, target, made, made.deal_ids, made.night_ids)
+        return made
+
+
+def undo(*, merge: Merge) -> None:
+    """Deals recorded for the target since then stay theirs."""
+    source, target = merge.source, merge.target
+    with changing(source.league):
+        if later := Merge.objects.filter(source=target).first():
+            raise Refusal(f"First undo the later merge of {later}.")
+        deleted, _ = Merge.objects.filter(pk=merge.pk).delete()
+        if not deleted:
+            raise Refusal("That merge has already been undone.")
+        imported = Deal.objects.filter(hands__player=target, source__at__gt=merge.made_at)
+        under_the_old_name = [
+            pk for pk, ids in imported.values_list("pk", "imported_as") if source.pk in (ids or ())
+        ]
+        stood_in_at = set_aside.nights_stood_in(merge)
+        deal_ids = [*merge.deal_ids, *under_the_old_name]
+        _move(target, source, merge, deal_ids, [*merge.night_ids, *stood_in_at])
+        set_aside.put_back(merge, stood_in_at)
+        for night in Night.objects.filter(pk__in=merge.night_ids, deals__hands__player=target):
+            Attendance.objects.get_or_create(
+                night=night, player=target, defaults={"has_left": True}
+            )
+
+
+def _move(
+    old: Player, new: Player, merge: Merge, deal_ids: Collection[int], nights: Collection[int]
+) -> None:
+    """At `nights`, seats that were given out after the merge move too."""
+    Hand.objects.filter(deal__in=deal_ids, player=old).update(player=new)
+    Deal.objects.filter(pk__in=deal_ids, loser=old).update(loser=new)
+    Deal.objects.filter(pk__in=deal_ids, dealer=old).update(dealer=new)
+    old.attendances.filter(night__in=merge.night_ids).update(player=new)
+    rounds = Q(round__in=merge.round_ids) | Q(round__night__in=nights)
+    Seat.objects.filter(rounds, player=old).update(player=new)
+    Wish.objects.filter(pk__in=merge.wish_ids, player=old).update(player=new)
+    Wish.objects.filter(pk__in=merge.wish_ids, other=old).update(other=new)

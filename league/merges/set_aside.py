@@ -1,0 +1,101 @@
+"""The source's rows that a merge cannot move, because the target has the like."""
+
+from collections.abc import Collection
+from typing import Any, TypedDict
+
+from league.models import Attendance, Merge, Night, Player, Round, Seat, Wish
+from league.nights import seats
+from league.seating import placing
+
+Values = dict[str, Any]
+
+_PRESENCE = ("has_left", "out_after", "is_overruled")
+
+
+class SetAside(TypedDict, total=False):
+    # Each has a `night_id`, and the `source`'s and the `target`'s presence there.
+    attendances: list[Values]
+    seats: list[Values]
+    wishes: list[Values]
+
+
+def take(source: Player, target: Player) -> SetAside:
+    """Deletes them, and returns what `put_back` needs."""
+    attendances = []
+    for theirs in source.attendances.filter(night__attendances__player=target):
+        ours = target.attendances.get(night=theirs.night_id)
+        attendances.append(
+            {"night_id": theirs.night_id, "source": _presence(theirs), "target": _presence(ours)}
+        )
+        if _how_far_gone(theirs) < _how_far_gone(ours):
+            target.attendances.filter(pk=ours.pk).update(**_presence(theirs))
+        theirs.delete()
+
+    doubled_seats = source.seats.filter(round__seats__player=target)
+    wished = {wish.subject for wish in Wish.objects.naming(target)}
+    idle = [
+        wish.pk
+        for wish in Wish.objects.naming(source)
+        if target.pk in wish.subject.players or wish.subject.renamed(source.pk, target.pk) in wished
+    ]
+    idle_wishes = Wish.objects.filter(pk__in=idle)
+    taken = SetAside(
+        attendances=attendances,
+        seats=[
+            *map(dict, doubled_seats.values("round_id", "table_id", "position", "arrived_after"))
+        ],
+        wishes=[*map(dict, idle_wishes.values())],
+    )
+    doubled_seats.delete()
+    idle_wishes.delete()
+    return taken
+
+
+def nights_stood_in(merge: Merge) -> list[int]:
+    """Where the target is still playing only because the source was."""
+    now = {each.night_id: _presence(each) for each in merge.target.attendances.all()}
+    return [
+        each["night_id"]
+        for each in merge.set_aside.get("attendances", ())
+        if each["target"] != each["source"] == now.get(each["night_id"])
+    ]
+
+
+def put_back(merge: Merge, stood_in_at: Collection[int]) -> None:
+    """As far as the nights, rounds and people that they belong to still exist."""
+    taken: SetAside = merge.set_aside
+    source, league = merge.source, merge.source.league
+    for values in taken.get("seats", ()):
+        round = Round.objects.filter(pk=values["round_id"]).first()
+        if round and _has_room(round, values["table_id"]):
+            Seat.objects.update_or_create(round=round, player=source, defaults=values)
+    for values in taken.get("attendances", ()):
+        if night := league.nights.filter(pk=values["night_id"]).first():
+            _restore_attendance(night, source, values["source"])
+            if night.pk in stood_in_at:
+                _restore_attendance(night, merge.target, values["target"])
+    for wish in (Wish(**values) for values in taken.get("wishes", ())):
+        people = league.players.people().filter(pk__in=wish.subject.players)
+        if len(people) == len(wish.subject.players) and league.nights.filter(pk=wish.night_id):
+            wish.save()
+
+
+def _restore_attendance(night: Night, player: Player, presence: Values) -> None:
+    stage = night.current_round() if night.is_knockout else None
+    # A knockout that has moved on has no place for them.
+    if stage and not presence["out_after"] and not stage.seats.filter(player=player).exists():
+        presence = presence | {"has_left": True}
+    Attendance.objects.update_or_create(night=night, player=player, defaults=presence)
+
+
+def _has_room(round: Round, table_id: int | None) -> bool:
+    free = [index + 1 for index in placing.tables_with_room(seats.read(round), chairs=None)]
+    return table_id is None or round.night.tables.filter(pk=table_id, number__in=free).exists()
+
+
+def _presence(attendance: Attendance) -> Values:
+    return {name: getattr(attendance, name) for name in _PRESENCE}
+
+
+def _how_far_gone(attendance: Attendance) -> tuple[bool, bool]:
+    return attendance.has_left, attendance.out_after is not None

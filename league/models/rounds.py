@@ -1,0 +1,93 @@
+from collections import Counter
+
+from django.db import models
+from django.db.models import Max
+from django.urls import reverse
+
+from league.models.fields import (
+    token_field,
+)
+from league.models.nights import Night
+from league.models.players import Player
+
+
+class Table(models.Model):
+    """A place in the room. It keeps its link all night, whoever sits there."""
+
+    night = models.ForeignKey(Night, models.CASCADE, related_name="tables")
+    number = models.PositiveSmallIntegerField()
+    token = token_field()
+    # Like the night's, but it does not rise for a result at another table.
+    version = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["night", "number"], name="tables_differ")]
+
+    def __str__(self) -> str:
+        return f"Table {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.token])
+
+    def last_deal_number(self) -> int:
+        return self.deals.aggregate(last=Max("number"))["last"] or 0
+
+
+class Round(models.Model):
+    """One seating of the tables. It is a proposal until it is started."""
+
+    class MadeBy(models.TextChoices):
+        PLANNER = "planner"
+        HAND = "hand"
+        # The host's own seating no longer fitted the night.
+        PLANNER_OVER_HAND = "over_hand"
+
+    night = models.ForeignKey(Night, models.CASCADE, related_name="rounds")
+    number = models.PositiveSmallIntegerField()
+    # Set in a knockout, where every table must play as many.
+    deals_a_table = models.PositiveSmallIntegerField(null=True)
+    is_final = models.BooleanField(default=False)
+    # A final whose players changed. Its deals count for the league, but decide nothing.
+    is_abandoned = models.BooleanField(default=False)
+    made_by = models.CharField(max_length=10, choices=MadeBy, default=MadeBy.PLANNER)
+    planned_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["night", "number"], name="rounds_differ")]
+
+    def __str__(self) -> str:
+        if self.is_final:
+            return "The abandoned final" if self.is_abandoned else "The final"
+        return f"{'Stage' if self.deals_a_table else 'Round'} {self.number}"
+
+    def deals_by_table(self) -> Counter[int]:
+        """How many count, by the table's number."""
+        return Counter(self.deals.counted().values_list("table__number", flat=True))
+
+    def tables_played_out(self) -> set[int]:
+        if self.deals_a_table is None:
+            return set()
+        return {table for table, n in self.deals_by_table().items() if n >= self.deals_a_table}
+
+
+class Seat(models.Model):
+    """Where a player is in a round. With no table, they are sitting out."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="seats")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="seats")
+    table = models.ForeignKey(Table, models.CASCADE, null=True, related_name="seats")
+    # In the order of play, whichever way that goes.
+    position = models.PositiveSmallIntegerField(default=0)
+    # For one who sat down during a deal: the table's last deal number at that moment. They are
+    # in play once a later deal counts, and so go back to waiting if that one is undone.
+    arrived_after = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        ordering = ["position", "pk"]
+        constraints = [models.UniqueConstraint(fields=["round", "player"], name="one_seat_a_round")]
+
+    def __str__(self) -> str:
+        return f"{self.player} at {self.table or 'no table'}"

@@ -1,0 +1,45 @@
+"""The one way to change a league, a night or a table's results."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from league.models import League, Night, Table
+from league.nights import planning, seats
+from league.nights.locking import Scope, locked
+
+_under_way: ContextVar[tuple[Scope, ...]] = ContextVar("changes_under_way", default=())
+
+
+@contextmanager
+def changing(scope: Scope) -> Iterator[None]:
+    """Lock `scope`, read it afresh, and afterwards bring all that depends on it into line.
+
+    Caches and live pages are told, seats follow who is here, and the rounds to come are planned
+    again if they no longer fit. Changes nest, and are then kept or refused as one.
+    """
+    outer = _under_way.get()
+    if any(scope is each for each in outer):
+        yield
+        return
+    token = _under_way.set((*outer, scope))
+    try:
+        with locked(scope):
+            yield
+            nights = [] if outer else _nights_affected(scope)
+            for night in nights:
+                seats.follow_attendance(night)
+    finally:
+        _under_way.reset(token)
+    # Planning can take seconds, so it waits until the lock is released.
+    for night in nights:
+        planning.keep_true(night)
+
+
+def _nights_affected(scope: Scope) -> list[Night]:
+    if isinstance(scope, League):
+        return list(scope.nights.not_closed())
+    if isinstance(scope, Table):
+        # Only in a knockout does a result decide who plays on.
+        return [scope.night] if scope.night.is_knockout else []
+    return list(Night.objects.not_closed().filter(pk=scope.pk))

@@ -1,0 +1,82 @@
+"""The host's rulings in a knockout."""
+
+from collections.abc import Collection
+
+from django.utils import timezone
+
+from engine.rules import MIN_PLAYERS
+from league.common.errors import Refusal
+from league.models import Night, Player, Round
+from league.nights import hall, planning, seats
+from league.nights.changing import changing
+from league.nights.knockout import stages
+
+
+def settle_doubt(*, night: Night, follow_results: bool) -> None:
+    with changing(night):
+        found, stage = stages.doubt(night), night.current_round()
+        if not found or not stage:
+            raise Refusal("Who is out has already been decided.")
+        should_be_out = night.attendances.filter(player__in=found.should_be_out)
+        should_be_in = night.attendances.filter(player__in=found.should_be_in)
+        if not follow_results:
+            (should_be_out | should_be_in).update(is_overruled=True)
+            return
+        night.require_not_closed()
+        should_be_out.update(out_after=stages.stages_before(stage).latest("number").number)
+        should_be_in.update(out_after=None)
+        stage.seats.filter(player__in=found.should_be_out).delete()
+        if stage.is_final:
+            _start_again(stage, found.should_be_in)
+            return
+        seats.seat(stage, found.should_be_in, extra_chairs=True)
+        # They are not latecomers: where the stage has yet to see a deal, they play all of it.
+        returning = stage.seats.filter(player__in=found.should_be_in)
+        returning.exclude(table__in=stage.deals.counted().values("table")).update(
+            arrived_after=None
+        )
+
+
+def play_off(*, night: Night) -> None:
+    """One more deal of the final. Repeated until one leader is left, it lets nobody catch up."""
+    with changing(night):
+        night.require_not_closed()
+        now = hall.of(night)
+        if not (now.round and now.tied_for_first):
+            raise Refusal("Only a finished final with a tie for first can be played off.")
+        if now.tables[0].is_too_small:
+            raise Refusal("A deal needs three players, so the tie cannot be played off.")
+        now.round.deals_a_table = now.tables[0].played + 1
+        now.round.save()
+
+
+def resize_stages(night: Night, edited: Collection[str]) -> None:
+    """Give a new length to the stages to come and, where it still can, the one under way."""
+    current = night.current_round()
+    for stage in night.rounds.filter(number__gte=current.number if current else 1):
+        if ("deals_in_final" if stage.is_final else "deals_a_stage") not in edited:
+            continue
+        length = night.deals_a_table(is_final=stage.is_final) or 0
+        played = max(stage.deals_by_table().values(), default=0)
+        if stage.is_final and played > length:
+            raise Refusal(
+                f"The final has had {played} deals already. To shorten it, void some first.",
+                field="deals_in_final",
+            )
+        if stage.is_final or (played <= length and stages.tables_still_playing(stage)):
+            stage.deals_a_table = length
+            stage.save()
+
+
+def _start_again(final: Round, returning: list[Player]) -> None:
+    """A final compares only those who played it, so with other players it is another final."""
+    night = final.night
+    players = [*(seat.player for seat in final.seats.all()), *returning]
+    if len(players) < MIN_PLAYERS:
+        raise Refusal("Too few are left to play the final again. Bring back those who have left.")
+    final.is_abandoned = True
+    final.save()
+    seating = planning.in_order(night, players)
+    (again,) = planning.store(night, {final.number + 1: (seating, Round.MadeBy.PLANNER)})
+    again.started_at = timezone.now()
+    again.save()

@@ -1,0 +1,101 @@
+"""How a knockout stands. Players go out between stages, and never without the host knowing."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.template.defaultfilters import pluralize
+
+from engine.rules import MIN_PLAYERS
+from league.common.names import in_words
+from league.models import Attendance, Deal, Night, Player, Round
+from league.nights import seats
+from league.nights.knockout.elimination import Loss, knocked_out
+
+
+class Doubt(NamedTuple):
+    """Where the results, as they now stand, disagree with who was put out."""
+
+    should_be_out: list[Player]
+    should_be_in: list[Player]
+
+    @property
+    def id(self) -> str:
+        return "/".join(" ".join(str(player.pk) for player in group) for group in self)
+
+
+def tables_still_playing(stage: Round) -> list[int]:
+    finished = stage.tables_played_out()
+    return [
+        table.number
+        for table, row in seats.by_table(stage).items()
+        if len(row) >= MIN_PLAYERS and table.number not in finished
+    ]
+
+
+def why_no_next_stage(night: Night, current: Round) -> str | None:
+    if current.is_final:
+        return "This is the final."
+    if doubt(night):
+        return "First decide who is out, which no longer fits the results."
+    if numbers := tables_still_playing(current):
+        return (
+            f"Every table plays {current.deals_a_table} deal{pluralize(current.deals_a_table)} "
+            f"a stage. Still playing: {in_words(f'table {number}' for number in numbers)}."
+        )
+    return None
+
+
+def survivors(night: Night) -> list[Player]:
+    """Those who go on, if the current stage ends as it stands."""
+    still_in = list(night.still_in())
+    out = knocked_out([each.pk for each in still_in], _losses(night.rounds.all()), night.loss_limit)
+    return [player for player in still_in if player.pk not in out]
+
+
+def going_out(night: Night) -> QuerySet[Attendance]:
+    return night.attendances.filter(player__in=set(night.still_in()) - set(survivors(night)))
+
+
+def short_of_deals(night: Night) -> list[Player]:
+    """Those going on who, being late or stranded, have played less of this stage than the rest."""
+    stage = night.current_round()
+    if stage is None:
+        return []
+    played = Counter(stage.deals.counted().values_list("hands__player", flat=True))
+    return [player for player in survivors(night) if played[player.pk] < (stage.deals_a_table or 0)]
+
+
+def stages_before(stage: Round) -> QuerySet[Round]:
+    return stage.night.rounds.filter(number__lt=stage.number, is_final=False)
+
+
+def doubt(night: Night) -> Doubt | None:
+    stage = night.current_round() if night.is_knockout else None
+    if stage is None:
+        return None
+    earlier, is_contending = stages_before(stage), Q(has_left=False)
+    if stage.is_final and stage.deals.counted().count() >= night.deals_in_final:
+        # Going home after the final frees no place in it.
+        is_contending |= Q(player__in=stage.deals.values("hands__player"))
+    veterans = night.deals.filter(round__in=earlier).values("hands__player")
+    judged = night.attendances.filter(is_contending, player__in=veterans).select_related("player")
+    contenders = [each.player_id for each in judged if not (each.is_overruled and each.out_after)]
+    out = knocked_out(contenders, _losses(earlier), night.loss_limit)
+    open_cases = [each for each in judged if not each.is_overruled]
+    found = Doubt(
+        [each.player for each in open_cases if each.player_id in out and each.out_after is None],
+        [each.player for each in open_cases if each.player_id not in out and each.out_after],
+    )
+    return found if any(found) else None
+
+
+def _losses(rounds: QuerySet[Round]) -> list[Loss]:
+    """Nobody goes out by a loss in a final."""
+    deals = Deal.objects.counted().filter(round__in=rounds, round__is_final=False)
+    played: Counter[tuple[int, int]] = Counter()
+    losses = []
+    for loser, stage, table in deals.values_list("loser", "round__number", "table"):
+        played[stage, table] += 1
+        losses.append(Loss(loser, stage, played[stage, table]))
+    return losses

@@ -1,0 +1,40 @@
+"""Showing how a typed list of names was read, before anyone is added."""
+
+import re
+from dataclasses import dataclass
+from hashlib import sha256
+
+from league.common.errors import Refusal
+from league.common.names import Name, parse_names, read_name, split_names
+from league.models import League, Player
+from league.players import services as players
+
+MOST_CHARACTERS = 50_000
+
+_AND = re.compile(r"\s(?:and|&)\s(?![^()]{,40}\))", re.IGNORECASE)
+_CLEAR_BREAK = re.compile(r"[;\t\r\n]")
+
+
+@dataclass(frozen=True)
+class Reading:
+    # Each with the player that it already means, if any.
+    names: dict[Name, Player | None]
+    # Such as "Singh, Harpreet", which is taken for two people and may be one.
+    pairs: list[str]
+
+    @property
+    def id(self) -> str:
+        return sha256(repr(list(self.names)).encode()).hexdigest()[:16]
+
+
+def read(league: League, text: str) -> Reading:
+    if len(text) > MOST_CHARACTERS:
+        raise Refusal(f"That is over {MOST_CHARACTERS:,} characters. Add the names in parts.")
+    names = players.recognise(league, parse_names(_AND.sub(", ", text)))
+    parts = {part: split_names(_AND.sub(", ", part)) for part in _CLEAR_BREAK.split(text)}
+    pairs = [
+        part.strip()
+        for part, pieces in parts.items()
+        if len(pieces) == 2 and not any(names.get(read_name(piece)) for piece in pieces)
+    ]
+    return Reading(names, pairs)

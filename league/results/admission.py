@@ -1,0 +1,132 @@
+"""Whether a result may count, whoever brings it."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from django.template.defaultfilters import pluralize
+
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from league.common.errors import Refusal
+from league.models import Night, Player, Report, Round, Table
+from league.nights import seats
+
+MAX_DEALS_A_NIGHT = 10_000
+# Old sheets may name no more than the last two.
+FEWEST_IMPORTED = 2
+
+
+class NewDeal(NamedTuple):
+    players: Sequence[Player]
+    loser: Player
+    # With a table goes a round. An imported deal may have been played nowhere that we know.
+    at: Table | Night | None
+    round: Round | None = None
+    # Whether `players` are in the order of play.
+    seats_known: bool = True
+    away: Sequence[Player] = ()
+    id: UUID | None = None
+    # For an imported one: see `Deal`.
+    date: datetime.date | None = None
+    imported_as: Sequence[int] | None = None
+
+    @property
+    def table(self) -> Table | None:
+        return self.at if isinstance(self.at, Table) else None
+
+    @property
+    def night(self) -> Night | None:
+        return self.at.night if isinstance(self.at, Table) else self.at
+
+
+class Obstacle(Refusal):
+    """A reason that someone may overrule. A tap that meets one waits, as `status`."""
+
+    status: Report.Status
+
+
+class NightIsClosed(Obstacle):
+    status = Report.Status.LATE
+
+
+class StageIsPlayedOut(Obstacle):
+    status = Report.Status.SURPLUS
+
+
+class SeatingDiffers(Obstacle):
+    status = Report.Status.RESEATED
+
+
+class PlayerIsOut(Obstacle):
+    status = Report.Status.RESEATED
+
+
+class TableIsUnknown(Obstacle):
+    status = Report.Status.RESEATED
+
+
+def admit(deals: Sequence[NewDeal], *, fewest: int, despite: tuple[type[Obstacle], ...]) -> None:
+    for deal in deals:
+        check_result(deal.players, deal.loser, fewest=fewest)
+    for night, count in Counter(deal.night for deal in deals).items():
+        if night and night.deals.count() + count > MAX_DEALS_A_NIGHT:
+            raise Refusal(f"A night has at most {MAX_DEALS_A_NIGHT:,} deals. Start another.")
+    for obstacle in _obstacles(deals):
+        if not isinstance(obstacle, despite):
+            raise obstacle
+
+
+def check_result(players: Sequence[Player], loser: Player, *, fewest: int = MIN_PLAYERS) -> None:
+    ids = {player.pk for player in players}
+    if len(ids) != len(players) or not fewest <= len(players) <= MAX_PLAYERS:
+        raise Refusal(f"A deal has {fewest} to {MAX_PLAYERS} different players.", field="players")
+    if loser.pk not in ids:
+        raise Refusal(
+            f"{loser} cannot have lost without playing. Add them, or choose another.",
+            field="loser",
+        )
+
+
+def past_quota(round: Round, table: Table, count: int) -> StageIsPlayedOut | None:
+    """Why `count` more deals do not fit this stage of a knockout, if they do not."""
+    if not round.deals_a_table:
+        return None
+    left = round.deals_a_table - round.deals_by_table()[table.number]
+    if left <= 0:
+        return StageIsPlayedOut(f"{table} has played all its deals in {str(round).lower()}.")
+    if left < count:
+        return StageIsPlayedOut(
+            f"{table} has only {left} deal{pluralize(left)} left to play in "
+            f"{str(round).lower()}, not {count}."
+        )
+    return None
+
+
+def _obstacles(deals: Sequence[NewDeal]) -> Iterator[Obstacle]:
+    sittings: dict[tuple[Table | Night | None, Round | None], list[NewDeal]] = {}
+    for deal in deals:
+        sittings.setdefault((deal.at, deal.round), []).append(deal)
+    for together in sittings.values():
+        night, round, table = together[0].night, together[0].round, together[0].table
+        if night and night.is_closed:
+            yield NightIsClosed(Night.CLOSED_MESSAGE)
+        if round and table:
+            yield from _obstacles_at(table, round, together)
+        elif night and night.is_knockout:
+            yield TableIsUnknown(
+                "In a knockout, choose the stage and table that played it.", field="table"
+            )
+
+
+def _obstacles_at(table: Table, round: Round, deals: Sequence[NewDeal]) -> Iterator[Obstacle]:
+    night, seated = table.night, set(seats.in_play(round, table))
+    if obstacle := past_quota(round, table, len(deals)):
+        yield obstacle
+    if round != night.current_round() or any(set(deal.players) != seated for deal in deals):
+        yield SeatingDiffers(f"Those are not the players at {table} now.")
+    if night.is_knockout:
+        players = {player for deal in deals for player in deal.players}
+        if out := night.attendances.filter(player__in=players, out_after__lt=round.number).first():
+            yield PlayerIsOut(f"{out.player} was out before {str(round).lower()}.", field="players")

@@ -1,0 +1,128 @@
+"""Changing a deal after it was recorded. Every change goes into the deal's log."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from engine.rules import MIN_PLAYERS
+from league.common.errors import Refusal
+from league.models import Account, Attendance, Change, Deal, Hand, Player
+from league.nights.changing import changing
+from league.results import log, overlaps
+from league.results.admission import check_result, past_quota
+
+Action = Change.Action
+
+
+def correct(
+    *,
+    deal: Deal,
+    by: Account | None,
+    loser: Player | None = None,
+    players: Sequence[Player] | None = None,
+    whole_round: bool = False,
+    away: Sequence[Player] | None = None,
+    is_void: bool | None = None,
+) -> None:
+    """Changes what is given, all or nothing. `players` are in the order of play.
+
+    `whole_round` makes the same change of players to the table's other deals of that round.
+    """
+    with changing(deal.night or deal.league):
+        deal.refresh_from_db()
+        were = deal.players
+        if loser or players is not None:
+            _set_result(deal, were if players is None else players, loser or deal.loser, by)
+        if whole_round and players and deal.round and deal.table:
+            others = deal.round.deals.filter(table=deal.table).exclude(pk=deal.pk)
+            correct_seats(deals=others, were=were, are=players, by=by)
+            _reorder_seats(deal, players)
+        if away is not None:
+            _set_away(deal, away, by)
+        if is_void is not None:
+            _set_void(deal, is_void, by)
+
+
+def correct_seats(
+    *, deals: Iterable[Deal], were: Sequence[Player], are: Sequence[Player], by: Account | None
+) -> None:
+    """The table was taken to be `were`. Each deal keeps its own leavers and latecomers."""
+    for deal in deals:
+        if deal.is_void:
+            continue
+        before = deal.players
+        players = [each for each in are if each in before or each not in were]
+        for place, player in enumerate(before):
+            if player not in were and player not in are:
+                ahead = next((each for each in before[:place][::-1] if each in players), None)
+                players.insert(players.index(ahead) + 1 if ahead else 0, player)
+        if deal.loser not in players:
+            raise Refusal(f"{deal.loser} lost {str(deal).lower()}. Correct that deal first.")
+        correct(deal=deal, players=players, by=by)
+
+
+def _set_result(deal: Deal, players: Sequence[Player], loser: Player, by: Account | None) -> None:
+    check_result(players, loser, fewest=min(deal.size, MIN_PLAYERS))
+    with _logged(deal, Action.CORRECTED, by):
+        hands = {hand.player: hand for hand in deal.hands.select_related("player")}
+        is_same_people = set(players) == set(hands)
+        places = {player: hand.place for player, hand in hands.items()}
+        if not is_same_people or loser != deal.loser:
+            places = {}
+        # A new order says who sat where. Where an added player sat is not known, though.
+        seats_known = (is_same_people and list(players) != list(hands)) or (
+            [each for each in hands if each in players] == list(players)
+            and all(hand.seat is not None for hand in hands.values())
+        )
+        deal.hands.all().delete()
+        Hand.objects.bulk_create(
+            Hand(deal=deal, player=each, seat=seat if seats_known else None, place=places.get(each))
+            for seat, each in enumerate(players)
+        )
+        deal.loser, deal.size = loser, len(players)
+    for player in players if deal.night else ():
+        Attendance.objects.get_or_create(
+            night=deal.night, player=player, defaults={"has_left": True}
+        )
+
+
+def _reorder_seats(deal: Deal, players: Sequence[Player]) -> None:
+    """So that the table's next deal is not wrong again."""
+    assert deal.round
+    row = list(deal.round.seats.filter(table=deal.table, player__in=players))
+    in_order = sorted(row, key=lambda seat: players.index(seat.player))
+    for seat, position in zip(in_order, [each.position for each in row], strict=True):
+        seat.position = position
+        seat.save()
+
+
+def _set_away(deal: Deal, away: Sequence[Player], by: Account | None) -> None:
+    """Who got away first, second and so on. It may stop short, or be empty."""
+    if by is None and deal.night:
+        deal.night.require_not_closed()
+    if len(set(away)) != len(away) or not set(away) <= set(deal.players) - {deal.loser}:
+        raise Refusal("Name only players of this deal who got away, each once.", field="away")
+    with _logged(deal, Action.ORDERED, by):
+        deal.hands.update(place=None)
+        for place, player in enumerate(away, 1):
+            deal.hands.filter(player=player).update(place=place)
+
+
+def _set_void(deal: Deal, is_void: bool, by: Account | None) -> None:
+    if deal.is_void and not is_void:
+        if alias := next((each for each in deal.players if each.person != each), None):
+            raise Refusal(f"{alias} has been merged into {alias.person}. Correct who played first.")
+        if deal.round and deal.table and (obstacle := past_quota(deal.round, deal.table, 1)):
+            raise Refusal(f"{obstacle} Void another of them first.")
+    with _logged(deal, Action.VOIDED if is_void else Action.RESTORED, by):
+        deal.is_void = is_void
+    if deal.table and not is_void:
+        overlaps.question_waiting_taps(deal.table, [deal.pk])
+
+
+@contextmanager
+def _logged(deal: Deal, action: Action, by: Account | None) -> Iterator[None]:
+    before = log.snapshot(deal)
+    yield
+    deal.save()
+    if (after := log.snapshot(deal)) != before:
+        deal.changes.create(action=action, account=by, before=before, after=after)

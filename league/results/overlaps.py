@@ -1,0 +1,62 @@
+"""Which recorded deal, if any, a tap may be a second account of."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from league.models import Deal, Player, Report, Table
+from league.models.results import DealQuerySet
+
+# No deal is this quick, so another phone's tap within it may well be for the same one.
+TOO_SOON = timedelta(minutes=1)
+
+
+def suspect(report: Report) -> Deal | None:
+    """Another phone's deal that this one had not seen, or the latest if it is still in mind."""
+    if unseen := _unseen(report):
+        return _likeliest(unseen, report)
+    latest, lately = _played(report).last(), report.received_at - TOO_SOON
+    if latest is None:
+        return None
+    own_taps = list(report.of_the_same_phone().filter(deal=latest))
+    if any(tap.status in Report.VOUCHING for tap in own_taps):
+        return None
+    had_second_thoughts = any(
+        tap.reconsidered_at and lately < tap.reconsidered_at <= report.received_at
+        for tap in own_taps
+    )
+    return latest if had_second_thoughts or latest.recorded_at > lately else None
+
+
+def question_waiting_taps(table: Table, deal_ids: Sequence[int]) -> None:
+    """A tap that was waiting for some other reason may be for one of these new deals."""
+    waiting = table.reports.waiting().exclude(status=Report.Status.QUEUED)
+    for report in waiting.exclude(deal__is_void=False):
+        players = set(players_shown(report))
+        alike = [
+            each for each in _played(report).filter(pk__in=deal_ids) if set(each.players) == players
+        ]
+        if alike:
+            report.deal = _likeliest(alike, report)
+            report.save(update_fields=["deal"])
+
+
+def players_shown(report: Report) -> list[Player]:
+    """On the phone's buttons, as they are known after any merges."""
+    by_id = Player.objects.select_related("merge").in_bulk(report.player_ids)
+    return list(dict.fromkeys(by_id[pk].person for pk in report.player_ids if pk in by_id))
+
+
+def _likeliest(deals: Sequence[Deal], report: Report) -> Deal:
+    return next((deal for deal in deals if deal.loser_id == report.loser_id), deals[0])
+
+
+def _played(report: Report) -> DealQuerySet:
+    return report.table.deals.counted().filter(round=report.round)
+
+
+def _unseen(report: Report) -> list[Deal]:
+    accounts = report.of_the_same_phone().filter(
+        status__in=[*Report.VOUCHING, Report.Status.DISPUTED], deal__isnull=False
+    )
+    later = _played(report).filter(number__gt=report.last_seen)
+    return list(later.exclude(pk__in=accounts.values("deal")))

@@ -1,0 +1,118 @@
+"""The one door for a result, be it a tap, a script's, a score sheet's or a file's."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice, repeat
+from uuid import UUID, uuid4
+
+from django.utils import timezone
+
+from engine.rules import MIN_PLAYERS
+from league.models import Account, Attendance, Change, Deal, Hand, Import, Night, Player
+from league.nights.changing import changing
+from league.nights.hall import next_dealer
+from league.results import bulk, log, overlaps
+from league.results.admission import FEWEST_IMPORTED, NewDeal, Obstacle, admit
+
+
+def record(
+    deals: Sequence[NewDeal],
+    *,
+    by: Account | None,
+    action: Change.Action = Change.Action.RECORDED,
+    source: Import | None = None,
+    despite: tuple[type[Obstacle], ...] = (),
+) -> list[int]:
+    """Admit, number, store and log these, all or none, and return their ids.
+
+    Unless they come from the file `source`, the same people played them, at one sitting.
+    """
+    scope = source.league if source else deals[0].at
+    assert scope
+    with changing(scope):
+        admit(deals, fewest=FEWEST_IMPORTED if source else MIN_PLAYERS, despite=despite)
+        ids = _store(deals, source)
+        _mark_attendance(deals)
+        if table := deals[0].table:
+            overlaps.question_waiting_taps(table, ids)
+        if not source:
+            Change.objects.bulk_create(
+                Change(deal_id=pk, action=action, account=by, after=log.snapshot_of_new(deal))
+                for pk, deal in zip(ids, deals, strict=True)
+            )
+        return ids
+
+
+def _store(deals: Sequence[NewDeal], source: Import | None) -> list[int]:
+    numbers, dealers = zip(*_turns(deals), strict=True)
+    # Ids that count up from a random one are as unique, and keep their index's writes together.
+    first_id = uuid4().int
+    night = None if source else deals[0].night
+    owner = source or night
+    assert owner
+    bulk.insert(
+        Deal,
+        {
+            "uuid": (each.id or UUID(int=first_id + n) for n, each in enumerate(deals)),
+            "came_with_id": (bool(source and each.id) for each in deals),
+            "night": (each.night and each.night.pk for each in deals),
+            "round": (each.round and each.round.pk for each in deals),
+            "table": (each.table and each.table.pk for each in deals),
+            "number": numbers,
+            "date": (night.date if night else each.date for each in deals),
+            "size": (len(each.players) for each in deals),
+            "loser": (each.loser.pk for each in deals),
+            "dealer": (dealer and dealer.pk for dealer in dealers),
+            "imported_as": (each.imported_as for each in deals),
+        },
+        league=owner.league_id,
+        source=source and source.pk,
+        house_rules=night and night.house_rules,
+        is_void=False,
+        recorded_at=source.at if source else timezone.now(),
+    )
+    # The league is locked, so its newest deals are these.
+    newest = Deal.objects.filter(league=owner.league_id).order_by("-pk")[: len(deals)]
+    ids = sorted(newest.values_list("pk", flat=True))
+    bulk.insert(
+        Hand,
+        {
+            "deal": (pk for pk, each in zip(ids, deals, strict=True) for _ in each.players),
+            "player": (player.pk for each in deals for player in each.players),
+            "seat": (
+                seat if each.seats_known else None
+                for each in deals
+                for seat in range(len(each.players))
+            ),
+            "place": (
+                each.away.index(player) + 1 if player in each.away else None
+                for each in deals
+                for player in each.players
+            ),
+        },
+    )
+    return ids
+
+
+def _turns(deals: Sequence[NewDeal]) -> Iterator[tuple[int | None, Player | None]]:
+    """Each one's number at its table, and its dealer."""
+    table, round, players = deals[0].table, deals[0].round, deals[0].players
+    if table is None:
+        return repeat((None, None), len(deals))
+    last = table.deals.counted().filter(round=round).select_related("dealer").last()
+    first = players.index(next_dealer(players, last))
+    dealers = islice(cycle(players), first, first + len(deals))
+    return enumerate(dealers, table.last_deal_number() + 1)
+
+
+def _mark_attendance(deals: Sequence[NewDeal]) -> None:
+    """Whoever played was there, even if the host never ticked them, and the night has begun."""
+    came = {(each.night.pk, who.pk) for each in deals if each.night for who in each.players}
+    Attendance.objects.bulk_create(
+        (Attendance(night_id=night, player_id=player, has_left=True) for night, player in came),
+        ignore_conflicts=True,
+        batch_size=2000,
+    )
+    for night in {each.night for each in deals}:
+        if night and night.status == Night.Status.PLANNED:
+            night.status = Night.Status.OPEN
+            night.save(update_fields=["status"])

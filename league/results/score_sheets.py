@@ -1,0 +1,63 @@
+"""Deals that were written on paper at the table, and are typed in afterwards."""
+
+from collections.abc import Sequence
+
+from league.common.errors import Refusal
+from league.common.names import in_words
+from league.models import Account, Change, Deal, Night, Player, Round, Table
+from league.nights import seats
+from league.nights.changing import changing
+from league.results import recording
+from league.results.admission import NewDeal, NightIsClosed, SeatingDiffers
+
+
+class MayBeThereAlready(Refusal):
+    def __init__(self, similar: Sequence[Deal]) -> None:
+        self.count = len(similar)
+        super().__init__(
+            f"These players already have deals that night, lost by "
+            f"{in_words(deal.loser for deal in similar)}. Leave out any that are on your sheet too."
+        )
+
+
+def sat_at(round: Round, table: Table) -> list[Player]:
+    """In the order of play, as the round began, so with any who have left since."""
+    first_deal = round.deals.counted().filter(table=table).first()
+    return first_deal.players if first_deal else seats.in_play(round, table)
+
+
+def type_in(
+    *,
+    night: Night,
+    players: Sequence[Player],
+    losers: Sequence[Player],
+    by: Account,
+    round: Round | None = None,
+    table: Table | None = None,
+    similar_deals_seen: int = 0,
+) -> None:
+    """A sheet that is sent twice, or that a phone has recorded too, is not added unawares."""
+    if not losers:
+        raise Refusal("Choose who lost at least one deal.")
+    with changing(table or night):
+        similar = [
+            deal
+            for deal in night.deals.counted()
+            .select_related("loser")
+            .prefetch_related("hands__player")
+            if (table and (deal.round, deal.table) == (round, table))
+            or set(deal.players) == set(players)
+        ]
+        orders = (sat_at(round, table), seats.in_play(round, table)) if round and table else ()
+        order = next((each for each in orders if set(players) <= set(each)), None)
+        if order:
+            players = sorted(players, key=order.index)
+        recording.record(
+            [NewDeal(players, loser, table or night, round, bool(order)) for loser in losers],
+            by=by,
+            action=Change.Action.TYPED_IN,
+            despite=(NightIsClosed, SeatingDiffers),
+        )
+        # Asked last, so that nobody is asked about a sheet that cannot go in. It undoes the above.
+        if similar and len(similar) != similar_deals_seen:
+            raise MayBeThereAlready(similar)

@@ -1,0 +1,41 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.forms import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+
+from league.access.pages import league_page
+from league.access.visitors import league_to_run
+from league.common.responses import confirm, refusals_shown_on
+from league.models import Season
+from league.seasons import services as seasons
+from league.seasons.forms import SeasonForm
+
+
+@login_required
+def edit(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
+    league = league_to_run(request, slug)
+    season = get_object_or_404(league.seasons, pk=pk) if pk else Season(league=league)
+    form = SeasonForm(request.POST or None, initial=model_to_dict(season))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            seasons.save(season=season, details=seasons.SeasonDetails(**form.cleaned_data))
+            return redirect(f"{league.get_absolute_url()}?season={season.pk}")
+    return league_page(request, "seasons/season.html", league, form=form, season=season)
+
+
+@login_required
+def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    season = get_object_or_404(league_to_run(request, slug).seasons, pk=pk)
+    if request.method != "POST":
+        return confirm(
+            request,
+            question=f"Delete the season {season}?",
+            warning="Its deals stay, and still count for all time.",
+            action="Delete the season",
+            back=reverse("edit-season", args=[slug, pk]),
+        )
+    season.delete()
+    messages.success(request, "The season is deleted.")
+    return redirect("league", slug)

@@ -1,0 +1,117 @@
+from http import HTTPStatus
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from league.access.api import InLeague
+from league.common.api import fields
+from league.common.errors import Refusal
+from league.models import Import
+from league.sheets import imports, previews
+from league.sheets.previews import Preview
+from league.sheets.reading.inquiry import ALL_UNCLEAR, KEYS
+
+
+class ImportSerializer(serializers.ModelSerializer[Import]):
+    is_draft = serializers.BooleanField(help_text="Until `add/`, and for a day at most.")
+    deals = serializers.IntegerField(source="deal_count")
+
+    class Meta:
+        model = Import
+        fields = ["id", "file_name", "at", "is_draft", "deals"]
+
+
+class FileSerializer(fields.StrictFields):
+    file = serializers.FileField(help_text="CSV, TSV, xlsx, ods or a BG Stats export.")
+
+
+class AnswersSerializer(fields.StrictFields):
+    answers = serializers.DictField(
+        child=serializers.CharField(),
+        default=dict,
+        help_text="By the `key` of a question. `unclear: skip` leaves every unclear row out.",
+    )
+
+    def validate_answers(self, answers: dict[str, str]) -> dict[str, str]:
+        if any(key != ALL_UNCLEAR and not KEYS.fullmatch(key) for key in answers):
+            raise serializers.ValidationError("Use the keys of the questions in `preview/`.")
+        return answers
+
+
+class QuestionSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField()
+    text = serializers.CharField()
+    options = serializers.DictField(child=serializers.CharField())
+    answer = serializers.CharField(allow_null=True, help_text="Given, or assumed. Null if needed.")
+
+
+class PreviewSerializer(serializers.Serializer[Any]):
+    deals = serializers.IntegerField()
+    players = serializers.IntegerField()
+    already_there = serializers.IntegerField()
+    questions = QuestionSerializer(many=True)
+    remarks = serializers.ListField(child=serializers.CharField())
+
+
+@extend_schema(tags=["imports"])
+class Imports(InLeague, mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin):
+    """Files of old results, newest first. Deleting one undoes it."""
+
+    queryset = Import.objects.none()
+    serializer_class = ImportSerializer
+    parser_classes = [MultiPartParser]
+    for_hosts = ("list", "retrieve")
+
+    def get_queryset(self) -> QuerySet[Import]:
+        light = self.league.imports.defer("draft", "undated_deal_ids").order_by("-pk")
+        return light.annotate(is_draft=Q(draft__isnull=False), deal_count=Count("deals"))
+
+    @extend_schema(request=FileSerializer)
+    def create(self, request: Request, slug: str) -> Response:
+        """Upload a file as a draft. Nothing is added yet."""
+        file = self.valid(FileSerializer)["file"]
+        draft = imports.keep_draft(
+            league=self.league, file_name=file.name, content=file.read(), by=self.organiser
+        )
+        stored = self.get_queryset().get(pk=draft.pk)
+        return Response(self.get_serializer(stored).data, HTTPStatus.CREATED)
+
+    @extend_schema(request=AnswersSerializer, responses=PreviewSerializer)
+    @action(["post"], detail=True, parser_classes=InLeague.parser_classes)
+    def preview(self, request: Request, **path: str) -> Response:
+        """What a draft would add, and what it leaves unclear."""
+        return _answer_with(self._preview_of(self.get_object()))
+
+    @extend_schema(request=AnswersSerializer, responses=PreviewSerializer)
+    @action(["post"], detail=True, parser_classes=InLeague.parser_classes)
+    def add(self, request: Request, **path: str) -> Response:
+        """Add a draft's deals, all or none. Returns what was added."""
+        record = self.get_object()
+        preview = self._preview_of(record)
+        imports.carry_out(preview=preview, record=record)
+        return _answer_with(preview)
+
+    def perform_destroy(self, instance: Import) -> None:
+        imports.undo(record=instance)
+
+    def _preview_of(self, record: Import) -> Preview:
+        given = self.valid(AnswersSerializer)
+        if record.draft is None:
+            raise Refusal("This file has already been added.")
+        preview = previews.of(league=self.league, content=bytes(record.draft), **given)
+        if question := preview.inquiry.misanswered:
+            choices = ", ".join(question.options)
+            raise Refusal(f"Choose from: {choices}.", field=f"answers.{question.key}")
+        return preview
+
+
+def _answer_with(preview: Preview) -> Response:
+    inquiry = preview.inquiry
+    found = {"questions": inquiry.questions.values(), "remarks": inquiry.remarks}
+    return Response(PreviewSerializer(preview.counts | found).data)

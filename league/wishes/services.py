@@ -1,0 +1,37 @@
+from league.common.details import assign
+from league.common.errors import Refusal
+from league.models import Night, Player, Wish
+from league.nights.changing import changing
+
+
+def add(
+    *,
+    night: Night,
+    kind: str,
+    player: Player,
+    other: Player | None = None,
+    table: int | None = None,
+    seat: int | None = None,
+) -> Wish:
+    """Wishes that contradict each other are kept: the proposal says which could not be met."""
+    needed = ("table", "seat") if kind == Wish.Kind.CHAIR else ("other",)
+    for name, value in {"other": other, "table": table, "seat": seat}.items():
+        if (value is None) == (name in needed):
+            raise Refusal(
+                f"A wish of this kind has {' and '.join(needed)}, and no more.", field=name
+            )
+    if player == other:
+        raise Refusal("Choose two different people.", field="other")
+    wish = Wish(night=night, player=player, other=other)
+    assign(wish, {"kind": kind, "table": table, "seat": seat})
+    with changing(night):
+        for old in night.wishes.all():
+            if old.subject == wish.subject:
+                old.delete()
+        wish.save()
+    return wish
+
+
+def remove(*, wish: Wish) -> None:
+    with changing(wish.night):
+        wish.delete()
