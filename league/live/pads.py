@@ -47,6 +47,10 @@ class Pad:
     def player_ids(self) -> str:
         return " ".join(str(player.pk) for player in self.state.players)
 
+    @property
+    def joining_ids(self) -> str:
+        return " ".join(str(player.pk) for player in self.state.joining)
+
 
 def for_tables(
     request: HttpRequest,

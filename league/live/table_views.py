@@ -20,7 +20,7 @@ from league.live import pads, versions
 from league.live import snapshots as live
 from league.live.forms import ReportForm
 from league.models import Deal, Player, Report, Table
-from league.nights import hall
+from league.nights import hall, seats
 from league.results import corrections, reports
 from league.results.forms import OrderForm
 
@@ -158,6 +158,9 @@ def _word_of_undo(loser: Player, stands: Deal | None) -> str:
 @require_POST
 def deal_in(request: HttpRequest, token: str) -> HttpResponse:
     table = _table(token)
+    if round := table.night.current_round():
+        joining = seats.waiting(round).filter(table=table).values_list("player", flat=True)
+        require_still_about(request, " ".join(map(str, joining)))
     attendance.deal_in_now(table=table)
     return _back_to(request, table)
 

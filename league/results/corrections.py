@@ -1,11 +1,12 @@
 """Changing a deal after it was recorded. Every change goes into the deal's log."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from engine.rules import MIN_PLAYERS
 from league.common.errors import Refusal
 from league.models import Account, Attendance, Change, Deal, Hand, Player
+from league.models.results import DealQuerySet
 from league.nights.changing import changing
 from league.results import log, overlaps
 from league.results.admission import check_result, past_quota
@@ -31,7 +32,8 @@ def correct(
         deal.refresh_from_db()
         were = deal.players
         if loser or players is not None:
-            _set_result(deal, were if players is None else players, loser or deal.loser, by)
+            are = were if players is None else players
+            _set_result(deal, are, loser or deal.loser, by, seats_known=whole_round)
         if whole_round and players and deal.round and deal.table:
             others = deal.round.deals.filter(table=deal.table).exclude(pk=deal.pk)
             correct_seats(deals=others, were=were, are=players, by=by)
@@ -43,12 +45,10 @@ def correct(
 
 
 def correct_seats(
-    *, deals: Iterable[Deal], were: Sequence[Player], are: Sequence[Player], by: Account | None
+    *, deals: DealQuerySet, were: Sequence[Player], are: Sequence[Player], by: Account | None
 ) -> None:
     """The table was taken to be `were`. Each deal keeps its own leavers and latecomers."""
-    for deal in deals:
-        if deal.is_void:
-            continue
+    for deal in deals.counted():
         before = deal.players
         players = [each for each in are if each in before or each not in were]
         for place, player in enumerate(before):
@@ -57,10 +57,13 @@ def correct_seats(
                 players.insert(players.index(ahead) + 1 if ahead else 0, player)
         if deal.loser not in players:
             raise Refusal(f"{deal.loser} lost {str(deal).lower()}. Correct that deal first.")
-        correct(deal=deal, players=players, by=by)
+        with changing(deal.night or deal.league):
+            _set_result(deal, players, deal.loser, by, seats_known=True)
 
 
-def _set_result(deal: Deal, players: Sequence[Player], loser: Player, by: Account | None) -> None:
+def _set_result(
+    deal: Deal, players: Sequence[Player], loser: Player, by: Account | None, *, seats_known: bool
+) -> None:
     check_result(players, loser, fewest=min(deal.size, MIN_PLAYERS))
     with _logged(deal, Action.CORRECTED, by):
         hands = {hand.player: hand for hand in deal.hands.select_related("player")}
@@ -69,10 +72,9 @@ def _set_result(deal: Deal, players: Sequence[Player], loser: Player, by: Accoun
         if not is_same_people or loser != deal.loser:
             places = {}
         # A new order says who sat where. Where an added player sat is not known, though.
-        seats_known = (is_same_people and list(players) != list(hands)) or (
-            [each for each in hands if each in players] == list(players)
-            and all(hand.seat is not None for hand in hands.values())
-        )
+        seats_known |= is_same_people and list(players) != list(hands)
+        if [each for each in hands if each in players] == list(players):
+            seats_known |= all(hand.seat is not None for hand in hands.values())
         deal.hands.all().delete()
         Hand.objects.bulk_create(
             Hand(deal=deal, player=each, seat=seat if seats_known else None, place=places.get(each))

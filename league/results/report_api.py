@@ -52,7 +52,7 @@ class Reports(InNight, mixins.ListModelMixin):
 
     def get_queryset(self) -> QuerySet[Report]:
         waiting = Report.objects.waiting().at(self.night)
-        return waiting.select_related("table", "deal__loser", "loser__merge")
+        return waiting.select_related("table", "deal__loser", "loser__merge__target__merge")
 
     @extend_schema(request=AnswerSerializer, responses={204: None})
     @action(["post"], detail=True)

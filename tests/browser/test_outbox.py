@@ -110,3 +110,31 @@ def test_word_of_an_undo_does_not_outlast_the_next_result(room, on_the_same_phon
     press(phone if on_the_same_phone else host, "Anu")
     expect(phone.locator(".saved")).to_contain_text("Anu was the loser")
     expect(phone.locator("main")).not_to_contain_text("Undone")
+
+
+def test_a_double_tap_on_undo_while_offline_drops_one_deal(room):
+    _, phone = room
+    phone.context.set_offline(True)
+    for loser in ("Anu", "Ravi"):
+        press(phone, loser)
+    expect(phone.locator("#outbox")).to_contain_text("Ravi lost, and 1 before that")
+    phone.locator("#outbox button").dblclick(delay=80)
+    expect(phone.locator("#outbox")).to_contain_text("Not saved yet: Anu lost.")
+    phone.context.set_offline(False)
+    expect(phone.locator(".pad")).to_contain_text("1 played")
+
+
+def test_a_phone_with_an_open_question_records_offline(room):
+    host, phone = room
+    host.goto(phone.url)
+    press(host, "Anu")
+    expect(host.locator(".saved")).to_be_visible()
+    press(phone, "Anu")
+    expect(phone.locator(".question")).to_be_visible()
+    phone.context.set_offline(True)
+    press(phone, "Ravi")
+    phone.context.set_offline(False)
+    expect(phone.locator(".question")).to_contain_text("1 later tap waits")
+    press(phone, "The same deal")
+    expect(phone.locator(".saved")).to_contain_text("Ravi was the loser")
+    expect(phone.locator(".pad")).to_contain_text("2 played")

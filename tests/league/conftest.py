@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from tests.api.conftest import api  # noqa: F401
+
 
 @pytest.fixture(autouse=True)
 def repeatable_seatings(monkeypatch):

@@ -1,4 +1,4 @@
-from getpass import getpass
+import getpass
 from typing import Any
 
 from django.contrib.auth.forms import SetPasswordForm
@@ -22,7 +22,10 @@ class Command(base.DatabaseCommand):
             known = in_words(Account.objects.order_by("username")) or "none"
             raise CommandError(f"No organiser is called {username}. The organisers are: {known}.")
         try:
-            typed = {"new_password1": getpass(), "new_password2": getpass("Password again: ")}
+            typed = {
+                "new_password1": getpass.getpass(),
+                "new_password2": getpass.getpass("Password again: "),
+            }
         except EOFError:
             raise CommandError("No password was typed, so nothing is changed.") from None
         if errors := SetPasswordForm(account, typed).errors:

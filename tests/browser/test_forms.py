@@ -1,0 +1,48 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import become_organiser, press, serve, start_league
+
+
+@pytest.mark.parametrize(
+    ("told", "chosen"), [("Asia/Calcutta", "Asia/Kolkata"), ("America/Toronto", "America/Toronto")]
+)
+def test_a_new_league_and_tournament_start_in_the_browsers_zone(site, new_device, told, chosen):
+    serve(site, "--workers", 0)
+    page = new_device(timezone_id=told)
+    become_organiser(page, site)
+    expect(page.locator("[name=time_zone]")).to_have_value(chosen, timeout=3000)
+    press(page, "Bots")
+    press(page, "Start a tournament")
+    expect(page.locator("[name=time_zone]")).to_have_value(chosen, timeout=3000)
+
+
+@pytest.mark.parametrize("javascript", [True, False])
+def test_a_mistake_inside_a_closed_section_is_shown(site, new_device, javascript):
+    serve(site, "--workers", 0)
+    page = new_device(java_script_enabled=javascript)
+    become_organiser(page, site)
+    start_league(page, ["Anu", "Meera", "Ravi"])
+    press(page, "Start a night")
+    section, chairs = page.get_by_text("Place, tables and"), page.get_by_label("Most chairs")
+    section.click()
+    chairs.fill("2")
+    section.click()
+    press(page, "Go on")
+    expect(chairs).to_be_visible(timeout=3000)
+    if javascript:
+        expect(chairs).to_be_focused()
+    else:
+        expect(page.locator(".errorlist")).to_contain_text("3")
+
+
+def test_names_are_shown_as_they_are_typed_and_then_added_in_one_press(site, new_device):
+    serve(site, "--workers", 0)
+    page = new_device()
+    become_organiser(page, site)
+    start_league(page, ["Anu"])
+    page.get_by_label("Add players").fill("Pinky and Bunty\nanu")
+    shown = ["Pinky", "Bunty", "Anu already in the league"]
+    expect(page.locator(".reading li")).to_have_text(shown, timeout=5000)
+    press(page, "Add them")
+    expect(page.locator("main")).to_contain_text("Added Pinky and Bunty.")
