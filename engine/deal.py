@@ -1,6 +1,7 @@
+import copy
 import secrets
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from engine.encoding import (
     CARDS,
     CODES,
     SUITS,
+    box_from_bytes,
+    box_to_bytes,
     decode_cards,
     encode_card_sets,
     new_box,
@@ -29,26 +32,50 @@ _ANSWERS = {code: answer for answer, code in _ANSWER_CODES.items()}
 _RECORDED = (EventKind.PLAY, EventKind.DRAW, EventKind.TAKE)
 
 
+class _Start(NamedTuple):
+    """What the kernel forgets once play begins."""
+
+    rules: Rules
+    hands: tuple[tuple[Card, ...], ...]
+    leader: int
+
+
 class Deal:
     """One game of Getaway, played a move at a time.
 
-    Start one with `shuffled`, `from_hands` or `from_position`.
+    Start one with `shuffled`, `from_hands` or `from_position`. Only `play`, `draw` and `play_out`
+    change it.
     """
 
     def __init__(self, box: Any, rules: Rules) -> None:
-        self._box, self._state = box, box[0]
+        """`box` holds a deal in which nobody has moved yet."""
+        state, table = box[0], box[0]["table"]
+        dealt = _decode_hands(state["hands"][: table["players"]])
+        self._attach(box, _Start(rules, dealt, int(table["leader"])))
+
+    def _attach(self, box: Any, start: _Start) -> None:
+        self._box, self._start = box, start
+        self.rules, self.players = start.rules, len(start.hands)
+        # These look into the box, so a copy must make its own.
+        self._state = box[0]
         self._table = self._state["table"]
-        self.rules = rules
-        self.players = int(self._table["players"])
-        self.dealer = int(self._table["dealer"])
         self._hands = self._state["hands"][: self.players]
         self._hand_sizes = self._table["hand_sizes"][: self.players]
         self._log = self._state["log"]
+        self.dealer = int(self._table["dealer"])
         self._legal_moves: tuple[Move, ...] | None = None
-        self._opener = int(self._table["leader"])
-        self._dealt = self.hands
-        empty_seats = (seat for seat, hand in enumerate(self._dealt) if not hand)
-        self._known_history = History(rules, self.players, empty_seats)
+        self._known_history = History(seat for seat, hand in enumerate(start.hands) if not hand)
+
+    def __getstate__(self) -> tuple[bytes, _Start]:
+        return box_to_bytes(self._box), self._start
+
+    def __setstate__(self, state: tuple[bytes, _Start]) -> None:
+        saved, start = state
+        self._attach(box_from_bytes(saved), start)
+
+    def copy(self) -> Self:
+        """An independent deal at the same point, which draws the same cards."""
+        return copy.copy(self)
 
     @classmethod
     def shuffled(
@@ -121,7 +148,7 @@ class Deal:
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
-        return tuple(decode_cards(*hand) for hand in self._hands.tolist())
+        return _decode_hands(self._hands)
 
     @property
     def discards(self) -> tuple[Card, ...]:
@@ -187,13 +214,16 @@ class Deal:
         self._make(CODES[card])
 
     def suggest(self, bot: str) -> Move:
-        """The move that a built-in bot would make now."""
+        """The move that a built-in bot would make now. Asking changes nothing."""
         code = code_of(bot)
         if self.is_over:
             raise IllegalError("The deal is over.")
         if self._table["phase"] == TO_DRAW:
             return Action.DRAW
+        streams = self._state["seat_streams"]
+        unused = streams.copy()
         move = entry.choose_move(self._box, code)
+        streams[:] = unused
         return CARDS[move] if move in CARDS else _ANSWERS[move]
 
     def play_out(self, bots: Sequence[Bot | str]) -> int:
@@ -209,7 +239,7 @@ class Deal:
     def record(self, seats: Sequence[str], forfeit: Forfeit | None = None) -> Record:
         """The finished or forfeited deal, with a name for each seat."""
         loser = forfeit.seat if forfeit else self.loser
-        if loser is None or cards_not_in(self._dealt):
+        if loser is None or cards_not_in(self._start.hands):
             raise IllegalError("Only a deal played from its start to its end has a record.")
         if len(seats) != self.players:
             raise IllegalError(f"This table needs {self.players} names, not {len(seats)}.")
@@ -217,8 +247,8 @@ class Deal:
             rules=self.rules,
             seats=tuple(seats),
             dealer=self.dealer,
-            opener=self._opener,
-            hands=self._dealt,
+            opener=self._start.leader,
+            hands=self._start.hands,
             moves=tuple(
                 RecordedMove(event.seat, event.kind, *event.cards)
                 for event in self._history.events
@@ -230,9 +260,13 @@ class Deal:
             forfeit=forfeit,
         )
 
-    def _make(self, code: int) -> None:
+    def _make(self, code: int, *, is_given: bool = True) -> None:
         self._legal_moves = None
-        entry.make_move(self._box, code)
+        entry.make_move(self._box, code, is_given)
+
+    def _step(self, bot: str) -> None:
+        """Let a built-in bot make one move, just as it would in `_advance`."""
+        self._make(entry.choose_move(self._box, code_of(bot)), is_given=False)
 
     def _advance(self, lineup: Any) -> int | None:
         """Let the built-in bots play. Returns the seat that must choose, until the deal is over."""
@@ -268,6 +302,10 @@ class Deal:
 def lineup_of(bots: Sequence[object]) -> Any:
     codes = [code_of(bot) if isinstance(bot, str) else entry.NOT_BUILT_IN for bot in bots]
     return np.array(codes, np.int64)
+
+
+def _decode_hands(hands: Any) -> tuple[tuple[Card, ...], ...]:
+    return tuple(decode_cards(*hand) for hand in hands.tolist())
 
 
 def _or_random(seed: int | None) -> int:

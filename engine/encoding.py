@@ -4,16 +4,21 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
+from zlib import crc32
 
 import numba
 import numpy as np
 
 from engine.cards import PACK, Card, Suit
+from engine.errors import UnreadableError
 from engine.kernel.cardsets import CARD_SET
 from engine.kernel.state import STATE
 from engine.rules import CHOICES, Rules, check_table_size
 
 _IS_UNCOMPILED = vars(numba.config)["DISABLE_JIT"]
+# Uncompiled, the kernel needs a record's attributes. Otherwise they only slow Python down.
+_BOX = np.dtype((np.record, STATE)) if _IS_UNCOMPILED else STATE
+_LAYOUT = crc32(str(STATE.descr).encode()).to_bytes(4)
 
 SUITS = tuple(Suit)
 CODES = {card: SUITS.index(card.suit) << 4 | card.rank - 2 for card in PACK}
@@ -23,8 +28,7 @@ CARDS = {code: card for card, code in CODES.items()}
 def new_box(players: int, rules: Rules, seed: int) -> Any:
     """A state, in the array of one that the kernel takes."""
     check_table_size(players)
-    # Uncompiled, the kernel needs a record's attributes. Otherwise they only slow Python down.
-    box = np.zeros(1, (np.record, STATE) if _IS_UNCOMPILED else STATE)
+    box = np.zeros(1, _BOX)
     state = box[0]
     table = state["table"]
     table["players"] = players
@@ -32,6 +36,21 @@ def new_box(players: int, rules: Rules, seed: int) -> Any:
         table["rules"][name] = values.index(getattr(rules, name))
     key = hashlib.blake2b(str(seed).encode(), digest_size=16).digest()
     state["key"] = np.frombuffer(key, "<u8")
+    return box
+
+
+def box_to_bytes(box: Any) -> bytes:
+    """Only the part in use: nearly all of a box is room for the log of the longest deal."""
+    log, start = STATE.fields["log"][:2]
+    in_use = start + int(box[0]["logged"]) * log.base.itemsize
+    return _LAYOUT + bytes(box.view(np.uint8)[:in_use])
+
+
+def box_from_bytes(saved: bytes) -> Any:
+    if not saved.startswith(_LAYOUT):
+        raise UnreadableError("This deal was pickled by another release of the engine.")
+    box, in_use = np.zeros(1, _BOX), np.frombuffer(saved, np.uint8, offset=len(_LAYOUT))
+    box.view(np.uint8)[: len(in_use)] = in_use
     return box
 
 

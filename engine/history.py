@@ -3,9 +3,8 @@ from functools import cache
 
 from engine.cards import Card
 from engine.encoding import CARDS
-from engine.kernel.state import read_log_entry
+from engine.kernel.state import NO_CARD, NOBODY, read_log_entry
 from engine.moves import Event, EventKind
-from engine.rules import Rules
 
 _KINDS = tuple(EventKind)
 
@@ -13,9 +12,7 @@ _KINDS = tuple(EventKind)
 class History:
     """The kernel's log of one deal, spelled out as events."""
 
-    def __init__(self, rules: Rules, players: int, already_away: Iterable[int] = ()) -> None:
-        self._rules = rules
-        self._players = players
+    def __init__(self, already_away: Iterable[int]) -> None:
         self.events: list[Event] = []
         self.trick: list[tuple[int, Card]] = []
         self.away = list(already_away)
@@ -33,20 +30,12 @@ class History:
             return Event(kind, seat, tuple([card for _, card in trick]))
         elif kind is EventKind.AWAY:
             self.away.append(seat)
-        elif kind is EventKind.DRAW and self._rules.empty_lead == "take_card":
-            return Event(kind, seat, cards, self._next(seat))
         return event
-
-    def _next(self, seat: int) -> int:
-        while (seat := (seat + self._rules.step) % self._players) in self.away:
-            pass
-        return seat
 
 
 @cache
 def _spell_out(entry: int) -> Event:
     """As much of an event as its log entry holds."""
-    code, seat, detail = read_log_entry(entry)
-    kind = _KINDS[code]
-    cards = (CARDS[detail],) if kind in (EventKind.PLAY, EventKind.DRAW) else ()
-    return Event(kind, seat, cards, detail if kind is EventKind.TAKE else None)
+    kind, seat, card, source = read_log_entry(entry)
+    cards = () if card == NO_CARD else (CARDS[card],)
+    return Event(_KINDS[kind], seat, cards, None if source == NOBODY else source)

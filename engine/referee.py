@@ -1,8 +1,8 @@
 """One deal played from Python: with outside bots, or to see and time its moves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import perf_counter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from engine.cards import Card
 from engine.deal import Deal, lineup_of
@@ -11,6 +11,8 @@ from engine.outside import protocol
 from engine.outside.guest import Fault, Guest
 from engine.records import Forfeit
 from engine.view import View
+
+T = TypeVar("T")
 
 
 class Incident(NamedTuple):
@@ -24,6 +26,13 @@ class Stopwatch:
     def __init__(self) -> None:
         self.moves = 0
         self.seconds = 0.0
+
+    def time(self, move: Callable[[T], object], given: T) -> object:
+        began = perf_counter()
+        answer = move(given)
+        self.seconds += perf_counter() - began
+        self.moves += 1
+        return answer
 
 
 class Referee:
@@ -44,7 +53,7 @@ class Referee:
         lineup = lineup_of([None] * deal.players if times_built_in else self._bots)
         while (turn := deal._advance(lineup)) is not None:
             try:
-                deal.play(self._choose(turn, views.get(turn)))
+                self._move(turn, views)
             except Fault as fault:
                 transcript = protocol.transcript(views[turn], seeds[turn])
                 output = guests.pop(turn).dismiss()
@@ -57,15 +66,13 @@ class Referee:
             guest.end(deal.view(seat), loser)
         return incident
 
-    def _choose(self, seat: int, views: list[View] | None) -> Move:
-        bot, stopwatch = self._bots[seat], self._stopwatches[seat]
-        if views is not None:
-            views.append(view := self._deal.view(seat))
-        began = perf_counter()
-        answer = self._deal.suggest(bot) if isinstance(bot, str) else bot.move(view)
-        stopwatch.seconds += perf_counter() - began
-        stopwatch.moves += 1
-        return legal_move(answer, self._deal.legal_moves)
+    def _move(self, seat: int, views: dict[int, list[View]]) -> None:
+        deal, bot, stopwatch = self._deal, self._bots[seat], self._stopwatches[seat]
+        if isinstance(bot, str):
+            stopwatch.time(deal._step, bot)
+        else:
+            views[seat].append(view := deal.view(seat))
+            deal.play(legal_move(stopwatch.time(bot.move, view), view.legal_moves))
 
 
 def legal_move(answer: object, legal_moves: Sequence[Move]) -> Move:

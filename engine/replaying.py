@@ -1,4 +1,5 @@
 import json
+from collections.abc import Iterator
 
 from engine.deal import Deal
 from engine.errors import IllegalError
@@ -8,16 +9,23 @@ from engine.records import Record, RecordedMove
 
 def replay(record: Record) -> Deal:
     """Play a record through. Raises `IllegalError` at the first thing against the rules."""
+    *_, deal = step_through(record)
+    return deal
+
+
+def step_through(record: Record) -> Iterator[Deal]:
+    """One deal, as dealt and then after each of the record's moves."""
     if len(record.seats) != len(record.hands):
         raise IllegalError(f"There are {len(record.seats)} seats but {len(record.hands)} hands.")
     deal = Deal.from_hands(record.hands, record.rules, dealer=record.dealer, opener=record.opener)
+    yield deal
     for number, move in enumerate(record.moves, 1):
         try:
             _make(deal, move)
         except IllegalError as error:
             raise IllegalError(f"Move {number}, {json.dumps(move.to_list())}: {error}") from None
+        yield deal
     _check_ending(deal, record)
-    return deal
 
 
 def _make(deal: Deal, move: RecordedMove) -> None:

@@ -17,6 +17,7 @@ from engine.moves import Event
 from engine.outside.guest import Guest
 from engine.records import Record
 from engine.referee import Incident, Referee, Stopwatch
+from engine.replaying import replay
 from engine.rules import STANDARD, Rules, check_table_size
 from engine.tally import Tally
 
@@ -171,4 +172,5 @@ def is_compiled() -> bool:
 def compile_now() -> None:
     """Compile the engine, or load it from the cache, so that no later call has to."""
     with entry.cache.lock():
-        Series.at_one_table([next(iter(BUILT_IN))] * 3, STANDARD, seed=0).play(range(2), keep=[1])
+        series = Series.at_one_table([next(iter(BUILT_IN))] * 3, STANDARD, seed=0)
+        replay(series.play(range(2), keep=[1])[0].record)

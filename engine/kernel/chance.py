@@ -43,6 +43,11 @@ def below(stream: Stream, limit: int) -> Any:
 
 
 @inlined
+def skip(stream: Stream) -> None:
+    _step_from(stream, stream.position)
+
+
+@inlined
 def split(stream: Stream, branch: Stream) -> None:
     """Start another stream from this one's next number."""
     _step_from(branch, stream.ready)

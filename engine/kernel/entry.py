@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from engine.jit import Cache, inlined
-from engine.kernel import bots, cardsets, dealing, play
+from engine.kernel import bots, cardsets, chance, dealing, play
 from engine.kernel.cardsets import ANY_CARD
-from engine.kernel.state import NOBODY, OVER, TO_DRAW, State
+from engine.kernel.state import NOBODY, OVER, TO_DRAW, TO_PLAY, State
 from engine.tally import CARDS_PLAYED, STALLS, THULLAS
 
 _ENGINE = Path(__file__).parents[1]
@@ -59,8 +59,13 @@ def _choose_move(state: State, bot: int) -> int:
 
 
 @cache.compiled
-def make_move(box: Any, move: int) -> None:
-    play.make_move(box[0], move)
+def make_move(box: Any, move: int, is_given: bool) -> None:
+    """`is_given` unless it came from `choose_move`, and so has had its share of chance."""
+    state = box[0]
+    if is_given and state.table.phase == TO_PLAY:
+        # As `random` would have, or the seat's next suggestion would use the same number again.
+        chance.skip(state.seat_streams[state.table.turn])
+    play.make_move(state, move)
 
 
 @cache.compiled

@@ -14,6 +14,7 @@ from engine.kernel.state import (
     NO_CARD,
     NO_SUIT,
     NO_TRUMP,
+    NOBODY,
     OVER,
     PASS_LEAD,
     PICKED_UP,
@@ -79,7 +80,7 @@ def play(state: State, card: int) -> None:
     seat, suit = table.turn, suit_of(card)
     # Whoever can follow does. Asking the hand, not the card, lets the processor know sooner.
     follows = state.hands[seat].once & table.demanded != 0
-    log(state, PLAYED, seat, card)
+    log(state, PLAYED, seat, card, NOBODY)
     _give_up(state, seat, card)
     cardsets.add(table.trick, card)
     table.cards_played += 1
@@ -113,16 +114,17 @@ def play(state: State, card: int) -> None:
 def draw(state: State, card: int) -> None:
     table = state.table
     leader = table.leader
-    log(state, DREW, leader, card)
     cardsets.add(state.hands[leader], card)
     cardsets.add(table.seen_in_hand[leader], card)
     table.hand_sizes[leader] = 1
     table.phase = TO_PLAY
     if table.rules.empty_lead == DRAW_DISCARD:
+        log(state, DREW, leader, card, NOBODY)
         cardsets.remove(table.older_discards, card)
         table.led_by_draw = 1
     else:
         source = table.next[leader]
+        log(state, DREW, leader, card, source)
         _give_up(state, source, card)
         if table.hand_sizes[source] == 0:
             _get_away(state, source)
@@ -133,7 +135,7 @@ def take(state: State) -> None:
     table = state.table
     taker = table.turn
     source = table.next[taker]
-    log(state, TOOK, taker, source)
+    log(state, TOOK, taker, NO_CARD, source)
     cardsets.add_all(state.hands[taker], state.hands[source])
     cardsets.add_all(table.seen_in_hand[taker], table.seen_in_hand[source])
     cardsets.clear(state.hands[source])
@@ -209,7 +211,7 @@ def _settle(state: State, is_thulla: bool) -> None:
 @inlined
 def _pick_up(state: State, seat: int) -> None:
     table = state.table
-    log(state, PICKED_UP, seat, 0)
+    log(state, PICKED_UP, seat, NO_CARD, NOBODY)
     cardsets.add_all(state.hands[seat], table.trick)
     cardsets.add_all(table.seen_in_hand[seat], table.trick)
     table.hand_sizes[seat] += cardsets.size(table.trick, ANY_CARD)
@@ -219,7 +221,7 @@ def _pick_up(state: State, seat: int) -> None:
 @inlined
 def _discard(state: State, top: int) -> None:
     table = state.table
-    log(state, DISCARDED, top, 0)
+    log(state, DISCARDED, top, NO_CARD, NOBODY)
     cardsets.add_all(table.older_discards, table.latest_discards)
     cardsets.clear(table.latest_discards)
     cardsets.add_all(table.latest_discards, table.trick)
@@ -256,7 +258,7 @@ def _stall(state: State) -> None:
 
 @inlined
 def _get_away(state: State, seat: int) -> None:
-    log(state, GOT_AWAY, seat, 0)
+    log(state, GOT_AWAY, seat, NO_CARD, NOBODY)
     leave_table(state.table, seat)
 
 

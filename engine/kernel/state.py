@@ -99,7 +99,7 @@ WORLD = np.dtype(
         ("hands", CARD_SET, MAX_PLAYERS),
         ("stream", STREAM),
         ("logged", np.uint64),
-        ("log", np.uint16, 2 * MAX_PLAYERS),
+        ("log", np.uint32, 2 * MAX_PLAYERS),
     ],
     align=True,
 )
@@ -131,9 +131,10 @@ STATE = np.dtype(
         ("draw_stream", STREAM),
         ("seat_streams", STREAM, MAX_PLAYERS),
         ("pack", np.uint8, MAX_CARDS),
-        ("scratch", SCRATCH),
         ("logged", np.uint64),
-        ("log", np.uint16, MAX_EVENTS),
+        # A copy stops at the last event logged, so nothing that matters may come after the log.
+        ("log", np.uint32, MAX_EVENTS),
+        ("scratch", SCRATCH),
     ],
     align=True,
 )
@@ -146,11 +147,11 @@ Scratch: TypeAlias = Any
 
 
 @inlined
-def log(state: State, kind: int, seat: int, detail: int) -> None:
-    """Note an event. `detail` is its card, or the seat that was taken from."""
-    state.log[state.logged] = kind << 12 | seat << 8 | detail
+def log(state: State, kind: int, seat: int, card: int, source: int) -> None:
+    """Note an event. `source` is the seat whose hand was taken or drawn from."""
+    state.log[state.logged] = kind << 24 | seat << 16 | card + 1 << 8 | source + 1
     state.logged += np.uint64(1)
 
 
-def read_log_entry(entry: int) -> tuple[int, int, int]:
-    return entry >> 12, entry >> 8 & 0xF, entry & 0xFF
+def read_log_entry(entry: int) -> tuple[int, int, int, int]:
+    return entry >> 24, entry >> 16 & 0xFF, (entry >> 8 & 0xFF) - 1, (entry & 0xFF) - 1

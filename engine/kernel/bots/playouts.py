@@ -2,7 +2,7 @@
 
 from engine.bots import COUNTER, RANDOM, STEADY
 from engine.jit import inlined, separate
-from engine.kernel import cardsets, play, records
+from engine.kernel import cardsets, play, structs
 from engine.kernel.bots import counter, steady
 from engine.kernel.cardsets import ANY_CARD
 from engine.kernel.chance import Stream, below
@@ -45,10 +45,10 @@ def play_out(real_table: Table, move: int, luck: Stream, scratch: Scratch) -> tu
     """
     world, player = scratch.world, real_table.turn
     table, stream = world.table, world.stream
-    records.copy(table, real_table)
+    structs.copy(table, real_table)
     for seat in range(table.players):
-        records.copy(world.hands[seat], scratch.guess[seat])
-    records.copy(stream, luck)
+        structs.copy(world.hands[seat], scratch.guess[seat])
+    structs.copy(stream, luck)
     table.rules.take_hand = NEVER  # Takes are rare, and offering them would double the work.
     moves = 0
     while True:

@@ -39,14 +39,14 @@ def read_history(table: Table, history: Any, readings: Any) -> None:
 
     top, trick, has_opened = NO_CARD, 0, False
     for entry in history:
-        kind, seat, detail = _unpack(int(entry))
+        kind, seat, card, source = _unpack(int(entry))
         reading = readings[seat]
         if kind == PLAYED:
-            if has_opened or detail != ACE_OF_SPADES:
-                _note_play(reading, detail, top)
-            if top == NO_CARD or suit_of(detail) == suit_of(top):
-                top = max(top, detail)
-            trick |= 1 << detail
+            if has_opened or card != ACE_OF_SPADES:
+                _note_play(reading, card, top)
+            if top == NO_CARD or suit_of(card) == suit_of(top):
+                top = max(top, card)
+            trick |= 1 << card
             has_opened = True
         elif kind == PICKED_UP:
             reading.shown |= trick
@@ -54,9 +54,9 @@ def read_history(table: Table, history: Any, readings: Any) -> None:
         elif kind == DISCARDED:
             top, trick = NO_CARD, 0
         elif kind == DREW:
-            reading.shown |= 1 << detail
+            reading.shown |= 1 << card
         elif kind == TOOK:
-            _join(reading, readings[detail])
+            _join(reading, readings[source])
 
 
 @inlined

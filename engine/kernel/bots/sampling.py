@@ -6,7 +6,7 @@ that it lacks, and less often a card that is in doubt (the Metropolis algorithm)
 """
 
 from engine.jit import inlined
-from engine.kernel import bits, cardsets, records
+from engine.kernel import bits, cardsets, structs
 from engine.kernel.bots.reading import doubt
 from engine.kernel.cardsets import ACE_OF_SPADES, ANY_CARD, CardSet
 from engine.kernel.chance import Stream, below
@@ -38,7 +38,7 @@ def guess(table: Table, stream: Stream, scratch: Scratch) -> None:
     """Put the next guess at all the hands in `scratch.guess`."""
     _exchange(stream, scratch, 1)
     for seat in range(table.players):
-        records.copy(scratch.guess[seat], scratch.known[seat])
+        structs.copy(scratch.guess[seat], scratch.known[seat])
     for index in range(scratch.unseen):
         place = scratch.places[index]
         cardsets.add(scratch.guess[place.seat], int(place.card))
@@ -48,10 +48,10 @@ def guess(table: Table, stream: Stream, scratch: Scratch) -> None:
 def _note_known_cards(table: Table, hand: CardSet, scratch: Scratch) -> None:
     known = scratch.known
     for seat in range(table.players):
-        records.copy(known[seat], table.seen_in_hand[seat])
+        structs.copy(known[seat], table.seen_in_hand[seat])
     if table.demanded == 1 << ACE_OF_SPADES:
         cardsets.add(known[table.leader], ACE_OF_SPADES)
-    records.copy(known[table.turn], hand)
+    structs.copy(known[table.turn], hand)
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""Copying one record to another: a plain definition, and a block move for compiled code."""
+"""Copying one numpy record to another: a plain definition, and a block move for compiled code."""
 
 from typing import Any
 
