@@ -1,16 +1,15 @@
 """A deal as the moments that a replay steps through, each with a sentence."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from engine import Card, Event, EventKind, Record, Suit
+from engine import Card, Event, EventKind, Record, Suit, View
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK
 from league.common.names import in_words
 
 _RANKS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
-_MOVES = (EventKind.PLAY, EventKind.DRAW, EventKind.TAKE)
+_TRICK_ENDINGS = (EventKind.PICK_UP, EventKind.DISCARD)
 
 
 @dataclass(frozen=True)
@@ -18,12 +17,12 @@ class Moment:
     """The table just after a move. A trick that it ended is still lying there."""
 
     sentence: str
-    mover: int | None
     hands: list[list[Card]]
     trick: dict[int, Card]
-    away: list[int]
-    trump: Suit | None
-    ends_a_trick: bool
+    mover: int | None = None
+    away: tuple[int, ...] = ()
+    trump: Suit | None = None
+    ends_a_trick: bool = False
 
 
 def spoken(card: Card) -> str:
@@ -44,91 +43,75 @@ def seat_names(names: Sequence[str]) -> list[str]:
     ]
 
 
-def moments(record: Record, history: Sequence[Event]) -> list[Moment]:
-    """The deal as dealt, and then after each move."""
-    return list(_Narrator(record).follow(history))
+def moments(record: Record) -> list[Moment]:
+    """The deal as dealt, and then after each move. The engine plays it, and this only tells it."""
+    # Imported late, so that only a replay's page waits for numba.
+    from engine.replaying import step_through
+
+    narrator, steps = _Narrator(record), step_through(record)
+    told, before = [narrator.as_dealt()], next(steps).view(0)
+    for deal in steps:
+        after = deal.view(0)
+        told.append(narrator.after_a_move(before, after, deal.hands))
+        before = after
+    *earlier, last = told
+    return [*earlier, replace(last, sentence=f"{last.sentence} {narrator.outcome()}")]
 
 
 class _Narrator:
     def __init__(self, record: Record) -> None:
-        self._record = record
-        self._names = seat_names(record.seats)
-        self._hands = list(map(Counter, record.hands))
-        self._trick: dict[int, Card] = {}
-        self._away: list[int] = []
-        self._trump: Suit | None = None
+        self._record, self._names = record, seat_names(record.seats)
 
-    def follow(self, history: Sequence[Event]) -> Iterator[Moment]:
-        dealer, opener = (self._names[seat] for seat in (self._record.dealer, self._record.opener))
-        dealt = f"{dealer} has dealt. {opener} holds the ace of spades."
-        yield self._moment([dealt], is_last=not history)
-        starts = [index for index, event in enumerate(history) if event.kind in _MOVES]
-        for start, stop in pairwise([*starts, len(history)]):
-            move, *effects = history[start:stop]
-            ending = next((each for each in effects if each.kind != EventKind.AWAY), None)
-            leavers = [each.seat for each in effects if each.kind == EventKind.AWAY]
-            sentences = [self._make(move, ending), self._settled(ending), self._gone(leavers)]
-            yield self._moment(sentences, move.seat, bool(ending), is_last=stop == len(history))
-            if ending:
-                self._trick = {}
-                if ending.kind == EventKind.PICK_UP:
-                    self._hands[ending.seat].update(ending.cards)
+    def as_dealt(self) -> Moment:
+        dealer, opener = self._names[self._record.dealer], self._names[self._record.opener]
+        sentence = f"{dealer} has dealt. {opener} holds the ace of spades."
+        return Moment(sentence, list(map(_as_held, self._record.hands)), trick={})
 
-    def _make(self, move: Event, ending: Event | None) -> str:
-        name, hand = self._names[move.seat], self._hands[move.seat]
+    def after_a_move(self, before: View, after: View, hands: Sequence[Sequence[Card]]) -> Moment:
+        move, *effects = after.history[len(before.history) :]
+        ending = next((each for each in effects if each.kind in _TRICK_ENDINGS), None)
+        trick, held = dict(before.trick), list(map(Counter, hands))
         if move.kind == EventKind.PLAY:
-            hand.subtract(move.cards)
-            self._trick[move.seat] = move.cards[0]
-            return self._played(name, move.cards[0], ending)
-        if move.source is None:
-            hand.update(move.cards)
-            return f"{name} has no cards, and draws the {spoken(move.cards[0])} from the discards."
-        source = self._hands[move.source]
-        taken = Counter(move.cards) or +source
-        hand.update(taken)
-        source.subtract(taken)
-        if move.kind == EventKind.TAKE:
-            return f"{name} takes the hand of {self._names[move.source]}."
-        return f"{name} draws the {spoken(move.cards[0])} from {self._names[move.source]}."
-
-    def _played(self, name: str, card: Card, ending: Event | None) -> str:
-        led = next(iter(self._trick.values())).suit
-        if card.suit == led:
-            return f"{name} {'leads' if len(self._trick) == 1 else 'plays'} the {spoken(card)}."
-        if ending and ending.kind == EventKind.PICK_UP:
-            sentence = f"{name} has no {suit_name(led)}: thulla, with the {spoken(card)}."
+            trick[move.seat] = move.cards[0]
+            sentences = [self._played(move, list(trick.values()), ending)]
         else:
-            sentence = f"{name} has no {suit_name(led)}, and plays the {spoken(card)}."
-        if self._trump is None and self._record.rules.trump != "none":
-            self._trump = card.suit if self._record.rules.trump == "thrown" else led
-            sentence += f" {suit_name(self._trump).capitalize()} are now trumps."
-        return sentence
+            sentences = [self._took_or_drew(move)]
+        if after.trump and not before.trump:
+            sentences.append(f"{suit_name(after.trump).capitalize()} are now trumps.")
+        if ending and ending.kind == EventKind.PICK_UP:
+            held[ending.seat].subtract(ending.cards)  # they are shown on the table
+            sentences.append(f"{self._names[ending.seat]} picks up {len(ending.cards)}.")
+        elif ending:
+            sentences.append("The trick is discarded.")
+        if gone := [self._names[seat] for seat in after.away[len(before.away) :]]:
+            sentences.append(f"{in_words(gone)} {'gets' if len(gone) == 1 else 'get'} away.")
+        shown = [_as_held(hand.elements()) for hand in held]
+        sentence = " ".join(sentences)
+        return Moment(sentence, shown, trick, move.seat, after.away, after.trump, bool(ending))
 
-    def _settled(self, ending: Event | None) -> str:
-        if ending is None:
-            return ""
-        if ending.kind == EventKind.PICK_UP:
-            return f"{self._names[ending.seat]} picks up {len(ending.cards)}."
-        return "The trick is discarded."
-
-    def _gone(self, seats: list[int]) -> str:
-        self._away += seats
-        names = in_words(self._names[seat] for seat in seats)
-        return f"{names} {'gets' if len(seats) == 1 else 'get'} away." if seats else ""
-
-    def _outcome(self) -> str:
+    def outcome(self) -> str:
         record, loser = self._record, self._names[self._record.loser]
         if record.forfeit:
             return f"Then {loser} forfeits the deal."
         return f"Play has stalled: {loser} loses." if record.stalled else f"{loser} loses."
 
-    def _moment(
-        self, said: list[str], mover: int | None = None, ends: bool = False, *, is_last: bool
-    ) -> Moment:
-        sentence = " ".join(filter(None, [*said, self._outcome() if is_last else ""]))
-        hands = [sorted(hand.elements(), key=_as_held) for hand in self._hands]
-        return Moment(sentence, mover, hands, dict(self._trick), [*self._away], self._trump, ends)
+    def _played(self, move: Event, trick: list[Card], ending: Event | None) -> str:
+        name, card, led = self._names[move.seat], trick[-1], trick[0].suit
+        if card.suit == led:
+            return f"{name} {'leads' if len(trick) == 1 else 'plays'} the {spoken(card)}."
+        if ending and ending.kind == EventKind.PICK_UP:
+            return f"{name} has no {suit_name(led)}: thulla, with the {spoken(card)}."
+        return f"{name} has no {suit_name(led)}, and plays the {spoken(card)}."
+
+    def _took_or_drew(self, move: Event) -> str:
+        name = self._names[move.seat]
+        if move.source is None:
+            return f"{name} has no cards, and draws the {spoken(move.cards[0])} from the discards."
+        if move.kind == EventKind.TAKE:
+            return f"{name} takes the hand of {self._names[move.source]}."
+        return f"{name} draws the {spoken(move.cards[0])} from {self._names[move.source]}."
 
 
-def _as_held(card: Card) -> tuple[int, int]:
-    return "SHCD".index(card.suit), card.rank  # black and red in turn
+def _as_held(cards: Iterable[Card]) -> list[Card]:
+    """Black and red suits in turn."""
+    return sorted(cards, key=lambda card: ("SHCD".index(card.suit), card.rank))

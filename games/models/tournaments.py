@@ -218,7 +218,7 @@ class Replay(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="replays")
     number = models.PositiveBigIntegerField()
     record = models.TextField()
-    # Its events, as in the bot protocol, so that a page needs no engine to show them.
+    # Its events, as in the bot protocol, for the API.
     history = models.JSONField()
     loser = models.ForeignKey(Entry, models.CASCADE, related_name="lost_replays")
     # The rest is for a deal that its loser forfeited.

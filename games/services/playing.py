@@ -1,4 +1,4 @@
-"""A worker's job. This is the only module of the app that loads the compiled engine."""
+"""A worker's job. Importing it loads the compiled engine, so no page does."""
 
 import logging
 import threading

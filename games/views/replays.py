@@ -5,7 +5,6 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from engine import Record
-from engine.outside import protocol
 from games import replays
 from games.models import Replay, Tournament
 from games.services import bots, tournaments
@@ -21,7 +20,7 @@ def detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     if replay is None:
         return render(request, "games/not_kept.html", {"tournament": tournament}, status=404)
     record = Record.from_json(replay.record)
-    moments = replays.moments(record, list(map(protocol.event_from_json, replay.history)))
+    moments = replays.moments(record)
     last = len(moments) - 1
     move = min(_number_in(request, "move") or 0, last)
     viewer = _number_in(request, "seat")

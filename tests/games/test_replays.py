@@ -1,6 +1,6 @@
 import pytest
 
-from engine import Deal, Record, replay
+from engine import Deal, Record
 from games.replays import moments, seat_names
 from tests.engine.helpers import EVERY_RULE_SET, SAMPLES, rules_id
 
@@ -16,9 +16,9 @@ def test_a_replay_shows_what_the_engine_had_after_every_move(rules):
         if move != "decline":
             seen.append((list(map(sorted, deal.hands)), deal.view(0)))
 
-    _, *shown = moments(deal.record(["bot"] * players), deal.history)
+    _, *shown = moments(deal.record(["bot"] * players))
     for moment, (hands, view) in zip(shown, seen, strict=True):
-        assert (moment.away, moment.trump) == (list(view.away), view.trump)
+        assert (moment.away, moment.trump) == (view.away, view.trump)
         if not moment.ends_a_trick:
             assert list(map(sorted, moment.hands)) == hands
             assert tuple(moment.trick.items()) == view.trick
@@ -28,7 +28,7 @@ def test_a_replay_shows_what_the_engine_had_after_every_move(rules):
 def test_each_move_has_a_sentence():
     record = Record.from_json(SAMPLES.read_text().splitlines()[0])
     record = Record(**vars(record) | {"seats": ("Anu", "Meera", "Ravi", "Zoë")})
-    sentences = [moment.sentence for moment in moments(record, replay(record).history)]
+    sentences = [moment.sentence for moment in moments(record)]
     assert sentences[0] == "Ravi has dealt. Ravi holds the ace of spades."
     assert sentences[17:21] == [
         "Zoë leads the eight of clubs.",
