@@ -41,7 +41,7 @@ def new_box(players: int, rules: Rules, seed: int) -> Any:
 
 def box_to_bytes(box: Any) -> bytes:
     """Only the part in use: nearly all of a box is room for the log of the longest deal."""
-    log, start = STATE.fields["log"][:2]
+    log, start = box.dtype.fields["log"]
     in_use = start + int(box[0]["logged"]) * log.base.itemsize
     return _LAYOUT + bytes(box.view(np.uint8)[:in_use])
 

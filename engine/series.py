@@ -34,7 +34,7 @@ class Match(NamedTuple):
     dealer: int
 
 
-class Played(NamedTuple):
+class PlayedDeal(NamedTuple):
     number: int
     record: Record
     history: Sequence[Event]
@@ -89,7 +89,7 @@ class Series:
             for guest in copies:
                 guest.dismiss()
 
-    def play(self, numbers: range, keep: Collection[int] = ()) -> list[Played]:
+    def play(self, numbers: range, keep: Collection[int] = ()) -> list[PlayedDeal]:
         """Add consecutive deals to the tally. Returns the forfeited ones, and those to `keep`."""
         played, start = [], numbers.start
         for number in self._refereed(numbers, keep):
@@ -122,7 +122,7 @@ class Series:
             dealers = self._compiled_dealers
             entry.play_deals(self._box, start, stop, self._lineups, dealers, losses, totals)
 
-    def _referee(self, number: int, *, is_kept: bool) -> Played | None:
+    def _referee(self, number: int, *, is_kept: bool) -> PlayedDeal | None:
         index = number % len(self._matches)
         seats, dealer = self._matches[index]
         entry.start_shuffled(self._box, number, dealer)
@@ -144,7 +144,7 @@ class Series:
             return None
         names = [self._contestants[each].name for each in seats]
         record = deal.record(names, incident.forfeit if incident else None)
-        return Played(number, record, deal.history, incident)
+        return PlayedDeal(number, record, deal.history, incident)
 
     def _seat(self, seats: Sequence[int]) -> list[str | Guest]:
         """Copies of a bot are separate guests, so that they cannot pool what they see."""

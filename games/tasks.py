@@ -1,7 +1,6 @@
 from celery import Task, shared_task
 
-from games import waking
-from games.services import playing
+from games.queue import playing, waking
 
 
 @shared_task(name=waking.PLAY_TASK, bind=True, time_limit=600)

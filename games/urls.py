@@ -1,6 +1,10 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from games.views import bots, replays, schedules, tournaments
+from games.bots import views as bots
+from games.replays import views as replays
+from games.schedules import views as schedules
+from games.starting import views as starting
+from games.tournaments import views as tournaments
 
 tournament_patterns = [
     path("", tournaments.detail, name="tournament"),
@@ -30,7 +34,7 @@ bot_patterns = [
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("tournaments/", tournaments.listing, name="tournaments"),
-    path("tournaments/new/", tournaments.new, name="new-tournament"),
+    path("tournaments/new/", starting.new, name="new-tournament"),
     path("tournaments/schedules/<int:pk>/", include(schedule_patterns)),
     path("tournaments/<int:pk>/", include(tournament_patterns)),
     path("bots/", bots.standing_ladder, name="ladder"),

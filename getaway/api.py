@@ -11,7 +11,10 @@ from rest_framework.response import Response
 from rest_framework.reverse import reverse
 from rest_framework.routers import SimpleRouter
 
-from games.api import bots, replays, schedules, tournaments
+from games.bots import api as bots
+from games.replays import api as replays
+from games.schedules import api as schedules
+from games.tournaments import api as tournaments
 from league.accounts import api as accounts
 from league.attendance import api as attendance
 from league.common.api.resource import ID

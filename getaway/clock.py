@@ -9,13 +9,14 @@ from celery import beat
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import DatabaseError, close_old_connections
 
-from games.services import sweeping
+from games import sweeping
+from games.queue.clock import SWEEP_EVERY
 from getaway.celery import app
 
 logger = logging.getLogger(__name__)
 
 _JOBS: dict[str, tuple[Callable[[], None], timedelta]] = {
-    "sweep": (sweeping.sweep, sweeping.SWEEP_EVERY),
+    "sweep": (sweeping.sweep, SWEEP_EVERY),
     "forget old sessions": (SessionStore.clear_expired, timedelta(hours=1)),
 }
 

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import DatabaseError
 
 from games.models import Worker
-from games.services import sweeping
+from games.queue import clock
 
 PARTS = ("database", "queue", "workers", "clock")
 _SECONDS_FOR_THE_QUEUE = 1
@@ -37,7 +37,7 @@ class Health:
 def check() -> Health:
     queue = _queue_answers()
     try:
-        return Health(True, queue, sweeping.is_clock_running(), list(Worker.objects.alive()))
+        return Health(True, queue, clock.is_running(), list(Worker.objects.alive()))
     except DatabaseError:
         return Health(False, queue)
 

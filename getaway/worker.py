@@ -16,8 +16,8 @@ from celery.signals import worker_ready
 from django.db import DatabaseError, connection
 
 from engine import series
-from games.services import workers
-from games.waking import ANY_WORKER, SANDBOX_WORKERS
+from games.queue import workers
+from games.queue.waking import ANY_WORKER, SANDBOX_WORKERS
 from getaway import __version__
 from getaway.celery import app
 

@@ -5,7 +5,7 @@ import psycopg
 import pytest
 from django.test import Client
 
-from games.services import workers
+from games.queue import workers
 from league.common import throttling
 from league.common.names import parse_names
 from league.models import Account

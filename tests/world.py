@@ -7,8 +7,10 @@ from types import SimpleNamespace
 from django.urls import URLResolver, get_resolver
 
 from engine import Rules
+from games.bots import permissions
 from games.models import Replay, Worker
-from games.services import bots, leases, playing, schedules, storing, workers
+from games.queue import leases, playing, storing, workers
+from games.schedules import services as schedules
 from league.accounts import invitations, tokens
 from league.common.names import parse_names
 from league.merges import services as merges
@@ -30,7 +32,7 @@ PRIVATE = ["Zanzibar", "Xylophonist"]
 
 def build(name="Zanzibar", surname="Xylophonist"):
     host = Account.objects.create_user("host")
-    bots.set_uploaders([host])
+    permissions.set_uploaders([host])
     league = new_league(name, organiser=host, rules=Rules())
     names = parse_names(", ".join(f"{letter}. {surname}" for letter in "ABCDEFGHI"))
     family = {each.name[0]: each for each in players.add(league=league, names=names).new}
@@ -71,7 +73,7 @@ def _bots_of(host, name):
     loser = made.entries.create(bot=bot, number=2)
     secrets = {"error_output": name, "transcript": name}
     Replay.objects.filter(number=1).update(loser=loser, fault="crashed", **secrets)
-    weekly = schedules.start(plan(), at=None, repeat="weekly", creator=host)
+    weekly = schedules.create(plan(), repeat="weekly", creator=host)
     return SimpleNamespace(bot=bot, tournament=made, schedule=weekly)
 
 

@@ -1,4 +1,3 @@
-from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -10,8 +9,7 @@ from django.utils import timezone
 
 from engine.outside import limits
 from games.models.bots import Bot
-from games.recurrence import next_start
-from games.sequential import DEFAULT_ERROR_RATE, SequentialTest
+from games.statistics.sequential import DEFAULT_ERROR_RATE, SequentialTest
 from league.models.fields import PlaysByRules
 
 
@@ -79,11 +77,6 @@ class Schedule(Contest):
     def get_absolute_url(self) -> str:
         return reverse("schedule", args=[self.pk])
 
-    def start_after(self, moment: datetime) -> datetime:
-        every = timedelta(days=1 if self.repeat == self.Repeat.DAILY else 7)
-        first = datetime.combine(self.first_day, self.time)
-        return next_start(first, self.zone, every=every, after=moment)
-
 
 class TournamentQuerySet(models.QuerySet["Tournament"]):
     def light(self) -> "TournamentQuerySet":
@@ -93,6 +86,9 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
         """Trials and the ladder's tests are listed with their bots instead."""
         listed = self.filter(purpose__in=[Tournament.Purpose.OPEN, Tournament.Purpose.DEMO])
         return listed.light().order_by("-pk")
+
+    def ladder_tests(self) -> "TournamentQuerySet":
+        return self.filter(purpose=Tournament.Purpose.LADDER)
 
     def testing(self, bot: Bot) -> "TournamentQuerySet":
         """Among trials and the ladder's tests, where the bot under test is the first entry."""
@@ -145,7 +141,7 @@ class Tournament(Contest):
     tally = models.JSONField(null=True)
     verdict = models.CharField(max_length=10, blank=True)
 
-    # For sharing the workers; see `games.sharing`.
+    # For sharing the workers; see `games.queue.worker_time`.
     seconds_a_deal = models.FloatField()
     load = models.FloatField(default=0)
     load_at = models.DateTimeField(null=True)

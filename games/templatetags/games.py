@@ -6,12 +6,12 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from engine import Card, Suit
-from games import replays
-from games.analysis import Count
 from games.models import Entry
+from games.replays import moments
+from games.statistics.analysis import LossCount
 
 register = template.Library()
-register.filter("suit_name", replays.suit_name)
+register.filter("suit_name", moments.suit_name)
 
 _SYMBOLS = dict(zip(Suit, "♠♥♦♣", strict=True))
 _UNITS = ("days", "hours", "minutes", "seconds")
@@ -25,7 +25,7 @@ def playing_card(card: Card) -> SafeString:
     return format_html(
         '<span class="playing-card{}" role="img" aria-label="{}">{}{}</span>',
         " red" if card.suit in (Suit.HEARTS, Suit.DIAMONDS) else "",
-        replays.spoken(card),
+        moments.spoken(card),
         str(card)[0].replace("T", "10"),
         _SYMBOLS[card.suit],
     )
@@ -51,7 +51,7 @@ def time_a_move(entry: Entry) -> str:
 
 
 @register.simple_tag
-def rate_cell(count: Count, par: float) -> SafeString:
+def rate_cell(count: LossCount, par: float) -> SafeString:
     """Shaded by how far over par it is. A tag, because a large tournament has thousands."""
     if not count.deals:
         return format_html("<td>{}</td>", "–")

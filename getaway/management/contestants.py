@@ -13,7 +13,8 @@ from engine.outside import program, python_bot
 from engine.outside.guest import Guest
 from engine.outside.process import Launch, Process
 from engine.series import Contestant
-from games.services import bots, guests
+from games import roster
+from games.queue import guests
 from getaway.database import migrating
 from getaway.management import base
 
@@ -31,7 +32,7 @@ def named(name: str) -> Contestant:
     if not (settings.DATABASE_URL or Path(settings.DATABASES["default"]["NAME"]).exists()):
         code_of(name)  # refuses it, with no need to make a database first
     migrating.make_ready()
-    bot = bots.named(name)
+    bot = roster.named(name)
     return Contestant(name if not bot.is_built_in else bot.name, guests.invitation_for(bot))
 
 

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from games.models import Tournament
-from games.services import progress
+from games.tournaments import progress
 
 POLL_SECONDS = 0.25
 

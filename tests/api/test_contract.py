@@ -18,7 +18,7 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from games.services import schedules
+from games.schedules import services as schedules
 from league.accounts import invitations
 from league.attendance import services as attendance
 from league.common.names import Name, parse_names
@@ -83,7 +83,7 @@ def add_more_of_everything(world):
     invitations.invite(league=league)
     league.organisers.add(Account.objects.create_user("second"))
     upload("another")
-    schedules.start(plan(), at=None, repeat="daily")
+    schedules.create(plan(), repeat="daily")
     tournament(deals=6)
     play_everything()
     kept = world.tournament.replays.first()

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from engine import Record, replay
-from games.services import bots, workers
+from games.bots import permissions
+from games.queue import workers
 from tests.games.helpers import bot_that, play_everything
 
 pytestmark = pytest.mark.django_db
@@ -48,7 +49,7 @@ def test_a_time_with_no_offset_is_in_the_given_zone(api, settings):
 
 
 def test_a_script_uploads_a_bot_and_reads_its_errors(api, client, host, bubblewrap):
-    bots.set_uploaders([host])
+    permissions.set_uploaders([host])
     workers.check_in("one")
     trial = api("POST bots/", {"name": "mine", "source": bot_that("1 / 0")})["trial"]
     play_everything()

@@ -1,12 +1,12 @@
 import pytest
 
-from games import sharing
-from games.services import ladder
+from games.bots import ladder
+from games.queue import worker_time
 
 
 @pytest.fixture
 def batches_of(monkeypatch):
-    return lambda size: monkeypatch.setattr(sharing, "batch_size", lambda **figures: size)
+    return lambda size: monkeypatch.setattr(worker_time, "batch_size", lambda **figures: size)
 
 
 @pytest.fixture(autouse=True)

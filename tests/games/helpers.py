@@ -2,14 +2,19 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from games.bots import services as registration
 from games.models import Batch, Tournament, Worker
-from games.services import leases, playing, registration, tournaments
-from games.services.plans import Plan
-from games.services.results import Results
+from games.queue import leases, playing
+from games.tournaments import services as tournaments
+from games.tournaments.plans import Plan, bots_named
+from games.tournaments.results import Results
 from tests.site import ROOT
 
 WORKER = Worker(name="one")
 DUCKER = (ROOT / "examples/ducker.py").read_text()
+NEW = "/tournaments/new/"
+FORM = {"bot_names": ["random", "steady"], "table_size": 4, "deals": 600, "preset": "donkey"}
+HTMX = {"HX-Request": "true"}
 
 
 def bot_that(*lines):
@@ -20,17 +25,17 @@ def bot_that(*lines):
 
 def plan(*names, **details):
     details = {"table_size": 4, "deals": 6000, "seed": 7} | details
-    return Plan.of_names(names or ["random", "steady"], **details)
+    return Plan(bots=bots_named(names or ["random", "steady"]), **details)
 
 
 def tournament(*names, creator=None, due_at=None, **details):
-    return tournaments.create(plan(*names, **details), creator=creator, due_at=due_at)
+    return tournaments.create(plan(*names, **details), creator=creator, at=due_at)
 
 
 def upload(name, source=DUCKER, *, tested=False, **details):
     """Unless `tested`, with no trial or ladder test to play."""
     before = list(Tournament.objects.values_list("pk", flat=True))
-    bot = registration.upload(name=name, content=source.encode(), **details)
+    bot = registration.upload(name=name, source=source, **details)
     if not tested:
         Tournament.objects.exclude(pk__in=before).delete()
     return bot

@@ -1,5 +1,5 @@
 from engine import series
-from games.services import tournaments
+from games.tournaments import services as tournaments
 from getaway.management.commands import serve
 from league import demo
 

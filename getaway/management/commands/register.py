@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from engine.outside import program
+from games.bots import services as registration
 from games.models import Bot
-from games.services import registration
 from getaway.management import base
 from getaway.management.waiting import wait_for
 
@@ -31,8 +31,9 @@ class Command(base.DatabaseCommand):
                 name=name, command=command, folder=Path.cwd(), description=description
             )
         elif code.lower().endswith(".py"):
-            content = base.read_bytes(Path(code), most=registration.MAX_SOURCE_BYTES)
-            bot = registration.upload(name=name, content=content, description=description)
+            file = base.read_bytes(Path(code), most=registration.MAX_SOURCE_BYTES)
+            source = registration.read_source(file)
+            bot = registration.upload(name=name, source=source, description=description)
         else:
             raise CommandError(f"Give FILE.py, or exec:COMMAND for a program, not {code!r:.60}.")
         self.say(f"{bot} is registered: see {bot.get_absolute_url()} on the site.")

@@ -10,7 +10,7 @@ from django.core.management import CommandError, CommandParser
 
 from engine import series
 from engine.outside import limits
-from engine.series import Played, Series
+from engine.series import PlayedDeal, Series
 from getaway.management import base, contestants
 
 MOST_DEALS = 10**12
@@ -67,7 +67,7 @@ class Command(base.Command):
                         return numbers.stop, seat
         return deals, None
 
-    def _show_fault(self, deal: Played) -> None:
+    def _show_fault(self, deal: PlayedDeal) -> None:
         assert deal.incident
         (seat, reason), output, _ = deal.incident
         self.say(f"{output}Deal {deal.number}: {deal.record.seats[seat]} {reason}, and forfeits.")

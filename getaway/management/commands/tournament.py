@@ -7,12 +7,13 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from games import sequential
-from games.api.results import BotStandingSerializer
 from games.models import Contest, Schedule, Tournament
-from games.services import schedules
-from games.services.plans import MAX_DEALS, Plan
-from games.services.results import Results
+from games.schedules import services as schedules
+from games.statistics import sequential
+from games.tournaments import services as tournaments
+from games.tournaments.plans import MAX_DEALS, Plan, bots_named
+from games.tournaments.results import Results
+from games.tournaments.serializers import BotStandingSerializer
 from getaway.management import base
 from getaway.management.waiting import wait_for
 
@@ -50,12 +51,16 @@ class Command(base.DatabaseCommand):
         ending("--wait", action="store_true", help="show progress until it ends")
 
     def handle(self, **options: Any) -> None:
-        made = schedules.start(_plan(options), at=options["at"], repeat=options["repeat"] or "")
-        if isinstance(made, Schedule):
-            self.say(f"It repeats {made.repeat}: see {made.get_absolute_url()} on the site.")
+        plan, at = _plan(options), options["at"]
+        if options["repeat"]:
+            schedule = schedules.create(plan, repeat=options["repeat"], at=at)
+            self.say(
+                f"It repeats {schedule.repeat}: see {schedule.get_absolute_url()} on the site."
+            )
             if options["json"]:
-                self.print_json({"schedule": made.pk, "due_at": made.due_at.isoformat()})
+                self.print_json({"schedule": schedule.pk, "due_at": schedule.due_at.isoformat()})
             return
+        made = tournaments.create(plan, at=at)
         self.say(
             f"Tournament {made.pk}, of {made.deals:,} deals, is {made.status}: "
             f"see {made.get_absolute_url()} on the site."
@@ -91,8 +96,8 @@ def _plan(options: dict[str, Any]) -> Plan:
     test = {name: options[name] for name in ("margin", "error_rate") if options[name] is not None}
     if options["stop_early"] or test:
         test.setdefault("margin", sequential.DEFAULT_MARGIN)
-    return Plan.of_names(
-        options["bots"],
+    return Plan(
+        bots=bots_named(options["bots"]),
         name=options["name"],
         format=Contest.Format.GAUNTLET if options["gauntlet"] else Contest.Format.ROUND_ROBIN,
         table_size=options["table_size"],

@@ -1,0 +1,1 @@
+"""Bots: uploading and registering them, their pages, and the ladder."""

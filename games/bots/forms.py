@@ -1,0 +1,35 @@
+from django import forms
+
+from games.bots import permissions, services
+from league.common.forms.fields import LineField
+from league.models import Account
+
+
+class UploadForm(forms.Form):
+    name = LineField(
+        help_text="Letters, digits, - and _. The name of a bot of yours makes a new version of it.",
+        widget=forms.TextInput({"autocapitalize": "none", "maxlength": services.MAX_NAME}),
+    )
+    file = forms.FileField(
+        label="Its Python file",
+        help_text=f"Up to {services.MAX_SOURCE_BYTES // 1000} kB; standard library only.",
+        widget=forms.FileInput({"accept": ".py,text/x-python,text/plain"}),
+    )
+    description = LineField(
+        label="How it plays (optional)",
+        required=False,
+        widget=forms.Textarea({"rows": 3, "maxlength": services.MAX_DESCRIPTION}),
+    )
+
+    def source(self) -> str:
+        return services.read_source(self.cleaned_data["file"].read(services.MAX_SOURCE_BYTES + 1))
+
+
+class UploadersForm(forms.Form):
+    accounts = forms.ModelMultipleChoiceField(
+        Account.objects.filter(is_superuser=False).order_by("username"),
+        label="Organisers who may upload bots",
+        initial=permissions.uploaders,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )

@@ -1,0 +1,124 @@
+"""The standing ladder: every version of every bot, alone among three `steady`."""
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import zip_longest
+
+from django.db import transaction
+from django.db.models import QuerySet, Sum
+
+from engine.outside import limits
+from games import roster
+from games.models import Bot, Entry, Tournament
+from games.statistics.analysis import Interval, difference, wilson
+from games.tournaments import services as tournaments
+from games.tournaments.plans import Plan
+from league.standings import Standing, ranked
+
+DEALS = 4000
+PAR = Fraction(1, 4)
+
+
+@dataclass(frozen=True)
+class Rung:
+    standing: Standing[Bot]
+    entry: Entry | None
+    # Over all its other tournaments.
+    record: Standing[Bot]
+    tournaments: int
+    next_below: Standing[Bot] | None
+
+    @property
+    def interval(self) -> Interval:
+        return _rate_and_interval(self.standing)[1]
+
+    @property
+    def is_too_close_to_call(self) -> bool:
+        below = self.next_below
+        if below is None or not below.deals:
+            return False
+        return difference(*_rate_and_interval(self.standing), *_rate_and_interval(below)).holds(0)
+
+    @property
+    def par_of_record(self) -> Fraction:
+        """It depends on the sizes of the tables that the bot has played at."""
+        return self.record.expected / (self.record.deals or 1)
+
+
+def _rate_and_interval(standing: Standing[Bot]) -> tuple[float, Interval]:
+    return float(standing.loss_rate), wilson(float(standing.loss_rate), standing.deals)
+
+
+def test_of(bot: Bot) -> Tournament | None:
+    return Tournament.objects.ladder_tests().testing(bot).light().first()
+
+
+def queue(bot: Bot) -> Tournament:
+    plan = Plan.among_steady(bot, name=f"Ladder test of {bot}", deals=DEALS)
+    return tournaments.create(plan, creator=bot.creator, purpose=Tournament.Purpose.LADDER)
+
+
+def withdrawn_bots() -> set[int]:
+    """The ids of those that kept failing in their test."""
+    failed = _challengers().filter(strikes__gte=limits.FORFEITS_TO_WITHDRAW)
+    return set(failed.values_list("bot", flat=True))
+
+
+def queue_the_untested() -> None:
+    """Built-in bots, bots back from retirement, and any whose test the operator has deleted."""
+    tested = _challengers().values("bot")
+    for bot in roster.every_version().filter(is_retired=False).exclude(pk__in=tested):
+        with transaction.atomic():
+            list(Bot.objects.filter(pk=bot.pk).select_for_update().values("pk"))
+            if not tested.filter(bot=bot).exists():
+                queue(bot)
+
+
+def rungs() -> list[Rung]:
+    """Best first. Those whose test has not finished follow, unranked."""
+    challengers = _challengers().select_related("tournament")
+    light = challengers.defer("tournament__orders", "tournament__tally")
+    entries = {entry.bot_id: entry for entry in light}
+    everyone = list(roster.every_version().filter(is_retired=False))
+    records, played = _records(everyone)
+    standings = ranked(_standing(bot, entries.get(bot.pk)) for bot in everyone)
+    return [
+        Rung(row, entries.get(row.who.pk), records[row.who.pk], played[row.who.pk], below)
+        for row, below in zip_longest(standings, standings[1:])
+    ]
+
+
+def rung_of(bot: Bot) -> Rung | None:
+    return next((rung for rung in rungs() if rung.standing.who == bot), None)
+
+
+def _challengers() -> QuerySet[Entry]:
+    return Entry.objects.filter(tournament__in=Tournament.objects.ladder_tests(), number=0)
+
+
+def _standing(bot: Bot, entry: Entry | None) -> Standing[Bot]:
+    if entry is None:
+        return Standing(bot, 0, 0, Fraction(0), note="queued")
+    if entry.is_withdrawn or entry.tournament.status != Tournament.Status.FINISHED:
+        note = "withdrawn" if entry.is_withdrawn else entry.tournament.status
+        return Standing(bot, 0, 0, Fraction(0), note=note)
+    return Standing(bot, entry.deals, entry.losses, entry.deals * PAR)
+
+
+def _records(everyone: list[Bot]) -> tuple[dict[int, Standing[Bot]], Counter[int]]:
+    counted = Entry.objects.filter(tournament__in=Tournament.objects.for_listing(), deals__gt=0)
+    by_size = counted.order_by().values_list("bot", "tournament__table_size")
+    deals: Counter[int] = Counter()
+    losses: Counter[int] = Counter()
+    expected = {bot.pk: Fraction(0) for bot in everyone}
+    for bot, size, dealt, lost in by_size.annotate(Sum("deals"), Sum("losses")):
+        deals[bot] += dealt
+        losses[bot] += lost
+        expected[bot] = expected.get(bot, 0) + Fraction(dealt, size)
+    played = Counter(
+        bot for bot, _ in counted.order_by().values_list("bot", "tournament").distinct()
+    )
+    return {
+        bot.pk: Standing(bot, deals[bot.pk], losses[bot.pk], expected[bot.pk]) for bot in everyone
+    }, played

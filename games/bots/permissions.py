@@ -1,0 +1,32 @@
+"""Who may do what with a bot."""
+
+from collections.abc import Iterable
+
+from django.contrib.auth.models import AnonymousUser, Permission
+from django.db.models import QuerySet
+
+from games.models import Bot
+from league.models import Account
+
+
+def is_author(user: Account | AnonymousUser, bot: Bot) -> bool:
+    """Only its author and the operator see a bot's code and what it printed."""
+    is_theirs = user.is_superuser or (user.is_authenticated and bot.creator_id == user.pk)
+    return is_theirs and not bot.is_built_in
+
+
+def may_upload(user: Account | AnonymousUser) -> bool:
+    return user.has_perm("games.add_bot")
+
+
+def uploaders() -> QuerySet[Account]:
+    """Those whom the operator has allowed to upload."""
+    return Account.objects.filter(user_permissions=_permission_to_upload())
+
+
+def set_uploaders(accounts: Iterable[Account]) -> None:
+    _permission_to_upload().user_set.set(accounts)
+
+
+def _permission_to_upload() -> Permission:
+    return Permission.objects.get(content_type__app_label="games", codename="add_bot")

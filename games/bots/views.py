@@ -1,0 +1,128 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db.models import Case, When
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from engine.outside import limits
+from games import roster
+from games.bots import ladder, permissions, services
+from games.bots.forms import UploadersForm, UploadForm
+from games.models import Bot, Replay, Tournament
+from games.queue import workers
+from games.statistics.analysis import axis_for
+from games.tournaments import progress
+from league.common.responses import download, is_poll, organiser, refusals_shown_on, unchanged
+
+FAULTS_SHOWN = 5
+
+
+@require_safe
+def standing_ladder(request: HttpRequest) -> HttpResponse:
+    rungs, par = ladder.rungs(), float(ladder.PAR)
+    context = {
+        "rungs": rungs,
+        "par": par,
+        "axis": axis_for((rung.interval for rung in rungs if rung.standing.deals), par),
+        "deals": ladder.DEALS,
+        "retired": roster.every_version().newest_versions().filter(is_retired=True),
+    }
+    return render(request, "games/bots/ladder.html", context)
+
+
+@require_safe
+def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
+    bot = get_object_or_404(roster.every_version(), name=name, version=version)
+    trial = services.trial_of(bot)
+    tests = [test for test in (trial, ladder.test_of(bot)) if test]
+    state = "-".join(test.status for test in tests)
+    if response := unchanged(request, state):
+        return response
+    faults = Replay.objects.filter(loser__bot=bot).exclude(fault="").select_related("tournament")
+    trial_first = Case(When(tournament__purpose=Tournament.Purpose.TRIAL, then=0), default=1)
+    listed = Tournament.objects.for_listing()
+    history = bot.entries.filter(tournament__in=listed).select_related("tournament")
+    light = ("tournament__orders", "tournament__tally")
+    context = {
+        "bot": bot,
+        "version": state,
+        "is_over": all(test.is_over for test in tests),
+        "is_author": permissions.is_author(request.user, bot),
+        "versions": roster.every_version().filter(name=name),
+        "trial": trial,
+        "trial_obstacle": trial and progress.of(trial).obstacle,
+        "trial_faults": trial and faults.filter(tournament=trial).count(),
+        "rung": ladder.rung_of(bot),
+        "faults": faults.defer(*light).order_by(trial_first, "-tournament", "number")[
+            :FAULTS_SHOWN
+        ],
+        "page": Paginator(history.defer(*light).order_by("-pk"), 20).get_page(
+            request.GET.get("page")
+        ),
+    }
+    return render(
+        request, "games/bots/_bot.html" if is_poll(request) else "games/bots/bot.html", context
+    )
+
+
+@login_required
+def upload(request: HttpRequest) -> HttpResponse:
+    may_upload = permissions.may_upload(request.user)
+    form = UploadForm(initial={"name": request.GET.get("name")})
+    if request.method == "POST":
+        if not may_upload:
+            raise PermissionDenied
+        form = UploadForm(request.POST, request.FILES)
+        if form.is_valid():
+            with refusals_shown_on(form):
+                bot = services.upload(
+                    name=form.cleaned_data["name"],
+                    source=form.source(),
+                    description=form.cleaned_data["description"],
+                    creator=organiser(request),
+                )
+                return redirect(bot)
+    context = {
+        "form": form,
+        "may_upload": may_upload,
+        "obstacle": workers.why_uploads_are_off(),
+        "limits": limits,
+    }
+    return render(request, "games/bots/upload.html", context)
+
+
+@login_required
+def uploaders(request: HttpRequest) -> HttpResponse:
+    if not organiser(request).is_superuser:
+        raise PermissionDenied
+    form = UploadersForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        permissions.set_uploaders(form.cleaned_data["accounts"])
+        messages.success(request, "Saved.")
+        return redirect("uploaders")
+    return render(request, "games/bots/uploaders.html", {"form": form})
+
+
+@login_required
+@require_safe
+def source(request: HttpRequest, name: str, version: int) -> HttpResponse:
+    bot = _authored(request, name=name, version=version, kind=Bot.Kind.UPLOAD)
+    return download(bot.source, name=f"{name}.py", content_type="text/plain; charset=utf-8")
+
+
+@login_required
+@require_POST
+def set_retired(request: HttpRequest, name: str, version: int, is_retired: bool) -> HttpResponse:
+    bot = _authored(request, name=name, version=version)
+    services.set_retired(bot, is_retired=is_retired)
+    return redirect(bot)
+
+
+def _authored(request: HttpRequest, **which: object) -> Bot:
+    bot = get_object_or_404(Bot, **which)
+    if not permissions.is_author(request.user, bot):
+        raise PermissionDenied
+    return bot

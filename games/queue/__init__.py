@@ -1,0 +1,1 @@
+"""Getting a tournament played: batches, leases and the workers."""

@@ -1,0 +1,115 @@
+"""A worker's job. Importing it loads the compiled engine, so no page does."""
+
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from engine.outside import limits
+from engine.outside.guest import HostError
+from engine.series import Contestant, Match, PlayedDeal, Series
+from games.models import Batch, Tournament
+from games.queue import guests, leases, storing, worker_time, workers
+from games.queue.waking import ANY_WORKER, wake
+
+logger = logging.getLogger(__name__)
+
+RENEW_EVERY_SECONDS = leases.LEASE.total_seconds() / 5
+SAMPLE_DEALS = 12
+SAMPLE_DEALS_A_BOT = 2
+_SECONDS_BETWEEN_LOOKS_AT_THE_CLOCK = 0.1
+_NOT_NEEDED = (
+    "Tournament %s no longer needs %s from this worker: "
+    "it has ended, or the lease had run out and they are played again."
+)
+
+
+def play_next_batch(worker: str = "", queue: str = ANY_WORKER) -> None:
+    batch = leases.claim(workers.this_machine(worker))
+    if batch is None:
+        return
+    # Waking the next worker first lets one message fan out to however many are idle.
+    wake(queue)
+    try:
+        with _renewing(batch) as is_lost:
+            played = play(batch, is_lost)
+        if not storing.store(batch, played):
+            logger.warning(_NOT_NEEDED, batch.tournament_id, batch)
+    except Exception as error:
+        is_expected = isinstance(error, HostError)
+        logger.error("Could not play %s: %s", batch, error, exc_info=not is_expected)
+        # The tournament's page is public, so it gets no details that we have not worded.
+        reason = str(error) if is_expected else f"{type(error).__name__}: see the worker’s log."
+        with suppress(DatabaseError):  # its lease will run out instead
+            leases.give_back(batch, error=reason)
+
+
+def series_of(tournament: Tournament) -> Series:
+    entries = list(tournament.entries.select_related("bot"))
+    return Series(
+        [Contestant(str(entry.bot), guests.invitation_for(entry.bot)) for entry in entries],
+        [Match(order, dealer=0) for order in tournament.orders],
+        tournament.rules,
+        int(tournament.seed),
+        withdrawn=[entry.number for entry in entries if entry.is_withdrawn],
+    )
+
+
+def sample_of(orders: Sequence[Sequence[int]]) -> set[int]:
+    """The deals that are kept as replays: the first few, and the first of each bot."""
+    numbers = set(range(SAMPLE_DEALS))
+    seen: Counter[int] = Counter()
+    for number, order in enumerate(orders):
+        if any(seen[bot] < SAMPLE_DEALS_A_BOT for bot in order):
+            numbers.add(number)
+            seen.update(set(order))
+    return numbers
+
+
+def play(batch: Batch, is_lost: threading.Event) -> storing.PlayedBatch:
+    """Play the batch, or as much of it as is reasonable, and at least one deal."""
+    sample, kept = sample_of(batch.tournament.orders), list[PlayedDeal]()
+    whole = range(batch.start, batch.stop)
+    with series_of(batch.tournament) as series:
+        began = time.monotonic()
+        for numbers in series.strides(whole, seconds=_SECONDS_BETWEEN_LOOKS_AT_THE_CLOCK):
+            kept += series.play(numbers, keep=sample)
+            reached, seconds = numbers.stop, time.monotonic() - began
+            if is_lost.is_set() or seconds > worker_time.LONGEST_BATCH_SECONDS:
+                break
+            if _may_be_withdrawn(kept, deals=reached - batch.start):
+                break
+    return storing.PlayedBatch(reached, series.tally, max(seconds, 1e-6), kept, series.stopwatches)
+
+
+def _may_be_withdrawn(kept: list[PlayedDeal], *, deals: int) -> bool:
+    forfeits = sum(deal.incident is not None for deal in kept)
+    strikes = limits.strikes_after(0, forfeits=forfeits, deals=deals - forfeits)
+    return strikes >= limits.FORFEITS_TO_WITHDRAW
+
+
+@contextmanager
+def _renewing(batch: Batch) -> Iterator[threading.Event]:
+    """In a thread, because one slow deal can outlast a lease."""
+    is_over, is_lost = threading.Event(), threading.Event()
+
+    def keep_renewing() -> None:
+        while not is_over.wait(RENEW_EVERY_SECONDS) and not is_lost.is_set():
+            try:
+                if not leases.renew(batch):
+                    is_lost.set()
+            except DatabaseError as error:
+                logger.warning("Could not renew the lease of %s: %s", batch, error)
+            finally:
+                connection.close()
+
+    threading.Thread(target=keep_renewing, daemon=True).start()
+    try:
+        yield is_lost
+    finally:
+        is_over.set()

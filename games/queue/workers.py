@@ -1,0 +1,96 @@
+"""Who is there to play, and what each can run."""
+
+import shutil
+import sys
+from datetime import timedelta
+from functools import cache
+from pathlib import Path
+
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from engine.outside import limits, sandbox
+from games.models import Bot, Entry, Worker
+from games.models.tournaments import TournamentQuerySet
+
+CHECK_IN_EVERY = timedelta(seconds=5)
+TIME_TO_START = timedelta(seconds=90)
+
+
+def this_machine(name: str) -> Worker:
+    programs = Bot.objects.filter(kind=Bot.Kind.PROGRAM).only("command", "folder")
+    return Worker(
+        name=name,
+        sandbox_obstacle=sandbox_obstacle(),
+        missing_programs=[bot.pk for bot in programs if not is_installed(bot.command, bot.folder)],
+    )
+
+
+@cache
+def sandbox_obstacle() -> str:
+    return sandbox.obstacle() if sys.platform == "linux" else "The sandbox needs Linux."
+
+
+def is_installed(command: list[str], folder: str) -> bool:
+    program = str(Path(folder, command[0])) if "/" in command[0] else command[0]
+    return Path(folder).is_dir() and shutil.which(program) is not None
+
+
+def check_in(
+    name: str, *, processes: int = 1, release: str = "", valid_for: timedelta = 3 * CHECK_IN_EVERY
+) -> None:
+    worker = this_machine(name)
+    Worker.objects.filter(alive_until__lt=Now()).delete()
+    Worker.objects.update_or_create(
+        name=name,
+        defaults={
+            "alive_until": Now() + valid_for,
+            "processes": processes,
+            "release": release,
+            "sandbox_obstacle": worker.sandbox_obstacle,
+            "missing_programs": worker.missing_programs,
+        },
+    )
+
+
+def check_out(name: str) -> None:
+    Worker.objects.filter(name=name).delete()
+
+
+def playable_by(worker: Worker, tournaments: TournamentQuerySet) -> TournamentQuerySet:
+    beyond_it = Q(bot__in=worker.missing_programs)
+    if worker.sandbox_obstacle:
+        beyond_it |= Q(bot__kind=Bot.Kind.UPLOAD)
+    playing = Entry.objects.filter(strikes__lt=limits.FORFEITS_TO_WITHDRAW)
+    return tournaments.exclude(pk__in=playing.filter(beyond_it).values("tournament"))
+
+
+def processes_for(bots: list[Bot]) -> int:
+    """How many processes are running that could play all of these bots."""
+    return sum(
+        worker.processes
+        for worker in Worker.objects.alive()
+        if not any(_is_beyond(worker, bot) for bot in bots)
+    )
+
+
+def why_nobody_can_play(bots: list[Bot]) -> str:
+    """Empty if a worker can."""
+    alive = list(Worker.objects.alive())
+    if not alive:
+        return "No worker is running. Start one with “getaway serve” or “getaway worker”."
+    if processes_for(bots):
+        return ""
+    bot = next(bot for bot in bots if _is_beyond(alive[0], bot))
+    if bot.kind == Bot.Kind.PROGRAM:
+        return f"No running worker has the program of {bot}. Start one on the machine that does."
+    return f"No running worker can run uploaded bots. {alive[0].sandbox_obstacle}"
+
+
+def why_uploads_are_off() -> str:
+    return why_nobody_can_play([Bot(kind=Bot.Kind.UPLOAD)])
+
+
+def _is_beyond(worker: Worker, bot: Bot) -> bool:
+    needs_sandbox = bot.kind == Bot.Kind.UPLOAD
+    return bot.pk in worker.missing_programs or (needs_sandbox and bool(worker.sandbox_obstacle))

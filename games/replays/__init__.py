@@ -1,0 +1,1 @@
+"""The deals that a tournament keeps, shown move by move."""

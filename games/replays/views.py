@@ -1,0 +1,82 @@
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from engine import Record
+from games.bots import permissions
+from games.models import Replay, Tournament
+from games.replays.moments import moments_of, seat_names
+from games.tournaments import services as tournaments
+from league.common.responses import download
+
+_JSON_LINES = "application/jsonl; charset=utf-8"
+
+
+@require_safe
+def detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, pk=pk)
+    replay = Replay.objects.filter(tournament=tournament, number=number).first()
+    if replay is None:
+        return render(
+            request, "games/replays/not_kept.html", {"tournament": tournament}, status=404
+        )
+    record = Record.from_json(replay.record)
+    moments = moments_of(record)
+    last = len(moments) - 1
+    move = min(_number_in(request, "move") or 0, last)
+    viewer = _number_in(request, "seat")
+    viewer = viewer if viewer in range(len(record.seats)) else None
+    moment, entered = moments[move], tournaments.bots_of(tournament)
+    order = tournament.orders[number % len(tournament.orders)]
+    trick_ends = [index for index, each in enumerate(moments) if each.ends_a_trick]
+    context = {
+        "replay": replay,
+        "tournament": tournament,
+        "is_author": permissions.is_author(request.user, replay.loser.bot),
+        "moment": moment,
+        "move": move,
+        "last": last,
+        "viewer": viewer,
+        "steps": {
+            "previous_trick": max([0, *(end for end in trick_ends if end < move)]),
+            "previous": max(move - 1, 0),
+            "next": min(move + 1, last),
+            "next_trick": min([last, *(end for end in trick_ends if end > move)]),
+        },
+        "seats": [
+            {
+                "number": seat,
+                "name": name,
+                "bot": entered[order[seat]],
+                "hand": moment.hands[seat],
+                "card": moment.trick.get(seat),
+                "is_shown": viewer in (None, seat),
+                "is_away": seat in moment.away,
+                "has_lost": move == last and seat == record.loser,
+            }
+            for seat, name in enumerate(seat_names(record.seats))
+        ],
+    }
+    return render(request, "games/replays/replay.html", context)
+
+
+@require_safe
+def record(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    line = f"{get_object_or_404(Replay, tournament=pk, number=number).record}\n"
+    return download(line, name=f"tournament-{pk}-deal-{number}.jsonl", content_type=_JSON_LINES)
+
+
+@login_required
+@require_safe
+def view_of_the_fault(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    replay = get_object_or_404(Replay.objects.exclude(fault=""), tournament=pk, number=number)
+    if not permissions.is_author(request.user, replay.loser.bot):
+        raise PermissionDenied
+    return download(replay.transcript, name="view.jsonl", content_type=_JSON_LINES)
+
+
+def _number_in(request: HttpRequest, name: str) -> int | None:
+    text = request.GET.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 10 else None

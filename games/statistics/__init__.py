@@ -1,0 +1,1 @@
+"""Balanced seating orders, intervals and verdicts, as pure functions."""

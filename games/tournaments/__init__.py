@@ -1,0 +1,1 @@
+"""Tournaments: their plans, their controls and their results."""

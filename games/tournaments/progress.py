@@ -1,0 +1,61 @@
+"""How far a tournament has got, and how long things will take."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import F, Max, Min, Sum
+from django.db.models.functions import Now
+
+from games.models import Batch, Tournament
+from games.queue import workers
+from games.tournaments import services
+from games.tournaments.plans import Plan
+
+_RECENTLY = timedelta(seconds=20)
+
+
+@dataclass(frozen=True)
+class Progress:
+    played: int
+    percent: int
+    deals_a_second: float | None = None
+    seconds_left: float | None = None
+    # Why no worker can play it.
+    obstacle: str = ""
+
+
+def of(tournament: Tournament) -> Progress:
+    done, size = tournament.batches.filter(state=Batch.State.DONE), F("stop") - F("start")
+    ahead = done.filter(start__gte=tournament.tallied).aggregate(deals=Sum(size))["deals"]
+    played = tournament.tallied + (ahead or 0)
+    is_finished = tournament.status == Tournament.Status.FINISHED
+    percent = 100 if is_finished else 100 * played // tournament.deals
+    if tournament.is_over or tournament.status == Tournament.Status.PAUSED:
+        return Progress(played, percent)
+    if obstacle := workers.why_nobody_can_play(services.bots_of(tournament)):
+        return Progress(played, percent, obstacle=obstacle)
+    # By the clock on the wall, so that it allows for the workers' other work.
+    recent = done.filter(ended_at__gt=Now() - _RECENTLY).aggregate(
+        deals=Sum(size), first=Min("claimed_at"), last=Max("ended_at")
+    )
+    if not recent["deals"] or recent["last"] <= recent["first"]:
+        return Progress(played, percent)
+    speed = recent["deals"] / (recent["last"] - recent["first"]).total_seconds()
+    return Progress(played, percent, speed, (tournament.deals - played) / speed)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    seconds: float
+    other_tournaments: int
+    obstacle: str
+
+
+def estimate(plan: Plan) -> Estimate:
+    """If it had the workers that are running now to itself."""
+    bots = list(plan.bots)
+    return Estimate(
+        plan.deals * plan.seconds_a_deal / (workers.processes_for(bots) or 1),
+        Tournament.objects.for_listing().under_way().count(),
+        workers.why_nobody_can_play(bots),
+    )

@@ -1,0 +1,122 @@
+from operator import attrgetter
+from typing import TypeVar
+from zlib import crc32
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from games.models import Batch, Contest, Schedule, Tournament
+from games.tournaments import progress, services
+from games.tournaments.results import Results
+from league.common.responses import (
+    confirm,
+    download,
+    is_poll,
+    organiser,
+    unchanged,
+)
+from league.common.spreadsheets import CONTENT_TYPES
+
+AnyContest = TypeVar("AnyContest", bound=Contest)
+
+_CHANGES = {"pause": services.pause, "resume": services.resume, "retry": services.retry}
+
+
+@require_safe
+def listing(request: HttpRequest) -> HttpResponse:
+    listed = Tournament.objects.for_listing()
+    waiting = listed.upcoming()
+    context = {
+        "upcoming": sorted([*waiting, *Schedule.objects.all()], key=attrgetter("due_at")),
+        "page": Paginator(listed.exclude(pk__in=waiting), 30).get_page(request.GET.get("page")),
+    }
+    return render(request, "games/tournaments/tournaments.html", context)
+
+
+@require_safe
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, pk=pk)
+    so_far = progress.of(tournament)
+    version = f"{tournament.status}-{so_far.played}-{crc32(so_far.obstacle.encode())}"
+    if response := unchanged(request, version):
+        return response
+    replays = tournament.replays.select_related("loser__bot")
+    context = {
+        "tournament": tournament,
+        "version": version,
+        "progress": so_far,
+        "results": Results(tournament),
+        "replays": replays.defer("record", "history", "transcript", "loser__bot__source"),
+        "is_first_start": not Batch.objects.filter(state=Batch.State.DONE).exists(),
+        "may_run": services.may_run(request.user, tournament),
+    }
+    template = (
+        "games/tournaments/_progress.html"
+        if is_poll(request)
+        else "games/tournaments/tournament.html"
+    )
+    return render(request, template, context)
+
+
+@require_safe
+def export(request: HttpRequest, pk: int) -> HttpResponse:
+    content = Results(get_object_or_404(Tournament, pk=pk)).as_csv()
+    return download(content, name=f"tournament-{pk}.csv", content_type=CONTENT_TYPES["csv"])
+
+
+@login_required
+@require_POST
+def change(request: HttpRequest, pk: int, action: str) -> HttpResponse:
+    tournament = contest_to_run(request, Tournament, pk)
+    _CHANGES[action](tournament)
+    return redirect(tournament)
+
+
+@login_required
+@require_POST
+def run_again(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, pk=pk)
+    return redirect(services.run_again(tournament, creator=organiser(request)))
+
+
+@login_required
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = contest_to_run(request, Tournament, pk)
+    if request.method == "POST":
+        services.cancel(tournament)
+        return redirect(tournament)
+    return confirm(
+        request,
+        question=f"Cancel {tournament}?",
+        warning="It stops for good. Its results so far stay.",
+        action="Cancel the tournament",
+        back=tournament.get_absolute_url(),
+    )
+
+
+@login_required
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = contest_to_run(request, Tournament, pk)
+    if request.method == "POST":
+        services.delete(tournament)
+        messages.success(request, "The tournament is deleted.")
+        return redirect("tournaments")
+    return confirm(
+        request,
+        question=f"Delete {tournament}?",
+        warning="It stops, and its results are gone for good.",
+        action="Delete the tournament",
+        back=tournament.get_absolute_url(),
+    )
+
+
+def contest_to_run(request: HttpRequest, kind: type[AnyContest], pk: int) -> AnyContest:
+    contest = get_object_or_404(kind, pk=pk)
+    if not services.may_run(request.user, contest):
+        raise PermissionDenied
+    return contest
