@@ -73,7 +73,7 @@ def _bots_of(host, name):
     loser = made.entries.create(bot=bot, number=2)
     secrets = {"error_output": name, "transcript": name}
     Replay.objects.filter(number=1).update(loser=loser, fault="crashed", **secrets)
-    weekly = schedules.create(plan(), repeat="weekly", creator=host)
+    weekly = schedules.create(plan(seed=None), repeat="weekly", creator=host)
     return SimpleNamespace(bot=bot, tournament=made, schedule=weekly)
 
 

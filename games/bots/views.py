@@ -11,10 +11,10 @@ from engine.outside import limits
 from games import roster
 from games.bots import ladder, permissions, services
 from games.bots.forms import UploadersForm, UploadForm
-from games.models import Bot, Replay, Tournament
+from games.models import Bot, Tournament
 from games.queue import workers
 from games.statistics.analysis import axis_for
-from games.tournaments import progress
+from games.tournaments import progress, secrecy
 from league.common.responses import download, is_poll, organiser, refusals_shown_on, unchanged
 
 FAULTS_SHOWN = 5
@@ -41,7 +41,8 @@ def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
     state = "-".join(test.status for test in tests)
     if response := unchanged(request, state):
         return response
-    faults = Replay.objects.filter(loser__bot=bot).exclude(fault="").select_related("tournament")
+    lost = secrecy.replays_for(request.user).filter(loser__bot=bot)
+    faults = lost.exclude(fault="").select_related("tournament")
     trial_first = Case(When(tournament__purpose=Tournament.Purpose.TRIAL, then=0), default=1)
     listed = Tournament.objects.for_listing()
     history = bot.entries.filter(tournament__in=listed).select_related("tournament")

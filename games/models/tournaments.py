@@ -160,18 +160,6 @@ class Tournament(Contest):
     def is_upcoming(self) -> bool:
         return not self.is_over and self.due_at > timezone.now()
 
-    @property
-    def public_seed(self) -> str | None:
-        """Whoever has the seed has every card, so it is secret while any deal may be played."""
-        is_safe = self.status in (self.Status.FINISHED, self.Status.CANCELLED)
-        return self.seed if is_safe and not self.seed_is_in_use() else None
-
-    def seed_is_in_use(self) -> bool:
-        may_play = Tournament.objects.exclude(
-            status__in=[self.Status.FINISHED, self.Status.CANCELLED]
-        )
-        return may_play.filter(seed=self.seed).exists()
-
 
 class Entry(models.Model):
     """A bot in a tournament. The challenger of a gauntlet is number 0."""

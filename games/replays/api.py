@@ -9,6 +9,7 @@ from rest_framework import mixins, serializers
 
 from games.bots import permissions
 from games.models import Replay, Tournament
+from games.tournaments import secrecy
 from league.common.api.resource import Resource
 
 
@@ -56,7 +57,10 @@ class ReplayFilter(filters.FilterSet):
 
 @extend_schema(tags=["replays"])
 class Replays(Resource, mixins.ListModelMixin, mixins.RetrieveModelMixin):
-    """The deals of a tournament that are kept: a sample, and each bot's first forfeits."""
+    """The deals of a tournament that are kept: a sample, and each bot's first forfeits.
+
+    While a schedule has the same seed, only the tournament's creator and the operator get any.
+    """
 
     queryset = Replay.objects.none()
     filterset_class = ReplayFilter
@@ -67,4 +71,5 @@ class Replays(Resource, mixins.ListModelMixin, mixins.RetrieveModelMixin):
 
     def get_queryset(self) -> QuerySet[Replay]:
         tournament = get_object_or_404(Tournament.objects.light(), pk=self.kwargs["tournament_id"])
-        return tournament.replays.select_related("loser__bot").defer("loser__bot__source")
+        replays = secrecy.replays_for(self.request.user).filter(tournament=tournament)
+        return replays.select_related("loser__bot").defer("loser__bot__source")

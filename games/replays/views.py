@@ -6,8 +6,9 @@ from django.views.decorators.http import require_safe
 
 from engine import Record
 from games.bots import permissions
-from games.models import Replay, Tournament
+from games.models import Tournament
 from games.replays.moments import moments_of, seat_names
+from games.tournaments import secrecy
 from games.tournaments import services as tournaments
 from league.common.responses import download
 
@@ -17,11 +18,10 @@ _JSON_LINES = "application/jsonl; charset=utf-8"
 @require_safe
 def detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     tournament = get_object_or_404(Tournament, pk=pk)
-    replay = Replay.objects.filter(tournament=tournament, number=number).first()
+    replay = secrecy.replays_for(request.user).filter(tournament=pk, number=number).first()
     if replay is None:
-        return render(
-            request, "games/replays/not_kept.html", {"tournament": tournament}, status=404
-        )
+        page = "not_kept" if secrecy.may_see_cards(request.user, tournament) else "secret"
+        return render(request, f"games/replays/{page}.html", {"tournament": tournament}, status=404)
     record = Record.from_json(replay.record)
     moments = moments_of(record)
     last = len(moments) - 1
@@ -64,14 +64,16 @@ def detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 @require_safe
 def record(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    line = f"{get_object_or_404(Replay, tournament=pk, number=number).record}\n"
+    replay = get_object_or_404(secrecy.replays_for(request.user), tournament=pk, number=number)
+    line = f"{replay.record}\n"
     return download(line, name=f"tournament-{pk}-deal-{number}.jsonl", content_type=_JSON_LINES)
 
 
 @login_required
 @require_safe
 def view_of_the_fault(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    replay = get_object_or_404(Replay.objects.exclude(fault=""), tournament=pk, number=number)
+    forfeits = secrecy.replays_for(request.user).exclude(fault="")
+    replay = get_object_or_404(forfeits, tournament=pk, number=number)
     if not permissions.is_author(request.user, replay.loser.bot):
         raise PermissionDenied
     return download(replay.transcript, name="view.jsonl", content_type=_JSON_LINES)

@@ -97,7 +97,10 @@ class TournamentForm(HouseRulesForm):
     )
     name = LineField(max_length=80, required=False, label="Name (optional)")
     seed = forms.IntegerField(
-        required=False, label="Seed (optional)", help_text="The same seed plays the same deals."
+        required=False,
+        label="Seed (optional)",
+        help_text="The same seed plays the same deals. If it repeats, choose one that nobody can "
+        "guess; its replays are then kept from others.",
     )
 
     def __init__(

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.models import Entry, Tournament
-from games.tournaments import progress, services
+from games.tournaments import progress, secrecy, services
 from games.tournaments.contest_api import CONTEST_FIELDS, ContestResource, PlanSerializer
 from games.tournaments.results import Results
 from games.tournaments.serializers import ProgressSerializer, ResultsSerializer
@@ -38,13 +38,14 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
 
 
 class TournamentDetailSerializer(TournamentSerializer):
-    seed = serializers.CharField(
-        source="public_seed", allow_null=True, help_text="Once it is over."
-    )
+    seed = serializers.SerializerMethodField(help_text="Once nothing can deal from it again.")
     progress = serializers.SerializerMethodField()
 
     class Meta(TournamentSerializer.Meta):
         fields = [*TournamentSerializer.Meta.fields, "seed", "progress"]
+
+    def get_seed(self, tournament: Tournament) -> str | None:
+        return secrecy.public_seed(tournament)
 
     @extend_schema_field(ProgressSerializer)
     def get_progress(self, tournament: Tournament) -> Any:

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from games.models import Batch, Bot, Contest, Entry, Schedule, Tournament
 from games.queue.waking import ANY_WORKER, SANDBOX_WORKERS, wake
+from games.tournaments import secrecy
 from games.tournaments.plans import Plan, bots_named
 from games.tournaments.wall_clock import start_time
 from league.common.errors import Refusal
@@ -77,6 +78,8 @@ def run_again(tournament: Tournament, *, creator: Account | None) -> Tournament:
         raise Refusal("It has not ended yet.")
     if tournament.purpose == Tournament.Purpose.LADDER:
         raise Refusal("A ladder test is played once. The operator can delete it, to queue another.")
+    if creator and not secrecy.may_see_cards(creator, tournament):
+        raise Refusal("A schedule will deal its cards again, so only its creator can repeat it.")
     return create(Plan.repeating(tournament, bots_of(tournament)), creator=creator)
 
 

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from games.models import Batch, Contest, Schedule, Tournament
-from games.tournaments import progress, services
+from games.tournaments import progress, secrecy, services
 from games.tournaments.results import Results
 from league.common.responses import (
     confirm,
@@ -45,12 +45,14 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     version = f"{tournament.status}-{so_far.played}-{crc32(so_far.obstacle.encode())}"
     if response := unchanged(request, version):
         return response
-    replays = tournament.replays.select_related("loser__bot")
+    replays = secrecy.replays_for(request.user).filter(tournament=pk).select_related("loser__bot")
     context = {
         "tournament": tournament,
         "version": version,
         "progress": so_far,
         "results": Results(tournament),
+        "seed": secrecy.public_seed(tournament),
+        "may_see_cards": secrecy.may_see_cards(request.user, tournament),
         "replays": replays.defer("record", "history", "transcript", "loser__bot__source"),
         "is_first_start": not Batch.objects.filter(state=Batch.State.DONE).exists(),
         "may_run": services.may_run(request.user, tournament),

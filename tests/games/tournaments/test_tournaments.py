@@ -7,7 +7,7 @@ from django.utils import timezone
 from engine import Record, Rules, replay
 from games.models import Replay, Tournament
 from games.queue import leases, playing, workers
-from games.tournaments import progress
+from games.tournaments import progress, secrecy
 from games.tournaments import services as tournaments
 from games.tournaments.results import Results
 from league.common.errors import Refusal
@@ -84,12 +84,12 @@ def test_a_cancelled_tournament_keeps_its_results_and_cannot_be_resumed(batches_
 def test_running_again_plays_the_same_deals_and_hides_the_seed_meanwhile():
     first = tournament(seed=None)
     assert int(first.seed).bit_length() > 90
-    assert first.public_seed is None
+    assert secrecy.public_seed(first) is None
     play_everything(first)
-    assert first.public_seed == first.seed
+    assert secrecy.public_seed(first) == first.seed
 
     second = tournaments.run_again(first, creator=None)
-    assert first.public_seed is None
+    assert secrecy.public_seed(first) is None
     play_everything()
     assert totals(second) == totals(first)
 

@@ -1,0 +1,40 @@
+"""Keeping bots from learning the cards that they will be dealt.
+
+A seed gives every card away, and a replay those of its deal. A tournament's bots are fixed when it
+is made, so its own replays cannot help them. But a schedule takes new versions, and one with a seed
+deals them the same cards each time.
+"""
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Q, QuerySet
+
+from games.models import Replay, Schedule, Tournament
+from games.models.tournaments import TournamentQuerySet
+from league.models import Account
+
+_PLAYS_NO_MORE = (Tournament.Status.FINISHED, Tournament.Status.CANCELLED)
+
+
+def public_seed(tournament: Tournament) -> str | None:
+    """It is secret while any tournament or schedule may still deal from it."""
+    may_deal = (Tournament.objects.exclude(status__in=_PLAYS_NO_MORE), Schedule.objects.all())
+    is_in_use = any(contests.filter(seed=tournament.seed).exists() for contests in may_deal)
+    return None if is_in_use else tournament.seed
+
+
+def may_see_cards(user: Account | AnonymousUser, tournament: Tournament) -> bool:
+    return _with_cards_open_to(user).filter(pk=tournament.pk).exists()
+
+
+def replays_for(user: Account | AnonymousUser) -> QuerySet[Replay]:
+    """Pages and the API read replays only from here. A forfeit's reason names cards too."""
+    return Replay.objects.filter(tournament__in=_with_cards_open_to(user))
+
+
+def _with_cards_open_to(user: Account | AnonymousUser) -> TournamentQuerySet:
+    if user.is_superuser:
+        return Tournament.objects.all()
+    is_open = ~Q(seed__in=Schedule.objects.values("seed"))
+    if user.is_authenticated:
+        is_open |= Q(creator=user)  # who gave the seed
+    return Tournament.objects.filter(is_open)
