@@ -2,6 +2,7 @@ from django import forms
 
 from games.bots import permissions, services
 from league.common.forms.fields import LineField
+from league.common.stale import EditForm
 from league.models import Account
 
 
@@ -25,7 +26,7 @@ class UploadForm(forms.Form):
         return services.read_source(self.cleaned_data["file"].read(services.MAX_SOURCE_BYTES + 1))
 
 
-class UploadersForm(forms.Form):
+class UploadersForm(EditForm):
     accounts = forms.ModelMultipleChoiceField(
         Account.objects.filter(is_superuser=False).order_by("username"),
         label="Organisers who may upload bots",

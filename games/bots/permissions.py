@@ -20,8 +20,8 @@ def may_upload(user: Account | AnonymousUser) -> bool:
 
 
 def uploaders() -> QuerySet[Account]:
-    """Those whom the operator has allowed to upload."""
-    return Account.objects.filter(user_permissions=_permission_to_upload())
+    """Those whom the operator has allowed to upload. An operator needs no leave."""
+    return Account.objects.filter(user_permissions=_permission_to_upload(), is_superuser=False)
 
 
 def set_uploaders(accounts: Iterable[Account]) -> None:
