@@ -1,11 +1,12 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
+from operator import attrgetter
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django import forms
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import QueryDict
 from django.utils import timezone
 from django.utils.html import format_html
@@ -112,6 +113,15 @@ class TournamentForm(HouseRulesForm):
         challenger: str,
     ) -> None:
         super().__init__(data)
+        self._offer_bots()
+        self._offer_a_zone(organiser)
+        fields: dict[str, Any] = self.fields
+        fields["league"].queryset = leagues.order_by("name")
+        self.has_leagues = leagues.exists()
+        if challenger:
+            self.initial.update(_A_GAUNTLET, challenger=challenger)
+
+    def _offer_bots(self) -> None:
         available = list(roster.available())
         older = roster.every_version().filter(is_retired=False).exclude(pk__in=roster.available())
         newest_by_name = {bot.name: bot for bot in available}
@@ -122,13 +132,20 @@ class TournamentForm(HouseRulesForm):
         fields["challenger"].choices = [("", "Choose…"), *everyone]
         for field, by_name in (("bot_names", newest_by_name), ("older_bots", older_by_name)):
             fields[field].choices = [(n, _label(bot, failing)) for n, bot in by_name.items()]
-        fields["league"].queryset = leagues.order_by("name")
-        self.has_leagues = leagues.exists()
-        self._usual_zone = _usual_zone(organiser)
         quick = [bot.name for bot in available if bot.seconds_a_deal < _QUICK_SECONDS_A_DEAL]
-        self.initial.update(bot_names=quick, time_zone=self._usual_zone)
-        if challenger:
-            self.initial.update(_A_GAUNTLET, challenger=challenger)
+        self.initial["bot_names"] = quick
+
+    def _offer_a_zone(self, organiser: Account) -> None:
+        zone = _chosen_zone(organiser)
+        self.initial["time_zone"] = zone or settings.TIME_ZONE
+        if not (zone or self.is_bound):
+            self.fields["time_zone"].widget.attrs["data-browser-zone"] = True
+
+    @property
+    def shows_timing(self) -> bool:
+        """Whether that section of the page is open."""
+        is_used = any(self[name].value() for name in ("day", "time", "repeat"))
+        return is_used or self.has_error("time_zone")
 
     def clean(self) -> None:
         given = self.cleaned_data
@@ -184,7 +201,7 @@ class TournamentForm(HouseRulesForm):
         return datetime.combine(day, time)
 
     def _zone(self) -> ZoneInfo:
-        return ZoneInfo(self.cleaned_data["time_zone"] or self._usual_zone)
+        return ZoneInfo(self.cleaned_data["time_zone"] or self.initial["time_zone"])
 
 
 def _label(bot: Bot, failing: set[int]) -> str:
@@ -192,7 +209,11 @@ def _label(bot: Bot, failing: set[int]) -> str:
     return format_html("<span><strong>{}</strong> <small>{}</small></span>", bot, remark)
 
 
-def _usual_zone(organiser: Account) -> str:
-    theirs = League.objects.run_by(organiser).filter(is_demo=False).order_by("pk")
-    last = Tournament.objects.for_listing().filter(creator=organiser).first() or theirs.last()
-    return last.time_zone if last else settings.TIME_ZONE
+def _chosen_zone(organiser: Account) -> str | None:
+    """The zone of the last start that they gave a time for, or else of their newest league."""
+    timed = Tournament.objects.light().filter(creator=organiser, due_at__gt=F("created_at"))
+    starts = filter(None, [timed.last(), organiser.schedules.last()])
+    leagues = League.objects.run_by(organiser).filter(is_demo=False).order_by("pk")
+    last = max(starts, key=attrgetter("created_at"), default=None) or leagues.last()
+    # The server's own is what they were given, which is no sign that they chose it.
+    return last.time_zone if last and last.time_zone != settings.TIME_ZONE else None

@@ -1,9 +1,11 @@
 from datetime import UTC, datetime
 
 import pytest
+from bs4 import BeautifulSoup
 from pytest_django.asserts import assertContains, assertNotContains
 
 from engine import Rules
+from games.bots.services import set_retired
 from games.models import Schedule, Tournament
 from league.models import Account, League
 from tests.games.helpers import (
@@ -11,6 +13,7 @@ from tests.games.helpers import (
     HTMX,
     NEW,
     play_everything,
+    tournament,
     upload,
 )
 
@@ -79,3 +82,62 @@ def test_two_versions_can_be_compared_from_the_form(host_client, bubblewrap):
     play_everything()
     assertContains(host_client.get(url), "mine@2 v mine@1")
     assertContains(host_client.get(url), "Too close to call against mine@")
+
+
+def find(response, selector):
+    return BeautifulSoup(response.text, "html.parser").select_one(selector)
+
+
+def zone_offered(response):
+    select = find(response, "select[name=time_zone]")
+    is_a_guess = select.has_attr("data-browser-zone")
+    return "the browser’s" if is_a_guess else select.select_one("[selected]")["value"]
+
+
+def test_a_first_timed_start_is_offered_the_browsers_zone(host_client, host, league, settings):
+    settings.TIME_ZONE = "Europe/Paris"
+    League.objects.update(time_zone="Europe/Paris")
+    tournament(creator=host, time_zone="UTC")
+    assert zone_offered(host_client.get(NEW)) == "the browser’s"
+    assert find(host_client.get(NEW), "[name=time_zone] [selected]")["value"] == "Europe/Paris"
+
+
+def test_a_zone_that_was_chosen_wins_over_the_browsers(host_client, league):
+    League.objects.update(time_zone="Asia/Dubai")
+    assert zone_offered(host_client.get(NEW)) == "Asia/Dubai"
+    for zone, repeat in [("Asia/Karachi", ""), ("Asia/Kolkata", "weekly"), ("Asia/Dhaka", "")]:
+        when = {"day": "2099-07-01", "time": "20:00", "time_zone": zone, "repeat": repeat}
+        host_client.post(NEW, FORM | when)
+        assert zone_offered(host_client.get(NEW)) == zone
+
+
+def test_a_refused_form_keeps_its_zone(host_client):
+    refused = host_client.post(NEW, FORM | {"deals": 0, "time_zone": "Asia/Karachi"})
+    assert zone_offered(refused) == "Asia/Karachi"
+
+
+def test_without_javascript_the_server_does_the_checking(host_client):
+    assert find(host_client.get(NEW), ".tournament-form").has_attr("novalidate")
+
+
+@pytest.mark.parametrize("name", ["day", "time", "time_zone", "repeat", "older_bots"])
+def test_a_section_with_a_mistake_is_open(host_client, name):
+    response = host_client.post(NEW, FORM | {name: "nonsense"})
+    assert find(response, f"details[open] [data-field={name}] .errorlist")
+
+
+def test_a_choice_that_has_gone_since_the_page_was_opened_is_pointed_out(host_client, league):
+    upload("mine")
+    set_retired(upload("mine"), is_retired=True)
+    stale = FORM | {"older_bots": "mine@1", "league": league.pk}
+    league.delete()
+    response = host_client.post(NEW, stale)
+    assert find(response, "[data-field=older_bots] .errorlist")
+    assert find(response, "[data-field=league] .errorlist")
+
+
+def test_a_margin_counts_only_where_the_page_shows_it(host_client):
+    gauntlet = {"format": "gauntlet", "challenger": "counter", "stop_early": "on"}
+    assertContains(host_client.post(NEW, FORM | gauntlet | {"margin": 0}), "margin is 0.1 to 5")
+    host_client.post(NEW, FORM | {"margin": 0})
+    assert Tournament.objects.get().margin is None
