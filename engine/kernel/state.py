@@ -149,7 +149,7 @@ Scratch: TypeAlias = Any
 @inlined
 def log(state: State, kind: int, seat: int, card: int, source: int) -> None:
     """Note an event. `source` is the seat whose hand was taken or drawn from."""
-    state.log[state.logged] = kind << 24 | seat << 16 | card + 1 << 8 | source + 1
+    state.log[state.logged] = kind << 24 | seat << 16 | (card + 1) << 8 | (source + 1)
     state.logged += np.uint64(1)
 
 
