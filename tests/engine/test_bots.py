@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from engine import Action, Deal, Rules
+from engine import Action, Rules, replay
 from engine.bots import BUILT_IN, code_of
 from engine.encoding import decode_cards, encode_card_sets, new_box
 from engine.kernel import entry
@@ -42,16 +42,12 @@ def losses_among(bot, rival, deals, **rules):
 def test_every_move_is_legal_and_a_batch_makes_the_same_ones(rules):
     players = SIZES[EVERY_RULE_SET.index(rules) % len(SIZES)]
     bots = ["expert", *["counter", "random", "counter", "steady"] * 4][:players]
-    deal, cards_played = Deal.shuffled(players, rules, seed=1), 0
-    while not deal.is_over:
-        move = deal.suggest(bots[deal.turn])
-        assert move in deal.legal_moves
-        deal.play(move)
-        cards_played += not isinstance(move, Action)
+    (stepped,) = Series.at_one_table(bots, rules, seed=1).play(range(1), keep=[0])
+    deal = replay(stepped.record)
 
     tally = tally_of(bots, range(1), rules=rules)
     assert tally.losses[0, deal.loser] == 1
-    assert tally.totals[0, CARDS_PLAYED] == cards_played
+    assert tally.totals[0, CARDS_PLAYED] == sum(event.kind == "play" for event in deal.history)
 
 
 def choices_in_a_deal(players, rules):
@@ -65,7 +61,7 @@ def choices_in_a_deal(players, rules):
         move = entry.choose_move(box, code_of("random"))
         if move == DECLINE and table["turn"] == 1 and chance.random() < 0.1:
             move = TAKE
-        entry.make_move(box, move)
+        entry.make_move(box, move, False)
 
 
 def with_secrets_changed(box, chance):

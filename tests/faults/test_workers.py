@@ -64,7 +64,7 @@ def test_a_worker_returns_after_its_lease_ran_out(either_site):
 def test_every_message_is_delivered_twice(either_site):
     either_site.serve("--workers", 0)
     twice = (
-        "from games import waking; from getaway import worker; send = waking._send;"
+        "from games.queue import waking; from getaway import worker; send = waking._send;"
         "waking._send = lambda queue: [send(queue), send(queue)]; worker.run(2)"
     )
     either_site.start("shell", "--command", twice)
