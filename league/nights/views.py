@@ -18,6 +18,7 @@ from league.access.visitors import (
 from league.common.responses import confirm, refusals_shown_on
 from league.nights import services as nights
 from league.nights.forms import NightForm
+from league.nights.knockout import stages
 
 
 @require_safe
@@ -61,15 +62,8 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         with refusals_shown_on(form):
             nights.update(night=night, set_up=form.set_up())
             messages.success(request, "Saved.")
-            stage = night.current_round()
-            if (
-                stage
-                and not stage.is_final
-                and night.deals_a_table(is_final=False) != stage.deals_a_table
-            ):
-                messages.info(
-                    request, f"{stage} keeps its length. The new one is for later stages."
-                )
+            if stage := stages.of_another_length(night):
+                messages.info(request, f"{stage} keeps its length. The new one is for later ones.")
             return redirect(night)
     return night_page(request, "nights/night_form.html", night, form=form)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from league.seating.brief import Brief
-from league.seating.history import History, times_sat_out
+from league.seating.history import Encounters, times_sat_out
 from league.seating.layout import Numbers
 from league.seating.prices import REPEAT, TABLE_AWAY, WISH, Prices
 from league.seating.rounds import Seating, tables_of
@@ -18,7 +18,7 @@ from league.seating.wishes import Beside
 class Drafter:
     def __init__(self, brief: Brief, search: Search) -> None:
         self.brief, self.search, self.layout = brief, search, search.layout
-        self.tonight = History(self.layout, tables_of(brief.played))
+        self.tonight = Encounters(self.layout, tables_of(brief.played))
         self.effort = min(200 * self.layout.players**2, 6_000_000 // brief.rounds)
         self.companions: dict[int, list[int]] = defaultdict(list)
         for wish in self.layout.wishes:

@@ -11,7 +11,7 @@ from league.seating.layout import Layout, Numbers
 from league.seating.rounds import Seating, meetings, neighbours
 
 
-class History:
+class Encounters:
     """How often each pair has met, and each player has played directly before each other."""
 
     def __init__(self, layout: Layout, tables: Iterable[Sequence[int]]) -> None:

@@ -4,7 +4,7 @@ from functools import cache
 
 from league.seating.brief import Brief
 from league.seating.drafting import Drafter
-from league.seating.history import History, extra_rounds_crowded
+from league.seating.history import Encounters, extra_rounds_crowded
 from league.seating.kernel import entry
 from league.seating.layout import Layout, Numbers
 from league.seating.prices import MAX_EARLIER, REPEAT, Prices
@@ -49,7 +49,7 @@ class _Planner:
         self.brief = brief
         self.layout = Layout(brief)
         self.search = Search(self.layout, brief.seed)
-        self.tonight = History(self.layout, tables_of(brief.played))
+        self.tonight = Encounters(self.layout, tables_of(brief.played))
         self.mixes_tables = brief.tables > 1 and not brief.ranking
         self.seats = self.layout.seated * brief.rounds
         most = _FAMILY_EFFORT if self.layout.players <= _FAMILY_SIZE else _CLUB_EFFORT
@@ -100,7 +100,7 @@ class _Planner:
         return self._improve(rows, self._table_prices().spread_neighbours(self.tonight), cooling)
 
     def _break_ties(self, rows: Numbers) -> Numbers:
-        earlier = History(self.layout, self.brief.earlier)
+        earlier = Encounters(self.layout, self.brief.earlier)
         prices = self._table_prices().spread_neighbours(self.tonight).break_ties(earlier)
         moves = ALL_MOVES if self.mixes_tables else REORDERINGS
         keeps_blocks = self.brief.ranking and self.brief.tables > 1

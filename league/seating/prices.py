@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from league.seating.history import History
+from league.seating.history import Encounters
 from league.seating.layout import Layout, Numbers
 from league.seating.wishes import Apart, Beside, Chair
 
@@ -59,7 +59,7 @@ class Prices:
         self.resting[either_way] -= WISH
         self.floor += WISH * self.rounds
 
-    def spread_meetings(self, tonight: History) -> Self:
+    def spread_meetings(self, tonight: Encounters) -> Self:
         self.meeting_step = REPEAT
         prices = tonight.met * REPEAT
         pairs = np.triu_indices(self.layout.players, 1)
@@ -67,7 +67,7 @@ class Prices:
         self.meeting += prices - self._allow_for(uses, prices[pairs], REPEAT)
         return self
 
-    def spread_neighbours(self, tonight: History) -> Self:
+    def spread_neighbours(self, tonight: Encounters) -> Self:
         self.following_step = REPEAT
         prices = tonight.followed * REPEAT
         pairs = ~np.eye(self.layout.players, dtype=bool)
@@ -120,7 +120,7 @@ class Prices:
         self.sitting[ranked, : len(seats)] += np.where(tables_down == 0, 0, prices)
         return self
 
-    def break_ties(self, earlier: History) -> Self:
+    def break_ties(self, earlier: Encounters) -> Self:
         most = max(MAX_EARLIER, int(earlier.met.max()))
         self.meeting += earlier.met * MAX_EARLIER // most
         self.following += earlier.followed * MAX_EARLIER // most

@@ -14,7 +14,7 @@ from league.common.errors import Refusal
 from league.common.responses import confirm, organiser, refusals_shown_on
 from league.models import Import
 from league.sheets import imports, previews
-from league.sheets.forms import UploadForm
+from league.sheets.forms import SheetUploadForm
 from league.sheets.previews import Preview
 from league.sheets.reading.inquiry import ALL_UNCLEAR, SKIP
 
@@ -25,7 +25,7 @@ QUESTIONS_AT_A_TIME = 20
 @login_required
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     league = league_to_run(request, slug)
-    form = UploadForm(request.POST or None, request.FILES or None)
+    form = SheetUploadForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         file = form.cleaned_data["file"]
         details = {"file_name": file.name, "content": file.read()}

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 
-class PlayedDeal(NamedTuple):
+class DealOfPlayer(NamedTuple):
     date: date | None
     night_id: int | None
     loser: int
@@ -18,7 +18,7 @@ class PlayedDeal(NamedTuple):
 
 
 @dataclass
-class Count:
+class LossTally:
     losses: int = 0
     by_size: dict[int, int] = field(default_factory=lambda: defaultdict(int))
 
@@ -36,14 +36,14 @@ class Count:
 
 
 class Profile:
-    def __init__(self, player: int, deals: Iterable[PlayedDeal]) -> None:
-        self.by_night: dict[tuple[date | None, int | None], Count] = defaultdict(Count)
-        self.by_table_size: dict[int, Count] = defaultdict(Count)
+    def __init__(self, player: int, deals: Iterable[DealOfPlayer]) -> None:
+        self.by_night: dict[tuple[date | None, int | None], LossTally] = defaultdict(LossTally)
+        self.by_table_size: dict[int, LossTally] = defaultdict(LossTally)
         # By the other player: my results at their table, and their losses at mine.
-        self.beside: dict[int, Count] = defaultdict(Count)
+        self.beside: dict[int, LossTally] = defaultdict(LossTally)
         self.their_losses: dict[int, int] = defaultdict(int)
-        self.just_before: dict[int, Count] = defaultdict(Count)
-        self.just_after: dict[int, Count] = defaultdict(Count)
+        self.just_before: dict[int, LossTally] = defaultdict(LossTally)
+        self.just_after: dict[int, LossTally] = defaultdict(LossTally)
 
         for deal in deals:
             size = len(deal.players)

@@ -1,7 +1,7 @@
 from itertools import groupby
 
 from league.models import Hand, Player, Season
-from league.standings.profile import PlayedDeal, Profile
+from league.standings.profile import DealOfPlayer, Profile
 
 
 def of(player: Player, season: Season | None = None) -> Profile:
@@ -16,5 +16,5 @@ def of(player: Player, season: Season | None = None) -> Profile:
     played = []
     for (_, date, night, loser), group in groupby(hands, key=lambda hand: hand[:4]):
         players, seats = zip(*(hand[4:] for hand in group), strict=True)
-        played.append(PlayedDeal(date, night, loser, players, None not in seats))
+        played.append(DealOfPlayer(date, night, loser, players, None not in seats))
     return Profile(player.pk, played)

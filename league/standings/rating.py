@@ -22,7 +22,7 @@ _LONGEST_STEP = 1.0
 _CLOSE_ENOUGH = 1e-7
 
 
-class Estimate(NamedTuple):
+class Strength(NamedTuple):
     value: float
     error: float
 
@@ -47,14 +47,14 @@ class Ratings:
     log_weights: Reals
     covariance: Reals
 
-    def of(self, player_id: int) -> Estimate:
+    def of(self, player_id: int) -> Strength:
         i = self.index[player_id]
-        return Estimate(float(self.log_weights[i]), sqrt(self.covariance[i, i]))
+        return Strength(float(self.log_weights[i]), sqrt(self.covariance[i, i]))
 
-    def gap(self, first_id: int, second_id: int) -> Estimate:
+    def gap(self, first_id: int, second_id: int) -> Strength:
         i, j = self.index[first_id], self.index[second_id]
         variance = self.covariance[i, i] + self.covariance[j, j] - 2 * self.covariance[i, j]
-        return Estimate(float(self.log_weights[i] - self.log_weights[j]), sqrt(max(variance, 0)))
+        return Strength(float(self.log_weights[i] - self.log_weights[j]), sqrt(max(variance, 0)))
 
 
 def chance_among_three_average_players(log_weight: float) -> float:

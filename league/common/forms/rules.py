@@ -32,6 +32,9 @@ class HouseRulesForm(forms.Form):
     def rule_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in RULES]
 
+    def has_rule_errors(self) -> bool:
+        return any(name in self.errors for name in RULES)
+
     def presets_json(self) -> str:
         return json.dumps({name: preset.rules.to_dict() for name, preset in PRESETS.items()})
 

@@ -66,6 +66,14 @@ def short_of_deals(night: Night) -> list[Player]:
     return [player for player in survivors(night) if played[player.pk] < (stage.deals_a_table or 0)]
 
 
+def of_another_length(night: Night) -> Round | None:
+    """The stage under way, if it was too far on to take the length now in the set-up."""
+    stage = night.current_round()
+    if stage is None or stage.is_final:
+        return None
+    return stage if stage.deals_a_table != night.deals_a_table(is_final=False) else None
+
+
 def stages_before(stage: Round) -> QuerySet[Round]:
     return stage.night.rounds.filter(number__lt=stage.number, is_final=False)
 
