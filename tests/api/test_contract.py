@@ -198,6 +198,7 @@ def test_the_examples_in_the_docs_run(either_site):
     result = subprocess.run(
         ["bash", "-eo", "pipefail", "-c", script],
         env=either_site.environment | given,
+        cwd=either_site.folder,
         capture_output=True,
         text=True,
         timeout=PATIENCE,

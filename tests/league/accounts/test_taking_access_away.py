@@ -70,7 +70,7 @@ def test_tokens_end_with_a_change_of_password_on_the_page(cousin):
 @pytest.mark.django_db(transaction=True)
 def test_tokens_end_with_a_change_of_password_by_command(cousin, monkeypatch):
     cousin.post("/tokens/", {"name": "Script"})
-    monkeypatch.setattr("getpass.getpass", lambda *prompt: NEW)
+    monkeypatch.setattr("getpass.getpass", lambda prompt="": NEW)
     call_command("password", "Cousin", stdout=StringIO())
     assert Account.objects.get(username="Cousin").check_password(NEW)
     assert not Token.objects.exists()
