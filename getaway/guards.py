@@ -45,16 +45,21 @@ def limits(get_response: Handler) -> Handler:
     return middleware
 
 
+def is_too_large(path: str, length: int) -> bool:
+    return length > MAX_REQUEST_BYTES and (length > MAX_IMPORT_BYTES or not _is_an_import(path))
+
+
 def _too_large(request: HttpRequest) -> HttpResponse | None:
-    if int(request.META.get("CONTENT_LENGTH") or 0) <= MAX_REQUEST_BYTES or _is_an_import(request):
+    if not is_too_large(request.path_info, int(request.META.get("CONTENT_LENGTH") or 0)):
         return None
-    message = f"A request is at most {MAX_REQUEST_BYTES // 10**6} MB. Nothing is saved."
+    most = MAX_BYTES if _is_an_import(request.path_info) else MAX_REQUEST_BYTES
+    message = f"A request is at most {most // 10**6} MB. Nothing is saved."
     return errors.refusal(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
 
 
-def _is_an_import(request: HttpRequest) -> bool:
+def _is_an_import(path: str) -> bool:
     try:
-        return resolve(request.path_info).view_name in ("imports", "api:import-list")
+        return resolve(path).view_name in ("imports", "api:import-list")
     except Resolver404:
         return False
 

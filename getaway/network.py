@@ -8,7 +8,7 @@ from django.core.management import CommandError
 
 def listen(port: int, *, lan: bool) -> socket.socket:
     try:
-        return socket.create_server(("" if lan else "127.0.0.1", port))
+        return socket.create_server(("" if lan else "127.0.0.1", port), backlog=2048)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             problem = f"Port {port} is already in use, perhaps by another Getaway."

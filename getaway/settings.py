@@ -25,7 +25,7 @@ DATABASE_URL = _url("DATABASE_URL", "postgresql", "postgres")
 REDIS_URL = _url("REDIS_URL", "redis", "rediss")
 # The address that shared links carry. Unset, they carry the one that the page was opened at.
 SITE_URL = _url("GETAWAY_URL", "http", "https").rstrip("/")
-# The address of a proxy that may say who the visitor is, or * for any.
+# The proxies that may say who the visitor is: addresses, networks or host names, or * for any.
 PROXY = os.environ.get("GETAWAY_PROXY", "").strip()
 IS_HTTPS = SITE_URL.startswith("https:")
 
@@ -147,7 +147,7 @@ LOGGING = {
     "formatters": {"plain": {"()": "getaway.logs.PlainLines"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR", "handlers": []}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {"django": {"level": "ERROR", "handlers": []}},
 }
 
 REST_FRAMEWORK = {

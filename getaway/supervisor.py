@@ -2,12 +2,16 @@
 
 import logging
 import os
+import signal
+import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 
@@ -19,41 +23,76 @@ RESTART_PAUSE = 2
 STOP_PATIENCE = 10
 
 
-def _start_python(*arguments: str) -> "subprocess.Popen[bytes]":
+def _start_python(*arguments: str, fds: Sequence[int] = ()) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
         [sys.executable, *arguments],
         cwd=Path(__file__).parents[1],
         env=os.environ | {"GETAWAY_DATA": str(settings.DATA_FOLDER)},
-        # The worker ends when this pipe closes, as it does however this process dies.
+        # A child ends when this pipe closes, as it does however this process dies.
         stdin=subprocess.PIPE,
-        # Ctrl-C is for this process, which then stops its children in good order. A new session
-        # would do that too, but Linux gives each session an equal share, whatever its priority.
-        process_group=0,
+        pass_fds=fds,
+        **_own_process_group(),
     )
 
 
-@contextmanager
-def workers(count: int) -> Iterator[None]:
+def _own_process_group() -> dict[str, Any]:
+    """Ctrl-C is for this process, which then stops its children in good order.
+
+    A new session would do too, but Linux gives each an equal share, whatever its priority.
+    """
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"process_group": 0}
+
+
+def workers(count: int) -> AbstractContextManager[None]:
     """Keep a Celery worker with this many processes running."""
-    stopping = threading.Event()
-    options = (f"--workers={count}", "--end-with-parent")
+    return _kept_running("worker", f"--workers={count}", "--end-with-parent")
 
-    def keep_running() -> None:
-        while not stopping.is_set():
-            with _start_python("-m", "getaway", "worker", *options) as worker:
-                while worker.poll() is None and not stopping.wait(0.2):
-                    pass
-            if not stopping.is_set():
-                logger.warning("The worker ended (status %s). Restarting it.", worker.returncode)
-                stopping.wait(RESTART_PAUSE)
 
-    thread = threading.Thread(target=keep_running, name="supervisor", daemon=True)
+def site_process(listener: socket.socket) -> AbstractContextManager[None]:
+    return _kept_running("site", f"--socket={listener.fileno()}", fds=[listener.fileno()])
+
+
+@contextmanager
+def _kept_running(command: str, *options: str, fds: Sequence[int] = ()) -> Iterator[None]:
+    start = partial(_start_python, "-m", "getaway", command, *options, fds=fds)
+    child, stopping, replacing = start(), threading.Event(), threading.Lock()
+
+    def restart_when_it_ends() -> None:
+        nonlocal child
+        while (status := child.wait()) is not None and not stopping.is_set():
+            logger.warning("A %s process ended (status %s). Restarting it.", command, status)
+            stopping.wait(RESTART_PAUSE)
+            with replacing:
+                if not stopping.is_set():
+                    _let_go(child)
+                    child = start()
+
+    thread = threading.Thread(target=restart_when_it_ends, name="supervisor", daemon=True)
     thread.start()
     try:
         yield
     finally:
         stopping.set()
+        with replacing:
+            _let_go(child)
         thread.join(STOP_PATIENCE)
+
+
+def _let_go(child: "subprocess.Popen[bytes]") -> None:
+    assert child.stdin
+    child.stdin.close()
+
+
+def stop_with_parent() -> None:
+    """In a child: ask this process to stop when its standard input closes."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

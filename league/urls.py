@@ -6,8 +6,9 @@ from league.accounts import views as accounts
 from league.attendance import views as attendance
 from league.leagues import viewer_views
 from league.leagues import views as leagues
-from league.live import display_views, night_views, table_views
+from league.live import display_views, night_page, table_page, table_views
 from league.merges import views as merges
+from league.news import views as news
 from league.nights import views as nights
 from league.nights.knockout import views as knockout
 from league.players import views as players
@@ -20,7 +21,7 @@ from league.standings import views as standings
 from league.wishes import views as wishes
 
 night_patterns = [
-    path("", night_views.detail, name="night"),
+    path("", night_page.detail, name="night"),
     path("set-up/", nights.edit, name="edit-night"),
     path("close/", nights.close, name="close-night"),
     path("reopen/", nights.reopen, name="reopen-night"),
@@ -85,7 +86,7 @@ league_patterns: list[URLPattern | URLResolver] = [
 ]
 
 table_patterns = [
-    path("", table_views.detail, name="table"),
+    path("", table_page.detail, name="table"),
     path("rules/", table_views.rules, name="table-rules"),
     path("reports/", table_views.report, name="report"),
     path("reports/<uuid:report_id>/", table_views.answer, name="answer"),
@@ -95,8 +96,9 @@ table_patterns = [
 ]
 
 urlpatterns = [
-    # First, because nearly every request at a night is a phone's poll.
+    # First, because nearly every request at a night comes from a table.
     path("t/<slug:token>/", include(table_patterns)),
+    path("news/versions/", news.versions, name="versions"),
     path("login/", accounts.LogIn.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("password/", accounts.change_password, name="password"),

@@ -15,7 +15,8 @@ from games.models import Bot, Tournament
 from games.queue import workers
 from games.statistics.analysis import axis_for
 from games.tournaments import progress, secrecy
-from league.common.responses import download, is_poll, organiser, refusals_shown_on, unchanged
+from league.common.responses import download, organiser, refusals_shown_on
+from league.news.parts import asked_for
 
 FAULTS_SHOWN = 5
 
@@ -36,11 +37,8 @@ def standing_ladder(request: HttpRequest) -> HttpResponse:
 @require_safe
 def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
     bot = get_object_or_404(roster.every_version(), name=name, version=version)
-    trial = services.trial_of(bot)
+    part, trial = progress.live_part(), services.trial_of(bot)
     tests = [test for test in (trial, ladder.test_of(bot)) if test]
-    state = "-".join(test.status for test in tests)
-    if response := unchanged(request, state):
-        return response
     lost = secrecy.replays_for(request.user).filter(loser__bot=bot)
     faults = lost.exclude(fault="").select_related("tournament")
     trial_first = Case(When(tournament__purpose=Tournament.Purpose.TRIAL, then=0), default=1)
@@ -49,7 +47,7 @@ def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
     light = ("tournament__orders", "tournament__tally")
     context = {
         "bot": bot,
-        "version": state,
+        "part": part,
         "is_over": all(test.is_over for test in tests),
         "is_author": permissions.is_author(request.user, bot),
         "versions": roster.every_version().filter(name=name),
@@ -65,7 +63,7 @@ def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
         ),
     }
     return render(
-        request, "games/bots/_bot.html" if is_poll(request) else "games/bots/bot.html", context
+        request, "games/bots/_bot.html" if asked_for(request) else "games/bots/bot.html", context
     )
 
 

@@ -1,7 +1,9 @@
+from functools import partial
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Q
 from django.db.models.functions import Now
 from django.urls import reverse
@@ -11,6 +13,7 @@ from engine.outside import limits
 from games.models.bots import Bot
 from games.statistics.sequential import DEFAULT_ERROR_RATE, SequentialTest
 from league.models.fields import PlaysByRules
+from league.news import topics
 
 
 class Contest(PlaysByRules):
@@ -78,7 +81,18 @@ class Schedule(Contest):
         return reverse("schedule", args=[self.pk])
 
 
+def _tell_live_pages() -> None:
+    # After the commit, since workers would otherwise queue for the one topic. If this is lost in
+    # a crash, the pages fetch again by themselves.
+    transaction.on_commit(partial(topics.announce, topics.TOURNAMENTS), robust=True)
+
+
 class TournamentQuerySet(models.QuerySet["Tournament"]):
+    def update(self, **values: Any) -> int:
+        if changed := super().update(**values):
+            _tell_live_pages()
+        return changed
+
     def light(self) -> "TournamentQuerySet":
         return self.defer("orders", "tally")
 
@@ -148,6 +162,10 @@ class Tournament(Contest):
     rests_until = models.DateTimeField(null=True)
 
     objects = TournamentQuerySet.as_manager()
+
+    def save(self, **options: Any) -> None:
+        super().save(**options)
+        _tell_live_pages()
 
     def get_absolute_url(self) -> str:
         return reverse("tournament", args=[self.pk])

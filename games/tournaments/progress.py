@@ -10,6 +10,8 @@ from games.models import Batch, Tournament
 from games.queue import workers
 from games.tournaments import services
 from games.tournaments.plans import Plan
+from league.news import topics
+from league.news.parts import Part
 
 _RECENTLY = timedelta(seconds=20)
 
@@ -59,3 +61,8 @@ def estimate(plan: Plan) -> Estimate:
         Tournament.objects.for_listing().under_way().count(),
         workers.why_nobody_can_play(bots),
     )
+
+
+def live_part() -> Part:
+    """For a page that follows a tournament. That a worker has gone is no topic's news."""
+    return Part("progress", topics.versions([topics.TOURNAMENTS]), rests=1, expires=20)

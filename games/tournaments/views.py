@@ -1,6 +1,5 @@
 from operator import attrgetter
 from typing import TypeVar
-from zlib import crc32
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -16,11 +15,10 @@ from games.tournaments.results import Results
 from league.common.responses import (
     confirm,
     download,
-    is_poll,
     organiser,
-    unchanged,
 )
 from league.common.spreadsheets import CONTENT_TYPES
+from league.news.parts import asked_for
 
 AnyContest = TypeVar("AnyContest", bound=Contest)
 
@@ -40,15 +38,13 @@ def listing(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    part = progress.live_part()
     tournament = get_object_or_404(Tournament, pk=pk)
     so_far = progress.of(tournament)
-    version = f"{tournament.status}-{so_far.played}-{crc32(so_far.obstacle.encode())}"
-    if response := unchanged(request, version):
-        return response
     replays = secrecy.replays_for(request.user).filter(tournament=pk).select_related("loser__bot")
     context = {
         "tournament": tournament,
-        "version": version,
+        "part": part,
         "progress": so_far,
         "results": Results(tournament),
         "seed": secrecy.public_seed(tournament),
@@ -59,7 +55,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     }
     template = (
         "games/tournaments/_progress.html"
-        if is_poll(request)
+        if asked_for(request)
         else "games/tournaments/tournament.html"
     )
     return render(request, template, context)

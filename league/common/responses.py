@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from http import HTTPStatus
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.conf import settings
@@ -67,17 +66,6 @@ def chosen(rows: QuerySet[Row], pk: str | None) -> Row | None:
     if not (pk.isdecimal() and len(pk) < 19):
         raise Http404
     return get_object_or_404(rows, pk=int(pk))
-
-
-def is_poll(request: HttpRequest) -> bool:
-    return "v" in request.GET and "HX-Request" in request.headers
-
-
-def unchanged(request: HttpRequest, version: object) -> HttpResponse | None:
-    """The answer to a poll from a page that is already up to date."""
-    if is_poll(request) and request.GET["v"] == str(version):
-        return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    return None
 
 
 def organiser(request: HttpRequest) -> "Account":

@@ -46,8 +46,8 @@ def create(*, settings: LeagueSettings, organiser: Account | None) -> League:
     if not sees_all or league.slug in RESERVED_SLUGS or League.objects.filter(slug=league.slug):
         league.slug += f"-{secrets.token_hex(3)}"
     league.save()
-    if organiser:
-        league.organisers.add(organiser)
+    with changing(league):
+        league.organisers.set([organiser] if organiser else [])
     return league
 
 

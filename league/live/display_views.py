@@ -17,10 +17,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from league.access.pages import night_page
 from league.access.visitors import night_to_run
-from league.common.responses import confirm, is_poll, unchanged
-from league.live import snapshots as live
-from league.live import versions
+from league.common.responses import confirm
+from league.live.snapshots import Moment
 from league.models import Night
+from league.news.parts import Part, asked_for
+from league.news.tickets import Urgency
 from league.nights import hall
 from league.nights import services as nights
 from league.results.forms import ROWS_ON_A_SHEET
@@ -43,29 +44,29 @@ def _share(items: Sequence[T], most: int, turn: int) -> tuple[Sequence[T], str]:
 @require_safe
 @never_cache
 def tv(request: HttpRequest, token: str) -> HttpResponse:
-    night = get_object_or_404(Night.objects.select_related("league"), tv_token=token)
-    turn = int(time() // SECONDS_A_SCREEN)
-    version = f"{night.version}-{turn}"
-    if response := unchanged(request, version):
-        return response
-    now = live.as_of(versions.of(night))
-    state = now.hall
-    tables, tables_screen = _share(state.tables, TABLES_A_SCREEN, turn)
-    rows, rows_screen = _share(state.standings, ROWS_A_SCREEN, turn)
+    found = get_object_or_404(Night, tv_token=token)
+    moment = Moment(league=found.league_id, night=found.pk)
+    night, places, turn = moment.night, moment.places, int(time() // SECONDS_A_SCREEN)
+    shown, tables_screen = _share(places.tables, TABLES_A_SCREEN, turn)
+    tables = hall.states(places.round, shown) if places.round else []
+    rows, rows_screen = _share(moment.tonight.standings, ROWS_A_SCREEN, turn)
+    sitting_out, names_screen = _share(places.sitting_out, NAMES_A_SCREEN, turn)
+    takes_turns = rows_screen or (not night.is_closed and (tables_screen or names_screen))
+    until_next_turn = SECONDS_A_SCREEN - time() % SECONDS_A_SCREEN if takes_turns else 0
+    part = Part("tv", moment.of_results, Urgency.FIRST, rests=0.5, expires=until_next_turn)
     context = {
         "league": night.league,
         "night": night,
-        "live": now,
-        "hall": state,
-        "version": version,
+        "hall": moment.tonight,
+        "part": part if takes_turns or not night.is_past else "",
         "tables": tables,
         "tables_screen": tables_screen,
-        "sitting_out": _share(state.sitting_out, NAMES_A_SCREEN, turn)[0],
+        "sitting_out": sitting_out,
         "rows": rows,
         "rows_screen": rows_screen,
     }
     return render(
-        request, "league/live/_tv.html" if is_poll(request) else "league/live/tv.html", context
+        request, "league/live/_tv.html" if asked_for(request) else "league/live/tv.html", context
     )
 
 

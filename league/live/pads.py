@@ -1,15 +1,14 @@
 """What one phone is shown of the tables: their buttons, and any taps that wait for an answer."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
 from django.http import HttpRequest
 
 from league.access.visitors import phone_of
-from league.live.snapshots import Live
-from league.models import Player, Report, Round, Table
+from league.live.snapshots import AtTable
+from league.models import Player, Report, Round
 from league.nights.hall import TableState
 from league.results import overlaps, reports
 from league.results.reports import Answer
@@ -35,12 +34,9 @@ class WaitingTap:
 @dataclass(frozen=True)
 class Pad:
     state: TableState
-    # A page that polls says which of these it has, and keeps those pads as they are.
-    id: str
     report_id: UUID
     may_undo: bool
     questions: list[WaitingTap]
-    # Until its first deal of a new round, a table may still be finishing one of this.
     round_before: Round | None
 
     @property
@@ -52,38 +48,23 @@ class Pad:
         return " ".join(str(player.pk) for player in self.state.joining)
 
 
-def for_tables(
-    request: HttpRequest,
-    live: Live,
-    in_use: Sequence[TableState],
-    *,
-    is_host: bool,
-    only: Table | None = None,
-) -> tuple[list[Pad], list[WaitingTap]]:
-    """A pad for each table in use, and the questions from any others, or from `only` that one."""
-    phone = phone_of(request)
-    waiting = [report for report in live.waiting if only in (None, report.table)]
-    questions = _questions(waiting, phone, is_host=is_host)
-    pads = [
-        Pad(
-            state,
-            live.pad_id(state.table),
-            uuid4(),
-            state.last_deal is not None
-            and reports.may_undo(state.last_deal, live.undoers, phone=phone, is_host=is_host),
-            [question for question in questions if question.report.table == state.table],
-            live.seating.round_before_at(state.table)
-            if state.round == live.hall.round and not state.played
-            else None,
-        )
-        for state in in_use
-    ]
-    with_pads = {state.table for state in in_use}
-    return pads, [question for question in questions if question.report.table not in with_pads]
+def pad_for(request: HttpRequest, at: AtTable, *, is_host: bool) -> Pad | None:
+    if at.state is None:
+        return None
+    last_deal, phone = at.state.last_deal, phone_of(request)
+    return Pad(
+        at.state,
+        uuid4(),
+        last_deal is not None
+        and reports.may_undo(last_deal, at.undoers, phone=phone, is_host=is_host),
+        questions(request, at.waiting, is_host=is_host),
+        None if at.state.played else at.round_before,
+    )
 
 
-def _questions(waiting: list[Report], phone: UUID, *, is_host: bool) -> list[WaitingTap]:
+def questions(request: HttpRequest, waiting: list[Report], *, is_host: bool) -> list[WaitingTap]:
     """The host sees them all. A phone sees its own, and hears of any disagreement at its table."""
+    phone = phone_of(request)
     queued = Counter((each.phone, each.table_id) for each in waiting if each.is_queued)
     return [
         WaitingTap(

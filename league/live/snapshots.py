@@ -1,104 +1,125 @@
-"""What every phone at a night sees alike, worked out once for each version of the night.
+"""What every phone at a night sees alike, worked out once for each version of its topics."""
 
-A single result makes every phone in the hall fetch its page within two seconds.
-"""
-
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from hashlib import sha256
-from threading import Lock
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from django.shortcuts import get_object_or_404
-from django.template.loader import render_to_string
 
-from league.live.versions import Versions
 from league.models import Night, Report, Round, Table
+from league.models.results import ReportQuerySet
+from league.news import topics
+from league.news.topics import Versions
 from league.nights import hall
-from league.nights.hall import Hall
+from league.nights.hall import Hall, Places, TableState
 from league.nights.knockout import stages
 from league.results import reports
 
 
-class SeatingShown:
-    """What no result changes."""
-
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
-        # For caches. Unlike `id`, it is new after a change to anyone at all.
-        self.key = uuid4().hex
-        self.tables = {table.token: table for table in hall.night.tables.all()}
+class Tonight(Hall):
+    @cached_property
+    def waiting(self) -> list[Report]:
+        return _with_what_they_show(Report.objects.waiting().at(self.night))
 
     @cached_property
-    def id(self) -> str:
-        """Changes with anything that the drawing of the seating shows."""
-        groups = [(state.table.number, state.seated) for state in self._hall.tables]
-        groups.append((0, self._hall.sitting_out))
-        shown = [
-            (n, [(each.name, each.nickname, each.hue) for each in group]) for n, group in groups
-        ]
-        return sha256(repr((self._hall.night.house_rules, shown)).encode()).hexdigest()[:16]
+    def is_final(self) -> bool:
+        return self.night.is_closed and not (self.waiting or stages.doubt(self.night))
+
+
+@dataclass(frozen=True)
+class AtTable:
+    table: Table
+    # None while nobody plays there.
+    state: TableState | None
+    # Until its first deal of a new round, a table may still be finishing one of this.
+    round_before: Round | None
+    undoers: dict[int, set[UUID]]
+    waiting: list[Report]
+
+
+class Moment:
+    """A night, as of one reading of its versions."""
+
+    def __init__(self, *, league: int, night: int, tables: Collection[int] = ()) -> None:
+        self._whole = [topics.whole_league(league), topics.whole_night(night)]
+        self._night = topics.in_night(night)
+        self.versions = topics.versions([*self._whole, self._night, *map(topics.at_table, tables)])
+        self._fixed = _fixed(night, *self.of_places.values())
+        self.places, self.tables = self._fixed.places, self._fixed.tables
+        self.night = self.places.night
 
     @property
-    def id_if_shown(self) -> str | None:
-        return self.id if self._hall.tables and not self._hall.night.is_closed else None
+    def of_places(self) -> Versions:
+        return self._only(*self._whole)
 
-    def round_before_at(self, table: Table) -> Round | None:
-        """Not in a knockout, where no stage starts until the last has been played out."""
-        return self._rounds_before.get(table.pk)
+    @property
+    def of_results(self) -> Versions:
+        return self._only(self._whole[0], self._night)
+
+    def of_table(self, table: Table) -> Versions:
+        return self._only(*self._whole, topics.at_table(table.pk))
 
     @cached_property
-    def _rounds_before(self) -> dict[int, Round]:
-        night, round = self._hall.night, self._hall.round
-        before = round and night.rounds.filter(number=round.number - 1, deals_a_table=None).first()
-        return dict.fromkeys(before.seats.values_list("table", flat=True), before) if before else {}
+    def tonight(self) -> Tonight:
+        return _tonight(self.places, self.versions[self._night])
+
+    def at(self, table: Table) -> AtTable:
+        return _at_table(self._fixed, table, self.versions[topics.at_table(table.pk)])
+
+    def at_every_table(self) -> list[AtTable]:
+        return self._fixed.at([each.table for each in self.places.tables])
+
+    def _only(self, *names: str) -> Versions:
+        return {name: self.versions[name] for name in names}
 
 
-class Live:
-    def __init__(self, versions: Versions, hall: Hall, seating: SeatingShown) -> None:
-        # Versions are read before what they stand for, so a page is never older than it says.
-        self.versions, self.hall, self.seating = versions, hall, seating
-        self.night = night = hall.night
-        self.undoers = reports.undoers(night)
-        waiting = Report.objects.waiting().at(night)
-        self.waiting = list(
-            waiting.prefetch_related("table__night", "round", "loser", "deal__loser")
-        )
-        self.is_final = night.is_closed and not (self.waiting or stages.doubt(night))
-        context = {"league": night.league, "night": night, "hall": hall, "live": self}
-        self.standings = render_to_string("league/live/_tonight.html", context)
+class _Fixed:
+    """What no result changes."""
 
-    def pad_id(self, table: Table) -> str:
-        return f"{table.number}v{self.versions.tables.get(table.token)}"
+    def __init__(self, night: Night) -> None:
+        self.places = Places.of(night)
+        self.tables = night.tables.in_bulk()
+        # Not in a knockout, where no stage starts until the last has been played out.
+        number = self.places.round.number - 1 if self.places.round else 0
+        self._before = night.rounds.filter(number=number, deals_a_table=None).first()
+        seats_before = self._before.seats.values_list("table", flat=True) if self._before else ()
+        self._used_before = set(seats_before)
 
-
-def as_of(versions: Versions) -> Live:
-    """Or as of later ones."""
-    kept = _kept(versions.night_id, versions.ledger_key)
-    # Requests that arrive together wait for the first one's work, rather than repeat it.
-    with kept.lock:
-        if kept.live is None or kept.live.versions.night < versions.night:
-            kept.live = _following(kept.live, versions)
-        return kept.live
-
-
-def _following(earlier: Live | None, versions: Versions) -> Live:
-    if earlier:
-        changed = versions.tables_changed_since(earlier.versions)
-        # Anything but a result changes every table's version.
-        if len(changed) < len(versions.tables):
-            return Live(versions, hall.after_results(earlier.hall, at=changed), earlier.seating)
-    night = get_object_or_404(Night.objects.select_related("league"), pk=versions.night_id)
-    afresh = hall.of(night)
-    return Live(versions, afresh, SeatingShown(afresh))
-
-
-@dataclass
-class _Kept:
-    live: Live | None = None
-    lock: Lock = field(default_factory=Lock)
+    def at(self, tables: Sequence[Table]) -> list[AtTable]:
+        ids, round = {table.pk for table in tables}, self.places.round
+        states = {}
+        if round and not self.places.night.is_closed:
+            in_use = [each for each in self.places.tables if each.table.pk in ids]
+            states = {state.table: state for state in hall.states(round, in_use)}
+        undoers = reports.undoers(ids)
+        waiting = _with_what_they_show(Report.objects.waiting().filter(table__in=ids))
+        return [
+            AtTable(
+                table,
+                states.get(table),
+                self._before if table.pk in self._used_before else None,
+                undoers,
+                [report for report in waiting if report.table_id == table.pk],
+            )
+            for table in tables
+        ]
 
 
 @lru_cache(maxsize=16)
-def _kept(night_id: int, ledger_key: UUID) -> _Kept:
-    return _Kept()
+def _fixed(night: int, *versions: str) -> _Fixed:
+    return _Fixed(get_object_or_404(Night.objects.select_related("league"), pk=night))
+
+
+@lru_cache(maxsize=16)
+def _tonight(places: Places, version: str) -> Tonight:
+    return Tonight(places)
+
+
+@lru_cache(maxsize=512)
+def _at_table(fixed: _Fixed, table: Table, version: str) -> AtTable:
+    return fixed.at([table])[0]
+
+
+def _with_what_they_show(waiting: ReportQuerySet) -> list[Report]:
+    return list(waiting.prefetch_related("table__night", "round", "loser", "deal__loser"))

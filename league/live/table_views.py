@@ -1,26 +1,22 @@
 """A table's own pages. Its secret link is all that a phone needs."""
 
 from http import HTTPStatus
-from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from league.access.pages import night_page
 from league.access.visitors import host_of, phone_of
 from league.attendance import services as attendance
 from league.common.errors import Refusal
-from league.common.responses import go_back, is_poll, refusals_shown_on, unchanged
+from league.common.responses import go_back, refusals_shown_on
 from league.common.stale import require_still_about
-from league.live import pads, versions
-from league.live import snapshots as live
 from league.live.forms import ReportForm
 from league.models import Deal, Player, Report, Table
-from league.nights import hall, seats
+from league.nights import seats
 from league.results import corrections, reports
 from league.results.forms import OrderForm
 
@@ -31,55 +27,6 @@ def _table(token: str) -> Table:
 
 def _back_to(request: HttpRequest, table: Table) -> HttpResponse:
     return go_back(request, otherwise=table, to_element=f"table-{table.pk}")
-
-
-@require_safe
-@never_cache
-def detail(request: HttpRequest, token: str) -> HttpResponse:
-    """Every phone polls this, so it does as little as it can."""
-    # A phone that has just tapped asks for the very latest.
-    may_lag = is_poll(request) and request.headers.get("Cache-Control") != "no-cache"
-    latest = versions.at_table(token, may_lag=may_lag)
-    if unchanged(request, latest.night) or (
-        _has_its_pad(request, latest, token) and not latest.is_the_turn_of(token)
-    ):
-        return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    now = live.as_of(latest)
-    if token not in now.versions.tables.keys() & now.seating.tables.keys():
-        raise Http404
-    table = now.seating.tables[token]
-    context = {
-        "league": now.night.league,
-        "night": now.night,
-        "table": table,
-        "pad_version": now.versions.tables[token],
-        "live": now,
-        "hall": now.hall,
-    }
-    if _has_its_pad(request, now.versions, token):
-        context["keeps_its_pad"] = True
-    else:
-        context |= _pad_for(request, now, table)
-    return render(request, f"league/live/{'_table' if is_poll(request) else 'table'}.html", context)
-
-
-def _has_its_pad(request: HttpRequest, latest: versions.Versions, token: str) -> bool:
-    return is_poll(request) and request.GET.get("pad") == str(latest.tables[token])
-
-
-def _pad_for(request: HttpRequest, now: live.Live, table: Table) -> dict[str, Any]:
-    is_host = host_of(request, now.night.league) is not None
-    round_before = now.seating.round_before_at(table)
-    is_finishing = round_before and request.GET.get("round") == str(round_before.pk)
-    seating = hall.tables_of(round_before) if round_before and is_finishing else now.hall.tables
-    in_use = [each for each in seating if each.table == table and not now.night.is_closed]
-    table_pads, questions = pads.for_tables(request, now, in_use, is_host=is_host, only=table)
-    return {
-        "is_host": is_host,
-        "pads": table_pads,
-        "questions": questions,
-        "round_before": round_before,
-    }
 
 
 @require_safe

@@ -5,6 +5,7 @@ from league.models.nights import Attendance, Night
 from league.models.players import Merge, Player
 from league.models.results import Change, Deal, Hand, Report
 from league.models.rounds import Round, Seat, Table
+from league.models.topics import Topic
 from league.models.wishes import Wish
 
 __all__ = [
@@ -26,5 +27,6 @@ __all__ = [
     "Spelling",
     "Table",
     "Token",
+    "Topic",
     "Wish",
 ]

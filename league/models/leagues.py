@@ -1,5 +1,4 @@
 from datetime import date, timedelta
-from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -49,10 +48,6 @@ class League(PlaysByRules):
     deals_to_qualify = models.PositiveIntegerField(
         null=True, blank=True, validators=between(1, 1_000_000)
     )
-    # New with every change that standings could show. Never reused, so it can key a cache.
-    version = models.UUIDField(default=uuid4)
-    # New whenever deals may have changed with no line in their logs, as in a merge or an import.
-    ledger_key = models.UUIDField(default=uuid4)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = LeagueQuerySet.as_manager()

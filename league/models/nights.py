@@ -78,8 +78,6 @@ class Night(PlaysByRules):
 
     tv_token = token_field()
     shows_codes = models.BooleanField(default=False)
-    # Rises with every change, so that a phone that polls can be told "nothing new" cheaply.
-    version = models.PositiveBigIntegerField(default=0)
 
     objects = NightQuerySet.as_manager()
 
@@ -102,7 +100,7 @@ class Night(PlaysByRules):
 
     @property
     def is_past(self) -> bool:
-        """Closed, and not so lately that a late tap or a reopening is worth polling for."""
+        """Closed, and not so lately that a late tap or a reopening is worth listening for."""
         return self.is_closed and self.date < self.league.tonight()
 
     @property

@@ -60,6 +60,7 @@ class Deal(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["league", "date"], name="deals_by_day")]
         constraints = [
             models.UniqueConstraint(fields=["league", "uuid"], name="one_deal_an_id"),
             models.UniqueConstraint(fields=["table", "number"], name="one_deal_a_number"),

@@ -17,8 +17,6 @@ class Table(models.Model):
     night = models.ForeignKey(Night, models.CASCADE, related_name="tables")
     number = models.PositiveSmallIntegerField()
     token = token_field()
-    # Like the night's, but it does not rise for a result at another table.
-    version = models.PositiveBigIntegerField(default=0)
 
     class Meta:
         ordering = ["number"]

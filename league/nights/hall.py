@@ -1,10 +1,11 @@
 """A night as it stands: what its page, its tables' pages and its TV all show."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
-
-from django.db.models import Count, Max
+from typing import NamedTuple, Self
 
 from engine.rules import MIN_PLAYERS, packs_for
 from league.common.names import in_words
@@ -49,14 +50,46 @@ class TableState:
         return bool(self.round.deals_a_table and self.played >= self.round.deals_a_table)
 
 
-@dataclass(frozen=True)
-class Hall:
+class Sitting(NamedTuple):
+    table: Table
+    seated: list[Player]
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """Who is where in a night's current round, which no result changes."""
+
     night: Night
     round: Round | None
-    tables: list[TableState]
+    tables: list[Sitting]
     sitting_out: list[Player]
-    standings: list[Standing[Player]]
-    last_deal: Deal | None
+
+    @classmethod
+    def of(cls, night: Night) -> Self:
+        if round := night.current_round():
+            return cls(night, round, sittings(round), sitting_out(round))
+        return cls(night, None, [], [])
+
+
+class Hall:
+    """Each part is worked out when it is first wanted."""
+
+    def __init__(self, places: Places) -> None:
+        self.places, self.night, self.round = places, places.night, places.round
+
+    @cached_property
+    def tables(self) -> list[TableState]:
+        return states(self.round, self.places.tables) if self.round else []
+
+    @cached_property
+    def standings(self) -> list[Standing[Player]]:
+        present = chain(self.places.sitting_out, *(each.seated for each in self.places.tables))
+        return standings.of_night(self.night, loaded=present)
+
+    @cached_property
+    def last_deal(self) -> Deal | None:
+        deals = self.night.deals.counted().in_order_of_play()
+        return deals.select_related("loser", "table").last()
 
     @property
     def is_over(self) -> bool:
@@ -77,8 +110,9 @@ class Hall:
             return "The final is over." if self._final_is_over else ""
         if night.ending == Night.Ending.ROUNDS and round.number >= night.round_count:
             return "This is the last round."
-        beaten = [row.who for row in self.standings if row.losses >= night.loss_limit]
-        if night.ending == Night.Ending.LOSSES and beaten:
+        if night.ending != Night.Ending.LOSSES:
+            return ""
+        if beaten := [row.who for row in self.standings if row.losses >= night.loss_limit]:
             return (
                 f"{in_words(beaten)} reached the limit of {night.loss_limit}. Start no more deals."
             )
@@ -106,53 +140,41 @@ def next_dealer(players: Sequence[Player], last: Deal | None) -> Player:
 
 
 def of(night: Night) -> Hall:
-    round = night.current_round()
-    return _hall(
-        night, round, tables_of(round) if round else [], sitting_out(round) if round else []
-    )
-
-
-def after_results(earlier: Hall, *, at: Collection[str]) -> Hall:
-    """For when nothing else has changed, and only `at` the tables with these tokens."""
-    seated = {state.table: state.seated for state in earlier.tables if state.table.token in at}
-    changed = _states(earlier.round, seated) if earlier.round else {}
-    tables = [changed.get(state.table, state) for state in earlier.tables]
-    return _hall(earlier.night, earlier.round, tables, earlier.sitting_out)
+    return Hall(Places.of(night))
 
 
 def tables_of(round: Round) -> list[TableState]:
-    seated = {table: [seat.player for seat in row] for table, row in seats.by_table(round).items()}
-    return list(_states(round, seated).values())
+    return states(round, sittings(round))
+
+
+def sittings(round: Round) -> list[Sitting]:
+    rows = seats.by_table(round).items()
+    return [Sitting(table, [seat.player for seat in row]) for table, row in rows]
 
 
 def sitting_out(round: Round) -> list[Player]:
     return [seat.player for seat in round.seats.filter(table=None).select_related("player")]
 
 
-def _hall(
-    night: Night, round: Round | None, tables: list[TableState], sitting_out: list[Player]
-) -> Hall:
-    present = chain(sitting_out, *(state.seated for state in tables))
-    return Hall(
-        night=night,
-        round=round,
-        tables=tables,
-        sitting_out=sitting_out,
-        standings=standings.of_night(night, loaded=present),
-        last_deal=night.deals.counted().in_order_of_play().select_related("loser", "table").last(),
+def states(round: Round, sittings: Sequence[Sitting]) -> list[TableState]:
+    tables = [each.table.pk for each in sittings]
+    waiting = set(seats.waiting(round).filter(table__in=tables).values_list("player", flat=True))
+    played = defaultdict(list)
+    deals = round.deals.counted().filter(table__in=tables).values_list("table", "pk")
+    for table_id, pk in deals:
+        played[table_id].append(pk)
+    last_deals = Deal.objects.select_related("loser", "dealer").filter(
+        pk__in=[each[-1] for each in played.values()]
     )
-
-
-def _states(round: Round, seated: Mapping[Table, list[Player]]) -> dict[Table, TableState]:
-    waiting = set(seats.waiting(round).values_list("player", flat=True))
-    by_table = round.deals.counted().filter(table__in=seated).order_by().values_list("table")
-    counts = {table: rest for table, *rest in by_table.annotate(Count("pk"), Max("pk"))}
-    last_deals = Deal.objects.select_related("loser", "dealer").in_bulk(
-        [last for _, last in counts.values()]
-    )
-    states = {}
-    for table, players in seated.items():
-        played, last = counts.get(table.pk, (0, 0))
-        joining = [player for player in players if player.pk in waiting]
-        states[table] = TableState(table, round, players, joining, played, last_deals.get(last))
-    return states
+    last_at = {deal.table_id: deal for deal in last_deals}
+    return [
+        TableState(
+            table,
+            round,
+            seated,
+            joining=[player for player in seated if player.pk in waiting],
+            played=len(played[table.pk]),
+            last_deal=last_at.get(table.pk),
+        )
+        for table, seated in sittings
+    ]

@@ -1,6 +1,6 @@
 """Turning taps into deals, so that every deal counts once and no tap is lost."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 from uuid import UUID
 
@@ -8,7 +8,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from league.common.errors import Refusal
-from league.models import Account, Change, Deal, Night, Player, Report, Round, Table
+from league.models import Account, Change, Deal, Player, Report, Round, Table
 from league.nights.changing import changing
 from league.results import corrections, overlaps, recording
 from league.results.admission import NewDeal, Obstacle, SeatingDiffers, check_result, past_quota
@@ -108,13 +108,13 @@ def answer(*, report: Report, answer: str, phone: UUID | None, by: Account | Non
         _decide_again(_queue_behind(report))
 
 
-def undoers(night: Night) -> dict[int, set[UUID]]:
+def undoers(tables: Collection[int]) -> dict[int, set[UUID]]:
     """The deals that the host can undo, by id, each with the phones that can too.
 
     A phone can take back its own tap, until it is corrected or the table's next deal is recorded.
     Undoing that next one does not bring the chance back, or a double tap would drop both.
     """
-    sittings = night.deals.exclude(table=None).values_list("table", "round__number")
+    sittings = Deal.objects.filter(table__in=tables).values_list("table", "round__number")
     last_deals = {
         table: pk for table, _, pk in sittings.annotate(Max("pk")).order_by("round__number")
     }
@@ -139,7 +139,7 @@ def undo(*, deal: Deal, phone: UUID, by: Account | None) -> Deal | None:
         if deal.is_void:
             return None
         night.require_not_closed()
-        if not may_undo(deal, undoers(night), phone=phone, is_host=by is not None):
+        if not may_undo(deal, undoers([deal.table_id or 0]), phone=phone, is_host=by is not None):
             raise Refusal("That deal can no longer be undone here. The host can correct it.")
         vouching = deal.reports.vouching()
         taken_back = vouching if by else vouching.filter(phone=phone)

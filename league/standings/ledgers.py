@@ -1,19 +1,17 @@
-"""Loading deals into a `Ledger`, and keeping a league's up to date without loading it again."""
+"""Loading deals into `Ledger`s. What is kept is keyed by all that it depends on."""
 
-from dataclasses import dataclass, field
 from datetime import date
 from functools import cache, lru_cache
-from threading import Lock
 from typing import Any
-from uuid import UUID
 
 import numpy as np
-from django.db.models import Aggregate, CharField, OuterRef, Q, Subquery
+from django.db.models import Aggregate, CharField, OuterRef, Subquery
 from django.db.models.functions import Cast
 
 from league.models import Change, Hand, League
 from league.models.results import DealQuerySet
-from league.standings.ledger import UNDATED, Ledger
+from league.standings.chronicle import Chronicle
+from league.standings.ledger import NOTHING, UNDATED, Ledger
 
 
 class _Listed(Aggregate):
@@ -26,7 +24,8 @@ class _Listed(Aggregate):
         return self.as_sql(compiler, connection, template="STRING_AGG(%(expressions)s::text, ' ')")
 
 
-def of_deals(deals: DealQuerySet) -> Ledger:
+def of_deals(deals: DealQuerySet, table_size: int | None = None) -> Ledger:
+    deals = deals.filter(size=table_size) if table_size else deals
     hands = Hand.objects.filter(deal=OuterRef("pk")).order_by().values("deal")
     rows = list(
         deals.counted()
@@ -44,34 +43,41 @@ def of_deals(deals: DealQuerySet) -> Ledger:
     )
 
 
-def of_league(league: League) -> Ledger:
-    """Loaded once for each `ledger_key`. After that, the deals' logs say which days to reload."""
-    kept, changes = _kept(league.ledger_key), Change.objects.filter(deal__league=league)
-    with kept.lock:
-        if kept.ledger is None:
-            kept.last_change = changes.values_list("pk", flat=True).first() or 0
-            kept.ledger = of_deals(league.deals.all())
-        elif news := dict(changes.filter(pk__gt=kept.last_change).values_list("pk", "deal__date")):
-            dates = set(news.values())
-            on_those_days = Q(date__in=dates) | Q(date=None) if None in dates else Q(date__in=dates)
-            kept.ledger = kept.ledger.with_days_replaced(
-                [day.toordinal() if day else UNDATED for day in dates],
-                of_deals(league.deals.filter(on_those_days)),
-            )
-            kept.last_change = max(news)
-        return kept.ledger
+def of_league(
+    league: League, version: str, span: tuple[date, date] | None, table_size: int | None
+) -> Chronicle:
+    """`version` is that of the whole league. The deals' logs tell of every other change."""
+    covered = league.deals.counted().filter(date__range=span or (date.min, date.max))
+    covered = covered.filter(size=table_size) if table_size else covered
+    last_day = covered.order_by("-date").values_list("date", flat=True).first()
+    if last_day is None:
+        undated = (
+            NOTHING if span else _selected(_before(league, version, date.min), None, table_size)
+        )
+        return Chronicle(undated, NOTHING)
+    past = _selected(_before(league, version, last_day), span, table_size)
+    return Chronicle(past, of_deals(league.deals.filter(date=last_day), table_size))
 
 
-@dataclass
-class _Kept:
-    ledger: Ledger | None = None
-    last_change: int = 0
-    lock: Lock = field(default_factory=Lock)
+def _before(league: League, version: str, day: date) -> Ledger:
+    changes = Change.objects.filter(deal__league=league).exclude(deal__date__gte=day)
+    return _loaded(league, version, day, changes.values_list("pk", flat=True).first())
 
 
 @lru_cache(maxsize=16)
-def _kept(ledger_key: UUID) -> _Kept:
-    return _Kept()
+def _loaded(league: League, version: str, before: date, last_change: int | None) -> Ledger:
+    """In two pieces, so that a new night or a recent correction loads only this year again."""
+    new_year = before.replace(month=1, day=1)
+    if before == new_year:
+        return of_deals(league.deals.exclude(date__gte=before))
+    this_year = league.deals.filter(date__gte=new_year, date__lt=before)
+    return _before(league, version, new_year).then(of_deals(this_year))
+
+
+@lru_cache(maxsize=16)
+def _selected(ledger: Ledger, span: tuple[date, date] | None, table_size: int | None) -> Ledger:
+    ledger = ledger.between(*span) if span else ledger
+    return ledger.where(ledger.size == table_size) if table_size else ledger
 
 
 @cache

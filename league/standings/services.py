@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, lru_cache
-from uuid import UUID
 
 from league.models import League, Night, Player, Season
+from league.news import topics
 from league.standings import (
     MEASURES,
     Standing,
@@ -17,7 +17,8 @@ from league.standings import (
     ranked,
     rating,
 )
-from league.standings.ledger import Ledger
+from league.standings.chronicle import Chronicle, unranked
+from league.standings.ledger import NOTHING, Totals
 
 Rows = list[Standing[Player]]
 
@@ -29,7 +30,7 @@ class Board:
     """Some of a league's deals, and all that pages show of them, each worked out on first use."""
 
     league: League
-    ledger: Ledger
+    chronicle: Chronicle
     night: Night | None = None
     ranks_everyone: bool = False
     loaded: Mapping[int, Player] = field(default_factory=dict)
@@ -38,14 +39,15 @@ class Board:
     def ranking(self) -> Rows:
         return [
             replace(row, note="guest") if row.who.is_guest and not row.note else row
-            for row in self._ranked(self.ledger)
+            for row in self._ranked(self.chronicle.totals)
         ]
 
     @cached_property
     def rows(self) -> Rows:
         """The ranking, with each player's form and movement."""
-        before = {row.who: row.rank for row in self._ranked(self.ledger.before_last_day())}
-        forms = self.ledger.forms()
+        past = self.chronicle.past.totals if self.chronicle.days else {}
+        before = {row.who: row.rank for row in self._ranked(past)}
+        forms = self.chronicle.forms()
         return [
             replace(
                 row,
@@ -54,10 +56,6 @@ class Board:
             )
             for row in self.ranking
         ]
-
-    @property
-    def version(self) -> UUID:
-        return self.league.version
 
     @property
     def has_unranked(self) -> bool:
@@ -77,28 +75,28 @@ class Board:
 
     @cached_property
     def ratings(self) -> rating.Ratings:
-        return rating.fit(self.ledger)
+        return rating.fit(self.chronicle.whole)
 
     def row_of(self, player: Player | None) -> Standing[Player] | None:
         return next((row for row in self.rows if row.who == player), None)
 
     def chart(self, including: Player | None) -> chart.Chart[Player] | None:
         """The top few, and one more. A single day makes no line."""
-        days = chart.thin_out(self.ledger.days)
+        days = chart.thin_out(self.chronicle.days)
         if len(days) < 2:
             return None
         rows = [*self.rows[:LINES_ON_A_CHART], self.row_of(including)]
         return chart.draw(
-            days, {row.who: self.ledger.losses_saved(row.who.pk, days) for row in rows if row}
+            days, {row.who: self.chronicle.losses_saved(row.who.pk, days) for row in rows if row}
         )
 
     @cached_property
     def _people(self) -> dict[int, Player]:
-        missing = [pk for pk in self.ledger.player_ids if pk not in self.loaded]
+        missing = [pk for pk in self.chronicle.totals if pk not in self.loaded]
         return {**self.loaded, **self.league.players.in_bulk(missing)}
 
-    def _ranked(self, ledger: Ledger) -> Rows:
-        rows = ledger.standings(self._people)
+    def _ranked(self, totals: Mapping[int, Totals]) -> Rows:
+        rows = unranked(totals, self._people)
         if rows and self.night and self.night.is_knockout:
             return knockout.rank(self.night, rows)
         measure = MEASURES[self.league.ranking]
@@ -120,12 +118,14 @@ def board(
 ) -> Board:
     """`day` is for imported deals, which have a date but no night."""
     if night or day:
-        ledger = ledgers.of_deals(night.deals.all() if night else league.deals.filter(date=day))
-        return Board(league, _at_tables_of(table_size, ledger), night, ranks_everyone=True)
-    # The caller's copy of the league may be from before its own changes.
-    league.refresh_from_db()
+        deals = night.deals.all() if night else league.deals.filter(date=day)
+        chronicle = Chronicle(NOTHING, ledgers.of_deals(deals, table_size))
+        return Board(league, chronicle, night, ranks_everyone=True)
+    any_change, whole = topics.versions(
+        [topics.in_league(league.pk), topics.whole_league(league.pk)]
+    ).values()
     span = (season.starts_on, season.ends_on) if season else None
-    return _board(league, league.version, span, table_size)
+    return _board(league.pk, any_change, whole, span, table_size)
 
 
 def of_league(league: League, season: Season | None = None) -> Rows:
@@ -140,11 +140,13 @@ def of_night(night: Night, *, loaded: Iterable[Player] = ()) -> Rows:
 
 @lru_cache(maxsize=8)
 def _board(
-    league: League, version: UUID, span: tuple[date, date] | None, table_size: int | None
+    pk: int, any_change: str, whole: str, span: tuple[date, date] | None, table_size: int | None
 ) -> Board:
-    ledger = ledgers.of_league(league)
-    return Board(league, _at_tables_of(table_size, ledger.between(*span) if span else ledger))
+    league, players = _league_and_players(pk, whole)
+    return Board(league, ledgers.of_league(league, whole, span, table_size), loaded=players)
 
 
-def _at_tables_of(size: int | None, ledger: Ledger) -> Ledger:
-    return ledger.where(ledger.size == size) if size else ledger
+@lru_cache(maxsize=8)
+def _league_and_players(pk: int, whole: str) -> tuple[League, dict[int, Player]]:
+    league = League.objects.get(pk=pk)
+    return league, league.players.in_bulk()

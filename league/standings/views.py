@@ -8,6 +8,9 @@ from django.views.decorators.http import require_safe
 from league.access.pages import league_page
 from league.access.visitors import league_to_see
 from league.models import Night, Report
+from league.news import topics
+from league.news.parts import Part
+from league.news.tickets import Urgency
 from league.standings import profiles
 from league.standings.rating import chance_among_three_average_players
 from league.standings.selection import Selection
@@ -17,6 +20,7 @@ from league.standings.selection import Selection
 def table(request: HttpRequest, slug: str) -> HttpResponse:
     league = league_to_see(request, slug)
     filters = Selection.of(request, league)
+    versions = topics.versions([topics.in_league(league.pk)])
     board = filters.board()
     example = board.row_of(filters.player) or next(iter(board.rows), None)
     upcoming = league.nights.filter(status=Night.Status.PLANNED, date__gte=league.tonight())
@@ -25,12 +29,13 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         "standings/standings.html",
         league,
+        part=Part("standings", versions, Urgency.CALM, rests=1),
         filters=filters,
         seasons=list(league.seasons.all()),
         board=board,
         standings=filters.in_order(board.rows),
         example=example,
-        example_tables=example and board.ledger.deals_by_table_size(example.who.pk),
+        example_tables=example and board.chronicle.deals_by_table_size(example.who.pk),
         chart=lambda: board.chart(including=filters.player),
         open_night=league.nights.filter(status=Night.Status.OPEN).first(),
         next_night=upcoming.last(),

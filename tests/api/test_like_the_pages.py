@@ -18,7 +18,7 @@ AT = "leagues/family"
 NAMES = ["Anu", "Bilal", "Chandra", "Dev", "Esha", "Zed"]
 # Random, from the clock, or counting requests.
 NOT_COMPARED = {
-    *("id", "uuid", "code", "token", "viewer_token", "tv_token", "version", "ledger_key"),
+    *("id", "uuid", "code", "token", "viewer_token", "tv_token"),
     *("at", "created_at", "made_at", "planned_at", "started_at", "recorded_at", "expires_at"),
     "planned_for",
 }
@@ -27,7 +27,7 @@ NOT_COMPARED = {
 def everything_stored():
     """With each row's place in its table for its id, since PostgreSQL does not roll ids back."""
     # A tap has a report, which a script's deal has no need of.
-    skipped = ("Account", "Token", "Report")
+    skipped = ("Account", "Token", "Topic", "Report")
     models = list(apps.get_app_config("league").get_models())
     places = {
         model: {

@@ -26,6 +26,7 @@ NOBODY = set()
 TABLE_OF_ACCESS = [
     (ANYONE, NOBODY, "home health status tournaments tournament export-tournament replay record"),
     (ANYONE, NOBODY, "schedule ladder bot"),
+    (NOBODY, NOBODY, "versions"),  # without a ticket
     (ANYONE, ANYONE, "login"),
     (NOBODY, ANYONE, "logout"),
     (ORGANISERS, ORGANISERS, "password tokens new-league new-tournament"),

@@ -18,8 +18,7 @@ RELEASES = sorted(Path(__file__).with_name("releases").glob("*.sqlite3.gz"))
 LATEST = RELEASES[-1]
 EVERY_ROW = (
     "from django.core.management import call_command;"
-    "League.objects.update(version='0' * 32, ledger_key='0' * 32); Night.objects.update(version=0);"
-    "Table.objects.update(version=0);"  # these only outdate caches, which a restore does
+    "Topic.objects.all().delete();"  # these only outdate caches, which a restore does
     "call_command('dumpdata', '--all')"
 )
 

@@ -1,4 +1,8 @@
 import signal
+import socket
+import sys
+import threading
+from argparse import SUPPRESS
 from contextlib import ExitStack, suppress
 from typing import Any
 
@@ -6,8 +10,9 @@ from django.conf import settings
 from django.core.management import CommandParser
 from django.db import connection
 
-from getaway import network, supervisor, web_server
+from getaway import network, supervisor
 from getaway.management import base
+from getaway.serving import server
 
 
 class Command(base.DatabaseCommand):
@@ -16,25 +21,49 @@ class Command(base.DatabaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=base.whole_number(0, 65535), default=8000)
         parser.add_argument("--lan", action="store_true", help="let other machines in")
+        parser.add_argument(
+            "--processes",
+            type=base.whole_number(1, 1 if sys.platform == "win32" else 64),
+            default=server.usual_processes(),
+            metavar="N",
+            help="processes that serve pages (default: one a core, up to four)",
+        )
+        # Makes this one of those processes, on the socket that it has inherited.
+        parser.add_argument("--socket", type=int, dest="inherited", help=SUPPRESS)
 
-    def handle(self, *, port: int, lan: bool, **options: Any) -> None:
-        listener = network.listen(port, lan=lan)
-        port = listener.getsockname()[1]
-        if lan and not settings.SITE_URL:
-            self._open_to_home_network(port)
-        pages = self.pages_to_visit()
-        server = web_server.create(listener)
-
+    def handle(self, *, inherited: int | None, **options: Any) -> None:
         # SIGINT too, because a shell starts background jobs with it ignored.
         for request_to_stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(request_to_stop, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), ExitStack() as running:
+        with suppress(KeyboardInterrupt):
+            if inherited is None:
+                self._run(options)
+            else:
+                supervisor.stop_with_parent()
+                connection.close()
+                server.run(socket.socket(fileno=inherited))
+        if inherited is None:
+            self.say("Stopped.")
+
+    def _run(self, options: dict[str, Any]) -> None:
+        server.check_settings()
+        listener = network.listen(options["port"], lan=options["lan"])
+        port = listener.getsockname()[1]
+        if options["lan"] and not settings.SITE_URL:
+            self._open_to_home_network(port)
+        pages = self.pages_to_visit()
+        with ExitStack() as running:
             running.enter_context(supervisor.compiling_planner())
             self.start_other_parts(running, options)
+            for _ in range(options["processes"] if options["processes"] > 1 else 0):
+                running.enter_context(supervisor.site_process(listener))
             self._announce(settings.SITE_URL or f"http://127.0.0.1:{port}", pages)
             connection.close()
-            server.run()
-        self.say("Stopped.")
+            if options["processes"] == 1:
+                server.run(listener)
+            else:
+                # Connections wait at the socket, which this process holds, while one restarts.
+                threading.Event().wait()
 
     def pages_to_visit(self) -> dict[str, str]:
         """None here, because this output goes to a log, and such a link can be a secret."""

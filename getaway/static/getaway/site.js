@@ -3,36 +3,11 @@
 
 const byId = (id) => document.getElementById(id);
 
-// Live pages poll with htmx, through the element #live.
-let announced = byId("live")?.dataset.announce;
-
-document.addEventListener("htmx:beforeRequest", (event) => {
-  if (document.hidden) event.preventDefault();
-});
-document.addEventListener("visibilitychange", () => htmx.trigger(document.body, "refresh"));
-
-// The answer to an ordinary poll may be a moment old, and so miss the tap that asked for this one.
-let wantsTheLatest = false;
-document.body.addEventListener("refresh", () => (wantsTheLatest = true), true);
-document.addEventListener("htmx:configRequest", ({ detail }) => {
-  if (wantsTheLatest) detail.headers["Cache-Control"] = "no-cache";
-  wantsTheLatest = false;
-});
-
-document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  if (document.hidden) return;
-  byId("offline").hidden = detail.xhr.status > 0 && detail.xhr.status < 500;
-  // The link was replaced or the page deleted: show that, rather than stale results.
-  if (detail.xhr.status === 404) location.reload();
-});
-
 // A message about the last page, such as "Undone", would soon contradict a live one. Errors stay
 // until a tap, to give time to read them.
 const forgetMessages = (which) => document.querySelectorAll(`main > [role]${which}`).forEach((each) => each.remove());
 document.addEventListener("submit", ({ target }) => target.dataset.report && forgetMessages(".notice"));
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.shouldSwap && detail.target.id === "live" && performance.now() > 4000) forgetMessages(".notice:not(.error)");
-});
+document.addEventListener("live:swapped", () => performance.now() > 4000 && forgetMessages(".notice:not(.error)"));
 
 // Leaving a live page with no connection would strand the phone on the browser's error page.
 function stayIfOffline(event) {
@@ -48,16 +23,10 @@ function stayIfOffline(event) {
 document.addEventListener("click", (event) => byId("live") && event.target.closest("a") && stayIfOffline(event));
 document.addEventListener("submit", (event) => byId("live") && !event.target.dataset.report && stayIfOffline(event));
 
-// A wide table stays where it was scrolled to when a live page refreshes.
-const scrolled = new Map();
-document.addEventListener("scroll", ({ target }) => target.id && scrolled.set(target.id, target.scrollLeft), true);
-
-document.addEventListener("htmx:load", () => {
-  for (const [id, left] of scrolled) byId(id)?.scrollTo({ left });
+function showControls() {
   for (const control of document.querySelectorAll("[data-copy], [data-print]")) control.hidden = false;
-  const news = byId("live")?.dataset.announce;
-  if (news !== announced) byId("announcer").textContent = announced = news;
-});
+}
+for (const event of ["htmx:load", "live:swapped"]) document.addEventListener(event, showControls);
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-print]")) print();

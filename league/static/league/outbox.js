@@ -94,7 +94,7 @@
     news = { message: answer.message, isCounted: ["counted", "same"].includes(answer.status) };
     const told = news;
     setTimeout(() => news === told && ((news = null), show()), NEWS_MS);
-    htmx.trigger(document.body, "refresh");
+    document.dispatchEvent(new Event("live:changed"));
   }
 
   async function sendAll() {
@@ -156,7 +156,7 @@
     sendAll();
   });
 
-  document.addEventListener("htmx:afterSwap", restButtons);
+  document.addEventListener("live:swapped", restButtons);
   addEventListener("online", sendAll);
   setInterval(sendAll, RETRY_MS);
   restButtons();

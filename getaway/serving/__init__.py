@@ -1,0 +1,1 @@
+"""One process of the site: uvicorn, with Django in threads and event streams beside it."""

@@ -1,0 +1,60 @@
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+
+from a2wsgi import WSGIMiddleware
+from django.core.wsgi import get_wsgi_application
+
+from getaway import guards
+from getaway.serving.asgi import Message, Receive, Scope, Send, header
+from getaway.serving.proxy import Proxy
+from getaway.serving.streams import Streams
+
+STREAM_PATH = "/news/"
+THREADS = 8
+_BYTES_AT_A_TIME = 64 * 1024
+
+
+class Application:
+    def __init__(self) -> None:
+        django: Any = get_wsgi_application()
+        self.streams, self._proxy = Streams(), Proxy()
+        self._pages: Any = WSGIMiddleware(django, workers=THREADS)
+        # A table's phones all ask at once. In a queue of their own, the first does the work for
+        # the rest, and none waits behind a slow page or a lock.
+        self._pads: Any = WSGIMiddleware(django, workers=1)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._proxy.identify_visitor(scope)
+        if scope["path"] == STREAM_PATH:
+            await self.streams.serve(scope, receive, send)
+            return
+        is_pad = scope["method"] == "GET" and header(scope, b"live-part").startswith("pad")
+        # Read here, so that a slow phone holds no thread.
+        with SpooledTemporaryFile(guards.MAX_REQUEST_BYTES) as body:
+            if await _read(scope, receive, body):
+                await (self._pads if is_pad else self._pages)(scope, _from_file(body), send)
+
+
+async def _read(scope: Scope, receive: Receive, body: IO[bytes]) -> bool:
+    """False if the visitor hung up. Past the limit it only counts, and leaves Django to refuse."""
+    length, is_more = 0, True
+    while is_more and length <= guards.MAX_IMPORT_BYTES:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            return False
+        length, is_more = length + len(message["body"]), message.get("more_body", False)
+        if not guards.is_too_large(scope["path"], length):
+            body.write(message["body"])
+    # A chunked request states no length, and Django would take it to be empty.
+    others = [pair for pair in scope["headers"] if pair[0] != b"content-length"]
+    scope["headers"] = [*others, (b"content-length", b"%d" % length)]
+    body.seek(0)
+    return True
+
+
+def _from_file(body: IO[bytes]) -> Receive:
+    async def receive() -> Message:
+        some = body.read(_BYTES_AT_A_TIME)
+        return {"type": "http.request", "body": some, "more_body": len(some) == _BYTES_AT_A_TIME}
+
+    return receive

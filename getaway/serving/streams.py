@@ -1,0 +1,95 @@
+"""Server-sent events. They pass none of Django's middleware, so the guards are here."""
+
+import asyncio
+import json
+from collections import Counter
+from contextlib import suppress
+from http import HTTPStatus
+from urllib.parse import parse_qs
+
+from django.conf import settings
+from django.db import Error
+from django.http.request import split_domain_port, validate_host
+
+from getaway.serving.asgi import Receive, Scope, Send, header, refuse
+from getaway.serving.hub import Hub, Listener
+from league.common import throttling
+from league.news import tickets
+
+# In each process. A hall's phones are all behind one address.
+MOST_STREAMS = 4_000
+MOST_FROM_AN_ADDRESS = 2_000
+# A page that hears nothing for much longer knows that its stream has died.
+SECONDS_A_HEARTBEAT = 20
+
+_HEADERS = [
+    (b"content-type", b"text/event-stream"),
+    (b"cache-control", b"no-store, no-transform"),
+    (b"x-accel-buffering", b"no"),  # or nginx holds events back
+]
+
+
+class Streams:
+    def __init__(self) -> None:
+        self._hub = Hub()
+        self._open: Counter[str] = Counter()
+        self._senders: set[asyncio.Task[None]] = set()
+
+    async def serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        domain, _ = split_domain_port(header(scope, b"host"))
+        if scope["method"] != "GET" or not validate_host(domain, settings.ALLOWED_HOSTS):
+            return await refuse(send, HTTPStatus.BAD_REQUEST)
+        query = parse_qs(scope["query_string"].decode("latin-1"))
+        if not (wanted := tickets.redeem(query.get("ticket", []))):
+            return await refuse(send, HTTPStatus.FORBIDDEN)
+        address = throttling.household(scope["client"][0] if scope["client"] else "")
+        if self._open[address] >= MOST_FROM_AN_ADDRESS or self._open.total() >= MOST_STREAMS:
+            return await refuse(send, HTTPStatus.TOO_MANY_REQUESTS)
+
+        self._open[address] += 1
+        try:
+            async with self._hub.listening(wanted) as listener:
+                await self._stream(listener, receive, send)
+        except Error:
+            await refuse(send, HTTPStatus.SERVICE_UNAVAILABLE)
+        finally:
+            self._open[address] -= 1
+            if not self._open[address]:
+                del self._open[address]
+
+    def end_all(self) -> None:
+        for sender in self._senders:
+            sender.cancel()
+
+    async def _stream(self, listener: Listener, receive: Receive, send: Send) -> None:
+        await send({"type": "http.response.start", "status": HTTPStatus.OK, "headers": _HEADERS})
+        sender = asyncio.create_task(_send_news(listener, send))
+        hang_up = asyncio.create_task(_hang_up(receive))
+        self._senders.add(sender)
+        try:
+            await asyncio.wait(
+                [sender, hang_up],
+                timeout=tickets.LASTS.total_seconds(),
+                return_when=asyncio.FIRST_COMPLETED,
+            )
+        finally:
+            self._senders.remove(sender)
+            sender.cancel()
+            hang_up.cancel()
+        await send({"type": "http.response.body"})
+
+
+async def _send_news(listener: Listener, send: Send) -> None:
+    """A heartbeat is an event with no news in it."""
+    while True:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SECONDS_A_HEARTBEAT):
+                await listener.has_news.wait()
+        listener.has_news.clear()
+        event, listener.news = f"data: {json.dumps(listener.news)}\n\n", {}
+        await send({"type": "http.response.body", "body": event.encode(), "more_body": True})
+
+
+async def _hang_up(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass

@@ -1,0 +1,110 @@
+"""Counts that every process shares and a restart keeps: in Redis, or else in a file."""
+
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from threading import Lock
+from typing import Any, NamedTuple
+
+import redis
+from django.conf import settings
+
+# Nights do not need Redis, so they must not wait for it either.
+_SECONDS_FOR_REDIS = 0.25
+_SECONDS_WITHOUT_REDIS = 10
+_COUNTS_BETWEEN_SWEEPS = 10_000
+
+
+class Counted(NamedTuple):
+    so_far: int
+    seconds_left: float
+
+
+class InFile:
+    """Apart from the database, whose one writer has better things to do."""
+
+    def __init__(self) -> None:
+        self._file = sqlite3.connect(
+            settings.DATA_FOLDER / "counts.sqlite3",
+            timeout=1,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        self._file.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF;"
+            "CREATE TABLE IF NOT EXISTS counts (key TEXT PRIMARY KEY, n, starts, ends) WITHOUT ROWID"
+        )
+        self._lock, self._counts = Lock(), 0
+
+    def add(self, key: str, seconds: int) -> Counted:
+        now = time.time()
+        with self._lock:
+            if self._counts % _COUNTS_BETWEEN_SWEEPS == 0:
+                self._file.execute("DELETE FROM counts WHERE ends <= ?", [now])
+            self._counts += 1
+            # One that starts well in the future is from before the clock was set back.
+            self._file.execute(
+                "DELETE FROM counts WHERE key = ?1 AND (ends <= ?2 OR starts > ?2 + 5)", [key, now]
+            )
+            ((so_far, ends),) = self._file.execute(
+                "INSERT INTO counts VALUES (?, 1, ?, ?) "
+                "ON CONFLICT (key) DO UPDATE SET n = n + 1 RETURNING n, ends",
+                [key, now, now + seconds],
+            ).fetchall()
+        return Counted(so_far, ends - now)
+
+    def forget(self, key: str) -> None:
+        with self._lock:
+            self._file.execute("DELETE FROM counts WHERE key = ?", [key])
+
+
+class InRedis:
+    def __init__(self, url: str) -> None:
+        patience = dict.fromkeys(["socket_timeout", "socket_connect_timeout"], _SECONDS_FOR_REDIS)
+        self._server: Any = redis.Redis.from_url(url, **patience)
+        self._away_until = 0.0
+
+    def add(self, key: str, seconds: int) -> Counted:
+        answers = self._send(
+            lambda steps: steps.set(key, 0, ex=seconds, nx=True).incr(key).pttl(key)
+        )
+        return Counted(answers[1], answers[2] / 1000) if answers else _in_file().add(key, seconds)
+
+    def forget(self, key: str) -> None:
+        self._send(lambda steps: steps.delete(key))
+        _in_file().forget(key)
+
+    def _send(self, build: Callable[[Any], Any]) -> Any:
+        """Nothing, while Redis is away. Each machine then counts for itself."""
+        if time.monotonic() < self._away_until:
+            return None
+        try:
+            return build(self._server.pipeline()).execute()
+        except redis.RedisError:
+            self._away_until = time.monotonic() + _SECONDS_WITHOUT_REDIS
+            return None
+
+
+def add(key: str, seconds: int) -> Counted:
+    """Count one more, in a span that starts with the first."""
+    try:
+        return _store().add(key, seconds)
+    except sqlite3.Error:
+        return Counted(1, seconds)  # a full disk must not shut out those who only read
+
+
+def forget(key: str) -> None:
+    with suppress(sqlite3.Error):
+        _store().forget(key)
+
+
+@cache
+def _store() -> InFile | InRedis:
+    return InRedis(settings.REDIS_URL) if settings.REDIS_URL else _in_file()
+
+
+@cache
+def _in_file() -> InFile:
+    return InFile()

@@ -1,0 +1,76 @@
+"""A table's live page. A thousand phones may have it open, so each part does little."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from league.access.visitors import host_of
+from league.live import pads
+from league.live.snapshots import Moment
+from league.models import Table
+from league.news.parts import Part, asked_for
+from league.news.tickets import Urgency
+from league.nights import hall
+
+# In a hall with more players, a table sees the leaders and its own.
+MOST_IN_FULL = 40
+LEADERS = 10
+
+
+@require_safe
+@never_cache
+def detail(request: HttpRequest, token: str) -> HttpResponse:
+    found = Table.objects.filter(token=token).values_list("pk", "night", "night__league")
+    for pk, night, league in found.order_by():
+        moment = Moment(league=league, night=night, tables=[pk])
+        table = moment.tables.get(pk)
+        # A link that was replaced this very moment must not be shown the new one.
+        if table and table.token == token:
+            return _page(request, moment, table)
+    raise Http404
+
+
+def _page(request: HttpRequest, moment: Moment, table: Table) -> HttpResponse:
+    night, wanted = moment.night, asked_for(request)
+    context: dict[str, Any] = {"league": night.league, "night": night, "table": table}
+    context |= {"places": moment.places, "hall": moment.tonight, "moment": moment}
+    if not night.is_past:
+        context |= {
+            "pad_part": Part("pad", moment.of_table(table)),
+            "tonight_part": Part("tonight", moment.of_results, Urgency.CALM, rests=1),
+            "places_part": Part("places", moment.of_places, Urgency.CALM),
+        }
+    if wanted in ("pad", ""):
+        context |= _pad(request, moment, table)
+    if wanted in ("tonight", ""):
+        context |= _standings(request, moment, table)
+    template = f"_table_{wanted}" if wanted in ("pad", "tonight", "places") else "table"
+    return render(request, f"league/live/{template}.html", context)
+
+
+def _pad(request: HttpRequest, moment: Moment, table: Table) -> dict[str, Any]:
+    at, is_host = moment.at(table), host_of(request, moment.night.league) is not None
+    before = at.round_before
+    if before and request.GET.get("round") == str(before.pk) and not moment.night.is_closed:
+        state = next((each for each in hall.tables_of(before) if each.table == table), None)
+        at = replace(at, state=state)
+    pad = pads.pad_for(request, at, is_host=is_host)
+    return {
+        "is_host": is_host,
+        "pad": pad,
+        "questions": [] if pad else pads.questions(request, at.waiting, is_host=is_host),
+        "round_before": before,
+    }
+
+
+def _standings(request: HttpRequest, moment: Moment, table: Table) -> dict[str, Any]:
+    rows = moment.tonight.standings
+    if len(rows) <= MOST_IN_FULL or "everyone" in request.GET:
+        return {"rows": rows}
+    here = {who.pk for each in moment.places.tables if each.table == table for who in each.seated}
+    own = [row for row in rows[LEADERS:] if row.who.pk in here]
+    return {"rows": rows[:LEADERS] + own, "is_abridged": True}

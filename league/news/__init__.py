@@ -1,0 +1,1 @@
+"""How live pages and caches learn that something has changed, whichever process changed it."""

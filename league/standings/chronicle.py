@@ -1,0 +1,77 @@
+"""The deals that some standings cover, split so that a result costs only its own day's work."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from fractions import Fraction
+from functools import cached_property
+from operator import add
+
+import numpy as np
+
+from league.standings.ledger import DEALS_OF_FORM, PARTS, UNDATED, Ledger, Totals
+from league.standings.ranking import Form, Standing, Who
+
+
+@dataclass(frozen=True, eq=False)
+class Chronicle:
+    # This outlasts many results, and remembers what was worked out from it.
+    past: Ledger
+    last_day: Ledger
+
+    @property
+    def whole(self) -> Ledger:
+        return self.past.then(self.last_day)
+
+    @property
+    def days(self) -> list[date]:
+        return self.past.days + self.last_day.days
+
+    @property
+    def table_sizes(self) -> list[int]:
+        return sorted({*self.past.table_sizes, *self.last_day.table_sizes})
+
+    @cached_property
+    def totals(self) -> dict[int, Totals]:
+        before = self.past.totals
+        return before | {
+            pk: Totals(*map(add, before.get(pk, Totals()), more))
+            for pk, more in self.last_day.totals.items()
+        }
+
+    def forms(self) -> dict[int, Form]:
+        forms, day = dict(self.past.forms), self.last_day
+        dated = day.day != UNDATED
+        for pk, lost in zip(day.player[dated].tolist(), day.lost[dated].tolist(), strict=True):
+            forms[pk] = _after(forms.get(pk), lost)
+        return forms
+
+    def deals_by_table_size(self, player_id: int) -> list[tuple[int, int, Fraction]]:
+        """Each size, the player's deals at it, and their share of expected losses."""
+        counts = np.bincount(self._of_player(player_id).size).tolist()
+        return [(size, deals, Fraction(deals, size)) for size, deals in enumerate(counts) if deals]
+
+    def losses_saved(self, player_id: int, days: Iterable[date]) -> list[float]:
+        """Expected losses less real ones, from the start to the end of each day."""
+        mine = self._of_player(player_id)
+        running = np.cumsum(PARTS // mine.size - PARTS * mine.lost)
+        played = np.searchsorted(mine.day, [day.toordinal() for day in days], side="right")
+        return [int(running[deals - 1]) / PARTS if deals else 0.0 for deals in played]
+
+    def _of_player(self, player_id: int) -> Ledger:
+        today = self.last_day.where(self.last_day.player == player_id)
+        return self.past.of_player(player_id).then(today)
+
+
+def unranked(totals: Mapping[int, Totals], people: Mapping[int, Who]) -> list[Standing[Who]]:
+    return [
+        Standing(people[pk], deals, losses, Fraction(parts, PARTS))
+        for pk, (deals, losses, parts) in totals.items()
+        if pk in people
+    ]
+
+
+def _after(form: Form | None, lost: bool) -> Form:
+    streak = form.streak + 1 if form and form.is_losing == lost else 1
+    recent, longest = (form.recent, form.longest_escape) if form else ((), 0)
+    return Form((*recent, lost)[-DEALS_OF_FORM:], streak, longest if lost else max(longest, streak))

@@ -1,0 +1,165 @@
+// Keeps a page up to date. The server says only which version each topic has reached; a part that
+// shows another is fetched again, through the usual permissions. See league/news/.
+"use strict";
+
+(() => {
+  const POLL_MS = 2000;
+  const PATIENCE_MS = 5000;
+  const SILENCE_MS = 45000; // two heartbeats
+  const STREAM_AGAIN_MS = 10000;
+
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const now = () => performance.now();
+  const timeout = (ms) => {
+    const controller = new AbortController();
+    setTimeout(() => controller.abort(), ms);
+    return controller.signal;
+  };
+  const showConnected = (isConnected) => (document.getElementById("offline").hidden = isConnected);
+
+  // Parts
+
+  const heard = new Map(); // topic → { version, at }
+  const askedAt = new WeakMap(); // element → when the request that brought it began
+  const busy = new Set(); // names of parts
+  let expiryTimer;
+
+  // Versions have no order, but news from before a part was asked for cannot be newer than it.
+  function isStale(part) {
+    const since = askedAt.get(part) ?? 0;
+    const isOutdated = ([topic, version]) => heard.get(topic)?.at >= since && heard.get(topic).version !== version;
+    return Object.entries(JSON.parse(part.dataset.versions)).some(isOutdated) || expiryOf(part) <= now();
+  }
+
+  const expiryOf = (part) => (askedAt.get(part) ?? 0) + 1000 * (part.dataset.expires ?? Infinity);
+
+  function hear(versions) {
+    for (const [topic, version] of Object.entries(versions)) {
+      if (heard.get(topic)?.version !== version) heard.set(topic, { version, at: now() });
+    }
+    showConnected(true);
+    refresh();
+  }
+
+  function refresh() {
+    clearTimeout(expiryTimer);
+    if (document.hidden) return;
+    const parts = all("[data-versions]");
+    const stale = parts.filter(isStale);
+    for (const part of stale) {
+      if (!stale.some((outer) => outer !== part && outer.contains(part))) fetchAgain(part);
+    }
+    const next = Math.min(...parts.filter((part) => !stale.includes(part)).map(expiryOf));
+    if (next < Infinity) expiryTimer = setTimeout(refresh, next - now() + 20);
+  }
+
+  async function fetchAgain(part) {
+    const name = part.dataset.part;
+    if (busy.has(name)) return;
+    busy.add(name);
+    let rest = 1000 * (part.dataset.rests ?? 0);
+    try {
+      const began = now();
+      const response = await fetch(location.href, { headers: { "Live-Part": name }, signal: timeout(3 * PATIENCE_MS) });
+      // The link was replaced or the page deleted: show that, rather than stale results.
+      if (response.status === 404) return location.reload();
+      if (!response.ok) throw new Error(`status ${response.status}`);
+      swap(name, new DOMParser().parseFromString(await response.text(), "text/html"), began);
+      showConnected(true);
+    } catch {
+      showConnected(false);
+      rest = POLL_MS;
+    }
+    setTimeout(() => (busy.delete(name), refresh()), rest);
+  }
+
+  function swap(name, page, began) {
+    const pieces = all(`[data-part="${name}"]`, page);
+    const focused = document.activeElement;
+    if (!pieces.length) throw new Error("not this page"); // a router's, say
+    for (const piece of pieces) {
+      const old = document.getElementById(piece.id);
+      if (!old) continue;
+      const scrolled = all("[id]", old).filter((each) => each.scrollLeft).map((each) => [each.id, each.scrollLeft]);
+      for (const kept of all("[data-keep]", piece)) kept.replaceWith(document.getElementById(kept.id) ?? kept);
+      const open = all("details[open] > summary", old).map((each) => each.textContent);
+      for (const each of all("details > summary", piece)) each.parentElement.open ||= open.includes(each.textContent);
+      old.replaceWith(piece);
+      for (const [id, left] of scrolled) document.getElementById(id)?.scrollTo({ left });
+      for (const each of [piece, ...all("[data-versions]", piece)]) askedAt.set(each, began);
+    }
+    if (focused.id && !focused.isConnected) document.getElementById(focused.id)?.focus({ preventScroll: true });
+    announce();
+    document.dispatchEvent(new Event("live:swapped"));
+    if (topicsShown() !== listeningTo) listen();
+  }
+
+  const latestWords = () => document.querySelector("[data-announce]")?.dataset.announce;
+  let announced = latestWords();
+  function announce() {
+    if (latestWords() !== announced) document.getElementById("announcer").textContent = announced = latestWords() ?? "";
+  }
+
+  // Listening
+
+  let stream, listeningTo, timer;
+
+  const topicsShown = () => [...new Set(all("[data-versions]").flatMap((part) => Object.keys(JSON.parse(part.dataset.versions))))].join();
+  const tickets = () => new URLSearchParams(all("[data-ticket]").map((part) => ["ticket", part.dataset.ticket])).toString();
+  const after = (ms, action) => (clearTimeout(timer), (timer = setTimeout(action, ms)));
+
+  function stop() {
+    stream?.close();
+    stream = null;
+    clearTimeout(timer);
+  }
+
+  // A browser allows few connections to one site, so a hidden page gives its stream up.
+  function listen() {
+    stop();
+    listeningTo = topicsShown();
+    if (document.hidden || !tickets()) return;
+    const fallBack = () => (stop(), poll(now() + STREAM_AGAIN_MS * (0.5 + Math.random())));
+    if (!window.EventSource) return fallBack();
+    stream = new EventSource(`/news/?${tickets()}`);
+    stream.onerror = fallBack;
+    stream.onmessage = ({ data }) => {
+      // A phone can lose a stream without a word.
+      after(SILENCE_MS, listen);
+      hear(JSON.parse(data));
+    };
+    // Some proxies hold a stream back until it ends.
+    after(PATIENCE_MS, fallBack);
+  }
+
+  async function poll(until) {
+    await askOnce();
+    if (!stream && !document.hidden) after(POLL_MS, () => (now() > until ? listen() : poll(until)));
+  }
+
+  async function askOnce() {
+    try {
+      const response = await fetch(`/news/versions/?${tickets()}`, { signal: timeout(PATIENCE_MS) });
+      // The tickets have expired, and a page comes with new ones.
+      if (response.status === 403) return location.reload();
+      hear(await response.json());
+    } catch {
+      showConnected(false);
+    }
+  }
+
+  document.addEventListener("visibilitychange", listen);
+  addEventListener("pageshow", ({ persisted }) => persisted && listen());
+  addEventListener("pagehide", stop);
+  addEventListener("online", listen);
+  addEventListener("offline", () => tickets() && showConnected(false));
+  navigator.connection?.addEventListener("change", () => navigator.connection.type && listen());
+  // This phone's own tap has arrived. If no word of it follows, the stream is not what it seems.
+  document.addEventListener("live:changed", () => {
+    const sentAt = now();
+    const hasHeard = () => [...heard.values()].some(({ at }) => at > sentAt - 1000);
+    if (tickets()) setTimeout(() => (stream && hasHeard()) || askOnce(), stream ? 1000 : 0);
+  });
+  listen();
+  refresh();
+})();
