@@ -7,6 +7,7 @@ from league.common.errors import Refusal
 from league.models import Attendance, Night, Player, Seat, Table
 from league.nights import seats
 from league.nights.changing import changing
+from league.nights.knockout import stages
 from league.seating import MAX_PLAYERS
 
 
@@ -31,12 +32,15 @@ def arrive(*, night: Night, players: Collection[Player], table: Table | None = N
         if len(here) + len(newcomers) > MAX_PLAYERS:
             raise Refusal(f"A night has at most {MAX_PLAYERS} players.", field="players")
         for player in newcomers:
-            if round and round.is_final and not round.deals.filter(hands__player=player).exists():
+            if round and round.is_final and not stages.may_return_to(round, player):
                 raise Refusal("The final has started, so nobody new can join.")
             Attendance.objects.update_or_create(
                 night=night, player=player, defaults={"has_left": False}
             )
-        return seats.seat(round, newcomers, table) if round else []
+        taken = seats.seat(round, newcomers, table) if round else []
+        if round and round.is_final:
+            seats.deal_in_from_the_start(round, newcomers)
+        return taken
 
 
 def leave(*, night: Night, players: Collection[Player]) -> None:

@@ -15,7 +15,7 @@ from league.attendance.forms import ArrivalForm, DepartureForm, WhoCameForm
 from league.common.names import in_words
 from league.common.responses import refusals_shown_on
 from league.models import Night, Player, Seat
-from league.nights import seats
+from league.nights import planning, seats
 from league.nights import services as nights
 from league.nights.changing import changing
 from league.players import services as players
@@ -59,7 +59,7 @@ def _who_came(request: HttpRequest, night: Night) -> HttpResponse:
 
 def _after_ticking(request: HttpRequest, night: Night) -> HttpResponse:
     """A seating that is already planned has followed the ticks, and is kept."""
-    slug, planned = night.league.slug, night.planned_rounds().first()
+    slug, planned = night.league.slug, planning.rounds_to_come(night).first()
     match "save" if night.current_round() else request.POST.get("then"):
         case "save":
             return redirect(night)

@@ -21,7 +21,7 @@ from league.common.responses import confirm, is_poll, unchanged
 from league.live import snapshots as live
 from league.live import versions
 from league.models import Night
-from league.nights import hall
+from league.nights import hall, planning
 from league.nights import services as nights
 from league.results.forms import ROWS_ON_A_SHEET
 
@@ -115,7 +115,7 @@ def replace_link(
 def sheets(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
     current = night.current_round()
-    to_come = night.rounds.filter(number__gte=current.number if current else 1)
+    to_come = filter(None, [current, *planning.rounds_to_come(night)])
     tables = [state for round in to_come for state in hall.tables_of(round)]
     return night_page(
         request, "live/sheets.html", night, tables=tables, rows=range(1, ROWS_ON_A_SHEET + 1)

@@ -32,7 +32,7 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             "kept_pads": request.GET.get("pad", "").split("-") if is_poll(request) else [],
             "questions": questions,
             "doubt": stages.doubt(night),
-            "has_proposal": night.planned_rounds().exists(),
+            "has_proposal": planning.rounds_to_come(night).exists(),
             "no_next_round": planning.why_no_next_round(night),
         }
     return night_page(

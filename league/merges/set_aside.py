@@ -1,4 +1,4 @@
-"""The source's rows that a merge cannot move, because the target has the like."""
+"""The rows that a merge cannot keep, because both entries have the like."""
 
 from collections.abc import Collection
 from typing import Any, TypedDict
@@ -31,7 +31,14 @@ def take(source: Player, target: Player) -> SetAside:
             target.attendances.filter(pk=ours.pk).update(**_presence(theirs))
         theirs.delete()
 
-    doubled_seats = source.seats.filter(round__seats__player=target)
+    # Of two places in a round, one at a table is kept before a turn to sit out.
+    idle_seats = target.seats.filter(
+        table=None, round__in=source.seats.exclude(table=None).values("round")
+    )
+    doubled = source.seats.filter(round__seats__player=target).exclude(
+        round__in=idle_seats.values("round")
+    )
+    doubled_seats = Seat.objects.filter(pk__in=[seat.pk for seat in (*idle_seats, *doubled)])
     wished = {wish.subject for wish in Wish.objects.naming(target)}
     idle = [
         wish.pk
@@ -42,7 +49,12 @@ def take(source: Player, target: Player) -> SetAside:
     taken = SetAside(
         attendances=attendances,
         seats=[
-            *map(dict, doubled_seats.values("round_id", "table_id", "position", "arrived_after"))
+            *map(
+                dict,
+                doubled_seats.values(
+                    "player_id", "round_id", "table_id", "position", "arrived_after"
+                ),
+            )
         ],
         wishes=[*map(dict, idle_wishes.values())],
     )
@@ -68,7 +80,9 @@ def put_back(merge: Merge, stood_in_at: Collection[int]) -> None:
     for values in taken.get("seats", ()):
         round = Round.objects.filter(pk=values["round_id"]).first()
         if round and _has_room(round, values["table_id"]):
-            Seat.objects.update_or_create(round=round, player=source, defaults=values)
+            Seat.objects.update_or_create(
+                round=round, player_id=values["player_id"], defaults=values
+            )
     for values in taken.get("attendances", ()):
         if night := league.nights.filter(pk=values["night_id"]).first():
             _restore_attendance(night, source, values["source"])

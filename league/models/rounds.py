@@ -48,6 +48,8 @@ class Round(models.Model):
     # Set in a knockout, where every table must play as many.
     deals_a_table = models.PositiveSmallIntegerField(null=True)
     is_final = models.BooleanField(default=False)
+    # The last so many of a final's deals, which only separate those who were level for first.
+    play_off_deals = models.PositiveSmallIntegerField(default=0)
     # A final whose players changed. Its deals count for the league, but decide nothing.
     is_abandoned = models.BooleanField(default=False)
     made_by = models.CharField(max_length=10, choices=MadeBy, default=MadeBy.PLANNER)
@@ -62,6 +64,10 @@ class Round(models.Model):
         if self.is_final:
             return "The abandoned final" if self.is_abandoned else "The final"
         return f"{'Stage' if self.deals_a_table else 'Round'} {self.number}"
+
+    @property
+    def deals_before_play_off(self) -> int:
+        return (self.deals_a_table or 0) - self.play_off_deals
 
     def deals_by_table(self) -> Counter[int]:
         """How many count, by the table's number."""

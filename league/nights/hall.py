@@ -8,7 +8,7 @@ from django.db.models import Count, Max
 
 from engine.rules import MIN_PLAYERS, packs_for
 from league.common.names import in_words
-from league.models import Deal, Night, Player, Round, Table
+from league.models import Deal, Night, Player, Report, Round, Table
 from league.nights import seats
 from league.standings import Standing
 from league.standings import services as standings
@@ -91,9 +91,25 @@ class Hall:
         return first if self._final_is_over and len(first) > 1 else []
 
     @property
+    def why_no_play_off(self) -> str:
+        final = self.tables[0]
+        if gone := [player for player in self.tied_for_first if player not in final.seated]:
+            return f"It cannot be played off without {in_words(gone)}."
+        if final.is_too_small:
+            return "It cannot be played off, since a deal needs three players."
+        if Report.objects.waiting().at(self.night).exists():
+            return "To play it off, first answer the result that is waiting."
+        return ""
+
+    @property
     def _final_is_over(self) -> bool:
-        is_final = self.round is not None and self.round.is_final
-        return is_final and bool(self.tables) and all(each.has_finished for each in self.tables)
+        if not (self.round and self.round.is_final and self.tables):
+            return False
+        if all(each.has_finished for each in self.tables):
+            return True
+        # A correction may have settled the tie that a play-off was called for.
+        has_one_leader = sum(row.rank == 1 for row in self.standings) == 1
+        return has_one_leader and self.tables[0].played >= self.round.deals_before_play_off
 
 
 def next_dealer(players: Sequence[Player], last: Deal | None) -> Player:

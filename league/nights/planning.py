@@ -5,6 +5,8 @@ from contextlib import suppress
 from hashlib import sha256
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from engine.rules import MIN_PLAYERS
 from league.common.errors import Refusal
 from league.models import Night, Player, Round, Seat
@@ -52,24 +54,28 @@ def next_players(night: Night) -> list[Player]:
     return players
 
 
+def rounds_to_come(night: Night) -> QuerySet[Round]:
+    """None while there can be no next round, though a plan may be kept for when there can."""
+    with suppress(Refusal):
+        next_players(night)
+        return night.planned_rounds()
+    return night.rounds.none()
+
+
 def plan_afresh(night: Night) -> None:
     night.refresh_from_db()
     _plan(night, _situation(night), keeps_by_hand=False)
 
 
 def keep_true(night: Night) -> None:
-    """Plan again if the plan no longer fits, or drop it if there can be no next round."""
-    if not night.planned_rounds().exists():
-        return
-    # A refusal means that another change has come in, and that one will see to the plan.
+    """Plan again if the plan no longer fits."""
+    # Refused while there can be no next round, when the plan is kept for later; or because
+    # another change has come in, which will see to the plan itself.
     with suppress(Refusal):
-        if situation := _situation_if_playable(night):
+        if night.planned_rounds().exists():
+            situation = _situation(night)
             if list(situation.basis) != night.planned_for:
                 _plan(night, situation, keeps_by_hand=True)
-            return
-        with locked(night):
-            if not _situation_if_playable(night):
-                night.planned_rounds().delete()
 
 
 def in_order(night: Night, players: Sequence[Player]) -> Seating:
@@ -149,12 +155,6 @@ def _situation(night: Night) -> _Situation:
         night.started_rounds().count(),
         {round.number: seats.read(round) for round in by_hand},
     )
-
-
-def _situation_if_playable(night: Night) -> _Situation | None:
-    with suppress(Refusal):
-        return _situation(night)
-    return None
 
 
 def _basis(night: Night, players: set[int]) -> _Basis:

@@ -113,6 +113,12 @@ def seat(
     return taken
 
 
+def deal_in_from_the_start(round: Round, players: Collection[Player]) -> None:
+    """For those who are not latecomers: at a table with no deal yet, they play the first."""
+    begun = round.deals.counted().values("table")
+    round.seats.filter(player__in=players).exclude(table__in=begun).update(arrived_after=None)
+
+
 def move(round: Round, players: Collection[Player], table: Table | None = None) -> list[Seat]:
     round.seats.filter(player__in=players).delete()
     return seat(round, players, table, extra_chairs=True)

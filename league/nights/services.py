@@ -84,13 +84,14 @@ def close(*, night: Night, despite_waiting_taps: bool = False) -> None:
             and Report.objects.waiting().at(night).exists()
         ):
             raise TapsAreWaiting
-        night.planned_rounds().delete()
         night.status, night.shows_codes = Night.Status.CLOSED, False
         night.save()
 
 
 def reopen(*, night: Night) -> None:
     with changing(night):
+        if night.is_closed:
+            night.attendances.filter(player__is_retired=True).update(has_left=True)
         has_begun = night.current_round() or night.deals.exists()
         night.status = Night.Status.OPEN if has_begun else Night.Status.PLANNED
         night.save()

@@ -77,9 +77,9 @@ def close(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     except nights.TapsAreWaiting:
         return confirm(
             request,
-            question="Close the night with a tap still waiting?",
-            warning="The night’s page asks you about it. Until you answer, the standings are "
-            "not final.",
+            question="A result still needs your answer",
+            warning="Go back to the night’s page to answer it. If you close the night first, "
+            "its standings are not final until you do.",
             action="Close it anyway",
             back=night.get_absolute_url(),
         )

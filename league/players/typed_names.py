@@ -35,6 +35,6 @@ def read(league: League, text: str) -> Reading:
     pairs = [
         part.strip()
         for part, pieces in parts.items()
-        if len(pieces) == 2 and not any(names.get(read_name(piece)) for piece in pieces)
+        if len(pieces) == 2 and not all(names.get(read_name(piece)) for piece in pieces)
     ]
     return Reading(names, pairs)

@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
@@ -10,7 +10,7 @@ from django.template.defaultfilters import pluralize
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from league.common.errors import Refusal
-from league.models import Night, Player, Report, Round, Table
+from league.models import Attendance, Night, Player, Report, Round, Table
 from league.nights import seats
 
 MAX_DEALS_A_NIGHT = 10_000
@@ -104,6 +104,13 @@ def past_quota(round: Round, table: Table, count: int) -> StageIsPlayedOut | Non
     return None
 
 
+def knocked_out_before(round: Round, players: Collection[Player]) -> PlayerIsOut | None:
+    gone = Attendance.objects.filter(night=round.night_id, out_after__lt=round.number)
+    if round.deals_a_table and (out := gone.filter(player__in=players).first()):
+        return PlayerIsOut(f"{out.player} was out before {str(round).lower()}.", field="players")
+    return None
+
+
 def _obstacles(deals: Sequence[NewDeal]) -> Iterator[Obstacle]:
     sittings: dict[tuple[Table | Night | None, Round | None], list[NewDeal]] = {}
     for deal in deals:
@@ -126,7 +133,5 @@ def _obstacles_at(table: Table, round: Round, deals: Sequence[NewDeal]) -> Itera
         yield obstacle
     if round != night.current_round() or any(set(deal.players) != seated for deal in deals):
         yield SeatingDiffers(f"Those are not the players at {table} now.")
-    if night.is_knockout:
-        players = {player for deal in deals for player in deal.players}
-        if out := night.attendances.filter(player__in=players, out_after__lt=round.number).first():
-            yield PlayerIsOut(f"{out.player} was out before {str(round).lower()}.", field="players")
+    if out := knocked_out_before(round, {each for deal in deals for each in deal.players}):
+        yield out

@@ -9,7 +9,7 @@ from league.models import Account, Attendance, Change, Deal, Hand, Player
 from league.models.results import DealQuerySet
 from league.nights.changing import changing
 from league.results import log, overlaps
-from league.results.admission import check_result, past_quota
+from league.results.admission import check_result, knocked_out_before, past_quota
 
 Action = Change.Action
 
@@ -35,6 +35,12 @@ def correct(
             are = were if players is None else players
             _set_result(deal, are, loser or deal.loser, by, seats_known=whole_round)
         if whole_round and players and deal.round and deal.table:
+            if set(players) != set(were) and deal.round == deal.round.night.current_round():
+                raise Refusal(
+                    "To change who is at a table in the round under way, seat that round by hand "
+                    "and correct its deals.",
+                    field="whole_round",
+                )
             others = deal.round.deals.filter(table=deal.table).exclude(pk=deal.pk)
             correct_seats(deals=others, were=were, are=players, by=by)
             _reorder_seats(deal, players)
@@ -67,6 +73,8 @@ def _set_result(
     check_result(players, loser, fewest=min(deal.size, MIN_PLAYERS))
     with _logged(deal, Action.CORRECTED, by):
         hands = {hand.player: hand for hand in deal.hands.select_related("player")}
+        if deal.round and (out := knocked_out_before(deal.round, set(players) - set(hands))):
+            raise out
         is_same_people = set(players) == set(hands)
         places = {player: hand.place for player, hand in hands.items()}
         if not is_same_people or loser != deal.loser:

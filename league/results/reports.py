@@ -8,6 +8,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from league.common.errors import Refusal
+from league.common.names import in_words
 from league.models import Account, Change, Deal, Night, Player, Report, Round, Table
 from league.nights.changing import changing
 from league.results import corrections, overlaps, recording
@@ -146,12 +147,26 @@ def undo(*, deal: Deal, phone: UUID, by: Account | None) -> Deal | None:
         taken_back.update(status=Status.DISCARDED, reconsidered_at=timezone.now())
         if vouching.exists():
             return deal
+        _make_way_for_another_tap(deal)
         corrections.correct(deal=deal, is_void=True, by=by)
         # A phone that said "the same deal, but another loser" is now the only witness. One that
         # has not answered yet goes on waiting.
         disputes = list(deal.reports.filter(status=Status.DISPUTED))
         _decide_again(disputes)
         return next((each.deal for each in disputes if each.status == Status.COUNTED), None)
+
+
+def _make_way_for_another_tap(deal: Deal) -> None:
+    """The tap that replaces an undone one must find the same players on its buttons."""
+    assert deal.round
+    assert deal.number
+    at_the_table = deal.round.seats.filter(table=deal.table)
+    if gone := set(deal.players) - {seat.player for seat in at_the_table}:
+        raise Refusal(
+            f"{in_words(gone)} left the table after that deal, so it cannot be undone here. "
+            "The host can correct or void it."
+        )
+    at_the_table.filter(arrived_after=deal.number).update(arrived_after=deal.number + 1)
 
 
 def _withdraw(report: Report) -> None:

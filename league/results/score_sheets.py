@@ -52,12 +52,18 @@ def type_in(
         order = next((each for each in orders if set(players) <= set(each)), None)
         if order:
             players = sorted(players, key=order.index)
+        waiting = list(seats.waiting(round).filter(table=table)) if round else []
         recording.record(
             [NewDeal(players, loser, table or night, round, bool(order)) for loser in losers],
             by=by,
             action=Change.Action.TYPED_IN,
             despite=(NightIsClosed, SeatingDiffers),
         )
+        # These deals are from before the one that a latecomer is waiting through.
+        for seat in waiting:
+            if table and seat.player not in players:
+                seat.arrived_after = table.last_deal_number()
+                seat.save()
         # Asked last, so that nobody is asked about a sheet that cannot go in. It undoes the above.
         if similar and len(similar) != similar_deals_seen:
             raise MayBeThereAlready(similar)

@@ -16,7 +16,7 @@ from league.access.api import InNight, players_field
 from league.common.api import fields
 from league.common.errors import Refusal
 from league.models import Round, Seat
-from league.nights import seats
+from league.nights import planning, seats
 from league.rounds import services as rounds
 
 
@@ -75,9 +75,9 @@ class Rounds(InNight, mixins.ListModelMixin, mixins.RetrieveModelMixin):
     lookup_field = "number"
 
     def get_queryset(self) -> QuerySet[Round]:
-        shown = (
-            self.night.rounds.all() if self.is_host else self.night.rounds.exclude(started_at=None)
-        )
+        shown = self.night.started_rounds()
+        if self.is_host:
+            shown |= planning.rounds_to_come(self.night)
         places = Seat.objects.select_related("table").annotate(is_waiting=seats.is_waiting())
         return shown.prefetch_related(Prefetch("seats", places))
 

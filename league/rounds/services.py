@@ -1,5 +1,7 @@
 """Proposing, adjusting and starting a night's rounds."""
 
+from collections.abc import Mapping
+
 from django.utils import timezone
 
 from league.common.errors import Refusal
@@ -20,7 +22,7 @@ class ChangedByHand(Refusal):
 
 def propose(*, night: Night, despite_changes_by_hand: bool = False) -> None:
     """Plan the rounds still to come, in place of any earlier proposal."""
-    by_hand = list(night.planned_rounds().filter(made_by=Round.MadeBy.HAND))
+    by_hand = list(planning.rounds_to_come(night).filter(made_by=Round.MadeBy.HAND))
     if by_hand and not despite_changes_by_hand:
         raise ChangedByHand(by_hand)
     planning.plan_afresh(night)
@@ -52,19 +54,34 @@ def seat_by_hand(
         before = seats.read(round)
         if seating.everyone != before.everyone:
             raise Refusal("People have come or gone since this page was opened. Open it again.")
-        if seating.in_use == before.in_use:
-            return
-        seats.check_playable(round.night, seating)
-        rows = seats.by_table(round)
-        seats.write(round, seating)
-        round.night.rounds.filter(pk=round.pk).update(made_by=Round.MadeBy.HAND)
-        for table, row in seats.by_table(round).items() if correct_deals else ():
-            corrections.correct_seats(
-                deals=round.deals.filter(table=table),
-                were=[seat.player for seat in rows.get(table, [])],
-                are=[seat.player for seat in row],
-                by=by,
-            )
+        were_at = dict(round.seats.filter(~seats.is_waiting()).values_list("player", "table"))
+        if seating.in_use != before.in_use:
+            seats.check_playable(round.night, seating)
+            seats.write(round, seating)
+            round.night.rounds.filter(pk=round.pk).update(made_by=Round.MadeBy.HAND)
+        if correct_deals:
+            _correct_deals(round, were_at, by)
+
+
+def _correct_deals(round: Round, were_at: Mapping[int, int | None], by: Account | None) -> None:
+    """Only someone who was put down at another table joins a table's deals; no latecomer does."""
+    rows = seats.by_table(round)
+    everyone = [seat.player for seat in round.seats.select_related("player")]
+    recorded = set(round.deals.counted().values_list("hands__player", "table"))
+    have_played = {player for player, _ in recorded}
+    for table, row in rows.items():
+        incomers = {
+            seat.player
+            for seat in row
+            if (seat.player_id, table.pk) not in recorded
+            and (seat.player_id in have_played or were_at.get(seat.player_id, table.pk) != table.pk)
+        }
+        corrections.correct_seats(
+            deals=round.deals.filter(table=table),
+            were=[player for player in everyone if player not in incomers],
+            are=[seat.player for seat in row],
+            by=by,
+        )
 
 
 def start(*, round: Round) -> None:

@@ -9,6 +9,7 @@ from league.access.pages import night_page
 from league.access.visitors import night_to_run
 from league.common.errors import Refusal
 from league.common.responses import confirm, organiser, refusals_shown_on
+from league.common.stale import require_still_about
 from league.models import Night, Round
 from league.nights import hall, planning, seats
 from league.nights.knockout import stages
@@ -29,8 +30,8 @@ def _round(request: HttpRequest, slug: str, pk: int, round_pk: int) -> Round:
 def proposal(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
     wishes = list(night.wishes.select_related("player", "other"))
-    seatings = {round: seats.read(round) for round in night.rounds.all()}
-    planned = [round for round in seatings if not round.started_at]
+    planned = list(planning.rounds_to_come(night))
+    seatings = {round: seats.read(round) for round in [*night.started_rounds(), *planned]}
     proposals = [
         {
             "round": round,
@@ -51,6 +52,7 @@ def proposal(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if planned:
         context |= {
             "swap_form": SwapForm(round=planned[0]),
+            "seating_id": seatings[planned[0]].id,
             "is_behind": night.format == Night.Format.SWISS
             and night.deals.filter(changes__at__gt=planned[0].planned_at).exists(),
         }
@@ -84,6 +86,7 @@ def swap(request: HttpRequest, slug: str, pk: int, round_pk: int) -> HttpRespons
     form = SwapForm(request.POST, round=round)
     if not form.is_valid():
         raise Refusal("Choose two people from this round to swap.")
+    require_still_about(request, seats.read(round).id)
     rounds.swap(round=round, **form.cleaned_data)
     messages.success(
         request, "{first} and {second} have changed places.".format(**form.cleaned_data)

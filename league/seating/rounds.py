@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import combinations
 from typing import Self
 
@@ -28,6 +29,10 @@ class Seating:
     def in_use(self) -> dict[int, tuple[int, ...]]:
         """By index, from 0."""
         return {index: players for index, players in enumerate(self.tables) if players}
+
+    @property
+    def id(self) -> str:
+        return sha256(repr(self.in_use).encode()).hexdigest()[:16]
 
     def swapped(self, first: int, second: int) -> "Seating":
         other = {first: second, second: first}

@@ -1,25 +1,27 @@
 """The order of a knockout, which goes by how far each got rather than by a score."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import inf
 
 from django.db.models import Max
 
-from league.models import Night, Player
+from league.models import Deal, Night, Player
 from league.standings import Standing, ranked
 
 
 def rank(night: Night, rows: Iterable[Standing[Player]]) -> list[Standing[Player]]:
     """By how far each got; then by deals of the final missed, and lost; then by earlier losses."""
     deals = night.deals.counted()
-    in_any_final = deals.filter(round__is_final=True)
-    in_the_final = in_any_final.filter(round__is_abandoned=False)
-    lost_in_any_final = Counter(in_any_final.values_list("loser", flat=True))
-    lost_in_the_final = Counter(in_the_final.values_list("loser", flat=True))
-    played_in_the_final = Counter(in_the_final.values_list("hands__player", flat=True))
-    final_is_over = lost_in_the_final.total() >= night.deals_in_final
+    lost_in_any_final = Counter(deals.filter(round__is_final=True).values_list("loser", flat=True))
+    final = night.started_rounds().filter(is_final=True, is_abandoned=False).last()
+    in_the_final = list(final.deals.counted().prefetch_related("hands")) if final else []
+    length = final.deals_before_play_off if final and final.play_off_deals else len(in_the_final)
+    regular, play_off = in_the_final[:length], in_the_final[length:]
+    lost_in_the_final = Counter(deal.loser_id for deal in regular)
+    played_in_the_final = Counter(hand.player_id for deal in regular for hand in deal.hands.all())
+    final_is_over = final is not None and len(regular) >= final.deals_before_play_off
     last_played = dict(deals.values_list("hands__player").annotate(Max("round__number")).order_by())
     attendances = {each.player_id: each for each in night.attendances.all()}
 
@@ -42,4 +44,16 @@ def rank(night: Night, rows: Iterable[Standing[Player]]) -> list[Standing[Player
             row.losses - lost_in_any_final[player],
         )
 
-    return ranked((replace(row, note=fate(row.who.pk)[1]) for row in rows), measure=measure)
+    rows = ranked((replace(row, note=fate(row.who.pk)[1]) for row in rows), measure=measure)
+    lasted = _deals_lasted({row.who.pk for row in rows if row.rank == 1}, play_off)
+    return ranked(rows, measure=lambda row: (measure(row), -lasted.get(row.who.pk, 0)))
+
+
+def _deals_lasted(level: set[int], play_off: Sequence[Deal]) -> Counter[int]:
+    """Each stays in until they lose a deal or miss one."""
+    lasted: Counter[int] = Counter()
+    for deal in play_off:
+        got_away = {hand.player_id for hand in deal.hands.all()} - {deal.loser_id}
+        level = (level & got_away) or level
+        lasted.update(level)
+    return lasted

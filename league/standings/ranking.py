@@ -82,8 +82,9 @@ def ranked(
 def deals_to_qualify(standings: Iterable[Standing[Any]]) -> int:
     """A quarter of the median regular's deals, and at least ten, or that median if it is less.
 
-    A regular has half as many deals as the third busiest player, so no visitor lowers the bar.
+    A regular has half as many deals as the busiest player, so no visitor lowers the bar.
     """
-    deals = sorted((row.deals for row in standings), reverse=True) or [1]
-    typical = median(each for each in deals if 2 * each >= deals[:3][-1])
+    deals = [row.deals for row in standings] or [1]
+    busiest = max(deals)
+    typical = median(each for each in deals if 2 * each >= busiest)
     return ceil(max(typical / 4, min(DEALS_TO_QUALIFY, typical)))

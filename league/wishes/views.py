@@ -7,6 +7,7 @@ from league.access.pages import night_page
 from league.access.visitors import night_to_run
 from league.common.responses import refusals_shown_on
 from league.models import Wish
+from league.nights import planning
 from league.wishes import services as wishes
 from league.wishes.forms import WishForm
 
@@ -27,7 +28,7 @@ def overview(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         night,
         forms=forms,
         wishes=night.wishes.select_related("player", "other"),
-        has_proposal=night.planned_rounds().exists(),
+        has_proposal=planning.rounds_to_come(night).exists(),
     )
 
 

@@ -30,23 +30,21 @@ def settle_doubt(*, night: Night, follow_results: bool) -> None:
             _start_again(stage, found.should_be_in)
             return
         seats.seat(stage, found.should_be_in, extra_chairs=True)
-        # They are not latecomers: where the stage has yet to see a deal, they play all of it.
-        returning = stage.seats.filter(player__in=found.should_be_in)
-        returning.exclude(table__in=stage.deals.counted().values("table")).update(
-            arrived_after=None
-        )
+        seats.deal_in_from_the_start(stage, found.should_be_in)
 
 
 def play_off(*, night: Night) -> None:
-    """One more deal of the final. Repeated until one leader is left, it lets nobody catch up."""
+    """One more deal of the final. It can separate those who are level for first, and no others."""
     with changing(night):
         night.require_not_closed()
         now = hall.of(night)
         if not (now.round and now.tied_for_first):
             raise Refusal("Only a finished final with a tie for first can be played off.")
-        if now.tables[0].is_too_small:
-            raise Refusal("A deal needs three players, so the tie cannot be played off.")
-        now.round.deals_a_table = now.tables[0].played + 1
+        if reason := now.why_no_play_off:
+            raise Refusal(reason)
+        length = now.tables[0].played + 1
+        now.round.play_off_deals += 1
+        now.round.deals_a_table = length
         now.round.save()
 
 
@@ -64,7 +62,7 @@ def resize_stages(night: Night, edited: Collection[str]) -> None:
                 field="deals_in_final",
             )
         if stage.is_final or (played <= length and stages.tables_still_playing(stage)):
-            stage.deals_a_table = length
+            stage.deals_a_table, stage.play_off_deals = length, 0
             stage.save()
 
 

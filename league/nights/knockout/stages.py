@@ -8,7 +8,7 @@ from django.template.defaultfilters import pluralize
 
 from engine.rules import MIN_PLAYERS
 from league.common.names import in_words
-from league.models import Attendance, Deal, Night, Player, Round
+from league.models import Attendance, Deal, Night, Player, Report, Round
 from league.nights import seats
 from league.nights.knockout.elimination import Loss, knocked_out
 
@@ -36,6 +36,8 @@ def tables_still_playing(stage: Round) -> list[int]:
 def why_no_next_stage(night: Night, current: Round) -> str | None:
     if current.is_final:
         return "This is the final."
+    if Report.objects.waiting().at(night).exists():
+        return "First answer the result that is waiting, since it may change who is out."
     if doubt(night):
         return "First decide who is out, which no longer fits the results."
     if numbers := tables_still_playing(current):
@@ -74,6 +76,15 @@ def of_another_length(night: Night) -> Round | None:
     return stage if stage.deals_a_table != night.deals_a_table(is_final=False) else None
 
 
+def may_return_to(final: Round, player: Player) -> bool:
+    """Only a finalist, who was marked as having left after it began."""
+    before = final.night.rounds.filter(number=final.number - 1).first()
+    if before is None and not final.deals.counted().exists():
+        return True
+    had_a_seat = before is not None and before.seats.filter(player=player).exists()
+    return had_a_seat or final.deals.filter(hands__player=player).exists()
+
+
 def stages_before(stage: Round) -> QuerySet[Round]:
     return stage.night.rounds.filter(number__lt=stage.number, is_final=False)
 
@@ -83,7 +94,7 @@ def doubt(night: Night) -> Doubt | None:
     if stage is None:
         return None
     earlier, is_contending = stages_before(stage), Q(has_left=False)
-    if stage.is_final and stage.deals.counted().count() >= night.deals_in_final:
+    if stage.is_final and stage.deals.counted().count() >= stage.deals_before_play_off:
         # Going home after the final frees no place in it.
         is_contending |= Q(player__in=stage.deals.values("hands__player"))
     veterans = night.deals.filter(round__in=earlier).values("hands__player")

@@ -85,3 +85,13 @@ def test_a_player_in_a_waiting_tap_cannot_be_removed(family, api, tapped):
         "waits for an answer" in api.refused(f"DELETE leagues/family/players/{family['L'].pk}/")[1]
     )
     assert Report.objects.waiting().count() == 1
+
+
+def test_a_seat_at_a_table_goes_to_a_target_who_was_sitting_out(family, host_client, api):
+    night = open_night(family, "LBCD", most_chairs=4)
+    api(f"POST leagues/family/nights/{night.pk}/attendance/", {"players": [family["A"].pk]})
+    before = stored()
+    tab = merge(host_client, family)
+    assert seated(night) == ["ABCD"]
+    tab.press("Undo the merge")
+    assert stored() == before

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.league.helpers import lose, losers, open_night, seated, some
+from tests.league.helpers import Phone, lose, losers, open_night, seated, some
 from tests.tabs import Tab
 
 pytestmark = pytest.mark.django_db
@@ -143,3 +143,50 @@ def test_a_proposal_follows_a_correction_of_who_goes_out(family, host_client):
     correct(host_client, deal, family["A"])
     assert "Going out: Anu and Esha" in tab.reload().text
     assert sorted("".join(seated(night, night.planned_rounds().get()))) == list("BCDFGH")
+
+
+def leave(api, night, player):
+    api(f"DELETE leagues/family/nights/{night.pk}/attendance/{player.pk}/")
+
+
+def test_a_play_off_separates_only_those_who_were_level(final, family, host_client, api):
+    lose(final, family, "DDE")
+    leave(api, final, family["E"])
+    Tab(host_client, final).press("one more deal")
+    lose(final, family, "I")
+    assert ranks(api, final).startswith("1C 2I 3E 4D")
+
+
+def test_a_play_off_needs_everyone_who_is_level(final, family, host_client, api):
+    lose(final, family, "DDE")
+    leave(api, final, family["C"])
+    assert "one more deal" not in Tab(host_client, final).text
+    assert "without Chandra" in api.refused(f"POST leagues/family/nights/{final.pk}/play-off/")[1]
+
+
+def test_a_correction_that_breaks_the_tie_ends_its_play_off(final, family, host_client, api):
+    deal = lose(final, family, "DED")
+    Tab(host_client, final).press("one more deal")
+    correct(host_client, deal, family["C"])
+    assert "The final is over" in Tab(host_client, final).text
+    lose(final, family, "I")
+    assert ranks(api, final).startswith("1I 2C 2D 2E")
+
+
+def test_a_finalist_marked_as_gone_by_mistake_plays_the_whole_final(final, family, api):
+    leave(api, final, family["C"])
+    api(f"POST leagues/family/nights/{final.pk}/attendance/", {"players": [family["C"].pk]})
+    assert family["C"] in lose(final, family, "D").players
+
+
+def test_a_correction_cannot_put_someone_who_is_out_into_the_final(final, family, host_client):
+    tab = Tab(host_client, lose(final, family, "D")).tick("players", family["A"])
+    assert "Anu was out before the final" in tab.press("Save the correction").text
+
+
+def test_nobody_goes_out_while_two_phones_disagree(family, api):
+    night = open_night(family, "ABCDE", **SET_UP | {"deals_a_stage": 1})
+    first, second = Phone(night), Phone(night)
+    first.tap("A")
+    second.answer(second.tap("B"), "same")
+    assert "is waiting" in api.refused(f"POST leagues/family/nights/{night.pk}/rounds/")[1]

@@ -58,3 +58,8 @@ def test_a_name_stored_with_its_bracket_is_still_that_player(league, host_client
     Tab(host_client, PLAYERS).fill(names=name).press("Add them")
     bring_in(league, f"Anu,Ravi,{name}\n0,0,1\n")
     assert (league.players.count(), league.deals.get().loser) == (3, stored)
+
+
+def test_a_surname_before_a_known_name_is_shown_too(family, host_client):
+    tab = Tab(host_client, PLAYERS).fill(names="Singh, Anu").press("Add them")
+    assert (shown(tab), Player.objects.count()) == (["Singh", "Anu"], len(family))

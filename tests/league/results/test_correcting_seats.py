@@ -65,3 +65,20 @@ def test_two_who_were_at_each_others_tables_are_corrected_unless_one_lost(night,
     correct(api, "ABCH", "FGD")
     assert played(night) == ["ABECH", "FGD", "ABCH", "ABCH"]
     assert not night.deals.filter(hands__seat=None).exists()
+
+
+def test_deals_can_be_corrected_after_the_seats_were_and_gain_no_latecomer(night, family, api):
+    at = f"leagues/family/nights/{night.pk}"
+    api(f"POST {at}/attendance/", {"players": ids(family, "I"), "table": 1})
+    tables = [{"number": n, "players": ids(family, row)} for n, row in [(1, "ABCH"), (2, "FGDI")]]
+    api(f"PATCH {at}/rounds/1/", {"tables": tables})
+    api(f"PATCH {at}/rounds/1/", {"tables": tables, "correct_deals": True})
+    assert played(night) == ["ABECH", "FGD", "ABCH", "ABCH"]
+
+
+def test_one_deal_cannot_move_people_between_the_tables_of_the_round_under_way(night, family, api):
+    sent = {"players": ids(family, "ABCH"), "whole_round": True}
+    assert (
+        api.refused(f"PATCH leagues/family/deals/{night.deals.last().uuid}/", sent)[0]
+        == "whole_round"
+    )

@@ -158,3 +158,24 @@ def test_an_earlier_rounds_sheet_leaves_a_phone_its_undo(night, sheet_typed_late
     phone, report = sheet_typed_late
     phone.undo(report)
     assert losers(night) == "AB"
+
+
+def test_putting_the_last_loser_right_leaves_a_latecomer_waiting(night, family, phones, api):
+    phone = phones[0].press("Anu")
+    api(f"POST leagues/family/nights/{night.pk}/attendance/", {"players": [family["E"].pk]})
+    phone.reload().press("Undo").press("Bilal").press("Chandra").press("Esha")
+    assert [initials(deal.players) for deal in night.deals.counted()] == ["ABCD", "ABCD", "ABCDE"]
+
+
+def test_this_rounds_sheet_leaves_a_latecomer_waiting(night, family, host_client, api):
+    api(f"POST leagues/family/nights/{night.pk}/attendance/", {"players": [family["E"].pk]})
+    tab = Tab(host_client, f"{night.get_absolute_url()}deals/type-in/").press("Round 1, table 1")
+    assert "Esha joins at the next deal" in (
+        tab.fill(loser_1=family["A"]).press("Add these deals").go(night).text
+    )
+
+
+def test_a_deal_is_not_undone_once_it_could_not_be_tapped_again(night, family, phones, api):
+    phone = phones[0].press("Anu")
+    api(f"DELETE leagues/family/nights/{night.pk}/attendance/{family['D'].pk}/")
+    assert ("Dev left the table" in phone.press("Undo").text, losers(night)) == (True, "A")

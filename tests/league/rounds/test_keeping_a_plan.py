@@ -127,3 +127,42 @@ def test_the_host_is_told_when_a_latecomer_breaks_a_wish(family, host_client, ap
     tab = Tab(host_client, night).press("Arriving or leaving")
     tab.fill(**{"arrive-players": family["D"]}).press("Seat them")
     assert "This wish does not hold now: Keep Anu and Dev apart" in tab.text
+
+
+def test_a_swap_outlasts_closing_and_reopening(night, swapped, api):
+    before, at = plan(night), f"leagues/family/nights/{night.pk}"
+    api(f"POST {at}/close/")
+    assert api(f"GET {at}/rounds/")["count"] == 0
+    api(f"POST {at}/reopen/")
+    assert (plan(night), api(f"GET {at}/rounds/")["count"]) == (before, 2)
+
+
+def test_a_swap_for_the_next_stage_outlasts_an_undo_and_a_new_tap(family, host_client):
+    night = open_night(family, "ABCDE", "FGHI", format="knockout", deals_a_stage=1)
+    lose(night, family, "F")
+    phone = Tab(None, night.tables.first()).press("Anu")
+    tab = Tab(host_client, night).press("Next stage")
+    first, second = plan(night)[0]
+    swap(tab, family, first[0], second[0])
+    before = plan(night)
+    phone.press("Undo")
+    assert "Still playing: table 1" in tab.reload().text
+    phone.press("Anu")
+    assert ("Set by hand" in tab.reload().text, plan(night)) == (True, before)
+
+
+def test_the_same_swap_from_an_old_page_does_not_reverse_it(night, family, host_client):
+    new = propose(host_client, night)
+    old, (first, second) = Tab(host_client, new.url), plan(night)[0]
+    swap(new, family, first[0], second[0])
+    before = plan(night)
+    swap(old, family, first[0], second[0])
+    assert plan(night) == before
+
+
+def test_someone_who_retired_meanwhile_is_not_seated_when_a_night_reopens(family, api):
+    night = open_night(family, "ABCD")
+    api(f"POST leagues/family/nights/{night.pk}/close/")
+    api(f"PATCH leagues/family/players/{family['B'].pk}/", {"is_retired": True})
+    api(f"POST leagues/family/nights/{night.pk}/reopen/")
+    assert seated(night) == ["ACD"]

@@ -16,7 +16,8 @@ def test_a_visitor_at_one_party_is_not_the_champion(league, api):
 
 @pytest.mark.parametrize("visitors", [6, 2000])
 @pytest.mark.parametrize(
-    ("regulars", "visit", "needed"), [([113] * 5, 3, 29), ([113] * 5, 20, 29), ([8, 8, 9], 3, 8)]
+    ("regulars", "visit", "needed"),
+    [([113] * 5, 3, 29), ([113] * 5, 20, 29), ([113], 3, 29), ([8, 8, 9], 3, 8)],
 )
 def test_no_number_of_visitors_lowers_the_deals_that_a_rank_needs(
     regulars, visit, needed, visitors

@@ -79,7 +79,7 @@ def test_scores_that_floats_would_split_share_a_rank():
 
 @pytest.mark.parametrize(
     ("deals_played", "needed"),
-    [([4, 30, 30], 10), ([4, 101, 300], 26), ([2, 6, 9], 6), ([2, 5, 6, 9], 6), ([], 1)],
+    [([4, 30, 30], 10), ([4, 101, 102, 200], 26), ([2, 6, 9], 8), ([2, 5, 6, 9], 6), ([], 1)],
 )
 def test_the_deals_that_a_rank_needs(deals_played, needed):
     assert deals_to_qualify(Standing("x", n, 0, Fraction(1)) for n in deals_played) == needed
