@@ -38,7 +38,7 @@ REPEATS = 7
 FIRST_VIEW = "first view, with no cache"
 TARGET_SECONDS = {
     "import": 30,
-    "standings after a result": 0.5,
+    "standings after a result": 0.05,
     "standings otherwise": 0.05,
     "fresh rating fit": 3,
     "recording a loser": 0.05,

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from functools import partial
 
 from django.db import close_old_connections
 
@@ -93,8 +92,10 @@ class Hub:
 
     def _started_watcher(self) -> Watcher:
         if self._watcher is None:
-            tell = partial(asyncio.get_running_loop().call_soon_threadsafe, self.publish)
-            self._watcher = Watcher(self._listeners.copy, tell)
+            hand_over = asyncio.get_running_loop().call_soon_threadsafe
+            self._watcher = Watcher(
+                self._listeners.copy, lambda news: hand_over(self.publish, news)
+            )
             self._watcher.start()
         return self._watcher
 

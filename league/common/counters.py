@@ -34,7 +34,7 @@ class InFile:
         )
         self._file.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF;"
-            "CREATE TABLE IF NOT EXISTS counts (key TEXT PRIMARY KEY, n, starts, ends) WITHOUT ROWID"
+            "CREATE TABLE IF NOT EXISTS counts (key TEXT PRIMARY KEY, n, starts, ends)"
         )
         self._lock, self._counts = Lock(), 0
 

@@ -22,7 +22,7 @@ from league.live.snapshots import Moment
 from league.models import Night
 from league.news.parts import Part, asked_for
 from league.news.tickets import Urgency
-from league.nights import hall
+from league.nights import hall, planning
 from league.nights import services as nights
 from league.results.forms import ROWS_ON_A_SHEET
 
@@ -116,7 +116,7 @@ def replace_link(
 def sheets(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
     current = night.current_round()
-    to_come = night.rounds.filter(number__gte=current.number if current else 1)
+    to_come = filter(None, [current, *planning.rounds_to_come(night)])
     tables = [state for round in to_come for state in hall.tables_of(round)]
     return night_page(
         request, "live/sheets.html", night, tables=tables, rows=range(1, ROWS_ON_A_SHEET + 1)

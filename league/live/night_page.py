@@ -22,7 +22,8 @@ from league.nights.knockout import stages
 def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night, wanted = night_to_see(request, slug, pk), asked_for(request)
     is_host = host_of(request, night.league) is not None
-    tables = night.tables.values_list("pk", flat=True) if is_host and wanted != "tonight" else []
+    has_pads = is_host and wanted != "tonight"
+    tables = list(night.tables.values_list("pk", flat=True)) if has_pads else []
     moment = Moment(league=night.league_id, night=pk, tables=tables)
     night = moment.night
     context: dict[str, Any] = {"league": night.league, "night": night, "is_host": is_host}
@@ -70,6 +71,6 @@ def _tonight(request: HttpRequest, moment: Moment, *, is_host: bool) -> dict[str
         "questions": pads.questions(request, elsewhere, is_host=True),
         "asking": dict.fromkeys(each.table for each in tonight.waiting if each.table in with_pads),
         "doubt": stages.doubt(night),
-        "has_proposal": night.planned_rounds().exists(),
+        "has_proposal": planning.rounds_to_come(night).exists(),
         "no_next_round": planning.why_no_next_round(night),
     }

@@ -80,24 +80,6 @@ def test_a_long_spell_offline_leaves_the_buttons_usable_and_the_page_in_place(ro
     expect(phone.locator(".pad")).to_contain_text("5 played")
 
 
-def test_a_tap_asks_for_the_very_latest_and_other_polls_do_not(room):
-    _, phone = room
-
-    def next_poll(*, is_fresh):
-        return phone.expect_response(
-            lambda answer: (
-                "?v=" in answer.url
-                and (answer.request.headers.get("cache-control") == "no-cache") == is_fresh
-            )
-        )
-
-    with next_poll(is_fresh=True):
-        press(phone, "Anu")
-    expect(phone.locator(".saved")).to_contain_text("Anu was the loser")
-    with next_poll(is_fresh=False) as later:
-        assert later.value.status == 204
-
-
 @pytest.mark.parametrize("on_the_same_phone", [True, False])
 def test_word_of_an_undo_does_not_outlast_the_next_result(room, on_the_same_phone):
     host, phone = room

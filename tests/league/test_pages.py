@@ -272,11 +272,11 @@ def test_going_back_and_on_again_makes_one_night(league, host_client):
     assert league.nights.get().round_count == 4
 
 
-def test_a_page_stops_polling_once_its_night_is_closed_and_past(family, client):
+def test_a_page_stops_listening_once_its_night_is_closed_and_past(family, client):
     night = open_night(family, "ABC")
     url = night.tables.get().get_absolute_url()
-    assertContains(client.get(url), "every 2s")
+    assertContains(client.get(url), "data-ticket")
     nights.close(night=night)
-    assertNotContains(client.get(url), 'hx-trigger="every')
+    assertNotContains(client.get(url), "data-ticket")
     edit_night(night, date=night.league.tonight())
-    assertContains(client.get(url), "every 2s")
+    assertContains(client.get(url), "data-ticket")

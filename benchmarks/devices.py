@@ -1,0 +1,125 @@
+"""Browsers too light to be real, so that a thousand fit beside the site. They act as `live.js`."""
+
+import asyncio
+import json
+import re
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from html import unescape
+from math import inf
+
+_TAG = re.compile(r"<[^<>]*? data-versions=[^<>]*>")
+_ATTRIBUTE = re.compile(r'data-(\w+)="([^"]*)')
+_CONNECTIONS = 5  # and one for the stream
+
+Connection = tuple[asyncio.StreamReader, asyncio.StreamWriter]
+
+
+@dataclass
+class Log:
+    milliseconds: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    errors: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Part:
+    versions: dict[str, str]
+    asked_at: float
+    rests: float
+    expires_at: float
+
+
+class Device:
+    def __init__(self, port: int, kind: str, path: str, log: Log, session: str = "") -> None:
+        self.port, self.kind, self.path, self.log = port, kind, path, log
+        self.on_page: Callable[[str], None] = lambda page: None
+        self._cookies = {"getaway_session": session} if session else {}
+        self._idle: list[Connection] = []
+        self._turns = asyncio.Semaphore(_CONNECTIONS)
+        self._parts: dict[str, _Part] = {}
+        self._heard: dict[str, tuple[str, float]] = {}
+        self._busy: dict[str, asyncio.Task[None]] = {}
+
+    async def open(self) -> None:
+        tickets = self._show(await self.send("", self.path), time.monotonic())
+        self._stream = reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        writer.write(self._request("GET", f"/news/?ticket={'&ticket='.join(tickets)}", {}, ""))
+        assert b" 200 " in await reader.readuntil(b"\r\n\r\n")
+
+    async def listen(self) -> None:
+        async for line in self._stream[0]:
+            if line.startswith(b"data: "):
+                now = time.monotonic()
+                self._heard |= {name: (at, now) for name, at in json.loads(line[6:]).items()}
+                self._refresh()
+        self.log.errors.append(f"{self.kind}: the stream ended")
+
+    async def send(
+        self, route: str, path: str, headers: dict[str, str] | None = None, form: str = ""
+    ) -> str:
+        began = time.perf_counter()
+        async with self._turns:
+            while self._idle and self._idle[-1][0].at_eof():
+                self._idle.pop()[1].close()
+            reader, writer = (
+                self._idle.pop()
+                if self._idle
+                else await asyncio.open_connection("127.0.0.1", self.port)
+            )
+            writer.write(self._request("POST" if form else "GET", path, headers or {}, form))
+            head = (await reader.readuntil(b"\r\n\r\n")).decode()
+            (length,) = re.findall(r"(?i)content-length: (\d+)", head)
+            body = (await reader.readexactly(int(length))).decode()
+            self._idle.append((reader, writer))
+        if route:
+            self.log.milliseconds[route].append((time.perf_counter() - began) * 1000)
+        if not head.startswith("HTTP/1.1 200"):
+            self.log.errors.append(f"{route}: {head.splitlines()[0]}")
+        self._cookies.update(re.findall(r"(?i)set-cookie: +(\w+)=([^;]*)", head))
+        return body
+
+    def _request(self, method: str, path: str, headers: dict[str, str], body: str) -> bytes:
+        cookies = "; ".join(map("=".join, self._cookies.items()))
+        headers = headers | {
+            "Host": "localhost",
+            "Cookie": cookies,
+            "Content-Length": str(len(body)),
+        }
+        lines = [f"{method} {path} HTTP/1.1", *map(": ".join, headers.items()), "", body]
+        return "\r\n".join(lines).encode()
+
+    def _show(self, page: str, asked_at: float) -> list[str]:
+        """Returns its tickets."""
+        found = [dict(_ATTRIBUTE.findall(tag)) for tag in _TAG.findall(page)]
+        for data in found:
+            expires = float(data.get("expires", inf))
+            versions, rests = json.loads(unescape(data["versions"])), float(data.get("rests", 0))
+            self._parts[data["part"]] = _Part(versions, asked_at, rests, asked_at + expires)
+            if expires < inf:
+                asyncio.get_running_loop().call_later(expires, self._refresh)
+        self.on_page(page)
+        return [data["ticket"] for data in found if "ticket" in data]
+
+    def _refresh(self) -> None:
+        for name, part in self._parts.items():
+            if name not in self._busy and self._is_stale(part):
+                self._busy[name] = asyncio.create_task(self._fetch(name, part))
+
+    def _is_stale(self, part: _Part) -> bool:
+        for topic, shown in part.versions.items():
+            version, heard_at = self._heard.get(topic, (shown, 0))
+            if version != shown and heard_at >= part.asked_at:
+                return True
+        return part.expires_at <= time.monotonic()
+
+    async def _fetch(self, name: str, part: _Part) -> None:
+        began, route = time.monotonic(), f"{self.kind}: {name.partition('-')[0]}"
+        try:
+            self._show(await self.send(route, self.path, {"Live-Part": name}), began)
+        except (OSError, EOFError) as error:
+            self.log.errors.append(f"{route}: {error!r}")
+        await asyncio.sleep(part.rests)
+        del self._busy[name]
+        self._refresh()

@@ -1,0 +1,63 @@
+"""A night on a running site, for the benchmarks of live pages."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import psycopg
+
+from tests.site import Site
+
+_SET_UP = """
+from dataclasses import replace
+from django.test import Client
+from league.attendance import services as attendance
+from league.common.names import parse_names
+from league.leagues import services as leagues
+from league.nights import services as nights
+from league.players import services as players
+from league.rounds import services as rounds
+
+host, client = Account.objects.create_superuser("host"), Client()
+client.force_login(host)
+league = leagues.create(settings=leagues.LeagueSettings.usual("Club"), organiser=host)
+set_up = replace(nights.SetUp.for_tonight(league), most_tables={tables})
+night = nights.create(league=league, set_up=set_up)
+names = parse_names(",".join(f"Player {{n}}" for n in range({players})))
+attendance.tick(night=night, players=players.add(league=league, names=names).new)
+rounds.start(round=rounds.propose_in_order(night=night))
+print(client.cookies["getaway_session"].value, night.get_absolute_url(), f"/tv/{{night.tv_token}}/")
+print(*(table.get_absolute_url() for table in night.tables.all()))
+"""
+
+
+class Addresses(NamedTuple):
+    host_session: str
+    night: str
+    tv: str
+    tables: list[str]
+
+
+@contextmanager
+def empty_site() -> Iterator[Site]:
+    """With DATABASE_URL, in a database of its own on that server."""
+    server, name = os.environ.get("DATABASE_URL"), f"getaway_{uuid4().hex}"
+    settings = {"REDIS_URL": os.environ.get("REDIS_URL", "")}
+    with ExitStack() as stack:
+        if server:
+            admin = stack.enter_context(psycopg.connect(server, autocommit=True))
+            admin.execute(f"CREATE DATABASE {name}")
+            stack.callback(admin.execute, f"DROP DATABASE {name} WITH (FORCE)")
+            settings["DATABASE_URL"] = urlsplit(server)._replace(path=name).geturl()
+        folder = stack.enter_context(TemporaryDirectory())
+        yield stack.enter_context(Site(Path(folder), **settings))
+
+
+def start_night(site: Site, *, tables: int, players: int) -> Addresses:
+    session, night, tv, *links = site.python(_SET_UP.format(tables=tables, players=players)).split()
+    return Addresses(session, night, tv, links)

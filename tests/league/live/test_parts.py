@@ -1,0 +1,164 @@
+"""Which parts of a live page fall behind after a change, and what fetching them brings."""
+
+import json
+import re
+
+import pytest
+from bs4 import BeautifulSoup
+from django.contrib.sessions.models import Session
+from django.core import signing
+from django.test import Client
+
+from league.attendance import services as attendance
+from league.live import table_page
+from league.models import Report
+from league.news import tickets
+from league.nights import services as nights
+from tests.league.helpers import Phone, edit_league, edit_player, lose, open_night
+
+pytestmark = pytest.mark.django_db
+
+
+class LivePage:
+    """Does as `live.js` does while it polls."""
+
+    def __init__(self, client, where):
+        self.client = client
+        self.url = where if isinstance(where, str) else where.get_absolute_url()
+        self.page = BeautifulSoup(client.get(self.url).text, "html.parser")
+
+    def poll(self):
+        held = [each["data-ticket"] for each in self.page.select("[data-ticket]")]
+        return self.client.get("/news/versions/", {"ticket": held})
+
+    def catch_up(self):
+        """Returns the parts that it had to fetch."""
+        latest, fetched = self.poll().json(), []
+        while part := next(filter(lambda each: _is_behind(each, latest), self._parts()), None):
+            name = part["data-part"]
+            assert name not in fetched
+            fetched.append(name)
+            answer = self.client.get(self.url, headers={"Live-Part": name})
+            for piece in BeautifulSoup(answer.text, "html.parser").select(f"[data-part={name}]"):
+                self.page.find(id=piece["id"]).replace_with(piece)
+            latest = self.poll().json()
+        return fetched
+
+    def is_as_if_reloaded(self):
+        fresh = LivePage(self.client, self.url)
+        return self.page.body.text.split() == fresh.page.body.text.split()
+
+    def _parts(self):
+        return self.page.select("[data-versions]")
+
+
+def _is_behind(part, latest):
+    return any(latest[name] != at for name, at in json.loads(part["data-versions"]).items())
+
+
+@pytest.fixture
+def night(family):
+    return open_night(family, "ABCD", "EFG", date=family["A"].league.tonight())
+
+
+def test_a_phone_fetches_only_the_parts_that_have_changed(client, night, family):
+    phone = LivePage(client, night.tables.first())
+    assert phone.catch_up() == []
+    Phone(night, table=2).tap("E")
+    assert phone.catch_up() == ["tonight"]
+    Phone(night, table=1).tap("A")
+    assert phone.catch_up() == ["pad", "tonight"]
+    attendance.arrive(night=night, players=[family["H"]])
+    assert phone.catch_up() == ["pad", "tonight", "places"]
+
+
+def test_the_host_fetches_only_the_buttons_that_have_changed(host_client, night, family):
+    host, table = LivePage(host_client, night), night.tables.last()
+    Phone(night, table=2).tap("E")
+    assert host.catch_up() == [f"pad-{table.pk}", "tonight"]
+    attendance.arrive(night=night, players=[family["H"]])
+    assert host.catch_up() == ["night"]
+
+
+@pytest.mark.parametrize("set_up", [{"ending": "losses", "loss_limit": 1}, {"format": "knockout"}])
+def test_every_live_page_ends_up_as_a_reload_would_show_it(family, league, host_client, set_up):
+    night = open_night(family, "ABCD", date=league.tonight(), deals_in_final=1, **set_up)
+    edit_league(league, is_public=True)
+    pages = [
+        LivePage(Client(), night.tables.get()),
+        LivePage(Client(), f"/tv/{night.tv_token}/"),
+        *(LivePage(who, where) for who in (Client(), host_client) for where in (night, league)),
+    ]
+    first, second = Phone(night), Phone(night)
+    for change in (
+        lambda: first.tap("A"),
+        lambda: second.answer(second.tap("B"), "same"),
+        lambda: edit_player(family["C"], name="Charu"),
+        lambda: edit_league(league, loser_word="donkey"),
+        lambda: attendance.leave(night=night, players=[family["D"]]),
+        lambda: nights.close(night=night, despite_waiting_taps=True),
+        lambda: nights.reopen(night=night),
+    ):
+        change()
+        for page in pages:
+            assert page.catch_up(), page.url
+            assert page.is_as_if_reloaded(), page.url
+
+
+def test_a_viewer_cannot_fetch_a_tables_buttons_as_a_part(client, league, night):
+    edit_league(league, is_public=True)
+    table = night.tables.first()
+    answer = client.get(night.get_absolute_url(), headers={"Live-Part": f"pad-{table.pk}"})
+    assert (answer.status_code, answer.text.strip()) == (200, "")
+
+
+def test_a_replaced_link_is_news_and_its_parts_are_refused(client, night):
+    table = night.tables.first()
+    phone = LivePage(client, table)
+    before = phone.poll().json()
+    nights.replace_table_link(table=table)
+    assert phone.poll().json() != before
+    assert client.get(phone.url, headers={"Live-Part": "pad"}).status_code == 404
+
+
+def test_only_a_fresh_ticket_of_ours_hears_anything(client, night, monkeypatch):
+    phone = LivePage(client, night.tables.first())
+    forged = signing.dumps([1, f"night:{night.pk}"])
+    assert client.get("/news/versions/", {"ticket": forged}).status_code == 403
+    assert phone.poll().status_code == 200
+    monkeypatch.setattr(tickets, "LASTS", -tickets.LASTS)
+    assert phone.poll().status_code == 403
+
+
+def test_a_tables_other_phones_share_the_first_ones_work(night, django_assert_num_queries):
+    Phone(night).tap("A")
+    url = night.tables.first().get_absolute_url()
+    Client().get(url, headers={"Live-Part": "pad"})
+    with django_assert_num_queries(2):
+        assert "Anu</bdi> was the loser" in Client().get(url, headers={"Live-Part": "pad"}).text
+
+
+def test_in_a_hall_a_table_sees_the_leaders_and_its_own(client, night, family, monkeypatch):
+    monkeypatch.setattr(table_page, "MOST_IN_FULL", 6)
+    monkeypatch.setattr(table_page, "LEADERS", 1)
+    lose(night, family, "AE")
+
+    def names(query):
+        rows = client.get(night.tables.last().get_absolute_url() + query).context["rows"]
+        return "".join(row.who.name[0] for row in rows)
+
+    assert (names(""), names("?everyone=1")) == ("BFGE", "BCDFGEA")
+
+
+def test_browsers_are_told_apart_with_no_session(night, family):
+    table = night.tables.first()
+    mine, theirs = Client(), Client()
+    theirs.get(table.get_absolute_url())
+    page = mine.get(table.get_absolute_url()).text
+    form = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)', page))
+    mine.post(f"{table.get_absolute_url()}reports/", form | {"loser": family["A"].pk})
+
+    assert Report.objects.get().status == "counted"
+    assert "Undo" in mine.get(table.get_absolute_url()).text
+    assert "Undo" not in theirs.get(table.get_absolute_url()).text
+    assert not Session.objects.exists()
