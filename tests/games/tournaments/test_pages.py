@@ -5,11 +5,12 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from engine import Record, replay
 from games.models import Tournament
-from games.queue import playing, workers
+from games.queue import workers
+from games.tournaments import services
 from league.models import Account
+from league.news import topics
 from tests.games.helpers import (
     FORM,
-    HTMX,
     NEW,
     bot_that,
     play_everything,
@@ -41,24 +42,25 @@ def test_the_page_says_when_no_worker_is_running(client):
     assertNotContains(client.get(url), "No worker is running")
 
 
-def test_a_poll_gets_nothing_until_there_is_progress(client, batches_of):
-    batches_of(1002)
-    workers.check_in("one")
-    url = tournament().get_absolute_url()
-    poll = f"{url}?v={client.get(url).context['version']}"
-    assert client.get(poll, headers=HTMX).status_code == 204
-    playing.play_next_batch()
-    assertContains(client.get(poll, headers=HTMX), "1,002 of 6,000 deals")
-    assertContains(client.get(poll, headers=HTMX), "deals a second")
+def test_progress_and_controls_are_news(client, django_capture_on_commit_callbacks):
+    made = tournament(deals=6)
+    seen = [topics.versions([topics.TOURNAMENTS])]
+    for change in (services.pause, services.resume, lambda made: play_everything()):
+        with django_capture_on_commit_callbacks(execute=True):
+            change(made)
+        seen.append(topics.versions([topics.TOURNAMENTS]))
+        assert seen[-1] not in seen[:-1]
+    part = client.get(made.get_absolute_url(), headers={"Live-Part": "progress"}).text
+    assert ("Final standings" in part, "<html" in part) == (True, False)
 
 
-def test_the_seed_is_hidden_and_the_page_polls_until_the_finish(client):
+def test_the_seed_is_hidden_and_the_page_listens_until_the_finish(client):
     made = tournament(seed=None)
     assertNotContains(client.get(made.get_absolute_url()), made.seed)
-    assertContains(client.get(made.get_absolute_url()), "hx-get")
+    assertContains(client.get(made.get_absolute_url()), "data-ticket")
     play_everything()
     assertContains(client.get(made.get_absolute_url()), made.seed)
-    assertNotContains(client.get(made.get_absolute_url()), "hx-get")
+    assertNotContains(client.get(made.get_absolute_url()), "data-ticket")
 
 
 def test_only_a_close_result_is_too_close_to_call(client):

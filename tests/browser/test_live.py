@@ -1,0 +1,149 @@
+"""How open pages keep up: by a stream if they can, and whatever gets in its way."""
+
+import os
+import signal
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import steps
+from tests.browser.steps import press
+from tests.site import wait_until
+
+PLAYERS = ["Anu", "Meera", "Ravi"]
+
+
+def start(site, new_device, *options):
+    """Returns the server, the host's page, and the table's and the TV's addresses."""
+    server, host = steps.serve(site, "--workers", 0, *options), new_device()
+    steps.become_organiser(host, site)
+    steps.start_league(host, PLAYERS)
+    steps.start_night(host, PLAYERS)
+    press(host, "Phones and TV")
+    links = [host.get_by_label(label).input_value() for label in ("Table 1", "The TV’s link")]
+    host.go_back()
+    return server, host, *links
+
+
+def watching(page, address):
+    page.asked = []
+    page.on("request", lambda request: page.asked.append(request.url.split("?")[0]))
+    page.goto(address)
+    return page
+
+
+def polls(page):
+    return sum(address.endswith("/news/versions/") for address in page.asked)
+
+
+def test_a_tap_reaches_every_page_with_no_polling(either_site, new_device):
+    _, host, table, tv = start(either_site, new_device)
+    phone, screen = watching(new_device(), table), watching(new_device(), tv)
+    league = host.context.new_page()
+    watching(league, host.url.split("nights/")[0])
+    press(host, "Ravi")
+    expect(phone.locator(".saved")).to_contain_text("Ravi was the loser")
+    expect(phone.locator("#announcer")).to_contain_text("Ravi lost")
+    expect(screen.locator(".tv-last")).to_contain_text("Ravi")
+    expect(league.locator("main")).to_contain_text("1 deal")
+
+    league.get_by_text("How is this ranked?").first.click()
+    press(host, "Anu")
+    expect(league.locator("main")).to_contain_text("2 deals")
+    expect(league.get_by_text("picked out of a hat")).to_be_visible()
+    assert list(map(polls, (phone, screen, league))) == [0, 0, 0]
+
+
+def test_a_page_that_cannot_open_a_stream_polls_and_goes_back_to_it_later(site, new_device):
+    _, host, table, _ = start(site, new_device)
+    phone = new_device()
+    phone.route("**/news/?*", lambda route: route.abort())
+    watching(phone, table)
+    press(host, "Ravi")
+    expect(phone.locator(".saved")).to_contain_text("Ravi was the loser")
+    expect(phone.locator("#offline")).to_be_hidden()
+    assert polls(phone)
+
+    phone.unroute_all()
+    with phone.expect_response(lambda answer: "/news/?" in answer.url and answer.ok):
+        pass
+
+
+def test_a_page_says_when_it_is_not_connected_and_catches_up(site, new_device):
+    server, _, table, _ = start(site, new_device)
+    phone = watching(new_device(), table)
+    server.terminate()
+    server.wait()
+    expect(phone.locator("#offline")).to_contain_text("Not connected")
+    expect(phone.locator("#offline")).to_be_visible()
+
+    site.python(
+        "from league.players import services as s;"
+        "s.update(player=Player.objects.first(), details=s.PlayerDetails(name='Anupama'))"
+    )
+    steps.serve(site, "--workers", 0)
+    expect(phone.get_by_role("button", name="Anupama")).to_be_visible()
+    expect(phone.locator("#offline")).to_be_hidden()
+
+
+def test_a_phone_that_slept_had_no_stream_and_catches_up(site, new_device):
+    _, host, table, _ = start(site, new_device)
+    phone = new_device()
+    phone.add_init_script(
+        """window.streams = [];
+        window.EventSource = class extends EventSource {
+          constructor(address) { super(address); streams.push(this); }
+        };"""
+    )
+    phone.goto(table)
+
+    def set_hidden(value):
+        return phone.evaluate(
+            """(value) => {
+              Object.defineProperty(document, "hidden", { value, configurable: true });
+              document.dispatchEvent(new Event("visibilitychange"));
+              return streams.filter((stream) => stream.readyState !== EventSource.CLOSED).length;
+            }""",
+            value,
+        )
+
+    assert set_hidden(True) == 0
+    press(host, "Ravi")
+    expect(host.locator(".saved")).to_be_visible()
+    assert not phone.locator(".saved").count()
+    assert set_hidden(False) == 1
+    expect(phone.locator(".saved")).to_contain_text("Ravi was the loser")
+
+
+@pytest.mark.parametrize("moment", ["before it is sent", "while it is answered"])
+def test_killing_a_site_process_loses_no_tap_and_no_page_misses_one(
+    either_site, new_device, moment
+):
+    server, host, table, tv = start(either_site, new_device, "--processes", 2)
+    tapper, other, screen = (watching(new_device(), where) for where in (table, table, tv))
+
+    def serving():
+        children = psutil.Process(server.pid).children()
+        return [each for each in children if each.status() != "zombie" and "site" in each.cmdline()]
+
+    def holds_a_connection(process):
+        return any(
+            each.status == "ESTABLISHED" and each.laddr.port == either_site.port
+            for each in process.net_connections()
+        )
+
+    for played, loser in enumerate(PLAYERS, 1):
+        victim = wait_until(lambda: next(filter(holds_a_connection, serving()), None), "a process")
+        # Stopped, it takes the tap in but never answers.
+        os.kill(victim.pid, signal.SIGKILL if moment == "before it is sent" else signal.SIGSTOP)
+        press(tapper, loser)
+        if moment == "while it is answered":
+            os.kill(victim.pid, signal.SIGKILL)
+        for page in (tapper, other, host):
+            expect(page.locator(".pad")).to_contain_text(f"{played} played")
+        expect(screen.locator(".tv-last")).to_contain_text(loser)
+
+    expect(tapper.locator("#outbox")).to_be_empty()
+    assert either_site.query("SELECT count(*) FROM league_deal") == [(len(PLAYERS),)]
+    wait_until(lambda: len(serving()) == 2, "both processes to be back")
