@@ -19,20 +19,22 @@ class Application:
         django: Any = get_wsgi_application()
         self.streams, self._proxy = Streams(), Proxy()
         self._pages: Any = WSGIMiddleware(django, workers=THREADS)
-        # A table's phones all ask at once. In a queue of their own, the first does the work for
-        # the rest, and none waits behind a slow page or a lock.
-        self._pads: Any = WSGIMiddleware(django, workers=1)
+        # Many phones ask for these parts at once. In a queue of their own, the first does the work
+        # for the rest, and none waits behind a slow page or a lock.
+        self._parts: dict[str, Any] = {
+            name: WSGIMiddleware(django, workers=1) for name in ("pad", "tonight")
+        }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._proxy.identify_visitor(scope)
         if scope["path"] == STREAM_PATH:
             await self.streams.serve(scope, receive, send)
             return
-        is_pad = scope["method"] == "GET" and header(scope, b"live-part").startswith("pad")
+        part = header(scope, b"live-part").partition("-")[0] if scope["method"] == "GET" else ""
         # Read here, so that a slow phone holds no thread.
         with SpooledTemporaryFile(guards.MAX_REQUEST_BYTES) as body:
             if await _read(scope, receive, body):
-                await (self._pads if is_pad else self._pages)(scope, _from_file(body), send)
+                await self._parts.get(part, self._pages)(scope, _from_file(body), send)
 
 
 async def _read(scope: Scope, receive: Receive, body: IO[bytes]) -> bool:

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from itertools import islice
+from typing import NamedTuple
 
 from django.db import close_old_connections
 
@@ -13,10 +15,16 @@ from league.news import topics
 from league.news.tickets import Urgency
 from league.news.topics import Versions
 
-# Everyone who is told fetches, so a topic with more listeners than this tells them in turn, at
-# so many a second.
+
+class Pace(NamedTuple):
+    listeners: int
+    seconds: float
+
+
+# Everyone who is told fetches, so a topic with more listeners than this tells them in turn. Those
+# told together find the same version, and share the work for it.
 MOST_AT_ONCE = 40
-PACE = {Urgency.USUAL: 100, Urgency.CALM: 15}
+PACE = {Urgency.USUAL: Pace(5, 0.05), Urgency.CALM: Pace(12, 1)}
 
 
 class Listener:
@@ -71,11 +79,11 @@ class Hub:
                 self._pacers[urgency] = asyncio.create_task(self._tell_in_turn(urgency))
 
     async def _tell_in_turn(self, urgency: Urgency) -> None:
-        queue = self._queues[urgency]
+        queue, pace = self._queues[urgency], PACE[urgency]
         while queue:
-            listener = next(iter(queue))
-            self._tell(listener, queue.pop(listener))
-            await asyncio.sleep(1 / PACE[urgency])
+            for listener in list(islice(queue, pace.listeners)):
+                self._tell(listener, queue.pop(listener))
+            await asyncio.sleep(pace.seconds)
 
     def _tell(self, listener: Listener, names: Collection[str]) -> None:
         listener.news |= {name: self._versions[name] for name in names}

@@ -53,6 +53,7 @@ class TableState:
 class Sitting(NamedTuple):
     table: Table
     seated: list[Player]
+    has_latecomer: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +166,14 @@ def tables_of(round: Round) -> list[TableState]:
 
 def sittings(round: Round) -> list[Sitting]:
     rows = seats.by_table(round).items()
-    return [Sitting(table, [seat.player for seat in row]) for table, row in rows]
+    return [
+        Sitting(
+            table,
+            [seat.player for seat in row],
+            any(seat.arrived_after is not None for seat in row),
+        )
+        for table, row in rows
+    ]
 
 
 def sitting_out(round: Round) -> list[Player]:
@@ -174,7 +182,8 @@ def sitting_out(round: Round) -> list[Player]:
 
 def states(round: Round, sittings: Sequence[Sitting]) -> list[TableState]:
     tables = [each.table.pk for each in sittings]
-    waiting = set(seats.waiting(round).filter(table__in=tables).values_list("player", flat=True))
+    has_latecomer = any(each.has_latecomer for each in sittings)
+    waiting = set(seats.waiting(round).values_list("player", flat=True) if has_latecomer else ())
     played = defaultdict(list)
     deals = round.deals.counted().filter(table__in=tables).values_list("table", "pk")
     for table_id, pk in deals:
@@ -192,5 +201,5 @@ def states(round: Round, sittings: Sequence[Sitting]) -> list[TableState]:
             played=len(played[table.pk]),
             last_deal=last_at.get(table.pk),
         )
-        for table, seated in sittings
+        for table, seated, _ in sittings
     ]

@@ -21,8 +21,11 @@ def by_table(round: Round) -> dict[Table, list[Seat]]:
 
 def in_play(round: Round, table: Table) -> list[Player]:
     """The players of the deal under way, in the order of play."""
-    seats = round.seats.filter(~is_waiting(), table=table)
-    return [seat.player for seat in seats.select_related("player")]
+    row = list(round.seats.filter(table=table).select_related("player"))
+    # Every tap asks this, and few tables have had a latecomer.
+    has_latecomer = any(seat.arrived_after is not None for seat in row)
+    joining = set(waiting(round)) if has_latecomer else set()
+    return [seat.player for seat in row if seat not in joining]
 
 
 def waiting(round: Round) -> QuerySet[Seat]:

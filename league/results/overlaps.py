@@ -10,14 +10,18 @@ from league.models.results import DealQuerySet
 TOO_SOON = timedelta(minutes=1)
 
 
-def suspect(report: Report) -> Deal | None:
+def suspect(report: Report, its_phones_taps: Sequence[Report]) -> Deal | None:
     """Another phone's deal that this one had not seen, or the latest if it is still in mind."""
-    if unseen := _unseen(report):
-        return _likeliest(unseen, report)
     latest, lately = _played(report).last(), report.received_at - TOO_SOON
     if latest is None:
         return None
-    own_taps = list(report.of_the_same_phone().filter(deal=latest))
+    if (latest.number or 0) > report.last_seen:
+        accounts = (*Report.VOUCHING, Report.Status.DISPUTED)
+        accounted_for = [tap.deal_id for tap in its_phones_taps if tap.status in accounts]
+        later = _played(report).filter(number__gt=report.last_seen)
+        if unseen := [deal for deal in later if deal.pk not in accounted_for]:
+            return _likeliest(unseen, report)
+    own_taps = [tap for tap in its_phones_taps if tap.deal_id == latest.pk]
     if any(tap.status in Report.VOUCHING for tap in own_taps):
         return None
     had_second_thoughts = any(
@@ -52,11 +56,3 @@ def _likeliest(deals: Sequence[Deal], report: Report) -> Deal:
 
 def _played(report: Report) -> DealQuerySet:
     return report.table.deals.counted().filter(round=report.round)
-
-
-def _unseen(report: Report) -> list[Deal]:
-    accounts = report.of_the_same_phone().filter(
-        status__in=[*Report.VOUCHING, Report.Status.DISPUTED], deal__isnull=False
-    )
-    later = _played(report).filter(number__gt=report.last_seen)
-    return list(later.exclude(pk__in=accounts.values("deal")))

@@ -190,11 +190,12 @@ def _decide_again(waiting: Iterable[Report]) -> None:
 
 def _decide(report: Report, by: Account | None) -> None:
     # Which deal a tap may repeat depends on the answers for the taps before it.
-    unanswered = report.of_the_same_phone().waiting().exclude(status=Status.DISPUTED)
-    if unanswered.filter(received_at__lt=report.received_at).exists():
+    taps = list(report.of_the_same_phone())
+    answered = (*Report.SETTLED, Status.DISPUTED)
+    if any(tap.status not in answered and tap.received_at < report.received_at for tap in taps):
         _mark(report, Status.QUEUED)
         return
-    report.deal = overlaps.suspect(report)
+    report.deal = overlaps.suspect(report, taps)
     if report.deal:
         _mark(report, Status.LATE if report.table.night.is_closed else Status.OVERLAPS)
     else:

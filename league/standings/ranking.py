@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import groupby
 from math import ceil
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from statistics import median
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -67,15 +68,17 @@ def ranked(
 ) -> list[Standing[Who]]:
     """Lowest measure first. Equals share a rank; those with too few deals follow, unranked."""
 
-    def order(row: Standing[Who]) -> tuple[Any, ...]:
-        return row.deals < fewest_deals, not row.deals, measure(row), str(row.who).casefold()
-
+    measured = [(measure(row), row) for row in standings]
+    # Fractions are slow to compare, and many are equal.
+    levels = {value: n for n, value in enumerate(sorted({value for value, _ in measured}))}
+    keyed = [
+        ((row.deals < fewest_deals, not row.deals, levels[value]), str(row.who).casefold(), row)
+        for value, row in measured
+    ]
     rows: list[Standing[Who]] = []
-    for place, row in enumerate(sorted(standings, key=order), 1):
-        if row.deals >= fewest_deals:
-            is_tied = rows and measure(rows[-1]) == measure(row)
-            row = replace(row, rank=rows[-1].rank if is_tied else place)
-        rows.append(row)
+    for (has_too_few, *_), level in groupby(sorted(keyed, key=itemgetter(0, 1)), itemgetter(0)):
+        rank = len(rows) + 1
+        rows += [row if has_too_few else replace(row, rank=rank) for *_, row in level]
     return rows
 
 

@@ -5,7 +5,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from engine import Record, replay
 from games.models import Tournament
-from games.queue import workers
+from games.queue import playing, workers
 from games.tournaments import services
 from league.models import Account
 from league.news import topics
@@ -40,6 +40,16 @@ def test_the_page_says_when_no_worker_is_running(client):
     assertContains(client.get(url), "No worker is running")
     workers.check_in("one")
     assertNotContains(client.get(url), "No worker is running")
+
+
+def test_the_live_part_shows_progress(client, batches_of):
+    batches_of(1002)
+    workers.check_in("one")
+    url = tournament().get_absolute_url()
+    playing.play_next_batch()
+    part = client.get(url, headers={"Live-Part": "progress"})
+    assertContains(part, "1,002 of 6,000 deals")
+    assertContains(part, "deals a second")
 
 
 def test_progress_and_controls_are_news(client, django_capture_on_commit_callbacks):

@@ -19,7 +19,7 @@ def no_database(monkeypatch):
 
 def test_a_crowd_is_told_in_turn_and_only_of_the_latest_but_the_tv_at_once(monkeypatch):
     monkeypatch.setattr(hub, "MOST_AT_ONCE", 3)
-    monkeypatch.setitem(hub.PACE, Urgency.CALM, 1000)
+    monkeypatch.setitem(hub.PACE, Urgency.CALM, hub.Pace(2, 0.001))
 
     async def night():
         news = hub.Hub()
@@ -34,7 +34,7 @@ def test_a_crowd_is_told_in_turn_and_only_of_the_latest_but_the_tv_at_once(monke
             news.publish({"night": "newer"})
             assert (tv.news, phones[0].news) == ({"night": "newer"}, {"night": "old"})
             await asyncio.sleep(0)
-            assert sum(phone.has_news.is_set() for phone in phones) == 1
+            assert sum(phone.has_news.is_set() for phone in phones) == 2
             await asyncio.gather(*(phone.has_news.wait() for phone in phones))
             assert [phone.news for phone in phones] == [{"night": "newer"}] * 5
 
