@@ -1,6 +1,8 @@
 """The product works away from its checkout. Its dependencies are borrowed, to stay offline."""
 
+import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -50,16 +52,67 @@ def test_an_installed_demo_serves_styled_pages_and_finishes_a_tournament(package
         wait_until(lambda: "Final standings" in site.get("/tournaments/1/"), "the tournament")
 
 
-def test_run_installs_the_requirements_again_only_when_they_change(tmp_path):
+@pytest.fixture
+def checkout(tmp_path):
     shutil.copy(ROOT / "run", tmp_path)
-    (tmp_path / "manage.py").write_text("import sys; print(sys.prefix, sys.argv[1:])")
-    requirements = tmp_path / "requirements.txt"
-    requirements.write_text("# nothing\n")
-    command = [sys.executable, tmp_path / "run", "demo", "--port", "1"]
+    for name in ("manage.py", "tests.py"):
+        (tmp_path / name).write_text("import sys; print(sys.prefix, sys.argv[1:])")
+    for name in ("requirements.txt", "requirements-test.txt"):
+        (tmp_path / name).write_text("# nothing\n")
+    return tmp_path
 
-    first, second = run(*command), run(*command)
-    requirements.write_text("# still nothing\n")
-    third = run(*command)
 
-    assert first.stdout == f"{tmp_path / '.venv'} ['demo', '--port', '1']\n"
-    assert ["Installing" in each.stderr for each in (first, second, third)] == [True, False, True]
+@pytest.fixture(params=["pip", "uv"])
+def launch(request, checkout):
+    path = Path(sys.executable).parent if request.param == "uv" else checkout
+    offline = {"PATH": str(path), "PIP_NO_INDEX": "1", "UV_OFFLINE": "1", "UV_NO_CACHE": "1"}
+    command = [sys.executable, checkout / "run"]
+    return lambda *arguments: subprocess.run(
+        [*command, *arguments], env=os.environ | offline, capture_output=True, text=True
+    )
+
+
+def test_run_installs_what_is_needed_and_again_only_when_it_changes(checkout, launch):
+    runs = [launch("demo", "--port", "1"), launch("demo"), launch("test"), launch("test")]
+    (checkout / "requirements.txt").write_text("# still nothing\n")
+    runs.append(launch("demo"))
+
+    assert runs[0].stdout == f"{checkout / '.venv'} ['demo', '--port', '1']\n"
+    installed = [re.findall(r"Installing (requirements\S*)", each.stderr) for each in runs]
+    assert installed == [
+        ["requirements.txt"],
+        [],
+        ["requirements-test.txt"],
+        [],
+        ["requirements.txt"],
+    ]
+
+
+def test_run_does_not_blame_the_network_for_a_missing_wheel(checkout, launch):
+    (checkout / "requirements.txt").write_text("--no-index\nnumba==0.68.1\n")
+    result = launch("demo")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "A package has no build for Python" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("said", "cause"),
+    [
+        ("OSError: [Errno 28] No space left on device", "disk is full"),
+        ("NewConnectionError(…)\nNo matching distribution found for amqp", "Check the network"),
+        ("connection broken by SSLError: CERTIFICATE_VERIFY_FAILED", "certificate"),
+        ("Something new", "lines above"),
+    ],
+)
+def test_run_names_the_cause_of_a_failed_install(said, cause):
+    assert cause in runpy.run_path(str(ROOT / "run"))["cause_of"](said)
+
+
+def test_the_tests_run_on_the_sites_own_versions_and_no_lock_names_an_index():
+    site, tests = (
+        (ROOT / name).read_text() for name in ("requirements.txt", "requirements-test.txt")
+    )
+    pins = [set(re.findall(r"(?m)^[\w-]+==\S+", each)) for each in (site, tests)]
+    assert pins[0] < pins[1]
+    assert "pytest" not in site
+    assert "://" not in site + tests
