@@ -1,24 +1,50 @@
 """What the clock does every few seconds. It is safe to run twice at once."""
 
+from functools import cache
+from typing import Any
+
+from django.db import connection
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from games.bots import ladder
-from games.models import Batch, Tournament, Worker
-from games.queue import clock, leases
+from games.models import Batch, Schedule, Tournament, Worker
+from games.queue import leases
 from games.queue.waking import ANY_WORKER, SANDBOX_WORKERS, wake
 from games.schedules import services as schedules
 
 
 def sweep() -> None:
     """Start what is due, free what has expired, and make up for lost messages."""
-    clock.check_in()
-    Tournament.objects.filter(status=Tournament.Status.SCHEDULED, due_at__lte=Now()).update(
-        status=Tournament.Status.QUEUED
-    )
+    if _is_all_quiet():
+        return
+    if _due_tournaments().exists():
+        _due_tournaments().update(status=Tournament.Status.QUEUED)
     schedules.start_those_due()
-    ladder.queue_the_untested()
     leases.free_the_expired()
     for worker in Worker.objects.alive():
         busy = Batch.objects.filter(state=Batch.State.LEASED, worker=worker.name).count()
         if busy < worker.processes and leases.claimable_by(worker).exists():
             wake(ANY_WORKER if worker.sandbox_obstacle else SANDBOX_WORKERS)
+
+
+def _due_tournaments() -> QuerySet[Tournament]:
+    return Tournament.objects.filter(status=Tournament.Status.SCHEDULED, due_at__lte=Now())
+
+
+def _is_all_quiet() -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(*_query_for_work())
+        return not cursor.fetchall()
+
+
+@cache
+def _query_for_work() -> tuple[str, tuple[Any, ...]]:
+    """Built once, because building it costs an idle site far more than running it."""
+    signs = [
+        _due_tournaments(),
+        Tournament.objects.under_way(),
+        Schedule.objects.filter(is_paused=False, due_at__lte=Now()),
+        Batch.objects.filter(state=Batch.State.LEASED),
+    ]
+    first, *others = (rows.order_by().values("pk") for rows in signs)
+    return first.union(*others, all=True)[:1].query.sql_with_params()

@@ -1,6 +1,10 @@
-"""The standing ladder: every version of every bot, alone among three `steady`."""
+"""The standing ladder: every version of every bot, alone among three `steady`.
+
+Testing the built-in bots takes minutes of a core, so it waits until someone looks at the ladder.
+"""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import zip_longest
@@ -14,6 +18,7 @@ from games.models import Bot, Entry, Tournament
 from games.statistics.analysis import Interval, difference, wilson
 from games.tournaments import services as tournaments
 from games.tournaments.plans import Plan
+from league.common.errors import Refusal
 from league.standings import Standing, ranked
 
 DEALS = 4000
@@ -51,6 +56,7 @@ def _rate_and_interval(standing: Standing[Bot]) -> tuple[float, Interval]:
 
 
 def test_of(bot: Bot) -> Tournament | None:
+    queue_the_untested()
     return Tournament.objects.ladder_tests().testing(bot).light().first()
 
 
@@ -69,7 +75,8 @@ def queue_the_untested() -> None:
     """Built-in bots, bots back from retirement, and any whose test the operator has deleted."""
     tested = _challengers().values("bot")
     for bot in roster.every_version().filter(is_retired=False).exclude(pk__in=tested):
-        with transaction.atomic():
+        # Its author may have too much queued already.
+        with suppress(Refusal), transaction.atomic():
             list(Bot.objects.filter(pk=bot.pk).select_for_update().values("pk"))
             if not tested.filter(bot=bot).exists():
                 queue(bot)
@@ -77,6 +84,7 @@ def queue_the_untested() -> None:
 
 def rungs() -> list[Rung]:
     """Best first. Those whose test has not finished follow, unranked."""
+    queue_the_untested()
     challengers = _challengers().select_related("tournament")
     light = challengers.defer("tournament__orders", "tournament__tally")
     entries = {entry.bot_id: entry for entry in light}

@@ -1,13 +1,12 @@
 from games.models.bots import Bot
 from games.models.tournaments import Contest, Entry, Replay, Schedule, Tournament
-from games.models.work import Batch, Heartbeat, Worker
+from games.models.work import Batch, Worker
 
 __all__ = [
     "Batch",
     "Bot",
     "Contest",
     "Entry",
-    "Heartbeat",
     "Replay",
     "Schedule",
     "Tournament",

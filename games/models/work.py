@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.db.models.functions import Now
 
+from games import presence
 from games.models.tournaments import Tournament
 
 
@@ -45,13 +46,15 @@ class Batch(models.Model):
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> "WorkerQuerySet":
-        return self.filter(alive_until__gte=Now())
+        running = presence.among(self.values_list("name", flat=True))
+        return self.filter(Q(name__in=running) | Q(alive_until__gt=Now()))
 
 
 class Worker(models.Model):
     """What a worker last said of itself."""
 
     name = models.CharField(max_length=300, unique=True)
+    # While it starts, it is taken on trust. After that, its `Presence` shows that it runs.
     alive_until = models.DateTimeField()
     release = models.CharField(max_length=40, blank=True)
     processes = models.PositiveIntegerField(default=1)
@@ -61,16 +64,6 @@ class Worker(models.Model):
     missing_programs = models.JSONField(default=list)
 
     objects = WorkerQuerySet.as_manager()
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class Heartbeat(models.Model):
-    """When the clock last swept."""
-
-    name = models.CharField(max_length=20, primary_key=True)
-    at = models.DateTimeField()
 
     def __str__(self) -> str:
         return self.name

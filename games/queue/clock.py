@@ -2,17 +2,11 @@
 
 from datetime import timedelta
 
-from django.db.models.functions import Now
-
-from games.models import Heartbeat
+from games import presence
 
 SWEEP_EVERY = timedelta(seconds=2)
-_NAME = "clock"
-
-
-def check_in() -> None:
-    Heartbeat.objects.update_or_create(name=_NAME, defaults={"at": Now()})
+NAME = "clock"
 
 
 def is_running() -> bool:
-    return Heartbeat.objects.filter(name=_NAME, at__gt=Now() - 10 * SWEEP_EVERY).exists()
+    return bool(presence.among([NAME]))

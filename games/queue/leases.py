@@ -22,7 +22,7 @@ REST_AFTER_A_FAILURE = timedelta(seconds=2)
 
 def claimable_by(worker: Worker) -> TournamentQuerySet:
     waiting = Batch.objects.filter(tournament=OuterRef("pk"), state=Batch.State.WAITING)
-    is_rested = Q(rests_until=None) | Q(rests_until__lte=Now())
+    is_rested = Q(rests_until=None) | _is_over("rests_until", REST_AFTER_A_FAILURE)
     return workers.playable_by(
         worker, Tournament.objects.under_way().filter(is_rested, Exists(waiting))
     )
@@ -57,7 +57,7 @@ def give_back(batch: Batch, *, error: str) -> None:
 
 
 def free_the_expired() -> None:
-    expired = Batch.objects.filter(state=Batch.State.LEASED, lease_ends_at__lt=Now())
+    expired = Batch.objects.filter(_is_over("lease_ends_at", LEASE), state=Batch.State.LEASED)
     for batch in expired.all():
         with transaction.atomic():
             locked(Tournament.objects.filter(pk=batch.tournament_id).light())
@@ -84,6 +84,11 @@ def charge(tournament: Tournament, seconds: float, now: datetime) -> None:
             worker_time.LADDER_HANDICAP * Tournament.objects.ladder_tests().under_way().count()
         )
     tournament.load, tournament.load_at = max(_load(tournament, now) + seconds, 0), now
+
+
+def _is_over(end: str, length: timedelta) -> Q:
+    """An end that is too far off was set before the clock went back, and might be hours away."""
+    return Q(**{f"{end}__lte": Now()}) | Q(**{f"{end}__gt": Now() + 2 * length})
 
 
 def _load(tournament: Tournament, now: datetime) -> float:

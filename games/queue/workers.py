@@ -10,10 +10,11 @@ from django.db.models import Q
 from django.db.models.functions import Now
 
 from engine.outside import limits, sandbox
+from games import presence
 from games.models import Bot, Entry, Worker
 from games.models.tournaments import TournamentQuerySet
 
-CHECK_IN_EVERY = timedelta(seconds=5)
+REVIEW_EVERY = timedelta(seconds=5)
 TIME_TO_START = timedelta(seconds=90)
 
 
@@ -37,14 +38,15 @@ def is_installed(command: list[str], folder: str) -> bool:
 
 
 def check_in(
-    name: str, *, processes: int = 1, release: str = "", valid_for: timedelta = 3 * CHECK_IN_EVERY
+    name: str, *, processes: int = 1, release: str = "", trusted_for: timedelta = TIME_TO_START
 ) -> None:
+    for gone in Worker.objects.exclude(pk__in=Worker.objects.alive()).exclude(name=name):
+        check_out(gone.name)
     worker = this_machine(name)
-    Worker.objects.filter(alive_until__lt=Now()).delete()
     Worker.objects.update_or_create(
         name=name,
         defaults={
-            "alive_until": Now() + valid_for,
+            "alive_until": Now() + trusted_for,
             "processes": processes,
             "release": release,
             "sandbox_obstacle": worker.sandbox_obstacle,
@@ -53,8 +55,15 @@ def check_in(
     )
 
 
+def is_up_to_date(name: str) -> bool:
+    """Programs come and go, and a row is lost to a restore or while its worker is cut off."""
+    stored = Worker.objects.filter(name=name).values_list("missing_programs", flat=True)
+    return list(stored) == [this_machine(name).missing_programs]
+
+
 def check_out(name: str) -> None:
     Worker.objects.filter(name=name).delete()
+    presence.forget(name)
 
 
 def playable_by(worker: Worker, tournaments: TournamentQuerySet) -> TournamentQuerySet:

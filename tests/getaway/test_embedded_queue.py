@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty
 
 import pytest
@@ -41,3 +42,34 @@ def test_a_message_left_empty_by_a_power_cut_is_passed_over(folder):
     (folder / "0-cut-short.json").touch()
     assert take_all() == [1]
     assert list(folder.iterdir()) == []
+
+
+def refuse(monkeypatch, method, times):
+    """As Windows does, while another program has the file open."""
+    real, refusals = getattr(Path, method), iter(range(times))
+
+    def attempt(*arguments):
+        if next(refusals, None) is not None:
+            raise PermissionError
+        return real(*arguments)
+
+    monkeypatch.setattr(Path, method, attempt)
+
+
+def test_a_refused_rename_is_tried_again(monkeypatch):
+    refuse(monkeypatch, "rename", 2)
+    put(1)
+    assert take_all() == [1]
+
+
+def test_a_rename_that_stays_refused_leaves_no_draft(monkeypatch, folder):
+    refuse(monkeypatch, "rename", 1000)
+    with pytest.raises(PermissionError):
+        put(1)
+    assert list(folder.iterdir()) == []
+
+
+def test_a_message_that_cannot_be_deleted_is_left_for_the_next_look(monkeypatch):
+    put(1)
+    refuse(monkeypatch, "unlink", 1)
+    assert (take_all(), take_all()) == ([], [1])
