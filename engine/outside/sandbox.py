@@ -25,6 +25,13 @@ _HOST = (
     "from engine.outside.python_bot import main; main('/bot.py')"
 )
 
+_SIGNS_OF_APPARMOR = ("Failed RTM_NEWADDR", "setting up uid map: Permission denied")
+_APPARMOR_CURE = (
+    ". On Ubuntu 24.04, AppArmor does this. Run “sudo apt install apparmor-profiles”, copy "
+    "/usr/share/apparmor/extra-profiles/bwrap-userns-restrict into /etc/apparmor.d, run "
+    "“sudo systemctl reload apparmor”, and start Getaway again."
+)
+
 # For each processor: its audit number, and the system calls that would escape the limits. They make
 # processes, threads and sessions, or hold memory outside the address space.
 _FORBIDDEN = {
@@ -56,7 +63,8 @@ def start(source: str, *, hidden: Sequence[Path] = ()) -> Process:
         process.wait_for(READY)
     except (Fault, HostError):
         complaint = process.stop(politely=False).strip() or "it did not answer"
-        raise HostError(f"The sandbox would not start: {complaint}") from None
+        cure = _APPARMOR_CURE if any(sign in complaint for sign in _SIGNS_OF_APPARMOR) else ""
+        raise HostError(f"The sandbox would not start: {complaint}{cure}") from None
     return process
 
 
