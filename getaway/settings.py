@@ -27,12 +27,18 @@ REDIS_URL = _url("REDIS_URL", "redis", "rediss")
 SITE_URL = _url("GETAWAY_URL", "http", "https").rstrip("/")
 # The proxies that may say who the visitor is: addresses, networks or host names, or * for any.
 PROXY = os.environ.get("GETAWAY_PROXY", "").strip()
+# Not for people to set: with --lan and no GETAWAY_URL, `serve` tells its processes so.
+IS_AT_HOME = bool(os.environ.get("GETAWAY_IS_AT_HOME"))
+# What the computer is then announced as, before ".local", or "off".
+LOCAL_NAME = os.environ.get("GETAWAY_LOCAL_NAME", "").strip().lower() or "getaway"
+KEEPS_AWAKE = environ.Env().bool("GETAWAY_KEEP_AWAKE", default=True)
 IS_HTTPS = SITE_URL.startswith("https:")
 
 DEBUG = environ.Env().bool("GETAWAY_DEBUG", default=False)
 # Lazy, so that commands with no use for a data folder do not make one.
 SECRET_KEY = os.environ.get("GETAWAY_SECRET_KEY") or lazy(data_folder.secret_key, str)()
-ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
+# At home, phones may know this machine by any address or name.
+ALLOWED_HOSTS = ["*"] if IS_AT_HOME else [".localhost", "127.0.0.1", "[::1]"]
 if SITE_URL:
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [SITE_URL]

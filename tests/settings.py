@@ -4,6 +4,7 @@ import os
 from tempfile import TemporaryDirectory
 
 from tests.needs import POSTGRES_URL
+from tests.site import QUIET_AT_HOME
 
 _scratch = TemporaryDirectory(prefix="getaway-tests-")
 for _name in [name for name in os.environ if name.startswith("GETAWAY_")]:
@@ -12,6 +13,7 @@ os.environ.update(
     GETAWAY_DATA=_scratch.name,
     DATABASE_URL=POSTGRES_URL if os.environ.get("TEST_ON_POSTGRES") else "",
     REDIS_URL="",
+    **QUIET_AT_HOME,
 )
 
 from getaway.settings import *  # noqa: E402, F403

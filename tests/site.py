@@ -16,6 +16,8 @@ import requests
 
 ROOT = Path(__file__).parents[1]
 PATIENCE = 120
+# No test may announce a name on the real network, or change how the real computer sleeps.
+QUIET_AT_HOME = {"GETAWAY_LOCAL_NAME": "off", "GETAWAY_KEEP_AWAKE": "off"}
 
 
 def wait_until(condition, what):
@@ -36,7 +38,7 @@ class Site:
         self.folder, self.program = folder, list(program)
         self.data = folder / "data"
         self.environment = os.environ | {"GETAWAY_DATA": str(self.data), "DATABASE_URL": ""}
-        self.environment |= environment
+        self.environment |= QUIET_AT_HOME | environment
         self.port = free_port()
         self.address = f"http://127.0.0.1:{self.port}"
         self._started = []

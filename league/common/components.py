@@ -9,7 +9,7 @@ from django.template import Context
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from league.common import names, rulebook
+from league.common import home_network, names, rulebook
 from league.common.responses import absolute
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ register = template.Library()
 register.filter("in_words", names.in_words)
 register.filter("abridged", names.abridged)
 register.filter("rules_summary", rulebook.summary)
+register.simple_tag(home_network.current, name="whereabouts")
 
 
 class Competitor(Protocol):

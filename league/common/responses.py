@@ -11,6 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render, resolve_url
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 
+from league.common import home_network
 from league.common.errors import Refusal
 
 if TYPE_CHECKING:
@@ -40,7 +41,8 @@ def download(content: bytes | str, *, name: str, content_type: str) -> HttpRespo
 
 def absolute(request: HttpRequest, path: str) -> str:
     """An address that works from other devices, even if this page was opened as localhost."""
-    return f"{settings.SITE_URL}{path}" if settings.SITE_URL else request.build_absolute_uri(path)
+    address = settings.SITE_URL or home_network.address_for(request.get_host())
+    return f"{address}{path}" if address else request.build_absolute_uri(path)
 
 
 def go_back(request: HttpRequest, *, otherwise: Any, to_element: str = "") -> HttpResponse:

@@ -6,7 +6,6 @@ from time import time
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -17,7 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from league.access.pages import night_page
 from league.access.visitors import night_to_run
-from league.common.responses import confirm
+from league.common.responses import absolute, confirm
 from league.live.snapshots import Moment
 from league.models import Night
 from league.news.parts import Part, asked_for
@@ -75,7 +74,7 @@ def tv(request: HttpRequest, token: str) -> HttpResponse:
 def links(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
     in_use = night.tables.filter(seats__isnull=False).distinct()
-    host = urlsplit(settings.SITE_URL or request.build_absolute_uri()).hostname
+    host = urlsplit(absolute(request, "/")).hostname
     is_loopback = host in ("localhost", "127.0.0.1", "::1")
     return night_page(
         request, "live/links.html", night, tables=in_use, only_this_machine=is_loopback

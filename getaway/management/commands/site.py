@@ -11,8 +11,16 @@ from django.core.management import CommandParser
 from django.db import connection
 
 from getaway import network, supervisor
+from getaway.home import awake
+from getaway.home.address import open_to_home_network
 from getaway.management import base
 from getaway.serving import server
+from league.common import home_network
+
+FIREWALL_ADVICE = (
+    "If the firewall asks whether Python may accept connections, allow it on private networks: "
+    "phones come in that way."
+)
 
 
 class Command(base.DatabaseCommand):
@@ -49,15 +57,15 @@ class Command(base.DatabaseCommand):
         server.check_settings()
         listener = network.listen(options["port"], lan=options["lan"])
         port = listener.getsockname()[1]
-        if options["lan"] and not settings.SITE_URL:
-            self._open_to_home_network(port)
         pages = self.pages_to_visit()
         with ExitStack() as running:
+            if options["lan"]:
+                self._open_to_home_network(running, port)
             running.enter_context(supervisor.compiling_planner())
             self.start_other_parts(running, options)
             for _ in range(options["processes"] if options["processes"] > 1 else 0):
                 running.enter_context(supervisor.site_process(listener))
-            self._announce(settings.SITE_URL or f"http://127.0.0.1:{port}", pages)
+            self._announce(port, pages)
             connection.close()
             if options["processes"] == 1:
                 server.run(listener)
@@ -72,15 +80,18 @@ class Command(base.DatabaseCommand):
     def start_other_parts(self, running: ExitStack, options: dict[str, Any]) -> None:
         pass
 
-    def _open_to_home_network(self, port: int) -> None:
-        # Phones may know this machine by any address or name.
-        settings.ALLOWED_HOSTS = ["*"]
-        if address := network.lan_address():
-            settings.SITE_URL = f"http://{address}:{port}"
-        else:
-            self.say("Found no home network. Join one, or set GETAWAY_URL, and start again.")
+    def _open_to_home_network(self, running: ExitStack, port: int) -> None:
+        if not settings.SITE_URL:
+            running.enter_context(open_to_home_network(port))
+            if not home_network.stored().is_connected:
+                self.say("Found no home network. Phones can join once this computer has.")
+            self.say(FIREWALL_ADVICE)
+        if settings.KEEPS_AWAKE:
+            running.enter_context(awake.during_nights())
 
-    def _announce(self, address: str, pages: dict[str, str]) -> None:
+    def _announce(self, port: int, pages: dict[str, str]) -> None:
+        here = f"127.0.0.1:{port}"
+        address = settings.SITE_URL or home_network.address_for(here) or f"http://{here}"
         self.stdout.write(f"Getaway is running at {address}/")
         for purpose, path in pages.items():
             self.stdout.write(f"{purpose}: {address}{path}")
