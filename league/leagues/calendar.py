@@ -1,7 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
-from django.utils import timezone
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, Timezone
 
 from league.common import rulebook
 from league.models import League, Night
@@ -14,6 +13,8 @@ def feed(league: League) -> bytes:
     calendar.add("prodid", "-//Getaway League//EN")
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", league.name)
+    # A calendar must hold something, even before it has a night.
+    calendar.add_component(Timezone.from_tzid("UTC"))
     for night in league.nights.all():
         calendar.add_component(_event(league, night))
     return bytes(calendar.to_ical())
@@ -22,7 +23,8 @@ def feed(league: League) -> bytes:
 def _event(league: League, night: Night) -> Event:
     event = Event()
     event.add("uid", f"{night.code}@getaway")
-    event.add("dtstamp", timezone.now())
+    # Not the time of asking, or apps would take every night as changed at every look.
+    event.add("dtstamp", league.created_at)
     event.add("summary", f"{league.name}: {night.title or 'Getaway night'}")
     event.add("description", rulebook.summary(night.rules))
     if night.place:

@@ -15,7 +15,8 @@ from league.access.visitors import (
     league_to_see,
     night_to_run,
 )
-from league.common.responses import confirm, refusals_shown_on
+from league.common import home_network
+from league.common.responses import absolute, confirm, refusals_shown_on
 from league.nights import services as nights
 from league.nights.forms import NightForm
 from league.nights.knockout import stages
@@ -35,7 +36,13 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
     imported_days = imported.order_by("-date").values_list("date", flat=True).distinct()
     page = Paginator(every_night, 40).get_page(request.GET.get("page"))
     return league_page(
-        request, "nights/nights.html", league, page=page, feed=feed, imported_days=imported_days
+        request,
+        "nights/nights.html",
+        league,
+        page=page,
+        feed=feed,
+        feed_is_private=home_network.is_private(absolute(request, feed)),
+        imported_days=imported_days,
     )
 
 
