@@ -1,4 +1,7 @@
-"""A league to look round: invented people, and a season of deals that the engine really plays."""
+"""A league to look round: invented people and results.
+
+The losers are drawn, not played for, so that the first page need not wait for the engine.
+"""
 
 import random
 from dataclasses import dataclass, replace
@@ -7,7 +10,6 @@ from datetime import time, timedelta
 from django.conf import settings
 from django.db import transaction
 
-from engine.deal import Deal
 from league.attendance import services as attendance
 from league.common.names import parse_names
 from league.leagues.services import DEMO_SLUG
@@ -20,18 +22,18 @@ from league.results.admission import NewDeal
 from league.rounds import services as rounds
 from league.seating import Seating, suggest_tables
 
-# How often each plays as `steady` would, rather than at random.
-CARE = {
-    "Nani": 0.97,
-    "Meera": 0.9,
-    "Harjit": 0.88,
-    "Farah": 0.85,
-    "Ravi": 0.8,
-    "Sam (Uncle)": 0.78,
-    "Anu": 0.75,
-    "Zoë": 0.72,
-    "Imran": 0.7,
-    "Sam (Junior)": 0.55,
+# How likely each is to lose, against the others at the table.
+RISK = {
+    "Nani": 0.4,
+    "Meera": 0.7,
+    "Harjit": 0.8,
+    "Farah": 0.9,
+    "Ravi": 1.0,
+    "Sam (Uncle)": 1.0,
+    "Anu": 1.1,
+    "Zoë": 1.2,
+    "Imran": 1.3,
+    "Sam (Junior)": 1.8,
 }
 NIGHTS, ROUNDS, DEALS_A_ROUND = 12, 3, 3
 
@@ -56,27 +58,20 @@ def add_league() -> League:
             is_demo=True,
             time_zone=settings.TIME_ZONE,
         )
-        added = players.add(league=league, names=parse_names("\n".join(CARE)))
+        added = players.add(league=league, names=parse_names("\n".join(RISK)))
         _store_season(league, season, {str(player): player for player in added.new})
     return league
 
 
 def _play_night(chance: random.Random) -> list[list[_Sitting]]:
-    came = chance.sample(list(CARE), chance.randint(7, len(CARE)))
+    came = chance.sample(list(RISK), chance.randint(7, len(RISK)))
     tables = suggest_tables(len(came))
     orders = (chance.sample(came, len(came)) for _ in range(ROUNDS))
     return [[_play_table(order[n::tables], chance) for n in range(tables)] for order in orders]
 
 
 def _play_table(names: list[str], chance: random.Random) -> _Sitting:
-    losers = []
-    for number in range(DEALS_A_ROUND):
-        deal = Deal.shuffled(len(names), dealer=number % len(names), seed=chance.getrandbits(64))
-        while (seat := deal.turn) is not None:
-            deal.play(deal.suggest("steady" if chance.random() < CARE[names[seat]] else "random"))
-        assert deal.loser is not None
-        losers.append(names[deal.loser])
-    return _Sitting(names, losers)
+    return _Sitting(names, chance.choices(names, [RISK[name] for name in names], k=DEALS_A_ROUND))
 
 
 def _store_season(

@@ -57,6 +57,7 @@ def test_with_lan_the_printed_links_carry_the_home_networks_address(site):
     address = network.lan_address() or "127.0.0.1"
     assert site.set_up_link.startswith(f"http://{address}:{site.port}/join/")
     assert '"database": "ok"' in site.get("/healthz")
+    assert site.request("GET", "/", headers={"Host": "getaway.local"}).ok
 
 
 def test_workers_give_way_to_pages(site):
@@ -66,3 +67,11 @@ def test_workers_give_way_to_pages(site):
     assert os.getpriority(os.PRIO_PROCESS, worker) > os.getpriority(os.PRIO_PROCESS, server.pid)
     # Linux compares priorities only within a session.
     assert os.getsid(worker) == os.getsid(server.pid)
+
+
+def test_the_demos_first_page_needs_no_compiled_engine(site, tmp_path):
+    site.environment["NUMBA_CACHE_DIR"] = str(tmp_path / "compiled")
+    site.serve("--workers", 0, command="demo")
+    assert "Nani" in site.get("/leagues/demo/")
+    assert "Queued" in site.get("/tournaments/1/")
+    assert site.python("from engine import series; print(series.is_compiled())") == "False"

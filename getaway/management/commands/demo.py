@@ -9,7 +9,7 @@ class Command(serve.Command):
 
     def pages_to_visit(self) -> dict[str, str]:
         if not series.is_compiled():
-            self.say("Compiling the engine. This happens once.")
+            self.say("The bots start once the engine has compiled, which happens once.")
         return {
             "The demo league": demo.add_league().get_absolute_url(),
             "A bot tournament": tournaments.start_demo().get_absolute_url(),
