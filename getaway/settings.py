@@ -190,6 +190,8 @@ SPECTACULAR_SETTINGS = {
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+# On macOS, a worker's processes are not forked, and each takes seconds to load the engine.
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # A page must not hang on a broker that is down. The sweep makes up for a lost message.

@@ -3,6 +3,7 @@
 import os
 import subprocess
 
+import psutil
 import pytest
 
 from engine.outside import sandbox
@@ -12,6 +13,7 @@ WITHOUT_UNIX = """
 import os
 from getaway import worker
 del os.fork, os.killpg
+worker.workers.sandbox_obstacle = lambda: "The sandbox needs Linux."
 worker.SECONDS_TO_FINISH_A_BATCH = 1
 worker.end_with_parent()
 worker.run(4)
@@ -45,3 +47,19 @@ def test_the_cure_for_apparmor_is_named(tmp_path, monkeypatch, complaint, is_app
     obstacle = sandbox.obstacle()
     assert complaint in obstacle
     assert ("bwrap-userns-restrict" in obstacle) == is_apparmor
+
+
+def test_workers_play_when_spawned_afresh_as_on_macos(either_site, tmp_path):
+    spawning = (
+        "from billiard import context as c; c._default_context._default_context = c.SpawnContext()"
+    )
+    (tmp_path / "sitecustomize.py").write_text(spawning)
+    either_site.environment["PYTHONPATH"] = str(tmp_path)
+    server = either_site.serve("--workers", 1, "--processes", 1)
+    played = either_site.json(
+        "tournament", "random", "steady", "--table-size=4", "--deals=6", "--wait"
+    )
+    assert played["status"] == "finished"
+    children = psutil.Process(server.pid).children(recursive=True)
+    assert any("spawn_main" in " ".join(child.cmdline()) for child in children)
+    assert "Traceback" not in server.log.read_text()
