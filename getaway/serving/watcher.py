@@ -13,7 +13,8 @@ from league.news.topics import Versions
 
 logger = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_LOOKS = 0.025
+# Half as long would shorten the wait by 12 ms, and take an idle site past 1% of a core.
+SECONDS_BETWEEN_LOOKS = 0.05
 # A connection that has died in silence is found out by using it.
 _SECONDS_BETWEEN_CHECKS = 30
 _SECONDS_BEFORE_A_RETRY = 1
