@@ -1,6 +1,8 @@
 import hashlib
 import secrets
+from contextlib import suppress
 
+from django.db import DatabaseError
 from django.utils import timezone
 
 from league.common.errors import Refusal
@@ -26,7 +28,8 @@ def owner_of(secret: str) -> Account | None:
     token, today = known.select_related("account").first(), timezone.localdate()
     # Only the day, so that reading does not turn into writing.
     if token and token.last_used_on != today:
-        Token.objects.filter(pk=token.pk).update(last_used_on=today)
+        with suppress(DatabaseError):  # a full disk must not stop a script from reading
+            Token.objects.filter(pk=token.pk).update(last_used_on=today)
     return token.account if token else None
 
 

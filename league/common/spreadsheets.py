@@ -1,12 +1,19 @@
 """Rows as a file that a spreadsheet opens, with every piece of text staying text."""
 
+import codecs
 import csv
+import zlib
 from collections.abc import Iterable, Sequence
 from datetime import date
-from io import BytesIO, StringIO
-from typing import TypeAlias
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, TypeAlias
+from zipfile import BadZipFile, ZipFile
 
 from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.worksheet import Worksheet
 
 Cell: TypeAlias = str | int | float | date | None
 
@@ -20,7 +27,25 @@ _ESCAPED_STARTS = ("=", "+", "-", "@", "'")
 
 
 def as_file(rows: Iterable[Sequence[Cell]], kind: str) -> bytes:
-    return _csv(rows) if kind == "csv" else _xlsx(rows)
+    write(rows, kind, file := BytesIO())
+    return file.getvalue()
+
+
+def write(rows: Iterable[Sequence[Cell]], kind: str, file: IO[bytes]) -> int:
+    """A row at a time, however many there are. Returns how many."""
+    return _csv(rows, file) if kind == "csv" else _xlsx(rows, file)
+
+
+def is_whole(path: Path, kind: str, *, rows: int) -> bool:
+    """Whether a file that `write` made reads back."""
+    try:
+        if kind == "csv":
+            with path.open(encoding="utf-8-sig", newline="") as text:
+                return sum(1 for _ in csv.reader(text, strict=True)) == rows
+        with ZipFile(path) as book:
+            return book.testzip() is None
+    except (BadZipFile, UnicodeError, csv.Error, zlib.error):
+        return False
 
 
 def unescape(text: str) -> str:
@@ -33,29 +58,43 @@ def _could_be_misread(text: str) -> bool:
     return text.startswith(_ESCAPED_STARTS) or (bool(text) and not any(map(str.isalpha, text)))
 
 
-def _csv(rows: Iterable[Sequence[Cell]]) -> bytes:
-    file = StringIO()
-    csv.writer(file).writerows(
-        [f"'{cell}" if isinstance(cell, str) and _could_be_misread(cell) else cell for cell in row]
-        for row in rows
-    )
+def _csv(rows: Iterable[Sequence[Cell]], file: IO[bytes]) -> int:
     # Without the mark, Excel reads it in the machine's own encoding.
-    return file.getvalue().encode("utf-8-sig")
+    writer, count = csv.writer(codecs.getwriter("utf-8-sig")(file)), 0
+    for row in rows:
+        writer.writerow(
+            f"'{cell}" if isinstance(cell, str) and _could_be_misread(cell) else cell
+            for cell in row
+        )
+        count += 1
+    return count
 
 
-def _xlsx(rows: Iterable[Sequence[Cell]]) -> bytes:
-    file = BytesIO()
-    with Workbook(file, {"default_date_format": "yyyy-mm-dd"}) as book:
+def _xlsx(rows: Iterable[Sequence[Cell]], file: IO[bytes]) -> int:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        options = {"default_date_format": "yyyy-mm-dd", "constant_memory": True, "tmpdir": folder}
+        book, count = Workbook(file, options), 0
         sheet = book.add_worksheet()
         sheet.set_row(0, None, book.add_format({"bold": True}))
         sheet.set_column(0, 30, 14)
         sheet.freeze_panes(1, 0)
-        for number, row in enumerate(rows):
+        for row in rows:
             for column, cell in enumerate(row):
                 if not isinstance(cell, str):
-                    sheet.write(number, column, cell)
+                    sheet.write(count, column, cell)
                 elif cell:
-                    sheet.write_string(
-                        number, column, cell if unescape(cell) == cell else f"'{cell}"
-                    )
-    return file.getvalue()
+                    _write_text(sheet, count, column, cell)
+            count += 1
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the system's own, which names the cause
+    return count
+
+
+def _write_text(sheet: Worksheet, row: int, column: int, text: str) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # The library would take it for markup of its own, and store it unescaped.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    else:
+        sheet.write_string(row, column, text if unescape(text) == text else f"'{text}")

@@ -59,6 +59,9 @@ class Leagues(InLeague, ModelViewSet[League]):
         settings = replace(LeagueSettings.of(serializer.instance), **serializer.validated_data)
         leagues.update(league=serializer.instance, settings=settings)
 
+    def perform_destroy(self, instance: League) -> None:
+        leagues.delete(league=instance)
+
     @extend_schema(parameters=[ScopeSerializer], responses=StandingSerializer(many=True))
     @action(detail=True, filterset_class=None)
     def standings(self, request: Request, slug: str) -> Response:

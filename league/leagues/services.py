@@ -7,6 +7,8 @@ from django.db import transaction
 from django.utils.text import slugify
 
 from engine import Rules
+from league.annexes import clearing
+from league.annexes import services as annexes
 from league.common.details import Details, assign
 from league.common.errors import Refusal
 from league.common.names import in_words, reads_the_same
@@ -39,16 +41,40 @@ class LeagueSettings(Details):
 def create(*, settings: LeagueSettings, organiser: Account | None) -> League:
     if organiser and organiser.leagues.count() >= MAX_LEAGUES_AN_ORGANISER:
         raise Refusal(f"An organiser can have {MAX_LEAGUES_AN_ORGANISER} leagues. Delete one.")
-    league = League(slug=slugify(settings.name)[:40].strip("-") or "league")
-    assign(league, vars(settings))
+    league = unsaved(settings)
     # Whether a plain slug is free would tell an organiser of others' private leagues.
-    sees_all = organiser is None or organiser.is_superuser
-    if not sees_all or league.slug in RESERVED_SLUGS or League.objects.filter(slug=league.slug):
-        league.slug += f"-{secrets.token_hex(3)}"
+    league.slug = _new_slug(league.name, may_be_plain=organiser is None or organiser.is_superuser)
     league.save()
-    with changing(league):
-        league.organisers.set([organiser] if organiser else [])
+    if organiser:
+        league.organisers.add(organiser)
     return league
+
+
+def unsaved(settings: LeagueSettings) -> League:
+    league = League()
+    assign(league, vars(settings))
+    return league
+
+
+def bring_into_sight(*, league: League) -> None:
+    """One that an import has made, now that it is whole."""
+    league.slug, league.is_hidden = _new_slug(league.name, may_be_plain=True), False
+    League.with_hidden.filter(pk=league.pk).update(slug=league.slug, is_hidden=False)
+
+
+def delete(*, league: League) -> None:
+    """It is gone at once, with its address and links. Its rows are cleared away in slices."""
+    with changing(league):
+        annexes.abandon_all(league)
+        league.invitations.all().delete()
+        league.nights.update(tv_token=annexes.dead_token())
+        Table.objects.filter(night__league=league).update(token=annexes.dead_token())
+        # Nothing is left for `changing` to plan.
+        league.nights.not_closed().update(status=Night.Status.CLOSED)
+        league.slug, league.is_hidden = annexes.hidden_slug(), True
+        league.save()
+        annexes.open_for(league, is_rubbish=True)
+    clearing.make_a_start(league.pk)
 
 
 def update(*, league: League, settings: LeagueSettings) -> None:
@@ -95,3 +121,10 @@ def named(name: str) -> League:
         return league
     known = in_words(League.objects.all()) or "none"
     raise Refusal(f"No league is called {name}. The leagues are: {known}.")
+
+
+def _new_slug(name: str, *, may_be_plain: bool) -> str:
+    slug = slugify(name)[:40].strip("-") or "league"
+    if not may_be_plain or slug in RESERVED_SLUGS or League.objects.filter(slug=slug):
+        slug += f"-{secrets.token_hex(3)}"
+    return slug

@@ -53,6 +53,6 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
             action="Delete the league",
             back=league.get_absolute_url(),
         )
-    league.delete()
+    leagues.delete(league=league)
     messages.success(request, f"{league} is deleted.")
     return redirect("home")

@@ -18,7 +18,8 @@ def merge(*, source: Player, target: Player) -> Merge:
     with changing(source.league):
         if source == target or Merge.objects.filter(source__in=[source, target]).exists():
             raise Refusal("Choose two different players, neither of them already merged.")
-        shared = Deal.objects.filter(hands__player=source).filter(hands__player=target)
+        theirs = Deal.objects.filter(hands__player=source)
+        shared = theirs.filter(hands__player=target)
         if deal := shared.counted().first():
             when = f" on {deal.date:%d %B %Y}" if deal.date else ""
             raise Refusal(
@@ -28,7 +29,7 @@ def merge(*, source: Player, target: Player) -> Merge:
             source=source,
             target=target,
             set_aside=set_aside.take(source, target),
-            deal_ids=list(source.hands.exclude(deal__in=shared).values_list("deal", flat=True)),
+            deal_ids=list(theirs.exclude(pk__in=shared).values_list("pk", flat=True)),
             round_ids=list(source.seats.values_list("round", flat=True)),
             night_ids=list(source.attendances.values_list("night", flat=True)),
             wish_ids=list(Wish.objects.naming(source).values_list("pk", flat=True)),

@@ -1,4 +1,6 @@
+from league.models import lookups  # noqa: F401 (it registers them)
 from league.models.accounts import Account, Invitation, Token
+from league.models.annexes import Annex
 from league.models.imports import Import, Spelling
 from league.models.leagues import League, Season
 from league.models.nights import Attendance, Night
@@ -10,6 +12,7 @@ from league.models.wishes import Wish
 
 __all__ = [
     "Account",
+    "Annex",
     "Attendance",
     "Change",
     "Deal",

@@ -28,6 +28,14 @@ class LeagueQuerySet(models.QuerySet["League"]):
         return self.filter(Q(pk__in=account.leagues.values("pk")) | Q(is_demo=True))
 
 
+class _InSight(models.Manager["League"]):
+    def get_queryset(self) -> models.QuerySet["League"]:
+        return super().get_queryset().filter(is_hidden=False)
+
+
+LeagueManager = _InSight.from_queryset(LeagueQuerySet)
+
+
 class League(PlaysByRules):
     class Ranking(models.TextChoices):
         SCORE = "score", "Score: losses ÷ expected losses, which is fair to all table sizes"
@@ -39,6 +47,8 @@ class League(PlaysByRules):
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="leagues")
     is_public = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
+    # It is an `Annex`'s holder.
+    is_hidden = models.BooleanField(default=False)
     viewer_token = token_field()
     time_zone = models.CharField(max_length=64, default="UTC", validators=[validate_time_zone])
     loser_word = models.CharField(max_length=20, default="loser")
@@ -50,7 +60,12 @@ class League(PlaysByRules):
     )
     created_at = models.DateTimeField(auto_now_add=True)
 
-    objects = LeagueQuerySet.as_manager()
+    objects = LeagueManager()
+    with_hidden = LeagueQuerySet.as_manager()
+
+    class Meta:
+        # So that to a request that already holds it, a hidden league is as one that was deleted.
+        base_manager_name = "objects"
 
     def __str__(self) -> str:
         return self.name

@@ -51,6 +51,8 @@ class Night(PlaysByRules):
     title = models.CharField(max_length=80, blank=True)
     place = models.CharField(max_length=120, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
+    # When a host last closed it. The clock looks here to know that a backup is due.
+    closed_at = models.DateTimeField(null=True, db_index=True)
 
     format = models.CharField(max_length=10, choices=Format, default=Format.MIXER)
     ending = models.CharField(max_length=10, choices=Ending, default=Ending.HOST)

@@ -7,6 +7,7 @@ from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 
+from league.models.annexes import OutsideAnnexes
 from league.models.leagues import League
 from league.models.nights import Night
 from league.models.players import Player
@@ -29,6 +30,16 @@ class DealQuerySet(models.QuerySet["Deal"]):
         )
         days = (F(name).asc(nulls_first=True) for name in ("date", "night_id"))
         return self.order_by(*days, round_number, "pk", *then_by)
+
+
+class _InSight(models.Manager["Deal"]):
+    """Without those of an import that is under way or undone. Related managers follow this one."""
+
+    def get_queryset(self) -> models.QuerySet["Deal"]:
+        return super().get_queryset().filter(OutsideAnnexes("source"))
+
+
+DealManager = _InSight.from_queryset(DealQuerySet)
 
 
 class Deal(models.Model):
@@ -56,7 +67,8 @@ class Deal(models.Model):
     imported_as = models.JSONField(null=True)
     came_with_id = models.BooleanField(default=False)
 
-    objects = DealQuerySet.as_manager()
+    objects = DealManager()
+    with_hidden = DealQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import date, time
 from typing import Self
 
+from django.utils import timezone
+
 from engine import Rules
 from league.common.details import Details, assign
 from league.common.errors import Refusal
@@ -85,6 +87,7 @@ def close(*, night: Night, despite_waiting_taps: bool = False) -> None:
         ):
             raise TapsAreWaiting
         night.status, night.shows_codes = Night.Status.CLOSED, False
+        night.closed_at = timezone.now()
         night.save()
 
 

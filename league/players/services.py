@@ -51,10 +51,17 @@ def add(*, league: League, names: Sequence[Name], as_guests: bool = False) -> Ad
         new_names = [name for name, player in meanings.items() if player is None]
         check_room(so_far + len(new_names))
         new = Player.objects.bulk_create(
-            Player(league=league, key=name.key, hue=n % HUES, is_guest=as_guests, **name._asdict())
-            for n, name in enumerate(new_names, so_far)
+            unsaved(league, name, number=number, is_guest=as_guests)
+            for number, name in enumerate(new_names, so_far)
         )
         return Added(new, list(dict.fromkeys(filter(None, meanings.values()))))
+
+
+def unsaved(league: League, name: Name, *, number: int, is_guest: bool = False) -> Player:
+    """`number` is how many came before them, and picks their colour."""
+    return Player(
+        league=league, key=name.key, hue=number % HUES, is_guest=is_guest, **name._asdict()
+    )
 
 
 def create(*, league: League, details: PlayerDetails) -> Player:
@@ -109,7 +116,12 @@ def can_delete(player: Player) -> bool:
 
 def removable(league: League) -> QuerySet[Player]:
     """Those whom no result, seat, merge or waiting tap needs."""
-    unused = league.players.filter(hands=None, absorbed=None)
+    return unengaged(league).filter(hands=None)
+
+
+def unengaged(league: League) -> QuerySet[Player]:
+    """Those whom no seat, merge or waiting tap needs."""
+    unused = league.players.filter(absorbed=None)
     seated = league.players.filter(seats__round__night__in=league.nights.not_closed())
     return unused.exclude(pk__in=seated).exclude(pk__in=_in_waiting_taps(league))
 

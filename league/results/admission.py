@@ -10,7 +10,7 @@ from django.template.defaultfilters import pluralize
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from league.common.errors import Refusal
-from league.models import Attendance, Night, Player, Report, Round, Table
+from league.models import Attendance, Deal, Night, Player, Report, Round, Table
 from league.nights import seats
 
 MAX_DEALS_A_NIGHT = 10_000
@@ -71,11 +71,16 @@ def admit(deals: Sequence[NewDeal], *, fewest: int, despite: tuple[type[Obstacle
     for deal in deals:
         check_result(deal.players, deal.loser, fewest=fewest)
     for night, count in Counter(deal.night for deal in deals).items():
-        if night and night.deals.count() + count > MAX_DEALS_A_NIGHT:
-            raise Refusal(f"A night has at most {MAX_DEALS_A_NIGHT:,} deals. Start another.")
+        if night:
+            check_room(night, count)
     for obstacle in _obstacles(deals):
         if not isinstance(obstacle, despite):
             raise obstacle
+
+
+def check_room(night: Night, more: int) -> None:
+    if Deal.with_hidden.filter(night=night).count() + more > MAX_DEALS_A_NIGHT:
+        raise Refusal(f"A night has at most {MAX_DEALS_A_NIGHT:,} deals. Start another.")
 
 
 def check_result(players: Sequence[Player], loser: Player, *, fewest: int = MIN_PLAYERS) -> None:

@@ -27,7 +27,8 @@ def record_once(
     if (table is None) == (players is None):
         raise Refusal("Give either table or players.", field="table")
     with changing(table or night):
-        if known := night.league.deals.filter(uuid=id).first():
+        # An import that is out of sight still holds its ids.
+        if known := Deal.with_hidden.filter(league=night.league_id, uuid=id).first():
             _check_is_the_same(known, night, table, players or (), loser)
             return known, False
         if table:

@@ -1,17 +1,20 @@
 """The one door for a result, be it a tap, a script's, a score sheet's or a file's."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from itertools import cycle, islice, repeat
 from uuid import UUID, uuid4
 
 from django.utils import timezone
 
 from engine.rules import MIN_PLAYERS
+from league.annexes import services as annexes
+from league.common.errors import Refusal
 from league.models import Account, Attendance, Change, Deal, Hand, Import, Night, Player
 from league.nights.changing import changing
 from league.nights.hall import next_dealer
 from league.results import bulk, log, overlaps
-from league.results.admission import FEWEST_IMPORTED, NewDeal, Obstacle, admit
+from league.results.admission import FEWEST_IMPORTED, NewDeal, Obstacle, admit, check_room
 
 
 def record(
@@ -24,12 +27,13 @@ def record(
 ) -> list[int]:
     """Admit, number, store and log these, all or none, and return their ids.
 
-    Unless they come from the file `source`, the same people played them, at one sitting.
+    The same people played them, at one sitting, unless they are a slice of the file `source`.
+    Those stay out of sight until its annex is closed.
     """
-    scope = source.league if source else deals[0].at
-    assert scope
-    with changing(scope):
+    with _held(deals[0], source):
         admit(deals, fewest=FEWEST_IMPORTED if source else MIN_PLAYERS, despite=despite)
+        if not (source or deals[0].table):
+            _check_still_in_the_league(deals[0])
         ids = _store(deals, source)
         _mark_attendance(deals)
         if table := deals[0].table:
@@ -42,17 +46,41 @@ def record(
         return ids
 
 
+def rehouse(stand_in: Night, night: Night) -> None:
+    """An import's deals go from its annex to a night that the league already has."""
+    deals = Deal.with_hidden.filter(night=stand_in)
+    check_room(night, deals.count())
+    deals.update(night=night)
+    _mark_present({(night, pk) for pk in stand_in.attendances.values_list("player", flat=True)})
+
+
+def _held(deal: NewDeal, source: Import | None) -> AbstractContextManager[None]:
+    if source:
+        return annexes.working_in(source.annex)
+    assert deal.at
+    return changing(deal.at)
+
+
+def _check_still_in_the_league(deal: NewDeal) -> None:
+    """Undoing an import takes away its nights and players, though never any at a table."""
+    assert deal.night
+    here = Player.objects.filter(league=deal.night.league_id, league__is_hidden=False)
+    if here.filter(pk__in=[each.pk for each in deal.players]).count() < len(deal.players):
+        raise Refusal("That night, or one of those players, is no longer in the league.")
+
+
 def _store(deals: Sequence[NewDeal], source: Import | None) -> list[int]:
     numbers, dealers = zip(*_turns(deals), strict=True)
     # Ids that count up from a random one are as unique, and keep their index's writes together.
     first_id = uuid4().int
     night = None if source else deals[0].night
-    owner = source or night
+    uuids = [each.id or UUID(int=first_id + n) for n, each in enumerate(deals)]
+    owner = source.annex if source else night
     assert owner
     bulk.insert(
         Deal,
         {
-            "uuid": (each.id or UUID(int=first_id + n) for n, each in enumerate(deals)),
+            "uuid": uuids,
             "came_with_id": (bool(source and each.id) for each in deals),
             "night": (each.night and each.night.pk for each in deals),
             "round": (each.round and each.round.pk for each in deals),
@@ -70,9 +98,8 @@ def _store(deals: Sequence[NewDeal], source: Import | None) -> list[int]:
         is_void=False,
         recorded_at=source.at if source else timezone.now(),
     )
-    # The league is locked, so its newest deals are these.
-    newest = Deal.objects.filter(league=owner.league_id).order_by("-pk")[: len(deals)]
-    ids = sorted(newest.values_list("pk", flat=True))
+    stored = Deal.with_hidden.filter(league=owner.league_id, uuid__in=uuids).order_by()
+    ids = sorted(stored.values_list("pk", flat=True))
     bulk.insert(
         Hand,
         {
@@ -105,14 +132,17 @@ def _turns(deals: Sequence[NewDeal]) -> Iterator[tuple[int | None, Player | None
 
 
 def _mark_attendance(deals: Sequence[NewDeal]) -> None:
+    _mark_present({(each.night, who.pk) for each in deals if each.night for who in each.players})
+
+
+def _mark_present(came: set[tuple[Night, int]]) -> None:
     """Whoever played was there, even if the host never ticked them, and the night has begun."""
-    came = {(each.night.pk, who.pk) for each in deals if each.night for who in each.players}
     Attendance.objects.bulk_create(
-        (Attendance(night_id=night, player_id=player, has_left=True) for night, player in came),
+        (Attendance(night_id=night.pk, player_id=player, has_left=True) for night, player in came),
         ignore_conflicts=True,
         batch_size=2000,
     )
-    for night in {each.night for each in deals}:
-        if night and night.status == Night.Status.PLANNED:
+    for night in {night for night, _ in came}:
+        if night.status == Night.Status.PLANNED:
             night.status = Night.Status.OPEN
             night.save(update_fields=["status"])

@@ -13,7 +13,7 @@ from league.access.api import InLeague
 from league.common.api import fields
 from league.common.errors import Refusal
 from league.models import Import
-from league.sheets import imports, previews
+from league.sheets import imports, previews, undoing
 from league.sheets.previews import Preview
 from league.sheets.reading.inquiry import ALL_UNCLEAR, KEYS
 
@@ -70,7 +70,8 @@ class Imports(InLeague, mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins
 
     def get_queryset(self) -> QuerySet[Import]:
         light = self.league.imports.defer("draft", "undated_deal_ids").order_by("-pk")
-        return light.annotate(is_draft=Q(draft__isnull=False), deal_count=Count("deals"))
+        in_sight = Count("deals", filter=Q(annex=None))
+        return light.annotate(is_draft=Q(draft__isnull=False), deal_count=in_sight)
 
     @extend_schema(request=FileSerializer)
     def create(self, request: Request, slug: str) -> Response:
@@ -98,7 +99,7 @@ class Imports(InLeague, mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins
         return _answer_with(preview)
 
     def perform_destroy(self, instance: Import) -> None:
-        imports.undo(record=instance)
+        undoing.undo(record=instance)
 
     def _preview_of(self, record: Import) -> Preview:
         given = self.valid(AnswersSerializer)

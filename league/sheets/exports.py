@@ -1,22 +1,32 @@
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+"""A league's deals or standings, written to a file. Each function returns how many rows it has."""
 
-from league.common import spreadsheets as writing
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import IO
+
+from django.db.models import Max
+
+from league.common import long_work, spreadsheets
+from league.common.errors import Refusal
 from league.common.names import Name
-from league.models import League, Player
+from league.models import Deal, Hand, League, Player
 from league.sheets.reading import exported
 from league.sheets.reading.results import FEWEST_PLAYERS, Occasion, Person, Result
 from league.standings import Standing
 
+DEALS_AT_A_TIME = 1000
 
-def deals(league: League, kind: str) -> bytes:
+
+@long_work.giving_way()
+def deals(league: League, kind: str, file: IO[bytes]) -> int:
     """Every deal that counts, in a form that can be imported again."""
-    results = list(_results(league))
-    largest_table = max((len(result.players) for result in results), default=FEWEST_PLAYERS)
-    return writing.as_file(exported.rows(results, largest_table), kind)
+    with long_work.as_of_one_moment():
+        largest_table = league.deals.counted().aggregate(most=Max("size"))["most"]
+        rows = exported.rows(_results(league), largest_table or FEWEST_PLAYERS)
+        return spreadsheets.write(rows, kind, file)
 
 
-def standings(rows: Sequence[Standing[Player]], kind: str) -> bytes:
+def standings(rows: Sequence[Standing[Player]], kind: str, file: IO[bytes]) -> int:
     headings = ["Rank", "Player", "Deals", "Losses", "Loss rate", "Expected losses", "Score"]
     figures = (
         [
@@ -28,34 +38,37 @@ def standings(rows: Sequence[Standing[Player]], kind: str) -> bytes:
         ]
         for row in rows
     )
-    return writing.as_file([headings, *figures], kind)
+    return spreadsheets.write([headings, *figures], kind, file)
 
 
 def _results(league: League) -> Iterator[Result]:
-    # One query for deals and hands, so that a result coming in cannot fall between two.
-    hands = list(
-        league.deals.counted()
-        .in_order_of_play("hands")
-        .values_list(
-            "uuid", "date", "night", "loser", "hands__player", "hands__seat", "hands__place"
-        )
-    )
     people = {
         each.pk: Person(Name(each.name, each.nickname), each.code) for each in league.players.all()
     }
-    nights = {each.pk: Occasion(each.code, each.title) for each in league.nights.all()}
-    for (uuid, date, night, loser), group in groupby(hands, key=lambda hand: hand[:4]):
-        players, seats, places = zip(*(hand[4:] for hand in group), strict=True)
-        away = sorted(
-            (place, player) for place, player in zip(places, players, strict=True) if place
-        )
-        yield Result(
-            where="",
-            date=date,
-            players=tuple(people[player] for player in players),
-            loser=people[loser],
-            id=uuid,
-            night=nights.get(night),
-            seats_known=None not in seats,
-            away=tuple(people[player] for _, player in away),
-        )
+    occasions = league.nights.values_list("pk", "code", "title")
+    nights = {pk: Occasion(code, title) for pk, code, title in occasions}
+    in_order = list(league.deals.counted().in_order_of_play().values_list("pk", flat=True))
+    for start in range(0, len(in_order), DEALS_AT_A_TIME):
+        some = in_order[start : start + DEALS_AT_A_TIME]
+        hands: dict[int, list[tuple[int, int | None, int | None]]] = defaultdict(list)
+        dealt = Hand.objects.filter(deal__in=some).values_list("deal", "player", "seat", "place")
+        for pk, player, seat, place in dealt:
+            hands[pk].append((player, seat, place))
+        columns = ("pk", "uuid", "date", "night", "loser", "size")
+        stored = {row[0]: row for row in Deal.objects.filter(pk__in=some).values_list(*columns)}
+        for pk, uuid, date, night, loser, size in map(stored.__getitem__, some):
+            if len(hands[pk]) != size:
+                raise Refusal(
+                    "A deal has lost its players, so the database is damaged. Restore a backup."
+                )
+            away = sorted((place, player) for player, _, place in hands[pk] if place)
+            yield Result(
+                where="",
+                date=date,
+                players=tuple(people[player] for player, _, _ in hands[pk]),
+                loser=people[loser],
+                id=uuid,
+                night=nights.get(night),
+                seats_known=all(seat is not None for _, seat, _ in hands[pk]),
+                away=tuple(people[player] for _, player in away),
+            )

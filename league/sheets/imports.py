@@ -1,18 +1,24 @@
-"""Adding a file's deals to a league, all or nothing, and taking them out again."""
+"""Adding a file's deals to a league. They are stored in an annex, and then shown in one step."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import DatabaseError, IntegrityError, transaction
 from django.utils import timezone
 
+from league.annexes import clearing
+from league.annexes import services as annexes
+from league.common import long_work
 from league.common.errors import Refusal
-from league.common.names import Name, tidy
-from league.models import Account, Import, League, Night, Player, Spelling
+from league.common.names import tidy
+from league.leagues import services as leagues
+from league.models import Account, Annex, Import, League, Night, Player, Spelling
 from league.nights.changing import changing
 from league.players import services as players
 from league.results import recording
 from league.results.admission import NewDeal, Obstacle
-from league.sheets.previews import Preview, basis_of
+from league.sheets.previews import Preview, require_unchanged
 from league.sheets.reading.results import Person, Result, check_size
 from league.sheets.roster import digest
 
@@ -22,96 +28,153 @@ DRAFT_LASTS = timedelta(days=1)
 def keep_draft(*, league: League, file_name: str, content: bytes, by: Account) -> Import:
     """Hold an upload while its preview is read."""
     check_size(len(content))
-    Import.objects.filter(draft__isnull=False, at__lt=timezone.now() - DRAFT_LASTS).delete()
+    old = Import.objects.filter(draft__isnull=False, at__lt=timezone.now() - DRAFT_LASTS)
+    old.filter(annex=None).delete()
     return league.imports.create(file_name=tidy(file_name)[:200], draft=content, account=by)
 
 
+@long_work.giving_way()
 def carry_out(*, preview: Preview, record: Import) -> None:
-    """`record` is a draft, or new."""
-    results = preview.new_results
+    """`record` is a draft, or new. If its league is new too, that appears with the deals."""
     if unanswered := preview.inquiry.unanswered:
         raise Refusal(f"Answer the questions about this file first. {unanswered[0].text}")
-    if not results:
+    if not preview.new_results:
         raise Refusal("The league already has every deal in this file.")
-    with changing(record.league):
-        if basis_of(record.league) != preview.basis:
-            raise Refusal("The league changed while the file was being read. Try again.")
-        record.draft = None
+    league = record.league
+    annex = _open_annex(preview, record)
+    try:
+        _fill_and_show(preview, record, annex)
+    except BaseException as error:
+        with suppress(DatabaseError):  # the clock will find it
+            annexes.abandon(annex)
+        if isinstance(error, IntegrityError):  # one of its players was deleted meanwhile
+            require_unchanged(league, preview.basis)
+        raise
+    finally:
+        clearing.make_a_start(annex.league_id)
+
+
+def _open_annex(preview: Preview, record: Import) -> Annex:
+    league = record.league
+    if league.pk is None:
+        with transaction.atomic():
+            league.slug, league.is_hidden = annexes.hidden_slug(), True
+            league.save()
+            record.save()
+            return annexes.open_for(league, source=record)
+    while True:
+        with changing(league):
+            require_unchanged(league, preview.basis)
+            if not Annex.objects.filter(league=league).exists():
+                return _annex_with(record)
+            annexes.abandon_all(league)
+        # What is left of earlier work may hold deals with the same ids.
+        clearing.clear(league.pk)
+
+
+def _annex_with(record: Import) -> Annex:
+    """A draft stays in sight, as a draft, and so can be added again after a crash."""
+    annex = annexes.open_for(record.league)
+    if record.pk is None:
+        record.league = annex.holder
         record.save()
-        people, nights = _add_players(preview, record), _add_nights(results, record)
-        written_as = _remember_spellings(preview, people, record)
-        deals = [
-            NewDeal(
-                players=[people[person] for person in each.players],
-                loser=people[each.loser],
-                at=nights[each.night.code] if each.night else None,
-                seats_known=each.seats_known,
-                away=[people[person] for person in each.away],
-                id=each.id,
-                date=each.date,
-                imported_as=[written_as[who] for who in dict.fromkeys([each.loser, *each.players])],
-            )
-            for each in results
-        ]
+    elif not Import.objects.filter(pk=record.pk, league=annex.league).exists():
+        raise Refusal("This upload has been discarded. Upload the file again.")
+    annex.source = record
+    annex.save()
+    return annex
+
+
+def _fill_and_show(preview: Preview, record: Import, annex: Annex) -> None:
+    league, results = annex.league, preview.new_results
+    people, nights = _add_players(preview, annex), _add_nights(results, annex)
+    written_as = {person: player.pk for person, player in people.items()}
+    # The entry that each name stands for, before merges are followed.
+    written_as |= {person: pk for person, pk in preview.as_written.items() if isinstance(pk, int)}
+    ids: list[int] = []
+    for some in long_work.slices(results):
+        deals = [_as_deal(each, people, nights, written_as) for each in some]
         # A file tells of what is over, however the night stands now.
-        added = iter(recording.record(deals, by=record.account, source=record, despite=(Obstacle,)))
-        in_file = (preview.already_there.get(n) or next(added) for n in range(len(preview.results)))
-        record.undated_deal_ids = [
-            pk for pk, each in zip(in_file, preview.results, strict=True) if not each.date
-        ]
+        ids += recording.record(deals, by=record.account, source=record, despite=(Obstacle,))
+    added = iter(ids)
+    in_file = (preview.already_there.get(n) or next(added) for n in range(len(preview.results)))
+    undated = [pk for pk, each in zip(in_file, preview.results, strict=True) if not each.date]
+
+    with transaction.atomic() if league.is_hidden else changing(league), annexes.working_in(annex):
+        if league.is_hidden:
+            leagues.bring_into_sight(league=league)
+        else:
+            require_unchanged(league, preview.basis)
+            _move_in(annex, nights)
+        spellings = {digest(person.name): pk for person, pk in written_as.items()}
+        Spelling.objects.bulk_create(
+            Spelling(source=record, digest=each, player_id=pk) for each, pk in spellings.items()
+        )
+        record.league, record.draft, record.undated_deal_ids = league, None, undated
         record.save()
+        annexes.close(annex)
 
 
-def undo(*, record: Import) -> None:
-    """Its players and nights go too, unless they have been used since."""
-    with changing(record.league):
-        record.deals.only("pk").delete()
-        record.nights.filter(deals=None, rounds=None).delete()
-        players.removable(record.league).filter(source=record, attendances=None).delete()
-        record.delete()
+def _as_deal(
+    result: Result,
+    people: Mapping[Person, Player],
+    nights: Mapping[str, Night],
+    written_as: Mapping[Person, int],
+) -> NewDeal:
+    return NewDeal(
+        players=[people[person] for person in result.players],
+        loser=people[result.loser],
+        at=nights[result.night.code] if result.night else None,
+        seats_known=result.seats_known,
+        away=[people[person] for person in result.away],
+        id=result.id,
+        date=result.date,
+        imported_as=[written_as[who] for who in dict.fromkeys([result.loser, *result.players])],
+    )
 
 
-def _add_players(preview: Preview, record: Import) -> dict[Person, Player]:
-    new = players.add(league=record.league, names=preview.new_names).new
-    by_name = {Name(player.name, player.nickname): player for player in new}
+def _add_players(preview: Preview, annex: Annex) -> dict[Person, Player]:
+    new = {
+        name: players.unsaved(annex.holder, name, number=number)
+        for number, name in enumerate(preview.new_names, len(preview.roster.players))
+    }
     people = {}
     for person, identity in preview.identities.items():
         if isinstance(identity, int):
             people[person] = preview.roster.players[identity]
-        elif player := by_name.get(identity):
+        elif player := new.get(identity):
             people[person] = player
-            player.source, player.code = record, person.code or player.code
-    Player.objects.bulk_update(new, ["source", "code"], batch_size=200)
+            player.source, player.code = annex.source, person.code or player.code
+    for some in long_work.slices(list(new.values())):
+        with annexes.working_in(annex):
+            Player.objects.bulk_create(some)
     return people
 
 
-def _remember_spellings(
-    preview: Preview, people: Mapping[Person, Player], record: Import
-) -> dict[Person, int]:
-    """Returns the entry that each name stands for, before merges are followed."""
-    ids = {person: player.pk for person, player in people.items()}
-    ids |= {person: pk for person, pk in preview.as_written.items() if isinstance(pk, int)}
-    spellings = {digest(person.name): pk for person, pk in ids.items()}
-    Spelling.objects.bulk_create(
-        Spelling(source=record, digest=spelling, player_id=pk) for spelling, pk in spellings.items()
-    )
-    return ids
-
-
-def _add_nights(results: Sequence[Result], record: Import) -> dict[str, Night]:
-    league = record.league
-    known = {night.code: night for night in league.nights.all()}
-    new = {
+def _add_nights(results: Sequence[Result], annex: Annex) -> dict[str, Night]:
+    """Even one that the league has gets a stand-in, so that no join from it finds these deals."""
+    nights = {
         each.night.code: Night(
-            league=league,
-            source=record,
+            league=annex.holder,
+            source=annex.source,
             code=each.night.code,
             title=tidy(each.night.title)[:80],
             date=each.date,
             status=Night.Status.CLOSED,
-            house_rules=league.house_rules,
+            house_rules=annex.league.house_rules,
         )
         for each in {each.night: each for each in results}.values()
-        if each.night and each.date and each.night.code not in known
+        if each.night and each.date
     }
-    return known | {night.code: night for night in Night.objects.bulk_create(new.values())}
+    for some in long_work.slices(list(nights.values())):
+        with annexes.working_in(annex):
+            Night.objects.bulk_create(some)
+    return nights
+
+
+def _move_in(annex: Annex, stand_ins: Mapping[str, Night]) -> None:
+    held, known = Night.objects.filter(league=annex.holder), annex.league.nights.all()
+    for night in known.filter(code__in=held.values("code")):
+        recording.rehouse(stand_ins[night.code], night)
+    held.exclude(code__in=known.values("code")).update(league=annex.league)
+    Player.objects.filter(league=annex.holder).update(league=annex.league)

@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.utils import timezone
 
+from league.common import long_work
 from league.common.errors import Refusal
 from league.common.names import Name
 from league.models import Deal, Hand, League
@@ -30,11 +32,11 @@ class Preview:
     # What the preview rests on, to tell whether the league has changed under it.
     basis: object
 
-    @property
+    @cached_property
     def new_results(self) -> list[Result]:
         return [each for index, each in enumerate(self.results) if index not in self.already_there]
 
-    @property
+    @cached_property
     def new_names(self) -> list[Name]:
         people = dict.fromkeys(person for result in self.new_results for person in result.players)
         identities = dict.fromkeys(self.identities[person] for person in people)
@@ -56,6 +58,14 @@ def basis_of(league: League | None) -> object:
     return list(imports), list(league.players.values_list("pk", "key", "merge__target"))
 
 
+def require_unchanged(league: League, basis: object) -> None:
+    if basis_of(league) != basis:
+        raise Refusal(
+            "The league’s players or imports changed meanwhile, so nothing was done. Try again."
+        )
+
+
+@long_work.giving_way()
 def of(*, league: League | None, content: bytes, answers: Mapping[str, str]) -> Preview:
     """`league` is None for one that the import would create."""
     inquiry = Inquiry(answers)
@@ -114,7 +124,7 @@ def _are_different_people(
 
 def _stored(league: League | None, roster: Roster) -> list[Stored]:
     players = defaultdict(list)
-    hands = Hand.objects.filter(deal__league=league).order_by()
+    hands = Hand.objects.filter(deal__in=Deal.objects.filter(league=league)).order_by()
     for deal_id, player_id in hands.values_list("deal", "player"):
         players[deal_id].append(player_id)
     now = {pk: roster.now(pk) for pk in roster.players}

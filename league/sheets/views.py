@@ -13,7 +13,7 @@ from league.access.visitors import league_to_run
 from league.common.errors import Refusal
 from league.common.responses import confirm, organiser, refusals_shown_on
 from league.models import Import
-from league.sheets import imports, previews
+from league.sheets import imports, previews, undoing
 from league.sheets.forms import SheetUploadForm
 from league.sheets.previews import Preview
 from league.sheets.reading.inquiry import ALL_UNCLEAR, SKIP
@@ -58,7 +58,7 @@ def undo(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             action="Undo the import",
             back=record.get_absolute_url(),
         )
-    imports.undo(record=record)
+    undoing.undo(record=record)
     messages.success(request, "The import is undone.")
     return redirect("imports", slug)
 
@@ -71,7 +71,7 @@ def _preview(request: HttpRequest, record: Import, content: bytes) -> HttpRespon
     try:
         preview = previews.of(league=league, content=content, answers=answers)
     except Refusal as refusal:
-        record.delete()
+        undoing.undo(record=record)
         messages.error(request, f"{record} was not imported. {refusal}")
         return redirect("imports", league.slug)
 

@@ -3,7 +3,6 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
-from django.db import transaction
 
 from getaway.management import base
 from league.common.names import tidy
@@ -51,12 +50,9 @@ class Command(base.DatabaseCommand):
         self._report(preview.inquiry, dry_run)
         outcome = preview.counts
         if preview.new_results and not dry_run:
-            with transaction.atomic():
-                settings = leagues.LeagueSettings.usual(name)
-                league = league or leagues.create(settings=settings, organiser=None)
-                imports.carry_out(
-                    preview=preview, record=Import(league=league, file_name=tidy(file.name)[:200])
-                )
+            league = league or leagues.unsaved(leagues.LeagueSettings.usual(name))
+            record = Import(league=league, file_name=tidy(file.name)[:200])
+            imports.carry_out(preview=preview, record=record)
 
         if options["json"]:
             self.print_json(outcome)

@@ -20,7 +20,7 @@ from league.sheets.reading.inquiry import Inquiry
 from league.sheets.reading.results import MAX_DEALS, Result, check_size, too_many_deals
 from league.sheets.reading.sheet import ROWS_TO_FIND_A_HEADER, Row, Sheet
 
-MAX_UNPACKED_BYTES = 150_000_000
+MAX_UNPACKED_BYTES = 200_000_000
 SECONDS_FOR_A_WORKBOOK = 30
 # No sheet can be called this.
 ALL_SHEETS = "*"

@@ -149,7 +149,7 @@ def test_the_last_loser_streaks_and_exports_follow_the_order_of_play(
     rows = host_client.get("/leagues/family/").context["standings"]
     forms = {row.who.name: row.form.recent for row in rows}
     assert (forms["Anu"], forms["Dev"]) == ((True, False, False), (False, False, True))
-    heading, *lines = host_client.get("/leagues/family/deals.csv").text.splitlines()
+    heading, *lines = host_client.get("/leagues/family/deals.csv").getvalue().decode().splitlines()
     column = heading.split(",").index("Loser")
     assert [line.split(",")[column] for line in lines] == ["Anu", "Bilal", "Dev"]
 

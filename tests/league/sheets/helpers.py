@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from xlsxwriter import Workbook
 
 from league.models import Import
-from league.sheets import imports, previews
+from league.sheets import exports, imports, previews
 from league.standings import services as standings
 
 RESULTS = Path(__file__).parents[1] / "samples"
@@ -92,6 +92,11 @@ def totals_of(league):
 
 def plan(league, content, answers=None):
     return previews.of(league=league, content=as_bytes(content), answers=answers or {})
+
+
+def exported(league, kind):
+    exports.deals(league, kind, file := BytesIO())
+    return file.getvalue()
 
 
 def carry_out(league, planned):

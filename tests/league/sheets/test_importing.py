@@ -9,7 +9,7 @@ from league.common.names import Name
 from league.merges import services as merges
 from league.players import services as players
 from league.results import corrections, recording
-from league.sheets import imports
+from league.sheets import undoing
 from tests.league.helpers import (
     edit_player,
     lose,
@@ -191,7 +191,7 @@ def test_undoing_an_import_removes_its_deals_and_only_its_own_players(league, fa
     family["R"] = league.players.get(name="Ravi")
     lose(open_night(family, "ABR"), family, "R")
 
-    imports.undo(record=record)
+    undoing.undo(record=record)
     assert totals_of(league) == {"Anu": (0, 1), "Bilal": (0, 1), "Ravi": (1, 1)}
     assert league.players.count() == len(family)
 

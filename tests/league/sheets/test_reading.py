@@ -253,7 +253,7 @@ def far_flung_workbook():
         (lambda: "Anu,,Sam\n1,0,0", "column 2 has results but no name"),
         (lambda: "A,B\n" + "1,0\n" * 200_001, "over 200,000 deals"),
         (lambda: b" " * 20_000_001, "over 20 MB"),
-        (lambda: as_zip({"xl/sheet.xml": b" " * 150_000_001}), "unpacks to over"),
+        (lambda: as_zip({"xl/sheet.xml": b" " * 200_000_001}), "unpacks to over"),
         (lambda: as_xlsx(Deals=cells(GRID))[:-200], "damaged"),
         (far_flung_workbook, "very far from the rest"),
         (lambda: b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),

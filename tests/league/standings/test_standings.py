@@ -11,7 +11,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 from engine import Rules
 from league.merges import services as merges
 from league.results import corrections
-from league.sheets import imports
+from league.sheets import undoing
 from league.standings import Standing, chart, deals_to_qualify, profiles, ranked, rating
 from league.standings import services as standings
 from tests.league.helpers import (
@@ -186,7 +186,7 @@ def test_cached_standings_follow_every_kind_of_change(league, family, host, host
         corrections.correct(deal=deal, loser=chance.choice(deal.players), by=host)
 
     def import_or_undo():
-        imports.undo(record=done.pop()) if done else done.append(
+        undoing.undo(record=done.pop()) if done else done.append(
             carry_out(league, plan(league, GRID))
         )
 

@@ -1,0 +1,76 @@
+"""What lets long work share the database, and its process, with the taps of a night."""
+
+import sys
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+from django.db import connection
+
+Item = TypeVar("Item")
+
+FIRST_SLICE, LARGEST_SLICE = 200, 4000
+_SECONDS_A_SLICE = 0.08
+# A writer that SQLite keeps waiting looks again after up to half of its wait so far, and never
+# less often than this. A shorter pause could pass unseen.
+_LONGEST_PAUSE = 0.11
+
+_USUAL_TURN, _SHORT_TURN = sys.getswitchinterval(), 0.0002
+_giving_way: list[int] = []
+
+
+class Pace:
+    """Sizes slices by how long the last took, and leaves other writers a gap between them."""
+
+    def __init__(self) -> None:
+        self._size, self._not_before = FIRST_SLICE, 0.0
+
+    @contextmanager
+    def slice(self) -> Iterator[int]:
+        time.sleep(max(self._not_before - time.monotonic(), 0))
+        started = time.monotonic()
+        yield self._size
+        took = max(time.monotonic() - started, 0.001)
+        fitting = int(self._size * min(_SECONDS_A_SLICE / took, 2))
+        self._size = min(max(fitting, FIRST_SLICE // 2, 1), LARGEST_SLICE)
+        if connection.vendor == "sqlite":
+            self._not_before = time.monotonic() + min(took * 0.6, _LONGEST_PAUSE)
+
+
+def slices(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    """Store each in a transaction of its own."""
+    pace, done = Pace(), 0
+    while done < len(items):
+        with pace.slice() as size:
+            yield items[done : done + size]
+        done += size
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """A tap gives up Python's lock at every call to the database, and would wait 5 ms for it."""
+    _giving_way.append(threading.get_ident())
+    sys.setswitchinterval(_SHORT_TURN)
+    try:
+        yield
+    finally:
+        _giving_way.remove(threading.get_ident())
+        if not _giving_way:
+            sys.setswitchinterval(_USUAL_TURN)
+
+
+@contextmanager
+def as_of_one_moment() -> Iterator[None]:
+    """For reading only. On SQLite, a plain `atomic` would keep every writer waiting."""
+    if connection.in_atomic_block:
+        yield
+        return
+    with connection.cursor() as cursor:
+        is_sqlite = connection.vendor == "sqlite"
+        cursor.execute("BEGIN" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        try:
+            yield
+        finally:
+            connection.rollback()

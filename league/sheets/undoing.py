@@ -1,0 +1,85 @@
+"""Taking an import out again. It is hidden in one step, and then cleared away in slices."""
+
+from django.db.models import Max, Q
+
+from league.annexes import clearing
+from league.annexes import services as annexes
+from league.common import long_work
+from league.common.errors import Refusal
+from league.models import Annex, Attendance, Deal, Hand, Import, Merge, Player, Seat, Spelling, Wish
+from league.nights.changing import changing
+from league.players import services as players
+from league.sheets.previews import basis_of, require_unchanged
+
+
+@long_work.giving_way()
+def undo(*, record: Import) -> None:
+    """Its players and nights go too, unless they have been used since."""
+    if Import.objects.filter(pk=record.pk, draft__isnull=False, annex=None).delete()[0]:
+        return
+    league = record.league
+    with changing(league):
+        basis, leavers = basis_of(league), _Leavers(record)
+    leavers.spare_those_used_before()
+    with changing(league):
+        if not league.imports.filter(pk=record.pk).exists():
+            raise Refusal("This import has already been undone.")
+        require_unchanged(league, basis)
+        annexes.abandon_all(league)
+        # A draft that was being added has an annex already.
+        annex = Annex.objects.filter(source=record).first()
+        annex = annex or annexes.open_for(league, source=record, is_rubbish=True)
+        leavers.spare_those_used_since()
+        _hide(record, leavers, annex)
+    clearing.make_a_start(league.pk)
+
+
+class _Leavers:
+    """The players and nights that go. The long search needs no lock, as new rows have new ids."""
+
+    def __init__(self, record: Import) -> None:
+        self._record = record
+        self.players = set(record.league.players.filter(source=record).values_list("pk", flat=True))
+        self.nights = set(record.league.nights.filter(source=record).values_list("pk", flat=True))
+        self._last_hand = Hand.objects.aggregate(last=Max("pk"))["last"] or 0
+        self._last_attendance = Attendance.objects.aggregate(last=Max("pk"))["last"] or 0
+
+    def spare_those_used_before(self) -> None:
+        others = self._record.league.deals.exclude(source=self._record).order_by()
+        self.nights -= set(others.values_list("night", flat=True).distinct())
+        hands = Hand.objects.filter(deal__in=others).order_by()
+        self.players -= set(hands.values_list("player", flat=True).distinct())
+        attendances = Attendance.objects.filter(night__league=self._record.league).order_by()
+        for night, player in attendances.values_list("night", "player").iterator():
+            if night not in self.nights:
+                self.players.discard(player)
+
+    def spare_those_used_since(self) -> None:
+        league = self._record.league
+        hands = Hand.objects.filter(pk__gt=self._last_hand).order_by()
+        used = set(hands.values_list("deal__night", "player"))
+        with_rounds = league.nights.filter(source=self._record, rounds__isnull=False)
+        staying = self.nights & {*(n for n, _ in used), *with_rounds.values_list("pk", flat=True)}
+        self.nights -= staying
+        came = Attendance.objects.filter(Q(pk__gt=self._last_attendance) | Q(night__in=staying))
+        for night, player in came.order_by().values_list("night", "player"):
+            if night not in self.nights:
+                self.players.discard(player)
+        self.players -= {player for _, player in used}
+        self.players &= set(players.unengaged(league).values_list("pk", flat=True))
+
+
+def _hide(record: Import, leavers: _Leavers, annex: Annex) -> None:
+    league, holder = record.league, annex.holder_id
+    imported = league.nights.filter(source=record)
+    staying = set(imported.values_list("pk", flat=True)) - leavers.nights
+    imported.exclude(pk__in=staying).update(league=holder, tv_token=annexes.dead_token())
+    # So that no join from a night that stays finds them.
+    Deal.with_hidden.filter(night__league=league, source=record).update(night=None)
+    going = leavers.players
+    Player.objects.filter(pk__in=going).update(league=holder)
+    Merge.objects.filter(source__in=going).delete()
+    Seat.objects.filter(player__in=going).delete()
+    Spelling.objects.filter(player__in=going).delete()
+    Wish.objects.filter(Q(player__in=going) | Q(other__in=going)).delete()
+    Import.objects.filter(pk=record.pk).update(league=holder, draft=None, undated_deal_ids=[])
