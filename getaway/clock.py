@@ -14,13 +14,16 @@ from django.db import DatabaseError, close_old_connections
 from games import sweeping
 from games.presence import Presence
 from games.queue import clock
+from getaway import housekeeping
 from getaway.celery import app
+from getaway.database import disk
 
 logger = logging.getLogger(__name__)
 
 _JOBS: dict[str, tuple[Callable[[], None], timedelta]] = {
     "sweep": (sweeping.sweep, clock.SWEEP_EVERY),
     "forget old sessions": (SessionStore.clear_expired, timedelta(hours=1)),
+    "housekeeping": (housekeeping.start, housekeeping.EVERY),
 }
 
 
@@ -40,6 +43,7 @@ class Scheduler(beat.Scheduler):
             self._presence.renew()
             job()
         except DatabaseError as error:
+            disk.note(error)
             logger.warning("The clock cannot reach the database: %s", error)
         finally:
             close_old_connections()

@@ -1,22 +1,29 @@
 """Errors that no view handles: a page for people, and the API's shape for scripts."""
 
+import sys
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
+from getaway.database import disk
 from league.common.api import errors
 
 
-def refusal(request: HttpRequest, status: HTTPStatus, message: str) -> HttpResponse:
+def refusal(
+    request: HttpRequest, status: HTTPStatus, message: str, *, title: str = ""
+) -> HttpResponse:
     if is_for_the_api(request):
         return errors.plain(status, message)
-    page = render_to_string("refused.html", {"title": status.phrase, "message": message})
+    page = render_to_string("refused.html", {"title": title or status.phrase, "message": message})
     return HttpResponse(page, status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    # Django calls a session that it cannot save a bad request.
+    if answer := _disk_fault(request, exception):
+        return answer
     if is_for_the_api(request):
         return errors.plain(HTTPStatus.BAD_REQUEST, "Check the address against GETAWAY_URL.")
     return defaults.bad_request(request, exception)
@@ -30,6 +37,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if answer := _disk_fault(request, sys.exception()):
+        return answer
     if is_for_the_api(request):
         return errors.plain(HTTPStatus.INTERNAL_SERVER_ERROR, "It failed here. See the site’s log.")
     return defaults.server_error(request)
@@ -37,3 +46,14 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def is_for_the_api(request: HttpRequest) -> bool:
     return request.path.startswith("/api/v1/")
+
+
+def _disk_fault(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    """A 5xx, so that a phone keeps its tap and sends it again."""
+    if not (fault := disk.note(error)):
+        return None
+    message = (
+        f"{fault.cause} on the computer that runs this site, so nothing was saved. "
+        "Tell whoever looks after it, and then try again."
+    )
+    return refusal(request, HTTPStatus.SERVICE_UNAVAILABLE, message, title="Nothing was saved")

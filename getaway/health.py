@@ -1,6 +1,7 @@
 """Whether each part of the site is working."""
 
 import os
+import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -10,9 +11,12 @@ from django.db import DatabaseError
 
 from games.models import Worker
 from games.queue import clock
+from getaway.database import disk, faults
+from getaway.database.faults import Fault
 
-PARTS = ("database", "queue", "workers", "clock")
+PARTS = ("database", "queue", "workers", "clock", "disk")
 _SECONDS_FOR_THE_QUEUE = 1
+_LAST_SQLITE_WITH_THE_WAL_FAULT = (3, 51, 2)
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,16 @@ class Health:
     queue: bool
     clock: bool = False
     workers: list[Worker] = field(default_factory=list)
+    fault: Fault | None = None
+
+    @property
+    def disk(self) -> bool:
+        return self.fault is None
+
+    @property
+    def nights_work(self) -> bool:
+        """The other parts are for tournaments."""
+        return self.database and self.disk
 
     @property
     def parts(self) -> dict[str, str]:
@@ -28,18 +42,31 @@ class Health:
 
     @property
     def status(self) -> str:
-        """Nights need only the database. The other parts are for tournaments."""
-        if not self.database:
+        if not self.nights_work:
             return "down"
         return "degraded" if "down" in self.parts.values() else "ok"
 
 
-def check() -> Health:
+def check(*, by_writing: bool = False) -> Health:
     queue = _queue_answers()
     try:
-        return Health(True, queue, clock.is_running(), list(Worker.objects.alive()))
-    except DatabaseError:
-        return Health(False, queue)
+        is_running, workers = clock.is_running(), list(Worker.objects.alive())
+    except DatabaseError as error:
+        return Health(False, queue, fault=faults.behind(error))
+    return Health(True, queue, is_running, workers, disk.fault(by_writing=by_writing))
+
+
+def sqlite_version() -> str | None:
+    return None if settings.DATABASE_URL else sqlite3.sqlite_version
+
+
+def sqlite_warning() -> str | None:
+    if settings.DATABASE_URL or sqlite3.sqlite_version_info > _LAST_SQLITE_WITH_THE_WAL_FAULT:
+        return None
+    return (
+        "Versions up to 3.51.2 have a rare fault in resetting the write-ahead log, which can "
+        "damage the database. Use a Python with a newer SQLite when you can, and keep backups."
+    )
 
 
 def _queue_answers() -> bool:

@@ -1,6 +1,8 @@
 import logging
 import re
 
+from getaway.database import faults
+
 _BEFORE_A_SECRET = [
     r"(?:/|%2F)(?:t|v|tv|join)(?:/|%2F)",  # a link, perhaps inside ?next=
     r"\bgetaway_(?=[0-9a-f]{48})",  # an API token
@@ -19,4 +21,8 @@ class PlainLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         if record.name == "django.security.DisallowedHost":
             record.msg, record.args, record.exc_info = _WRONG_HOST, (), None
+        elif record.exc_info and (fault := faults.behind(record.exc_info[1])):
+            # A traceback would only point at code that is not at fault.
+            record.msg = f"{record.getMessage()}: {fault.message}"
+            record.args, record.exc_info, record.exc_text = (), None, None
         return _SECRET.sub(r"\1…", super().format(record))

@@ -1,12 +1,14 @@
 from django.urls import include, path
 
-from getaway import errors, views
+from getaway import backup_views, errors, views
 
 urlpatterns = [
     path("", include("league.urls")),
     path("", views.home, name="home"),
     path("healthz", views.healthz, name="health"),
     path("status/", views.status, name="status"),
+    path("backups/", backup_views.listing, name="backups"),
+    path("backups/<str:file>", backup_views.download, name="backup"),
     path("api/v1/", include("getaway.api")),
     path("", include("games.urls")),
 ]

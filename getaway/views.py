@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 
 from games.models import Tournament
 from getaway import __version__, health
+from getaway.database import routine
 from league.access.visitors import visible_leagues
 from league.models import Account
 
@@ -19,6 +20,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "leagues": visible_leagues(request).order_by("is_demo", "name"),
         "tournaments": Tournament.objects.for_listing()[:3],
         "awaits_set_up": not Account.objects.exists(),
+        "backup_trouble": request.user.is_superuser and routine.Memory.load().trouble,
     }
     return render(request, "home.html", context)
 
@@ -34,11 +36,18 @@ def healthz(request: HttpRequest) -> HttpResponse:
 @never_cache
 def status(request: HttpRequest) -> HttpResponse:
     now = health.check()
-    context = {"health": now, "release": __version__, "has_redis": bool(settings.REDIS_URL)}
+    context = {
+        "health": now,
+        "release": __version__,
+        "has_redis": bool(settings.REDIS_URL),
+        "sqlite": health.sqlite_version(),
+        "sqlite_warning": health.sqlite_warning(),
+        "backup_trouble": routine.Memory.load().trouble,
+    }
     # Even to know who is asking needs the database.
     page = render_to_string("status.html", context, request if now.database else None)
     return HttpResponse(page, status=_http_status(now))
 
 
 def _http_status(now: health.Health) -> int:
-    return HTTPStatus.OK if now.database else HTTPStatus.SERVICE_UNAVAILABLE
+    return HTTPStatus.OK if now.nights_work else HTTPStatus.SERVICE_UNAVAILABLE

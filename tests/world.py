@@ -11,6 +11,7 @@ from games.bots import permissions
 from games.models import Replay, Worker
 from games.queue import leases, playing, storing, workers
 from games.schedules import services as schedules
+from getaway.database import shelf
 from league.accounts import invitations, tokens
 from league.common.names import parse_names
 from league.merges import services as merges
@@ -46,6 +47,7 @@ def build(name="Zanzibar", surname="Xylophonist"):
     return SimpleNamespace(
         **vars(_bots_of(host, name)),
         host=host,
+        backup=_backup(),
         api_token=tokens.create(account=host, name=name),
         league=league,
         family=family,
@@ -59,6 +61,12 @@ def build(name="Zanzibar", surname="Xylophonist"):
         ),
         invitation=invitations.invite(league=league),
     )
+
+
+def _backup():
+    shelf.folder().mkdir(exist_ok=True)
+    (path := shelf.folder() / "2026-01-16-220000-000000-daily.sqlite3.gz").write_bytes(b"rows")
+    return path
 
 
 def _bots_of(host, name):
@@ -119,6 +127,7 @@ def arguments_for(world, route, parameters):
         "tournament_id": world.tournament.pk,
         **{"number": 1, "kind": "csv", "action": "pause", "name": "mine", "version": 1},
         "bot": "mine",
+        "file": world.backup.name,
         "token": _token_for(world, route),
     }
     return {name: known[name] for name in parameters}

@@ -4,6 +4,7 @@ gzip's checksum shows damage, and a backup from an earlier release is brought up
 same migrations as a live database.
 """
 
+import errno
 import gzip
 import os
 import shutil
@@ -11,47 +12,59 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from hashlib import file_digest
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from django.contrib.contenttypes.models import ContentType
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import DatabaseError, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.utils import timezone
 
 from games.models import Bot, Schedule, Tournament
 from getaway import data_folder
-from getaway.database import copying, schema
+from getaway.database import copying, damage, schema, scratch, shelf
+from getaway.database.faults import Fault
 from getaway.database.schema import Age
+from getaway.database.shelf import Occasion
 from league.common.errors import Refusal
-from league.models import Account, League
+from league.models import Account, Annex, League
 from league.nights import locking
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error)
+_SPARE_BYTES = 2_000_000
+
+
+class Damaged(Refusal):
+    """The site's own database is."""
 
 
 def write(path: Path) -> None:
-    """As of one moment, without holding anyone up. An older backup there is replaced only whole."""
+    """As of one moment, without holding anyone up. Only a checked one replaces an older one."""
     if path.exists() and not _looks_like_a_backup(path):
         raise Refusal(f"{path} exists, and is not a backup. Name another file.")
-    with _scratch_file() as snapshot, TemporaryDirectory(dir=path.parent) as folder:
+    with scratch.replacing(path) as draft, scratch.folder(_with_room(or_else=path)) as folder:
+        snapshot = folder / "snapshot.sqlite3"
         _take_snapshot(connections["default"], snapshot)
-        draft = Path(folder, "backup")
+        if damage.is_in(snapshot):
+            raise Damaged(
+                f"{Fault.DAMAGED.cause}, so no backup was written or replaced. "
+                f"{Fault.DAMAGED.cure}."
+            )
         draft.touch(mode=0o600)
-        with snapshot.open("rb") as rows, draft.open("wb") as file:
-            with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file) as packed:
-                shutil.copyfileobj(rows, packed)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        with (
+            snapshot.open("rb") as rows,
+            draft.open("wb") as file,
+            gzip.GzipFile("", "wb", compresslevel=6, fileobj=file) as packed,
+        ):
+            shutil.copyfileobj(rows, packed)
+        if not _unpacks_to(draft, snapshot):
+            raise Refusal(f"{path} did not read back as it was written. Try another disk.")
 
 
-def write_to_data_folder(occasion: str) -> Path:
-    folder = data_folder.path() / "backups"
-    folder.mkdir(exist_ok=True)
-    path = folder / f"{timezone.now():%Y-%m-%d-%H%M%S-%f}-{occasion}.sqlite3.gz"
+def shelve(occasion: Occasion) -> Path:
+    """Write one into the data folder."""
+    path = shelf.new_path(f"{occasion}.sqlite3.gz")
     write(path)
     return path
 
@@ -61,20 +74,26 @@ def opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
     """Checked, and brought up to this release, with nothing of the site's touched."""
     if not _looks_like_a_backup(path):
         raise Refusal(f"{path} is not a backup, or is damaged. Name one that `backup` wrote.")
-    damaged = Refusal(f"{path} is damaged or cut short, so nothing is restored. Try another copy.")
-    with _scratch_file() as unpacked, copying.sqlite_file(unpacked) as database:
+    damaged = Refusal(f"{path} is damaged or cut short. Nothing is restored. Try another copy.")
+    with (
+        scratch.folder(data_folder.path()) as folder,
+        copying.sqlite_file(unpacked := folder / "unpacked.sqlite3") as database,
+    ):
         try:
             with gzip.open(path) as packed, unpacked.open("wb") as rows:
                 shutil.copyfileobj(packed, rows)
-            if database.cursor().execute("PRAGMA integrity_check").fetchone() != ("ok",):
-                raise damaged
+            tables = database.introspection.table_names()
         except (*_DAMAGE, DatabaseError):
             raise damaged from None
-        if "league_league" not in database.introspection.table_names():
+        if "league_league" not in tables:
             raise Refusal(f"{path} holds a database, but not Getaway’s.")
+        if damage.is_in(unpacked):
+            raise damaged
         if schema.age_of(database) == Age.NEWER:
             raise Refusal(f"{path} is from a newer release. Upgrade Getaway, and then restore it.")
         schema.migrate_quietly(database)
+        # Work that was under way then must not go on from where it has got to since.
+        Annex.objects.using(database.alias).update(is_rubbish=True)
         yield database
 
 
@@ -82,11 +101,18 @@ def restore(backup: BaseDatabaseWrapper) -> None:
     """In place of everything, in one transaction."""
     with transaction.atomic():
         copying.replace_rows(source=backup, target=connections["default"])
-        # A site that is running has cached what came after the backup.
-        for league in League.objects.all():
-            locking.outdate_everything(league)
-    ContentType.objects.clear_cache()
-    emit_post_migrate_signal(0, False, "default")  # adds the permissions of any newer models
+        _outdate_caches()
+    _add_newer_permissions()
+
+
+def restore_over_damage(backup: BaseDatabaseWrapper) -> Path:
+    """Returns where the damaged file is kept."""
+    damage.copy_the_site(kept := shelf.new_path("damaged.sqlite3"))
+    damage.overwrite_the_site(backup)
+    with transaction.atomic():
+        _outdate_caches()
+    _add_newer_permissions()
+    return kept
 
 
 def site_has_data() -> bool:
@@ -114,8 +140,28 @@ def _looks_like_a_backup(path: Path) -> bool:
     return False
 
 
-@contextmanager
-def _scratch_file() -> Iterator[Path]:
-    # The data folder is on a disk with room for a database, which /tmp may not be.
-    with TemporaryDirectory(dir=data_folder.path()) as folder:
-        yield Path(folder, "scratch.sqlite3")
+def _unpacks_to(packed: Path, original: Path) -> bool:
+    with suppress(*_DAMAGE), gzip.open(packed) as ours, original.open("rb") as theirs:
+        return file_digest(ours, "sha256").digest() == file_digest(theirs, "sha256").digest()
+    return False
+
+
+def _with_room(*, or_else: Path) -> Path:
+    """Where to put the snapshot. To fill the site's own disk with it would stop the night."""
+    live = connections["default"]
+    size = Path(live.settings_dict["NAME"]).stat().st_size if live.vendor == "sqlite" else 0
+    for folder in (data_folder.path(), or_else.parent):
+        if shutil.disk_usage(folder).free > size * 3 // 2 + _SPARE_BYTES:
+            return folder
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def _outdate_caches() -> None:
+    """A site that is running has cached what came after the backup."""
+    for league in League.objects.all():
+        locking.outdate_everything(league)
+
+
+def _add_newer_permissions() -> None:
+    ContentType.objects.clear_cache()
+    emit_post_migrate_signal(0, False, "default")

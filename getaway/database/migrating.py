@@ -8,6 +8,7 @@ from django.db import connections
 from getaway import data_folder
 from getaway.database import backups, schema
 from getaway.database.schema import Age
+from getaway.database.shelf import Occasion
 from league.common.errors import Refusal
 
 _ADVISORY_LOCK = int.from_bytes(b"getaway")
@@ -24,7 +25,7 @@ def make_ready(*, may_upgrade: bool = True) -> None:
                 "Run the same release as the site, or upgrade the site first."
             )
         if age == Age.OLDER and database.vendor == "sqlite":
-            kept = backups.write_to_data_folder("before-migrating")
+            kept = backups.shelve(Occasion.BEFORE_MIGRATING)
             print(f"Backed the database up to {kept}, before upgrading it.", file=sys.stderr)
         if age != Age.CURRENT:
             call_command("migrate", verbosity=0, interactive=False)

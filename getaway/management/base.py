@@ -2,6 +2,7 @@
 
 import json
 import os
+import sqlite3
 import sys
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Sequence
@@ -9,13 +10,13 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from django.core.management import BaseCommand, CommandError, CommandParser
-from django.db import OperationalError
+from django.db import Error, OperationalError
 from rich.console import Console
 from rich.table import Table
 
 from engine import EngineError, Rules, UnreadableError
 from engine.outside.guest import HostError
-from getaway.database import migrating
+from getaway.database import disk, migrating
 from league.common.errors import Refusal
 from league.seating import SeatingError
 from league.standings import Standing
@@ -48,7 +49,11 @@ class Command(BaseCommand):
             super().execute(*args, **options)
         except (CommandError, EngineError, HostError, Refusal, SeatingError) as error:
             self._stop(str(error))
-        except OperationalError as error:
+        except (Error, OSError, sqlite3.Error) as error:
+            if fault := disk.note(error):
+                self._stop(fault.message)
+            if not isinstance(error, OperationalError):
+                raise
             self._stop(
                 f"Cannot use the database: {str(error).splitlines()[0]}\n"
                 "Check DATABASE_URL, or the data folder if that is unset."

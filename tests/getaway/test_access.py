@@ -33,6 +33,7 @@ TABLE_OF_ACCESS = [
     (NOBODY, ORGANISERS, "run-again"),
     (ORGANISERS, OWNER, "upload-bot"),
     (OPERATOR, OPERATOR, "uploaders"),
+    (OPERATOR, NOBODY, "backups backup"),
     ({"organiser"}, {"organiser"}, "revoke-token"),
     (OWNER, OWNER, "cancel-tournament delete-tournament end-schedule"),
     (OWNER, NOBODY, "bot-source view-of-the-fault"),

@@ -23,5 +23,7 @@ class Command(base.Command):
         try:
             backups.write(file)
         except OSError as error:
-            raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
+            raise CommandError(
+                f"Cannot write {file}: {error.strerror}. Nothing was saved."
+            ) from None
         self.say(f"Wrote {file}. It holds every secret link, so keep it private.")

@@ -4,13 +4,14 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from getaway import health
+from getaway.database import routine, shelf
 from getaway.management import base
 
 THIS_WORKER = "this-worker"
 
 
 class Command(base.Command):
-    help = "Say whether the database, the queue, the workers and the clock are working."
+    help = "Say whether the database, its disk, the queue, the workers and the clock are working."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -21,11 +22,22 @@ class Command(base.Command):
         base.add_json_argument(parser)
 
     def handle(self, *, require: str | None, **options: Any) -> None:
-        now = health.check()
+        # Health checks name a part, and are run too often to write each time.
+        now = health.check(by_writing=require in (None, "disk"))
+        latest = next(iter(shelf.backups()), None)
+        facts = {
+            "disk_fault": now.fault and f"{now.fault.cause}. {now.fault.cure}.",
+            "sqlite": health.sqlite_version(),
+            "sqlite_warning": health.sqlite_warning(),
+            "last_backup": latest and latest.at.isoformat(timespec="seconds"),
+            "backup_fault": routine.Memory.load().trouble or None,
+        }
         if options["json"]:
-            self.print_json({"status": now.status, **now.parts})
+            self.print_json({"status": now.status, **now.parts, **facts})
         else:
-            self.stdout.write("\n".join(f"{part}: {state}" for part, state in now.parts.items()))
+            for name, value in (now.parts | facts).items():
+                if value:
+                    self.stdout.write(f"{name.replace('_', ' ')}: {value}")
         down = [part for part, state in now.parts.items() if state != "ok"]
         here = f"@{socket.gethostname()}"
         if require == THIS_WORKER and not any(each.name.endswith(here) for each in now.workers):

@@ -1,0 +1,63 @@
+"""Telling a fault of the disk, or of the file on it, from a mistake in the code."""
+
+import errno
+import sqlite3
+from collections.abc import Iterator
+from enum import Enum
+
+
+class Fault(Enum):
+    FULL = "The disk is full", "Free some space on it"
+    READ_ONLY = "The disk or the database is read-only", "Make it writable"
+    FAILING = "The disk failed to read or write", "Check the disk, and that it has room"
+    DAMAGED = "The database is damaged", "Restore a backup, with `getaway restore FILE --replace`"
+
+    def __init__(self, cause: str, cure: str) -> None:
+        self.cause, self.cure = cause, cure
+
+    @property
+    def message(self) -> str:
+        return f"{self.cause}, so nothing was saved. {self.cure}, and try again."
+
+
+_OF_SQLITE = {
+    sqlite3.SQLITE_FULL: Fault.FULL,
+    sqlite3.SQLITE_READONLY: Fault.READ_ONLY,
+    sqlite3.SQLITE_IOERR: Fault.FAILING,
+    sqlite3.SQLITE_CANTOPEN: Fault.FAILING,
+    sqlite3.SQLITE_CORRUPT: Fault.DAMAGED,
+    sqlite3.SQLITE_NOTADB: Fault.DAMAGED,
+}
+_OF_POSTGRESQL = {
+    "53100": Fault.FULL,
+    "25006": Fault.READ_ONLY,
+    "58030": Fault.FAILING,
+    "XX001": Fault.DAMAGED,
+    "XX002": Fault.DAMAGED,
+}
+_OF_THE_SYSTEM: dict[int | None, Fault] = {
+    errno.ENOSPC: Fault.FULL,
+    errno.EDQUOT: Fault.FULL,
+    errno.EFBIG: Fault.FULL,
+    errno.EROFS: Fault.READ_ONLY,
+    errno.EIO: Fault.FAILING,
+}
+
+
+def behind(error: BaseException | None) -> Fault | None:
+    return next(filter(None, map(_fault_in, _chain(error))), None)
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    """Django wraps a driver's error, and a failed rollback or session hides it again."""
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _fault_in(error: BaseException) -> Fault | None:
+    if isinstance(error, sqlite3.Error):
+        return _OF_SQLITE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+    if isinstance(error, OSError):
+        return _OF_THE_SYSTEM.get(error.errno)
+    return _OF_POSTGRESQL.get(getattr(error, "sqlstate", ""))

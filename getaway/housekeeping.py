@@ -1,0 +1,37 @@
+"""The clock's slow chores. They run in a thread, so that its other jobs keep time."""
+
+import logging
+import threading
+from datetime import timedelta
+from functools import cache
+
+from django.db import Error, connections
+
+from getaway.database import disk, routine, scratch
+from league.annexes import clearing
+
+logger = logging.getLogger(__name__)
+
+EVERY = timedelta(seconds=15)
+
+_is_busy = threading.Lock()
+# A full disk cannot store it, and must not be tried again at every turn.
+_memory = cache(routine.Memory.load)
+
+
+def start() -> None:
+    if _is_busy.acquire(blocking=False):
+        threading.Thread(target=_run, name="housekeeping", daemon=True).start()
+
+
+def _run() -> None:
+    try:
+        scratch.clear_leftovers()
+        routine.back_up_if_due(_memory())
+        clearing.clear_all()
+    except Error as error:
+        disk.note(error)
+        logger.warning("Housekeeping has to wait: %s", error)
+    finally:
+        _is_busy.release()
+        connections.close_all()
