@@ -11,7 +11,7 @@ from django.db import connection
 
 Item = TypeVar("Item")
 
-FIRST_SLICE, LARGEST_SLICE = 200, 4000
+SMALLEST_SLICE, LARGEST_SLICE = 100, 4000
 _SECONDS_A_SLICE = 0.08
 # A writer that SQLite keeps waiting looks again after up to half of its wait so far, and never
 # less often than this. A shorter pause could pass unseen.
@@ -25,7 +25,7 @@ class Pace:
     """Sizes slices by how long the last took, and leaves other writers a gap between them."""
 
     def __init__(self) -> None:
-        self._size, self._not_before = FIRST_SLICE, 0.0
+        self._size, self._not_before = SMALLEST_SLICE, 0.0
 
     @contextmanager
     def slice(self) -> Iterator[int]:
@@ -34,7 +34,7 @@ class Pace:
         yield self._size
         took = max(time.monotonic() - started, 0.001)
         fitting = int(self._size * min(_SECONDS_A_SLICE / took, 2))
-        self._size = min(max(fitting, FIRST_SLICE // 2, 1), LARGEST_SLICE)
+        self._size = min(max(fitting, SMALLEST_SLICE), LARGEST_SLICE)
         if connection.vendor == "sqlite":
             self._not_before = time.monotonic() + min(took * 0.6, _LONGEST_PAUSE)
 

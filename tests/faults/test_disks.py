@@ -1,0 +1,148 @@
+"""A database that is damaged, a disk that refuses writes, and a backup that is killed."""
+
+import errno
+import resource
+import sqlite3
+import sys
+from uuid import uuid4
+
+import psycopg
+import pytest
+from django.core.management import call_command
+from django.db import connection
+
+from getaway.database import faults, scratch
+from getaway.database.faults import Fault
+from league.common import spreadsheets
+from tests.getaway.test_backups import LATEST, Recorder, expected_of, holds, shown_by
+from tests.league.helpers import open_night
+from tests.site import descendants, wait_until
+
+
+@pytest.mark.parametrize("where", [0.5, 0], ids=["middle", "header"])
+def test_damage_spares_the_good_backup_which_then_mends_the_site(site, where):
+    site.run("restore", LATEST)
+    site.run("backup", good := site.folder / "good")
+    file, before = site.data / "getaway.sqlite3", good.read_bytes()
+    with file.open("r+b") as database:
+        database.seek(int(file.stat().st_size * where))
+        database.write(bytes(40_000))
+    damaged = file.read_bytes()
+
+    for command in (["backup", good], ["restore", good]):
+        result = site.run(*command)
+        assert (result.returncode, "is damaged" in result.stderr) == (1, True), result.stderr
+        assert "Traceback" not in result.stderr
+    assert good.read_bytes() == before
+
+    result = site.run("restore", good, "--replace")
+    assert result.returncode == 0, result.stderr
+    assert holds(shown_by(site), expected_of(LATEST))
+    assert site.query("PRAGMA integrity_check") == [("ok",)]
+    (kept,) = (site.data / "backups").glob("*-damaged.sqlite3")
+    assert kept.read_bytes() == damaged
+
+
+def test_the_clock_backs_up_and_clears_what_a_killed_backup_left(site):
+    site.run("restore", LATEST)
+    killed = site.run(
+        "shell",
+        "--command",
+        "import os, pathlib; from getaway.database import backups;"
+        "backups._unpacks_to = lambda *files: os._exit(9); backups.write(pathlib.Path('out'))",
+    )
+    assert (killed.returncode, len(list(site.folder.rglob(".getaway-*/files/*")))) == (9, 2)
+    site.start("clock")
+    wait_until(lambda: list(site.data.glob("backups/*-daily.sqlite3.gz")), "a backup")
+    wait_until(lambda: not list(site.folder.glob(".getaway-*")), "the clearing")
+    wait_until(lambda: not list(site.data.glob(".getaway-*")), "the clearing")
+    assert not (site.folder / "out").exists()
+
+
+def test_a_file_that_is_still_being_written_is_left_alone(tmp_path):
+    with scratch.replacing(tmp_path / "file") as draft:
+        draft.write_text("new")
+        scratch.clear_leftovers(tmp_path)
+    assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("file", "new")]
+
+
+def test_an_export_that_does_not_read_back_replaces_nothing(league, tmp_path, monkeypatch):
+    (file := tmp_path / "deals.csv").write_text("good")
+    monkeypatch.setattr(spreadsheets, "write", lambda rows, kind, file: 1)
+    monkeypatch.setattr("getaway.database.migrating.make_ready", lambda **options: None)
+    with pytest.raises(SystemExit):
+        call_command("export", file, league="family")
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["good"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process.")
+def test_a_site_whose_writes_fail_says_so_and_recovers(site):
+    server = site.serve("--workers", 0)
+    recorder = Recorder(site)
+
+    def limit_files_to(size):
+        for pid in (server.pid, *descendants(server.pid)):
+            resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    limit_files_to(4000)
+    headers = {"Authorization": f"Bearer {recorder.token}"}
+    refused = site.request("POST", "/api/v1/leagues/", json={"name": "New"}, headers=headers)
+    assert (refused.status_code, "nothing was saved" in refused.text) == (503, True)
+    health, page = (site.request("GET", path) for path in ("/healthz", "/status/"))
+    assert (health.status_code, health.json()["disk"]) == (503, "down")
+    assert "Nothing can be saved" in page.text
+    assert recorder.api("GET leagues/")["count"] == 1
+
+    limit_files_to(resource.RLIM_INFINITY)
+    assert site.request("GET", "/healthz").json()["disk"] == "ok"
+    recorder.record()
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_a_command_whose_writes_fail_says_so(site):
+    site.run("restore", LATEST)
+    (site.folder / "old.csv").write_text("Anu,Ravi\n" + "1,0\n" * 2000)
+    result = site.run(
+        *("import", "old.csv", "--league", "New"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)),
+    )
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1), result.stderr
+    assert "nothing was saved" in result.stderr
+    assert "No league is called" in site.run("standings", "--league", "New").stderr
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_tap_on_a_read_only_database_gets_a_503_and_counts_later(family, client):
+    night = open_night(family, "ABC")
+    ids = [str(family[each].pk) for each in "ABC"]
+    tap = {"id": uuid4(), "round": night.current_round().pk, "last_seen": 0, "loser": ids[0]}
+    client.raise_request_exception = False
+
+    def send(*, read_only):
+        is_sqlite = connection.vendor == "sqlite"
+        setting = "PRAGMA query_only" if is_sqlite else "SET default_transaction_read_only"
+        connection.cursor().execute(f"{setting} = {read_only}")
+        address = f"{night.tables.get().get_absolute_url()}reports/"
+        return client.post(address, tap | {"players": " ".join(ids)}), client.get("/healthz")
+
+    answer, health = send(read_only=True)
+    later, recovered = send(read_only=False)
+    assert (answer.status_code, "read-only" in answer.text) == (503, True)
+    assert (health.json()["disk"], recovered.json()["disk"]) == ("down", "ok")
+    assert (later.status_code, night.deals.count()) == (302, 1)
+
+
+def test_a_full_disk_is_told_from_a_mistake():
+    database = sqlite3.connect(":memory:")
+    database.execute("PRAGMA max_page_count = 1")
+    with pytest.raises(sqlite3.Error) as full:
+        database.execute("CREATE TABLE rows (id)")
+    errors = [full.value, psycopg.errors.DiskFull(), OSError(errno.ENOSPC, ""), KeyError()]
+    assert list(map(faults.behind, errors)) == [Fault.FULL] * 3 + [None]
+
+
+def test_status_gives_the_version_of_sqlite(site):
+    site.run("migrate")
+    told = site.run("status", "--require", "disk")
+    assert (told.returncode, f"sqlite: {sqlite3.sqlite_version}" in told.stdout) == (0, True)
+    assert ("rare fault" in told.stdout) == (sqlite3.sqlite_version_info <= (3, 51, 2))

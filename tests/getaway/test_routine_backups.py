@@ -1,0 +1,75 @@
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from games.queue import clock, workers
+from getaway.database import backups, damage, routine, shelf
+from league.models import Account
+from league.nights import services as nights
+from tests.league.helpers import edit_player, lose, open_night
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("GETAWAY_DATA", str(tmp_path))
+
+
+def look(*, days_later=0):
+    memory = routine.Memory.load()
+    memory.looked_at -= days_later * routine.DAY
+    routine.back_up_if_due(memory)
+    return [each.occasion for each in shelf.backups()]
+
+
+def test_one_follows_a_closed_night_and_a_day_with_a_change(family, host, client):
+    night = open_night(family, "ABC")
+    assert look() == ["daily"]
+    lose(night, family, "A")
+    with CaptureQueriesContext(connection) as queries:
+        assert look() == ["daily"]
+    assert len(queries) == 1
+    nights.close(night=night)
+    assert look() == look() == ["night-closed", "daily"]
+    with backups.opened(shelf.backups()[0].path) as backup:
+        assert night.deals.using(backup.alias).count() == 1
+
+    client.force_login(host)
+    clock.check_in()
+    workers.check_in("one")
+    assert len(look(days_later=1)) == 2
+    edit_player(family["A"], name="Zed")
+    assert (len(look()), len(look(days_later=-9))) == (2, 3)  # the clock was set back
+
+
+def test_an_empty_site_makes_none():
+    assert look() == []
+
+
+def test_a_failure_keeps_the_old_ones_and_is_shown_to_the_operator(family, client, monkeypatch):
+    look()
+    client.force_login(Account.objects.create_superuser("operator"))
+    monkeypatch.setattr(damage, "is_in", lambda file: True)
+    assert look(days_later=1) == ["daily"]
+    for page in ("/", "/status/", "/backups/"):
+        assert "The database is damaged" in client.get(page).text
+    (kept,) = shelf.backups()
+    assert client.get(f"/backups/{kept.path.name}").getvalue() == kept.path.read_bytes()
+    assert client.get("/backups/..").status_code == 404
+
+
+def test_thinning_keeps_the_recent_and_ever_fewer_of_the_old():
+    kept = []
+    for day in range(800):
+        at = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(day)
+        kept.insert(0, shelf.Backup(Path(str(day)), at, shelf.Occasion.DAILY, 1))
+        kept = [each for each in kept if each not in shelf.surplus(kept)]
+    ages = [(at - each.at).days for each in kept]
+    assert ages[:7] == list(range(7))
+    assert len(kept) < 25
+    assert len({each.at.strftime("%Y-%m") for each in kept}) == 13
+    assert str(kept[-1].at.date()) == "2024-12-31"
