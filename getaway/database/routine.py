@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 DAY, HOUR = 24 * 60 * 60, 60 * 60
 # These change while nobody is making anything.
-_IDLE_MODELS = {"sessions.session", "games.heartbeat", "games.worker", "league.topic"}
+_IDLE_MODELS = {"sessions.session", "games.worker", "league.topic"}
 _IDLE_COLUMNS = {"last_login", "last_used_on"}
 
 
