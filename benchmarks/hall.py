@@ -10,7 +10,9 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 import psycopg
+from playwright.sync_api import Browser, Playwright
 
+from tests import needs
 from tests.site import Site
 
 _SET_UP = """
@@ -54,10 +56,18 @@ def empty_site() -> Iterator[Site]:
             admin.execute(f"CREATE DATABASE {name}")
             stack.callback(admin.execute, f"DROP DATABASE {name} WITH (FORCE)")
             settings["DATABASE_URL"] = urlsplit(server)._replace(path=name).geturl()
-        folder = stack.enter_context(TemporaryDirectory())
+        # Not the usual place for temporary files, which may be in memory, and so no real disk.
+        folder = stack.enter_context(TemporaryDirectory(dir="/var/tmp"))
         yield stack.enter_context(Site(Path(folder), **settings))
 
 
 def start_night(site: Site, *, tables: int, players: int) -> Addresses:
     session, night, tv, *links = site.python(_SET_UP.format(tables=tables, players=players)).split()
     return Addresses(session, night, tv, links)
+
+
+def chromium(playwright: Playwright) -> Browser:
+    only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    return playwright.chromium.launch(
+        executable_path=needs.CHROMIUM, args=["--no-proxy-server", only_loopback]
+    )

@@ -1,53 +1,26 @@
 """A new site with ten open pages, on which nothing happens: `python -m benchmarks.idle`.
 
 It adds up the CPU time and the disk writes of all the site's processes, and needs Linux and
-Chromium. Set DATABASE_URL, to an empty database, and REDIS_URL to run it on those servers. Their
+Chromium. Set DATABASE_URL and REDIS_URL to run it on those servers. Their
 own CPU time is left out, but PostgreSQL's log of changes counts as written.
 """
 
 import argparse
-import os
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import psutil
 from playwright.sync_api import sync_playwright
 
-from tests import needs
+from benchmarks.hall import chromium, empty_site, start_night
 from tests.site import Site, wait_until
 
 TARGET_PERCENT, TARGET_MB_A_DAY = 1, 10
 SECONDS_A_DAY = 24 * 60 * 60
 # Linux counts a write when it dirties a clean page, and cleans pages after 30 s.
 SECONDS_TO_SETTLE = 35
-
-SET_UP = """
-from django.test import Client
-from dataclasses import replace
-from league.attendance import services as attendance
-from league.common.names import parse_names
-from league.leagues import services as leagues
-from league.nights import services as nights
-from league.players import services as players
-from league.rounds import services as rounds
-
-host, client = Account.objects.create_superuser("host"), Client()
-client.force_login(host)
-league = leagues.create(
-    settings=replace(leagues.LeagueSettings.usual("Club"), is_public=True), organiser=host
-)
-night = nights.create(league=league, set_up=nights.SetUp.for_tonight(league))
-names = parse_names(",".join(f"Player {n}" for n in range(12)))
-attendance.tick(night=night, players=players.add(league=league, names=names).new)
-rounds.start(round=rounds.propose_in_order(night=night))
-tables = [table.get_absolute_url() for table in night.tables.all()]
-print(client.cookies["getaway_session"].value, night.get_absolute_url(), f"/tv/{night.tv_token}/")
-print(league.get_absolute_url(), *(tables * 7)[:7])
-"""
 
 
 class Use(NamedTuple):
@@ -85,20 +58,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=60)
     seconds = parser.parse_args().seconds
-    servers = {name: os.environ.get(name, "") for name in ("DATABASE_URL", "REDIS_URL")}
-    # Not the usual place for temporary files, which may be in memory, where no write is counted.
-    with (
-        TemporaryDirectory(dir="/var/tmp") as folder,
-        Site(Path(folder), **servers) as site,
-        sync_playwright() as playwright,
-    ):
+    with empty_site() as site, sync_playwright() as playwright:
         server = psutil.Process(site.serve().pid)
-        session, *paths = site.python(SET_UP).split()
+        session, night, tv, tables = start_night(site, tables=2, players=12)
+        paths = [night, tv, night.partition("nights/")[0], *(tables * 4)[:7]]
         wait_for_start_up(site, server)
-        browser = playwright.chromium.launch(executable_path=needs.CHROMIUM)
+        browser = chromium(playwright)
         for path in paths:
             device = browser.new_context()
-            if path == paths[0]:
+            if path in (paths[0], paths[2]):
                 cookie = {"name": "getaway_session", "value": session, "url": site.address}
                 device.add_cookies([cookie])  # type: ignore[list-item]
             page = device.new_page()

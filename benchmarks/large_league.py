@@ -4,11 +4,9 @@ It works in a temporary data folder or, if DATABASE_URL is set, in a test databa
 """
 
 import os
-import random
 import sys
 import time
 from collections.abc import Callable
-from datetime import date, timedelta
 from statistics import median
 from tempfile import TemporaryDirectory
 from uuid import uuid4
@@ -24,6 +22,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from benchmarks.old_results import results_file
 from league.attendance import services as attendance
 from league.leagues import services as leagues
 from league.models import Account, Import
@@ -32,7 +31,6 @@ from league.nights import services as nights
 from league.rounds import services as rounds
 from league.sheets import imports, previews
 
-PLAYERS = 200
 SMALL, LARGE = 10_000, 100_000
 REPEATS = 7
 FIRST_VIEW = "first view, with no cache"
@@ -43,16 +41,6 @@ TARGET_SECONDS = {
     "fresh rating fit": 3,
     "recording a loser": 0.05,
 }
-
-
-def results_file(deals: int) -> bytes:
-    chance = random.Random(deals)
-    lines = ["Date,Players,Loser"]
-    for number in range(deals):
-        table = [f"Player {each}" for each in chance.sample(range(PLAYERS), chance.randint(3, 8))]
-        day = date(2005, 1, 7) + timedelta(weeks=number // 100)
-        lines.append(f'{day},"{", ".join(table)}",{chance.choice(table)}')
-    return "\n".join(lines).encode()
 
 
 def timed(action: Callable[[], object]) -> float:

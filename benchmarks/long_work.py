@@ -1,27 +1,25 @@
 """How long taps wait behind long work, and an export's memory: `python -m benchmarks.long_work`.
 
-The site is one process, so the work and the taps share it. Set DATABASE_URL, to an empty
-database, to run it on PostgreSQL.
+The site is one process, so the work and the taps share it. Set DATABASE_URL to run it on
+PostgreSQL.
 """
 
 import argparse
 import os
-import random
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date, timedelta
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 import tests.site
+from benchmarks.hall import empty_site
+from benchmarks.old_results import results_file
 from tests.site import Site, wait_until
 
-PLAYERS = 200
 SECONDS_BETWEEN_TAPS = 0.1
 TARGET_MS, TARGET_MB = 1000, 200
 
@@ -37,16 +35,6 @@ for name in ("Large", "Other"):
     night = open_night({player.name[0]: player for player in added}, "ABC", date=league.tonight())
     print(night.tables.get().token, night.current_round().pk, *(player.pk for player in added))
 """
-
-
-def results_file(deals: int) -> bytes:
-    chance = random.Random(deals)
-    lines = ["Date,Players,Loser"]
-    for number in range(deals):
-        table = [f"Player {each}" for each in chance.sample(range(PLAYERS), chance.randint(3, 8))]
-        day = date(1985, 1, 4) + timedelta(weeks=number // 100)
-        lines.append(f'{day},"{", ".join(table)}",{chance.choice(table)}')
-    return "\n".join(lines).encode()
 
 
 def tap(site: Site, table: str) -> float:
@@ -127,8 +115,7 @@ def main() -> int:
     parser.add_argument("--deals", type=int, default=200_000)
     deals = parser.parse_args().deals
     tests.site.PATIENCE = 900
-    database = os.environ.get("DATABASE_URL", "")
-    with TemporaryDirectory() as folder, Site(Path(folder), DATABASE_URL=database) as site:
+    with empty_site() as site:
         is_met = all(measure(site, deals))
     print("Met." if is_met else f"MISSED: {TARGET_MS} ms for a tap, {TARGET_MB} MB for an export.")
     return int(not is_met)

@@ -10,8 +10,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.hall import empty_site, start_night
-from tests import needs
+from benchmarks.hall import chromium, empty_site, start_night
 
 TAPS = 15
 TARGET_MS = 150
@@ -34,10 +33,7 @@ def main() -> int:
     with empty_site() as site, sync_playwright() as playwright:
         site.serve("--workers", 0)
         addresses = start_night(site, tables=2, players=10)
-        browser = playwright.chromium.launch(
-            executable_path=needs.CHROMIUM,
-            args=["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-        )
+        browser = chromium(playwright)
         table, tv = site.address + addresses.tables[0], site.address + addresses.tv
         tapper = opened(browser, table, NOTE_THE_TAP)
         screens = {
