@@ -61,6 +61,8 @@ def test_recording_is_safe_to_retry_even_after_a_correction_or_the_close(api, ni
 @pytest.mark.django_db(transaction=True)
 def test_retries_that_race_record_one_deal(api, night, family):
     sent = result(night, family["A"])
+    # A token's first use of the day is a write, and the race would be for that.
+    api(f"GET {DEALS}")
     race(*[lambda: api(f"POST {DEALS}", sent)] * 6)
     assert losers(night) == "A"
 

@@ -1,3 +1,5 @@
+from threading import Barrier
+from types import NoneType
 from uuid import uuid4
 
 import pytest
@@ -7,21 +9,24 @@ from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.common.names import parse_names
 from league.merges import services as merges
-from league.models import Account, Invitation, League, Night, Report, Round
+from league.models import Account, Invitation, League, Merge, Night, Report, Round
+from league.nights import seats
 from league.nights import services as nights
 from league.players import services as players
 from league.results import reports, score_sheets
+from league.results.admission import StageIsPlayedOut
 from league.rounds import services as rounds
-from tests.league.helpers import Phone, losers, open_night, seated, some
+from league.seating import planner
+from tests.league.helpers import Phone, lose, losers, minutes_pass, open_night, seated, some
 from tests.league.sheets.helpers import GRID, carry_out, plan
-from tests.racing import race
+from tests.racing import PATIENCE, race
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @pytest.fixture
 def night(family):
-    return open_night(family, "ABCD", "EFG")
+    return open_night(family, "ABCD", "EFG", most_tables=2)
 
 
 def fresh(night):
@@ -78,8 +83,99 @@ def test_two_hosts_starting_the_next_round_start_one(night):
 
 
 def test_two_hosts_seating_one_latecomer_seat_them_once(night, family):
-    race(*[lambda: attendance.arrive(night=fresh(night), players=some(family, "H"))] * 3)
+    taken = race(*[lambda: attendance.arrive(night=fresh(night), players=some(family, "H"))] * 3)
+    assert sorted(map(len, taken)) == [0, 0, 1]
     assert seated(night) == ["ABCD", "EFGH"]
+
+
+def swap(round, family):
+    rounds.swap(round=Round.objects.get(pk=round.pk), first=family["A"], second=family["G"])
+
+
+def planned_for(night):
+    return [seats.read(round).everyone for round in night.planned_rounds()]
+
+
+def ids(family, who):
+    return {player.pk for player in some(family, who)}
+
+
+def test_a_swap_racing_an_arrival_is_kept(night, family):
+    round = rounds.propose_in_order(night=night)
+    swapped, _ = race(
+        lambda: swap(round, family),
+        lambda: attendance.arrive(night=fresh(night), players=some(family, "H")),
+    )
+    assert swapped is None
+    assert seated(night, round) == ["GBCD", "EFAH"]
+    assert planned_for(night) == [ids(family, "ABCDEFGH")] * 3
+
+
+@pytest.mark.parametrize("replan", ["propose", "arrive"])
+def test_a_swap_made_while_the_planner_runs_is_not_planned_over(night, family, monkeypatch, replan):
+    round, plan, outcomes = rounds.propose_in_order(night=night), planner.plan, []
+
+    def plan_and_be_overtaken(brief):
+        monkeypatch.setattr(planner, "plan", plan)
+        outcomes.extend(race(lambda: swap(round, family)))
+        return plan(brief)
+
+    monkeypatch.setattr(planner, "plan", plan_and_be_overtaken)
+    if replan == "propose":
+        with pytest.raises(Refusal, match="changed while"):
+            rounds.propose(night=night, despite_changes_by_hand=True)
+    else:
+        attendance.arrive(night=night, players=some(family, "H"))
+    assert outcomes == [None]
+    assert seated(night, round) == ["GBCD", "EFA" if replan == "propose" else "EFAH"]
+
+
+def test_two_arrivals_that_both_plan_again_leave_a_plan_for_both(night, family, monkeypatch):
+    rounds.propose(night=night)
+    plan, both_planning = planner.plan, Barrier(2, timeout=PATIENCE)
+
+    def plan_side_by_side(brief):
+        both_planning.wait()
+        return plan(brief)
+
+    monkeypatch.setattr(planner, "plan", plan_side_by_side)
+    outcomes = race(
+        lambda: attendance.arrive(night=fresh(night), players=some(family, "H")),
+        lambda: attendance.arrive(night=fresh(night), players=some(family, "I")),
+    )
+    assert [len(taken) for taken in outcomes] == [1, 1]
+    assert sorted(map(len, seated(night))) == [4, 5]
+    assert planned_for(night) == [ids(family, "ABCDEFGHI")] * 3
+
+
+def test_a_slow_plan_does_not_replace_one_for_a_later_arrival(night, family, monkeypatch):
+    rounds.propose(night=night)
+    plan = planner.plan
+
+    def plan_and_be_overtaken(brief):
+        monkeypatch.setattr(planner, "plan", plan)
+        race(lambda: attendance.arrive(night=fresh(night), players=some(family, "I")))
+        return plan(brief)
+
+    monkeypatch.setattr(planner, "plan", plan_and_be_overtaken)
+    attendance.arrive(night=night, players=some(family, "H"))
+    assert planned_for(night) == [ids(family, "ABCDEFGHI")] * 3
+
+
+def test_a_sheet_and_a_tap_do_not_both_take_a_stages_last_deal(family, host):
+    night = open_night(family, "ABCD", "EFG", format="knockout", deals_a_stage=2)
+    lose(night, family, "A")
+    minutes_pass()
+    phone, stage = Phone(night), night.current_round()
+    sheet = {"players": some(family, "ABCD"), "losers": some(family, "C"), "similar_deals_seen": 1}
+    report, typed = race(
+        lambda: phone.tap("B"),
+        lambda: score_sheets.type_in(
+            night=fresh(night), round=stage, table=fresh(night).tables.first(), by=host, **sheet
+        ),
+    )
+    outcome = losers(night), report.status, type(typed)
+    assert outcome in [("AB", "counted", StageIsPlayedOut), ("AC", "overlaps", NoneType)]
 
 
 def test_a_sheet_sent_twice_at_once_is_added_once(night, family, host):
@@ -100,6 +196,35 @@ def test_a_merge_racing_a_tap_loses_nothing(night, family):
     for report in Report.objects.waiting():
         phone.answer(report, "count")
     assert losers(night) == "L"
+
+
+def test_a_merge_undone_twice_at_once_is_undone_once(night, family):
+    lose(night, family, "A")
+    merges.merge(source=family["A"], target=family["L"])
+    lose(night, family, "L")
+    results = race(*[lambda: merges.undo(merge=Merge.objects.get())] * 2)
+    assert sum(isinstance(result, Refusal) for result in results) == 1
+    assert (losers(night), seated(night)) == ("AL", ["ABCD", "EFG"])
+
+
+def test_a_merge_racing_the_double_undo_of_an_earlier_one_strands_no_deal(night, family):
+    lose(night, family, "A")
+    merges.merge(source=family["A"], target=family["L"])
+    *undos, merged = race(
+        *[lambda: merges.undo(merge=Merge.objects.get(source=family["A"]))] * 2,
+        lambda: merges.merge(source=family["L"], target=family["K"]),
+    )
+    assert isinstance(merged, Merge)
+    outcome = losers(night), seated(night)[0], undos.count(None), Merge.objects.count()
+    assert outcome in [("A", "ABCD", 1, 1), ("K", "KBCD", 0, 2)]
+
+
+def test_two_merged_into_each_other_at_once_leave_one_person(family):
+    race(
+        lambda: merges.merge(source=family["K"], target=family["L"]),
+        lambda: merges.merge(source=family["L"], target=family["K"]),
+    )
+    assert Merge.objects.count() == 1
 
 
 def test_one_name_added_twice_at_once_makes_one_player(league):
