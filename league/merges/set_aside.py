@@ -17,6 +17,10 @@ class SetAside(TypedDict, total=False):
     attendances: list[Values]
     seats: list[Values]
     wishes: list[Values]
+    # Where the target kept a seat of their own, which no undo gives to the source.
+    targets_rounds: list[int]
+    # Seats beside the source's, whose players are dealt in at once if that leaves too few.
+    latecomers: list[Values]
 
 
 def take(source: Player, target: Player) -> SetAside:
@@ -39,6 +43,11 @@ def take(source: Player, target: Player) -> SetAside:
         round__in=idle_seats.values("round")
     )
     doubled_seats = Seat.objects.filter(pk__in=[seat.pk for seat in (*idle_seats, *doubled)])
+    latecomers = Seat.objects.filter(
+        seats.is_waiting(),
+        round__in=doubled_seats.values("round"),
+        table__in=doubled_seats.values("table"),
+    )
     wished = {wish.subject for wish in Wish.objects.naming(target)}
     idle = [
         wish.pk
@@ -57,6 +66,8 @@ def take(source: Player, target: Player) -> SetAside:
             )
         ],
         wishes=[*map(dict, idle_wishes.values())],
+        targets_rounds=[seat.round_id for seat in target.seats.exclude(pk__in=doubled_seats)],
+        latecomers=[*map(dict, latecomers.values("id", "arrived_after"))],
     )
     doubled_seats.delete()
     idle_wishes.delete()
@@ -83,6 +94,8 @@ def put_back(merge: Merge, stood_in_at: Collection[int]) -> None:
             Seat.objects.update_or_create(
                 round=round, player_id=values["player_id"], defaults=values
             )
+    for values in taken.get("latecomers", ()):
+        Seat.objects.filter(pk=values["id"]).update(arrived_after=values["arrived_after"])
     for values in taken.get("attendances", ()):
         if night := league.nights.filter(pk=values["night_id"]).first():
             _restore_attendance(night, source, values["source"])

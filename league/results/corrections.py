@@ -89,9 +89,10 @@ def _set_result(
             for seat, each in enumerate(players)
         )
         deal.loser, deal.size = loser, len(players)
+    # A void deal may still hold a name that has been merged away.
     for player in players if deal.night else ():
         Attendance.objects.get_or_create(
-            night=deal.night, player=player, defaults={"has_left": True}
+            night=deal.night, player=player.person, defaults={"has_left": True}
         )
 
 
