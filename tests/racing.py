@@ -3,13 +3,15 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, BrokenBarrierError
+from unittest.mock import patch
 
 from django.db import connection
+from django.db.backends.utils import CursorWrapper
 
 from league.common.errors import Refusal
 
 # SQLite takes its lock as a transaction begins.
-_LOCKS_OR_WRITES = re.compile(r"^\s*(BEGIN|INSERT|UPDATE|DELETE)\b|\bFOR (NO KEY )?UPDATE\b")
+_LOCKS_OR_WRITES = re.compile(r"^\s*(BEGIN|INSERT|UPDATE|DELETE|COPY)\b|\bFOR (NO KEY )?UPDATE\b")
 # Only so that a deadlock ends as a failure.
 PATIENCE = 120
 
@@ -43,10 +45,20 @@ def race(*jobs):
                 never_came.append(number)
                 line.abort()
 
-    with ThreadPoolExecutor(len(jobs)) as pool:
+    with (
+        patch.object(CursorWrapper, "copy", _copy, create=True),
+        ThreadPoolExecutor(len(jobs)) as pool,
+    ):
         runs = [pool.submit(run, number, job) for number, job in enumerate(jobs, 1)]
     for error in (each.exception() for each in runs):
         if error and not isinstance(error, BrokenBarrierError):
             raise error
     assert not never_came, f"No race: job {never_came[0]} ended without locking or writing."
     return [each.result() for each in runs]
+
+
+def _copy(cursor, sql):
+    """Django does not show PostgreSQL's COPY to the execute wrappers."""
+    for wrapper in cursor.db.execute_wrappers:
+        wrapper(lambda _: None, sql)
+    return cursor.cursor.copy(sql)

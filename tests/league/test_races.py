@@ -1,4 +1,4 @@
-from threading import Barrier
+from threading import Event
 from types import NoneType
 from uuid import uuid4
 
@@ -132,17 +132,25 @@ def test_a_swap_made_while_the_planner_runs_is_not_planned_over(night, family, m
 
 def test_two_arrivals_that_both_plan_again_leave_a_plan_for_both(night, family, monkeypatch):
     rounds.propose(night=night)
-    plan, both_planning = planner.plan, Barrier(2, timeout=PATIENCE)
+    plan, go_on, planning, side_by_side = planner.plan, Event(), [], []
 
-    def plan_side_by_side(brief):
-        both_planning.wait()
+    def plan_with_the_other(brief):
+        planning.append(brief)
+        if len(planning) == 2:
+            go_on.set()
+        go_on.wait(PATIENCE)
+        side_by_side.append(len(planning))
         return plan(brief)
 
-    monkeypatch.setattr(planner, "plan", plan_side_by_side)
-    outcomes = race(
-        lambda: attendance.arrive(night=fresh(night), players=some(family, "H")),
-        lambda: attendance.arrive(night=fresh(night), players=some(family, "I")),
-    )
+    def arrive(who):
+        try:
+            return attendance.arrive(night=fresh(night), players=some(family, who))
+        finally:
+            go_on.set()
+
+    monkeypatch.setattr(planner, "plan", plan_with_the_other)
+    outcomes = race(lambda: arrive("H"), lambda: arrive("I"))
+    assert side_by_side == [2, 2]
     assert [len(taken) for taken in outcomes] == [1, 1]
     assert sorted(map(len, seated(night))) == [4, 5]
     assert planned_for(night) == [ids(family, "ABCDEFGHI")] * 3
