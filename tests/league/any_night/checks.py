@@ -1,0 +1,144 @@
+"""What must hold of a night, whatever has been done to it."""
+
+from collections import Counter
+
+from django.forms import model_to_dict
+from django.test import Client
+
+from league.common.errors import Refusal
+from league.live import snapshots, versions
+from league.models import Attendance, Deal, Hand, Merge, Report, Seat, Wish
+from league.nights import planning, seats
+from league.results import reports
+from league.standings import services as standings
+
+HOSTS_PAGES = ("", "seating/", "deals/", "deals/type-in/", "people/", "set-up/", "print/")
+
+
+def everyone_still_in_has_one_seat(hall):
+    placed = [player for table in hall.tables for player in table.seated] + hall.sitting_out
+    still_in = hall.night.attendances.filter(has_left=False, out_after=None)
+    assert Counter(each.pk for each in placed) == Counter(each.player_id for each in still_in)
+    assert not Attendance.objects.filter(player__merge__isnull=False), "An old name attends."
+
+
+def the_deals_are_those_in_the_book(book):
+    hands = {}
+    for deal, player in Hand.objects.values_list("deal", "player"):
+        hands.setdefault(deal, set()).add(player)
+    stored = Deal.objects.values_list("pk", "size", "loser", "is_void")
+    assert {pk: (hands[pk], *rest) for pk, *rest in stored} == {
+        pk: (line.players, len(line.players), line.loser, line.is_void)
+        for pk, line in book.lines.items()
+    }
+    assert all(line.loser in line.players for line in book.lines.values())
+
+
+def every_tap_counts_once_or_waits(book):
+    stored = list(Report.objects.all())
+    assert {report.pk for report in stored} == set(book.taps)
+    assert {report.pk for report in stored if report.status == "discarded"} == book.dropped
+    in_the_way = set()
+    for report in stored:
+        sender = report.phone, report.table_id, report.round_id
+        if report.status in Report.VOUCHING:
+            assert report.deal_id in book.lines
+        elif report.is_queued:
+            assert sender in in_the_way, "A tap is stuck behind no question."
+        elif report.status != "discarded":
+            assert reports.answers_to(report, phone=None, is_host=True)
+            if report.status != "disputed":
+                in_the_way.add(sender)
+
+
+def standings_equal_the_tally(hall, book):
+    def figures(rows):
+        return {row.who.pk: (row.deals, row.losses, row.expected) for row in rows}
+
+    assert figures(hall.standings) == book.tally(hall.night.pk)
+    cached = standings.of_league(hall.night.league)
+    assert figures(cached) == book.tally()
+    assert {row.who.pk: row.form for row in cached} == book.forms()
+
+
+def the_plan_seats_the_next_players(hall):
+    night = hall.night
+    if not (planned := list(night.planned_rounds())):
+        return
+    first = hall.round.number + 1
+    assert [round.number for round in planned] == list(range(first, first + len(planned)))
+    # This refuses if there can be no next round, and then there should be no plan.
+    due = planning.next_players(night)
+    assert night.is_knockout or set(due) == set(night.present())
+    for seating in map(seats.read, planned):
+        assert seating.everyone == {player.pk for player in due}
+        seats.check_playable(night, seating)
+
+
+def a_knockout_is_fair(hall, book, overruled):
+    """`overruled` are the stages and tables at which the host insisted on counting a tap."""
+    quotas = dict(hall.night.rounds.values_list("number", "deals_a_table"))
+    for stage, table in {(line.round, line.table) for line in book.lines.values()} - overruled:
+        assert table is None or len(book.at(stage, table)) <= quotas[stage]
+    if hall.ending:
+        final = book.at(hall.round.number, hall.tables[0].table.pk).values()
+        champions = {row.who.pk for row in hall.standings if row.rank == 1}
+        assert champions <= {player for line in final for player in line.players}
+
+
+def live_pages_keep_nothing_stale(hall, pads):
+    """`pads` holds what each pad's id has stood for, since a phone keeps a pad that it has."""
+    now = versions.of(hall.night)
+    kept, afresh = snapshots.as_of(now), snapshots.Live(now, hall, snapshots.SeatingShown(hall))
+    assert _shown(kept) == _shown(afresh)
+    for state in hall.tables:
+        shown = state, state.last_deal and state.last_deal.loser_id
+        assert pads.setdefault(kept.pad_id(state.table), shown) == shown
+
+
+def the_pages_render(night, host_client):
+    for page in HOSTS_PAGES:
+        response = host_client.get(night.get_absolute_url() + page)
+        assert response.status_code == 200, page
+    assert host_client.get(night.league.get_absolute_url()).status_code == 200
+    for table in night.tables.all():
+        assert Client().get(table.get_absolute_url()).status_code == 200
+
+
+def the_host_can_clear_every_tap(host):
+    while report := Report.objects.waiting().exclude(status="queued").first():
+        choices = reports.answers_to(report, phone=None, is_host=True)
+        harmless = "discard" if "discard" in choices else "same"
+        try:
+            reports.answer(report=report, answer=harmless, phone=None, by=host)
+        except Refusal as refusal:
+            raise AssertionError(f"A tap is stuck: {refusal}") from None
+    assert not Report.objects.waiting()
+
+
+def all_that_a_merge_touches():
+    """But for the rounds to come, which are planned again for whoever is then here."""
+    rows = {}
+    for seat in Seat.objects.filter(round__started_at__isnull=False):
+        row = rows.setdefault((seat.round_id, seat.table_id), [])
+        row.append((seat.player_id, seat.arrived_after))
+    stored = {place: row if place[1] else sorted(row) for place, row in rows.items()}
+    for each in Attendance.objects.all():
+        stored["attends", each.night_id, each.player_id] = model_to_dict(each, exclude=["id"])
+    for model in (Deal, Hand, Merge, Report, Wish):
+        stored |= {(model.__name__, row["id"]): row for row in model.objects.values()}
+    return stored
+
+
+def _shown(live):
+    return {
+        "hall": live.hall,
+        "night": model_to_dict(live.night, exclude=["version"]),
+        "round": model_to_dict(live.hall.round, exclude=["started_at"]),
+        "losers": [each.last_deal and each.last_deal.loser for each in live.hall.tables],
+        "seating": live.seating.id,
+        "waiting": [(report.pk, report.status, report.rival) for report in live.waiting],
+        "undoers": live.undoers,
+        "is_final": live.is_final,
+        "standings": live.standings,
+    }

@@ -1,0 +1,54 @@
+"""Seeded nights in which a host and phones do anything, in any order, on stale pages.
+
+To hunt for longer, name other seeds: `TEST_NIGHT_SEEDS=100-199 pytest -k any_night`.
+"""
+
+import os
+from collections import Counter
+
+import pytest
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis.stateful import run_state_machine_as_test
+
+from league.models import Night
+from tests.league.any_night.machine import KNOCKOUT_STEPS, STEPS, AnyNight
+
+pytestmark = pytest.mark.django_db
+
+# Shrinking would replay the night hundreds of times. A failure prints every step and choice.
+SETTINGS = settings(
+    max_examples=3,
+    stateful_step_count=45,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    phases=[Phase.generate],
+    report_multiple_bugs=False,
+    suppress_health_check=list(HealthCheck),
+)
+MOST_SEEDS = 8
+
+
+def seeds_asked_for():
+    first, _, last = os.environ.get("TEST_NIGHT_SEEDS", "0").partition("-")
+    return range(int(first), int(last or first) + 1)
+
+
+@pytest.mark.parametrize("format", Night.Format.values)
+@pytest.mark.parametrize("first_seed", seeds_asked_for())
+def test_a_night_stays_sound_whatever_is_done_to_it(family, host, host_client, format, first_seed):
+    """It goes on until every kind of step has happened, and not merely been refused."""
+    happened = Counter()
+    wanted = {"the_end", *STEPS} - (set() if format == "knockout" else KNOCKOUT_STEPS)
+    for number in range(MOST_SEEDS):
+        salt = f"{format} {first_seed} {number}"
+
+        @seed(salt)
+        def new_night(salt=salt):
+            return AnyNight(format, salt, host, host_client, happened)
+
+        run_state_machine_as_test(new_night, settings=SETTINGS)
+        if wanted <= set(happened):
+            break
+    print(f"{happened.total()} steps, from {number + 1} seeds: {dict(happened)}")
+    assert wanted - set(happened) == set()
