@@ -1,4 +1,7 @@
-"""`./run test`: every check, then the tests. Arguments go to pytest."""
+"""`./run test`: every check, then the tests, on every core. Arguments go to pytest.
+
+With `--quick`, only the linter and the tests that are not slow, on SQLite.
+"""
 
 import os
 import subprocess
@@ -9,7 +12,9 @@ from tempfile import TemporaryDirectory
 from tests.needs import NO_POSTGRES, POSTGRES_URL
 
 TOOLS = Path(sys.executable).parent
-PYTEST = [sys.executable, "-m", "pytest", "-q", "-rs", *sys.argv[1:]]
+IS_QUICK = "--quick" in sys.argv
+ARGUMENTS = [each for each in sys.argv[1:] if each != "--quick"]
+PYTEST = [sys.executable, "-m", "pytest", "-q", "-rfEs", "--numprocesses=logical", *ARGUMENTS]
 NO_TESTS_SELECTED = 5
 
 
@@ -22,6 +27,9 @@ def main(scratch):
         "migrations": [sys.executable, "manage.py", "makemigrations", "--check", "--dry-run"],
         "tests": PYTEST,
     }
+    if IS_QUICK:
+        steps = {name: steps[name] for name in ("lint", "format")}
+        steps["quick tests"] = [*PYTEST, "-m", "not slow"]
     environment = os.environ | {"GETAWAY_DATA": scratch, "DATABASE_URL": "", "REDIS_URL": ""}
 
     def run(name, command, **extra):
@@ -30,7 +38,9 @@ def main(scratch):
 
     failed = [name for name, command in steps.items() if run(name, command)]
     again = "database tests on PostgreSQL"
-    if POSTGRES_URL:
+    if IS_QUICK:
+        print("\nLeft out the slow tests, PostgreSQL, and the checks of types and imports.")
+    elif POSTGRES_URL:
         if run(again, [*PYTEST, "-m", "django_db"], TEST_ON_POSTGRES="1") not in (
             0,
             NO_TESTS_SELECTED,

@@ -1,3 +1,5 @@
+import inspect
+import sys
 import uuid
 from urllib.parse import urlsplit
 
@@ -17,11 +19,35 @@ from tests.league.helpers import (
 from tests.servers import Postgres, Redis
 from tests.site import Site
 
+pytest.register_assert_rewrite("tests.league.any_night")
+
 FAMILY = "Anu, Bilal, Chandra, Dev, Esha, Farah, Gita, Hari, Isha, Jai, Kiran, Leela"
+ON_SERVERS = "PostgreSQL and Redis"
+# A test that has one of these fixtures, or mentions one of these names, is slow without a mark.
+STARTS_PROCESSES = {"browser", "either_site", "own_site", "servers", "site", "Site", "subprocess"}
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        uses = {*getattr(item, "fixturenames", ())}
+        if function := getattr(item, "function", None):
+            uses |= {*inspect.unwrap(function).__code__.co_names}
+        if uses & STARTS_PROCESSES:
+            item.add_marker("slow")
+        # Sites on the one Redis would take each other's messages, so these run in turn.
+        if "servers" in uses or ("either_site" in uses and ON_SERVERS in item.name):
+            item.add_marker(pytest.mark.xdist_group("redis"))
+
+
+def pytest_collection_finish():
+    # As a worker does, or whichever test came first would spend its batch's time on compiling.
+    if series := sys.modules.get("engine.series"):
+        series.compile_now()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -97,9 +123,9 @@ def site(tmp_path):
         yield site
 
 
-@pytest.fixture(params=["SQLite and the embedded queue", "PostgreSQL and Redis"])
+@pytest.fixture(params=["SQLite and the embedded queue", ON_SERVERS])
 def either_site(request, tmp_path):
-    environment = request.getfixturevalue("servers") if "Redis" in request.param else {}
+    environment = request.getfixturevalue("servers") if request.param == ON_SERVERS else {}
     with Site(tmp_path, **environment) as site:
         yield site
 

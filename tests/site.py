@@ -1,5 +1,6 @@
 """Runs the product's commands as real processes, and talks to them over loopback."""
 
+import atexit
 import json
 import os
 import re
@@ -8,7 +9,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import psycopg
@@ -16,6 +17,8 @@ import requests
 
 ROOT = Path(__file__).parents[1]
 PATIENCE = 120
+# Below those that the system hands out by itself.
+_PORTS = range(21000, 32000)
 
 
 def wait_until(condition, what):
@@ -27,8 +30,18 @@ def wait_until(condition, what):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """One that stays free until its server starts, and while that server is stopped.
+
+    Holding the UDP port of the same number tells tests in other processes that it is taken.
+    """
+    for port in _PORTS:
+        with ExitStack() as unless_free, suppress(OSError):
+            claim = unless_free.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+            claim.bind(("127.0.0.1", port))
+            socket.create_server(("127.0.0.1", port)).close()
+            atexit.register(unless_free.pop_all().close)
+            return port
+    raise OSError("No port is free.")
 
 
 class Site:
