@@ -25,6 +25,7 @@ FAMILY = "Anu, Bilal, Chandra, Dev, Esha, Farah, Gita, Hari, Isha, Jai, Kiran, L
 ON_SERVERS = "PostgreSQL and Redis"
 # A test that has one of these fixtures, or mentions one of these names, is slow without a mark.
 STARTS_PROCESSES = {"browser", "either_site", "own_site", "servers", "site", "Site", "subprocess"}
+GOES_ON_AT_LENGTH = {"given", "play_everything", "run_state_machine_as_test"}
 
 
 def pytest_addoption(parser):
@@ -33,12 +34,16 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    seen = set()
     for item in items:
         uses = {*getattr(item, "fixturenames", ())}
         if function := getattr(item, "function", None):
             uses |= {*inspect.unwrap(function).__code__.co_names}
-        if uses & STARTS_PROCESSES:
+        # The quick set has only a test's first case, so that it can reach nearly every test.
+        test = item.nodeid.partition("[")[0]
+        if test in seen or uses & (STARTS_PROCESSES | GOES_ON_AT_LENGTH):
             item.add_marker("slow")
+        seen.add(test)
         # Sites on the one Redis would take each other's messages, so these run in turn.
         if "servers" in uses or ("either_site" in uses and ON_SERVERS in item.name):
             item.add_marker(pytest.mark.xdist_group("redis"))

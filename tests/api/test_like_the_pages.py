@@ -141,6 +141,7 @@ def upload(api, text):
     return f"{AT}/imports/{answer.json()['id']}/"
 
 
+@pytest.mark.slow
 def test_a_season_run_by_page_and_by_api_is_stored_alike(league, host_client, api):
     stored = []
     for run in (by_page, by_api):

@@ -135,6 +135,7 @@ def methods_for(route):
 
 @pytest.mark.parametrize("is_public", [False, True], ids=["private", "public"])
 @pytest.mark.parametrize("role", sorted(ANYONE))
+@pytest.mark.slow
 def test_each_role_gets_in_where_it_belongs_and_nowhere_else(role, is_public):
     world = worlds.build()
     League.objects.update(is_public=is_public)
@@ -162,6 +163,7 @@ def test_each_role_gets_in_where_it_belongs_and_nowhere_else(role, is_public):
 
 
 @pytest.mark.parametrize("role", sorted(ANYONE - VIEWERS))
+@pytest.mark.slow
 def test_a_private_league_answers_as_one_that_does_not_exist(role):
     visitor = Visitor(role, world := worlds.build())
     slugs = [world.league.slug, "z" * len(world.league.slug)]
@@ -194,6 +196,7 @@ def test_every_change_by_a_browser_needs_the_csrf_token():
             assert visitor.send("POST", visitor.address_of(route, parameters)).status_code == 403
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_every_answer():
     markup = "<b x=\"'>&\\;=1"
     visitor = Visitor("organiser", worlds.build(f"N{markup}", markup.replace(";", "")))

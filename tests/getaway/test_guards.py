@@ -39,6 +39,7 @@ def test_logging_in_forgives_earlier_slips(anu):
         assert [log_in(each).status_code for each in ["wrong"] * 8 + ["right"]][-1] == 302
 
 
+@pytest.mark.slow
 def test_trying_many_names_or_many_addresses_of_one_network_is_stopped_too():
     answers = [log_in("x", f"name{n}", f"2001:db8::{n:x}").status_code for n in range(101)]
     assert answers == [200] * 100 + [429]

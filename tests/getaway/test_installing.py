@@ -50,6 +50,7 @@ def test_an_installed_demo_serves_styled_pages_and_finishes_a_tournament(package
         wait_until(lambda: "Final standings" in site.get("/tournaments/1/"), "the tournament")
 
 
+@pytest.mark.slow
 def test_run_installs_the_requirements_again_only_when_they_change(tmp_path):
     shutil.copy(ROOT / "run", tmp_path)
     (tmp_path / "manage.py").write_text("import sys; print(sys.prefix, sys.argv[1:])")

@@ -64,6 +64,7 @@ def test_one_who_always_loses_does_not_break_the_fit():
 @pytest.mark.parametrize(
     ("players", "deals", "leagues"), [(6, 12, 600), (12, 120, 250), (30, 900, 70)]
 )
+@pytest.mark.slow
 def test_the_intervals_cover_the_truth_about_95_times_in_100(players, deals, leagues):
     chance, covered = np.random.default_rng(players), []
     for _ in range(leagues):
