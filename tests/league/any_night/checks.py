@@ -63,11 +63,10 @@ def standings_equal_the_tally(hall, book):
 
 def the_plan_seats_the_next_players(hall):
     night = hall.night
-    if not (planned := list(night.planned_rounds())):
+    if not (planned := list(planning.rounds_to_come(night))):
         return
     first = hall.round.number + 1
     assert [round.number for round in planned] == list(range(first, first + len(planned)))
-    # This refuses if there can be no next round, and then there should be no plan.
     due = planning.next_players(night)
     assert night.is_knockout or set(due) == set(night.present())
     for seating in map(seats.read, planned):

@@ -16,7 +16,7 @@ from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.merges import services as merges
 from league.models import Deal, Merge, Night, Player, Report
-from league.nights import hall, seats
+from league.nights import hall, planning, seats
 from league.nights import services as nights
 from league.nights.knockout import services as knockout
 from league.nights.knockout import stages
@@ -220,7 +220,7 @@ class AnyNight(RuleBasedStateMachine):
 
     @step(is_open)
     def swap(self):
-        round = self.any_of([self.night.current_round(), *self.night.planned_rounds()])
+        round = self.any_of([self.night.current_round(), *planning.rounds_to_come(self.night)])
         first, second = (self.any_of(round.seats.all()).player for _ in range(2))
         before = seats.read(round)
         rounds.swap(round=round, first=first, second=second)
@@ -228,17 +228,25 @@ class AnyNight(RuleBasedStateMachine):
 
     @step(is_open)
     def seat_by_hand(self):
-        round = self.any_of([self.night.current_round(), *self.night.planned_rounds()[:1]])
+        round = self.any_of([self.night.current_round(), *planning.rounds_to_come(self.night)[:1]])
         before = seats.read(round)
         people = self.dice.sample(sorted(before.everyone), len(before.everyone))
         count = self.dice.randint(1, max(len(people) // 3, 1))
         seating = Seating(tuple(tuple(people[index::count]) for index in range(count)))
         correct_deals = self.dice.random() < 0.5
+        waiting = ids(seat.player for seat in seats.waiting(round))
         rounds.seat_by_hand(round=round, seating=seating, correct_deals=correct_deals, by=self.host)
-        for table in self.night.tables.filter(number__lte=count) if correct_deals else ():
-            were, are = (set(each.in_use.get(table.number - 1, ())) for each in (before, seating))
-            for line in self.book.at(round.number, table.pk).values():
-                line.reseat(were, are)
+        if not correct_deals:
+            return
+        tables = {table.pk: table.number - 1 for table in self.night.tables.all()}
+        lines = {table: self.book.at(round.number, table).values() for table in tables}
+        played = {table: {who for line in lines[table] for who in line.players} for table in tables}
+        for table, index in tables.items():
+            if row := set(seating.in_use.get(index, ())):
+                moved = row - set(before.in_use.get(index, ())) - waiting
+                incomers = (moved | row & set().union(*played.values())) - played[table]
+                for line in lines[table]:
+                    line.players = line.players - (before.everyone - row) | incomers
 
     # Phones
 
@@ -250,7 +258,7 @@ class AnyNight(RuleBasedStateMachine):
     def tap_on_several_phones(self):
         table, _ = self.any_phone()
         for _ in range(3):
-            self._tap(table, self.any_of(self.phones[table]))
+            self._tap(table, self.dice.choice(self.phones[table]))
 
     @step()
     def tap_and_take_it_back_unsent(self):
@@ -387,7 +395,7 @@ class AnyNight(RuleBasedStateMachine):
                 if phone not in self.pages or self.dice.random() < 0.5:
                     self.pages[phone] = _page(state)
         table = self.any_of(self.phones)
-        return table, self.any_of(self.phones[table])
+        return table, self.dice.choice(self.phones[table])
 
     def _tap(self, table, phone, *, withdrawn=False):
         if self.dice.random() < 0.5:
@@ -476,7 +484,7 @@ class AnyNight(RuleBasedStateMachine):
                 self._send(Tap(uuid4(), phone, page, self.any_of(page.players)))
 
     def _start_next_round(self):
-        if not self.night.planned_rounds():
+        if not planning.rounds_to_come(self.night):
             rounds.propose(night=self.night)
         rounds.start(round=self.night.planned_rounds().first())
 
