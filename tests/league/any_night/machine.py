@@ -57,6 +57,10 @@ def is_open(machine):
     return not machine.hall.night.is_closed
 
 
+def can_go_on(machine):
+    return is_open(machine) and not machine.hall.round.is_final
+
+
 def has_deals(machine):
     return any(line.night == machine.night_id for line in machine.book.lines.values())
 
@@ -205,17 +209,17 @@ class AnyNight(RuleBasedStateMachine):
 
     # Rounds
 
-    @step(is_open)
+    @step(can_go_on)
     def propose(self):
+        self._finish_any_stage()
         if self.dice.random() < 0.3:
             rounds.propose_in_order(night=self.night)
         else:
             rounds.propose(night=self.night, despite_changes_by_hand=self.dice.random() < 0.5)
 
-    @step(is_open, copies=2)
+    @step(can_go_on, copies=2)
     def play_on_to_the_next_round(self):
-        if self.hall.night.is_knockout:
-            self._play_every_table()
+        self._finish_any_stage()
         self._start_next_round()
 
     @step(is_open)
@@ -349,7 +353,7 @@ class AnyNight(RuleBasedStateMachine):
 
     @step(lambda self: is_open(self) and self.hall.round.is_final, copies=2)
     def play_off(self):
-        self._play_every_table()
+        self._finish_any_stage()
         knockout.play_off(night=self.night)
 
     @step()
@@ -482,6 +486,16 @@ class AnyNight(RuleBasedStateMachine):
                 0 if state.is_too_small else (state.round.deals_a_table or 1) - state.played
             ):
                 self._send(Tap(uuid4(), phone, page, self.any_of(page.players)))
+
+    def _finish_any_stage(self):
+        """A knockout goes no further while a tap waits or a table has deals to play."""
+        if not self.hall.night.is_knockout:
+            return
+        while Report.objects.waiting().exists():
+            self._answer(by=self.host)
+            self._write_down_counted_taps()
+        self.hall = hall.of(self.night)
+        self._play_every_table()
 
     def _start_next_round(self):
         if not planning.rounds_to_come(self.night):
