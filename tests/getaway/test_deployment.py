@@ -75,9 +75,12 @@ def test_the_services_together_finish_a_tournament(tmp_path, servers):
         finished = f"GET tournaments/?schedule={weekly}&status=finished"
         wait_until(lambda: site.api(token, finished)["count"], "the tournament")
 
+        # A worker that is still starting checks in for longer, and a signal simply ends it.
+        started = "SELECT count(*) FROM games_worker WHERE alive_until < now() + interval '20 s'"
+        wait_until(lambda: site.query(started) == [(2,)], "both workers")
         for process in (server, *parts):
             process.terminate()
-            assert process.wait(60) == 0
+            assert process.wait(60) == 0, process.args
             assert not re.search("Traceback|/join/", process.log.read_text())
 
 
