@@ -1,3 +1,4 @@
+import gc
 import inspect
 import sys
 import uuid
@@ -53,6 +54,8 @@ def pytest_collection_finish():
     # As a worker does, or whichever test came first would spend its batch's time on compiling.
     if series := sys.modules.get("engine.series"):
         series.compile_now()
+    # What is loaded by now stays to the end, so the collector need not keep looking through it.
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
