@@ -4,6 +4,7 @@ import pytest
 
 from league.models import Deal, Report
 from league.nights import services as nights
+from league.results import corrections
 from tests.league.helpers import Phone, losers, open_night, planned_night, seated
 from tests.racing import race
 
@@ -120,7 +121,7 @@ def test_a_viewer_sees_no_plan_and_no_void_deal(api, client, night, family):
     api(f"POST {rounds}")
     for loser in "AB":
         api(f"POST {DEALS}", result(night, family[loser]))
-    Deal.objects.filter(loser=family["A"]).update(is_void=True)
+    corrections.correct(deal=Deal.objects.get(loser=family["A"]), is_void=True, by=None)
     assert [client.get(f"/api/v1/{path}").json()["count"] for path in (rounds, DEALS)] == [1, 1]
     assert [api(f"GET {path}")["count"] for path in (rounds, DEALS)] == [4, 2]
 
