@@ -1,3 +1,6 @@
+import gc
+import inspect
+import sys
 import uuid
 from urllib.parse import urlsplit
 
@@ -17,11 +20,42 @@ from tests.league.helpers import (
 from tests.servers import Postgres, Redis
 from tests.site import Site
 
+pytest.register_assert_rewrite("tests.league.any_night")
+
 FAMILY = "Anu, Bilal, Chandra, Dev, Esha, Farah, Gita, Hari, Isha, Jai, Kiran, Leela"
+ON_SERVERS = "PostgreSQL and Redis"
+# A test that has one of these fixtures, or mentions one of these names, is slow without a mark.
+STARTS_PROCESSES = {"browser", "either_site", "own_site", "servers", "site", "Site", "subprocess"}
+GOES_ON_AT_LENGTH = {"given", "play_everything", "run_state_machine_as_test"}
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    seen = set()
+    for item in items:
+        uses = {*getattr(item, "fixturenames", ())}
+        if function := getattr(item, "function", None):
+            uses |= {*inspect.unwrap(function).__code__.co_names}
+        # The quick set has only a test's first case, so that it can reach nearly every test.
+        test = item.nodeid.partition("[")[0]
+        if test in seen or uses & (STARTS_PROCESSES | GOES_ON_AT_LENGTH):
+            item.add_marker("slow")
+        seen.add(test)
+        # Sites on the one Redis would take each other's messages, so these run in turn.
+        if "servers" in uses or ("either_site" in uses and ON_SERVERS in item.name):
+            item.add_marker(pytest.mark.xdist_group("redis"))
+
+
+def pytest_collection_finish():
+    # As a worker does, or whichever test came first would spend its batch's time on compiling.
+    if series := sys.modules.get("engine.series"):
+        series.compile_now()
+    # What is loaded by now stays to the end, so the collector need not keep looking through it.
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -97,9 +131,9 @@ def site(tmp_path):
         yield site
 
 
-@pytest.fixture(params=["SQLite and the embedded queue", "PostgreSQL and Redis"])
+@pytest.fixture(params=["SQLite and the embedded queue", ON_SERVERS])
 def either_site(request, tmp_path):
-    environment = request.getfixturevalue("servers") if "Redis" in request.param else {}
+    environment = request.getfixturevalue("servers") if request.param == ON_SERVERS else {}
     with Site(tmp_path, **environment) as site:
         yield site
 

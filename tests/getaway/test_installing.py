@@ -72,6 +72,7 @@ def launch(request, checkout):
     )
 
 
+@pytest.mark.slow
 def test_run_installs_what_is_needed_and_again_only_when_it_changes(checkout, launch):
     runs = [launch("demo", "--port", "1"), launch("demo"), launch("test"), launch("test")]
     (checkout / "requirements.txt").write_text("# still nothing\n")
@@ -88,6 +89,7 @@ def test_run_installs_what_is_needed_and_again_only_when_it_changes(checkout, la
     ]
 
 
+@pytest.mark.slow
 def test_run_does_not_blame_the_network_for_a_missing_wheel(checkout, launch):
     (checkout / "requirements.txt").write_text("--no-index\nnumba==0.68.1\n")
     result = launch("demo")
