@@ -27,7 +27,7 @@ from getaway.celery import app
 
 logger = logging.getLogger(__name__)
 
-LOW_PRIORITY = 10
+LOW_PRIORITY = 19
 SECONDS_TO_FINISH_A_BATCH = 5
 # Far enough back that no correction of the clock revives a worker that has died.
 _NO_TRUST = -timedelta(days=3650)

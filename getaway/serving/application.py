@@ -5,7 +5,8 @@ from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
 from getaway import guards
-from getaway.serving.asgi import Message, Receive, Scope, Send, header
+from getaway.serving.asgi import Message, Receive, Scope, Send
+from getaway.serving.parts import QuickParts
 from getaway.serving.proxy import Proxy
 from getaway.serving.streams import Streams
 
@@ -19,22 +20,20 @@ class Application:
         django: Any = get_wsgi_application()
         self.streams, self._proxy = Streams(), Proxy()
         self._pages: Any = WSGIMiddleware(django, workers=THREADS)
-        # Many phones ask for these parts at once. In a queue of their own, the first does the work
-        # for the rest, and none waits behind a slow page or a lock.
-        self._parts: dict[str, Any] = {
-            name: WSGIMiddleware(django, workers=1) for name in ("pad", "tonight")
-        }
+        self._parts = QuickParts(django)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._proxy.identify_visitor(scope)
         if scope["path"] == STREAM_PATH:
             await self.streams.serve(scope, receive, send)
             return
-        part = header(scope, b"live-part").partition("-")[0] if scope["method"] == "GET" else ""
+        if QuickParts.include(scope):
+            await self._parts.serve(scope, send)
+            return
         # Read here, so that a slow phone holds no thread.
         with SpooledTemporaryFile(guards.MAX_REQUEST_BYTES) as body:
             if await _read(scope, receive, body):
-                await self._parts.get(part, self._pages)(scope, _from_file(body), send)
+                await self._pages(scope, _from_file(body), send)
 
 
 async def _read(scope: Scope, receive: Receive, body: IO[bytes]) -> bool:
