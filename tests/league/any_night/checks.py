@@ -6,7 +6,7 @@ from django.forms import model_to_dict
 from django.test import Client
 
 from league.common.errors import Refusal
-from league.live import snapshots, versions
+from league.live import snapshots
 from league.models import Attendance, Deal, Hand, Merge, Report, Seat, Wish
 from league.nights import planning, seats
 from league.results import reports
@@ -16,7 +16,7 @@ HOSTS_PAGES = ("", "seating/", "deals/", "deals/type-in/", "people/", "set-up/",
 
 
 def everyone_still_in_has_one_seat(hall):
-    placed = [player for table in hall.tables for player in table.seated] + hall.sitting_out
+    placed = [player for table in hall.tables for player in table.seated] + hall.places.sitting_out
     still_in = hall.night.attendances.filter(has_left=False, out_after=None)
     assert Counter(each.pk for each in placed) == Counter(each.player_id for each in still_in)
     assert not Attendance.objects.filter(player__merge__isnull=False), "An old name attends."
@@ -86,13 +86,20 @@ def a_knockout_is_fair(hall, book, overruled):
 
 
 def live_pages_keep_nothing_stale(hall, pads):
-    """`pads` holds what each pad's id has stood for, since a phone keeps a pad that it has."""
-    now = versions.of(hall.night)
-    kept, afresh = snapshots.as_of(now), snapshots.Live(now, hall, snapshots.SeatingShown(hall))
-    assert _shown(kept) == _shown(afresh)
-    for state in hall.tables:
-        shown = state, state.last_deal and state.last_deal.loser_id
-        assert pads.setdefault(kept.pad_id(state.table), shown) == shown
+    """`pads` holds what each table's versions have stood for, since a phone keeps what it has."""
+    night = hall.night
+    tables = list(night.tables.all())
+    kept = snapshots.Moment(league=night.league_id, night=night.pk, tables=[t.pk for t in tables])
+    assert _shown(kept.tonight) == _shown(snapshots.Tonight(hall.places))
+    states = {} if night.is_closed else {state.table: state for state in hall.tables}
+    for table in tables:
+        at = kept.at(table)
+        assert at.state == states.get(table)
+        assert at.undoers == reports.undoers([table.pk])
+        assert _taps(at.waiting) == _taps(Report.objects.waiting().filter(table=table))
+        loser = at.state and at.state.last_deal and at.state.last_deal.loser_id
+        shown = at.state, loser, _taps(at.waiting)
+        assert pads.setdefault(str(kept.of_table(table)), shown) == shown
 
 
 def the_pages_render(night, host_client):
@@ -129,15 +136,18 @@ def all_that_a_merge_touches():
     return stored
 
 
-def _shown(live):
+def _shown(tonight):
     return {
-        "hall": live.hall,
-        "night": model_to_dict(live.night, exclude=["version"]),
-        "round": model_to_dict(live.hall.round, exclude=["started_at"]),
-        "losers": [each.last_deal and each.last_deal.loser for each in live.hall.tables],
-        "seating": live.seating.id,
-        "waiting": [(report.pk, report.status, report.rival) for report in live.waiting],
-        "undoers": live.undoers,
-        "is_final": live.is_final,
-        "standings": live.standings,
+        "tables": tonight.tables,
+        "sitting_out": tonight.places.sitting_out,
+        "night": model_to_dict(tonight.night),
+        "round": model_to_dict(tonight.round, exclude=["started_at"]),
+        "losers": [each.last_deal and each.last_deal.loser for each in tonight.tables],
+        "waiting": _taps(tonight.waiting),
+        "is_final": tonight.is_final,
+        "standings": tonight.standings,
     }
+
+
+def _taps(waiting):
+    return [(report.pk, report.status, report.rival) for report in waiting]
