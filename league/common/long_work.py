@@ -1,7 +1,5 @@
-"""What lets long work share the database, and its process, with the taps of a night."""
+"""What lets long work share the database with the taps of a night."""
 
-import sys
-import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,9 +14,6 @@ _SECONDS_A_SLICE = 0.08
 # A writer that SQLite keeps waiting looks again after up to half of its wait so far, and never
 # less often than this. A shorter pause could pass unseen.
 _LONGEST_PAUSE = 0.11
-
-_USUAL_TURN, _SHORT_TURN = sys.getswitchinterval(), 0.0002
-_giving_way: list[int] = []
 
 
 class Pace:
@@ -46,19 +41,6 @@ def slices(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
         with pace.slice() as size:
             yield items[done : done + size]
         done += size
-
-
-@contextmanager
-def giving_way() -> Iterator[None]:
-    """A tap gives up Python's lock at every call to the database, and would wait 5 ms for it."""
-    _giving_way.append(threading.get_ident())
-    sys.setswitchinterval(_SHORT_TURN)
-    try:
-        yield
-    finally:
-        _giving_way.remove(threading.get_ident())
-        if not _giving_way:
-            sys.setswitchinterval(_USUAL_TURN)
 
 
 @contextmanager

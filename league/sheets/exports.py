@@ -17,7 +17,6 @@ from league.standings import Standing
 DEALS_AT_A_TIME = 1000
 
 
-@long_work.giving_way()
 def deals(league: League, kind: str, file: IO[bytes]) -> int:
     """Every deal that counts, in a form that can be imported again."""
     with long_work.as_of_one_moment():

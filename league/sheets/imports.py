@@ -33,7 +33,6 @@ def keep_draft(*, league: League, file_name: str, content: bytes, by: Account) -
     return league.imports.create(file_name=tidy(file_name)[:200], draft=content, account=by)
 
 
-@long_work.giving_way()
 def carry_out(*, preview: Preview, record: Import) -> None:
     """`record` is a draft, or new. If its league is new too, that appears with the deals."""
     if unanswered := preview.inquiry.unanswered:

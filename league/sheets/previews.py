@@ -7,7 +7,6 @@ from functools import cached_property
 
 from django.utils import timezone
 
-from league.common import long_work
 from league.common.errors import Refusal
 from league.common.names import Name
 from league.models import Deal, Hand, League
@@ -65,7 +64,6 @@ def require_unchanged(league: League, basis: object) -> None:
         )
 
 
-@long_work.giving_way()
 def of(*, league: League | None, content: bytes, answers: Mapping[str, str]) -> Preview:
     """`league` is None for one that the import would create."""
     inquiry = Inquiry(answers)

@@ -4,7 +4,6 @@ from django.db.models import Max, Q
 
 from league.annexes import clearing
 from league.annexes import services as annexes
-from league.common import long_work
 from league.common.errors import Refusal
 from league.models import Annex, Attendance, Deal, Hand, Import, Merge, Player, Seat, Spelling, Wish
 from league.nights.changing import changing
@@ -12,7 +11,6 @@ from league.players import services as players
 from league.sheets.previews import basis_of, require_unchanged
 
 
-@long_work.giving_way()
 def undo(*, record: Import) -> None:
     """Its players and nights go too, unless they have been used since."""
     if Import.objects.filter(pk=record.pk, draft__isnull=False, annex=None).delete()[0]:
