@@ -22,6 +22,7 @@ from league.leagues import api as leagues
 from league.merges import api as merges
 from league.nights import api as nights
 from league.players import api as players
+from league.replies import api as replies
 from league.results import api as results
 from league.results import report_api
 from league.rounds import api as rounds
@@ -59,6 +60,7 @@ router.register(f"{_LEAGUE}/imports", imports.Imports)
 router.register(f"{_LEAGUE}/invitations", accounts.Invitations)
 router.register(f"{_LEAGUE}/organisers", accounts.Organisers, basename="organiser")
 router.register(f"{_NIGHT}/attendance", attendance.Attendances)
+router.register(f"{_NIGHT}/replies", replies.Replies)
 router.register(f"{_NIGHT}/wishes", wishes.Wishes)
 router.register(f"{_NIGHT}/rounds", rounds.Rounds)
 router.register(f"{_NIGHT}/tables", attendance.Tables)

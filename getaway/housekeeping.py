@@ -9,6 +9,7 @@ from django.db import Error, connections
 
 from getaway.database import disk, routine, scratch
 from league.annexes import clearing
+from league.nights import services as nights
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +30,7 @@ def _run() -> None:
         scratch.clear_leftovers()
         routine.back_up_if_due(_memory())
         clearing.clear_all()
+        nights.keep_series_going()
     except Error as error:
         disk.note(error)
         logger.warning("Housekeeping has to wait: %s", error)

@@ -12,12 +12,14 @@ from getaway import __version__, health
 from getaway.database import routine
 from league.access.visitors import visible_leagues
 from league.models import Account
+from league.tonight.glimpses import glimpse
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
+    leagues = visible_leagues(request).order_by("is_demo", "name")
     context = {
-        "leagues": visible_leagues(request).order_by("is_demo", "name"),
+        "leagues": [glimpse(request, league) for league in leagues],
         "tournaments": Tournament.objects.for_listing()[:3],
         "awaits_set_up": not Account.objects.exists(),
         "backup_trouble": request.user.is_superuser and routine.Memory.load().trouble,

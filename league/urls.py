@@ -4,13 +4,17 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from league.accounts import organiser_views, token_views
 from league.accounts import views as accounts
 from league.attendance import views as attendance
+from league.demo import views as demo
 from league.leagues import viewer_views
 from league.leagues import views as leagues
-from league.live import display_views, night_page, table_page, table_views
+from league.live import link_views, night_page, table_page, table_views, tv_page
 from league.merges import views as merges
 from league.news import views as news
 from league.nights import views as nights
 from league.nights.knockout import views as knockout
+from league.paper import views as paper
+from league.personal import views as personal
+from league.players import link_views as personal_links
 from league.players import views as players
 from league.results import views as results
 from league.rounds import views as rounds
@@ -18,6 +22,7 @@ from league.seasons import views as seasons
 from league.sheets import export_views
 from league.sheets import views as imports
 from league.standings import views as standings
+from league.tonight import views as tonight
 from league.wishes import views as wishes
 
 night_patterns = [
@@ -28,7 +33,7 @@ night_patterns = [
     path("delete/", nights.delete, name="delete-night"),
     path("knockout/", knockout.settle, name="settle-knockout"),
     path("knockout/play-off/", knockout.play_off, name="play-off"),
-    path("people/", attendance.people, name="people"),
+    path("people/", tonight.people, name="people"),
     path("tables/<int:number>/merge/", attendance.merge_table, name="merge-table"),
     path("wishes/", wishes.overview, name="wishes"),
     path("wishes/<int:wish_pk>/delete/", wishes.delete, name="delete-wish"),
@@ -38,16 +43,19 @@ night_patterns = [
     path("rounds/<int:round_pk>/by-hand/", rounds.by_hand, name="by-hand"),
     path("rounds/<int:round_pk>/start/", rounds.start, name="start-round"),
     path("deals/", results.of_night, name="deals"),
-    path("deals/type-in/", results.sheet, name="sheet"),
-    path("links/", display_views.links, name="links"),
-    path("links/codes/", display_views.show_codes, name="show-codes"),
-    path("links/tv/replace/", display_views.replace_link, name="replace-tv-link"),
-    path("links/<int:number>/replace/", display_views.replace_link, name="replace-table-link"),
-    path("print/", display_views.sheets, name="sheets"),
+    path("deals/type-in/", paper.type_in, name="sheet"),
+    path("links/", link_views.links, name="links"),
+    path("links/codes/", link_views.show_codes, name="show-codes"),
+    path("links/tv/replace/", link_views.replace_link, name="replace-tv-link"),
+    path("links/<int:number>/replace/", link_views.replace_link, name="replace-table-link"),
+    path("print/", paper.sheets, name="sheets"),
 ]
 
 league_patterns: list[URLPattern | URLResolver] = [
     path("", standings.table, name="league"),
+    path("tonight/", tonight.start, name="tonight"),
+    path("me/", personal.pick, name="pick-me"),
+    path("tour/", demo.tour, name="tour"),
     path("luck/", standings.luck, name="luck"),
     re_path(r"^standings\.(?P<kind>csv|xlsx)$", export_views.export_table, name="export-standings"),
     re_path(r"^deals\.(?P<kind>csv|xlsx)$", export_views.export_deals, name="export-deals"),
@@ -60,6 +68,7 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("seasons/new/", seasons.edit, name="new-season"),
     path("seasons/<int:pk>/", seasons.edit, name="edit-season"),
     path("seasons/<int:pk>/delete/", seasons.delete, name="delete-season"),
+    path("seasons/<int:pk>/finals/", seasons.plan_finals, name="season-finals"),
     path("calendar.ics", viewer_views.calendar_feed, name="calendar"),
     path("sharing/", organiser_views.overview, name="sharing"),
     path("sharing/replace/", viewer_views.replace_viewer_link, name="replace-viewer-link"),
@@ -72,6 +81,9 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("organisers/<int:pk>/remove/", organiser_views.remove, name="remove-organiser"),
     path("players/", players.roster, name="players"),
     path("players/read/", players.read_names, name="read-names"),
+    path("players/links/", personal_links.cards, name="personal-links"),
+    path("players/<int:pk>/link/", personal_links.detail, name="player-link"),
+    path("players/<int:pk>/link/replace/", personal_links.replace, name="replace-player-link"),
     path("players/<int:pk>/", standings.player, name="player"),
     path("players/<int:pk>/edit/", players.edit, name="edit-player"),
     path("players/<int:pk>/merge/", merges.merge, name="merge-player"),
@@ -98,6 +110,8 @@ table_patterns = [
 urlpatterns = [
     # First, because nearly every request at a night comes from a table.
     path("t/<slug:token>/", include(table_patterns)),
+    path("me/<slug:token>/", personal.page, name="me"),
+    path("me/<slug:token>/reply/", personal.reply, name="reply"),
     path("news/versions/", news.versions, name="versions"),
     path("login/", accounts.LogIn.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
@@ -105,9 +119,10 @@ urlpatterns = [
     path("tokens/", token_views.overview, name="tokens"),
     path("tokens/<int:pk>/revoke/", token_views.revoke, name="revoke-token"),
     path("join/<slug:token>/", accounts.join, name="join"),
-    path("leagues/new/", leagues.new, name="new-league"),
+    path("leagues/new/", tonight.new_league, name="new-league"),
+    path("leagues/new/read/", players.read_names, name="read-new-names"),
     path("leagues/<slug:slug>/", include(league_patterns)),
     path("v/<slug:token>/", viewer_views.enter_as_viewer, name="viewer"),
     path("v/<slug:token>/calendar.ics", viewer_views.calendar_feed, name="viewer-calendar"),
-    path("tv/<slug:token>/", display_views.tv, name="tv"),
+    path("tv/<slug:token>/", tv_page.detail, name="tv"),
 ]

@@ -8,9 +8,10 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from league.common.responses import organiser
-from league.models import Account, League, Night
+from league.models import Account, League, Night, Player
 
-_VIEWER_TOKENS = "viewer_tokens"
+# What a session keeps, each by the league's id.
+_VIEWER_TOKENS, _PERSONAL_TOKENS, _PICKED = "viewer_tokens", "personal_tokens", "picked_players"
 
 
 def host_of(request: HttpRequest, league: League) -> Account | None:
@@ -23,8 +24,37 @@ def host_of(request: HttpRequest, league: League) -> Account | None:
 
 def admit_viewer(request: HttpRequest, league: League) -> None:
     # Keeping the token, not the league, means that replacing the link shuts this visitor out.
-    tokens = request.session.get(_VIEWER_TOKENS, {})
-    request.session[_VIEWER_TOKENS] = tokens | {str(league.pk): league.viewer_token}
+    _keep(request, _VIEWER_TOKENS, league.pk, league.viewer_token)
+
+
+def admit_player(request: HttpRequest, player: Player) -> None:
+    """A personal link shows the league, as the viewers' does."""
+    _keep(request, _PERSONAL_TOKENS, player.league_id, player.token)
+    _keep(request, _PICKED, player.league_id, None)
+
+
+def pick(request: HttpRequest, league: League, player: Player | None) -> None:
+    """Saying “this is me” grants nothing."""
+    _keep(request, _PICKED, league.pk, player and player.pk)
+
+
+def link_holder(request: HttpRequest, league: League) -> Player | None:
+    """The entry whose personal link this browser last opened, while that link works."""
+    token = request.session.get(_PERSONAL_TOKENS, {}).get(str(league.pk))
+    return league.players.filter(token=token).first() if token else None
+
+
+def me(request: HttpRequest, league: League) -> Player | None:
+    """Whom to highlight."""
+    picked = request.session.get(_PICKED, {}).get(str(league.pk))
+    player = league.players.filter(pk=picked).first() if picked else link_holder(request, league)
+    return player and player.person
+
+
+def _keep(request: HttpRequest, kind: str, league: int, value: object) -> None:
+    kept = request.session.get(kind, {})
+    if kept.get(str(league)) != value:
+        request.session[kind] = kept | {str(league): value}
 
 
 def holds_viewer_link(request: HttpRequest, league: League) -> bool:
@@ -34,6 +64,8 @@ def holds_viewer_link(request: HttpRequest, league: League) -> bool:
 def visible_leagues(request: HttpRequest) -> QuerySet[League]:
     tokens = request.session.get(_VIEWER_TOKENS, {}).values()
     visible = Q(is_public=True) | Q(viewer_token__in=list(tokens))
+    if personal := list(request.session.get(_PERSONAL_TOKENS, {}).values()):
+        visible |= Q(pk__in=Player.objects.filter(token__in=personal).values("league"))
     if isinstance(request.user, Account):
         visible |= Q(pk__in=League.objects.run_by(request.user).values("pk"))
     return League.objects.filter(visible)
@@ -53,6 +85,10 @@ def night_to_see(request: HttpRequest, slug: str, pk: int) -> Night:
 
 def night_to_run(request: HttpRequest, slug: str, pk: int) -> Night:
     return get_object_or_404(league_to_run(request, slug).nights, pk=pk)
+
+
+def player_to_run(request: HttpRequest, slug: str, pk: int) -> Player:
+    return get_object_or_404(league_to_run(request, slug).players.people(), pk=pk)
 
 
 def phone_of(request: HttpRequest) -> UUID:

@@ -53,8 +53,8 @@ def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             request,
             question=f"Remove {account} as an organiser?",
             warning="Any open invitations are withdrawn. They may still have the viewers’ link, "
-            "its calendar, and the links of tables and TVs. Replacing those shuts them out, "
-            "and everyone else will need the new links.",
+            "its calendar, and the links of players, tables and TVs. Replacing those shuts "
+            "them out, and everyone else will need the new links.",
             action="Remove, and replace the links",
             lesser_action="Remove, and keep the links",
             back=reverse("sharing", args=[slug]),

@@ -1,24 +1,9 @@
 from django import forms
-from django.db.models import Q
 from django.http import QueryDict
 
 from league.common.forms.fields import PlayersField
-from league.common.stale import EditForm
 from league.models import Night
-from league.nights.forms import most_tables_field
 from league.players.forms import NamesForm
-
-
-class WhoCameForm(EditForm, NamesForm):
-    most_tables = most_tables_field()
-
-    def __init__(self, data: QueryDict | None, *, night: Night) -> None:
-        super().__init__(data, league=night.league)
-        present = night.present()
-        players = night.league.players.people().filter(Q(is_retired=False) | Q(pk__in=present))
-        self.fields["players"] = PlayersField(players, label="Tick who came", required=False)
-        self.initial.update(players=list(present), most_tables=night.most_tables)
-        self.order_fields(["players"])
 
 
 class ArrivalForm(NamesForm):

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol, SupportsFloat
+from urllib.parse import urlsplit
 
 import segno
 from django import template
@@ -14,6 +15,8 @@ from league.common.responses import absolute
 
 if TYPE_CHECKING:
     from league.models import Player
+
+SHORTEST_TO_SHRINK, WORD_LENGTHS = 9, (10, 12, 15, 18, 24, 40)
 
 register = template.Library()
 register.filter("in_words", names.in_words)
@@ -32,7 +35,7 @@ class Competitor(Protocol):
 
 @register.filter
 def badge(who: Competitor) -> SafeString:
-    return _badge(who.hue, who.initials)
+    return badge_of(who.hue, who.initials)
 
 
 @register.filter
@@ -46,13 +49,23 @@ def short_chip(player: "Player") -> SafeString:
     return _chip(player.hue, player.initials, player.short_label)
 
 
-def _badge(hue: int, initials: str) -> SafeString:
+def badge_of(hue: int, initials: str) -> SafeString:
     return format_html('<span class="badge hue-{}" aria-hidden="true">{}</span>', hue, initials)
 
 
 @lru_cache(maxsize=4096)
 def _chip(hue: int, initials: str, name: str) -> SafeString:
-    return format_html('<span class="chip">{}<bdi>{}</bdi></span>', _badge(hue, initials), name)
+    return format_html('<span class="chip">{}{}</span>', badge_of(hue, initials), fitted(name))
+
+
+@register.filter
+def fitted(name: object) -> SafeString:
+    """The stylesheet shrinks a long word to its space, where a browser would break it."""
+    letters = max(map(len, str(name).split()), default=0)
+    if letters < SHORTEST_TO_SHRINK:
+        return format_html("<bdi>{}</bdi>", str(name))
+    size = next((each for each in WORD_LENGTHS if letters <= each), WORD_LENGTHS[-1])
+    return format_html('<bdi class="letters-{}">{}</bdi>', size, str(name))
 
 
 @register.filter
@@ -68,7 +81,7 @@ def decimal(number: SupportsFloat, places: int) -> str:
 @register.simple_tag(takes_context=True)
 def tab(context: Context, url: str, label: str, *, exact: bool = False) -> SafeString:
     here = context["request"].path
-    is_current = here == url if exact else here.startswith(url)
+    is_current = here == urlsplit(url).path if exact else here.startswith(url)
     current = mark_safe(' aria-current="page"' if is_current else "")
     return format_html('<a href="{}"{}>{}</a>', url, current, label)
 
@@ -76,6 +89,13 @@ def tab(context: Context, url: str, label: str, *, exact: bool = False) -> SafeS
 @register.simple_tag(takes_context=True)
 def shareable(context: Context, path: str) -> str:
     return absolute(context["request"], path)
+
+
+@register.simple_tag(takes_context=True)
+def links_stay_here(context: Context) -> bool:
+    """Whether the links that this page shares would work on this computer alone."""
+    host = urlsplit(absolute(context["request"], "/")).hostname
+    return host in ("localhost", "127.0.0.1", "::1") and not home_network.current()
 
 
 @register.filter

@@ -36,12 +36,6 @@ class LeagueForm(HouseRulesForm):
         return replace(self._before, **self.details())
 
 
-class NewLeagueForm(LeagueForm):
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args, settings=LeagueSettings.usual())
-        self.fields["time_zone"].widget.attrs["data-browser-zone"] = not self.is_bound
-
-
 class LeagueSettingsForm(EditForm, LeagueForm):
     ranking = field_for(League, "ranking", label="Rank by")
     deals_to_qualify = field_for(

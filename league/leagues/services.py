@@ -12,13 +12,13 @@ from league.annexes import services as annexes
 from league.common.details import Details, assign
 from league.common.errors import Refusal
 from league.common.names import in_words, reads_the_same
-from league.models import Account, League, Night, Table
+from league.models import Account, League, Night, Player, Table
 from league.models.fields import new_token
 from league.nights.changing import changing
 
 MAX_LEAGUES_AN_ORGANISER = 100
-DEMO_SLUG = "demo"
-RESERVED_SLUGS = {DEMO_SLUG, "new"}
+DEMO_SLUG, DEMO_CLUB_SLUG = "demo", "the-demo-club"
+RESERVED_SLUGS = {DEMO_SLUG, DEMO_CLUB_SLUG, "new"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,9 +95,11 @@ def replace_viewer_link(*, league: League) -> None:
 
 
 def replace_every_link(*, league: League) -> None:
-    """The viewers', and each TV's and table's, since those show their night for good."""
+    """The viewers' and the players', and each TV's and table's, which show a night for good."""
     with changing(league):
         replace_viewer_link(league=league)
+        for player in league.players.values_list("pk", flat=True):
+            Player.objects.filter(pk=player).update(token=new_token())
         for night in league.nights.values_list("pk", flat=True):
             Night.objects.filter(pk=night).update(tv_token=new_token())
         for table in Table.objects.filter(night__league=league).values_list("pk", flat=True):

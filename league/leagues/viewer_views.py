@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 
 from league.access.visitors import admit_viewer, league_to_run, league_to_see
 from league.common.responses import confirm
+from league.diary import season_now
 from league.leagues import calendar
 from league.leagues import services as leagues
 from league.models import League
@@ -18,7 +19,10 @@ from league.models import League
 def enter_as_viewer(request: HttpRequest, token: str) -> HttpResponse:
     league = get_object_or_404(League, viewer_token=token)
     admit_viewer(request, league)
-    return redirect(league)
+    query = request.GET.copy()
+    if not query.keys() & {"season", "night", "date"} and (season := season_now(league)):
+        query["season"] = str(season.pk)
+    return redirect(f"{league.get_absolute_url()}?{query.urlencode()}".rstrip("?"))
 
 
 @require_safe

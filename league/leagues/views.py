@@ -1,14 +1,14 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from league.access.pages import league_page
 from league.access.visitors import league_to_run, league_to_see
-from league.common.responses import chosen, confirm, organiser, refusals_shown_on
+from league.common.responses import chosen, confirm, refusals_shown_on
 from league.leagues import services as leagues
-from league.leagues.forms import LeagueSettingsForm, NewLeagueForm
+from league.leagues.forms import LeagueSettingsForm
 
 
 @require_safe
@@ -18,16 +18,6 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
     return league_page(
         request, "leagues/rules.html", league, for_night=night, rules=(night or league).rules
     )
-
-
-@login_required
-def new(request: HttpRequest) -> HttpResponse:
-    form = NewLeagueForm(request.POST or None)
-    if form.is_valid():
-        with refusals_shown_on(form):
-            league = leagues.create(organiser=organiser(request), settings=form.settings())
-            return redirect("players", league.slug)
-    return render(request, "league/leagues/new_league.html", {"form": form})
 
 
 @login_required

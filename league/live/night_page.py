@@ -1,4 +1,4 @@
-"""A night's live page. Its host also has every table's buttons."""
+"""A night's live page. Its host also has the buttons of a table or two, or a hall's tiles."""
 
 from typing import Any
 
@@ -7,30 +7,41 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from league.access.visitors import host_of, night_to_see
-from league.live import pads
+from engine.rules import MIN_PLAYERS
+from league.access.pages import visitor_of
+from league.access.visitors import night_to_see
+from league.live import glance, pads
 from league.live.snapshots import AtTable, Moment
 from league.live.summary import summary
 from league.news.parts import Part, asked_for
 from league.news.tickets import Urgency
 from league.nights import planning
+from league.nights.hall import Places
 from league.nights.knockout import stages
+from league.paper import printing
+from league.replies import services as replies
+from league.seating import suggest_tables
 
 
 @require_safe
 @never_cache
 def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night, wanted = night_to_see(request, slug, pk), asked_for(request)
-    is_host = host_of(request, night.league) is not None
-    has_pads = is_host and wanted != "tonight"
-    tables = list(night.tables.values_list("pk", flat=True)) if has_pads else []
-    moment = Moment(league=night.league_id, night=pk, tables=tables)
+    context = visitor_of(request, night.league)
+    is_host, moment = context["is_host"], Moment(league=night.league_id, night=pk)
+    has_pads = is_host and wanted != "tonight" and not moment.places.is_hall
+    tables = [each.table.pk for each in moment.places.tables] if has_pads else []
+    if wanted.startswith("pad-"):
+        # It may be asked for just as its table goes out of use.
+        tables = [each for each in moment.tables if is_host and wanted == f"pad-{each}"]
+    if tables:
+        moment = moment.with_tables(tables)
     night = moment.night
-    context: dict[str, Any] = {"league": night.league, "night": night, "is_host": is_host}
+    context |= {"league": night.league, "night": night}
     context |= {"places": moment.places, "hall": moment.tonight, "moment": moment}
+    asked = [moment.tables[each] for each in tables]
 
     if wanted.startswith("pad-"):
-        asked = [moment.tables[each] for each in tables if wanted == f"pad-{each}"]
         context["pads"] = _pads(request, moment, list(map(moment.at, asked)))
         return render(request, "league/live/_night_pads.html", context)
 
@@ -38,8 +49,9 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if wanted == "tonight":
         return render(request, "league/live/_night_tonight.html", context)
 
-    if is_host:
-        context["pads"] = _pads(request, moment, moment.at_every_table())
+    context["pads"] = _pads(request, moment, list(map(moment.at, asked)))
+    if not moment.places.round and not night.is_closed:
+        context["coming"] = replies.who_is_coming(night)
     if not night.is_past:
         urgency = Urgency.FIRST if is_host else Urgency.CALM
         context["night_part"] = Part("night", moment.of_places, urgency, hears=moment.versions)
@@ -61,16 +73,28 @@ def _tonight(request: HttpRequest, moment: Moment, *, is_host: bool) -> dict[str
         if night.is_past
         else Part("tonight", moment.of_results, hears=(), rests=1),
         "rows": tonight.standings,
-        "summary": tonight.is_final and summary(night, tonight.standings),
+        "summary": tonight.outcome and summary(night, tonight.standings, tonight.outcome),
     }
     if not is_host:
         return context
-    with_pads = set() if night.is_closed else {each.table for each in moment.places.tables}
-    elsewhere = [report for report in tonight.waiting if report.table not in with_pads]
+    in_use = [] if night.is_closed else [each.table for each in moment.places.tables]
+    asking = dict.fromkeys(each.table for each in tonight.waiting if each.table in in_use)
+    elsewhere = [report for report in tonight.waiting if report.table not in in_use]
+    has_tiles = in_use and moment.places.is_hall
     return context | {
         "questions": pads.questions(request, elsewhere, is_host=True),
-        "asking": dict.fromkeys(each.table for each in tonight.waiting if each.table in with_pads),
+        "asking": asking,
+        "tiles": glance.tiles(tonight.tables, asking) if has_tiles else [],
+        "wrong_sheets": printing.wrong(night),
         "doubt": stages.doubt(night),
         "has_proposal": planning.rounds_to_come(night).exists(),
         "no_next_round": planning.why_no_next_round(night),
+        "split_into": _split_into(moment.places),
     }
+
+
+def _split_into(places: Places) -> int | None:
+    """How many tables to offer one that has grown."""
+    crowd = sum(len(each.seated) for each in places.tables) + len(places.sitting_out)
+    can_split = places.is_one_table and crowd >= 2 * MIN_PLAYERS
+    return max(suggest_tables(crowd), 2) if can_split and not places.night.is_knockout else None

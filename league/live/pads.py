@@ -7,6 +7,7 @@ from uuid import UUID, uuid4
 from django.http import HttpRequest
 
 from league.access.visitors import phone_of
+from league.live import race
 from league.live.snapshots import AtTable
 from league.models import Player, Report, Round
 from league.nights.hall import TableState
@@ -38,6 +39,19 @@ class Pad:
     may_undo: bool
     questions: list[WaitingTap]
     round_before: Round | None
+    losses: Counter[int]
+
+    @property
+    def tally(self) -> list[tuple[Player, int]]:
+        return [(player, self.losses[player.pk]) for player in self.state.players]
+
+    @property
+    def tally_id(self) -> str:
+        return " ".join(f"{player.pk}:{losses}" for player, losses in self.tally)
+
+    @property
+    def losers_moment(self) -> race.LosersMoment | None:
+        return race.moment_for(self.state.last_deal, self.losses)
 
     @property
     def player_ids(self) -> str:
@@ -59,6 +73,7 @@ def pad_for(request: HttpRequest, at: AtTable, *, is_host: bool) -> Pad | None:
         and reports.may_undo(last_deal, at.undoers, phone=phone, is_host=is_host),
         questions(request, at.waiting, is_host=is_host),
         None if at.state.played else at.round_before,
+        at.losses,
     )
 
 

@@ -1,13 +1,16 @@
 """What every phone at a night sees alike, worked out once for each version of its topics."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
 
-from league.models import Night, Report, Round, Table
+from league.live.outcome import Outcome
+from league.models import Deal, Night, Report, Round, Table
 from league.models.results import ReportQuerySet
 from league.news import topics
 from league.news.topics import Versions
@@ -26,6 +29,10 @@ class Tonight(Hall):
     def is_final(self) -> bool:
         return self.night.is_closed and not (self.waiting or stages.doubt(self.night))
 
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        return Outcome.of(self.night, self.standings) if self.is_final and self.standings else None
+
 
 @dataclass(frozen=True)
 class AtTable:
@@ -36,6 +43,8 @@ class AtTable:
     round_before: Round | None
     undoers: dict[int, set[UUID]]
     waiting: list[Report]
+    # Tonight's, at any table, by the ids of those who sit here.
+    losses: Counter[int]
 
 
 class Moment:
@@ -48,6 +57,12 @@ class Moment:
         self._fixed = _fixed(night, *self.of_places.values())
         self.places, self.tables = self._fixed.places, self._fixed.tables
         self.night = self.places.night
+
+    def with_tables(self, tables: Collection[int]) -> "Moment":
+        """Their versions are read later than the seats, so a page may be told once too often."""
+        wider = copy(self)
+        wider.versions = self.versions | topics.versions([*map(topics.at_table, tables)])
+        return wider
 
     @property
     def of_places(self) -> Versions:
@@ -66,9 +81,6 @@ class Moment:
 
     def at(self, table: Table) -> AtTable:
         return _at_table(self._fixed, table, self.versions[topics.at_table(table.pk)])
-
-    def at_every_table(self) -> list[AtTable]:
-        return self._fixed.at([each.table for each in self.places.tables])
 
     def _only(self, *names: str) -> Versions:
         return {name: self.versions[name] for name in names}
@@ -92,6 +104,9 @@ class _Fixed:
         if round and not self.places.night.is_closed:
             in_use = [each for each in self.places.tables if each.table.pk in ids]
             states = {state.table: state for state in hall.states(round, in_use)}
+        seated = [player.pk for state in states.values() for player in state.seated]
+        lost = Deal.objects.counted().filter(night=self.places.night, loser__in=seated)
+        losses = Counter(lost.order_by().values_list("loser", flat=True))
         undoers = reports.undoers(ids)
         waiting = _with_what_they_show(Report.objects.waiting().filter(table__in=ids))
         return [
@@ -101,6 +116,7 @@ class _Fixed:
                 self._before if table.pk in self._used_before else None,
                 undoers,
                 [report for report in waiting if report.table_id == table.pk],
+                losses,
             )
             for table in tables
         ]

@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from league.access.pages import visitor_of
 from league.access.visitors import host_of
 from league.live import pads
 from league.live.snapshots import Moment
@@ -38,6 +39,8 @@ def _page(request: HttpRequest, moment: Moment, table: Table) -> HttpResponse:
     night, wanted = moment.night, asked_for(request)
     context: dict[str, Any] = {"league": night.league, "night": night, "table": table}
     context |= {"places": moment.places, "hall": moment.tonight, "moment": moment}
+    if wanted != "pad":
+        context |= visitor_of(request, night.league)
     if not night.is_past:
         context |= {
             "pad_part": Part("pad", moment.of_table(table)),
@@ -45,29 +48,29 @@ def _page(request: HttpRequest, moment: Moment, table: Table) -> HttpResponse:
             "places_part": Part("places", moment.of_places, Urgency.CALM),
         }
     if wanted in ("pad", ""):
-        context |= _pad(request, moment, table)
+        context |= pad(request, moment, table)
     if wanted in ("tonight", ""):
-        context |= _standings(request, moment, table)
+        context |= standings(request, moment, table)
     template = f"_table_{wanted}" if wanted in ("pad", "tonight", "places") else "table"
     return render(request, f"league/live/{template}.html", context)
 
 
-def _pad(request: HttpRequest, moment: Moment, table: Table) -> dict[str, Any]:
+def pad(request: HttpRequest, moment: Moment, table: Table) -> dict[str, Any]:
     at, is_host = moment.at(table), host_of(request, moment.night.league) is not None
     before = at.round_before
     if before and request.GET.get("round") == str(before.pk) and not moment.night.is_closed:
         state = next((each for each in hall.tables_of(before) if each.table == table), None)
         at = replace(at, state=state)
-    pad = pads.pad_for(request, at, is_host=is_host)
+    shown = pads.pad_for(request, at, is_host=is_host)
     return {
         "is_host": is_host,
-        "pad": pad,
-        "questions": [] if pad else pads.questions(request, at.waiting, is_host=is_host),
+        "pad": shown,
+        "questions": [] if shown else pads.questions(request, at.waiting, is_host=is_host),
         "round_before": before,
     }
 
 
-def _standings(request: HttpRequest, moment: Moment, table: Table) -> dict[str, Any]:
+def standings(request: HttpRequest, moment: Moment, table: Table | None) -> dict[str, Any]:
     rows = moment.tonight.standings
     if len(rows) <= MOST_IN_FULL or "everyone" in request.GET:
         return {"rows": rows}

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from league.access.pages import night_page
-from league.access.visitors import host_of, phone_of
+from league.access.visitors import host_of, link_holder, phone_of
 from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.common.responses import go_back, refusals_shown_on
@@ -17,12 +17,21 @@ from league.common.stale import require_still_about
 from league.live.forms import ReportForm
 from league.models import Deal, Player, Report, Table
 from league.nights import seats
-from league.results import corrections, reports
+from league.results import corrections, overlaps, reports
 from league.results.forms import OrderForm
 
 
 def _table(token: str) -> Table:
     return get_object_or_404(Table.objects.select_related("night__league"), token=token)
+
+
+def _home(request: HttpRequest, table: Table) -> str:
+    """Where this visitor has the table's buttons."""
+    league = table.night.league
+    if host_of(request, league):
+        return table.night.get_absolute_url()
+    holder = link_holder(request, league)
+    return holder.personal_link() if holder else table.get_absolute_url()
 
 
 def _back_to(request: HttpRequest, table: Table) -> HttpResponse:
@@ -42,6 +51,11 @@ def rules(request: HttpRequest, token: str) -> HttpResponse:
 def report(request: HttpRequest, token: str) -> HttpResponse:
     table = _table(token)
     wants_json = not request.accepts("text/html")
+    # Where it runs, the page's script has asked, and may send several taps at once.
+    is_unasked = not wants_json and "confirmed" not in request.POST
+    if is_unasked and (earlier := overlaps.moments_ago(table, phone_of(request))):
+        context = {"back": _home(request, table), "earlier": earlier, "sent": request.POST}
+        return night_page(request, "live/second_tap.html", table.night, **context)
     try:
         stored = _submit(request, table)
     except Refusal as refusal:
@@ -57,6 +71,8 @@ def report(request: HttpRequest, token: str) -> HttpResponse:
     if wants_json:
         return JsonResponse({"status": stored.status, "message": message})
     messages.info(request, message)
+    if "confirmed" in request.POST:
+        return redirect(_home(request, table))
     return go_back(request, otherwise=table)
 
 
@@ -116,7 +132,7 @@ def order(request: HttpRequest, token: str, number: int) -> HttpResponse:
     table = _table(token)
     deal = get_object_or_404(table.deals.counted(), number=number)
     host = host_of(request, table.night.league)
-    back = table.night if host else table
+    back = _home(request, table)
     form = OrderForm(request.POST or None, deal=deal)
     if form.is_valid():
         with refusals_shown_on(form):

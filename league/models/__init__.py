@@ -3,7 +3,7 @@ from league.models.accounts import Account, Invitation, Token
 from league.models.annexes import Annex
 from league.models.imports import Import, Spelling
 from league.models.leagues import League, Season
-from league.models.nights import Attendance, Night
+from league.models.nights import Attendance, Night, Reply
 from league.models.players import Merge, Player
 from league.models.results import Change, Deal, Hand, Report
 from league.models.rounds import Round, Seat, Table
@@ -23,6 +23,7 @@ __all__ = [
     "Merge",
     "Night",
     "Player",
+    "Reply",
     "Report",
     "Round",
     "Season",

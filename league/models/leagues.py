@@ -7,6 +7,7 @@ from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
+from engine.rules import MIN_PLAYERS
 from league.models.accounts import Account
 from league.models.fields import (
     PlaysByRules,
@@ -18,6 +19,7 @@ from league.models.fields import (
 
 # Until this long after midnight, it is still last night.
 SMALL_HOURS = timedelta(hours=5)
+MOST_NIGHTS, MOST_FINALISTS = 999, 200
 
 
 class LeagueQuerySet(models.QuerySet["League"]):
@@ -80,12 +82,25 @@ class League(PlaysByRules):
     def tonight(self) -> date:
         return (timezone.localtime(timezone=self.zone) - SMALL_HOURS).date()
 
+    def season_on(self, day: date) -> "Season | None":
+        return self.seasons.filter(starts_on__lte=day, ends_on__gte=day).first()
+
 
 class Season(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="seasons")
     name = models.CharField(max_length=60)
     starts_on = models.DateField(validators=[validate_year])
     ends_on = models.DateField(validators=[validate_year])
+    # Each is empty in a season that has no such rule.
+    best_nights = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=between(1, MOST_NIGHTS)
+    )
+    least_nights = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=between(1, MOST_NIGHTS)
+    )
+    finals_places = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=between(MIN_PLAYERS, MOST_FINALISTS)
+    )
 
     class Meta:
         ordering = ["-starts_on", "pk"]
@@ -98,6 +113,9 @@ class Season(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"{self.league.get_absolute_url()}?season={self.pk}"
 
     @property
     def is_over(self) -> bool:

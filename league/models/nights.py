@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from league.models.rounds import Round
 
 MOST_IN_A_COUNT = 99
+MOST_MINUTES = 240
 
 
 class NightQuerySet(models.QuerySet["Night"]):
@@ -44,6 +45,12 @@ class Night(PlaysByRules):
         ROUNDS = "rounds", "After the last round"
         LOSSES = "losses", "When someone reaches the loss limit"
 
+    class Repeats(models.TextChoices):
+        NEVER = "never", "Just this once"
+        WEEKLY = "weekly", "Every week"
+        MONTHLY = "monthly", "Every month, such as each second Friday"
+        MONTH_END = "month_end", "At the end of every month, such as each last Friday"
+
     code = models.CharField(max_length=CODE_LENGTH, default=new_code)
     league = models.ForeignKey(League, models.CASCADE, related_name="nights")
     date = models.DateField(validators=[validate_year])
@@ -53,6 +60,9 @@ class Night(PlaysByRules):
     status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
     # When a host last closed it. The clock looks here to know that a backup is due.
     closed_at = models.DateTimeField(null=True, db_index=True)
+    # Only the latest night of a series has this. It passes to the next when that is planned.
+    repeats = models.CharField(max_length=10, choices=Repeats, default=Repeats.NEVER, db_index=True)
+    finals_of = models.OneToOneField(Season, models.SET_NULL, null=True, related_name="+")
 
     format = models.CharField(max_length=10, choices=Format, default=Format.MIXER)
     ending = models.CharField(max_length=10, choices=Ending, default=Ending.HOST)
@@ -73,6 +83,11 @@ class Night(PlaysByRules):
     most_chairs = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=between(MIN_PLAYERS, MAX_PLAYERS)
     )
+    round_minutes = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=between(1, MOST_MINUTES)
+    )
+    # What the score sheets said when they were printed: see `paper.printing`.
+    printed = models.JSONField(default=dict)
     # What the rounds to come were planned for: see `nights.planning`.
     planned_for = models.JSONField(default=list)
 
@@ -124,7 +139,7 @@ class Night(PlaysByRules):
             raise Refusal(self.CLOSED_MESSAGE)
 
     def season(self) -> Season | None:
-        return self.league.seasons.filter(starts_on__lte=self.date, ends_on__gte=self.date).first()
+        return self.finals_of or self.league.season_on(self.date)
 
     def present(self) -> PlayerQuerySet:
         return Player.objects.filter(attendances__night=self, attendances__has_left=False)
@@ -161,3 +176,19 @@ class Attendance(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} at {self.night}"
+
+
+class Reply(models.Model):
+    """Whether a player is coming. It stays with the name that gave it, through any merge."""
+
+    night = models.ForeignKey(Night, models.CASCADE, related_name="replies")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="replies")
+    is_coming = models.BooleanField()
+    given_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ["given_at"]
+        constraints = [models.UniqueConstraint(fields=["night", "player"], name="replies_once")]
+
+    def __str__(self) -> str:
+        return f"{self.player} {'is' if self.is_coming else 'is not'} coming to {self.night}"

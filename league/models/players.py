@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from league.common.names import CODE_LENGTH, MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name
-from league.models.fields import new_code
+from league.models.fields import new_code, token_field
 from league.models.leagues import League
 
 
@@ -26,6 +26,9 @@ class Player(models.Model):
     is_guest = models.BooleanField(default=False)
     is_retired = models.BooleanField(default=False)
     source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="players")
+    token = token_field()
+    # Such as their children: those for whom they may say who is coming.
+    dependants = models.ManyToManyField("self", symmetrical=False, related_name="carers")
 
     objects = PlayerQuerySet.as_manager()
 
@@ -39,6 +42,9 @@ class Player(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("player", args=[self.league.slug, self.pk])
 
+    def personal_link(self) -> str:
+        return reverse("me", args=[self.token])
+
     @property
     def initials(self) -> str:
         return Name(self.name, self.nickname).initials
@@ -51,6 +57,11 @@ class Player(models.Model):
     def person(self) -> "Player":
         """Whoever this is now, after any merges."""
         return self.merge.target.person if hasattr(self, "merge") else self
+
+    def with_old_names(self) -> list["Player"]:
+        """This entry, and all that were merged into it."""
+        merged = (merge.source for merge in self.absorbed.select_related("source"))
+        return [self, *(each for source in merged for each in source.with_old_names())]
 
 
 class Merge(models.Model):

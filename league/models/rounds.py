@@ -4,9 +4,7 @@ from django.db import models
 from django.db.models import Max
 from django.urls import reverse
 
-from league.models.fields import (
-    token_field,
-)
+from league.models.fields import token_field
 from league.models.nights import Night
 from league.models.players import Player
 
@@ -40,6 +38,8 @@ class Round(models.Model):
         HAND = "hand"
         # The host's own seating no longer fitted the night.
         PLANNER_OVER_HAND = "over_hand"
+        # One table sat down as it liked. The order says who deals, and nothing of the seats.
+        NOBODY = "nobody"
 
     night = models.ForeignKey(Night, models.CASCADE, related_name="rounds")
     number = models.PositiveSmallIntegerField()
@@ -62,6 +62,10 @@ class Round(models.Model):
         if self.is_final:
             return "The abandoned final" if self.is_abandoned else "The final"
         return f"{'Stage' if self.deals_a_table else 'Round'} {self.number}"
+
+    @property
+    def seats_known(self) -> bool:
+        return self.made_by != self.MadeBy.NOBODY
 
     @property
     def deals_before_play_off(self) -> int:

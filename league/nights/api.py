@@ -30,11 +30,16 @@ class NightSerializer(fields.DetailsSerializer):
 
     class Meta:
         model = Night
-        fields = ["id", "status", *SetUp.__annotations__, "carry_over"]
-        read_only_fields = ["status"]
+        fields = ["id", "status", "finals_of", *SetUp.__annotations__, "carry_over"]
+        read_only_fields = ["status", "finals_of"]
         extra_kwargs = {
             "date": {"required": False, "help_text": "Tonight, if left out."},
             "most_chairs": {"help_text": "Not used in a knockout, where nobody sits out."},
+            "round_minutes": {"help_text": "For a clock on every screen. It stops nothing."},
+            "repeats": {
+                "help_text": "The next is planned when this is closed, deleted or past, "
+                "and takes this setting over."
+            },
         }
 
     def validate_carry_over(self, value: bool) -> bool:

@@ -10,7 +10,7 @@ from league.models import Night
 from league.nights.services import SetUp
 
 # Hidden unless the format uses them, so an empty one must not stop the form.
-_KEPT_IF_EMPTY = ("round_count", "loss_limit", "deals_a_stage", "deals_in_final")
+_KEPT_IF_EMPTY = ("round_count", "loss_limit", "deals_a_stage", "deals_in_final", "repeats")
 
 
 def most_tables_field() -> forms.Field:
@@ -22,13 +22,15 @@ def most_tables_field() -> forms.Field:
     )
 
 
+def starts_at_field() -> forms.Field:
+    widget = forms.TimeInput(format="%H:%M", attrs={"type": "time"})
+    return forms.TimeField(label="Time (optional)", required=False, widget=widget)
+
+
 class NightForm(EditForm, HouseRulesForm):
     date = DateField()
-    starts_at = forms.TimeField(
-        label="Time (optional)",
-        required=False,
-        widget=forms.TimeInput(format="%H:%M", attrs={"type": "time"}),
-    )
+    starts_at = starts_at_field()
+    repeats = field_for(Night, "repeats", label="How often?", required=False)
     title = field_for(Night, "title", label="Title (optional)")
     place = field_for(Night, "place", label="Place (optional)")
     format = field_for(Night, "format")
@@ -51,6 +53,12 @@ class NightForm(EditForm, HouseRulesForm):
         label="Most chairs at a table (optional)",
         help_text="If the chairs run out, people take turns to sit out.",
     )
+    round_minutes = field_for(
+        Night,
+        "round_minutes",
+        label="Minutes a round (optional)",
+        help_text="Shows a clock on every screen. It stops nothing.",
+    )
 
     def __init__(self, *args: Any, set_up: SetUp) -> None:
         super().__init__(*args, initial=dict(vars(set_up)), rules=set_up.rules)
@@ -65,6 +73,6 @@ class NightForm(EditForm, HouseRulesForm):
             **{
                 name: value
                 for name, value in given
-                if value is not None or name not in _KEPT_IF_EMPTY
+                if value not in (None, "") or name not in _KEPT_IF_EMPTY
             },
         )

@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, Self
 
+from django.utils import timezone
+
 from engine.rules import MIN_PLAYERS, packs_for
 from league.common.names import in_words
 from league.models import Deal, Night, Player, Report, Round, Table
@@ -71,6 +73,32 @@ class Places:
             return cls(night, round, sittings(round), sitting_out(round))
         return cls(night, None, [], [])
 
+    @property
+    def is_one_table(self) -> bool:
+        return len(self.tables) == 1
+
+    @property
+    def is_hall(self) -> bool:
+        """With so many tables, pages give an overview and not each in full."""
+        return len(self.tables) > 2
+
+    @cached_property
+    def a_to_z(self) -> list[tuple[Player, Table | None]]:
+        seated = [(player, each.table) for each in self.tables for player in each.seated]
+        resting = [(player, None) for player in self.sitting_out]
+        return sorted([*seated, *resting], key=lambda place: place[0].key)
+
+    @property
+    def seconds_left(self) -> int | None:
+        """On the round clock. It is below nought once the time is up."""
+        minutes, started = self.night.round_minutes, self.round and self.round.started_at
+        if not (minutes and started) or self.night.is_closed:
+            return None
+        return round(minutes * 60 - (timezone.now() - started).total_seconds())
+
+    def sitting_of(self, player: Player) -> Sitting | None:
+        return next((each for each in self.tables if player in each.seated), None)
+
 
 class Hall:
     """Each part is worked out when it is first wanted."""
@@ -108,7 +136,9 @@ class Hall:
         if night.is_knockout:
             if tied := self.tied_for_first:
                 return f"The final is over. {in_words(tied)} are level for first."
-            return "The final is over." if self._final_is_over else ""
+            if self._final_is_over and self.standings:
+                return f"The final is over. {self.standings[0].who} is the champion."
+            return ""
         if night.ending == Night.Ending.ROUNDS and round.number >= night.round_count:
             return "This is the last round."
         if night.ending != Night.Ending.LOSSES:

@@ -15,6 +15,8 @@ from league.nights.knockout import stages
 from league.nights.knockout.elimination import MOST_IN_A_FINAL
 from league.nights.locking import locked
 from league.seating import MAX_ROUNDS, Seating, placing, table_sizes
+from league.seating.seeding import by_seed
+from league.standings import title
 
 MadeBy = Round.MadeBy
 
@@ -109,9 +111,6 @@ def store(night: Night, plan: Mapping[int, tuple[Seating, MadeBy]]) -> list[Roun
 
 
 def _plan(night: Night, situation: _Situation, *, keeps_by_hand: bool) -> None:
-    # Here, not above, because it loads numba, which no other page has to wait for.
-    from league.seating import planner
-
     # In the other formats each round depends on the results of the one before.
     left = night.round_count - situation.rounds_started if night.is_mixer else 1
     first = situation.rounds_started + 1
@@ -122,8 +121,7 @@ def _plan(night: Night, situation: _Situation, *, keeps_by_hand: bool) -> None:
         once_by_hand = set(not_as_planned.values_list("number", flat=True))
         fits = {n: _refitted(night, situation, n) for n in situation.by_hand if n in numbers}
         kept = {number: seating for number, seating in fits.items() if seating}
-    brief = briefing.brief(night, situation.players, len(numbers) - len(kept), [*kept.values()])
-    planned = iter(planner.plan(brief))
+    planned = iter(_seatings(night, situation.players, len(numbers) - len(kept), [*kept.values()]))
     plan = {
         number: (kept[number], MadeBy.HAND)
         if number in kept
@@ -134,6 +132,18 @@ def _plan(night: Night, situation: _Situation, *, keeps_by_hand: bool) -> None:
         if _situation(night) != situation:
             raise Refusal("The night changed while the seating was being planned. Try again.")
         store(night, plan)
+
+
+def _seatings(
+    night: Night, players: Sequence[Player], rounds: int, fixed: Sequence[Seating]
+) -> Sequence[Seating]:
+    if night.finals_of and night.is_knockout and not night.wishes.exists():
+        tables, _ = briefing.tables_and_chairs(night, len(players))
+        return [by_seed([each.pk for each in title.seeded(night.finals_of, players)], tables)]
+    # Here, not above, because it loads numba, which no other page has to wait for.
+    from league.seating import planner
+
+    return planner.plan(briefing.brief(night, players, rounds, fixed))
 
 
 def _refitted(night: Night, situation: _Situation, number: int) -> Seating | None:

@@ -1,18 +1,26 @@
 """Setting a night up, closing it, and its links."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, time
 from typing import Self
 
+from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 
 from engine import Rules
+from league import diary
 from league.common.details import Details, assign
 from league.common.errors import Refusal
-from league.models import Attendance, League, Night, Report, Table
+from league.models import Attendance, League, Night, Player, Report, Table
 from league.models.fields import new_token
+from league.nights import recurrence
 from league.nights.changing import changing
 from league.nights.knockout import services as knockout
+from league.seating import MAX_PLAYERS
+
+_REPEATING = [each for each in Night.Repeats if each != Night.Repeats.NEVER]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,10 +38,18 @@ class SetUp(Details):
     deals_in_final: int
     most_tables: int | None
     most_chairs: int | None
+    round_minutes: int | None
+    repeats: str
 
     @classmethod
     def for_tonight(cls, league: League, *, like: Night | None = None) -> Self:
-        return replace(cls.of(like or Night()), date=league.tonight(), title="", rules=league.rules)
+        return replace(
+            cls.of(like or Night()),
+            date=league.tonight(),
+            title="",
+            rules=league.rules,
+            repeats=Night.Repeats.NEVER,
+        )
 
 
 class TapsAreWaiting(Refusal):
@@ -42,8 +58,32 @@ class TapsAreWaiting(Refusal):
 
 
 def last_night(league: League) -> Night | None:
-    """The latest that was played or, failing that, planned."""
-    return league.nights.exclude(status=Night.Status.PLANNED).first() or league.nights.first()
+    """The latest that was played or, failing that, planned. Finals are no pattern for others."""
+    nights = league.nights.filter(finals_of=None)
+    return nights.exclude(status=Night.Status.PLANNED).first() or nights.first()
+
+
+def regulars(league: League, like: Night | None) -> list[Player]:
+    """Those who came to that night or, with none, played last; and any who were added since."""
+    people = league.players.active().filter(is_guest=False)
+    if like:
+        came = people.filter(attendances__night=like)
+    else:
+        last_day = league.deals.counted().aggregate(last=Max("date"))["last"]
+        played = league.deals.counted().filter(date=last_day).values("hands__player")
+        came = people.filter(pk__in=played)
+    attended = Attendance.objects.filter(player=OuterRef("pk"))
+    known = league.players.filter(Q(Exists(attended)) | Q(source__isnull=False))
+    newest = known.aggregate(newest=Max("pk"))["newest"] or 0
+    return list(dict.fromkeys([*came, *people.filter(pk__gt=newest)]))[:MAX_PLAYERS]
+
+
+def expect(*, league: League, players: Collection[Player]) -> None:
+    """Tick them for the next night, if one is planned and has room."""
+    with changing(league):
+        night = diary.to_come(league).filter(finals_of=None).first()
+        if night and night.attendances.count() + len(players) <= MAX_PLAYERS:
+            _tick(night, players)
 
 
 def create(*, league: League, set_up: SetUp, like: Night | None = None) -> Night:
@@ -63,6 +103,16 @@ def create(*, league: League, set_up: SetUp, like: Night | None = None) -> Night
     return night
 
 
+def plan(*, league: League, set_up: SetUp) -> Night:
+    """With the regulars ticked, on a league's first night too."""
+    with changing(league):
+        last = last_night(league)
+        night = create(league=league, set_up=set_up, like=last)
+        if not last:
+            _tick(night, regulars(league, None))
+    return night
+
+
 def update(*, night: Night, set_up: SetUp) -> None:
     edits = set_up.edits_to(night)
     with changing(night):
@@ -72,10 +122,13 @@ def update(*, night: Night, set_up: SetUp) -> None:
                 "A night cannot change to or from a knockout once it has started.", field="format"
             )
         assign(night, edits)
+        _check_may_repeat(night)
         night.save()
         night.deals.exclude(date=night.date).update(date=night.date)
         if night.is_knockout:
             knockout.resize_stages(night, edits)
+        if night.is_closed:
+            _plan_the_next(night)
 
 
 def close(*, night: Night, despite_waiting_taps: bool = False) -> None:
@@ -89,6 +142,16 @@ def close(*, night: Night, despite_waiting_taps: bool = False) -> None:
         night.status, night.shows_codes = Night.Status.CLOSED, False
         night.closed_at = timezone.now()
         night.save()
+        _plan_the_next(night)
+
+
+def keep_series_going() -> None:
+    """For the clock: a night that repeats may pass unplayed, or never be closed."""
+    series = Night.objects.filter(repeats__in=_REPEATING, league__is_hidden=False)
+    for night in series.select_related("league"):
+        if night.date < night.league.tonight():
+            with suppress(Refusal), changing(night):
+                _plan_the_next(night)
 
 
 def reopen(*, night: Night) -> None:
@@ -101,11 +164,13 @@ def reopen(*, night: Night) -> None:
 
 
 def delete(*, night: Night) -> None:
+    """One that repeats is only skipped."""
     with changing(night):
         if night.deals.counted().exists():
             raise Refusal("This night has results. Void them first, or close the night instead.")
         if Report.objects.waiting().at(night).exists():
             raise TapsAreWaiting
+        _plan_the_next(night)
         night.deals.all().delete()
         night.delete()
 
@@ -128,10 +193,39 @@ def replace_table_link(*, table: Table) -> None:
         table.save(update_fields=["token"])
 
 
+def _check_may_repeat(night: Night) -> None:
+    if night.finals_of_id and night.repeats in _REPEATING:
+        raise Refusal("A finals night does not repeat.", field="repeats")
+
+
+def _plan_the_next(night: Night) -> None:
+    """The series passes to it, or to a night like it that is already planned for its date."""
+    if night.repeats not in _REPEATING:
+        return
+    league, repeats = night.league, recurrence.settled(night.repeats, night.date)
+    day = recurrence.following(repeats, night.date, not_before=league.tonight())
+    with changing(league):
+        if (
+            not league.nights.not_closed()
+            .filter(date=day, title=night.title)
+            .update(repeats=repeats)
+        ):
+            usual = SetUp.for_tonight(league, like=night)
+            set_up = replace(usual, date=day, title=night.title, repeats=repeats)
+            create(league=league, set_up=set_up, like=night)
+    night.repeats = Night.Repeats.NEVER
+    night.save(update_fields=["repeats"])
+
+
+def _tick(night: Night, players: Collection[Player]) -> None:
+    ticks = (Attendance(night=night, player=each) for each in players)
+    Attendance.objects.bulk_create(ticks, ignore_conflicts=True)
+
+
 def _carry_over(last: Night, night: Night) -> None:
-    regulars = set(night.league.players.active().filter(attendances__night=last, is_guest=False))
-    Attendance.objects.bulk_create(Attendance(night=night, player=each) for each in regulars)
+    expected = set(regulars(night.league, last))
+    _tick(night, expected)
     for wish in last.wishes.select_related("player", "other"):
-        if {wish.player, wish.other or wish.player} <= regulars:
+        if {wish.player, wish.other or wish.player} <= expected:
             wish.pk, wish.night = None, night
             wish.save()

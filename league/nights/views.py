@@ -53,12 +53,12 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     form = NightForm(request.POST or None, set_up=nights.SetUp.for_tonight(league, like=last))
     if form.is_valid():
         with refusals_shown_on(form):
-            night = nights.create(league=league, set_up=form.set_up(), like=last)
+            night = nights.plan(league=league, set_up=form.set_up())
             if night.date <= league.tonight():
                 return redirect("people", slug, night.pk)
             messages.success(request, "The night is planned, and in the calendar.")
             return redirect(night)
-    return league_page(request, "nights/night_form.html", league, form=form, repeats=last)
+    return league_page(request, "nights/night_form.html", league, form=form, like=last)
 
 
 @login_required
@@ -108,7 +108,9 @@ def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         return confirm(
             request,
             question=f"Delete {night}?",
-            warning="Its seating and links go for good. A night with results cannot be deleted.",
+            warning="Its seating and links go for good. A night with results cannot be deleted."
+            + " It repeats, so the next is planned. To stop that, change its set-up first."
+            * (night.repeats != night.Repeats.NEVER),
             action="Delete the night",
             back=night.get_absolute_url(),
         )

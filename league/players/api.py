@@ -4,12 +4,18 @@ from typing import Any
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.viewsets import ModelViewSet
 
-from league.access.api import InLeague
+from league.access.api import InLeague, players_field
 from league.common.api import fields
 from league.common.names import Name, tidy
+from league.common.responses import absolute
 from league.models import Player
+from league.players import links
 from league.players import services as players
 from league.players.services import PlayerDetails
 
@@ -18,6 +24,16 @@ class PlayerSerializer(fields.DetailsSerializer):
     class Meta:
         model = Player
         fields = ["id", "name", "nickname", "is_guest", "is_retired"]
+
+
+class PersonalLinkSerializer(serializers.Serializer[Any]):
+    link = serializers.CharField(help_text="Secret: it records at their table, and replies.")
+    dependants = serializers.ListField(child=serializers.IntegerField())
+
+
+class LinkChangeSerializer(fields.StrictFields):
+    replace = serializers.BooleanField(required=False, help_text="The old link stops working.")
+    dependants = players_field(most=links.MOST_DEPENDANTS, required=False)
 
 
 class PlayerFilter(filters.FilterSet):
@@ -36,6 +52,7 @@ class Players(InLeague, ModelViewSet[Player]):
     queryset = Player.objects.none()
     serializer_class = PlayerSerializer
     filterset_class = PlayerFilter
+    for_hosts = ("link",)
 
     def get_queryset(self) -> QuerySet[Player]:
         return self.league.players.people()
@@ -50,3 +67,28 @@ class Players(InLeague, ModelViewSet[Player]):
 
     def perform_destroy(self, instance: Player) -> None:
         players.delete(player=instance)
+
+    @extend_schema(responses=PersonalLinkSerializer)
+    @action(detail=True)
+    def link(self, request: Request, **path: str) -> Response:
+        """Their personal link, and those for whom it may reply."""
+        return self._link_of(self.get_object())
+
+    def _link_of(self, player: Player) -> Response:
+        return Response(
+            {
+                "link": absolute(self.request, player.personal_link()),
+                "dependants": [each.pk for each in links.dependants(player)],
+            }
+        )
+
+    @extend_schema(request=LinkChangeSerializer, responses=PersonalLinkSerializer)
+    @link.mapping.post
+    def change_link(self, request: Request, **path: str) -> Response:
+        """Replace the link, or say for whom it may reply."""
+        player, given = self.get_object(), self.valid(LinkChangeSerializer)
+        if "dependants" in given:
+            links.set_dependants(player=player, players=given["dependants"])
+        if given.get("replace"):
+            links.replace(player=player)
+        return self._link_of(self.get_object())

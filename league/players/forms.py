@@ -1,14 +1,16 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q
+from django.http import QueryDict
 from django.urls import reverse
 
 from league.common.errors import Refusal
-from league.common.forms.fields import field_for
+from league.common.forms.fields import PlayersField, field_for
 from league.common.names import Name
 from league.common.stale import EditForm
 from league.models import League, Player
-from league.players import typed_names
+from league.players import links, typed_names
 
 
 class NamesForm(forms.Form):
@@ -25,10 +27,12 @@ class NamesForm(forms.Form):
 
     reading: typed_names.Reading | None = None
 
-    def __init__(self, *args: Any, league: League, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, league: League | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.league = league
-        self.reading_url = reverse("read-names", args=[league.slug])
+        self.reading_url = (
+            reverse("read-names", args=[league.slug]) if league else reverse("read-new-names")
+        )
 
     def clean_names(self) -> list[Name]:
         try:
@@ -44,6 +48,16 @@ class AddPlayersForm(NamesForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["names"].label, self.fields["names"].required = "Add players", True
+
+
+class DependantsForm(EditForm):
+    def __init__(self, data: QueryDict | None, *, player: Player) -> None:
+        super().__init__(data)
+        now = links.dependants(player)
+        others = player.league.players.people().exclude(pk=player.pk)
+        listed = others.filter(Q(is_retired=False) | Q(pk__in=[each.pk for each in now]))
+        self.fields["dependants"] = PlayersField(listed, label="Also replies for", required=False)
+        self.initial["dependants"] = now
 
 
 class PlayerForm(EditForm):

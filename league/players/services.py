@@ -9,6 +9,7 @@ from league.common.details import Details
 from league.common.errors import Refusal
 from league.common.names import HUES, Name, make_name
 from league.models import League, Player, Report
+from league.models.fields import new_token
 from league.nights.changing import changing
 
 MAX_PLAYERS_A_LEAGUE = 2000
@@ -94,8 +95,11 @@ def update(*, player: Player, details: PlayerDetails) -> None:
 
 
 def make_anonymous(*, player: Player) -> None:
-    """Forget a person's names for good, old ones included. Their results stay."""
+    """Forget a person's names, old ones included, and their link and family. Their results stay."""
     with changing(player.league):
+        player.token = new_token()
+        player.dependants.clear()
+        player.carers.clear()
         _rename(player, _anonymous_name(player.league))
         for merge in player.absorbed.all():
             make_anonymous(player=merge.source)

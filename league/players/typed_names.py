@@ -27,10 +27,12 @@ class Reading:
         return sha256(repr(list(self.names)).encode()).hexdigest()[:16]
 
 
-def read(league: League, text: str) -> Reading:
+def read(league: League | None, text: str) -> Reading:
+    """With no league, every name is new."""
     if len(text) > MOST_CHARACTERS:
         raise Refusal(f"That is over {MOST_CHARACTERS:,} characters. Add the names in parts.")
-    names = players.recognise(league, parse_names(_AND.sub(", ", text)))
+    typed = parse_names(_AND.sub(", ", text))
+    names = players.recognise(league, typed) if league else dict.fromkeys(typed)
     parts = {part: split_names(_AND.sub(", ", part)) for part in _CLEAR_BREAK.split(text)}
     pairs = [
         part.strip()

@@ -2,24 +2,21 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from league.access.pages import league_page
-from league.access.visitors import league_to_run
+from league.access.visitors import league_to_run, player_to_run
 from league.common.errors import Refusal
 from league.common.names import in_words
 from league.common.responses import confirm, refusals_shown_on
 from league.merges.forms import MergeForm
-from league.models import Player
+from league.nights import services as nights
+from league.nights.changing import changing
 from league.players import services as players
 from league.players import typed_names
 from league.players.forms import AddPlayersForm, PlayerForm
-
-
-def _player(request: HttpRequest, slug: str, pk: int) -> Player:
-    return get_object_or_404(league_to_run(request, slug).players.people(), pk=pk)
 
 
 def tell_of_known_names(request: HttpRequest, added: players.Added) -> None:
@@ -37,7 +34,9 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
     form = AddPlayersForm(request.POST or None, league=league)
     if form.is_valid():
         with refusals_shown_on(form):
-            added = players.add(league=league, **form.cleaned_data)
+            with changing(league):
+                added = players.add(league=league, **form.cleaned_data)
+                nights.expect(league=league, players=added.new)
             if added.new:
                 who = in_words(added.new) if len(added.new) < 6 else f"{len(added.new)} players"
                 messages.success(request, f"Added {who}.")
@@ -49,9 +48,10 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 @require_POST
-def read_names(request: HttpRequest, slug: str) -> HttpResponse:
+def read_names(request: HttpRequest, slug: str = "") -> HttpResponse:
     """As they are typed. Nothing is stored."""
-    league, text = league_to_run(request, slug), request.POST.get(request.POST.get("field", ""), "")
+    league = league_to_run(request, slug) if slug else None
+    text = request.POST.get(request.POST.get("field", ""), "")
     try:
         context: dict[str, object] = {"reading": typed_names.read(league, text)}
     except Refusal as refusal:
@@ -61,7 +61,7 @@ def read_names(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    player = _player(request, slug, pk)
+    player = player_to_run(request, slug, pk)
     form = PlayerForm(request.POST or None, initial=model_to_dict(player))
     if form.is_valid():
         with refusals_shown_on(form):
@@ -81,7 +81,7 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 @login_required
 def make_anonymous(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    player = _player(request, slug, pk)
+    player = player_to_run(request, slug, pk)
     if request.method != "POST":
         return confirm(
             request,
@@ -97,7 +97,7 @@ def make_anonymous(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 @login_required
 def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    player = _player(request, slug, pk)
+    player = player_to_run(request, slug, pk)
     if request.method != "POST":
         return confirm(
             request,

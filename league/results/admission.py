@@ -33,6 +33,10 @@ class NewDeal(NamedTuple):
     imported_as: Sequence[int] | None = None
 
     @property
+    def has_seats(self) -> bool:
+        return self.seats_known and (self.round is None or self.round.seats_known)
+
+    @property
     def table(self) -> Table | None:
         return self.at if isinstance(self.at, Table) else None
 
@@ -67,15 +71,20 @@ class TableIsUnknown(Obstacle):
     status = Report.Status.RESEATED
 
 
-def admit(deals: Sequence[NewDeal], *, fewest: int, despite: tuple[type[Obstacle], ...]) -> None:
+def admit(
+    deals: Sequence[NewDeal], *, fewest: int, despite: tuple[type[Obstacle], ...]
+) -> list[Obstacle]:
+    """Returns the obstacles that were passed."""
     for deal in deals:
         check_result(deal.players, deal.loser, fewest=fewest)
     for night, count in Counter(deal.night for deal in deals).items():
         if night:
             check_room(night, count)
-    for obstacle in _obstacles(deals):
+    obstacles = list(_obstacles(deals))
+    for obstacle in obstacles:
         if not isinstance(obstacle, despite):
             raise obstacle
+    return obstacles
 
 
 def check_room(night: Night, more: int) -> None:

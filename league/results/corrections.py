@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from engine.rules import MIN_PLAYERS
 from league.common.errors import Refusal
-from league.models import Account, Attendance, Change, Deal, Hand, Player
+from league.models import Account, Attendance, Change, Deal, Hand, Player, Round
 from league.models.results import DealQuerySet
 from league.nights.changing import changing
 from league.results import log, overlaps
@@ -104,6 +104,9 @@ def _reorder_seats(deal: Deal, players: Sequence[Player]) -> None:
     for seat, position in zip(in_order, [each.position for each in row], strict=True):
         seat.position = position
         seat.save()
+    Round.objects.filter(pk=deal.round_id or 0, made_by=Round.MadeBy.NOBODY).update(
+        made_by=Round.MadeBy.HAND
+    )
 
 
 def _set_away(deal: Deal, away: Sequence[Player], by: Account | None) -> None:

@@ -1,15 +1,10 @@
-from collections.abc import Sequence
-from typing import Any
-
 from django import forms
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.http import QueryDict
 
 from league.common.forms.fields import PlayersField, one_of
 from league.common.stale import EditForm
-from league.models import Deal, Night, Player
-
-ROWS_ON_A_SHEET = 10
+from league.models import Deal, Player
 
 
 class CorrectionForm(EditForm):
@@ -65,20 +60,3 @@ class OrderForm(EditForm):
 
     def away(self) -> list[Player]:
         return list(filter(None, map(self.cleaned_data.get, self._places)))
-
-
-class SheetForm(forms.Form):
-    similar_deals_seen = forms.IntegerField(required=False, widget=forms.HiddenInput)
-
-    def __init__(self, *args: Any, night: Night, seated: Sequence[Player]) -> None:
-        super().__init__(*args)
-        roster = night.league.players.people()
-        self.fields["players"] = PlayersField(roster, label="Who played", initial=list(seated))
-        for row in range(1, ROWS_ON_A_SHEET + 1):
-            self.fields[f"loser_{row}"] = one_of(
-                roster, f"Lost deal {row}", required=False, empty_label="–"
-            )
-
-    def losers(self) -> list[Player]:
-        rows = (self.cleaned_data[f"loser_{row}"] for row in range(1, ROWS_ON_A_SHEET + 1))
-        return [loser for loser in rows if loser]

@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from uuid import UUID
+
+from django.utils import timezone
 
 from league.models import Deal, Player, Report, Table
 from league.models.results import DealQuerySet
 
 # No deal is this quick, so another phone's tap within it may well be for the same one.
 TOO_SOON = timedelta(minutes=1)
+# One phone's second tap within this is taken for a slip, and asked about. outbox.js has it too.
+A_SLIP = timedelta(seconds=10)
 
 
 def suspect(report: Report, its_phones_taps: Sequence[Report]) -> Deal | None:
@@ -29,6 +34,13 @@ def suspect(report: Report, its_phones_taps: Sequence[Report]) -> Deal | None:
         for tap in own_taps
     )
     return latest if had_second_thoughts or latest.recorded_at > lately else None
+
+
+def moments_ago(table: Table, phone: UUID) -> Report | None:
+    """That phone's last tap, if it counted and no deal could have been played since."""
+    return (
+        table.reports.vouching().filter(phone=phone, received_at__gt=timezone.now() - A_SLIP).last()
+    )
 
 
 def question_waiting_taps(table: Table, deal_ids: Sequence[int]) -> None:

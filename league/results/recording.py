@@ -1,7 +1,7 @@
 """The one door for a result, be it a tap, a script's, a score sheet's or a file's."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from itertools import cycle, islice, repeat
 from uuid import UUID, uuid4
 
@@ -31,13 +31,15 @@ def record(
     Those stay out of sight until its annex is closed.
     """
     with _held(deals[0], source):
-        admit(deals, fewest=FEWEST_IMPORTED if source else MIN_PLAYERS, despite=despite)
+        passed = admit(deals, fewest=FEWEST_IMPORTED if source else MIN_PLAYERS, despite=despite)
         if not (source or deals[0].table):
             _check_still_in_the_league(deals[0])
         ids = _store(deals, source)
         _mark_attendance(deals)
         if table := deals[0].table:
-            overlaps.question_waiting_taps(table, ids)
+            # Its players may be at other tables by now, whose buttons show their losses.
+            with changing(table.night) if passed else nullcontext():
+                overlaps.question_waiting_taps(table, ids)
         if not source:
             Change.objects.bulk_create(
                 Change(deal_id=pk, action=action, account=by, after=log.snapshot_of_new(deal))
@@ -106,7 +108,7 @@ def _store(deals: Sequence[NewDeal], source: Import | None) -> list[int]:
             "deal": (pk for pk, each in zip(ids, deals, strict=True) for _ in each.players),
             "player": (player.pk for each in deals for player in each.players),
             "seat": (
-                seat if each.seats_known else None
+                seat if each.has_seats else None
                 for each in deals
                 for seat in range(len(each.players))
             ),

@@ -1,22 +1,18 @@
-"""A night's deals: reading them, correcting them, and typing in a paper sheet."""
-
-from typing import Any
+"""A night's deals: reading them and correcting them."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
 from league.access.pages import league_page, night_page
-from league.access.visitors import host_of, league_to_run, night_to_run, night_to_see
-from league.common.responses import chosen, organiser, refusals_shown_on
+from league.access.visitors import host_of, league_to_run, night_to_see
+from league.common.responses import organiser, refusals_shown_on
 from league.models import Change, Deal
-from league.nights import hall
 from league.nights.knockout import stages
-from league.results import corrections, log, score_sheets
-from league.results.forms import CorrectionForm, OrderForm, SeatsForm, SheetForm
+from league.results import corrections, log
+from league.results.forms import CorrectionForm, OrderForm, SeatsForm
 
 
 def _deal(request: HttpRequest, slug: str, pk: int) -> Deal:
@@ -89,38 +85,3 @@ def _done(request: HttpRequest, deal: Deal, message: str) -> HttpResponse:
     if stages.doubt(deal.night):
         return redirect(deal.night)
     return redirect("deals", deal.league.slug, deal.night.pk)
-
-
-@login_required
-def sheet(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    night = night_to_run(request, slug, pk)
-    started = night.started_rounds()
-    table = chosen(night.tables.all(), request.GET.get("table"))
-    round = chosen(started, request.GET.get("round")) if table else None
-    where: dict[str, Any] = {"round": round, "table": table} if round else {}
-    form = SheetForm(
-        request.POST or None, night=night, seated=score_sheets.sat_at(**where) if where else []
-    )
-    doubt = None
-    if form.is_valid():
-        with refusals_shown_on(form):
-            try:
-                score_sheets.type_in(
-                    night=night,
-                    players=list(form.cleaned_data["players"]),
-                    losers=form.losers(),
-                    similar_deals_seen=form.cleaned_data["similar_deals_seen"] or 0,
-                    by=organiser(request),
-                    **where,
-                )
-            except score_sheets.MayBeThereAlready as similar:
-                doubt = similar
-            else:
-                messages.success(
-                    request, f"Added {len(form.losers())} deal{pluralize(form.losers())}."
-                )
-                return redirect("deals", slug, pk)
-    sittings = [state for each in started for state in hall.tables_of(each)]
-    return night_page(
-        request, "results/sheet.html", night, form=form, sittings=sittings, doubt=doubt, **where
-    )

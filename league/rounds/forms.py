@@ -9,9 +9,13 @@ from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from league.common.forms.fields import one_of
 from league.common.stale import EditForm
 from league.models import Player, Round
-from league.seating import Seating
+from league.seating import MAX_TABLES, Seating
 
 SITS_OUT = 0
+
+
+class TablesForm(forms.Form):
+    tables = forms.IntegerField(required=False, min_value=1, max_value=MAX_TABLES)
 
 
 class SwapForm(forms.Form):

@@ -1,6 +1,7 @@
 """Proposing, adjusting and starting a night's rounds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from django.utils import timezone
 
@@ -8,24 +9,43 @@ from league.common.errors import Refusal
 from league.common.names import in_words
 from league.models import Account, Night, Player, Round
 from league.nights import planning, seats
+from league.nights import services as nights
 from league.nights.changing import changing
 from league.nights.knockout import stages
 from league.results import corrections
-from league.seating import Seating
+from league.seating import Seating, suggest_tables
 
 
 class ChangedByHand(Refusal):
     def __init__(self, rounds: list[Round]) -> None:
         names = in_words(str(round).lower() for round in rounds)
-        super().__init__(f"Your changes by hand to {names} will be lost.")
+        super().__init__(f"The seating of {names} was set by hand or printed, and will be lost.")
 
 
-def propose(*, night: Night, despite_changes_by_hand: bool = False) -> None:
+def propose(
+    *, night: Night, tables: int | None = None, despite_changes_by_hand: bool = False
+) -> None:
     """Plan the rounds still to come, in place of any earlier proposal."""
     by_hand = list(planning.rounds_to_come(night).filter(made_by=Round.MadeBy.HAND))
     if by_hand and not despite_changes_by_hand:
         raise ChangedByHand(by_hand)
+    if tables:
+        with changing(night):
+            night.planned_rounds().delete()
+            # The usual number is left unsaid, so that it goes on following the crowd.
+            is_usual = tables == suggest_tables(len(planning.next_players(night)))
+            set_up = replace(nights.SetUp.of(night), most_tables=None if is_usual else tables)
+            nights.update(night=night, set_up=set_up)
     planning.plan_afresh(night)
+
+
+def start_as_they_sit(*, night: Night, players: Sequence[Player]) -> None:
+    """A first round at one table, with nobody told where to sit. They deal in this order."""
+    with changing(night):
+        seating = Seating((tuple(player.pk for player in players),))
+        seats.check_playable(night, seating)
+        (round,) = planning.store(night, {1: (seating, Round.MadeBy.NOBODY)})
+        start(round=round)
 
 
 def propose_in_order(*, night: Night) -> Round:
@@ -55,7 +75,7 @@ def seat_by_hand(
         if seating.everyone != before.everyone:
             raise Refusal("People have come or gone since this page was opened. Open it again.")
         were_at = dict(round.seats.filter(~seats.is_waiting()).values_list("player", "table"))
-        if seating.in_use != before.in_use:
+        if seating.in_use != before.in_use or not round.seats_known:
             seats.check_playable(round.night, seating)
             seats.write(round, seating)
             round.night.rounds.filter(pk=round.pk).update(made_by=Round.MadeBy.HAND)

@@ -14,8 +14,9 @@ from league.models import Night, Round
 from league.nights import hall, planning, seats
 from league.nights.knockout import stages
 from league.rounds import services as rounds
-from league.rounds.forms import ByHandForm, SwapForm
+from league.rounds.forms import ByHandForm, SwapForm, TablesForm
 from league.seating import repeats, sit_out_too_often
+from league.seating.sizes import table_counts
 
 
 def _round(request: HttpRequest, slug: str, pk: int, round_pk: int) -> Round:
@@ -52,6 +53,7 @@ def proposal(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if planned:
         context |= {
             "swap_form": SwapForm(round=planned[0]),
+            "table_counts": table_counts(len(seatings[planned[0]].everyone)),
             "seating_id": seatings[planned[0]].id,
             "is_behind": night.format == Night.Format.SWISS
             and night.deals.filter(changes__at__gt=planned[0].planned_at).exists(),
@@ -65,9 +67,15 @@ def proposal(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def propose(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    night = night_to_run(request, slug, pk)
+    night, form = night_to_run(request, slug, pk), TablesForm(request.GET)
+    if not form.is_valid():
+        raise Refusal("Choose a number of tables.")
     try:
-        rounds.propose(night=night, despite_changes_by_hand="confirmed" in request.POST)
+        rounds.propose(
+            night=night,
+            tables=form.cleaned_data["tables"],
+            despite_changes_by_hand="confirmed" in request.POST,
+        )
     except rounds.ChangedByHand as loss:
         return confirm(
             request,

@@ -1,11 +1,13 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from league.common.details import Details, assign
 from league.common.errors import Refusal
 from league.common.names import in_words, reads_the_same
-from league.models import League, Season
+from league.models import League, Night, Season
+from league.nights import services as nights
 from league.nights.changing import changing
+from league.standings import title
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,6 +15,9 @@ class SeasonDetails(Details):
     name: str
     starts_on: date
     ends_on: date
+    best_nights: int | None = None
+    least_nights: int | None = None
+    finals_places: int | None = None
 
 
 def save(*, season: Season, details: SeasonDetails) -> Season:
@@ -23,9 +28,44 @@ def save(*, season: Season, details: SeasonDetails) -> Season:
         others = season.league.seasons.exclude(pk=season.pk)
         if any(reads_the_same(other.name, details.name) for other in others):
             raise Refusal(f"There is already a season called {details.name}.", field="name")
+        if season.pk and not details.finals_places and title.finals_night(season):
+            raise Refusal(
+                "This season has a finals night. To do without finals, delete that night first.",
+                field="finals_places",
+            )
         assign(season, vars(details))
         season.save()
     return season
+
+
+def delete(*, season: Season) -> None:
+    """Its finals become a night like any other."""
+    with changing(season.league):
+        season.delete()
+
+
+def plan_finals(*, season: Season, set_up: nights.SetUp) -> Night:
+    """Who plays is left open, since the standings may still change."""
+    with changing(season.league):
+        if not season.league.seasons.filter(pk=season.pk, finals_places__isnull=False).exists():
+            raise Refusal("First say how many play in this season’s finals.")
+        if title.finals_night(season):
+            raise Refusal("This season already has a finals night, under Nights.")
+        night = nights.create(league=season.league, set_up=set_up)
+        night.finals_of = season
+        night.save(update_fields=["finals_of"])
+    return night
+
+
+def usual_finals(season: Season) -> nights.SetUp:
+    league = season.league
+    return replace(
+        nights.SetUp.for_tonight(league, like=nights.last_night(league)),
+        date=max(season.ends_on, league.tonight()),
+        title=f"Finals: {season}",
+        format=Night.Format.KNOCKOUT,
+        most_tables=None,
+    )
 
 
 def named(league: League, name: str) -> Season:

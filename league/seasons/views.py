@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.forms import model_to_dict
@@ -10,18 +12,21 @@ from league.access.visitors import league_to_run
 from league.common.responses import confirm, refusals_shown_on
 from league.models import Season
 from league.seasons import services as seasons
-from league.seasons.forms import SeasonForm
+from league.seasons.forms import FinalsForm, SeasonForm
 
 
 @login_required
 def edit(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
     league = league_to_run(request, slug)
     season = get_object_or_404(league.seasons, pk=pk) if pk else Season(league=league)
-    form = SeasonForm(request.POST or None, initial=model_to_dict(season))
+    initial = model_to_dict(season)
+    if not pk and (last := league.seasons.first()):
+        initial |= model_to_dict(last, ["best_nights", "least_nights", "finals_places"])
+    form = SeasonForm(request.POST or None, initial=initial)
     if form.is_valid():
         with refusals_shown_on(form):
             seasons.save(season=season, details=seasons.SeasonDetails(**form.cleaned_data))
-            return redirect(f"{league.get_absolute_url()}?season={season.pk}")
+            return redirect(season)
     return league_page(request, "seasons/season.html", league, form=form, season=season)
 
 
@@ -36,6 +41,18 @@ def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             action="Delete the season",
             back=reverse("edit-season", args=[slug, pk]),
         )
-    season.delete()
+    seasons.delete(season=season)
     messages.success(request, "The season is deleted.")
     return redirect("league", slug)
+
+
+@login_required
+def plan_finals(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    season = get_object_or_404(league_to_run(request, slug).seasons, pk=pk)
+    usual = seasons.usual_finals(season)
+    form = FinalsForm(request.POST or None, initial=dict(vars(usual)))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            set_up = replace(usual, **form.cleaned_data)
+            return redirect(seasons.plan_finals(season=season, set_up=set_up))
+    return league_page(request, "seasons/finals.html", season.league, form=form, season=season)

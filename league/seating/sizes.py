@@ -16,6 +16,13 @@ def suggest_tables(players: int) -> int:
     return max(1, round(players / _BEST_SIZE))
 
 
+def table_counts(players: int) -> list[int]:
+    """The numbers of tables that are worth offering: near the usual, and with nobody left out."""
+    usual = suggest_tables(players)
+    near = range(max(usual - 2, 1), usual + 3)
+    return [n for n in near if n * MIN_AT_TABLE <= players <= n * most_at_a_table(n)]
+
+
 def most_at_a_table(tables: int) -> int:
     return MAX_AT_ONLY_TABLE if tables == 1 else MAX_AT_TABLE
 

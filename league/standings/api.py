@@ -32,3 +32,6 @@ class StandingSerializer(serializers.Serializer[Any]):
     loss_rate = serializers.FloatField()
     score = serializers.FloatField(help_text="Losses ÷ expected losses.")
     note = serializers.CharField(allow_blank=True)
+    nights = serializers.IntegerField(
+        allow_null=True, help_text="Nights played, in a season with best or least nights."
+    )

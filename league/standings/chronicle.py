@@ -1,11 +1,12 @@
 """The deals that some standings cover, split so that a result costs only its own day's work."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
 from functools import cached_property
 from operator import add
+from typing import Self
 
 import numpy as np
 
@@ -19,7 +20,7 @@ class Chronicle:
     past: Ledger
     last_day: Ledger
 
-    @property
+    @cached_property
     def whole(self) -> Ledger:
         return self.past.then(self.last_day)
 
@@ -38,6 +39,13 @@ class Chronicle:
             pk: Totals(*map(add, before.get(pk, Totals()), more))
             for pk, more in self.last_day.totals.items()
         }
+
+    def without(self, deal_ids: Sequence[int]) -> Self:
+        if not deal_ids:
+            return self
+        rest = self.whole.where(~np.isin(self.whole.deal, deal_ids))
+        is_last_day = rest.day == rest.day.max(initial=UNDATED)
+        return type(self)(rest.where(~is_last_day), rest.where(is_last_day))
 
     def forms(self) -> dict[int, Form]:
         forms, day = dict(self.past.forms), self.last_day

@@ -1,13 +1,12 @@
 from itertools import groupby
 
-from league.models import Hand, Player, Season
+from league.models import Hand, Player
+from league.models.results import DealQuerySet
 from league.standings.profile import DealOfPlayer, Profile
 
 
-def of(player: Player, season: Season | None = None) -> Profile:
-    deals = player.league.deals.counted().filter(hands__player=player)
-    if season:
-        deals = deals.filter(date__range=(season.starts_on, season.ends_on))
+def of(player: Player, among: DealQuerySet) -> Profile:
+    deals = among.filter(hands__player=player)
     hands = (
         Hand.objects.filter(deal__in=deals)
         .order_by("deal_id", "seat")

@@ -8,11 +8,16 @@ from itertools import groupby
 from math import ceil
 from operator import attrgetter, itemgetter
 from statistics import median
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 Who = TypeVar("Who")
 
 DEALS_TO_QUALIFY = 10
+
+
+class Played(Protocol):
+    @property
+    def deals(self) -> int: ...
 
 
 class Form(NamedTuple):
@@ -39,6 +44,8 @@ class Standing(Generic[Who]):
     # Places gained since before the last night, for one who was ranked then and is now.
     movement: int | None = None
     form: Form | None = None
+    # All that they played, in a season whose terms go by nights.
+    nights: int | None = None
 
     @property
     def loss_rate(self) -> Fraction:
@@ -64,15 +71,15 @@ def ranked(
     standings: Iterable[Standing[Who]],
     *,
     measure: Measure = MEASURES["score"],
-    fewest_deals: int = 1,
+    qualifies: Callable[[Standing[Who]], bool] = attrgetter("deals"),
 ) -> list[Standing[Who]]:
-    """Lowest measure first. Equals share a rank; those with too few deals follow, unranked."""
+    """Lowest measure first. Equals share a rank; those who do not qualify follow, unranked."""
 
     measured = [(measure(row), row) for row in standings]
     # Fractions are slow to compare, and many are equal.
     levels = {value: n for n, value in enumerate(sorted({value for value, _ in measured}))}
     keyed = [
-        ((row.deals < fewest_deals, not row.deals, levels[value]), str(row.who).casefold(), row)
+        ((not qualifies(row), not row.deals, levels[value]), str(row.who).casefold(), row)
         for value, row in measured
     ]
     rows: list[Standing[Who]] = []
@@ -82,7 +89,7 @@ def ranked(
     return rows
 
 
-def deals_to_qualify(standings: Iterable[Standing[Any]]) -> int:
+def deals_to_qualify(standings: Iterable[Played]) -> int:
     """A quarter of the median regular's deals, and at least ten, or that median if it is less.
 
     A regular has half as many deals as the busiest player, so no visitor lowers the bar.

@@ -1,13 +1,10 @@
-"""Luck or skill, by Luce's choice model.
+"""Luck or skill: how often each player would lose at a table of four, and how sure that is.
 
-Each player has a weight, and their chance to lose a deal is their share of the table's weights.
-The log weights have a normal prior. Newton's method finds the most probable ones, and the
-curvature there gives their uncertainty.
+By Luce's choice model, each has a weight, and their chance to lose a deal is their share of the
+table's weights. Each in turn is judged against the others as they stand, on a grid of log odds.
 """
 
-from dataclasses import dataclass
-from math import exp, sqrt
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,84 +13,83 @@ from league.standings.ledger import Integers, Ledger
 
 Reals: TypeAlias = NDArray[np.float64]
 
-PRIOR_SPREAD = 0.35
-Z_95 = 1.959964
-_LONGEST_STEP = 1.0
-_CLOSE_ENOUGH = 1e-7
+OTHERS = 3
+AVERAGE = 1 / (1 + OTHERS)
+
+_STEP, _REACH = 0.025, 360
+# Log odds of losing, with an average player's as nought.
+_GRID = np.arange(-_REACH, _REACH + 1) * _STEP
+_CHANCES = np.exp(_GRID) / (np.exp(_GRID) + OTHERS)
+# The log of the chance to get away, for each strength of table (rows) and of player (columns).
+_GETS_AWAY = -np.logaddexp(0, _GRID[None, :] - _GRID[:, None] - np.log(OTHERS))
+# Student's t with three degrees of freedom leaves room for the one who is far from the rest.
+_SPREADS = np.geomspace(0.08, 2.5, 24)
+_LEAGUES = (1 + (_GRID[None, :] / _SPREADS[:, None]) ** 2 / 3) ** -2
+_LEAGUES /= _LEAGUES.sum(axis=1, keepdims=True)
+# Jeffreys' prior, which supposes nothing about the league.
+_OPEN_MIND = np.sqrt(_CHANCES * (1 - _CHANCES))
+_PASSES = 12
 
 
-class Strength(NamedTuple):
-    value: float
-    error: float
+class Rating(NamedTuple):
+    """The chance to lose among three who are as good as the others are on average."""
 
-    @property
-    def low(self) -> float:
-        return self.value - Z_95 * self.error
-
-    @property
-    def high(self) -> float:
-        return self.value + Z_95 * self.error
+    low: float
+    chance: float
+    high: float
 
     @property
     def could_be_luck(self) -> bool:
-        return self.low <= 0 <= self.high
+        return self.low <= AVERAGE <= self.high
+
+    @property
+    def is_better(self) -> bool:
+        return self.chance < AVERAGE
+
+    def overlaps(self, other: "Rating") -> bool:
+        return self.low <= other.high and other.low <= self.high
 
 
-@dataclass(frozen=True, eq=False)
-class Ratings:
-    """Log weights against the average of the players rated. Lower loses less."""
-
-    index: dict[int, int]
-    log_weights: Reals
-    covariance: Reals
-
-    def of(self, player_id: int) -> Strength:
-        i = self.index[player_id]
-        return Strength(float(self.log_weights[i]), sqrt(self.covariance[i, i]))
-
-    def gap(self, first_id: int, second_id: int) -> Strength:
-        i, j = self.index[first_id], self.index[second_id]
-        variance = self.covariance[i, i] + self.covariance[j, j] - 2 * self.covariance[i, j]
-        return Strength(float(self.log_weights[i] - self.log_weights[j]), sqrt(max(variance, 0)))
-
-
-def chance_among_three_average_players(log_weight: float) -> float:
-    return exp(log_weight) / (exp(log_weight) + 3)
-
-
-def fit(ledger: Ledger) -> Ratings:
+def fit(ledger: Ledger) -> dict[int, Rating]:
     rated, player = np.unique(ledger.player, return_inverse=True)
-    count = len(rated)
-    if not count:
-        return Ratings({}, np.zeros(0), np.zeros((0, 0)))
-    losses = np.bincount(player, ledger.lost, count)
-    tables = [player[ledger.size == size].reshape(-1, size) for size in ledger.table_sizes]
+    if not len(rated):
+        return {}
+    deal = np.cumsum(np.diff(ledger.deal, prepend=-1) != 0)
+    deals, losses = np.bincount(player), np.bincount(player, ledger.lost)
+    weights = np.ones(len(rated))
+    for _ in range(_PASSES):
+        others = (weights @ deals - weights * deals) / (deals.sum() - deals)
+        own = weights[player]
+        tables = (np.bincount(deal, own)[deal] - own) / (OTHERS * others[player])
+        likelihoods = _likelihoods(player, np.log(tables), losses)
+        in_this_league = likelihoods * _league_prior(likelihoods)
+        best_guesses = _quantiles(in_this_league, 0.5)
+        # Half way, since all move at once.
+        weights = np.sqrt(weights * np.exp(best_guesses) * others)
+        weights /= weights.mean()
 
-    log_weights = np.zeros(count)
-    while True:
-        expected, curvature = _expectations(log_weights, tables)
-        curvature += np.eye(count) / PRIOR_SPREAD**2
-        step = np.linalg.solve(curvature, losses - expected - log_weights / PRIOR_SPREAD**2)
-        longest = np.abs(step).max()
-        log_weights += step * (_LONGEST_STEP / max(longest, _LONGEST_STEP))
-        if longest < _CLOSE_ENOUGH:
-            break
-
-    # Results say nothing of the level that all share, so that part of the prior's doubt is left
-    # out: each rating is against the average.
-    covariance = np.linalg.inv(curvature).astype(np.float64) - PRIOR_SPREAD**2 / count
-    return Ratings({pk: index for index, pk in enumerate(rated.tolist())}, log_weights, covariance)
+    # What the league suggests is wrong for its oddest players, so their own results count too.
+    beliefs = in_this_league, likelihoods * _OPEN_MIND
+    lows = np.min([_quantiles(each, 0.025) for each in beliefs], axis=0)
+    highs = np.max([_quantiles(each, 0.975) for each in beliefs], axis=0)
+    chances = (np.interp(each, _GRID, _CHANCES).tolist() for each in (lows, best_guesses, highs))
+    return dict(zip(rated.tolist(), map(Rating, *chances), strict=True))
 
 
-def _expectations(log_weights: Reals, tables: list[Integers]) -> tuple[Reals, Reals]:
-    """The losses that these weights predict, and how those change with each log weight."""
-    count = len(log_weights)
-    expected, together = np.zeros(count), np.zeros(count * count)
-    for seats in tables:
-        weights = np.exp(log_weights)[seats]
-        chances = weights / weights.sum(axis=1, keepdims=True)
-        expected += np.bincount(seats.ravel(), chances.ravel(), count)
-        for seat in range(seats.shape[1]):
-            pairs = seats[:, [seat]] * count + seats
-            together += np.bincount(pairs.ravel(), (chances[:, [seat]] * chances).ravel(), count**2)
-    return expected, np.diag(expected) - together.reshape(count, count)
+def _likelihoods(player: Integers, tables: Reals, losses: NDArray[Any]) -> Reals:
+    """A row for each player: how well each point of the grid explains their results."""
+    strength = np.clip(np.rint(tables / _STEP), -_REACH, _REACH).astype(np.int64) + _REACH
+    met = np.bincount(player * len(_GRID) + strength, minlength=len(losses) * len(_GRID))
+    logs = met.reshape(len(losses), -1) @ _GETS_AWAY + losses[:, None] * _GRID
+    return np.asarray(np.exp(logs - logs.max(axis=1, keepdims=True)))
+
+
+def _league_prior(likelihoods: Reals) -> Reals:
+    """Each spread counts by how well it explains everybody."""
+    evidence = np.log(likelihoods @ _LEAGUES.T).sum(axis=0)
+    return np.asarray(np.exp(evidence - evidence.max()) @ _LEAGUES)
+
+
+def _quantiles(beliefs: Reals, share: float) -> Reals:
+    below = np.cumsum(beliefs, axis=1)
+    return np.array([np.interp(share * row[-1], row, _GRID + _STEP / 2) for row in below])

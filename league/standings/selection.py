@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from operator import attrgetter
 from typing import Self
+from urllib.parse import urlencode
 
 from django.http import Http404, HttpRequest
+from django.urls import reverse
 
 from engine.rules import MAX_PLAYERS
 from league.common.responses import chosen
 from league.models import League, Night, Player, Season
+from league.models.results import DealQuerySet
 from league.standings import MEASURES
 from league.standings import services as standings
 from league.standings.ranking import Measure
@@ -61,6 +65,26 @@ class Selection:
             day=self.day,
             table_size=self.table_size,
         )
+
+    def deals(self) -> DealQuerySet:
+        deals = self.league.deals.counted()
+        if self.season:
+            span = self.season.starts_on, self.season.ends_on
+            deals = deals.filter(date__range=span, night__finals_of=None)
+        chosen = {"night": self.night, "date": self.day, "size": self.table_size}
+        return deals.filter(**{name: value for name, value in chosen.items() if value})
+
+    @cached_property
+    def query(self) -> str:
+        """For a link to another page, on which the season and the table size stay chosen."""
+        kept = {"season": self.season and self.season.pk, "size": self.table_size}
+        query = urlencode({name: value for name, value in kept.items() if value})
+        return query and f"?{query}"
+
+    @cached_property
+    def players_address(self) -> str:
+        """Each player's is this and their id, which spares a large league a `reverse` a row."""
+        return reverse("players", args=[self.league.slug])
 
     def in_order(self, rows: standings.Rows) -> standings.Rows:
         is_reversed, column = self.sort.startswith("-"), self.sort.removeprefix("-")

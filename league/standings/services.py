@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, lru_cache
 
-from league.models import League, Night, Player, Season
+from league.models import Deal, League, Night, Player, Season
 from league.news import topics
 from league.standings import (
     MEASURES,
@@ -16,9 +16,11 @@ from league.standings import (
     ledgers,
     ranked,
     rating,
+    terms,
 )
 from league.standings.chronicle import Chronicle, unranked
 from league.standings.ledger import NOTHING, Totals
+from league.standings.terms import Nights, Terms
 
 Rows = list[Standing[Player]]
 
@@ -33,19 +35,20 @@ class Board:
     chronicle: Chronicle
     night: Night | None = None
     ranks_everyone: bool = False
+    terms: Terms = field(default_factory=Terms)
     loaded: Mapping[int, Player] = field(default_factory=dict)
 
     @cached_property
     def ranking(self) -> Rows:
         return [
             replace(row, note="guest") if row.who.is_guest and not row.note else row
-            for row in self._ranked(self.chronicle.totals)
+            for row in self._ranked(self.chronicle)
         ]
 
     @cached_property
     def rows(self) -> Rows:
         """The ranking, with each player's form and movement."""
-        past = self.chronicle.past.totals if self.chronicle.days else {}
+        past = Chronicle(self.chronicle.past if self.chronicle.days else NOTHING, NOTHING)
         before = {row.who: row.rank for row in self._ranked(past)}
         forms = self.chronicle.forms()
         return [
@@ -63,19 +66,28 @@ class Board:
 
     @cached_property
     def deals(self) -> int:
-        return sum(row.losses for row in self.rows)
+        return sum(each.losses for each in self.chronicle.totals.values())
 
     @cached_property
     def deals_to_qualify(self) -> int:
-        return self._fewest_deals(self.rows)
+        return self._fewest_deals(self.chronicle.totals)
+
+    @property
+    def nights_to_qualify(self) -> int:
+        return terms.nights_to_qualify(self._nights(self.chronicle), self.terms.least_nights)
 
     @cached_property
     def leaders(self) -> list[Player]:
         return [row.who for row in self.rows if row.rank == 1]
 
     @cached_property
-    def ratings(self) -> rating.Ratings:
+    def ratings(self) -> dict[int, rating.Rating]:
         return rating.fit(self.chronicle.whole)
+
+    def played(self, player: Player) -> Standing[Player]:
+        """All their deals, whichever nights count."""
+        (row,) = unranked({player.pk: self.chronicle.totals[player.pk]}, self._people)
+        return row
 
     def row_of(self, player: Player | None) -> Standing[Player] | None:
         return next((row for row in self.rows if row.who == player), None)
@@ -95,17 +107,35 @@ class Board:
         missing = [pk for pk in self.chronicle.totals if pk not in self.loaded]
         return {**self.loaded, **self.league.players.in_bulk(missing)}
 
-    def _ranked(self, totals: Mapping[int, Totals]) -> Rows:
-        rows = unranked(totals, self._people)
+    def _ranked(self, chronicle: Chronicle) -> Rows:
+        played, nights = chronicle.totals, self._nights(chronicle)
+        measure, counted = MEASURES[self.league.ranking], played
+        if best := self.terms.best_nights:
+            counted = {pk: terms.best_of(each, best, measure) for pk, each in nights.items()}
+        rows = unranked(counted, self._people)
         if rows and self.night and self.night.is_knockout:
             return knockout.rank(self.night, rows)
-        measure = MEASURES[self.league.ranking]
-        return ranked(rows, measure=measure, fewest_deals=self._fewest_deals(rows))
+        if nights:
+            rows = [replace(row, nights=len(nights[row.who.pk])) for row in rows]
+        fewest_deals = self._fewest_deals(played)
+        fewest_nights = terms.nights_to_qualify(nights, self.terms.least_nights)
 
-    def _fewest_deals(self, rows: Rows) -> int:
+        def qualifies(row: Standing[Player]) -> bool:
+            return played[row.who.pk].deals >= fewest_deals and (row.nights or 0) >= fewest_nights
+
+        return ranked(rows, measure=measure, qualifies=qualifies)
+
+    def _nights(self, chronicle: Chronicle) -> Nights:
+        if self.terms.best_nights or self.terms.least_nights:
+            return terms.nights_in(chronicle.past, chronicle.last_day)
+        return {}
+
+    def _fewest_deals(self, played: Mapping[int, Totals]) -> int:
         if self.ranks_everyone:
             return 1
-        return self.league.deals_to_qualify or deals_to_qualify(rows)
+        # A least number of nights takes the place of the usual rule, though not of the league's.
+        usual = 1 if self.terms.least_nights else deals_to_qualify(played.values())
+        return self.league.deals_to_qualify or usual
 
 
 def board(
@@ -124,8 +154,10 @@ def board(
     any_change, whole = topics.versions(
         [topics.in_league(league.pk), topics.whole_league(league.pk)]
     ).values()
-    span = (season.starts_on, season.ends_on) if season else None
-    return _board(league.pk, any_change, whole, span, table_size)
+    counts = Terms()
+    if season:
+        counts = Terms((season.starts_on, season.ends_on), season.best_nights, season.least_nights)
+    return _board(league.pk, any_change, whole, counts, table_size)
 
 
 def of_league(league: League, season: Season | None = None) -> Rows:
@@ -139,11 +171,15 @@ def of_night(night: Night, *, loaded: Iterable[Player] = ()) -> Rows:
 
 
 @lru_cache(maxsize=8)
-def _board(
-    pk: int, any_change: str, whole: str, span: tuple[date, date] | None, table_size: int | None
-) -> Board:
+def _board(pk: int, any_change: str, whole: str, counts: Terms, table_size: int | None) -> Board:
     league, players = _league_and_players(pk, whole)
-    return Board(league, ledgers.of_league(league, whole, span, table_size), loaded=players)
+    chronicle = ledgers.of_league(league, whole, counts.span, table_size)
+    if counts.span:
+        # Finals are seeded from a season's standings, and so must not move them.
+        finals = league.nights.filter(finals_of__isnull=False, date__range=counts.span)
+        played = Deal.objects.filter(night__in=finals).values_list("pk", flat=True)
+        chronicle = chronicle.without(list(played))
+    return Board(league, chronicle, terms=counts, loaded=players)
 
 
 @lru_cache(maxsize=8)

@@ -5,14 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
+from league import diary
 from league.access.pages import league_page
-from league.access.visitors import league_to_see
-from league.models import Night, Report
+from league.access.visitors import league_to_see, me
+from league.models import Report
 from league.news import topics
 from league.news.parts import Part
 from league.news.tickets import Urgency
-from league.standings import profiles
-from league.standings.rating import chance_among_three_average_players
+from league.standings import profiles, title
 from league.standings.selection import Selection
 
 
@@ -22,8 +22,7 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
     filters = Selection.of(request, league)
     versions = topics.versions([topics.in_league(league.pk)])
     board = filters.board()
-    example = board.row_of(filters.player) or next(iter(board.rows), None)
-    upcoming = league.nights.filter(status=Night.Status.PLANNED, date__gte=league.tonight())
+    example = board.row_of(filters.player or me(request, league)) or next(iter(board.rows), None)
     unanswered = league.nights.filter(pk__in=Report.objects.waiting().values("table__night"))
     return league_page(
         request,
@@ -34,16 +33,25 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         seasons=list(league.seasons.all()),
         board=board,
         standings=filters.in_order(board.rows),
+        in_full=bool(filters.sort) or "figures" in request.GET,
         example=example,
-        example_tables=example and board.chronicle.deals_by_table_size(example.who.pk),
-        chart=lambda: board.chart(including=filters.player),
-        open_night=league.nights.filter(status=Night.Status.OPEN).first(),
-        next_night=upcoming.last(),
+        example_tables=lambda: example and board.chronicle.deals_by_table_size(example.who.pk),
+        chart=lambda: board.chart(including=filters.player or me(request, league)),
+        open_night=diary.under_way(league).first(),
+        next_night=diary.to_come(league).first(),
         unanswered=unanswered,
-        is_decided=bool(filters.season)
-        and all(each.season() != filters.season for each in unanswered),
-        has_players=bool(board.rows) or league.players.exists(),
+        **_title(filters),
     )
+
+
+def _title(filters: Selection) -> dict[str, Any]:
+    if not filters.season or filters.table_size:
+        return {}
+    return {
+        "champions": title.champions(filters.season),
+        "finalists": title.above_the_cut(filters.season),
+        "finals_night": title.finals_night(filters.season),
+    }
 
 
 @require_safe
@@ -51,21 +59,17 @@ def luck(request: HttpRequest, slug: str) -> HttpResponse:
     """The only page that fits the rating, so no other ever waits for it."""
     league = league_to_see(request, slug)
     filters = Selection.of(request, league)
+    # All the deals tell of skill, whichever nights a season counts.
     board = filters.board()
-    ratings = board.ratings
-    rows = sorted(board.rows, key=lambda row: round(ratings.of(row.who.pk).value, 6))
-    compared = board.row_of(filters.player) or next(iter(rows), None)
-    lines: list[dict[str, Any]] = []
-    for row in rows:
-        assert compared
-        rating = ratings.of(row.who.pk)
-        low, chance, high = map(
-            chance_among_three_average_players, (rating.low, rating.value, rating.high)
-        )
-        gap = None if row is compared else ratings.gap(row.who.pk, compared.who.pk)
-        lines.append(
-            {"row": row, "rating": rating, "low": low, "chance": chance, "high": high, "gap": gap}
-        )
+    lines: list[dict[str, Any]] = [
+        {"who": row.who, "played": board.played(row.who), "rating": board.ratings[row.who.pk]}
+        for row in board.rows
+    ]
+    lines.sort(key=lambda line: round(line["rating"].chance, 4))
+    who = filters.player or me(request, league)
+    own = next((line for line in lines if line["who"] == who), next(iter(lines), None))
+    for line in lines:
+        line["is_apart"] = own and not line["rating"].overlaps(own["rating"])
     return league_page(
         request,
         "standings/luck.html",
@@ -74,8 +78,9 @@ def luck(request: HttpRequest, slug: str) -> HttpResponse:
         seasons=league.seasons.all(),
         board=board,
         lines=lines,
-        compared=compared,
-        widest=max([0.5, *(line["high"] for line in lines)]),
+        own=own,
+        absent=filters.player if own and filters.player and own["who"] != who else None,
+        widest=max([0.5, *(line["rating"].high for line in lines)]),
     )
 
 
@@ -84,9 +89,9 @@ def player(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     league = league_to_see(request, slug)
     who = get_object_or_404(league.players, pk=pk)
     if who.person != who:
-        return redirect(who.person)
+        return redirect(f"{who.person.get_absolute_url()}?{request.GET.urlencode()}".rstrip("?"))
     filters = Selection.of(request, league)
-    board, profile = filters.board(), profiles.of(who, filters.season)
+    board, profile = filters.board(), profiles.of(who, filters.deals())
     people = league.players.in_bulk()
     newest_first = sorted(
         profile.by_night.items(), key=lambda item: str(item[0][0] or ""), reverse=True
@@ -100,6 +105,7 @@ def player(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         seasons=league.seasons.all(),
         board=board,
         row=board.row_of(who),
+        ranked=sum(row.rank is not None for row in board.rows),
         page=Paginator(newest_first, 25).get_page(request.GET.get("page")),
         by_table_size=sorted(profile.by_table_size.items()),
         others=[

@@ -38,6 +38,12 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+// The site is told what went to paper, so that it can say when that is out of date.
+addEventListener("beforeprint", () => {
+  const form = document.querySelector("[data-on-print]");
+  if (form) fetch(location.href, { method: "POST", body: new FormData(form), redirect: "manual" });
+});
+
 // A second press of a slow form's button must not send it again.
 document.addEventListener("submit", (event) => {
   const form = event.target;

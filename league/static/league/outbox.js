@@ -6,6 +6,8 @@
 (() => {
   const PREFIX = "getaway-tap:";
   const DOUBLE_TAP_MS = 1500;
+  const SLIP_MS = 10000; // as A_SLIP, in league/results/overlaps.py
+  const LAST_TAP = "getaway-last-tap";
   const SETTLE_MS = 700;
   const RETRY_MS = 2000;
   const PATIENCE_MS = 6000;
@@ -16,6 +18,7 @@
   let isStuck = false;
   let news = null;
   let undone = null;
+  let doubted = null;
 
   const taps = () =>
     Object.keys(localStorage)
@@ -30,11 +33,11 @@
   const newId = () =>
     Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
-  function notice(kind, text, label, action) {
+  function notice(kind, text, buttons = {}) {
     const line = document.createElement("p");
     line.className = `notice ${kind}`;
     line.appendChild(document.createElement("span")).textContent = text;
-    if (label) {
+    for (const [label, action] of Object.entries(buttons)) {
       const button = line.appendChild(document.createElement("button"));
       button.textContent = label;
       button.onclick = () => (action(), show());
@@ -44,11 +47,16 @@
 
   // One short notice, however many taps wait: more would cover the buttons.
   function currentNotice() {
+    if (doubted) {
+      const { tap, earlier } = doubted;
+      const answers = { "No, a slip": () => (doubted = null), "Yes, count it": () => accept(tap) };
+      return notice("warning question", `You tapped ${earlier.name} a moment ago. Has ${tap.name} lost another deal already?`, answers);
+    }
     const unsaved = taps().filter((tap) => !tap.fields.withdrawn || tap.refusal);
     const refused = unsaved.find((tap) => tap.refusal);
     if (refused) {
       const what = refused.fields.withdrawn ? "Not undone" : "Not saved";
-      return notice("error", `${what}: ${refused.name} lost. ${refused.refusal}`, "Forget it", () => forget(refused));
+      return notice("error", `${what}: ${refused.name} lost. ${refused.refusal}`, { "Forget it": () => forget(refused) });
     }
     // This stands in for the next Undo button for a moment, so that a double tap undoes one deal.
     if (undone) return notice("", `Undone: ${undone.name}’s loss is taken back.`);
@@ -60,9 +68,10 @@
     const undo = () => {
       keep({ ...last, fields: { ...last.fields, withdrawn: "on" } });
       undone = last;
+      localStorage.removeItem(LAST_TAP);
       setTimeout(() => ((undone = null), show()), DOUBLE_TAP_MS);
     };
-    return notice("warning", `Not saved yet: ${last.name} lost${earlier}. Kept on this phone until it connects.`, "Undo", undo);
+    return notice("warning", `Not saved yet: ${last.name} lost${earlier}. Kept on this phone until it connects.`, { Undo: undo });
   }
 
   function show() {
@@ -137,23 +146,39 @@
     setTimeout(restButtons, duration + 20);
   }
 
+  function accept(tap) {
+    keep(tap);
+    localStorage.setItem(LAST_TAP, JSON.stringify({ table: tap.table, name: tap.name, at: Date.now() }));
+    doubted = null;
+    sendAll();
+  }
+
+  // No deal is this short, so the second tap is asked about.
+  function momentsBefore(tap) {
+    const earlier = JSON.parse(localStorage.getItem(LAST_TAP));
+    return earlier?.table === tap.table && Math.abs(tap.at - earlier.at) < SLIP_MS && earlier;
+  }
+
   document.addEventListener("submit", (event) => {
     const form = event.target;
     const button = event.submitter;
+    if ("undo" in form.dataset) localStorage.removeItem(LAST_TAP);
     if (!form.dataset.report || !button) return;
-    // If storage is blocked this throws, and the form is sent the ordinary way.
-    keep({
+    const tap = {
       fields: { ...Object.fromEntries(new FormData(form)), loser: button.value, id: newId() },
       url: form.getAttribute("action"),
       table: form.dataset.report,
       name: button.dataset.name,
       at: Date.now(),
-    });
+    };
+    // If storage is blocked this throws, and the form is sent the ordinary way.
+    const earlier = momentsBefore(tap);
+    if (earlier) doubted = { tap, earlier };
+    else accept(tap);
     event.preventDefault();
-    rest(form, DOUBLE_TAP_MS, { tapped: button.id });
+    rest(form, DOUBLE_TAP_MS, { tapped: earlier ? null : button.id });
     restButtons();
     show();
-    sendAll();
   });
 
   document.addEventListener("live:swapped", restButtons);

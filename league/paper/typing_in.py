@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
+from django.utils import timezone
+
 from league.common.errors import Refusal
 from league.common.names import in_words
 from league.models import Account, Change, Deal, Night, Player, Round, Table
@@ -18,6 +21,11 @@ class MayBeThereAlready(Refusal):
             f"These players already have deals that night, lost by "
             f"{in_words(deal.loser for deal in similar)}. Leave out any that are on your sheet too."
         )
+
+
+def rounds_on_offer(night: Night) -> QuerySet[Round]:
+    """On paper, a night can run ahead of the site, unless its results decide who plays on."""
+    return night.started_rounds() if night.is_knockout else night.rounds.all()
 
 
 def sat_at(round: Round, table: Table) -> list[Player]:
@@ -39,7 +47,9 @@ def type_in(
     """A sheet that is sent twice, or that a phone has recorded too, is not added unawares."""
     if not losers:
         raise Refusal("Choose who lost at least one deal.")
-    with changing(table or night):
+    with changing(night):
+        if round and not round.started_at:
+            _reach(night, round)
         similar = [
             deal
             for deal in night.deals.counted()
@@ -67,3 +77,11 @@ def type_in(
         # Asked last, so that nobody is asked about a sheet that cannot go in. It undoes the above.
         if similar and len(similar) != similar_deals_seen:
             raise MayBeThereAlready(similar)
+
+
+def _reach(night: Night, round: Round) -> None:
+    """A round that has a sheet was played, and so were those before it."""
+    if not rounds_on_offer(night).filter(pk=round.pk).exists():
+        raise Refusal("The seating has been planned again since that page was opened.")
+    night.planned_rounds().filter(number__lte=round.number).update(started_at=timezone.now())
+    round.refresh_from_db()

@@ -1,0 +1,45 @@
+"""A club in the middle of a round, at eight tables."""
+
+import random
+from dataclasses import replace
+
+from django.conf import settings
+from django.db import transaction
+
+from league.attendance import services as attendance
+from league.common.names import parse_names
+from league.demo import playing
+from league.leagues.services import DEMO_CLUB_SLUG
+from league.models import League
+from league.nights import services as nights
+from league.players import services as players
+from league.seating import suggest_tables
+from league.tonight import services as tonight
+
+NAMES = """Aisha, Amar, Anjali, Arjun, Asif, Bilal, Bina, Chandra, Daljit, Deepa, Dev, Fatima, Gita,
+Gurpreet, Hamza, Hari, Indira, Jaspal, Kamala, Kiran, Krishnamurthy, Lata, Mala, Manoj, Mehwish,
+Nadia, Naveen, Omar, Pooja, Priya, Rafiq, Rekha, Sana, Simran, Suresh, Tariq, Usha, Vikram, Yasmin,
+Zubair"""
+
+
+def add() -> League:
+    """Unless it is there already. Either way it has a night under way."""
+    chance = random.Random(52)
+    with transaction.atomic():
+        league, _ = League.objects.get_or_create(
+            slug=DEMO_CLUB_SLUG,
+            is_demo=True,
+            defaults={"name": "Demo Club", "is_public": True, "time_zone": settings.TIME_ZONE},
+        )
+        if tonight.night_for_tonight(league):
+            return league
+        came = players.add(league=league, names=parse_names(NAMES)).everyone
+        set_up = replace(nights.SetUp.for_tonight(league), round_minutes=45)
+        night = nights.create(league=league, set_up=set_up)
+        attendance.tick(night=night, players=came)
+        for deals in ([3], [0, 2, 2, 2, 3]):
+            order = chance.sample(came, len(came))
+            round = playing.start_round(night, order, suggest_tables(len(came)))
+            playing.play(round, dict.fromkeys(came, 1), chance, deals)
+        tonight.close_those_left_open(league=league, before=night)
+    return league

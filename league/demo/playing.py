@@ -1,0 +1,29 @@
+import random
+from collections.abc import Mapping, Sequence
+
+from league.models import Night, Player, Round
+from league.nights import seats
+from league.results import recording
+from league.results.admission import NewDeal
+from league.rounds import services as rounds
+from league.seating import Seating
+
+# How likely each is to lose, against the others at the table.
+Risks = Mapping[Player, float]
+
+
+def start_round(night: Night, players: Sequence[Player], tables: int) -> Round:
+    round = rounds.propose_in_order(night=night)
+    seating = tuple(tuple(each.pk for each in players[n::tables]) for n in range(tables))
+    rounds.seat_by_hand(round=round, seating=Seating(seating))
+    rounds.start(round=round)
+    return round
+
+
+def play(round: Round, risks: Risks, chance: random.Random, deals: Sequence[int]) -> None:
+    """Each table plays one of `deals`."""
+    for table, row in seats.by_table(round).items():
+        seated = [seat.player for seat in row]
+        losers = chance.choices(seated, [risks[each] for each in seated], k=chance.choice(deals))
+        if losers:
+            recording.record([NewDeal(seated, each, table, round) for each in losers], by=None)

@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from league import diary
+from league.access.pages import league_page
+from league.access.visitors import league_to_see, visible_leagues
+from league.leagues.services import DEMO_CLUB_SLUG, DEMO_SLUG
+from league.models import League
+
+
+@require_safe
+def tour(request: HttpRequest, slug: str) -> HttpResponse:
+    """It gives away links that are secrets in any other league."""
+    league = league_to_see(request, slug)
+    if not league.is_demo:
+        raise Http404
+    demos = {each.slug: _sights(each) for each in visible_leagues(request).filter(is_demo=True)}
+    stops = {"family": demos.get(DEMO_SLUG), "club": demos.get(DEMO_CLUB_SLUG)}
+    return league_page(request, "demo/tour.html", league, **stops)
+
+
+def _sights(league: League) -> dict[str, Any]:
+    night = diary.under_way(league).first()
+    players = league.players.active()
+    absent = players.exclude(pk__in=night.present()) if night else players
+    return {
+        "league": league,
+        "night": night,
+        "playing": night and night.present().last(),
+        "at_home": absent.filter(dependants__isnull=False).first() or absent.first(),
+        "finals": league.nights.filter(finals_of__isnull=False).first(),
+        "season": diary.season_now(league),
+    }

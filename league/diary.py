@@ -1,0 +1,41 @@
+"""Which of a league's nights matter now, and which season."""
+
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from league.models import League, Night, Report, Round, Season
+from league.models.nights import NightQuerySet
+
+# A night that goes on past the small hours is still under way while it shows signs of life.
+LATELY = timedelta(hours=2)
+
+
+def under_way(league: League) -> NightQuerySet:
+    """Latest first. One that was left open overnight is not among them."""
+    since = timezone.now() - LATELY
+    taps = Report.objects.filter(table__night=OuterRef("pk"), received_at__gt=since)
+    starts = Round.objects.filter(night=OuterRef("pk"), started_at__gt=since)
+    is_alive = Q(date__gte=league.tonight()) | Exists(taps) | Exists(starts)
+    return league.nights.filter(is_alive, status=Night.Status.OPEN)
+
+
+def left_open(league: League) -> NightQuerySet:
+    return league.nights.filter(status=Night.Status.OPEN).exclude(pk__in=under_way(league))
+
+
+def to_come(league: League) -> NightQuerySet:
+    """Soonest first, tonight's included."""
+    planned = league.nights.filter(status=Night.Status.PLANNED, date__gte=league.tonight())
+    return planned.order_by("date", "starts_at", "pk")
+
+
+def season_now(league: League) -> Season | None:
+    """Today's. Between seasons, the one that has the latest results, if one has."""
+    day = league.tonight()
+    begun = list(league.seasons.filter(starts_on__lte=day))
+    if begun and all(season.ends_on < day for season in begun):
+        played = league.deals.counted().filter(date__lte=day, night__finals_of=None)
+        day = played.order_by("-date").values_list("date", flat=True).first() or day
+    return next((each for each in begun if each.starts_on <= day <= each.ends_on), None)

@@ -1,0 +1,33 @@
+"""A hall at a glance: how each table is getting on."""
+
+from collections.abc import Collection, Sequence
+from statistics import median_high
+from typing import NamedTuple
+
+from league.models import Table
+from league.nights.hall import TableState
+
+DEALS_BEHIND = 2
+
+
+class Tile(NamedTuple):
+    state: TableState
+    # "asks", "few", "behind", "done", or nothing.
+    flag: str
+
+
+def tiles(states: Sequence[TableState], asking: Collection[Table]) -> list[Tile]:
+    usual = median_high([each.played for each in states if not each.is_too_small] or [0])
+
+    def flag(state: TableState) -> str:
+        if state.table in asking:
+            return "asks"
+        if state.has_finished:
+            return "done"
+        if state.is_too_small:
+            return "few"
+        most_have_finished = usual >= (state.round.deals_a_table or usual + 1)
+        is_behind = usual - state.played >= DEALS_BEHIND or (usual and not state.played)
+        return "behind" if is_behind or most_have_finished else ""
+
+    return [Tile(state, flag(state)) for state in states]

@@ -1,0 +1,50 @@
+"""Handing out the links of a night's tables and its TV."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from league.access.pages import night_page
+from league.access.visitors import night_to_run
+from league.common.responses import confirm
+from league.nights import services as nights
+
+
+@login_required
+@require_safe
+def links(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    in_use = night.tables.filter(seats__isnull=False).distinct()
+    return night_page(request, "live/links.html", night, tables=in_use)
+
+
+@login_required
+@require_POST
+def show_codes(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    nights.show_codes(night=night_to_run(request, slug, pk), shown="show" in request.POST)
+    return redirect("links", slug, pk)
+
+
+@login_required
+def replace_link(
+    request: HttpRequest, slug: str, pk: int, number: int | None = None
+) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    table = None if number is None else get_object_or_404(night.tables, number=number)
+    if request.method != "POST":
+        return confirm(
+            request,
+            question=f"Replace the link of table {number}?" if table else "Replace the TV’s link?",
+            warning="The old link stops working at once, and so do any codes printed for it.",
+            action="Replace the link",
+            back=reverse("links", args=[slug, pk]),
+        )
+    if table:
+        nights.replace_table_link(table=table)
+    else:
+        nights.replace_tv_link(night=night)
+    messages.success(request, "There is a new link. The old one no longer works.")
+    return redirect("links", slug, pk)

@@ -1,0 +1,66 @@
+"""One table's night as a race, and the short moment that each loser gets."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
+from itertools import takewhile
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from league.models import Deal, Night, Player
+
+SHORTEST_RUN = 3
+MOST_CARDS = 10
+# A phone that wakes later than this has missed the moment.
+MOMENT_LASTS = timedelta(seconds=20)
+
+_TEASES = ("Left holding the cards!", "So close!", "Blame the dealer.", "Those cards liked you.")
+# Nobody is teased for a bad night.
+_COMFORTS = ("The luck has to turn.", "Still smiling.", "Somebody bring the tea.")
+
+
+class Lane(NamedTuple):
+    player: Player
+    losses: int
+    # Deals in a row, up to their last, in which they got away.
+    run: int
+
+    @property
+    def cards(self) -> range:
+        return range(min(self.losses, MOST_CARDS))
+
+    @property
+    def is_on_a_run(self) -> bool:
+        return self.run >= SHORTEST_RUN
+
+
+def lanes(night: Night, players: Sequence[Player]) -> list[Lane]:
+    """Fewest losses first."""
+    lost: dict[int, list[bool]] = {player.pk: [] for player in players}
+    hands = night.deals.counted().in_order_of_play().values_list("hands__player", "loser")
+    for player, loser in hands:
+        lost.get(player, []).append(player == loser)
+    every = (
+        Lane(each, sum(lost[each.pk]), len(list(takewhile(False.__eq__, lost[each.pk][::-1]))))
+        for each in players
+    )
+    return sorted(every, key=lambda lane: (lane.losses, -lane.run))
+
+
+class LosersMoment(NamedTuple):
+    deal: Deal
+    losses: int
+
+    @property
+    def is_fresh(self) -> bool:
+        return timezone.now() - self.deal.recorded_at < MOMENT_LASTS
+
+    @property
+    def words(self) -> str:
+        choice = _TEASES if self.losses < SHORTEST_RUN else _COMFORTS
+        return choice[self.deal.pk % len(choice)]
+
+
+def moment_for(deal: Deal | None, losses: Counter[int]) -> LosersMoment | None:
+    return LosersMoment(deal, losses[deal.loser_id]) if deal else None

@@ -1,0 +1,81 @@
+"""The TV: one screenful, which takes turns through whatever does not fit."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import ceil
+from time import time
+from typing import Any, TypeVar
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from league.live import race
+from league.live.snapshots import Moment, Tonight
+from league.models import Night
+from league.news.parts import Part, asked_for
+from league.news.tickets import Urgency
+from league.nights import hall
+
+T = TypeVar("T")
+
+SECONDS_A_SCREEN = 8
+TABLES_A_SCREEN = 2
+ROWS_A_SCREEN = 12
+NAMES_A_SCREEN = 45
+RESTING_A_SCREEN = 4
+
+
+class _Turns:
+    def __init__(self) -> None:
+        turn, gone = divmod(time(), SECONDS_A_SCREEN)
+        self._turn, self._seconds_left = int(turn), SECONDS_A_SCREEN - gone
+        self.labels: list[str] = []
+
+    def share(self, name: str, items: Sequence[T], most: int) -> Sequence[T]:
+        """The part of a long list whose turn it is."""
+        screens = max(ceil(len(items) / most), 1)
+        size, screen = ceil(len(items) / screens), self._turn % screens
+        self.labels += [f"{name} {screen + 1}/{screens}"] * (screens > 1)
+        return items[screen * size : (screen + 1) * size]
+
+    @property
+    def seconds_left(self) -> float:
+        return self._seconds_left if self.labels else 0
+
+
+@require_safe
+@never_cache
+def detail(request: HttpRequest, token: str) -> HttpResponse:
+    found = get_object_or_404(Night, tv_token=token)
+    moment, turns = Moment(league=found.league_id, night=found.pk), _Turns()
+    night, tonight = moment.night, moment.tonight
+    context = {"league": night.league, "night": night, "hall": tonight, "places": moment.places}
+    context |= _screen(tonight, turns)
+    part = Part("tv", moment.of_results, Urgency.FIRST, rests=0.5, expires=turns.seconds_left)
+    losses = Counter({row.who.pk: row.losses for row in tonight.standings})
+    context |= {
+        "turns": turns.labels,
+        "part": part if turns.labels or not night.is_past else "",
+        "losers_moment": race.moment_for(tonight.last_deal, losses),
+    }
+    return render(request, f"league/live/{'_tv' if asked_for(request) else 'tv'}.html", context)
+
+
+def _screen(tonight: Tonight, turns: _Turns) -> dict[str, Any]:
+    night, places = tonight.night, tonight.places
+    is_playing = places.round is not None and not night.is_closed
+    if is_playing and places.is_one_table:
+        (state,) = tonight.tables
+        resting = turns.share("Sitting out", places.sitting_out, RESTING_A_SCREEN)
+        return {"state": state, "lanes": race.lanes(night, state.seated), "sitting_out": resting}
+    context: dict[str, Any] = {"rows": turns.share("Standings", tonight.standings, ROWS_A_SCREEN)}
+    if not (is_playing and places.round):
+        return context
+    if places.is_hall and not night.shows_codes:
+        return context | {"a_to_z": turns.share("Names", places.a_to_z, NAMES_A_SCREEN)}
+    return context | {
+        "tables": hall.states(places.round, turns.share("Tables", places.tables, TABLES_A_SCREEN)),
+        "sitting_out": turns.share("Sitting out", places.sitting_out, RESTING_A_SCREEN),
+    }

@@ -1,0 +1,54 @@
+"""Handing out personal links."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from league.access.pages import league_page
+from league.access.visitors import league_to_run, player_to_run
+from league.common.responses import confirm, refusals_shown_on
+from league.players import links
+from league.players.forms import DependantsForm
+
+CARDS_A_PAGE = 60
+
+
+@login_required
+@require_safe
+def cards(request: HttpRequest, slug: str) -> HttpResponse:
+    league = league_to_run(request, slug)
+    page = Paginator(league.players.active(), CARDS_A_PAGE).get_page(request.GET.get("page"))
+    return league_page(request, "players/cards.html", league, page=page)
+
+
+@login_required
+def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    player = player_to_run(request, slug, pk)
+    form = DependantsForm(request.POST or None, player=player)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            links.set_dependants(player=player, players=form.cleaned_data["dependants"])
+            messages.success(request, "Saved.")
+            return redirect("player-link", slug, pk)
+    context = {"player": player, "form": form, "dependants": links.dependants(player)}
+    return league_page(request, "players/link.html", player.league, **context)
+
+
+@login_required
+def replace(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    player = player_to_run(request, slug, pk)
+    if request.method != "POST":
+        return confirm(
+            request,
+            question=f"Replace {player}’s link?",
+            warning="The old link stops working at once, on their home screen too.",
+            action="Replace the link",
+            back=reverse("player-link", args=[slug, pk]),
+        )
+    links.replace(player=player)
+    messages.success(request, f"There is a new link. Send it to {player}.")
+    return redirect("player-link", slug, pk)

@@ -1,0 +1,33 @@
+"""A player's own link, and those for whom it may reply. Old names' links lead to them too."""
+
+from collections.abc import Collection
+
+from league.common.errors import Refusal
+from league.models import Player
+from league.models.fields import new_token
+from league.nights.changing import changing
+
+MOST_DEPENDANTS = 20
+
+
+def replace(*, player: Player) -> None:
+    with changing(player.league):
+        for each in player.with_old_names():
+            each.token = new_token()
+            each.save(update_fields=["token"])
+
+
+def dependants(player: Player) -> list[Player]:
+    named = Player.objects.filter(carers__in=player.with_old_names()).select_related("merge")
+    people = dict.fromkeys(each.person for each in named)
+    return [each for each in people if each != player and each.league_id == player.league_id]
+
+
+def set_dependants(*, player: Player, players: Collection[Player]) -> None:
+    if len(players) > MOST_DEPENDANTS:
+        raise Refusal(f"One person replies for at most {MOST_DEPENDANTS}.", field="dependants")
+    with changing(player.league):
+        if set(players) != set(dependants(player)):
+            for each in player.with_old_names():
+                each.dependants.clear()
+            player.dependants.set(set(players) - {player})

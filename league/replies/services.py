@@ -1,0 +1,58 @@
+"""Saying who is coming to a night that is planned. The host's ticks follow."""
+
+from typing import NamedTuple
+
+from league.common.errors import Refusal
+from league.models import Attendance, Night, Player, Reply
+from league.nights.changing import changing
+from league.seating import MAX_PLAYERS
+from league.standings import title
+
+
+class Coming(NamedTuple):
+    yes: list[Player]
+    # Ticked, though they have not said so themselves.
+    silent: list[Player]
+    no: list[Player]
+
+
+def reply(*, night: Night, player: Player, is_coming: bool) -> Reply:
+    with changing(night):
+        if night.status != Night.Status.PLANNED:
+            raise Refusal("That night has already begun. Tell the host yourself.")
+        if not night.league.players.active().filter(pk=player.pk).exists():
+            raise Refusal(f"{player} no longer plays in this league.", field="player")
+        if not is_coming:
+            night.attendances.filter(player=player).delete()
+        # Saying yes wins nobody a place in the finals.
+        elif not night.finals_of:
+            if night.present().exclude(pk=player.pk).count() >= MAX_PLAYERS:
+                raise Refusal(f"A night has at most {MAX_PLAYERS} players.")
+            Attendance.objects.update_or_create(
+                night=night, player=player, defaults={"has_left": False}
+            )
+        return night.replies.update_or_create(player=player, defaults={"is_coming": is_coming})[0]
+
+
+def given(night: Night) -> dict[Player, bool]:
+    """Who is coming and who is not. Of one person's two names, the later reply counts."""
+    replies = night.replies.select_related("player__merge")
+    return {each.player.person: each.is_coming for each in replies}
+
+
+def expected(night: Night) -> list[Player]:
+    """Those who are ticked. Until the host ticks a finals night, the standings say."""
+    ticked = list(night.present())
+    if ticked or not night.finals_of or night.status != Night.Status.PLANNED:
+        return ticked
+    away = [player for player, is_coming in given(night).items() if not is_coming]
+    return title.above_the_cut(night.finals_of, without=away)
+
+
+def who_is_coming(night: Night) -> Coming:
+    said, ticked = given(night), expected(night)
+    return Coming(
+        yes=[player for player in ticked if said.get(player)],
+        silent=[player for player in ticked if not said.get(player)],
+        no=[player for player, is_coming in said.items() if not is_coming and player not in ticked],
+    )
