@@ -48,6 +48,8 @@ def main() -> int:
                     "loser => Object.assign(window, {loser, at: 0}) && 0",
                     button.get_attribute("data-name"),
                 )
+            # Or the phone would ask whether a deal can have been so short.
+            tapper.evaluate("localStorage.removeItem('getaway-last-tap')")
             button.click()
             tapper.wait_for_timeout(random.uniform(1600, 1800))
             for name, page in screens.items():

@@ -51,6 +51,8 @@ def build(name="Zanzibar", surname="Xylophonist"):
         api_token=tokens.create(account=host, name=name),
         league=league,
         family=family,
+        # Not at the night, so their link gives away no table's.
+        away=family["H"],
         night=night,
         deal=deal,
         report=report,
@@ -136,4 +138,5 @@ def arguments_for(world, route, parameters):
 def _token_for(world, route):
     tokens = {"viewer": world.league.viewer_token, "tv": world.night.tv_token}
     tokens |= {"viewer-calendar": tokens["viewer"], "join": world.invitation.token}
+    tokens |= dict.fromkeys(["me", "reply"], world.away.token)
     return tokens.get(route, world.night.tables.first().token)

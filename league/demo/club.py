@@ -37,7 +37,7 @@ def add() -> League:
         set_up = replace(nights.SetUp.for_tonight(league), round_minutes=45)
         night = nights.create(league=league, set_up=set_up)
         attendance.tick(night=night, players=came)
-        for deals in ([3], [0, 2, 2, 2, 3]):
+        for deals in ([3], [2, 3, 2, 2, 0]):
             order = chance.sample(came, len(came))
             round = playing.start_round(night, order, suggest_tables(len(came)))
             playing.play(round, dict.fromkeys(came, 1), chance, deals)

@@ -73,10 +73,10 @@ def _with_its_past(chance: random.Random) -> League:
     dates = [last_friday - timedelta(weeks=weeks) for weeks in range(NIGHTS - 1, -1, -1)]
     middle, upcoming = dates[NIGHTS // 2], today + timedelta(days=(4 - today.weekday()) % 7 or 7)
     last_season = league.seasons.create(
-        name="Last season", starts_on=dates[0], ends_on=middle - timedelta(days=1), **TERMS
+        name="Season 1", starts_on=dates[0], ends_on=middle - timedelta(days=1), **TERMS
     )
     league.seasons.create(
-        name="This season", starts_on=middle, ends_on=upcoming + timedelta(weeks=4), **TERMS
+        name="Season 2", starts_on=middle, ends_on=upcoming + timedelta(weeks=4), **TERMS
     )
     usual = nights.SetUp.for_tonight(league)
     set_up = replace(usual, place="Nani’s", starts_at=time(19, 30), round_count=ROUNDS)

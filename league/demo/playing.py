@@ -1,5 +1,6 @@
 import random
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 from league.models import Night, Player, Round
 from league.nights import seats
@@ -21,9 +22,9 @@ def start_round(night: Night, players: Sequence[Player], tables: int) -> Round:
 
 
 def play(round: Round, risks: Risks, chance: random.Random, deals: Sequence[int]) -> None:
-    """Each table plays one of `deals`."""
-    for table, row in seats.by_table(round).items():
+    """`deals` says how many each table plays, and starts again if there are more tables."""
+    for (table, row), count in zip(seats.by_table(round).items(), cycle(deals)):
         seated = [seat.player for seat in row]
-        losers = chance.choices(seated, [risks[each] for each in seated], k=chance.choice(deals))
+        losers = chance.choices(seated, [risks[each] for each in seated], k=count)
         if losers:
             recording.record([NewDeal(seated, each, table, round) for each in losers], by=None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import groupby
 from typing import Any, NamedTuple, Self
 
@@ -63,6 +64,10 @@ class Outcome:
         ]
         podium = [group for group in spared if group.place <= STEPS]
         return cls(podium, worst if worst.rows[0].losses else None, bool(crowned))
+
+    @property
+    def id(self) -> str:
+        return sha256(repr(self).encode()).hexdigest()[:12]
 
     @property
     def champions(self) -> Group | None:

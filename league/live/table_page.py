@@ -18,8 +18,8 @@ from league.news.tickets import Urgency
 from league.nights import hall
 
 # In a hall with more players, a table sees the leaders and its own.
-MOST_IN_FULL = 40
-LEADERS = 10
+MOST_IN_FULL = 20
+LEADERS = 5
 
 
 @require_safe

@@ -73,11 +73,10 @@ def plain_standings(context: Context, rows: Sequence[Standing[Any]]) -> SafeStri
     shown, last_finalist = _Shown.of(context), (context.get("finalists") or [None])[-1]
     lines = []
     for row in rows:
-        below = f"<small>{_sentence(row.deals, row.losses, row.expected)}</small>"
-        guide = f"<td>{form_guide(row.form)}</td>" if shown.filters else ""
-        lines.append(_row(shown, row, below, guide))
+        sentence = _sentence(row.deals, row.losses, row.expected)
+        lines.append(_row(shown, row, f"{form_guide(row.form)}<small>{sentence}</small>", ""))
         if last_finalist and row.who == last_finalist:
-            lines.append('<tr class="cut"><td colspan="3">Those above play the finals</td></tr>')
+            lines.append('<tr class="cut"><td colspan="2">Those above play the finals</td></tr>')
     return mark_safe("".join(lines))
 
 

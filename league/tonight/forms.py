@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.http import QueryDict
 from django.utils.html import format_html
 
+from league.common.components import badge, fitted
 from league.common.forms.fields import PlayersField
 from league.common.stale import EditForm
 from league.leagues.forms import LeagueForm
@@ -16,6 +17,7 @@ from league.players.forms import NamesForm
 from league.replies import services as replies
 
 USUAL_NAME = "Our league"
+_LABEL = '<span class="chip">{}<span>{} <small>{}</small></span></span>'
 
 
 class NewLeagueForm(LeagueForm, NamesForm):
@@ -38,11 +40,10 @@ class _WithReplies(PlayersField):
     replies: dict[Player, bool]
 
     def label_from_instance(self, player: Player) -> str:
-        chip = super().label_from_instance(player)
         if player not in self.replies:
-            return chip
+            return super().label_from_instance(player)
         said = "said yes" if self.replies[player] else "said no"
-        return format_html('{} <span class="tag">{}</span>', chip, said)
+        return format_html(_LABEL, badge(player), fitted(player), said)
 
 
 class WhoCameForm(EditForm, NamesForm):

@@ -5,7 +5,7 @@ import pytest
 from league.models import Deal, Report
 from league.nights import services as nights
 from league.results import corrections
-from tests.league.helpers import Phone, losers, open_night, planned_night, seated
+from tests.league.helpers import Phone, losers, open_night, planned_night, played_night, seated
 from tests.racing import race
 
 pytestmark = pytest.mark.django_db
@@ -191,3 +191,39 @@ def test_a_wrong_result_names_its_field_and_stores_nothing(api, night, family):
 def test_a_token_sent_the_wrong_way_is_not_taken_for_a_stranger(client):
     answer = client.get("/api/v1/leagues/", headers={"Authorization": "Token abc"})
     assert (answer.status_code, "Bearer" in answer.text) == (401, True)
+
+
+def test_a_script_takes_replies_and_ends_a_season_with_finals(api, league, family):
+    here = "leagues/family"
+    terms = {"best_nights": 3, "least_nights": 1, "finals_places": 3}
+    span = {"name": "Winter", "starts_on": "2026-01-01", "ends_on": "2026-03-31"}
+    season = api(f"POST {here}/seasons/", span | terms)
+    assert season.items() >= terms.items()
+    played_night(family, "ABCD", "AAABBC")
+    assert api(f"GET {here}/standings/?season={season['id']}")["results"][0]["nights"] == 1
+
+    title = f"{here}/seasons/{season['id']}/title/"
+    night = api(f"POST {here}/seasons/{season['id']}/finals/", {"place": "Hall"})
+    at = f"{here}/nights/{night['id']}"
+    assert (night["finals_of"], night["format"]) == (season["id"], "knockout")
+    assert api.refused(f"PATCH {at}/", {"repeats": "weekly"})[0] == "repeats"
+    reply = {"player": family["D"].pk, "is_coming": True}
+    assert api(f"POST {at}/replies/", reply) == reply
+    assert api(f"GET {at}/replies/")["results"] == [reply]
+
+    api(f"PATCH {at}/", {"deals_in_final": 2, "round_minutes": 30})
+    api(f"POST {at}/attendance/", {"players": api(f"GET {title}")["above_the_cut"]})
+    assert api(f"POST {at}/rounds/")["tables"][0]["players"] == ids(family, "DCB")
+    api(f"POST {at}/rounds/1/start/")
+    for loser in ids(family, "DC"):
+        api(f"POST {DEALS}", {"id": str(uuid4()), "night": night["id"], "table": 1, "loser": loser})
+    api(f"POST {at}/close/")
+    assert api(f"GET {title}")["champions"] == ids(family, "B")
+
+
+def test_a_script_hands_out_and_replaces_a_personal_link(api, client, family):
+    address = f"leagues/family/players/{family['A'].pk}/link/"
+    old = api(f"GET {address}")["link"]
+    new = api(f"POST {address}", {"replace": True, "dependants": ids(family, "B")})
+    assert new["dependants"] == ids(family, "B")
+    assert [client.get(each).status_code for each in (old, new["link"])] == [404, 200]

@@ -4,7 +4,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests import needs
 from tests.browser.steps import HOST_NAME
 
-PHONE = {"width": 360, "height": 740}
+PHONE = {"width": 360, "height": 640}
 
 
 @pytest.fixture

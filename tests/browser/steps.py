@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from engine.rules import MAX_PLAYERS_WITH_ONE_PACK
+
 HOST_NAME = "getaway.test"
 
 
@@ -23,21 +25,37 @@ def become_organiser(page, site):
     press(page, "Create my account")
 
 
+def unfold(page, summary):
+    section = page.locator("details", has=page.get_by_text(summary, exact=True)).last
+    if section.get_attribute("open") is None:
+        section.locator("summary").first.click()
+
+
 def start_league(page, players):
+    page.get_by_label("Who is playing?").fill("\n".join(players))
+    unfold(page, "The league’s name and rules")
     page.get_by_label("Name of the league").fill("Family")
-    press(page, "Create the league")
-    page.get_by_label("Add players").fill("\n".join(players))
-    press(page, "Add them")
+    press(page, "Not tonight")
 
 
 def start_night(page, players):
-    press(page, "Start a night")
-    press(page, "Go on")
+    press(page, "Start tonight")
+    for box in page.locator("[name=players]").all():
+        box.uncheck()
     for name in players:
         page.get_by_role("checkbox", name=name, exact=True).check()
-    press(page, "Propose the seating")
-    page.get_by_role("button", name="Start round 1").click(timeout=90_000)
+    press(page, "Start playing")
+    if len(players) > MAX_PLAYERS_WITH_ONE_PACK:
+        page.get_by_role("button", name="Start round 1").click(timeout=90_000)
     expect(page.locator(".pad").first).to_be_visible()
+
+
+def tap(where, loser):
+    """Sooner than anyone could play a deal, so the phone may ask whether it was meant."""
+    press(where, loser)
+    page = getattr(where, "page", where)
+    if (yes := page.get_by_role("button", name="Yes, count it")).count():
+        yes.click()
 
 
 def buttons(where):

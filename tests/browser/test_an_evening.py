@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from league.common.names import read_name
 from tests.browser import steps
-from tests.browser.steps import buttons, press
+from tests.browser.steps import buttons, press, tap
 
 EARLY = [
     "Nani",
@@ -46,7 +46,7 @@ def test_an_evening(either_site, new_device):
 
     def record(page, number, players, loser, *, as_deal):
         expect(pad(page, number).locator(".losers button")).to_have_count(len(players))
-        press(pad(page, number), loser)
+        tap(pad(page, number), loser)
         expect(pad(page, number)).to_contain_text(f"{as_deal} played")
         paper.note(players, loser)
 
@@ -90,12 +90,12 @@ def test_an_evening(either_site, new_device):
     second.goto(links[0])
     record(first, 1, one, "Kiran", as_deal=4)
     expect(pad(second, 1)).to_contain_text("4 played")
-    press(pad(second, 1), "Kiran")
+    tap(pad(second, 1), "Kiran")
     expect(second.locator(".question")).to_contain_text("Is it the same deal, or a new one?")
     second.get_by_role("button", name="The same deal").dblclick(delay=100)
 
     record(first, 1, one, one[1], as_deal=5)
-    press(pad(second, 1), one[3])
+    tap(pad(second, 1), one[3])
     press(second, "The same deal")
     for phone in (first, second):
         expect(phone.locator(".question")).to_contain_text("The host will settle it")
@@ -108,7 +108,7 @@ def test_an_evening(either_site, new_device):
     phone = second.context
     phone.set_offline(True)
     for loser in ("Dev", two[2]):
-        press(pad(second, 2), loser)
+        tap(pad(second, 2), loser)
         expect(second.locator("#outbox")).to_contain_text(f"Not saved yet: {loser} lost")
         paper.note(two, loser)
     second.close()
@@ -120,6 +120,7 @@ def test_an_evening(either_site, new_device):
     expect(second.locator("#outbox")).to_be_empty()
 
     # An old deal is corrected.
+    steps.unfold(host, "Corrections, seats, paper and set-up")
     press(host, "Deals and corrections")
     host.get_by_role("link", name="Table 1, deal 1").click()
     host.get_by_label("Who lost").select_option(label=one[1])
@@ -137,7 +138,7 @@ def test_an_evening(either_site, new_device):
     assert (len(tables[small]), len(tables[large])) == (5, 6)
     phones = {1: first, 2: second}
     for number, page in phones.items():
-        expect(page.locator("header .muted")).to_contain_text("Round 2")
+        expect(page.locator("#heading")).to_contain_text("Round 2")
         record(page, number, tables[number], tables[number][0], as_deal=1)
 
     # Three children leave, and the tables merge.
@@ -155,7 +156,7 @@ def test_an_evening(either_site, new_device):
 
     # The night closes.
     press(host, "Close the night")
-    expect(first.locator("main")).to_contain_text("no longer records")
+    expect(first.locator("main")).to_contain_text("Here is how it ended")
     expect(tv.locator("header")).to_contain_text("Final standings")
     expect(host.get_by_label("Summary of the night")).to_contain_text("12 deals, 11 players.")
     assert len(paper.deals) == 12

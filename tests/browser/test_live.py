@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import steps
-from tests.browser.steps import press
+from tests.browser.steps import press, tap
 from tests.site import wait_until
 
 PLAYERS = ["Anu", "Meera", "Ravi"]
@@ -42,14 +42,14 @@ def test_a_tap_reaches_every_page_with_no_polling(either_site, new_device):
     phone, screen = watching(new_device(), table), watching(new_device(), tv)
     league = host.context.new_page()
     watching(league, host.url.split("nights/")[0])
-    press(host, "Ravi")
+    tap(host, "Ravi")
     expect(phone.locator(".saved")).to_contain_text("Ravi was the loser")
     expect(phone.locator("#announcer")).to_contain_text("Ravi lost")
     expect(screen.locator(".tv-last")).to_contain_text("Ravi")
     expect(league.locator("main")).to_contain_text("1 deal")
 
-    league.get_by_text("How is this ranked?").first.click()
-    press(host, "Anu")
+    steps.unfold(league, "How is this ranked?")
+    tap(host, "Anu")
     expect(league.locator("main")).to_contain_text("2 deals")
     expect(league.get_by_text("picked out of a hat")).to_be_visible()
     assert list(map(polls, (phone, screen, league))) == [0, 0, 0]
@@ -60,7 +60,7 @@ def test_a_page_that_cannot_open_a_stream_polls_and_goes_back_to_it_later(site, 
     phone = new_device()
     phone.route("**/news/?*", lambda route: route.abort())
     watching(phone, table)
-    press(host, "Ravi")
+    tap(host, "Ravi")
     expect(phone.locator(".saved")).to_contain_text("Ravi was the loser")
     expect(phone.locator("#offline")).to_be_hidden()
     assert polls(phone)
@@ -109,7 +109,7 @@ def test_a_phone_that_slept_had_no_stream_and_catches_up(site, new_device):
         )
 
     assert set_hidden(True) == 0
-    press(host, "Ravi")
+    tap(host, "Ravi")
     expect(host.locator(".saved")).to_be_visible()
     assert not phone.locator(".saved").count()
     assert set_hidden(False) == 1
@@ -137,7 +137,7 @@ def test_killing_a_site_process_loses_no_tap_and_no_page_misses_one(
         victim = wait_until(lambda: next(filter(holds_a_connection, serving()), None), "a process")
         # Stopped, it takes the tap in but never answers.
         os.kill(victim.pid, signal.SIGKILL if moment == "before it is sent" else signal.SIGSTOP)
-        press(tapper, loser)
+        tap(tapper, loser)
         if moment == "while it is answered":
             os.kill(victim.pid, signal.SIGKILL)
         for page in (tapper, other, host):

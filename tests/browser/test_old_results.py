@@ -23,14 +23,17 @@ def test_from_an_upload_to_sorted_standings_a_players_page_and_a_download(site, 
 
     expect(page.locator("main")).to_contain_text("Added 12 deals")
     assert steps.standings(page) == {name.replace("ë", "e"): each for name, each in TOTALS.items()}
+    page.get_by_role("link", name="All the figures").click()
     press(page, "Lost")
     press(page, "Lost")
     expect(page.locator(".standings tbody tr").first).to_contain_text("Meera")
+    page.get_by_text("ownloads").click()
     with page.expect_download() as download:
         press(page, "As CSV")
     assert download.value.path().read_text("utf-8-sig").splitlines()[1].startswith("3,Meera,12,4,")
     assert steps.fits_its_screen(page)
 
     page.locator(".standings").get_by_role("link", name="Meera").click()
-    expect(page.get_by_role("heading", name="Head to head")).to_be_visible()
+    steps.unfold(page, "Head to head")
+    expect(page.get_by_role("link", name="With Ravi")).to_be_visible()
     assert steps.fits_its_screen(page)

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import steps
-from tests.browser.steps import press
+from tests.browser.steps import press, tap
 
 PLAYERS = ["Anu", "Meera", "Ravi"]
 
@@ -32,7 +32,7 @@ def test_a_tap_whose_answer_was_lost_is_sent_again_and_counts_once(room, site):
           };
         }"""
     )
-    press(phone, "Anu")
+    tap(phone, "Anu")
     expect(phone.locator("#outbox")).to_contain_text("Not saved yet")
     expect(phone.locator("#outbox")).to_be_empty()
     assert phone.evaluate("sent") == 3
@@ -42,9 +42,9 @@ def test_a_tap_whose_answer_was_lost_is_sent_again_and_counts_once(room, site):
 def test_a_wrong_tap_made_offline_can_be_undone_before_it_is_sent(room):
     _, phone = room
     phone.context.set_offline(True)
-    press(phone, "Anu")
+    tap(phone, "Anu")
     press(phone.locator("#outbox"), "Undo")
-    press(phone, "Ravi")
+    tap(phone, "Ravi")
     phone.context.set_offline(False)
     expect(phone.locator(".saved")).to_contain_text("Ravi was the loser")
     expect(phone.locator(".pad")).to_contain_text("1 played")
@@ -53,7 +53,7 @@ def test_a_wrong_tap_made_offline_can_be_undone_before_it_is_sent(room):
 def test_a_tap_kept_while_its_link_was_replaced_is_sent_from_the_new_link(room):
     host, phone = room
     phone.context.set_offline(True)
-    press(phone, "Anu")
+    tap(phone, "Anu")
     old = phone.url
     press(host, "Replace this link")
     press(host, "Replace the link")
@@ -67,13 +67,13 @@ def test_a_tap_kept_while_its_link_was_replaced_is_sent_from_the_new_link(room):
 
 def test_a_long_spell_offline_leaves_the_buttons_usable_and_the_page_in_place(room):
     _, phone = room
-    press(phone, "Anu")
+    tap(phone, "Anu")
     expect(phone.locator(".saved")).to_be_visible()
     phone.context.set_offline(True)
     press(phone.locator(".saved"), "Undo")
     expect(phone.locator("#offline")).to_contain_text("Only tapping the loser works")
     for _ in range(4):
-        press(phone, "Ravi")
+        tap(phone, "Ravi")
     expect(phone.locator("#outbox")).to_contain_text("Ravi lost, and 3 before that")
     assert phone.locator("#outbox").bounding_box()["height"] < 110
     phone.context.set_offline(False)
@@ -83,13 +83,13 @@ def test_a_long_spell_offline_leaves_the_buttons_usable_and_the_page_in_place(ro
 @pytest.mark.parametrize("on_the_same_phone", [True, False])
 def test_word_of_an_undo_does_not_outlast_the_next_result(room, on_the_same_phone):
     host, phone = room
-    press(phone, "Anu")
+    tap(phone, "Anu")
     press(phone.locator(".saved"), "Undo")
     expect(phone.locator("main")).to_contain_text("Undone: Anu")
     if not on_the_same_phone:
         host.goto(phone.url)
         phone.wait_for_timeout(4000)
-    press(phone if on_the_same_phone else host, "Anu")
+    tap(phone if on_the_same_phone else host, "Anu")
     expect(phone.locator(".saved")).to_contain_text("Anu was the loser")
     expect(phone.locator("main")).not_to_contain_text("Undone")
 
@@ -98,7 +98,7 @@ def test_a_double_tap_on_undo_while_offline_drops_one_deal(room):
     _, phone = room
     phone.context.set_offline(True)
     for loser in ("Anu", "Ravi"):
-        press(phone, loser)
+        tap(phone, loser)
     expect(phone.locator("#outbox")).to_contain_text("Ravi lost, and 1 before that")
     phone.locator("#outbox button").dblclick(delay=80)
     expect(phone.locator("#outbox")).to_contain_text("Not saved yet: Anu lost.")
@@ -109,12 +109,12 @@ def test_a_double_tap_on_undo_while_offline_drops_one_deal(room):
 def test_a_phone_with_an_open_question_records_offline(room):
     host, phone = room
     host.goto(phone.url)
-    press(host, "Anu")
+    tap(host, "Anu")
     expect(host.locator(".saved")).to_be_visible()
-    press(phone, "Anu")
+    tap(phone, "Anu")
     expect(phone.locator(".question")).to_be_visible()
     phone.context.set_offline(True)
-    press(phone, "Ravi")
+    tap(phone, "Ravi")
     phone.context.set_offline(False)
     expect(phone.locator(".question")).to_contain_text("1 later tap waits")
     press(phone, "The same deal")

@@ -17,7 +17,8 @@ pytestmark = pytest.mark.django_db
 OPERATOR = {"operator"}
 OWNER = {"organiser", *OPERATOR}
 ORGANISERS = {"another league’s organiser", *OWNER}
-VIEWERS = {"viewer link", *OWNER}
+PLAYER = {"personal link", *OWNER}
+VIEWERS = {"viewer link", *PLAYER}
 TABLE = {"table link", *OWNER}
 ANYONE = {"stranger", "another table’s link", *TABLE, *VIEWERS, *ORGANISERS}
 NOBODY = set()
@@ -30,7 +31,7 @@ TABLE_OF_ACCESS = [
     (ANYONE, ANYONE, "login"),
     (NOBODY, ANYONE, "logout"),
     (ORGANISERS, ORGANISERS, "password tokens new-league new-tournament"),
-    (NOBODY, ORGANISERS, "run-again"),
+    (NOBODY, ORGANISERS, "run-again read-new-names"),
     (ORGANISERS, OWNER, "upload-bot"),
     (OPERATOR, OPERATOR, "uploaders"),
     (OPERATOR, NOBODY, "backups backup"),
@@ -40,8 +41,14 @@ TABLE_OF_ACCESS = [
     (NOBODY, OWNER, "change-tournament pause-schedule resume-schedule retire-bot bring-back-bot"),
     # A league.
     (VIEWERS, NOBODY, "league luck player export-standings rules calendar nights night deals"),
-    (VIEWERS, NOBODY, "viewer viewer-calendar"),
-    (OWNER, NOBODY, "export-deals sharing seating links sheets tv"),
+    (VIEWERS, VIEWERS, "pick-me"),
+    ({"viewer link", *OWNER}, NOBODY, "viewer viewer-calendar"),
+    (PLAYER, NOBODY, "me"),
+    (NOBODY, PLAYER, "reply"),
+    (NOBODY, NOBODY, "tour"),  # of a league that is no demo
+    (OWNER, NOBODY, "personal-links"),
+    (OWNER, OWNER, "tonight season-finals player-link replace-player-link sheets"),
+    (OWNER, NOBODY, "export-deals sharing seating links tv"),
     (OWNER, OWNER, "imports import undo-import league-settings delete-league join"),
     (OWNER, OWNER, "new-season edit-season players edit-player make-anonymous deal"),
     (OWNER, OWNER, "new-night edit-night delete-night people wishes by-hand sheet"),
@@ -63,7 +70,10 @@ TABLE_OF_ACCESS = [
     (ANYONE, OWNER, "api:bot-list api:bot-detail api:tournament-detail api:schedule-detail"),
     (NOBODY, OWNER, "api:tournament-pause api:tournament-resume api:tournament-cancel"),
     (NOBODY, OWNER, "api:tournament-retry"),
-    (VIEWERS, NOBODY, "api:league-standings"),
+    (VIEWERS, NOBODY, "api:league-standings api:season-title"),
+    (VIEWERS, OWNER, "api:reply-list"),
+    (OWNER, OWNER, "api:player-link"),
+    (NOBODY, OWNER, "api:season-finals"),
     (VIEWERS, OWNER, "api:league-detail api:player-list api:player-detail api:attendance-list"),
     (VIEWERS, OWNER, "api:season-list api:season-detail api:night-list api:night-detail"),
     (VIEWERS, OWNER, "api:deal-list api:deal-detail api:round-list api:round-detail"),
@@ -91,6 +101,7 @@ class Visitor:
         first, second = (table.token for table in world.night.tables.all())
         self.link = {
             "viewer link": reverse("viewer", args=[world.league.viewer_token]),
+            "personal link": world.away.personal_link(),
             "table link": reverse("table", args=[first]),
             "another table’s link": reverse("table", args=[second]),
         }.get(role)
@@ -144,21 +155,20 @@ def test_each_role_gets_in_where_it_belongs_and_nowhere_else(role, is_public):
     visitor, wrong = Visitor(role, world), []
     secrets = [world.invitation.token, world.night.tv_token, world.league.viewer_token]
     secrets += [table.token for table in world.night.tables.all()]
+    secrets += world.league.players.values_list("token", flat=True)
     unknown = [secret for secret in secrets if secret not in (visitor.link or "")]
 
     for route, parameters in worlds.routes():
         readers, writers = ROWS[route]
-        if is_public and readers == VIEWERS and "token" not in parameters:
-            readers = ANYONE
+        if is_public and "token" not in parameters:
+            readers, writers = (ANYONE if each == VIEWERS else each for each in (readers, writers))
         address = visitor.address_of(route, parameters)
         read, *written = (visitor.send(method, address) for method in methods_for(route))
         if (is_let_in(read), any(map(is_let_in, written))) != (role in readers, role in writers):
             wrong.append((route, [each.status_code for each in (read, *written)]))
         if role not in OWNER:
             told = "".join(f"{each.text}{each.headers}" for each in (read, *written))
-            may_know = (
-                is_public or role == "viewer link" or (visitor.link and "token" in parameters)
-            )
+            may_know = is_public or role in VIEWERS or (visitor.link and "token" in parameters)
             leaks = [each for each in unknown + worlds.PRIVATE * (not may_know) if each in told]
             wrong += [(route, leak) for leak in leaks]
     assert wrong == []

@@ -2,6 +2,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from uuid import uuid4
 
+from bs4 import BeautifulSoup
 from django.db.models import F
 
 from league.attendance import services as attendance
@@ -38,8 +39,8 @@ def edit_league(league, **settings):
     leagues.update(league=league, settings=replace(leagues.LeagueSettings.of(league), **settings))
 
 
-def new_season(league, name, starts_on, ends_on):
-    details = seasons.SeasonDetails(name=name, starts_on=starts_on, ends_on=ends_on)
+def new_season(league, name, starts_on, ends_on, **terms):
+    details = seasons.SeasonDetails(name=name, starts_on=starts_on, ends_on=ends_on, **terms)
     return seasons.save(season=Season(league=league), details=details)
 
 
@@ -147,3 +148,18 @@ class Phone:
 
     def undo(self, report):
         return reports.undo(deal=report.deal, phone=self.id, by=None)
+
+
+def words(response):
+    """A page as it reads."""
+    assert response.status_code == 200
+    page = BeautifulSoup(response.text, "html.parser")
+    return " ".join((page.main or page).get_text().split())
+
+
+def played_night(family, who, losers, **set_up):
+    """At one table, and closed."""
+    night = open_night(family, who, **set_up)
+    lose(night, family, losers)
+    nights.close(night=night)
+    return night

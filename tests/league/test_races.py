@@ -12,8 +12,9 @@ from league.merges import services as merges
 from league.models import Account, Invitation, League, Merge, Night, Report, Round
 from league.nights import seats
 from league.nights import services as nights
+from league.paper import typing_in
 from league.players import services as players
-from league.results import reports, score_sheets
+from league.results import reports
 from league.results.admission import StageIsPlayedOut
 from league.rounds import services as rounds
 from league.seating import planner
@@ -178,7 +179,7 @@ def test_a_sheet_and_a_tap_do_not_both_take_a_stages_last_deal(family, host):
     sheet = {"players": some(family, "ABCD"), "losers": some(family, "C"), "similar_deals_seen": 1}
     report, typed = race(
         lambda: phone.tap("B"),
-        lambda: score_sheets.type_in(
+        lambda: typing_in.type_in(
             night=fresh(night), round=stage, table=fresh(night).tables.first(), by=host, **sheet
         ),
     )
@@ -188,7 +189,7 @@ def test_a_sheet_and_a_tap_do_not_both_take_a_stages_last_deal(family, host):
 
 def test_a_sheet_sent_twice_at_once_is_added_once(night, family, host):
     sheet = {"players": some(family, "ABC"), "losers": some(family, "AAB")}
-    race(*[lambda: score_sheets.type_in(night=fresh(night), by=host, **sheet)] * 2)
+    race(*[lambda: typing_in.type_in(night=fresh(night), by=host, **sheet)] * 2)
     assert losers(night) == "AAB"
 
 

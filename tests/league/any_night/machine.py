@@ -20,7 +20,8 @@ from league.nights import hall, planning, seats
 from league.nights import services as nights
 from league.nights.knockout import services as knockout
 from league.nights.knockout import stages
-from league.results import corrections, reports, score_sheets
+from league.paper import typing_in
+from league.results import corrections, reports
 from league.rounds import services as rounds
 from league.seating import Seating
 from league.wishes import services as wishes
@@ -303,13 +304,13 @@ class AnyNight(RuleBasedStateMachine):
         night = self.night
         round = self.any_of(night.started_rounds())
         table = self.any_of([*seats.by_table(round), None])
-        players = score_sheets.sat_at(round, table) if table else self.some_people()
+        players = typing_in.sat_at(round, table) if table else self.some_people()
         losers = [self.any_of(players) for _ in range(self.dice.randint(1, 2))]
         sheet = {"players": players, "losers": losers, "round": table and round, "table": table}
         try:
-            score_sheets.type_in(night=night, by=self.host, **sheet)
-        except score_sheets.MayBeThereAlready as asked:
-            score_sheets.type_in(night=night, by=self.host, similar_deals_seen=asked.count, **sheet)
+            typing_in.type_in(night=night, by=self.host, **sheet)
+        except typing_in.MayBeThereAlready as asked:
+            typing_in.type_in(night=night, by=self.host, similar_deals_seen=asked.count, **sheet)
         number = (round if table else self.hall.round).number
         new = night.deals.exclude(pk__in=self.book.lines)
         for deal, loser in zip(new, losers, strict=True):

@@ -6,7 +6,8 @@ from league.nights import hall
 from league.nights.knockout import services as knockout
 from league.nights.knockout import stages
 from league.nights.knockout.elimination import Loss, knocked_out
-from league.results import corrections, score_sheets
+from league.paper import typing_in
+from league.results import corrections
 from league.rounds import services as rounds
 from league.standings import services as standings
 from tests.league.helpers import (
@@ -115,6 +116,6 @@ def test_someone_who_is_out_cannot_arrive_again(night, family):
 
 def test_a_paper_sheet_must_name_its_stage_and_table(night, family, host):
     with pytest.raises(Refusal, match="choose the stage and table"):
-        score_sheets.type_in(
+        typing_in.type_in(
             night=night, players=some(family, "ABC"), losers=some(family, "A"), by=host
         )

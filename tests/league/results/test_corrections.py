@@ -6,7 +6,8 @@ from pytest_django.asserts import assertContains
 from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.nights import services as nights
-from league.results import corrections, score_sheets
+from league.paper import typing_in
+from league.results import corrections
 from tests.league.helpers import (
     FRIDAY,
     Phone,
@@ -72,7 +73,7 @@ def test_a_paper_sheet_for_a_table_keeps_its_seat_order(family, host):
     night = open_night(family, "DCBA")
     place = {"round": night.current_round(), "table": night.tables.get()}
     sheet = {"players": some(family, "ABCD"), "losers": some(family, "AAB")}
-    score_sheets.type_in(night=night, by=host, **place, **sheet)
+    typing_in.type_in(night=night, by=host, **place, **sheet)
     deal = night.deals.last()
     assert (losers(night), initials(deal.players), deal.number) == ("AAB", "DCBA", 3)
     assert list(deal.hands.values_list("seat", flat=True)) == [0, 1, 2, 3]
@@ -81,7 +82,7 @@ def test_a_paper_sheet_for_a_table_keeps_its_seat_order(family, host):
 def test_a_paper_sheet_goes_in_whole_or_not_at_all(night, family, host):
     sheet = {"players": some(family, "ABC"), "losers": some(family, "AD")}
     with pytest.raises(Refusal, match="Dev cannot have lost"):
-        score_sheets.type_in(night=night, by=host, **sheet)
+        typing_in.type_in(night=night, by=host, **sheet)
     assert losers(night) == ""
 
 

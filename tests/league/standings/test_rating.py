@@ -1,11 +1,9 @@
-from math import exp
-
 import numpy as np
 import pytest
-from pytest_django.asserts import assertContains, assertNotContains
 
 from league.standings import rating
 from league.standings.ledger import Ledger
+from tests.league.helpers import words
 from tests.league.sheets.helpers import GRID, bring_in
 
 
@@ -20,71 +18,81 @@ def ledger(deals):
     )
 
 
-def simulate(chance, players, deals):
-    strengths = chance.normal(0, rating.PRIOR_SPREAD, players)
+def at_one_table(*losses):
+    everyone = range(len(losses))
+    return rating.fit(ledger([(who, everyone) for who in everyone for _ in range(losses[who])]))
+
+
+def simulate(chance, weights, deals, sizes):
     played = []
     for _ in range(deals):
-        table = chance.permutation(players)[: chance.integers(3, min(players, 8) + 1)]
-        # The largest of log weight plus Gumbel noise is a draw in proportion to the weights.
-        played.append((table[np.argmax(strengths[table] + chance.gumbel(size=len(table)))], table))
-    return strengths, played
+        table = chance.permutation(len(weights))[: chance.choice(sizes)]
+        played.append((chance.choice(table, p=weights[table] / weights[table].sum()), table))
+    return played
 
 
-def test_two_players_against_a_solution_found_by_bisection():
-    # With log weights x and -x, seven losses in ten balance the prior where this is nought.
-    def slope(x):
-        return 7 - 10 / (1 + exp(-2 * x)) - x / 0.35**2
+def test_one_who_lost_none_of_a_hundred_is_told_so():
+    low, _, high = at_one_table(0, 33, 33, 34)[0]
+    assert low < 0.005
+    assert 0.02 < high < 0.07
 
-    low, high = 0.0, 1.0
-    for _ in range(50):
-        middle = (low + high) / 2
-        low, high = (middle, high) if slope(middle) > 0 else (low, middle)
-    chance = 1 / (1 + exp(-2 * low))
-    error = (4 * 10 * chance * (1 - chance) + 2 / 0.35**2) ** -0.5
 
-    ratings = rating.fit(ledger([(5, [5, 9])] * 7 + [(9, [5, 9])] * 3))
-    assert ratings.of(5) == pytest.approx((low, error))
-    assert ratings.gap(9, 5) == pytest.approx((-2 * low, 2 * error))
+def test_a_child_who_lost_thirty_of_forty_is_told_so():
+    low, chance, high = at_one_table(30, 3, 3, 4)[0]
+    assert (0.52 < low < 0.62, 0.68 < chance < 0.76, 0.84 < high < 0.9) == (True, True, True)
+
+
+def test_the_same_results_say_more_in_a_league_whose_players_differ():
+    alike, unlike = (at_one_table(4, *others) for others in ([10, 11] * 5, [1, 20] * 5))
+    assert unlike[0].chance + 0.04 < alike[0].chance < 0.25
+
+
+def test_losses_among_the_strong_count_for_less():
+    # 0 and 1 each lose half of theirs: 0 beside the strong 2, and 1 beside the weak 3.
+    deals = [(0, [0, 2]), (2, [0, 2]), (1, [1, 3]), (3, [1, 3]), *[(3, [2, 3])] * 4, (2, [2, 3])]
+    ratings = rating.fit(ledger(deals * 40))
+    assert ratings[0].high < ratings[1].low
 
 
 def test_the_order_of_entry_makes_no_difference():
-    _, deals = simulate(np.random.default_rng(1), players=9, deals=200)
+    deals = simulate(np.random.default_rng(1), np.linspace(0.5, 2, 9), 200, [3, 4, 6])
     backwards = [(loser, players[::-1]) for loser, players in deals[::-1]]
-    assert rating.fit(ledger(backwards)).log_weights == pytest.approx(
-        rating.fit(ledger(deals)).log_weights
-    )
+    forwards, backwards = (rating.fit(ledger(each)) for each in (deals, backwards))
+    assert np.array([*forwards.values()]) == pytest.approx(np.array([*backwards.values()]))
 
 
 def test_one_who_always_loses_does_not_break_the_fit():
     ratings = rating.fit(ledger([(0, range(16))] * 5000))
-    assert ratings.of(0).low > 5
-    assert ratings.gap(1, 2).value == pytest.approx(0, abs=1e-6)
+    assert ratings[0].low > 0.99
+    assert ratings[1] == pytest.approx(ratings[2])
 
 
+@pytest.mark.parametrize("rate", [0.05, 0.1, 0.25, 0.4, 0.6])
 @pytest.mark.parametrize(
-    ("players", "deals", "leagues"), [(6, 12, 600), (12, 120, 250), (30, 900, 70)]
+    ("players", "deals", "sizes", "spread"), [(4, 40, [4], 0), (10, 200, [3, 4, 5, 6], 0.4)]
 )
 @pytest.mark.slow
-def test_the_intervals_cover_the_truth_about_95_times_in_100(players, deals, leagues):
-    chance, covered = np.random.default_rng(players), []
-    for _ in range(leagues):
-        strengths, played = simulate(chance, players, deals)
-        ratings = rating.fit(ledger(played))
-        average = strengths[list(ratings.index)].mean()
-        covered += [
-            ratings.of(n).low <= strengths[n] - average <= ratings.of(n).high for n in ratings.index
-        ]
-    assert 0.93 <= np.mean(covered) <= 0.97
+def test_the_range_holds_a_fixed_true_rate_and_is_not_idly_wide(
+    rate, players, deals, sizes, spread
+):
+    chance, ranges = np.random.default_rng(players), []
+    for _ in range(150):
+        others = np.exp(chance.normal(0, spread, players - 1))
+        weights = np.array([3 * others.mean() * rate / (1 - rate), *others])
+        ranges.append(rating.fit(ledger(simulate(chance, weights, deals, sizes)))[0])
+    assert np.mean([each.low <= rate <= each.high for each in ranges]) >= 0.92
+    textbook = 2 * 1.96 * np.sqrt(rate * (1 - rate) / (deals * np.mean(sizes) / players))
+    assert np.mean([each.high - each.low for each in ranges]) < 1.6 * textbook
 
 
 @pytest.mark.django_db
 def test_the_page_calls_twelve_deals_luck_and_hundreds_skill(league, host_client):
     bring_in(league, GRID)
-    page = host_client.get("/leagues/family/luck/")
-    assertContains(page, "The gap to <bdi>Sam</bdi> could be luck.", count=5)
-    assertNotContains(page, "more than luck")
+    page = words(host_client.get("/leagues/family/luck/"))
+    assert "Sam: it could all be luck" in page
+    assert (page.count("The gap to Sam could be luck."), "more than luck" in page) == (5, False)
 
     bring_in(league, "Ravi,Meera,Sam\n" + "1,0,0\n0,1,0\n" * 100)
-    assertContains(
-        host_client.get("/leagues/family/luck/"), "Behind <bdi>Sam</bdi> by more than luck."
-    )
+    page = words(host_client.get("/leagues/family/luck/"))
+    assert "Sam: it is skill" in page
+    assert "Behind Sam by more than luck." in page

@@ -1,0 +1,71 @@
+from datetime import date, timedelta
+
+import pytest
+
+from league.models import Night
+from league.nights import recurrence
+from league.nights import services as nights
+from tests.league.helpers import edit_night, initials, new_night, planned_night, played_night
+
+WEEK = timedelta(days=7)
+
+
+@pytest.mark.parametrize(
+    ("repeats", "day", "following"),
+    [
+        ("weekly", "2026-12-25", "2027-01-01"),
+        ("monthly", "2026-01-09", "2026-02-13"),
+        ("monthly", "2026-12-25", "2027-01-22"),
+        ("monthly", "2026-01-30", "2026-02-27"),
+        ("month_end", "2026-12-25", "2027-01-29"),
+        ("month_end", "2026-01-09", "2026-02-27"),
+    ],
+)
+def test_the_next_date(repeats, day, following):
+    day = date.fromisoformat(day)
+    assert recurrence.following(repeats, day, not_before=day).isoformat() == following
+
+
+def series(league):
+    return list(league.nights.order_by("date").values_list("date", "repeats"))
+
+
+def test_closing_plans_the_next_once_with_the_same_people_and_place(league, family):
+    today = league.tonight()
+    night = played_night(family, "ABC", "A", date=today, repeats="weekly", place="Nani’s")
+    nights.reopen(night=night)
+    nights.close(night=night)
+    assert series(league) == [(today, "never"), (today + WEEK, "weekly")]
+    following = league.nights.first()
+    assert (initials(following.present()), following.place) == ("ABC", "Nani’s")
+
+
+def test_a_series_outlives_nights_that_nobody_played(league, family):
+    today = league.tonight()
+    planned_night(family, "ABC", date=today - 3 * WEEK, repeats="weekly")
+    nights.keep_series_going()
+    nights.keep_series_going()
+    assert series(league) == [(today - 3 * WEEK, "never"), (today, "weekly")]
+
+
+def test_deleting_one_skips_it_and_the_set_up_ends_the_series(league):
+    today = league.tonight()
+    nights.delete(night=new_night(league, date=today, repeats="weekly"))
+    assert series(league) == [(today + WEEK, "weekly")]
+    edit_night(Night.objects.get(), repeats="never")
+    nights.delete(night=Night.objects.get())
+    assert series(league) == []
+
+
+def test_a_night_already_planned_for_that_date_takes_the_series_over(league, family):
+    today = league.tonight()
+    new_night(league, date=today + WEEK)
+    played_night(family, "ABC", "A", date=today, repeats="weekly")
+    assert series(league) == [(today, "never"), (today + WEEK, "weekly")]
+
+
+def test_a_fifth_friday_stays_the_last_friday(league):
+    nights.delete(night=new_night(league, date=date(2100, 1, 29), repeats="monthly"))
+    for _ in range(2):
+        nights.delete(night=Night.objects.get())
+    assert series(league) == [(date(2100, 4, 30), "month_end")]

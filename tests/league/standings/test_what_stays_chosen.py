@@ -1,0 +1,47 @@
+from datetime import timedelta
+
+import pytest
+from bs4 import BeautifulSoup
+
+from tests.league.helpers import new_season, played_night, words
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def season(league, family):
+    today = league.tonight()
+    played_night(family, "ABC", "AAAA", date=today - timedelta(days=400))
+    played_night(family, "ABC", "B", date=today - timedelta(days=2))
+    played_night(family, "ABCD", "ABBBC", date=today - timedelta(days=1))
+    return new_season(league, "Now", today - timedelta(days=30), today)
+
+
+def link(response, text):
+    anchors = BeautifulSoup(response.text, "html.parser").find_all("a")
+    return next(each["href"] for each in anchors if text in each.get_text())
+
+
+def test_a_season_stays_chosen_through_players_and_head_to_head(host_client, season):
+    page = host_client.get(season.get_absolute_url())
+    for text in ("Anu", "With Bilal"):
+        page = host_client.get(link(page, text))
+    assert "Bilal lost 4 of 6, where 2 would be usual, in Now." in words(page)
+    assert "With Anu, in 6 deals Bilal lost 4, and Anu lost 1." in words(page)
+    assert link(page, "Standings") == season.get_absolute_url()
+
+
+def test_the_viewers_link_opens_on_the_season_now_and_keeps_its_query(client, league, season):
+    address = f"/v/{league.viewer_token}/"
+    assert client.get(address).url == season.get_absolute_url()
+    assert client.get(f"{address}?size=4").url == f"/leagues/family/?size=4&season={season.pk}"
+    assert client.get(f"{address}?date=2020-01-01").url == "/leagues/family/?date=2020-01-01"
+
+
+@pytest.mark.parametrize("page", ["", "luck/", "players/{pk}/"])
+def test_a_table_size_in_force_is_named_and_applied(host_client, season, family, page):
+    address = f"/leagues/family/{page.format(pk=family['A'].pk)}?size=4&player={family['A'].pk}"
+    text = words(host_client.get(address))
+    assert "Only tables of 4" in text
+    assert "lost 1 of 5, where 1 would be usual" in text
+    assert "At tables of 3" not in text
