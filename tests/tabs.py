@@ -5,6 +5,8 @@ from urllib.parse import urljoin
 from bs4 import BeautifulSoup
 from django.test import Client
 
+_MEANT = "Yes, count it too"
+
 
 class Tab:
     """It goes on showing what it last loaded, however much has changed since."""
@@ -26,7 +28,7 @@ class Tab:
 
     @property
     def buttons(self):
-        return [_words(button) for button in self.page.select("button")]
+        return [_label(button) for button in self.page.select("button")]
 
     def fill(self, **values):
         """By the fields' names. Rows stand for their ids, and a list for exactly those ticks."""
@@ -41,7 +43,7 @@ class Tab:
     def press(self, label):
         """The first button or link that ends with these words."""
         controls = self.page.select("main button, main a")
-        control = next((each for each in controls if _words(each).endswith(label)), None)
+        control = next((each for each in controls if _label(each).endswith(label)), None)
         assert control, f"No “{label}” in: {self.text}"
         if control.name == "a":
             return self.go(urljoin(self.url, control["href"]))
@@ -49,10 +51,13 @@ class Tab:
         sent = _values(form) | self._edits
         if control.get("name"):
             sent[control["name"]] = [control.get("value", "")]
-        action, referer = form.get("action", self.url), {"Referer": self.url}
+        action = control.get("formaction") or form.get("action", self.url)
+        referer = {"Referer": self.url}
         response = self.client.post(action, sent, follow=True, headers=referer)
         self.url = response.redirect_chain[-1][0] if response.redirect_chain else action
-        return self._show(response)
+        self._show(response)
+        # Tests tap sooner than anyone could play a deal.
+        return self.press(_MEANT) if _MEANT in self.buttons else self
 
     def _show(self, response):
         assert response.status_code == 200, response.status_code
@@ -83,3 +88,10 @@ def _listed(value):
 
 def _words(element):
     return " ".join(element.text.split())
+
+
+def _label(control):
+    """As a screen reader has it."""
+    texts = control.find_all(string=True)
+    spoken = (text for text in texts if not text.find_parent(attrs={"aria-hidden": "true"}))
+    return " ".join("".join(spoken).split())

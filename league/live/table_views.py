@@ -51,13 +51,15 @@ def rules(request: HttpRequest, token: str) -> HttpResponse:
 def report(request: HttpRequest, token: str) -> HttpResponse:
     table = _table(token)
     wants_json = not request.accepts("text/html")
+    form, phone = ReportForm(request.POST, table=table), phone_of(request)
     # Where it runs, the page's script has asked, and may send several taps at once.
-    is_unasked = not wants_json and "confirmed" not in request.POST
-    if is_unasked and (earlier := overlaps.moments_ago(table, phone_of(request))):
+    is_unasked = form.is_valid() and not wants_json and "confirmed" not in request.POST
+    earlier = overlaps.moments_ago(table, phone) if is_unasked else None
+    if earlier and earlier.pk != form.cleaned_data["id"]:
         context = {"back": _home(request, table), "earlier": earlier, "sent": request.POST}
         return night_page(request, "live/second_tap.html", table.night, **context)
     try:
-        stored = _submit(request, table)
+        stored = _submit(request, table, form)
     except Refusal as refusal:
         if not wants_json:
             raise
@@ -76,8 +78,7 @@ def report(request: HttpRequest, token: str) -> HttpResponse:
     return go_back(request, otherwise=table)
 
 
-def _submit(request: HttpRequest, table: Table) -> Report:
-    form = ReportForm(request.POST, table=table)
+def _submit(request: HttpRequest, table: Table, form: ReportForm) -> Report:
     if not form.is_valid():
         raise Refusal(
             f"That tap cannot be read ({', '.join(form.errors)}). Tell the host who lost."

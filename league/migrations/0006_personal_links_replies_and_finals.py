@@ -1,5 +1,6 @@
 import django.core.validators
 import django.db.models.deletion
+import django.utils.timezone
 from django.db import migrations, models
 
 
@@ -50,6 +51,15 @@ class Migration(migrations.Migration):
                     django.core.validators.MaxValueValidator(240),
                 ],
             ),
+        ),
+        # In two steps, so that those already here get no date.
+        migrations.AddField(
+            model_name="player", name="added_at", field=models.DateTimeField(null=True)
+        ),
+        migrations.AlterField(
+            model_name="player",
+            name="added_at",
+            field=models.DateTimeField(default=django.utils.timezone.now, null=True),
         ),
         migrations.AddField(
             model_name="player",

@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from league.common.names import CODE_LENGTH, MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name
 from league.models.fields import new_code, token_field
@@ -26,6 +27,8 @@ class Player(models.Model):
     is_guest = models.BooleanField(default=False)
     is_retired = models.BooleanField(default=False)
     source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="players")
+    # Not known for those from before it was kept.
+    added_at = models.DateTimeField(null=True, default=timezone.now)
     token = token_field()
     # Such as their children: those for whom they may say who is coming.
     dependants = models.ManyToManyField("self", symmetrical=False, related_name="carers")

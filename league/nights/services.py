@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, time
 from typing import Self
 
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Max, Min
 from django.utils import timezone
 
 from engine import Rules
@@ -66,16 +66,17 @@ def last_night(league: League) -> Night | None:
 def regulars(league: League, like: Night | None) -> list[Player]:
     """Those who came to that night or, with none, played last; and any who were added since."""
     people = league.players.active().filter(is_guest=False)
+    new = people.filter(source=None)
     if like:
         came = people.filter(attendances__night=like)
+        began = like.rounds.aggregate(first=Min("started_at"))["first"] or like.closed_at
+        # One that is only planned has had newcomers ticked as they were added.
+        new = new.filter(added_at__gt=began) if began else new.none()
     else:
         last_day = league.deals.counted().aggregate(last=Max("date"))["last"]
         played = league.deals.counted().filter(date=last_day).values("hands__player")
         came = people.filter(pk__in=played)
-    attended = Attendance.objects.filter(player=OuterRef("pk"))
-    known = league.players.filter(Q(Exists(attended)) | Q(source__isnull=False))
-    newest = known.aggregate(newest=Max("pk"))["newest"] or 0
-    return list(dict.fromkeys([*came, *people.filter(pk__gt=newest)]))[:MAX_PLAYERS]
+    return list(dict.fromkeys([*came, *new]))[:MAX_PLAYERS]
 
 
 def expect(*, league: League, players: Collection[Player]) -> None:

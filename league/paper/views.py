@@ -30,9 +30,7 @@ def type_in(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     rounds = typing_in.rounds_on_offer(night)
     round = chosen(rounds, request.GET.get("round"))
     if not round and request.method != "POST" and "elsewhere" not in request.GET:
-        first_choice = night.current_round() or rounds.first()
-        if first_choice:
-            return redirect(f"{request.path}?round={first_choice.pk}")
+        round = night.current_round() or rounds.first()
     tables = list(seats.by_table(round)) if round else []
     table = chosen(night.tables.all(), request.GET.get("table")) if round else None
     table = table or (tables[0] if len(tables) == 1 else None)

@@ -24,7 +24,8 @@ BROKEN_WORDS = """() => [...document.querySelectorAll("main bdi")].flatMap((name
     range.setStart(text, word.index);
     range.setEnd(text, word.index + word[0].length);
     const box = name.closest(".who, th, button, li")?.getBoundingClientRect();
-    return range.getClientRects().length > 1 || range.getBoundingClientRect().width > box?.width + 1;
+    const { width } = range.getBoundingClientRect();
+    return range.getClientRects().length > 1 || width > box?.width + 1;
   }).map(String);
 })"""
 

@@ -128,8 +128,8 @@ def test_a_form_sent_twice_counts_once_but_another_name_on_it_is_another_tap(fam
     night = open_night(family, "ABC")
     table = night.tables.get()
     form, url = tap_form(client, table), reverse("report", args=[table.token])
-    for loser in "AAB":
-        page = client.post(url, form | {"loser": family[loser].pk}, follow=True)
+    for loser, more in (("A", {}), ("A", {}), ("B", {"confirmed": ""})):
+        page = client.post(url, form | more | {"loser": family[loser].pk}, follow=True)
     assertContains(page, "Saved: Bilal lost.")
     assert losers(night) == "AB"
 
@@ -197,9 +197,10 @@ def test_the_tv_shows_codes_only_when_the_host_chooses(family, client):
 
 def test_the_tv_takes_turns_through_what_does_not_fit(family, client, monkeypatch):
     night = open_night(family, "ABC", "DEF", "GHI")
+    nights.show_codes(night=night, shown=True)
     screens = []
     for second in (0, 8):
-        monkeypatch.setattr("league.live.display_views.time", lambda second=second: second)
+        monkeypatch.setattr("league.live.tv_page.time", lambda second=second: second)
         tables = client.get(reverse("tv", args=[night.tv_token])).context["tables"]
         screens.append([state.table.number for state in tables])
     assert screens == [[1, 2], [3]]

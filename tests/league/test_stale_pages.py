@@ -101,14 +101,14 @@ def test_an_old_order_of_getting_away_keeps_a_newer_one(family, host_client):
 def test_moving_people_leaves_a_latecomer_waiting(family, host_client, api, moves):
     night = open_night(family, "ABC")
     api(f"POST leagues/family/nights/{night.pk}/attendance/", {"players": [family["D"].pk]})
-    tab = Tab(host_client, night).press("Move people between tables")
+    tab = Tab(host_client, night).press("Move people")
     tab.fill(**{f"seat_{family[who].pk}": seat for who, seat in moves.items()})
     assert "Dev joins at the next deal" in tab.press("Save the seating").text
 
 
 def test_an_old_move_people_keeps_a_newer_seating(family, host_client):
     night = open_night(family, "ABCD")
-    old, new = (Tab(host_client, night).press("Move people between tables") for _ in range(2))
+    old, new = (Tab(host_client, night).press("Move people") for _ in range(2))
     new.fill(**{f"seat_{family['D'].pk}": 1}).press("Save the seating")
     old.press("Save the seating")
     assert seated(night) == ["DABC"]

@@ -87,6 +87,7 @@ def test_every_live_page_ends_up_as_a_reload_would_show_it(family, league, host_
     pages = [
         LivePage(Client(), night.tables.get()),
         LivePage(Client(), f"/tv/{night.tv_token}/"),
+        *(LivePage(Client(), family[each].personal_link()) for each in "AD"),
         *(LivePage(who, where) for who in (Client(), host_client) for where in (night, league)),
     ]
     first, second = Phone(night), Phone(night)

@@ -12,7 +12,6 @@ from tests.league.helpers import (
     Phone,
     edit_league,
     lose,
-    minutes_pass,
     open_night,
     played_night,
     some,
@@ -39,13 +38,15 @@ def test_the_race_has_losses_runs_and_the_dealer(client, family):
     assert "Bilal deals next got away 4 in a row" in words(tv(client, night))
 
 
-def test_a_loser_has_a_moment_in_the_leagues_word_and_only_while_it_is_news(client, league, family):
+def test_a_loser_has_a_moment_in_the_leagues_word_and_only_while_it_is_news(
+    client, league, family, monkeypatch
+):
     edit_league(league, loser_word="donkey")
     night = open_night(family, "ABC")
     lose(night, family, "B")
     pages = (f"/tv/{night.tv_token}/", night.tables.get().get_absolute_url())
     assert all("<bdi>Bilal</bdi> is the donkey!" in client.get(each).text for each in pages)
-    minutes_pass(1)
+    monkeypatch.setattr(race, "MOMENT_LASTS", timedelta(0))
     assert not any("is the donkey!" in client.get(each).text for each in pages)
 
 
@@ -68,7 +69,7 @@ def test_one_who_keeps_losing_is_comforted_and_not_teased(family):
 )
 def test_a_closed_night_names_its_champion_and_loser(client, family, who, losers, champion, loser):
     night = played_night(family, who, losers)
-    for page in (tv(client, night), client.get(night.tables.get().get_absolute_url())):
+    for page in (tv(client, night), client.get(night.tables.first().get_absolute_url())):
         assert champion in words(page)
         assert loser in words(page)
 

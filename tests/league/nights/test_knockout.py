@@ -57,7 +57,7 @@ def test_a_final_is_ranked_by_its_losses_and_then_by_earlier_ones(night, family)
     assert night.current_round().is_final
 
     lose(night, family, "CCB")
-    assert hall.of(night).ending == "The final is over."
+    assert hall.of(night).ending == "The final is over. Farah is the champion."
     expected = [(1, "F"), (2, "E"), (3, "B"), (4, "C"), (5, "D"), (6, "A")]
     assert ranks(night) == expected
     attendance.leave(night=night, players=some(family, "F"))

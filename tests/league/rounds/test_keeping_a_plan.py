@@ -66,7 +66,7 @@ def test_going_through_who_is_here_again_keeps_a_swap(night, swapped, button):
 
 def test_planning_again_asks_before_it_discards_a_swap(night, swapped):
     before = plan(night)
-    assert "changes by hand to round 1 will be lost" in swapped.press("Plan again").text
+    assert "round 1 was set by hand or printed" in swapped.press("Plan again").text
     assert plan(night) == before
     assert "Set by hand" not in swapped.press("Plan again").text
 

@@ -22,6 +22,7 @@ from tests.league.helpers import (
     new_league,
     open_night,
     some,
+    words,
 )
 from tests.league.sheets.helpers import GRID, bring_in, carry_out, cells, plan
 
@@ -159,7 +160,7 @@ def test_a_players_page(league, family, host_client):
     lose(open_night(family, "ABCD"), family, "AAB")
     lose(open_night(family, "ACB", date=FRIDAY + timedelta(days=7)), family, "AC")
     bring_in(league, "Anu,Bilal,Dev\n1,0,0")
-    profile = profiles.of(family["A"])
+    profile = profiles.of(family["A"], league.deals.counted())
 
     def figures(counts):
         return {key: (count.losses, count.deals) for key, count in counts.items()}
@@ -171,7 +172,8 @@ def test_a_players_page(league, family, host_client):
     assert [profile.their_losses[pk] for pk in (bilal, chandra, dev)] == [1, 1, 0]
     assert figures(profile.just_before) == {bilal: (2, 3), chandra: (1, 2)}
     assert figures(profile.just_after) == {dev: (2, 3), bilal: (1, 2)}
-    assertContains(host_client.get(family["A"].get_absolute_url()), "2 of 3<small>0.8 expected")
+    page = words(host_client.get(family["A"].get_absolute_url()))
+    assert "Playing just before Bilallost 2 of 3" in page
 
 
 def test_cached_standings_follow_every_kind_of_change(league, family, host, host_client):

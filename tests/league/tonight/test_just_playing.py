@@ -5,6 +5,7 @@ import pytest
 from league.attendance import services as attendance
 from league.models import Hand, League, Night
 from league.nights import seats
+from league.nights import services as nights
 from league.rounds import services as rounds
 from tests.league.helpers import (
     Phone,
@@ -92,6 +93,7 @@ def test_last_times_players_and_those_just_added_are_ticked(host_client, league,
 
 def test_a_small_night_after_a_big_knockout_just_plays(host_client, family):
     big = open_night(family, "ABCD", "EFGH", "IJKL", format="knockout", most_tables=3)
+    nights.close(night=big)
     assert "Who lost?" in words(start(host_client, family, "ABCDEF"))
     night = Night.objects.exclude(pk=big.pk).get()
     assert (night.format, seated(night)) == ("mixer", ["ABCDEF"])
