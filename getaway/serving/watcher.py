@@ -3,18 +3,20 @@
 import logging
 import time
 from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
 from threading import Event, Thread
 from typing import Any
 
 from django.db import Error, connection
 
 from league.news import topics
+from league.news.bell import Bell
 from league.news.topics import Versions
 
 logger = logging.getLogger(__name__)
 
-# Half as long would shorten the wait by 12 ms, and take an idle site past 1% of a core.
-SECONDS_BETWEEN_LOOKS = 0.05
+# On SQLite, in case a ring of the bell was lost.
+SECONDS_BETWEEN_LOOKS = 1
 # A connection that has died in silence is found out by using it.
 _SECONDS_BETWEEN_CHECKS = 30
 _SECONDS_BEFORE_A_RETRY = 1
@@ -27,6 +29,10 @@ class Watcher(Thread):
         super().__init__(name="watcher", daemon=True)
         self._wanted, self._tell = wanted, tell
         self.has_listeners = Event()
+
+    @cached_property
+    def _bell(self) -> Bell:
+        return Bell()
 
     def run(self) -> None:
         while True:
@@ -49,9 +55,9 @@ class Watcher(Thread):
             while True:
                 yield
                 list(database.notifies(timeout=_SECONDS_BETWEEN_CHECKS, stop_after=1))
-        seen = None
+        seen, bell = None, self._bell
         while self.has_listeners.wait():
             if (now := database.execute("PRAGMA data_version").fetchone()) != seen:
                 seen = now
                 yield
-            time.sleep(SECONDS_BETWEEN_LOOKS)
+            bell.wait(SECONDS_BETWEEN_LOOKS)

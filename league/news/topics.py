@@ -7,9 +7,10 @@ import secrets
 from collections.abc import Collection
 from typing import TypeAlias
 
-from django.db import connection
+from django.db import connection, transaction
 
 from league.models import Topic
+from league.news import bell
 
 Versions: TypeAlias = dict[str, str]
 
@@ -55,6 +56,8 @@ def announce(*names: str) -> None:
         )
         if connection.vendor == "postgresql":
             cursor.execute(f"NOTIFY {CHANNEL}")
+        else:
+            transaction.on_commit(bell.ring)
 
 
 def versions(names: Collection[str]) -> Versions:

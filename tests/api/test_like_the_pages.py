@@ -20,14 +20,14 @@ NAMES = ["Anu", "Bilal", "Chandra", "Dev", "Esha", "Zed"]
 NOT_COMPARED = {
     *("id", "uuid", "code", "token", "viewer_token", "tv_token"),
     *("at", "created_at", "made_at", "planned_at", "started_at", "recorded_at", "expires_at"),
-    "planned_for",
+    *("added_at", "closed_at", "given_at", "planned_for"),
 }
 
 
 def everything_stored():
     """With each row's place in its table for its id, since PostgreSQL does not roll ids back."""
     # A tap has a report, which a script's deal has no need of.
-    skipped = ("Account", "Token", "Topic", "Report")
+    skipped = ("Account", "Token", "Topic", "Report", "Annex")
     models = list(apps.get_app_config("league").get_models())
     places = {
         model: {
@@ -89,7 +89,8 @@ def by_page(client, api):
     tab.go(second).press("Void this deal")
     tab.go(f"{player('Zed').get_absolute_url()}edit/").fill(target=player("Esha")).press("Merge")
     tab.go(night).press("Close the night")
-    tab.go(f"/{AT}/nights/new/").fill(date="2026-01-23").press("Go on")
+    tab.go(f"/{AT}/nights/new/").fill(date="2099-01-23", repeats="weekly").press("Go on")
+    tab.go(player("Anu").personal_link()).press("No")
     tab.go(f"/{AT}/sharing/").press("Invite another organiser")
     file = SimpleUploadedFile("old.csv", GRID.encode())
     tab.go(client.post(f"/{AT}/imports/", {"file": file}).url).press("Import 12 deals")
@@ -129,7 +130,10 @@ def by_api(client, api):
     api(f"PATCH {AT}/deals/{second}/", {"is_void": True})
     api(f"POST {AT}/merges/", {"source": zed, "target": esha})
     api(f"POST {night}/close/")
-    api(f"POST {AT}/nights/", {"date": "2026-01-23", "carry_over": True})
+    later = api(
+        f"POST {AT}/nights/", {"date": "2099-01-23", "repeats": "weekly", "carry_over": True}
+    )
+    api(f"POST {AT}/nights/{later['id']}/replies/", {"player": anu, "is_coming": False})
     api(f"POST {AT}/invitations/")
     api(f"POST {upload(api, GRID)}add/", {})
 

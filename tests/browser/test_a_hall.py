@@ -131,6 +131,7 @@ def test_a_halls_night_and_a_final_that_decides_the_season(either_site, new_devi
 
 
 def test_thirty_tables_fit_two_of_the_hosts_screens_and_the_tv_one(site, new_device):
+    site.run("migrate")
     session, night, tv_token = site.python(THIRTY_TABLES).split()
     steps.serve(site, "--workers", 0)
     host, tv = new_device(), new_device(viewport={"width": 1280, "height": 720})
