@@ -29,6 +29,7 @@ class _Part:
     asked_at: float
     rests: float
     expires_at: float
+    source: str
 
 
 class Device:
@@ -96,7 +97,9 @@ class Device:
         for data in found:
             expires = float(data.get("expires", inf))
             versions, rests = json.loads(unescape(data["versions"])), float(data.get("rests", 0))
-            self._parts[data["part"]] = _Part(versions, asked_at, rests, asked_at + expires)
+            name, source = data["part"], data.get("source", "")
+            source = source or (self._parts[name].source if name in self._parts else "")
+            self._parts[name] = _Part(versions, asked_at, rests, asked_at + expires, source)
             if expires < inf:
                 asyncio.get_running_loop().call_later(expires, self._refresh)
         self.on_page(page)
@@ -116,8 +119,10 @@ class Device:
 
     async def _fetch(self, name: str, part: _Part) -> None:
         began, route = time.monotonic(), f"{self.kind}: {name.partition('-')[0]}"
+        heard = " ".join(self._heard.get(topic, ("", 0))[0] for topic in part.versions)
+        headers = {"Live-Part": name, "Live-Heard": heard}
         try:
-            self._show(await self.send(route, self.path, {"Live-Part": name}), began)
+            self._show(await self.send(route, part.source or self.path, headers), began)
         except (OSError, EOFError) as error:
             self.log.errors.append(f"{route}: {error!r}")
         await asyncio.sleep(part.rests)

@@ -68,6 +68,7 @@ def measure(deals: int) -> tuple[dict[str, float], dict[str, int]]:
     ids = [player.pk for player in seats.in_play(round, table)]
     client = Client(SERVER_NAME="localhost", headers={"Accept": "application/json"})
     client.force_login(host)
+    client.get(table.get_absolute_url())  # for the cookie that tells one phone from another
 
     def record() -> None:
         tap = {"id": uuid4(), "round": round.pk, "last_seen": 10**6, "loser": ids[0]}

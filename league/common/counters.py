@@ -38,7 +38,7 @@ class InFile:
         )
         self._lock, self._counts = Lock(), 0
 
-    def add(self, key: str, seconds: int) -> Counted:
+    def add(self, key: str, seconds: int, count: int) -> Counted:
         now = time.time()
         with self._lock:
             if self._counts % _COUNTS_BETWEEN_SWEEPS == 0:
@@ -49,9 +49,9 @@ class InFile:
                 "DELETE FROM counts WHERE key = ?1 AND (ends <= ?2 OR starts > ?2 + 5)", [key, now]
             )
             ((so_far, ends),) = self._file.execute(
-                "INSERT INTO counts VALUES (?, 1, ?, ?) "
-                "ON CONFLICT (key) DO UPDATE SET n = n + 1 RETURNING n, ends",
-                [key, now, now + seconds],
+                "INSERT INTO counts VALUES (?, ?, ?, ?) "
+                "ON CONFLICT (key) DO UPDATE SET n = n + excluded.n RETURNING n, ends",
+                [key, count, now, now + seconds],
             ).fetchall()
         return Counted(so_far, ends - now)
 
@@ -66,11 +66,15 @@ class InRedis:
         self._server: Any = redis.Redis.from_url(url, **patience)
         self._away_until = 0.0
 
-    def add(self, key: str, seconds: int) -> Counted:
+    def add(self, key: str, seconds: int, count: int) -> Counted:
         answers = self._send(
-            lambda steps: steps.set(key, 0, ex=seconds, nx=True).incr(key).pttl(key)
+            lambda steps: steps.set(key, 0, ex=seconds, nx=True).incr(key, count).pttl(key)
         )
-        return Counted(answers[1], answers[2] / 1000) if answers else _in_file().add(key, seconds)
+        return (
+            Counted(answers[1], answers[2] / 1000)
+            if answers
+            else _in_file().add(key, seconds, count)
+        )
 
     def forget(self, key: str) -> None:
         self._send(lambda steps: steps.delete(key))
@@ -87,10 +91,10 @@ class InRedis:
             return None
 
 
-def add(key: str, seconds: int) -> Counted:
-    """Count one more, in a span that starts with the first."""
+def add(key: str, seconds: int, count: int = 1) -> Counted:
+    """Count more, in a span that starts with the first."""
     try:
-        return _store().add(key, seconds)
+        return _store().add(key, seconds, count)
     except sqlite3.Error:
         return Counted(1, seconds)  # a full disk must not shut out those who only read
 

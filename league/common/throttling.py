@@ -1,9 +1,12 @@
 """Limits on how often one address may ask."""
 
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import sha256
 from ipaddress import IPv6Address, ip_network
 from math import ceil
+from time import monotonic
 from typing import NamedTuple
 
 from django.http import HttpRequest
@@ -21,11 +24,15 @@ READS = Limit(60_000, minutes=1)
 WRITES = Limit(3_000, minutes=1)
 LOG_INS_A_NAME = Limit(10, minutes=15)
 LOG_INS = Limit(100, minutes=15)
+_A_BATCH = 10
 
 
 def count_request(request: HttpRequest) -> int:
     """The seconds that it must wait, if it is one too many."""
-    return _count(READS if request.method in ("GET", "HEAD") else WRITES, _address_of(request))
+    address = _address_of(request)
+    if request.method not in ("GET", "HEAD"):
+        return _count(WRITES, address)
+    return _count_read(address)
 
 
 def count_log_in(request: HttpRequest, username: str) -> int:
@@ -38,8 +45,29 @@ def forgive_log_ins(request: HttpRequest, username: str) -> None:
     counters.forget(_key(LOG_INS_A_NAME, _address_of(request), username))
 
 
-def _count(limit: Limit, *who: str) -> int:
-    so_far, seconds_left = counters.add(_key(limit, *who), 60 * limit.minutes)
+@dataclass
+class _Second:
+    reads: int = 0
+    wait: int = 0
+
+
+@lru_cache(maxsize=1024)
+def _second(address: str, second: int) -> _Second:
+    return _Second()
+
+
+def _count_read(address: str) -> int:
+    """In a second with many, they are counted ahead in tens, to spare the rest a trip to Redis."""
+    now = _second(address, int(monotonic()))
+    earlier, now.reads = now.reads, now.reads + 1
+    batch = 1 if earlier < _A_BATCH else _A_BATCH
+    if earlier % batch == 0:
+        now.wait = _count(READS, address, count=batch)
+    return now.wait
+
+
+def _count(limit: Limit, *who: str, count: int = 1) -> int:
+    so_far, seconds_left = counters.add(_key(limit, *who), 60 * limit.minutes, count)
     return 0 if so_far <= limit.most else max(ceil(seconds_left), 1)
 
 

@@ -1,6 +1,8 @@
 """A table's live page. A thousand phones may have it open, so each part does little."""
 
 from dataclasses import replace
+from functools import lru_cache
+from time import monotonic
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,25 +15,39 @@ from league.access.visitors import host_of
 from league.live import pads
 from league.live.snapshots import Moment
 from league.models import Table
-from league.news.parts import Part, asked_for
+from league.news.parts import Part, asked_for, heard_by
 from league.news.tickets import Urgency
 from league.nights import hall
 
 # In a hall with more players, a table sees the leaders and its own.
 MOST_IN_FULL = 20
 LEADERS = 5
+# In the query, when a player's own page fetches a part from here.
+PERSONAL = "personal"
 
 
 @require_safe
 @never_cache
 def detail(request: HttpRequest, token: str) -> HttpResponse:
+    heard = heard_by(request) if asked_for(request) == "pad" else ""
+    moment, table = _read_once(token, heard, int(monotonic())) if heard else _read(token)
+    return _page(request, moment, table)
+
+
+@lru_cache(maxsize=256)
+def _read_once(token: str, heard: str, second: int) -> tuple[Moment, Table]:
+    """A table's phones are told together. What is read after the news is new enough for all."""
+    return _read(token)
+
+
+def _read(token: str) -> tuple[Moment, Table]:
     found = Table.objects.filter(token=token).values_list("pk", "night", "night__league")
     for pk, night, league in found.order_by():
         moment = Moment(league=league, night=night, tables=[pk])
         table = moment.tables.get(pk)
         # A link that was replaced this very moment must not be shown the new one.
         if table and table.token == token:
-            return _page(request, moment, table)
+            return moment, table
     raise Http404
 
 
@@ -48,15 +64,18 @@ def _page(request: HttpRequest, moment: Moment, table: Table) -> HttpResponse:
             "places_part": Part("places", moment.of_places, Urgency.CALM),
         }
     if wanted in ("pad", ""):
-        context |= pad(request, moment, table)
+        context |= pad(request, moment, table, is_personal=PERSONAL in request.GET)
     if wanted in ("tonight", ""):
         context |= standings(request, moment, table)
     template = f"_table_{wanted}" if wanted in ("pad", "tonight", "places") else "table"
     return render(request, f"league/live/{template}.html", context)
 
 
-def pad(request: HttpRequest, moment: Moment, table: Table) -> dict[str, Any]:
-    at, is_host = moment.at(table), host_of(request, moment.night.league) is not None
+def pad(request: HttpRequest, moment: Moment, table: Table, *, is_personal: bool) -> dict[str, Any]:
+    at = moment.at(table)
+    is_host = not is_personal and host_of(request, moment.night.league) is not None
+    # A player's last round was most likely at another table.
+    at = replace(at, round_before=None) if is_personal else at
     before = at.round_before
     if before and request.GET.get("round") == str(before.pk) and not moment.night.is_closed:
         state = next((each for each in hall.tables_of(before) if each.table == table), None)

@@ -25,6 +25,8 @@ class Part:
     # Seconds between fetches: at least, so that a run of news is merged, and at most.
     rests: float = 0
     expires: float = 0
+    # Where it is fetched, if not from its page's own address.
+    source: str = ""
 
     def __str__(self) -> SafeString:
         topics = self.versions if self.hears is None else self.hears
@@ -35,6 +37,7 @@ class Part:
                 "data-ticket": tickets.issue(topics, self.urgency) if topics else None,
                 "data-rests": self.rests or None,
                 "data-expires": self.expires or None,
+                "data-source": self.source or None,
             }
         )
 
@@ -42,3 +45,8 @@ class Part:
 def asked_for(request: HttpRequest) -> str:
     """The name of the one part that is wanted, or nothing for the whole page."""
     return request.headers.get("Live-Part", "")
+
+
+def heard_by(request: HttpRequest) -> str:
+    """The latest versions of that part that the page knows of. It is the page's word alone."""
+    return request.headers.get("Live-Heard", "")

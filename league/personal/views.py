@@ -35,46 +35,42 @@ def _holder(token: str) -> Player:
 @require_safe
 @never_cache
 def page(request: HttpRequest, token: str) -> HttpResponse:
-    holder, wanted = _holder(token), asked_for(request)
+    holder = _holder(token)
     league, player = holder.league, holder.person
-    if not wanted:
+    if not asked_for(request):
         visitors.admit_player(request, holder)
     context = visitor_of(request, league) | {"me": player, "link_holder": holder}
     # Read first, so that a night which starts this very moment is not missed.
     any_change = topics.versions([topics.in_league(league.pk)])
-    if night := night_of(player):
+    night = night_of(player)
+    if night:
         context |= _at_the_night(request, player, night)
-        if not context["where"].is_there and wanted not in ("pad", "tonight"):
-            context |= _between_nights(player) | {"has_just_ended": False}
     else:
-        context |= _between_nights(player) | {"part": Part("me", any_change, rests=1)}
-    piece = (
-        {"pad": "personal/_pad", "tonight": "live/_table_tonight"}.get(wanted) if night else None
-    )
-    return render(request, f"league/{piece or 'personal/page'}.html", context)
+        context["part"] = Part("me", any_change, rests=1)
+    if not (night and context["where"].is_there):
+        context |= _between_nights(player)
+    return render(request, "league/personal/page.html", context)
 
 
 def _at_the_night(request: HttpRequest, player: Player, night: Night) -> dict[str, Any]:
-    wanted, moment = asked_for(request), Moment(league=night.league_id, night=night.pk)
-    if sitting := moment.places.sitting_of(player):
-        moment = moment.with_tables([sitting.table.pk])
+    """Its busy parts are fetched from the table's page, whose work the table's phones share."""
+    moment = Moment(league=night.league_id, night=night.pk)
     where = Whereabouts.of(player, moment.places)
-    context: dict[str, Any] = {
-        "night": moment.night,
-        "places": moment.places,
-        "hall": moment.tonight,
-        "moment": moment,
-        "where": where,
-        "table": where.table,
-        "part": Part("me", moment.of_places),
-        "tonight_part": Part("tonight", moment.of_results, Urgency.CALM, rests=1),
-    }
-    if where.table and wanted != "tonight":
-        context |= table_page.pad(request, moment, where.table)
-        context["pad_part"] = Part("pad", moment.of_table(where.table))
-    if wanted != "pad":
-        context |= table_page.standings(request, moment, where.table)
-    return context
+    table, source = where.table, ""
+    context: dict[str, Any] = {"night": moment.night, "where": where, "table": table}
+    context |= {"places": moment.places, "hall": moment.tonight, "moment": moment}
+    if table:
+        source = f"{table.get_absolute_url()}?{table_page.PERSONAL}"
+        moment = moment.with_tables([table.pk])
+        context |= table_page.pad(request, moment, table, is_personal=True)
+        context["pad_part"] = Part("pad", moment.of_table(table), source=source)
+    if where.is_there:
+        context |= table_page.standings(request, moment, table)
+        source *= "everyone" not in request.GET
+        context["tonight_part"] = Part(
+            "tonight", moment.of_results, Urgency.CALM, rests=1, source=source
+        )
+    return context | {"part": Part("me", moment.of_places)}
 
 
 def _between_nights(player: Player) -> dict[str, Any]:

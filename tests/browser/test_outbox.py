@@ -27,7 +27,7 @@ def test_a_tap_whose_answer_was_lost_is_sent_again_and_counts_once(room, site):
           window.sent = 0;
           window.fetch = async (...request) => {
             const answer = await send(...request);
-            if (request[1].method === "POST" && ++sent < 3) throw new TypeError("the answer never came");
+            if (request[1].method === "POST" && ++sent < 3) throw new TypeError("no answer came");
             return answer;
           };
         }"""

@@ -98,3 +98,10 @@ def test_no_kind_of_secret_reaches_a_log(host):
         line = PlainLines().format(logging.makeLogRecord({"msg": text}))
         assert link not in line
         assert api_token[-10:] not in line
+
+
+def test_a_burst_of_reads_is_counted_in_batches_and_still_stops_at_the_limit(rf, monkeypatch):
+    monkeypatch.setattr(throttling, "READS", throttling.Limit(50, minutes=60))
+    monkeypatch.setattr(throttling, "monotonic", lambda: 7)
+    waits = [throttling.count_request(rf.get("/")) for _ in range(80)]
+    assert list(map(bool, waits)) == [False] * 50 + [True] * 30

@@ -60,7 +60,9 @@
     let rest = 1000 * (part.dataset.rests ?? 0);
     try {
       const began = now();
-      const response = await fetch(location.href, { headers: { "Live-Part": name }, signal: timeout(3 * PATIENCE_MS) });
+      const versions = Object.keys(JSON.parse(part.dataset.versions)).map((topic) => heard.get(topic)?.version);
+      const headers = { "Live-Part": name, "Live-Heard": versions.join(" ") };
+      const response = await fetch(part.dataset.source ?? location.href, { headers, signal: timeout(3 * PATIENCE_MS) });
       // The link was replaced or the page deleted: show that, rather than stale results.
       if (response.status === 404) return location.reload();
       if (!response.ok) throw new Error(`status ${response.status}`);
@@ -84,6 +86,7 @@
       for (const kept of all("[data-keep]", piece)) kept.replaceWith(document.getElementById(kept.id) ?? kept);
       const open = all("details[open] > summary", old).map((each) => each.textContent);
       for (const each of all("details > summary", piece)) each.parentElement.open ||= open.includes(each.textContent);
+      if (old.dataset.source) piece.dataset.source = old.dataset.source;
       old.replaceWith(piece);
       for (const [id, left] of scrolled) document.getElementById(id)?.scrollTo({ left });
       for (const each of [piece, ...all("[data-versions]", piece)]) askedAt.set(each, began);

@@ -38,9 +38,13 @@ class LivePage:
             name = part["data-part"]
             assert name not in fetched
             fetched.append(name)
-            answer = self.client.get(self.url, headers={"Live-Part": name})
+            heard = " ".join(latest[topic] for topic in json.loads(part["data-versions"]))
+            headers = {"Live-Part": name, "Live-Heard": heard}
+            answer = self.client.get(part.get("data-source", self.url), headers=headers)
             for piece in BeautifulSoup(answer.text, "html.parser").select(f"[data-part={name}]"):
-                self.page.find(id=piece["id"]).replace_with(piece)
+                if old := self.page.find(id=piece["id"]):
+                    piece["data-source"] = old.get("data-source", self.url)
+                    old.replace_with(piece)
             latest = self.poll().json()
         return fetched
 
@@ -131,12 +135,23 @@ def test_only_a_fresh_ticket_of_ours_hears_anything(client, night, monkeypatch):
     assert phone.poll().status_code == 403
 
 
-def test_a_tables_other_phones_share_the_first_ones_work(night, django_assert_num_queries):
+def test_a_tables_other_phones_share_the_first_ones_work_for_a_second(
+    night, django_assert_num_queries, monkeypatch
+):
+    table = night.tables.first()
+
+    def fetch(second):
+        monkeypatch.setattr(table_page, "monotonic", lambda: second)
+        return Client().get(url, headers={"Live-Part": "pad", "Live-Heard": "the same news"})
+
+    url = table.get_absolute_url()
     Phone(night).tap("A")
-    url = night.tables.first().get_absolute_url()
-    Client().get(url, headers={"Live-Part": "pad"})
-    with django_assert_num_queries(2):
-        assert "Anu</bdi> was the loser" in Client().get(url, headers={"Live-Part": "pad"}).text
+    fetch(1)
+    with django_assert_num_queries(0):
+        assert "Anu</bdi> was the loser" in fetch(1).text
+    nights.replace_table_link(table=table)
+    assert table.token not in fetch(1).text
+    assert fetch(2).status_code == 404
 
 
 def test_in_a_hall_a_table_sees_the_leaders_and_its_own(client, night, family, monkeypatch):
