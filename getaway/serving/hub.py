@@ -24,7 +24,7 @@ class Pace(NamedTuple):
 # Everyone who is told fetches, so a topic with more listeners than this tells them in turn. Those
 # told together find the same version, and share the work for it.
 MOST_AT_ONCE = 40
-PACE = {Urgency.USUAL: Pace(5, 0.05), Urgency.CALM: Pace(6, 0.5)}
+PACE = {Urgency.USUAL: Pace(5, 0.05), Urgency.CALM: Pace(10, 1)}
 
 
 class Listener:

@@ -14,24 +14,22 @@ class ReportForm(forms.Form):
     last_seen = forms.IntegerField(min_value=0, max_value=2**31 - 1)
     withdrawn = forms.BooleanField(required=False)
     players = forms.RegexField(rf"^\d{{1,18}}( \d{{1,18}}){{,{MAX_PLAYERS - 1}}}$")
+    loser = forms.IntegerField(min_value=1, max_value=10**18)
 
     def __init__(self, *args: Any, table: Table, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._roster = table.night.league.players
-        started = table.night.started_rounds()
-        self.fields["round"] = forms.ModelChoiceField(started)
-        self.fields["loser"] = forms.ModelChoiceField(self._roster.all())
-
-    def clean_players(self) -> list[Player]:
-        ids = [int(pk) for pk in self.cleaned_data["players"].split()]
-        found = self._roster.in_bulk(ids)
-        if not set(ids) <= set(found):
-            raise forms.ValidationError("One of them is no longer in the league.")
-        return [found[pk] for pk in ids]
+        self._roster = Player.objects.filter(league=table.night.league_id).order_by()
+        self.fields["round"] = forms.ModelChoiceField(table.night.started_rounds())
 
     def clean(self) -> None:
+        if self.errors:
+            return
+        data = self.cleaned_data
+        ids = [int(pk) for pk in data["players"].split()]
+        found = self._roster.in_bulk([*ids, data["loser"]])
+        for name, wanted in {"players": ids, "loser": [data["loser"]]}.items():
+            if not set(wanted) <= set(found):
+                raise forms.ValidationError({name: "One of them is no longer in the league."})
+        data["players"], data["loser"] = [found[pk] for pk in ids], found[data["loser"]]
         # Without JavaScript all of a page's buttons send one id, yet each is a different tap.
-        if not self.errors:
-            self.cleaned_data["id"] = uuid5(
-                self.cleaned_data["id"], str(self.cleaned_data["loser"].pk)
-            )
+        data["id"] = uuid5(data["id"], str(data["loser"].pk))

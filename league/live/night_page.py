@@ -87,7 +87,7 @@ def _tonight(request: HttpRequest, moment: Moment, *, is_host: bool) -> dict[str
         "tiles": glance.tiles(tonight.tables, asking) if has_tiles else [],
         "wrong_sheets": printing.wrong(night),
         "doubt": stages.doubt(night),
-        "has_proposal": planning.rounds_to_come(night).exists(),
+        "has_proposal": night.planned_rounds().exists() and planning.rounds_to_come(night).exists(),
         "no_next_round": planning.why_no_next_round(night),
         "split_into": _split_into(moment.places),
     }

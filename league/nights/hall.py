@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, Self
@@ -14,7 +14,7 @@ from league.common.names import in_words
 from league.models import Deal, Night, Player, Report, Round, Table
 from league.nights import seats
 from league.standings import Standing
-from league.standings import services as standings
+from league.standings.services import Board, board
 
 
 @dataclass(frozen=True)
@@ -111,14 +111,20 @@ class Hall:
         return states(self.round, self.places.tables) if self.round else []
 
     @cached_property
-    def standings(self) -> list[Standing[Player]]:
+    def _board(self) -> Board:
         present = chain(self.places.sitting_out, *(each.seated for each in self.places.tables))
-        return standings.of_night(self.night, loaded=present)
+        tonight = board(self.night.league, night=self.night)
+        return replace(tonight, loaded={player.pk: player for player in present})
+
+    @property
+    def standings(self) -> list[Standing[Player]]:
+        return self._board.ranking
 
     @cached_property
     def last_deal(self) -> Deal | None:
-        deals = self.night.deals.counted().in_order_of_play()
-        return deals.select_related("loser", "table").last()
+        played = self._board.chronicle.last_day.deal
+        latest = Deal.with_hidden.filter(pk__in=played[-1:].tolist())
+        return latest.select_related("loser", "table").first()
 
     @property
     def is_over(self) -> bool:
@@ -179,11 +185,12 @@ class Hall:
 
 def next_dealer(players: Sequence[Player], last: Deal | None) -> Player:
     """The deal passes on in the order of play, past anyone who has left."""
-    if last is None or last.dealer is None:
+    if last is None or last.dealer_id is None:
         return players[0]
-    order = list(players) if last.dealer in players else last.players
-    after = order.index(last.dealer) + 1 if last.dealer in order else 0
-    return next((each for each in order[after:] + order[:after] if each in players), players[0])
+    here = {player.pk: player for player in players}
+    order = list(here) if last.dealer_id in here else [player.pk for player in last.players]
+    after = order.index(last.dealer_id) + 1 if last.dealer_id in order else 0
+    return next((here[pk] for pk in order[after:] + order[:after] if pk in here), players[0])
 
 
 def of(night: Night) -> Hall:
@@ -215,13 +222,18 @@ def states(round: Round, sittings: Sequence[Sitting]) -> list[TableState]:
     has_latecomer = any(each.has_latecomer for each in sittings)
     waiting = set(seats.waiting(round).values_list("player", flat=True) if has_latecomer else ())
     played = defaultdict(list)
-    deals = round.deals.counted().filter(table__in=tables).values_list("table", "pk")
-    for table_id, pk in deals:
+    deals = Deal.objects.counted().filter(round=round, table__in=tables)
+    for table_id, pk in deals.values_list("table", "pk"):
         played[table_id].append(pk)
-    last_deals = Deal.objects.select_related("loser", "dealer").filter(
-        pk__in=[each[-1] for each in played.values()]
-    )
-    last_at = {deal.table_id: deal for deal in last_deals}
+    last_at = {
+        deal.table_id: deal
+        for deal in Deal.with_hidden.filter(pk__in=[each[-1] for each in played.values()])
+    }
+    people = {player.pk: player for each in sittings for player in each.seated}
+    for deal in last_at.values():
+        # Nearly always still at the table, and so already loaded.
+        if deal.loser_id in people:
+            deal.loser = people[deal.loser_id]
     return [
         TableState(
             table,

@@ -45,8 +45,9 @@ def moments_ago(table: Table, phone: UUID) -> Report | None:
 
 def question_waiting_taps(table: Table, deal_ids: Sequence[int]) -> None:
     """A tap that was waiting for some other reason may be for one of these new deals."""
-    waiting = table.reports.waiting().exclude(status=Report.Status.QUEUED)
-    for report in waiting.exclude(deal__is_void=False):
+    for report in table.reports.waiting():
+        if report.is_queued or report.rival:
+            continue
         players = set(players_shown(report))
         alike = [
             each for each in _played(report).filter(pk__in=deal_ids) if set(each.players) == players

@@ -35,7 +35,9 @@ def record(
         if not (source or deals[0].table):
             _check_still_in_the_league(deals[0])
         ids = _store(deals, source)
-        _mark_attendance(deals)
+        # Those who sit at a table were marked as they came.
+        if passed or not deals[0].table:
+            _mark_attendance(deals)
         if table := deals[0].table:
             # Its players may be at other tables by now, whose buttons show their losses.
             with changing(table.night) if passed else nullcontext():
@@ -127,10 +129,13 @@ def _turns(deals: Sequence[NewDeal]) -> Iterator[tuple[int | None, Player | None
     table, round, players = deals[0].table, deals[0].round, deals[0].players
     if table is None:
         return repeat((None, None), len(deals))
-    last = table.deals.counted().filter(round=round).select_related("dealer").last()
+    last = Deal.with_hidden.filter(table=table).order_by("number").last()
+    number = (last.number or 0) if last else 0
+    if last and (last.is_void or last.round_id != (round and round.pk)):
+        last = table.deals.counted().filter(round=round).last()
     first = players.index(next_dealer(players, last))
     dealers = islice(cycle(players), first, first + len(deals))
-    return enumerate(dealers, table.last_deal_number() + 1)
+    return enumerate(dealers, number + 1)
 
 
 def _mark_attendance(deals: Sequence[NewDeal]) -> None:

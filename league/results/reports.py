@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 from uuid import UUID
 
-from django.db.models import Max
 from django.utils import timezone
 
 from league.common.errors import Refusal
@@ -115,13 +114,12 @@ def undoers(tables: Collection[int]) -> dict[int, set[UUID]]:
     A phone can take back its own tap, until it is corrected or the table's next deal is recorded.
     Undoing that next one does not bring the chance back, or a double tap would drop both.
     """
-    sittings = Deal.objects.filter(table__in=tables).values_list("table", "round__number")
-    last_deals = {
-        table: pk for table, _, pk in sittings.annotate(Max("pk")).order_by("round__number")
-    }
+    deals = Deal.with_hidden.filter(table__in=tables).order_by("round__number", "pk")
+    last_deals = dict(deals.values_list("table", "pk"))
     phones: dict[int, set[UUID]] = {pk: set() for pk in last_deals.values()}
-    taps = Report.objects.vouching().filter(deal__in=phones)
-    untouched = taps.exclude(deal__changes__action=Change.Action.CORRECTED)
+    corrected = Change.objects.filter(deal__in=phones, action=Change.Action.CORRECTED)
+    taps = Report.objects.vouching().filter(deal__in=phones).order_by()
+    untouched = taps.exclude(deal__in=corrected.values("deal"))
     for deal, phone in untouched.values_list("deal", "phone"):
         phones[deal].add(phone)
     return phones

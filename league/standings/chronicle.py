@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from league.standings.ledger import DEALS_OF_FORM, PARTS, UNDATED, Ledger, Totals
-from league.standings.ranking import Form, Standing, Who
+from league.standings.ranking import Form, Standing, Who, fraction
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,8 @@ class Chronicle:
     @cached_property
     def totals(self) -> dict[int, Totals]:
         before = self.past.totals
+        if not before:
+            return self.last_day.totals
         return before | {
             pk: Totals(*map(add, before.get(pk, Totals()), more))
             for pk, more in self.last_day.totals.items()
@@ -73,7 +75,7 @@ class Chronicle:
 
 def unranked(totals: Mapping[int, Totals], people: Mapping[int, Who]) -> list[Standing[Who]]:
     return [
-        Standing(people[pk], deals, losses, Fraction(parts, PARTS))
+        Standing(people[pk], deals, losses, fraction(parts, PARTS))
         for pk, (deals, losses, parts) in totals.items()
         if pk in people
     ]

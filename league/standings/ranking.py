@@ -1,14 +1,14 @@
 """Putting rows in order. Fractions keep equal players equal."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import groupby
 from math import ceil
 from operator import attrgetter, itemgetter
 from statistics import median
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 Who = TypeVar("Who")
 
@@ -47,17 +47,23 @@ class Standing(Generic[Who]):
     # All that they played, in a season whose terms go by nights.
     nights: int | None = None
 
+    def but(self, **changes: Any) -> Self:
+        """As `dataclasses.replace`, which takes four times as long."""
+        changed = object.__new__(type(self))
+        vars(changed).update(vars(self), **changes)
+        return changed
+
     @property
     def loss_rate(self) -> Fraction:
-        return _fraction(self.losses, self.deals or 1)
+        return fraction(self.losses, self.deals or 1)
 
     @property
     def score(self) -> Fraction:
-        return _fraction(self.losses * self.expected.denominator, self.expected.numerator or 1)
+        return fraction(self.losses * self.expected.denominator, self.expected.numerator or 1)
 
 
-# Many players are level, and a sort need not work out that a fraction equals itself.
-_fraction = lru_cache(maxsize=4096)(Fraction)
+# Many players are level, and then share one object.
+fraction = lru_cache(maxsize=4096)(Fraction)
 
 Measure = Callable[[Standing[Any]], Any]
 MEASURES: dict[str, Measure] = {
@@ -75,18 +81,21 @@ def ranked(
 ) -> list[Standing[Who]]:
     """Lowest measure first. Equals share a rank; those who do not qualify follow, unranked."""
 
-    measured = [(measure(row), row) for row in standings]
-    # Fractions are slow to compare, and many are equal.
-    levels = {value: n for n, value in enumerate(sorted({value for value, _ in measured}))}
+    rows = sorted(standings, key=lambda row: str(row.who).casefold())
+    # Fractions are slow to hash and compare, and many are the same object.
+    values = list(map(measure, rows))
+    distinct = {id(value): value for value in values}
+    levels = {value: n for n, value in enumerate(sorted(set(distinct.values())))}
+    level_of = {key: levels[value] for key, value in distinct.items()}
     keyed = [
-        ((not qualifies(row), not row.deals, levels[value]), str(row.who).casefold(), row)
-        for value, row in measured
+        ((not qualifies(row), not row.deals, level_of[id(value)]), row)
+        for value, row in zip(values, rows, strict=True)
     ]
-    rows: list[Standing[Who]] = []
-    for (has_too_few, *_), level in groupby(sorted(keyed, key=itemgetter(0, 1)), itemgetter(0)):
-        rank = len(rows) + 1
-        rows += [row if has_too_few else replace(row, rank=rank) for *_, row in level]
-    return rows
+    in_order: list[Standing[Who]] = []
+    for (has_too_few, *_), level in groupby(sorted(keyed, key=itemgetter(0)), itemgetter(0)):
+        rank = len(in_order) + 1
+        in_order += [row if has_too_few else row.but(rank=rank) for _, row in level]
+    return in_order
 
 
 def deals_to_qualify(standings: Iterable[Played]) -> int:

@@ -1,7 +1,7 @@
 """Standings, always worked out from the deals that count. The caches here can be dropped."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, lru_cache
 
@@ -41,7 +41,7 @@ class Board:
     @cached_property
     def ranking(self) -> Rows:
         return [
-            replace(row, note="guest") if row.who.is_guest and not row.note else row
+            row.but(note="guest") if row.who.is_guest and not row.note else row
             for row in self._ranked(self.chronicle)
         ]
 
@@ -52,8 +52,7 @@ class Board:
         before = {row.who: row.rank for row in self._ranked(past)}
         forms = self.chronicle.forms()
         return [
-            replace(
-                row,
+            row.but(
                 form=forms.get(row.who.pk),
                 movement=was - row.rank if (was := before.get(row.who)) and row.rank else None,
             )
@@ -116,7 +115,7 @@ class Board:
         if rows and self.night and self.night.is_knockout:
             return knockout.rank(self.night, rows)
         if nights:
-            rows = [replace(row, nights=len(nights[row.who.pk])) for row in rows]
+            rows = [row.but(nights=len(nights[row.who.pk])) for row in rows]
         fewest_deals = self._fewest_deals(played)
         fewest_nights = terms.nights_to_qualify(nights, self.terms.least_nights)
 
@@ -164,10 +163,8 @@ def of_league(league: League, season: Season | None = None) -> Rows:
     return board(league, season=season).rows
 
 
-def of_night(night: Night, *, loaded: Iterable[Player] = ()) -> Rows:
-    """`loaded` are players who need not be fetched again."""
-    tonight = board(night.league, night=night)
-    return replace(tonight, loaded={player.pk: player for player in loaded}).ranking
+def of_night(night: Night) -> Rows:
+    return board(night.league, night=night).ranking
 
 
 @lru_cache(maxsize=8)
