@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 import sys
@@ -38,7 +39,11 @@ def run(listener: socket.socket) -> None:
     """Until SIGINT or SIGTERM, which is then raised again."""
     _allow_many_connections()
     reverse("home")  # loads every view now, rather than for the first visitor
-    _Server(Application()).run([listener])
+    server = _Server(Application())
+    # A full collection stops every request for a fifth of a second, so make those short and rare.
+    gc.freeze()
+    gc.set_threshold(2000, 10, 500)
+    server.run([listener])
 
 
 class _Server(uvicorn.Server):
