@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from django.db import connection
+from django.db.models import Model
 
 Item = TypeVar("Item")
 
@@ -41,6 +42,14 @@ def slices(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
         with pace.slice() as size:
             yield items[done : done + size]
         done += size
+
+
+def update_statistics(*models: type[Model]) -> None:
+    """Until it gets round to this itself, PostgreSQL plans as if a flood of rows were not there."""
+    if connection.vendor == "postgresql":
+        tables = ", ".join(model._meta.db_table for model in models)
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {tables}")
 
 
 @contextmanager

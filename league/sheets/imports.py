@@ -13,7 +13,18 @@ from league.common import long_work
 from league.common.errors import Refusal
 from league.common.names import tidy
 from league.leagues import services as leagues
-from league.models import Account, Annex, Import, League, Night, Player, Spelling
+from league.models import (
+    Account,
+    Annex,
+    Change,
+    Deal,
+    Hand,
+    Import,
+    League,
+    Night,
+    Player,
+    Spelling,
+)
 from league.nights.changing import changing
 from league.players import services as players
 from league.results import recording
@@ -95,6 +106,8 @@ def _fill_and_show(preview: Preview, record: Import, annex: Annex) -> None:
         deals = [_as_deal(each, people, nights, written_as) for each in some]
         # A file tells of what is over, however the night stands now.
         ids += recording.record(deals, by=record.account, source=record, despite=(Obstacle,))
+    if len(ids) > long_work.LARGEST_SLICE:
+        long_work.update_statistics(Deal, Hand, Change)
     added = iter(ids)
     in_file = (preview.already_there.get(n) or next(added) for n in range(len(preview.results)))
     undated = [pk for pk, each in zip(in_file, preview.results, strict=True) if not each.date]

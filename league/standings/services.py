@@ -49,12 +49,12 @@ class Board:
     def rows(self) -> Rows:
         """The ranking, with each player's form and movement."""
         past = Chronicle(self.chronicle.past if self.chronicle.days else NOTHING, NOTHING)
-        before = {row.who: row.rank for row in self._ranked(past)}
+        before = {row.who.pk: row.rank for row in self._ranked(past)}
         forms = self.chronicle.forms()
         return [
             row.but(
                 form=forms.get(row.who.pk),
-                movement=was - row.rank if (was := before.get(row.who)) and row.rank else None,
+                movement=was - row.rank if (was := before.get(row.who.pk)) and row.rank else None,
             )
             for row in self.ranking
         ]
@@ -89,7 +89,7 @@ class Board:
         return row
 
     def row_of(self, player: Player | None) -> Standing[Player] | None:
-        return next((row for row in self.rows if row.who == player), None)
+        return next((row for row in self.rows if row.who == player), None) if player else None
 
     def chart(self, including: Player | None) -> chart.Chart[Player] | None:
         """The top few, and one more. A single day makes no line."""
