@@ -12,6 +12,7 @@ import sys
 import time
 from collections import Counter
 from functools import partial
+from itertools import cycle
 from math import ceil, inf
 from statistics import median
 from urllib.parse import urlencode
@@ -58,10 +59,11 @@ class CardTable:
     async def _tap(self, phone: Device) -> None:
         fields = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)', self.form))
         fields |= {"id": uuid4().hex, "loser": random.choice(fields["players"].split())}
+        (address,) = re.findall(r'action="([^"]*/reports/)"', self.form)
         self._tapped_at.append(time.monotonic())
         # Some answers never reach the phone, which then sends its tap again.
         for _ in range(1 + (random.random() < 0.2)):
-            answer = await phone.send("recording", f"{phone.path}reports/", TAP, urlencode(fields))
+            answer = await phone.send("recording", address, TAP, urlencode(fields))
         if '"counted"' in answer:
             self.saved.append(int(fields["loser"]))
         else:
@@ -77,8 +79,11 @@ class CardTable:
 async def play(
     port: int, addresses: Addresses, tournament: str, log: Log, options: argparse.Namespace
 ) -> list[CardTable]:
-    links = addresses.tables
-    phones = [Device(port, "a phone", links[n % len(links)], log) for n in range(options.phones)]
+    ways_in = addresses.personal_links if options.personal else [[x] for x in addresses.tables]
+    links = list(map(cycle, ways_in))
+    phones = [
+        Device(port, "a phone", next(links[n % len(links)]), log) for n in range(options.phones)
+    ]
     tables = [CardTable(phones[n :: len(links)]) for n in range(len(links))]
     devices = [
         *phones,
@@ -102,6 +107,7 @@ def main() -> int:
     parser.add_argument("--tables", type=int, default=125)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--seconds-a-deal", type=float, default=15, help="at each table")
+    parser.add_argument("--personal", action="store_true", help="on players' own links")
     options, log = parser.parse_args(), Log()
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 20_000), most_files))

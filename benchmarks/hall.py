@@ -35,6 +35,8 @@ attendance.tick(night=night, players=players.add(league=league, names=names).new
 rounds.start(round=rounds.propose_in_order(night=night))
 print(client.cookies["getaway_session"].value, night.get_absolute_url(), f"/tv/{{night.tv_token}}/")
 print(*(table.get_absolute_url() for table in night.tables.all()))
+for table in night.tables.all():
+    print(*(seat.player.personal_link() for seat in table.seats.select_related("player")))
 """
 
 
@@ -43,6 +45,8 @@ class Addresses(NamedTuple):
     night: str
     tv: str
     tables: list[str]
+    # By table.
+    personal_links: list[list[str]]
 
 
 @contextmanager
@@ -62,8 +66,9 @@ def empty_site() -> Iterator[Site]:
 
 
 def start_night(site: Site, *, tables: int, players: int) -> Addresses:
-    session, night, tv, *links = site.python(_SET_UP.format(tables=tables, players=players)).split()
-    return Addresses(session, night, tv, links)
+    said = site.python(_SET_UP.format(tables=tables, players=players))
+    (session, night, tv), links, *personal_links = map(str.split, said.splitlines())
+    return Addresses(session, night, tv, links, personal_links)
 
 
 def chromium(playwright: Playwright) -> Browser:

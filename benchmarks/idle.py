@@ -60,7 +60,7 @@ def main() -> int:
     seconds = parser.parse_args().seconds
     with empty_site() as site, sync_playwright() as playwright:
         server = psutil.Process(site.serve().pid)
-        session, night, tv, tables = start_night(site, tables=2, players=12)
+        session, night, tv, tables, _ = start_night(site, tables=2, players=12)
         paths = [night, tv, night.partition("nights/")[0], *(tables * 4)[:7]]
         wait_for_start_up(site, server)
         browser = chromium(playwright)

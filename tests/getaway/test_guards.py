@@ -89,7 +89,7 @@ def test_an_error_on_a_secret_page_is_logged_without_its_link(family, client, mo
 def test_no_kind_of_secret_reaches_a_log(host):
     link, api_token = new_token(), tokens.create(account=host, name="script")
     for text in [
-        *(f"/{kind}/{link}/" for kind in ("t", "v", "tv", "join")),
+        *(f"/{kind}/{link}/" for kind in ("t", "v", "tv", "me", "join")),
         f"/login/?next=%2Fjoin%2F{link}%2F",
         f"Bearer {api_token}",
         f"redis://:{link}@redis",

@@ -46,3 +46,10 @@ def test_a_merge_can_still_be_undone_with_its_wishes(site):
     )
     site.python("from league.merges import services; services.undo(merge=Merge.objects.get())")
     assert site.query("SELECT player_id FROM league_wish") == [(19,)]
+
+
+def test_every_player_gets_a_link_of_their_own_and_is_not_taken_for_a_newcomer(site):
+    stored_by_the_first_release(site, "")
+    players = site.query("SELECT token, added_at FROM league_player")
+    assert len(set(players)) == len(players) > 10
+    assert {(len(token), added_at) for token, added_at in players} == {(16, None)}
