@@ -39,6 +39,7 @@ def build(name="Zanzibar", surname="Xylophonist"):
     family = {each.name[0]: each for each in players.add(league=league, names=names).new}
     night = open_night(family, "ABCD", "EFG", title=f"{name} Cup")
     wishes.add(night=night, kind="apart", player=family["A"], other=family["E"])
+    night.replies.create(player=family["A"], is_coming=True)
     first, second = Phone(night), Phone(night)
     deal, report = first.tap("A").deal, second.tap("B")
     span = {"starts_on": date(2026, 1, 1), "ends_on": date(2026, 12, 31)}

@@ -2,10 +2,13 @@ import random
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 
+from django.utils import timezone
+
 from league.models import Night, Player, Round
 from league.nights import seats
 from league.results import recording
 from league.results.admission import NewDeal
+from league.results.overlaps import TOO_SOON
 from league.rounds import services as rounds
 from league.seating import Seating
 
@@ -28,3 +31,5 @@ def play(round: Round, risks: Risks, chance: random.Random, deals: Sequence[int]
         losers = chance.choices(seated, [risks[each] for each in seated], k=count)
         if losers:
             recording.record([NewDeal(seated, each, table, round) for each in losers], by=None)
+    # Or a visitor's first tap would be taken for a second account of the last of these.
+    round.deals.update(recorded_at=timezone.now() - TOO_SOON)

@@ -43,6 +43,11 @@ class Rating(NamedTuple):
         return self.low <= AVERAGE <= self.high
 
     @property
+    def is_in_doubt(self) -> bool:
+        """It could be luck, though the best guess is well off the average."""
+        return self.could_be_luck and abs(self.chance - AVERAGE) > AVERAGE / 4
+
+    @property
     def is_better(self) -> bool:
         return self.chance < AVERAGE
 

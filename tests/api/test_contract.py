@@ -75,6 +75,7 @@ def add_more_of_everything(world):
     wishes.add(night=night, kind="apart", player=family["B"], other=family["F"])
     rounds.propose(night=night)
     night.tables.create(number=9)
+    night.replies.create(player=family["C"], is_coming=True)
     new_night(league, date=FRIDAY)
     new_league("Another", organiser=world.host)
     new_season(league, name="B", starts_on=FRIDAY, ends_on=FRIDAY)
