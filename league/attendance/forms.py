@@ -12,8 +12,10 @@ class ArrivalForm(NamesForm):
         absent = night.league.players.active().exclude(pk__in=night.present())
         if absent:
             self.fields["players"] = PlayersField(absent, label="Who has come?", required=False)
+        tables = night.tables.filter(seats__round=night.current_round()).distinct()
         self.fields["table"] = forms.ModelChoiceField(
-            night.tables.filter(seats__round=night.current_round()).distinct(),
+            tables,
+            widget=forms.Select if len(tables) > 1 else forms.HiddenInput,
             label="Where do they sit?",
             empty_label="Wherever there is most room",
             required=False,

@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from league.access.pages import night_page
@@ -13,7 +14,7 @@ from league.attendance import services as attendance
 from league.attendance.forms import ArrivalForm, DepartureForm
 from league.common.names import in_words
 from league.common.responses import refusals_shown_on
-from league.models import League, Night, Player, Seat
+from league.models import League, Night, Player, Seat, Table
 from league.nights import seats
 from league.nights.changing import changing
 from league.players import services as players
@@ -62,13 +63,15 @@ def ticked_and_typed(request: HttpRequest, league: League, data: dict[str, Any])
 def tell_where(request: HttpRequest, taken: Sequence[Seat]) -> None:
     if not taken:
         return
+    joining: dict[Table | None, list[Player]] = {}
     for seat in taken:
-        if seat.table:
-            messages.success(request, f"{seat.player} joins table {seat.table.number}.")
+        joining.setdefault(seat.table, []).append(seat.player)
+    for table, people in joining.items():
+        who_joins = f"{in_words(people)} join{pluralize(people, 's,')}"
+        if table:
+            messages.success(request, f"{who_joins} table {table.number}.")
         else:
-            messages.info(
-                request, f"No table has a place now, so {seat.player} joins the next round."
-            )
+            messages.info(request, f"No table has a place now, so {who_joins} the next round.")
     round = taken[0].round
     for wish in seats.unmet(seats.read(round), round.night.wishes.all()):
         if any(seat.player_id in wish.subject.players for seat in taken):

@@ -16,7 +16,7 @@ from league.common.responses import absolute
 if TYPE_CHECKING:
     from league.models import Player
 
-SHORTEST_TO_SHRINK, WORD_LENGTHS = 9, (10, 12, 15, 18, 24, 40)
+SHORTEST_TO_SHRINK, WORD_LENGTHS = 9, (10, 12, 15, 18, 24, 30, 40)
 
 register = template.Library()
 register.filter("in_words", names.in_words)
@@ -65,7 +65,8 @@ def fitted(name: object) -> SafeString:
     if letters < SHORTEST_TO_SHRINK:
         return format_html("<bdi>{}</bdi>", str(name))
     size = next((each for each in WORD_LENGTHS if letters <= each), WORD_LENGTHS[-1])
-    return format_html('<bdi class="letters-{}">{}</bdi>', size, str(name))
+    unbreakable = str(name).replace("…", "…\N{WORD JOINER}")
+    return format_html('<bdi class="letters-{}">{}</bdi>', size, unbreakable)
 
 
 @register.filter

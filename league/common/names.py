@@ -58,7 +58,9 @@ def _initials(name: str, nickname: str) -> str:
     if second_word := nickname or "".join(others[-1:]):
         return (letters[0] + second_word[0]).upper()[:2]
     # Two letters tell Anu from Arjun, but in other scripts may spell something else.
-    return "".join(letters[: 2 if first[:2].isascii() else 1]).capitalize()
+    initials = "".join(letters[: 2 if first[:2].isascii() else 1]).capitalize()
+    # On everyone's phone, Meera would be "Me".
+    return "M" if initials == "Me" else initials
 
 
 def tidy(text: str) -> str:

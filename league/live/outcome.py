@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import groupby
+from statistics import median
 from typing import Any, NamedTuple, Self
 
 from league.common.names import in_words
@@ -13,8 +14,10 @@ from league.standings import Standing, title
 Rows = Sequence[Standing[Player]]
 
 # Any more who are level are counted, and not named.
-MOST_NAMED = 3
+MOST_NAMED, MOST_SINGLED_OUT = 6, 3
 STEPS = 3
+_BY_SEED = "The final was level, so the higher place in the season decides."
+_BY_DEALS = "Others did as well or better, but played fewer deals."
 
 
 class Group(NamedTuple):
@@ -32,6 +35,10 @@ class Group(NamedTuple):
         return len(self.rows) > MOST_NAMED
 
     @property
+    def is_singled_out(self) -> bool:
+        return len(self.rows) <= MOST_SINGLED_OUT
+
+    @property
     def names(self) -> str:
         return f"{len(self.rows)} players" if self.is_crowd else in_words(self.players)
 
@@ -41,29 +48,40 @@ class Outcome:
     # Best first. Empty when all are level.
     podium: list[Group]
     losers: Group | None
-    wins_the_season: bool
+    wins_the_season: bool = False
+    # Why the standings' first is not the podium's, if it is not.
+    footnote: str = ""
 
     @classmethod
     def of(cls, night: Night, rows: Rows) -> Self:
         crowned = title.champions(night.finals_of) if night.finals_of else []
+        is_by_rank = night.is_knockout or bool(crowned)
+        fewest_deals = 0 if is_by_rank else median(row.deals for row in rows) / 2
 
         def merit(row: Standing[Player]) -> tuple[Any, ...]:
             # Getting away in twelve deals is more than getting away in three.
-            lasted = row.deals if row.score < 1 and not night.is_knockout else 0
-            return row.rank, row.who not in crowned, -lasted
+            lasted = row.deals if row.score < 1 and not is_by_rank else 0
+            return row.deals < fewest_deals, row.rank, row.who not in crowned, -lasted
 
-        best = _grouped(rows, merit)
-        if len(best) < 2:
-            return cls([], None, False)
-        rest = [row for group in best[1:] for row in group.rows]
-        worst = _grouped(rest, lambda row: (-row.losses, -(row.rank or 0)))[0]
+        def blame(row: Standing[Player]) -> tuple[int, int]:
+            return 0 if night.is_knockout else -row.losses, -(row.rank or 0)
+
+        first, *others = _grouped(rows, merit)
+        if not others:
+            return cls([], None)
+        worst = _grouped([row for group in others for row in group.rows], blame)[0]
         # Nobody stands on the podium and is teased too.
-        spared = [
-            best[0],
-            *(each for each in best[1:] if not set(each.players) & set(worst.players)),
+        podium = [first] + [
+            group
+            for group in others
+            if group.place <= STEPS
+            and group.rows[0].deals >= fewest_deals
+            and not set(group.players) & set(worst.players)
         ]
-        podium = [group for group in spared if group.place <= STEPS]
-        return cls(podium, worst if worst.rows[0].losses else None, bool(crowned))
+        footnote = ""
+        if any(row.rank == 1 and row not in first.rows for row in rows):
+            footnote = _BY_SEED if crowned else _BY_DEALS
+        return cls(podium, worst if worst.rows[0].losses else None, bool(crowned), footnote)
 
     @property
     def id(self) -> str:

@@ -46,6 +46,11 @@ class Pad:
         return [(player, self.losses[player.pk]) for player in self.state.players]
 
     @property
+    def is_crowded(self) -> bool:
+        """Only two buttons to a row, whatever the names, keep them all on a small screen."""
+        return len(self.state.players) > 6
+
+    @property
     def tally_id(self) -> str:
         return " ".join(f"{player.pk}:{losses}" for player, losses in self.tally)
 

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from league.models import Deal, Night, Player
+from league.models import Deal, Player
+from league.models.results import DealQuerySet
 
 SHORTEST_RUN = 3
 MOST_CARDS = 10
 # A phone that wakes later than this has missed the moment.
 MOMENT_LASTS = timedelta(seconds=20)
 
-_TEASES = ("Left holding the cards!", "So close!", "Blame the dealer.", "Those cards liked you.")
+_TEASES = ("Left holding the cards!", "So close!", "Blame the dealer.", "Oh, those cards!")
 # Nobody is teased for a bad night.
 _COMFORTS = ("The luck has to turn.", "Still smiling.", "Somebody bring the tea.")
 
@@ -35,10 +36,10 @@ class Lane(NamedTuple):
         return self.run >= SHORTEST_RUN
 
 
-def lanes(night: Night, players: Sequence[Player]) -> list[Lane]:
+def lanes(deals: DealQuerySet, players: Sequence[Player]) -> list[Lane]:
     """Fewest losses first."""
     lost: dict[int, list[bool]] = {player.pk: [] for player in players}
-    hands = night.deals.counted().in_order_of_play().values_list("hands__player", "loser")
+    hands = deals.in_order_of_play().values_list("hands__player", "loser")
     for player, loser in hands:
         lost.get(player, []).append(player == loser)
     every = (

@@ -10,7 +10,7 @@ from uuid import UUID
 from django.shortcuts import get_object_or_404
 
 from league.live.outcome import Outcome
-from league.models import Deal, Night, Report, Round, Table
+from league.models import Night, Report, Round, Table
 from league.models.results import ReportQuerySet
 from league.news import topics
 from league.news.topics import Versions
@@ -43,7 +43,7 @@ class AtTable:
     round_before: Round | None
     undoers: dict[int, set[UUID]]
     waiting: list[Report]
-    # Tonight's, at any table, by the ids of those who sit here.
+    # At any table, by the ids of those who sit here.
     losses: Counter[int]
 
 
@@ -105,7 +105,7 @@ class _Fixed:
             in_use = [each for each in self.places.tables if each.table.pk in ids]
             states = {state.table: state for state in hall.states(round, in_use)}
         seated = [player.pk for state in states.values() for player in state.seated]
-        lost = Deal.objects.counted().filter(night=self.places.night, loser__in=seated)
+        lost = self.places.tallied().filter(loser__in=seated)
         losses = Counter(lost.order_by().values_list("loser", flat=True))
         undoers = reports.undoers(ids)
         waiting = _with_what_they_show(Report.objects.waiting().filter(table__in=ids))

@@ -20,7 +20,7 @@ def summary(night: Night, standings: Sequence[Standing[Player]], outcome: Outcom
             f"Champion of {night.finals_of}" if outcome.wins_the_season else "Best of the night"
         )
         lines.append(f"{honour}: {outcome.champions.names}")
-    if outcome.losers:
+    if outcome.losers and outcome.losers.is_singled_out:
         lines.append(f"The night’s {night.league.loser_word}: {outcome.losers.names}")
     lines.append("")
     lines += (f"{row.rank}. {row.who}: lost {row.losses} of {row.deals}" for row in standings)

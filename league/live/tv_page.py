@@ -23,7 +23,8 @@ T = TypeVar("T")
 SECONDS_A_SCREEN = 8
 TABLES_A_SCREEN = 2
 ROWS_A_SCREEN = 12
-NAMES_A_SCREEN = 45
+# Beside the standings, and before there are any.
+NAMES_A_SCREEN, NAMES_ALONE = 45, 75
 RESTING_A_SCREEN = 4
 
 
@@ -69,12 +70,18 @@ def _screen(tonight: Tonight, turns: _Turns) -> dict[str, Any]:
     if is_playing and places.is_one_table:
         (state,) = tonight.tables
         resting = turns.share("Sitting out", places.sitting_out, RESTING_A_SCREEN)
-        return {"state": state, "lanes": race.lanes(night, state.seated), "sitting_out": resting}
+        return {
+            "state": state,
+            "lanes": race.lanes(places.tallied(), state.seated),
+            "sitting_out": resting,
+        }
     context: dict[str, Any] = {"rows": turns.share("Standings", tonight.standings, ROWS_A_SCREEN)}
     if not (is_playing and places.round):
         return context
     if places.is_hall and not night.shows_codes:
-        return context | {"a_to_z": turns.share("Names", places.a_to_z, NAMES_A_SCREEN)}
+        names_only = not tonight.standings and len(places.a_to_z) > NAMES_A_SCREEN
+        names = turns.share("Names", places.a_to_z, NAMES_ALONE if names_only else NAMES_A_SCREEN)
+        return context | {"a_to_z": names, "names_only": names_only}
     return context | {
         "tables": hall.states(places.round, turns.share("Tables", places.tables, TABLES_A_SCREEN)),
         "sitting_out": turns.share("Sitting out", places.sitting_out, RESTING_A_SCREEN),

@@ -7,11 +7,13 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, Self
 
+from django.db.models import Q
 from django.utils import timezone
 
 from engine.rules import MIN_PLAYERS, packs_for
 from league.common.names import in_words
 from league.models import Deal, Night, Player, Report, Round, Table
+from league.models.results import DealQuerySet
 from league.nights import seats
 from league.standings import Standing
 from league.standings.services import Board, board
@@ -96,6 +98,13 @@ class Places:
             return None
         return round(minutes * 60 - (timezone.now() - started).total_seconds())
 
+    def tallied(self) -> DealQuerySet:
+        """The deals whose losses are shown as they come: tonight's, but a final's own."""
+        is_final = self.round and self.round.is_final
+        return Deal.objects.counted().filter(
+            Q(round=self.round) if is_final else Q(night=self.night)
+        )
+
     def sitting_of(self, player: Player) -> Sitting | None:
         return next((each for each in self.tables if player in each.seated), None)
 
@@ -154,6 +163,11 @@ class Hall:
                 f"{in_words(beaten)} reached the limit of {night.loss_limit}. Start no more deals."
             )
         return ""
+
+    @property
+    def stage_is_over(self) -> bool:
+        is_a_stage = self.round is not None and self.round.deals_a_table is not None
+        return is_a_stage and all(each.has_finished or each.is_too_small for each in self.tables)
 
     @property
     def tied_for_first(self) -> list[Player]:

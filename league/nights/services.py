@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, time
 from typing import Self
 
-from django.db.models import Max, Min
+from django.db.models import Max, Min, Q
 from django.utils import timezone
 
 from engine import Rules
@@ -64,11 +64,12 @@ def last_night(league: League) -> Night | None:
 
 
 def regulars(league: League, like: Night | None) -> list[Player]:
-    """Those who came to that night or, with none, played last; and any who were added since."""
+    """Those who came to that night or sent their excuses, or else played last; and newcomers."""
     people = league.players.active().filter(is_guest=False)
     new = people.filter(source=None)
     if like:
-        came = people.filter(attendances__night=like)
+        excused = like.replies.filter(is_coming=False).values("player")
+        came = people.filter(Q(pk__in=like.attendances.values("player")) | Q(pk__in=excused))
         began = like.rounds.aggregate(first=Min("started_at"))["first"] or like.closed_at
         # One that is only planned has had newcomers ticked as they were added.
         new = new.filter(added_at__gt=began) if began else new.none()

@@ -1,9 +1,10 @@
 """A player's own page, which their personal link opens on whatever matters now."""
 
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -15,7 +16,7 @@ from league.common.errors import Refusal
 from league.common.responses import chosen
 from league.live import table_page
 from league.live.snapshots import Moment
-from league.models import Night, Player
+from league.models import Night, Player, Season
 from league.news import topics
 from league.news.parts import Part, asked_for
 from league.news.tickets import Urgency
@@ -35,7 +36,10 @@ def _holder(token: str) -> Player:
 @require_safe
 @never_cache
 def page(request: HttpRequest, token: str) -> HttpResponse:
-    holder = _holder(token)
+    try:
+        holder = _holder(token)
+    except Http404:
+        return render(request, "league/personal/link_gone.html", status=HTTPStatus.NOT_FOUND)
     league, player = holder.league, holder.person
     if not asked_for(request):
         visitors.admit_player(request, holder)
@@ -81,7 +85,7 @@ def _between_nights(player: Player) -> dict[str, Any]:
         "season": season,
         "row": board.row_of(player),
         "ranked": sum(row.rank is not None for row in board.rows),
-        "is_above_the_cut": season and player in title.above_the_cut(season),
+        "is_above_the_cut": season and player in _finalists(season),
         "champions": title.champions(season) if season else [],
         "next_night": next_night,
     }
@@ -89,12 +93,18 @@ def _between_nights(player: Player) -> dict[str, Any]:
     if last_night:
         moment = Moment(league=league.pk, night=last_night.pk)
         context |= {"last_night": last_night, "outcome": moment.tonight.outcome}
+        context["is_unsettled"] = bool(moment.tonight.waiting)
         context["has_just_ended"] = not last_night.is_past
     if next_night:
         given = replies.given(next_night)
         context["party"] = [(each, given.get(each)) for each in _party(player)]
         context["coming"] = replies.who_is_coming(next_night)
     return context
+
+
+def _finalists(season: Season) -> list[Player]:
+    night = title.finals_night(season)
+    return replies.expected(night) if night else title.above_the_cut(season)
 
 
 def _party(player: Player) -> list[Player]:

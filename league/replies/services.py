@@ -22,16 +22,15 @@ def reply(*, night: Night, player: Player, is_coming: bool) -> Reply:
             raise Refusal("That night has already begun. Tell the host yourself.")
         if not night.league.players.active().filter(pk=player.pk).exists():
             raise Refusal(f"{player} no longer plays in this league.", field="player")
+        were_in = finalists(night)
+        stored, _ = night.replies.update_or_create(player=player, defaults={"is_coming": is_coming})
+        if night.finals_of:
+            _refill_finals(night, were_in)
         if not is_coming:
             night.attendances.filter(player=player).delete()
-        # Saying yes wins nobody a place in the finals.
         elif not night.finals_of:
-            if night.present().exclude(pk=player.pk).count() >= MAX_PLAYERS:
-                raise Refusal(f"A night has at most {MAX_PLAYERS} players.")
-            Attendance.objects.update_or_create(
-                night=night, player=player, defaults={"has_left": False}
-            )
-        return night.replies.update_or_create(player=player, defaults={"is_coming": is_coming})[0]
+            _tick(night, player)
+        return stored
 
 
 def given(night: Night) -> dict[Player, bool]:
@@ -45,8 +44,7 @@ def expected(night: Night) -> list[Player]:
     ticked = list(night.present())
     if ticked or not night.finals_of or night.status != Night.Status.PLANNED:
         return ticked
-    away = [player for player, is_coming in given(night).items() if not is_coming]
-    return title.above_the_cut(night.finals_of, without=away)
+    return finalists(night)
 
 
 def who_is_coming(night: Night) -> Coming:
@@ -56,3 +54,25 @@ def who_is_coming(night: Night) -> Coming:
         silent=[player for player in ticked if not said.get(player)],
         no=[player for player, is_coming in said.items() if not is_coming and player not in ticked],
     )
+
+
+def finalists(night: Night) -> list[Player]:
+    if not night.finals_of:
+        return []
+    away = [player for player, is_coming in given(night).items() if not is_coming]
+    return title.above_the_cut(night.finals_of, without=away)
+
+
+def _refill_finals(night: Night, were_in: list[Player]) -> None:
+    """A list that the host has saved follows the replies, and otherwise stays theirs."""
+    if night.present():
+        are_in = finalists(night)
+        night.attendances.filter(player__in=set(were_in) - set(are_in)).delete()
+        for player in set(are_in) - set(were_in):
+            _tick(night, player)
+
+
+def _tick(night: Night, player: Player) -> None:
+    if night.present().exclude(pk=player.pk).count() >= MAX_PLAYERS:
+        raise Refusal(f"A night has at most {MAX_PLAYERS} players.")
+    Attendance.objects.update_or_create(night=night, player=player, defaults={"has_left": False})

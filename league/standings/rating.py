@@ -45,7 +45,7 @@ class Rating(NamedTuple):
     @property
     def is_in_doubt(self) -> bool:
         """It could be luck, though the best guess is well off the average."""
-        return self.could_be_luck and abs(self.chance - AVERAGE) > AVERAGE / 4
+        return self.could_be_luck and abs(self.chance - AVERAGE) > AVERAGE / 5
 
     @property
     def is_better(self) -> bool:

@@ -76,7 +76,8 @@ def plain_standings(context: Context, rows: Sequence[Standing[Any]]) -> SafeStri
         sentence = _sentence(row.deals, row.losses, row.expected)
         lines.append(_row(shown, row, f"{form_guide(row.form)}<small>{sentence}</small>", ""))
         if last_finalist and row.who == last_finalist:
-            lines.append('<tr class="cut"><td colspan="2">Those above play the finals</td></tr>')
+            words = f"Those above {'qualified for' if context['champions'] else 'play'} the finals"
+            lines.append(f'<tr class="cut"><td colspan="2">{words}</td></tr>')
     return mark_safe("".join(lines))
 
 

@@ -17,6 +17,7 @@ from league.nights import planning
 from league.nights import services as nights
 from league.nights.changing import changing
 from league.players import services as players
+from league.replies import services as replies
 from league.rounds import services as rounds
 from league.tonight import services as tonight
 from league.tonight.forms import NewLeagueForm, WhoCameForm
@@ -63,9 +64,8 @@ def _who_came(request: HttpRequest, league: League, night: Night | None) -> Http
         with refusals_shown_on(form):
             return _after_ticking(request, _tick(request, form, league, night))
     is_tonight = night is None or night.date <= league.tonight()
-    return league_page(
-        request, "tonight/who_came.html", league, night=night, form=form, is_tonight=is_tonight
-    )
+    context = {"is_tonight": is_tonight, "finalists": night and replies.finalists(night)}
+    return league_page(request, "tonight/who_came.html", league, night=night, form=form, **context)
 
 
 def _tick(request: HttpRequest, form: WhoCameForm, league: League, night: Night | None) -> Night:

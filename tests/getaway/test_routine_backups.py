@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.queue import clock, workers
+from games.queue import workers
 from getaway.database import backups, damage, routine, shelf
 from league.models import Account
 from league.nights import services as nights
@@ -39,7 +39,6 @@ def test_one_follows_a_closed_night_and_a_day_with_a_change(family, host, client
         assert night.deals.using(backup.alias).count() == 1
 
     client.force_login(host)
-    clock.check_in()
     workers.check_in("one")
     assert len(look(days_later=1)) == 2
     edit_player(family["A"], name="Zed")

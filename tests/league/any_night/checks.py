@@ -98,7 +98,7 @@ def live_pages_keep_nothing_stale(hall, pads):
         assert at.undoers == reports.undoers([table.pk])
         assert _taps(at.waiting) == _taps(Report.objects.waiting().filter(table=table))
         loser = at.state and at.state.last_deal and at.state.last_deal.loser_id
-        lost = Counter(night.deals.counted().values_list("loser", flat=True))
+        lost = Counter(hall.places.tallied().values_list("loser", flat=True))
         tally = [at.losses[each.pk] for each in at.state.seated] if at.state else []
         assert not at.state or tally == [lost[each.pk] for each in at.state.seated]
         shown = at.state, loser, tally, _taps(at.waiting)

@@ -31,7 +31,7 @@ def tv(client, night):
 def test_the_race_has_losses_runs_and_the_dealer(client, family):
     night = open_night(family, "ABCD")
     lose(night, family, "BAACC")
-    lanes = race.lanes(night, some(family, "ABCD"))
+    lanes = race.lanes(night.deals.all(), some(family, "ABCD"))
     assert [(each.player.name[0], each.losses, each.run) for each in lanes] == [
         *[("D", 0, 5), ("B", 1, 4), ("A", 2, 2), ("C", 2, 0)]
     ]
@@ -61,8 +61,9 @@ def test_one_who_keeps_losing_is_comforted_and_not_teased(family):
     ("who", "losers", "champion", "loser"),
     [
         ("ABCD", "AAABBC", "Dev is the champion", "The night’s loser: Anu, with 3"),
-        ("ABCD", "AB", "Chandra and Dev are the champions", "loser: Anu and Bilal, with 1 each"),
+        ("ABCD", "AB", "Chandra and Dev are the champions", "shared: Anu and Bilal, with 1 each"),
         ("ABCDEFGH", "A", "7 players share first place", "The night’s loser: Anu"),
+        ("ABCDEF", "AAB", "4 players share first place", "Chandra Dev Esha Farah 1st"),
         ("ABCDE", "ABCD", "Esha is the champion", "4 players lost 1 each, so nobody"),
         ("ABC", "ABC", "All level", "nobody lost"),
     ],
@@ -131,3 +132,28 @@ def test_a_sheet_from_an_earlier_round_reaches_the_tally_at_another_table(client
     sheet = {"players": some(family, "ABC"), "losers": some(family, "AA")}
     typing_in.type_in(night=night, round=first, table=one, by=host, **sheet)
     assert "Anulost 2" in words(client.get(two.get_absolute_url()))
+
+
+def test_one_lucky_deal_makes_no_champion(client, family):
+    night = open_night(family, "ABCD")
+    lose(night, family, "ABBCCDDD")
+    attendance.arrive(night=night, players=some(family, "E"))
+    attendance.deal_in_now(table=night.tables.get())
+    lose(night, family, "D")
+    nights.close(night=night)
+    page = words(tv(client, night))
+    assert "Anu is the champion" in page
+    assert "played fewer deals" in page
+
+
+def test_a_final_has_a_tally_of_its_own_and_the_first_out_is_the_nights_loser(client, family):
+    night = open_night(family, "ABCDE", format="knockout", loss_limit=2, deals_in_final=5)
+    lose(night, family, "EEA")
+    assert "Stage 1 is over" in words(tv(client, night))
+    start_round(night, family, "ABCD")
+    lose(night, family, "BCDDD")
+    lanes = tv(client, night).context["lanes"]
+    assert (lanes[0].player.name, lanes[0].losses) == ("Anu", 0)
+    assert client.get(night.tables.get().get_absolute_url()).context["pad"].tally[0][1] == 0
+    nights.close(night=night)
+    assert "The night’s loser: Esha." in words(tv(client, night))

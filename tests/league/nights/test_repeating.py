@@ -5,6 +5,7 @@ import pytest
 from league.models import Night
 from league.nights import recurrence
 from league.nights import services as nights
+from league.replies import services as replies
 from tests.league.helpers import edit_night, initials, new_night, planned_night, played_night
 
 WEEK = timedelta(days=7)
@@ -69,3 +70,10 @@ def test_a_fifth_friday_stays_the_last_friday(league):
     for _ in range(2):
         nights.delete(night=Night.objects.get())
     assert series(league) == [(date(2100, 4, 30), "month_end")]
+
+
+def test_one_no_does_not_drop_a_regular_from_the_next(league, family):
+    night = planned_night(family, "ABCD", date=league.tonight(), repeats="weekly")
+    replies.reply(night=night, player=family["D"], is_coming=False)
+    nights.close(night=night)
+    assert initials(league.nights.first().present()) == "ABCD"

@@ -89,7 +89,7 @@ def test_the_range_holds_a_fixed_true_rate_and_is_not_idly_wide(
 def test_the_page_calls_twelve_deals_luck_and_hundreds_skill(league, host_client):
     bring_in(league, GRID)
     page = words(host_client.get("/leagues/family/luck/"))
-    assert "Sam: it could all be luck" in page
+    assert "Sam: too soon to say" in page
     assert (page.count("The gap to Sam could be luck."), "more than luck" in page) == (5, False)
 
     bring_in(league, "Ravi,Meera,Sam\n" + "1,0,0\n0,1,0\n" * 100)
