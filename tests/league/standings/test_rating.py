@@ -99,7 +99,7 @@ def test_the_page_calls_twelve_deals_luck_and_hundreds_skill(league, host_client
 
 
 def test_a_striking_start_is_not_dismissed_as_ordinary():
-    start, ordinary = at_one_table(1, 5, 5, 5)[0], at_one_table(4, 4, 4, 4)[0]
+    start, ordinary = at_one_table(0, 3, 3, 3)[0], at_one_table(4, 4, 4, 4)[0]
     assert [(each.could_be_luck, each.is_in_doubt) for each in (start, ordinary)] == [
         *[(True, True), (True, False)]
     ]
