@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -33,7 +34,9 @@ class Application:
         # Read here, so that a slow phone holds no thread.
         with SpooledTemporaryFile(guards.MAX_REQUEST_BYTES) as body:
             if await _read(scope, receive, body):
-                await self._pages(scope, _from_file(body), send)
+                is_a_tap = scope["method"] == "POST" and scope["path"].endswith("/reports/")
+                with self._parts.giving_way() if is_a_tap else nullcontext():
+                    await self._pages(scope, _from_file(body), send)
 
 
 async def _read(scope: Scope, receive: Receive, body: IO[bytes]) -> bool:

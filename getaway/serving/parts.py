@@ -4,9 +4,12 @@ The first request then does the work for the rest, and none waits behind a slow 
 """
 
 import asyncio
+import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from io import BytesIO
+from threading import Event
 from typing import Any
 
 from a2wsgi.wsgi import build_environ
@@ -14,11 +17,24 @@ from a2wsgi.wsgi import build_environ
 from getaway.serving.asgi import Message, Scope, Send, header
 
 _QUICK = ("pad", "tonight")
+# The longest that a tap keeps them waiting. It needs less, unless it is itself held up.
+_SECONDS_FOR_A_TAP = 0.05
 
 
 class QuickParts:
     def __init__(self, django: Any) -> None:
         self._django, self._thread = django, ThreadPoolExecutor(1, "parts")
+        self._last_tap = Event(), 0.0
+
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """To a tap. Sharing the interpreter, it would hold its league's lock thrice as long."""
+        done = Event()
+        self._last_tap = done, time.monotonic() + _SECONDS_FOR_A_TAP
+        try:
+            yield
+        finally:
+            done.set()
 
     @staticmethod
     def include(scope: Scope) -> bool:
@@ -31,6 +47,8 @@ class QuickParts:
             await send(message)
 
     def _answer(self, scope: Any) -> list[Message]:
+        tap_is_done, deadline = self._last_tap
+        tap_is_done.wait(deadline - time.monotonic())
         start: Message = {"type": "http.response.start"}
 
         def start_response(status: str, headers: list[tuple[str, str]]) -> None:

@@ -1,10 +1,13 @@
+from collections.abc import Collection
 from typing import Any
 from uuid import uuid5
 
 from django import forms
+from django.db.models import QuerySet
 
 from engine.rules import MAX_PLAYERS
-from league.models import Player, Table
+from league.common import prepared
+from league.models import Night, Player, Round, Table
 
 
 class ReportForm(forms.Form):
@@ -12,24 +15,40 @@ class ReportForm(forms.Form):
 
     id = forms.UUIDField()
     last_seen = forms.IntegerField(min_value=0, max_value=2**31 - 1)
+    round = forms.IntegerField(min_value=1, max_value=10**18)
     withdrawn = forms.BooleanField(required=False)
     players = forms.RegexField(rf"^\d{{1,18}}( \d{{1,18}}){{,{MAX_PLAYERS - 1}}}$")
     loser = forms.IntegerField(min_value=1, max_value=10**18)
 
     def __init__(self, *args: Any, table: Table, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._roster = Player.objects.filter(league=table.night.league_id).order_by()
-        self.fields["round"] = forms.ModelChoiceField(table.night.started_rounds())
+        self._night = table.night
+
+    def clean_round(self) -> Round:
+        for round in _started(self._night.pk, self.cleaned_data["round"]):
+            round.night = self._night
+            return round
+        raise forms.ValidationError("That round has not started.")
 
     def clean(self) -> None:
         if self.errors:
             return
         data = self.cleaned_data
         ids = [int(pk) for pk in data["players"].split()]
-        found = self._roster.in_bulk([*ids, data["loser"]])
+        found = {each.pk: each for each in _players(self._night.league_id, [*ids, data["loser"]])}
         for name, wanted in {"players": ids, "loser": [data["loser"]]}.items():
             if not set(wanted) <= set(found):
                 raise forms.ValidationError({name: "One of them is no longer in the league."})
         data["players"], data["loser"] = [found[pk] for pk in ids], found[data["loser"]]
         # Without JavaScript all of a page's buttons send one id, yet each is a different tap.
         data["id"] = uuid5(data["id"], str(data["loser"].pk))
+
+
+@prepared.objects
+def _started(night: int, round: int) -> QuerySet[Round]:
+    return Night(pk=night).started_rounds().filter(pk=round)
+
+
+@prepared.objects
+def _players(league: int, ids: Collection[int]) -> QuerySet[Player]:
+    return Player.objects.filter(league=league, pk__in=ids).order_by()

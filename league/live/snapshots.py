@@ -7,23 +7,23 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from uuid import UUID
 
+from django.db.models import prefetch_related_objects
 from django.shortcuts import get_object_or_404
 
 from league.live.outcome import Outcome
 from league.models import Night, Report, Round, Table
-from league.models.results import ReportQuerySet
 from league.news import topics
 from league.news.topics import Versions
 from league.nights import hall
 from league.nights.hall import Hall, Places, TableState
 from league.nights.knockout import stages
-from league.results import reports
+from league.results import overlaps, reports
 
 
 class Tonight(Hall):
     @cached_property
     def waiting(self) -> list[Report]:
-        return _with_what_they_show(Report.objects.waiting().at(self.night))
+        return _with_what_they_show(list(Report.objects.waiting().at(self.night)))
 
     @cached_property
     def is_final(self) -> bool:
@@ -105,10 +105,8 @@ class _Fixed:
             in_use = [each for each in self.places.tables if each.table.pk in ids]
             states = {state.table: state for state in hall.states(round, in_use)}
         seated = [player.pk for state in states.values() for player in state.seated]
-        lost = self.places.tallied().filter(loser__in=seated)
-        losses = Counter(lost.order_by().values_list("loser", flat=True))
-        undoers = reports.undoers(ids)
-        waiting = _with_what_they_show(Report.objects.waiting().filter(table__in=ids))
+        losses, undoers = self.places.losses_of(seated), reports.undoers(ids)
+        waiting = _with_what_they_show(overlaps.waiting_at(ids))
         return [
             AtTable(
                 table,
@@ -137,5 +135,6 @@ def _at_table(fixed: _Fixed, table: Table, version: str) -> AtTable:
     return fixed.at([table])[0]
 
 
-def _with_what_they_show(waiting: ReportQuerySet) -> list[Report]:
-    return list(waiting.prefetch_related("table__night", "round", "loser", "deal__loser"))
+def _with_what_they_show(waiting: list[Report]) -> list[Report]:
+    prefetch_related_objects(waiting, "table__night", "round", "loser", "deal__loser")
+    return waiting

@@ -6,7 +6,7 @@ from time import monotonic
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -41,14 +41,19 @@ def _read_once(token: str, heard: str, second: int) -> tuple[Moment, Table]:
 
 
 def _read(token: str) -> tuple[Moment, Table]:
-    found = Table.objects.filter(token=token).values_list("pk", "night", "night__league")
-    for pk, night, league in found.order_by():
-        moment = Moment(league=league, night=night, tables=[pk])
-        table = moment.tables.get(pk)
-        # A link that was replaced this very moment must not be shown the new one.
-        if table and table.token == token:
-            return moment, table
-    raise Http404
+    pk, night, league = _whereabouts(token)
+    moment = Moment(league=league, night=night, tables=[pk])
+    table = moment.tables.get(pk)
+    # The link may have been replaced since it was first looked up.
+    if table is None or table.token != token:
+        raise Http404
+    return moment, table
+
+
+@lru_cache(maxsize=1024)
+def _whereabouts(token: str) -> tuple[int, int, int]:
+    table = get_object_or_404(Table.objects.select_related("night"), token=token)
+    return table.pk, table.night_id, table.night.league_id
 
 
 def _page(request: HttpRequest, moment: Moment, table: Table) -> HttpResponse:

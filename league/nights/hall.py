@@ -1,16 +1,17 @@
 """A night as it stands: what its page, its tables' pages and its TV all show."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, Self
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from engine.rules import MIN_PLAYERS, packs_for
+from league.common import prepared
 from league.common.names import in_words
 from league.models import Deal, Night, Player, Report, Round, Table
 from league.models.results import DealQuerySet
@@ -100,10 +101,14 @@ class Places:
 
     def tallied(self) -> DealQuerySet:
         """The deals whose losses are shown as they come: tonight's, but a final's own."""
-        is_final = self.round and self.round.is_final
-        return Deal.objects.counted().filter(
-            Q(round=self.round) if is_final else Q(night=self.night)
-        )
+        return _tallied(self.night.pk, self._final)
+
+    def losses_of(self, players: Collection[int]) -> Counter[int]:
+        return Counter(pk for (pk,) in _losers(self.night.pk, self._final, players))
+
+    @property
+    def _final(self) -> int | None:
+        return self.round.pk if self.round and self.round.is_final else None
 
     def sitting_of(self, player: Player) -> Sitting | None:
         return next((each for each in self.tables if player in each.seated), None)
@@ -132,8 +137,7 @@ class Hall:
     @cached_property
     def last_deal(self) -> Deal | None:
         played = self._board.chronicle.last_day.deal
-        latest = Deal.with_hidden.filter(pk__in=played[-1:].tolist())
-        return latest.select_related("loser", "table").first()
+        return next(iter(_deals(played[-1:].tolist(), self.places.tables)), None)
 
     @property
     def is_over(self) -> bool:
@@ -236,18 +240,10 @@ def states(round: Round, sittings: Sequence[Sitting]) -> list[TableState]:
     has_latecomer = any(each.has_latecomer for each in sittings)
     waiting = set(seats.waiting(round).values_list("player", flat=True) if has_latecomer else ())
     played = defaultdict(list)
-    deals = Deal.objects.counted().filter(round=round, table__in=tables)
-    for table_id, pk in deals.values_list("table", "pk"):
+    for table_id, pk in _played(round.pk, tables):
         played[table_id].append(pk)
-    last_at = {
-        deal.table_id: deal
-        for deal in Deal.with_hidden.filter(pk__in=[each[-1] for each in played.values()])
-    }
-    people = {player.pk: player for each in sittings for player in each.seated}
-    for deal in last_at.values():
-        # Nearly always still at the table, and so already loaded.
-        if deal.loser_id in people:
-            deal.loser = people[deal.loser_id]
+    last_deals = _deals([each[-1] for each in played.values()], sittings)
+    last_at = {deal.table_id: deal for deal in last_deals}
     return [
         TableState(
             table,
@@ -259,3 +255,35 @@ def states(round: Round, sittings: Sequence[Sitting]) -> list[TableState]:
         )
         for table, seated, _ in sittings
     ]
+
+
+def _deals(ids: Collection[int], sittings: Sequence[Sitting]) -> list[Deal]:
+    """Their tables and losers are nearly always among these, and so need no loading."""
+    tables = {each.table.pk: each.table for each in sittings}
+    people = {player.pk: player for each in sittings for player in each.seated}
+    deals = _by_id(ids)
+    for deal in deals:
+        if deal.table_id in tables:
+            deal.table = tables[deal.table_id]
+        if deal.loser_id in people:
+            deal.loser = people[deal.loser_id]
+    return deals
+
+
+def _tallied(night: int, final: int | None) -> DealQuerySet:
+    return Deal.objects.counted().filter(Q(round=final) if final else Q(night=night))
+
+
+@prepared.rows
+def _losers(night: int, final: int | None, among: Collection[int]) -> QuerySet[Deal, tuple[int]]:
+    return _tallied(night, final).filter(loser__in=among).order_by().values_list("loser")
+
+
+@prepared.rows
+def _played(round: int, tables: Collection[int]) -> QuerySet[Deal, tuple[int, int]]:
+    return Deal.objects.counted().filter(round=round, table__in=tables).values_list("table", "pk")
+
+
+@prepared.objects
+def _by_id(ids: Collection[int]) -> DealQuerySet:
+    return Deal.with_hidden.filter(pk__in=ids)

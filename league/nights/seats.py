@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from engine.rules import MIN_PLAYERS
+from league.common import prepared
 from league.common.errors import Refusal
 from league.models import Deal, Night, Player, Round, Seat, Table, Wish
 from league.seating import Seating, most_at_a_table, placing, unmet_wishes
@@ -21,11 +23,18 @@ def by_table(round: Round) -> dict[Table, list[Seat]]:
 
 def in_play(round: Round, table: Table) -> list[Player]:
     """The players of the deal under way, in the order of play."""
-    row = list(round.seats.filter(table=table).select_related("player"))
+    row = _seated(round.pk, table.pk)
     # Every tap asks this, and few tables have had a latecomer.
-    has_latecomer = any(seat.arrived_after is not None for seat in row)
-    joining = set(waiting(round)) if has_latecomer else set()
-    return [seat.player for seat in row if seat not in joining]
+    has_latecomer = any(player.arrived_after is not None for player in row)
+    joining = set(waiting(round).values_list("player", flat=True) if has_latecomer else ())
+    return [player for player in row if player.pk not in joining]
+
+
+@prepared.objects
+def _seated(round: int, table: int) -> QuerySet[Any]:
+    players = Player.objects.filter(seats__round=round, seats__table=table)
+    in_order = players.order_by("seats__position", "seats__pk")
+    return in_order.annotate(arrived_after=F("seats__arrived_after"))
 
 
 def waiting(round: Round) -> QuerySet[Seat]:

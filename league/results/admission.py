@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db.models import Count, QuerySet
 from django.template.defaultfilters import pluralize
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from league.common import prepared
 from league.common.errors import Refusal
 from league.models import Attendance, Deal, Night, Player, Report, Round, Table
 from league.nights import seats
@@ -88,8 +90,14 @@ def admit(
 
 
 def check_room(night: Night, more: int) -> None:
-    if Deal.with_hidden.filter(night=night).count() + more > MAX_DEALS_A_NIGHT:
+    if sum(count for (count,) in _count_deals(night.pk)) + more > MAX_DEALS_A_NIGHT:
         raise Refusal(f"A night has at most {MAX_DEALS_A_NIGHT:,} deals. Start another.")
+
+
+@prepared.rows
+def _count_deals(night: int) -> QuerySet[Deal, tuple[int]]:
+    deals = Deal.with_hidden.filter(night=night).order_by().values("night")
+    return deals.annotate(count=Count("pk")).values_list("count")
 
 
 def check_result(players: Sequence[Player], loser: Player, *, fewest: int = MIN_PLAYERS) -> None:

@@ -1,11 +1,14 @@
 """Which recorded deal, if any, a tap may be a second account of."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from league.common import prepared
 from league.models import Deal, Player, Report, Table
 from league.models.results import DealQuerySet
 
@@ -17,9 +20,9 @@ A_SLIP = timedelta(seconds=10)
 
 def suspect(report: Report, its_phones_taps: Sequence[Report]) -> Deal | None:
     """Another phone's deal that this one had not seen, or the latest if it is still in mind."""
-    latest, lately = _played(report).last(), report.received_at - TOO_SOON
-    if latest is None:
+    if not (found := _latest(report.table_id, report.round_id)):
         return None
+    latest, lately = found[0], report.received_at - TOO_SOON
     if (latest.number or 0) > report.last_seen:
         accounts = (*Report.VOUCHING, Report.Status.DISPUTED)
         accounted_for = [tap.deal_id for tap in its_phones_taps if tap.status in accounts]
@@ -43,9 +46,14 @@ def moments_ago(table: Table, phone: UUID) -> Report | None:
     )
 
 
+@prepared.objects
+def waiting_at(tables: Collection[int]) -> QuerySet[Report]:
+    return Report.objects.waiting().filter(table__in=tables)
+
+
 def question_waiting_taps(table: Table, deal_ids: Sequence[int]) -> None:
     """A tap that was waiting for some other reason may be for one of these new deals."""
-    for report in table.reports.waiting():
+    for report in waiting_at([table.pk]):
         if report.is_queued or report.rival:
             continue
         players = set(players_shown(report))
@@ -59,8 +67,16 @@ def question_waiting_taps(table: Table, deal_ids: Sequence[int]) -> None:
 
 def players_shown(report: Report) -> list[Player]:
     """On the phone's buttons, as they are known after any merges."""
-    by_id = Player.objects.select_related("merge").in_bulk(report.player_ids)
-    return list(dict.fromkeys(by_id[pk].person for pk in report.player_ids if pk in by_id))
+    by_id = {
+        player.pk: player.person if player.merged_into else player
+        for player in _with_merges(report.player_ids)
+    }
+    return list(dict.fromkeys(by_id[pk] for pk in report.player_ids if pk in by_id))
+
+
+@prepared.objects
+def _with_merges(players: Collection[int]) -> QuerySet[Any]:
+    return Player.objects.filter(pk__in=players).annotate(merged_into=F("merge__target"))
 
 
 def _likeliest(deals: Sequence[Deal], report: Report) -> Deal:
@@ -69,3 +85,8 @@ def _likeliest(deals: Sequence[Deal], report: Report) -> Deal:
 
 def _played(report: Report) -> DealQuerySet:
     return report.table.deals.counted().filter(round=report.round)
+
+
+@prepared.objects
+def _latest(table: int, round: int) -> DealQuerySet:
+    return Deal.objects.counted().filter(table=table, round=round).reverse()[:1]

@@ -5,10 +5,12 @@ from contextlib import AbstractContextManager, nullcontext
 from itertools import cycle, islice, repeat
 from uuid import UUID, uuid4
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from engine.rules import MIN_PLAYERS
 from league.annexes import services as annexes
+from league.common import prepared
 from league.common.errors import Refusal
 from league.models import Account, Attendance, Change, Deal, Hand, Import, Night, Player
 from league.nights.changing import changing
@@ -129,13 +131,18 @@ def _turns(deals: Sequence[NewDeal]) -> Iterator[tuple[int | None, Player | None
     table, round, players = deals[0].table, deals[0].round, deals[0].players
     if table is None:
         return repeat((None, None), len(deals))
-    last = Deal.with_hidden.filter(table=table).order_by("number").last()
+    last = next(iter(_last_numbered(table.pk)), None)
     number = (last.number or 0) if last else 0
     if last and (last.is_void or last.round_id != (round and round.pk)):
         last = table.deals.counted().filter(round=round).last()
     first = players.index(next_dealer(players, last))
     dealers = islice(cycle(players), first, first + len(deals))
     return enumerate(dealers, number + 1)
+
+
+@prepared.objects
+def _last_numbered(table: int) -> QuerySet[Deal]:
+    return Deal.with_hidden.filter(table=table).order_by("-number")[:1]
 
 
 def _mark_attendance(deals: Sequence[NewDeal]) -> None:

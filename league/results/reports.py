@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from league.common import prepared
 from league.common.errors import Refusal
 from league.common.names import in_words
 from league.models import Account, Change, Deal, Player, Report, Round, Table
@@ -114,15 +116,24 @@ def undoers(tables: Collection[int]) -> dict[int, set[UUID]]:
     A phone can take back its own tap, until it is corrected or the table's next deal is recorded.
     Undoing that next one does not bring the chance back, or a double tap would drop both.
     """
-    deals = Deal.with_hidden.filter(table__in=tables).order_by("round__number", "pk")
-    last_deals = dict(deals.values_list("table", "pk"))
-    phones: dict[int, set[UUID]] = {pk: set() for pk in last_deals.values()}
-    corrected = Change.objects.filter(deal__in=phones, action=Change.Action.CORRECTED)
-    taps = Report.objects.vouching().filter(deal__in=phones).order_by()
-    untouched = taps.exclude(deal__in=corrected.values("deal"))
-    for deal, phone in untouched.values_list("deal", "phone"):
-        phones[deal].add(phone)
-    return phones
+    last_deals = dict(_in_order_of_play(tables))
+    phones: dict[int | None, set[UUID]] = {pk: set() for pk in last_deals.values()}
+    for tap in _uncorrected_taps(last_deals.values()):
+        phones[tap.deal_id].add(tap.phone)
+    return {pk: phones[pk] for pk in last_deals.values()}
+
+
+@prepared.rows
+def _in_order_of_play(tables: Collection[int]) -> QuerySet[Deal, tuple[int, int]]:
+    deals = Deal.with_hidden.filter(table__in=tables)
+    return deals.order_by("round__number", "pk").values_list("table", "pk")
+
+
+@prepared.objects
+def _uncorrected_taps(deals: Collection[int]) -> QuerySet[Report]:
+    corrected = Change.objects.filter(deal__in=deals, action=Change.Action.CORRECTED)
+    taps = Report.objects.vouching().filter(deal__in=deals).only("deal", "phone").order_by()
+    return taps.exclude(deal__in=corrected.values("deal"))
 
 
 def may_undo(deal: Deal, among: dict[int, set[UUID]], *, phone: UUID, is_host: bool) -> bool:

@@ -5,10 +5,11 @@ from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
-from django.db.models import Aggregate, CharField, OuterRef, Subquery
+from django.db.models import Aggregate, CharField, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Cast
 
-from league.models import Change, Hand, League
+from league.common import prepared
+from league.models import Change, Deal, Hand, League, Night
 from league.models.results import DealQuerySet
 from league.standings.chronicle import Chronicle
 from league.standings.ledger import NOTHING, UNDATED, Ledger
@@ -25,15 +26,31 @@ class _Listed(Aggregate):
 
 
 def of_deals(deals: DealQuerySet, table_size: int | None = None) -> Ledger:
-    deals = deals.filter(size=table_size) if table_size else deals
+    return _ledger(list(_rows(deals.filter(size=table_size) if table_size else deals)))
+
+
+def of_night(night: Night, table_size: int | None) -> Ledger:
+    ledger = _ledger(_rows_of_night(night.pk))
+    return ledger.where(ledger.size == table_size) if table_size else ledger
+
+
+@prepared.rows
+def _rows_of_night(night: int) -> QuerySet[Deal, Any]:
+    return _rows(Deal.objects.filter(night=night))
+
+
+def _rows(deals: DealQuerySet) -> QuerySet[Deal, Any]:
     hands = Hand.objects.filter(deal=OuterRef("pk")).order_by().values("deal")
-    rows = list(
+    return (
         deals.counted()
         .in_order_of_play()
         .annotate(player_ids=Subquery(hands.annotate(ids=_Listed("player")).values("ids")))
         # As text, because making a hundred thousand dates would take longer than the query.
         .values_list(Cast("date", CharField()), "pk", "size", "loser", "player_ids")
     )
+
+
+def _ledger(rows: list[Any]) -> Ledger:
     return Ledger.from_deals(
         days=np.array([_day_number(row[0]) for row in rows], np.int64),
         ids=np.array([row[1] for row in rows], np.int64),

@@ -147,9 +147,12 @@ def board(
 ) -> Board:
     """`day` is for imported deals, which have a date but no night."""
     if night or day:
-        deals = night.deals.all() if night else league.deals.filter(date=day)
-        chronicle = Chronicle(NOTHING, ledgers.of_deals(deals, table_size))
-        return Board(league, chronicle, night, ranks_everyone=True)
+        played = (
+            ledgers.of_night(night, table_size)
+            if night
+            else ledgers.of_deals(league.deals.filter(date=day), table_size)
+        )
+        return Board(league, Chronicle(NOTHING, played), night, ranks_everyone=True)
     any_change, whole = topics.versions(
         [topics.in_league(league.pk), topics.whole_league(league.pk)]
     ).values()
