@@ -77,7 +77,7 @@ def _tonight(request: HttpRequest, moment: Moment, *, is_host: bool) -> dict[str
     }
     if not is_host:
         return context
-    in_use = [] if night.is_closed else [each.table for each in moment.places.tables]
+    in_use = set() if night.is_closed else {each.table for each in moment.places.tables}
     asking = dict.fromkeys(each.table for each in tonight.waiting if each.table in in_use)
     elsewhere = [report for report in tonight.waiting if report.table not in in_use]
     has_tiles = in_use and moment.places.is_hall

@@ -42,6 +42,11 @@ class Pad:
     losses: Counter[int]
 
     @property
+    def is_anyones(self) -> bool:
+        """It shows nothing that is this phone's alone."""
+        return not (self.may_undo or self.questions)
+
+    @property
     def tally(self) -> list[tuple[Player, int]]:
         return [(player, self.losses[player.pk]) for player in self.state.players]
 

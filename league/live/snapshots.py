@@ -57,6 +57,8 @@ class Moment:
         self._fixed = _fixed(night, *self.of_places.values())
         self.places, self.tables = self._fixed.places, self._fixed.tables
         self.night = self.places.night
+        # For the phones that share this reading.
+        self.rendered: dict[str, str] = {}
 
     def with_tables(self, tables: Collection[int]) -> "Moment":
         """Their versions are read later than the seats, so a page may be told once too often."""

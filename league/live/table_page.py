@@ -1,12 +1,15 @@
 """A table's live page. A thousand phones may have it open, so each part does little."""
 
+import secrets
 from dataclasses import replace
 from functools import lru_cache
 from time import monotonic
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -24,6 +27,7 @@ MOST_IN_FULL = 20
 LEADERS = 5
 # In the query, when a player's own page fetches a part from here.
 PERSONAL = "personal"
+_ANY_TOKEN = secrets.token_hex()
 
 
 @require_safe
@@ -70,10 +74,21 @@ def _page(request: HttpRequest, moment: Moment, table: Table) -> HttpResponse:
         }
     if wanted in ("pad", ""):
         context |= pad(request, moment, table, is_personal=PERSONAL in request.GET)
+    if wanted == "pad" and context["pad"] and context["pad"].is_anyones and not context["is_host"]:
+        return _anyones_pad(request, moment, context)
     if wanted in ("tonight", ""):
         context |= standings(request, moment, table)
     template = f"_table_{wanted}" if wanted in ("pad", "tonight", "places") else "table"
     return render(request, f"league/live/{template}.html", context)
+
+
+def _anyones_pad(request: HttpRequest, moment: Moment, context: dict[str, Any]) -> HttpResponse:
+    """Most phones at a table are sent the same, but for their CSRF token."""
+    query = request.GET.urlencode()
+    if query not in moment.rendered:
+        context |= {"csrf_token": _ANY_TOKEN}
+        moment.rendered[query] = render_to_string("league/live/_table_pad.html", context)
+    return HttpResponse(moment.rendered[query].replace(_ANY_TOKEN, get_token(request)))
 
 
 def pad(request: HttpRequest, moment: Moment, table: Table, *, is_personal: bool) -> dict[str, Any]:
@@ -98,6 +113,6 @@ def standings(request: HttpRequest, moment: Moment, table: Table | None) -> dict
     rows = moment.tonight.standings
     if len(rows) <= MOST_IN_FULL or "everyone" in request.GET:
         return {"rows": rows}
-    here = {who.pk for each in moment.places.tables if each.table == table for who in each.seated}
-    own = [row for row in rows[LEADERS:] if row.who.pk in here]
+    here = moment.places.seated_at.get(table.pk, ()) if table else ()
+    own = [row for row in rows[LEADERS:] if row.who.id in here]
     return {"rows": rows[:LEADERS] + own, "is_abridged": True}

@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import lru_cache
 
 from django.db import models
 from django.db.models import Max
@@ -24,10 +25,16 @@ class Table(models.Model):
         return f"Table {self.number}"
 
     def get_absolute_url(self) -> str:
-        return reverse("table", args=[self.token])
+        return _link(self.token)
 
     def last_deal_number(self) -> int:
         return self.deals.aggregate(last=Max("number"))["last"] or 0
+
+
+@lru_cache(maxsize=1024)
+def _link(token: str) -> str:
+    """A hall's host is shown every table's, every second."""
+    return reverse("table", args=[token])
 
 
 class Round(models.Model):

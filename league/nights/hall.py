@@ -86,6 +86,11 @@ class Places:
         return len(self.tables) > 2
 
     @cached_property
+    def seated_at(self) -> dict[int, set[int]]:
+        """All by id."""
+        return {each.table.pk: {who.pk for who in each.seated} for each in self.tables}
+
+    @cached_property
     def a_to_z(self) -> list[tuple[Player, Table | None]]:
         seated = [(player, each.table) for each in self.tables for player in each.seated]
         resting = [(player, None) for player in self.sitting_out]

@@ -2,6 +2,7 @@
 
 import json
 import re
+from uuid import uuid4
 
 import pytest
 from bs4 import BeautifulSoup
@@ -178,3 +179,23 @@ def test_browsers_are_told_apart_with_no_session(night, family):
     assert "Undo" in mine.get(table.get_absolute_url()).text
     assert "Undo" not in theirs.get(table.get_absolute_url()).text
     assert not Session.objects.exists()
+
+
+def test_phones_that_share_a_reading_each_get_their_own_token_and_undo(family):
+    night = open_night(family, "ABC")
+    table = night.tables.get()
+    url, news = table.get_absolute_url(), {"Live-Part": "pad", "Live-Heard": "the same news"}
+    tapper, *others = phones = [Client(enforce_csrf_checks=True) for _ in range(3)]
+
+    def tap(phone, page):
+        fields = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)', page))
+        return phone.post(f"{url}reports/", fields | {"id": uuid4(), "loser": family["A"].pk})
+
+    pages = [phone.get(url).text for phone in phones]
+    tap(tapper, pages[0])
+    first, own, second = (each.get(url, headers=news).text for each in (others[0], *phones[::2]))
+    assert ["Undo" in page for page in (first, own, second)] == [False, True, False]
+    assert [tap(*each).status_code for each in zip(others, (first, second), strict=True)] == [
+        302
+    ] * 2
+    assert tap(others[1], first).status_code == 403
