@@ -138,6 +138,11 @@ class Deal:
         return int(self._table["loser"]) if self.is_over else None
 
     @property
+    def top(self) -> int | None:
+        """The seat whose card is the top one of the trick on the table, if there is one."""
+        return int(self._table["top_seat"]) if self._history.trick else None
+
+    @property
     def stalled(self) -> bool:
         return bool(self._table["stalled"])
 

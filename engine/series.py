@@ -174,3 +174,4 @@ def compile_now() -> None:
     with entry.cache.lock():
         series = Series.at_one_table([next(iter(BUILT_IN))] * 3, STANDARD, seed=0)
         replay(series.play(range(2), keep=[1])[0].record)
+        Deal.shuffled(3).suggest(next(iter(BUILT_IN)))

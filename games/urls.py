@@ -1,6 +1,8 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from games.bots import views as bots
+from games.play import table_views
+from games.play import views as play
 from games.replays import views as replays
 from games.schedules import views as schedules
 from games.starting import views as starting
@@ -32,7 +34,22 @@ bot_patterns = [
     path("bring-back/", bots.set_retired, {"is_retired": False}, name="bring-back-bot"),
 ]
 
+room_patterns = [
+    path("", table_views.page, name="room"),
+    path("state/", table_views.state, name="room-state"),
+    path("moves/", table_views.move, name="room-move"),
+    path("actions/", table_views.act, name="room-action"),
+    path("deals/<int:number>/record.jsonl", table_views.record, name="room-record"),
+]
+
 urlpatterns: list[URLPattern | URLResolver] = [
+    path("play/", play.by_code, name="join-room"),
+    path("play/new/", play.new_room, name="new-room"),
+    path("play/bots/", play.against_bots, name="against-bots"),
+    path("play/learn/", play.lesson, name="lesson"),
+    re_path(r"^play/(?P<code>[0-9A-Za-z]{6})/", include(room_patterns)),
+    path("leagues/<slug:slug>/play/", play.new_room, name="league-rooms"),
+    path("leagues/<slug:slug>/play/learn/", play.lesson, name="league-lesson"),
     path("tournaments/", tournaments.listing, name="tournaments"),
     path("tournaments/new/", starting.new, name="new-tournament"),
     path("tournaments/schedules/<int:pk>/", include(schedule_patterns)),

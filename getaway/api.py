@@ -12,6 +12,7 @@ from rest_framework.reverse import reverse
 from rest_framework.routers import SimpleRouter
 
 from games.bots import api as bots
+from games.play import api as rooms
 from games.replays import api as replays
 from games.schedules import api as schedules
 from games.tournaments import api as tournaments
@@ -65,6 +66,7 @@ router.register(f"{_NIGHT}/wishes", wishes.Wishes)
 router.register(f"{_NIGHT}/rounds", rounds.Rounds)
 router.register(f"{_NIGHT}/tables", attendance.Tables)
 router.register(f"{_NIGHT}/reports", report_api.Reports)
+router.register("rooms", rooms.Rooms)
 router.register("bots", bots.Bots)
 router.register("ladder", bots.Ladder, basename="ladder")
 router.register("tournaments", tournaments.Tournaments)

@@ -4,7 +4,7 @@ import re
 from getaway.database import faults
 
 _BEFORE_A_SECRET = [
-    r"(?:/|%2F)(?:t|v|tv|me|join)(?:/|%2F)",  # a link, perhaps inside ?next=
+    r"(?:/|%2F)(?:t|v|tv|me|join|play|rooms)(?:/|%2F)",  # a link, perhaps inside ?next=
     r"\bgetaway_(?=[0-9a-f]{48})",  # an API token
     r"://[^/\s:]*:(?=[^/\s]*@)",  # a password in a server's address
 ]

@@ -32,6 +32,8 @@ IS_AT_HOME = bool(os.environ.get("GETAWAY_IS_AT_HOME"))
 # What the computer is then announced as, before ".local", or "off".
 LOCAL_NAME = os.environ.get("GETAWAY_LOCAL_NAME", "").strip().lower() or "getaway"
 KEEPS_AWAKE = environ.Env().bool("GETAWAY_KEEP_AWAKE", default=True)
+# Whether only organisers, and players by their own links, may start an online game.
+PLAY_IS_FOR_LEAGUES = environ.Env().bool("GETAWAY_PLAY_LEAGUES_ONLY", default=False)
 IS_HTTPS = SITE_URL.startswith("https:")
 
 DEBUG = environ.Env().bool("GETAWAY_DEBUG", default=False)
@@ -92,7 +94,7 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": ["league.common.components"],
-            "libraries": {"standings": "league.standings.tags"},
+            "libraries": {"standings": "league.standings.tags", "rooms": "games.play.tags"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -96,9 +96,10 @@ def stop_with_parent() -> None:
 
 
 @contextmanager
-def compiling_planner() -> Iterator[None]:
-    """Fill the planner's cache from another process, where it cannot slow pages down."""
-    compiler = _start_python("-c", "from league.seating import planner; planner.compile_now()")
+def compiling() -> Iterator[None]:
+    """Fill the planner's and the engine's caches from another process, where no page waits."""
+    imports = "from engine import series; from league.seating import planner"
+    compiler = _start_python("-c", f"{imports}; series.compile_now(); planner.compile_now()")
     threading.Thread(target=compiler.wait, daemon=True).start()
     try:
         yield

@@ -9,6 +9,7 @@ from django.urls import URLResolver, get_resolver
 from engine import Rules
 from games.bots import permissions
 from games.models import Replay, Worker
+from games.play import dealing, opening, seating
 from games.queue import leases, playing, storing, workers
 from games.schedules import services as schedules
 from getaway.database import shelf
@@ -63,7 +64,14 @@ def build(name="Zanzibar", surname="Xylophonist"):
             league=league, by=host, file_name=f"{name}.csv", content=sheet.encode()
         ),
         invitation=invitations.invite(league=league),
+        sitter=_playing_online(league, family),
     )
+
+
+def _playing_online(league, family):
+    sitter = seating.sit(room=opening.open_room(league=league), who=family["B"])
+    dealing.deal(by=sitter)
+    return sitter
 
 
 def _backup():
@@ -130,6 +138,7 @@ def arguments_for(world, route, parameters):
         "tournament_id": world.tournament.pk,
         **{"number": 1, "kind": "csv", "action": "pause", "name": "mine", "version": 1},
         "bot": "mine",
+        "code": world.sitter.room.code,
         "file": world.backup.name,
         "token": _token_for(world, route),
     }

@@ -1,4 +1,5 @@
 from games.models.bots import Bot
+from games.models.rooms import OnlineDeal, OnlineMove, Room, Sitter
 from games.models.tournaments import Contest, Entry, Replay, Schedule, Tournament
 from games.models.work import Batch, Worker
 
@@ -7,8 +8,12 @@ __all__ = [
     "Bot",
     "Contest",
     "Entry",
+    "OnlineDeal",
+    "OnlineMove",
     "Replay",
+    "Room",
     "Schedule",
+    "Sitter",
     "Tournament",
     "Worker",
 ]

@@ -9,7 +9,8 @@ from getaway import guards
 from getaway.serving.asgi import Message, Receive, Scope, Send
 from getaway.serving.parts import QuickParts
 from getaway.serving.proxy import Proxy
-from getaway.serving.streams import Streams
+from getaway.serving.rooms import Rooms
+from getaway.serving.streams import Streams, tell_versions
 
 STREAM_PATH = "/news/"
 THREADS = 8
@@ -21,22 +22,29 @@ class Application:
         django: Any = get_wsgi_application()
         self.streams, self._proxy = Streams(), Proxy()
         self._pages: Any = WSGIMiddleware(django, workers=THREADS)
-        self._parts = QuickParts(django)
+        self._parts, self._rooms = QuickParts(django), Rooms(django)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._proxy.identify_visitor(scope)
         if scope["path"] == STREAM_PATH:
-            await self.streams.serve(scope, receive, send)
-            return
-        if QuickParts.include(scope):
+            await self.streams.serve(scope, receive, send, tell_versions)
+        elif Rooms.is_a_stream(scope):
+            await self.streams.serve(scope, receive, send, self._rooms.tell)
+        elif QuickParts.include(scope):
             await self._parts.serve(scope, send)
+        else:
+            # Read here, so that a slow phone holds no thread.
+            with SpooledTemporaryFile(guards.MAX_REQUEST_BYTES) as body:
+                if await _read(scope, receive, body):
+                    await self._serve(scope, send, body)
+
+    async def _serve(self, scope: Scope, send: Send, body: IO[bytes]) -> None:
+        if Rooms.is_a_move(scope):
+            await self._rooms.serve(scope, send, body)
             return
-        # Read here, so that a slow phone holds no thread.
-        with SpooledTemporaryFile(guards.MAX_REQUEST_BYTES) as body:
-            if await _read(scope, receive, body):
-                is_a_tap = scope["method"] == "POST" and scope["path"].endswith("/reports/")
-                with self._parts.giving_way() if is_a_tap else nullcontext():
-                    await self._pages(scope, _from_file(body), send)
+        is_a_tap = scope["method"] == "POST" and scope["path"].endswith("/reports/")
+        with self._parts.giving_way() if is_a_tap else nullcontext():
+            await self._pages(scope, _from_file(body), send)
 
 
 async def _read(scope: Scope, receive: Receive, body: IO[bytes]) -> bool:

@@ -3,8 +3,11 @@
 import asyncio
 import json
 from collections import Counter
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
+from typing import TypeAlias
 from urllib.parse import parse_qs
 
 from django.conf import settings
@@ -15,6 +18,7 @@ from getaway.serving.asgi import Receive, Scope, Send, header, refuse
 from getaway.serving.hub import Hub, Listener
 from league.common import throttling
 from league.news import tickets
+from league.news.topics import Versions
 
 # In each process. A hall's phones are all behind one address.
 MOST_STREAMS = 4_000
@@ -29,13 +33,17 @@ _HEADERS = [
 ]
 
 
+Telling: TypeAlias = Coroutine[None, None, None]
+Teller: TypeAlias = Callable[[Scope, Listener, Send], Telling]
+
+
 class Streams:
     def __init__(self) -> None:
         self._hub = Hub()
         self._open: Counter[str] = Counter()
         self._senders: set[asyncio.Task[None]] = set()
 
-    async def serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def serve(self, scope: Scope, receive: Receive, send: Send, tell: Teller) -> None:
         domain, _ = split_domain_port(header(scope, b"host"))
         if scope["method"] != "GET" or not validate_host(domain, settings.ALLOWED_HOSTS):
             return await refuse(send, HTTPStatus.BAD_REQUEST)
@@ -49,7 +57,7 @@ class Streams:
         self._open[address] += 1
         try:
             async with self._hub.listening(wanted) as listener:
-                await self._stream(listener, receive, send)
+                await self._stream(partial(tell, scope, listener, send), receive, send)
         except Error:
             await refuse(send, HTTPStatus.SERVICE_UNAVAILABLE)
         finally:
@@ -61,9 +69,9 @@ class Streams:
         for sender in self._senders:
             sender.cancel()
 
-    async def _stream(self, listener: Listener, receive: Receive, send: Send) -> None:
+    async def _stream(self, tell: Callable[[], Telling], receive: Receive, send: Send) -> None:
         await send({"type": "http.response.start", "status": HTTPStatus.OK, "headers": _HEADERS})
-        sender = asyncio.create_task(_send_news(listener, send))
+        sender = asyncio.create_task(tell())
         hang_up = asyncio.create_task(_hang_up(receive))
         self._senders.add(sender)
         try:
@@ -79,15 +87,25 @@ class Streams:
         await send({"type": "http.response.body"})
 
 
-async def _send_news(listener: Listener, send: Send) -> None:
+async def tell_versions(scope: Scope, listener: Listener, send: Send) -> None:
     """A heartbeat is an event with no news in it."""
     while True:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(SECONDS_A_HEARTBEAT):
-                await listener.has_news.wait()
-        listener.has_news.clear()
-        event, listener.news = f"data: {json.dumps(listener.news)}\n\n", {}
-        await send({"type": "http.response.body", "body": event.encode(), "more_body": True})
+        await send_event(send, json.dumps(await news_for(listener, SECONDS_A_HEARTBEAT)))
+
+
+async def news_for(listener: Listener, seconds: float) -> Versions:
+    """Empty if there was none for so long."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await listener.has_news.wait()
+    listener.has_news.clear()
+    news, listener.news = listener.news, {}
+    return news
+
+
+async def send_event(send: Send, data: str, kind: str = "") -> None:
+    event = f"event: {kind}\n" * bool(kind) + f"data: {data}\n\n"
+    await send({"type": "http.response.body", "body": event.encode(), "more_body": True})
 
 
 async def _hang_up(receive: Receive) -> None:

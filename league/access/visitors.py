@@ -44,6 +44,12 @@ def link_holder(request: HttpRequest, league: League) -> Player | None:
     return league.players.filter(token=token).first() if token else None
 
 
+def belongs_to_a_league(request: HttpRequest) -> bool:
+    tokens = list(request.session.get(_PERSONAL_TOKENS, {}).values())
+    players = Player.objects.filter(token__in=tokens, league__is_hidden=False)
+    return request.user.is_authenticated or players.exists()
+
+
 def me(request: HttpRequest, league: League) -> Player | None:
     """Whom to highlight."""
     picked = request.session.get(_PICKED, {}).get(str(league.pk))

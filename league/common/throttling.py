@@ -30,9 +30,15 @@ _A_BATCH = 10
 def count_request(request: HttpRequest) -> int:
     """The seconds that it must wait, if it is one too many."""
     address = _address_of(request)
-    if request.method not in ("GET", "HEAD"):
-        return _count(WRITES, address)
-    return _count_read(address)
+    # A hall of card tables makes a hundred moves a second.
+    if request.method in ("GET", "HEAD") or request.path_info.endswith("/moves/"):
+        return _count_read(address)
+    return _count(WRITES, address)
+
+
+def count_for(request: HttpRequest, limit: Limit, *, count: int = 1) -> int:
+    """Likewise, for a limit that a feature keeps. With a count of nought, it only looks."""
+    return _count(limit, _address_of(request), count=count)
 
 
 def count_log_in(request: HttpRequest, username: str) -> int:

@@ -44,3 +44,9 @@ class LeagueSettingsForm(EditForm, LeagueForm):
         label="Deals needed for a rank (optional)",
         help_text="If empty: a quarter of a regular player’s deals, and usually ten or more.",
     )
+    counts_deals_with_bots = forms.BooleanField(
+        required=False,
+        label="Count online deals that have bots or visitors in them",
+        help_text="If two or more of the league’s players took part, the last of them still in "
+        "has lost. Bots and visitors are never ranked.",
+    )

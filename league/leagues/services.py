@@ -31,6 +31,7 @@ class LeagueSettings(Details):
     thulla_word: str
     ranking: str
     deals_to_qualify: int | None
+    counts_deals_with_bots: bool
 
     @classmethod
     def usual(cls, name: str = "") -> Self:

@@ -60,6 +60,9 @@ class League(PlaysByRules):
     deals_to_qualify = models.PositiveIntegerField(
         null=True, blank=True, validators=between(1, 1_000_000)
     )
+    counts_deals_with_bots = models.BooleanField(
+        default=False, help_text="Online, of the league’s players in it, the last one in has lost."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = LeagueManager()

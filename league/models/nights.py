@@ -92,6 +92,8 @@ class Night(PlaysByRules):
     planned_for = models.JSONField(default=list)
 
     source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="nights")
+    # It holds one online room's deals. Nobody hosts it, so it is closed from the start.
+    is_online = models.BooleanField(default=False)
 
     tv_token = token_field()
     shows_codes = models.BooleanField(default=False)

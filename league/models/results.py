@@ -66,6 +66,9 @@ class Deal(models.Model):
     # and its other players, and whether the row had an id of its own.
     imported_as = models.JSONField(null=True)
     came_with_id = models.BooleanField(default=False)
+    is_online = models.BooleanField(default=False)
+    # Online: the ids of those for whom a bot made a move.
+    stood_in_for = models.JSONField(null=True)
 
     objects = DealManager()
     with_hidden = DealQuerySet.as_manager()
@@ -80,7 +83,9 @@ class Deal(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.table}, deal {self.number}" if self.table_id else "A deal from a sheet"
+        if self.table_id:
+            return f"{self.table}, deal {self.number}"
+        return "An online deal" if self.is_online else "A deal from a sheet"
 
     def get_absolute_url(self) -> str:
         return reverse("deal", args=[self.league.slug, self.pk])
@@ -88,6 +93,9 @@ class Deal(models.Model):
     @property
     def players(self) -> list[Player]:
         return [hand.player for hand in self.hands.all()]
+
+    def had_stand_ins(self) -> list[Player]:
+        return [each.person for each in Player.objects.filter(pk__in=self.stood_in_for or ())]
 
     @property
     def away_ids(self) -> list[int]:

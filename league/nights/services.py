@@ -58,8 +58,8 @@ class TapsAreWaiting(Refusal):
 
 
 def last_night(league: League) -> Night | None:
-    """The latest that was played or, failing that, planned. Finals are no pattern for others."""
-    nights = league.nights.filter(finals_of=None)
+    """The latest that was played or, failing that, planned. Finals and rooms set no pattern."""
+    nights = league.nights.filter(finals_of=None, is_online=False)
     return nights.exclude(status=Night.Status.PLANNED).first() or nights.first()
 
 
@@ -74,8 +74,9 @@ def regulars(league: League, like: Night | None) -> list[Player]:
         # One that is only planned has had newcomers ticked as they were added.
         new = new.filter(added_at__gt=began) if began else new.none()
     else:
-        last_day = league.deals.counted().aggregate(last=Max("date"))["last"]
-        played = league.deals.counted().filter(date=last_day).values("hands__player")
+        in_person = league.deals.counted().filter(is_online=False)
+        last_day = in_person.aggregate(last=Max("date"))["last"]
+        played = in_person.filter(date=last_day).values("hands__player")
         came = people.filter(pk__in=played)
     return list(dict.fromkeys([*came, *new]))[:MAX_PLAYERS]
 
@@ -157,6 +158,8 @@ def keep_series_going() -> None:
 
 
 def reopen(*, night: Night) -> None:
+    if night.is_online:
+        raise Refusal("This night holds an online room’s deals, and cannot be opened for others.")
     with changing(night):
         if night.is_closed:
             night.attendances.filter(player__is_retired=True).update(has_left=True)

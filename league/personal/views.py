@@ -89,7 +89,8 @@ def _between_nights(player: Player) -> dict[str, Any]:
         "champions": title.champions(season) if season else [],
         "next_night": next_night,
     }
-    last_night = league.nights.filter(status=Night.Status.CLOSED, deals__is_void=False).first()
+    closed = league.nights.filter(status=Night.Status.CLOSED, is_online=False)
+    last_night = closed.filter(deals__is_void=False).first()
     if last_night:
         moment = Moment(league=league.pk, night=last_night.pk)
         context |= {"last_night": last_night, "outcome": moment.tonight.outcome}

@@ -16,8 +16,8 @@ from league.models import Attendance, Deal, Night, Player, Report, Round, Table
 from league.nights import seats
 
 MAX_DEALS_A_NIGHT = 10_000
-# Old sheets may name no more than the last two.
-FEWEST_IMPORTED = 2
+# Old sheets may name no more than the last two. Online, the others may have been bots.
+FEWEST_NAMED = 2
 
 
 class NewDeal(NamedTuple):
@@ -33,6 +33,8 @@ class NewDeal(NamedTuple):
     # For an imported one: see `Deal`.
     date: datetime.date | None = None
     imported_as: Sequence[int] | None = None
+    is_online: bool = False
+    stood_in_for: Sequence[Player] = ()
 
     @property
     def has_seats(self) -> bool:

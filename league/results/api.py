@@ -29,11 +29,18 @@ class DealSerializer(serializers.ModelSerializer[Deal]):
         help_text="In the order of getting away, if known.",
     )
 
+    stood_in_for = serializers.ListField(
+        child=serializers.IntegerField(),
+        allow_null=True,
+        help_text="Online: the players for whom a bot made a move, if any.",
+    )
+
     class Meta:
         model = Deal
         fields = [
             *("id", "night", "date", "round", "table", "number"),
             *("players", "loser", "away", "is_void", "recorded_at"),
+            *("is_online", "stood_in_for"),
         ]
 
     def get_players(self, deal: Deal) -> list[int]:
@@ -93,6 +100,7 @@ class DealFilter(filters.FilterSet):
     since = filters.DateFilter("date", "gte")
     until = filters.DateFilter("date", "lte")
     is_void = filters.BooleanFilter()
+    is_online = filters.BooleanFilter()
 
 
 @extend_schema(tags=["deals"])

@@ -16,7 +16,7 @@ from league.models import Account, Attendance, Change, Deal, Hand, Import, Night
 from league.nights.changing import changing
 from league.nights.hall import next_dealer
 from league.results import bulk, log, overlaps
-from league.results.admission import FEWEST_IMPORTED, NewDeal, Obstacle, admit, check_room
+from league.results.admission import FEWEST_NAMED, NewDeal, Obstacle, admit, check_room
 
 
 def record(
@@ -33,7 +33,8 @@ def record(
     Those stay out of sight until its annex is closed.
     """
     with _held(deals[0], source):
-        passed = admit(deals, fewest=FEWEST_IMPORTED if source else MIN_PLAYERS, despite=despite)
+        fewest = FEWEST_NAMED if source or deals[0].is_online else MIN_PLAYERS
+        passed = admit(deals, fewest=fewest, despite=despite)
         if not (source or deals[0].table):
             _check_still_in_the_league(deals[0])
         ids = _store(deals, source)
@@ -97,7 +98,9 @@ def _store(deals: Sequence[NewDeal], source: Import | None) -> list[int]:
             "loser": (each.loser.pk for each in deals),
             "dealer": (dealer and dealer.pk for dealer in dealers),
             "imported_as": (each.imported_as for each in deals),
+            "stood_in_for": ([who.pk for who in each.stood_in_for] or None for each in deals),
         },
+        is_online=deals[0].is_online,
         league=owner.league_id,
         source=source and source.pk,
         house_rules=night and night.house_rules,

@@ -10,6 +10,9 @@ class ScopeSerializer(serializers.Serializer[Any]):
     season = serializers.IntegerField(required=False)
     night = serializers.IntegerField(required=False)
     table_size = serializers.IntegerField(required=False, min_value=2, max_value=MAX_PLAYERS)
+    is_online = serializers.BooleanField(
+        required=False, allow_null=True, help_text="Only online deals, or only those at a table."
+    )
 
     def validate_season(self, pk: int) -> Any:
         return self._row(SeasonField(), pk)

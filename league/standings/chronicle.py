@@ -32,6 +32,10 @@ class Chronicle:
     def table_sizes(self) -> list[int]:
         return sorted({*self.past.table_sizes, *self.last_day.table_sizes})
 
+    @property
+    def has_online_deals(self) -> bool:
+        return self.past.has_online_deals or self.last_day.has_online_deals
+
     @cached_property
     def totals(self) -> dict[int, Totals]:
         before = self.past.totals

@@ -28,6 +28,17 @@ class Totals(NamedTuple):
     parts: int = 0
 
 
+class Sieve(NamedTuple):
+    """Which deals are wanted, whenever they were played. Each is named after a field of `Deal`."""
+
+    size: int | None = None
+    is_online: bool | None = None
+
+    @property
+    def conditions(self) -> dict[str, int]:
+        return {name: value for name, value in self._asdict().items() if value is not None}
+
+
 @dataclass(frozen=True, eq=False)
 class Ledger:
     """One item a hand, in the order played, undated deals first. A deal's hands lie together."""
@@ -37,20 +48,31 @@ class Ledger:
     size: Integers
     player: Integers
     lost: Mask
+    is_online: Mask
 
     @classmethod
     def from_deals(
-        cls, days: Integers, ids: Integers, sizes: Integers, losers: Integers, players: Integers
+        cls,
+        days: Integers,
+        ids: Integers,
+        sizes: Integers,
+        losers: Integers,
+        players: Integers,
+        online: Integers,
     ) -> Self:
         """In the order played. `players` lists each deal's players in turn."""
         day, deal, size, loser = (np.repeat(column, sizes) for column in (days, ids, sizes, losers))
-        return cls(day, deal, size, players, players == loser)
+        return cls(day, deal, size, players, players == loser, np.repeat(online > 0, sizes))
 
     def then(self, later: Self) -> Self:
         return type(self)(*map(np.concatenate, zip(self._columns, later._columns, strict=True)))
 
     def where(self, keep: Mask | Integers | slice) -> Self:
         return type(self)(*(column[keep] for column in self._columns))
+
+    def sifted(self, sieve: Sieve) -> Self:
+        tests = [getattr(self, name) == value for name, value in sieve.conditions.items()]
+        return self.where(np.logical_and.reduce(tests)) if tests else self
 
     def between(self, first: date, last: date) -> Self:
         return self.where(
@@ -65,6 +87,10 @@ class Ledger:
     @cached_property
     def table_sizes(self) -> list[int]:
         return [int(size) for size in np.flatnonzero(np.bincount(self.size))]
+
+    @cached_property
+    def has_online_deals(self) -> bool:
+        return bool(self.is_online.any())
 
     @cached_property
     def totals(self) -> dict[int, Totals]:
@@ -96,10 +122,10 @@ class Ledger:
 
     @property
     def _columns(self) -> tuple[Any, ...]:
-        return self.day, self.deal, self.size, self.player, self.lost
+        return self.day, self.deal, self.size, self.player, self.lost, self.is_online
 
 
-NOTHING = Ledger.from_deals(*np.zeros((5, 0), np.int64))
+NOTHING = Ledger.from_deals(*np.zeros((6, 0), np.int64))
 
 
 def _form(lost: Mask) -> Form:

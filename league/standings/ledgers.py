@@ -12,7 +12,7 @@ from league.common import prepared
 from league.models import Change, Deal, Hand, League, Night
 from league.models.results import DealQuerySet
 from league.standings.chronicle import Chronicle
-from league.standings.ledger import NOTHING, UNDATED, Ledger
+from league.standings.ledger import NOTHING, UNDATED, Ledger, Sieve
 
 
 class _Listed(Aggregate):
@@ -25,13 +25,12 @@ class _Listed(Aggregate):
         return self.as_sql(compiler, connection, template="STRING_AGG(%(expressions)s::text, ' ')")
 
 
-def of_deals(deals: DealQuerySet, table_size: int | None = None) -> Ledger:
-    return _ledger(list(_rows(deals.filter(size=table_size) if table_size else deals)))
+def of_deals(deals: DealQuerySet) -> Ledger:
+    return _ledger(list(_rows(deals)))
 
 
-def of_night(night: Night, table_size: int | None) -> Ledger:
-    ledger = _ledger(_rows_of_night(night.pk))
-    return ledger.where(ledger.size == table_size) if table_size else ledger
+def of_night(night: Night) -> Ledger:
+    return _ledger(_rows_of_night(night.pk))
 
 
 @prepared.rows
@@ -46,7 +45,7 @@ def _rows(deals: DealQuerySet) -> QuerySet[Deal, Any]:
         .in_order_of_play()
         .annotate(player_ids=Subquery(hands.annotate(ids=_Listed("player")).values("ids")))
         # As text, because making a hundred thousand dates would take longer than the query.
-        .values_list(Cast("date", CharField()), "pk", "size", "loser", "player_ids")
+        .values_list(Cast("date", CharField()), "pk", "size", "loser", "player_ids", "is_online")
     )
 
 
@@ -57,23 +56,22 @@ def _ledger(rows: list[Any]) -> Ledger:
         sizes=np.array([row[2] for row in rows], np.int64),
         losers=np.array([row[3] for row in rows], np.int64),
         players=np.fromstring(" ".join(row[4] for row in rows), np.int64, sep=" "),
+        online=np.array([row[5] for row in rows], np.int64),
     )
 
 
 def of_league(
-    league: League, version: str, span: tuple[date, date] | None, table_size: int | None
+    league: League, version: str, span: tuple[date, date] | None, sieve: Sieve
 ) -> Chronicle:
     """`version` is that of the whole league. The deals' logs tell of every other change."""
     covered = league.deals.counted().filter(date__range=span or (date.min, date.max))
-    covered = covered.filter(size=table_size) if table_size else covered
+    covered = covered.filter(**sieve.conditions)
     last_day = covered.order_by("-date").values_list("date", flat=True).first()
     if last_day is None:
-        undated = (
-            NOTHING if span else _selected(_before(league, version, date.min), None, table_size)
-        )
+        undated = NOTHING if span else _selected(_before(league, version, date.min), None, sieve)
         return Chronicle(undated, NOTHING)
-    past = _selected(_before(league, version, last_day), span, table_size)
-    return Chronicle(past, of_deals(league.deals.filter(date=last_day), table_size))
+    past = _selected(_before(league, version, last_day), span, sieve)
+    return Chronicle(past, of_deals(league.deals.filter(date=last_day)).sifted(sieve))
 
 
 def _before(league: League, version: str, day: date) -> Ledger:
@@ -92,9 +90,8 @@ def _loaded(league: League, version: str, before: date, last_change: int | None)
 
 
 @lru_cache(maxsize=16)
-def _selected(ledger: Ledger, span: tuple[date, date] | None, table_size: int | None) -> Ledger:
-    ledger = ledger.between(*span) if span else ledger
-    return ledger.where(ledger.size == table_size) if table_size else ledger
+def _selected(ledger: Ledger, span: tuple[date, date] | None, sieve: Sieve) -> Ledger:
+    return (ledger.between(*span) if span else ledger).sifted(sieve)
 
 
 @cache

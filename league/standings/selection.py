@@ -16,6 +16,7 @@ from league.models import League, Night, Player, Season
 from league.models.results import DealQuerySet
 from league.standings import MEASURES
 from league.standings import services as standings
+from league.standings.ledger import Sieve
 from league.standings.ranking import Measure
 
 SORTS: dict[str, Measure] = {
@@ -25,6 +26,7 @@ SORTS: dict[str, Measure] = {
     "expected": attrgetter("expected"),
 }
 _TABLE_SIZES = {"": None} | {str(size): size for size in range(2, MAX_PLAYERS + 1)}
+_IS_ONLINE = {"": None, "online": True, "table": False}
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Selection:
     night: Night | None
     day: date | None
     table_size: int | None
+    is_online: bool | None
     player: Player | None
     sort: str
 
@@ -42,6 +45,7 @@ class Selection:
         query = request.GET
         try:
             table_size = _TABLE_SIZES[query.get("size", "")]
+            is_online = _IS_ONLINE[query.get("played", "")]
             day = date.fromisoformat(query["date"]) if query.get("date") else None
         except (KeyError, ValueError):
             raise Http404 from None
@@ -53,6 +57,7 @@ class Selection:
             night=night,
             day=day,
             table_size=table_size,
+            is_online=is_online,
             player=player and player.person,
             sort=query.get("sort", ""),
         )
@@ -64,6 +69,7 @@ class Selection:
             night=self.night,
             day=self.day,
             table_size=self.table_size,
+            is_online=self.is_online,
         )
 
     def deals(self) -> DealQuerySet:
@@ -71,13 +77,25 @@ class Selection:
         if self.season:
             span = self.season.starts_on, self.season.ends_on
             deals = deals.filter(date__range=span, night__finals_of=None)
-        chosen = {"night": self.night, "date": self.day, "size": self.table_size}
-        return deals.filter(**{name: value for name, value in chosen.items() if value})
+        chosen = {"night": self.night, "date": self.day} | self.sieve.conditions
+        return deals.filter(**{name: value for name, value in chosen.items() if value is not None})
+
+    @property
+    def sieve(self) -> Sieve:
+        return Sieve(self.table_size, self.is_online)
+
+    @property
+    def played(self) -> str:
+        return next(word for word, value in _IS_ONLINE.items() if value is self.is_online)
 
     @cached_property
     def query(self) -> str:
-        """For a link to another page, on which the season and the table size stay chosen."""
-        kept = {"season": self.season and self.season.pk, "size": self.table_size}
+        """For a link to another page, on which the season and the kind of deal stay chosen."""
+        kept = {
+            "season": self.season and self.season.pk,
+            "size": self.table_size,
+            "played": self.played,
+        }
         query = urlencode({name: value for name, value in kept.items() if value})
         return query and f"?{query}"
 

@@ -19,7 +19,7 @@ from league.standings import (
     terms,
 )
 from league.standings.chronicle import Chronicle, unranked
-from league.standings.ledger import NOTHING, Totals
+from league.standings.ledger import NOTHING, Sieve, Totals
 from league.standings.terms import Nights, Terms
 
 Rows = list[Standing[Player]]
@@ -144,22 +144,22 @@ def board(
     night: Night | None = None,
     day: date | None = None,
     table_size: int | None = None,
+    is_online: bool | None = None,
 ) -> Board:
     """`day` is for imported deals, which have a date but no night."""
+    sieve = Sieve(table_size, is_online)
     if night or day:
         played = (
-            ledgers.of_night(night, table_size)
-            if night
-            else ledgers.of_deals(league.deals.filter(date=day), table_size)
+            ledgers.of_night(night) if night else ledgers.of_deals(league.deals.filter(date=day))
         )
-        return Board(league, Chronicle(NOTHING, played), night, ranks_everyone=True)
+        return Board(league, Chronicle(NOTHING, played.sifted(sieve)), night, ranks_everyone=True)
     any_change, whole = topics.versions(
         [topics.in_league(league.pk), topics.whole_league(league.pk)]
     ).values()
     counts = Terms()
     if season:
         counts = Terms((season.starts_on, season.ends_on), season.best_nights, season.least_nights)
-    return _board(league.pk, any_change, whole, counts, table_size)
+    return _board(league.pk, any_change, whole, counts, sieve)
 
 
 def of_league(league: League, season: Season | None = None) -> Rows:
@@ -171,9 +171,9 @@ def of_night(night: Night) -> Rows:
 
 
 @lru_cache(maxsize=8)
-def _board(pk: int, any_change: str, whole: str, counts: Terms, table_size: int | None) -> Board:
+def _board(pk: int, any_change: str, whole: str, counts: Terms, sieve: Sieve) -> Board:
     league, players = _league_and_players(pk, whole)
-    chronicle = ledgers.of_league(league, whole, counts.span, table_size)
+    chronicle = ledgers.of_league(league, whole, counts.span, sieve)
     if counts.span:
         # Finals are seeded from a season's standings, and so must not move them.
         finals = league.nights.filter(finals_of__isnull=False, date__range=counts.span)

@@ -45,7 +45,7 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _title(filters: Selection) -> dict[str, Any]:
-    if not filters.season or filters.table_size:
+    if not filters.season or filters.sieve.conditions:
         return {}
     return {
         "champions": title.champions(filters.season),

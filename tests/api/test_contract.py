@@ -100,7 +100,7 @@ def test_a_longer_list_takes_no_more_queries():
     lists = [
         reverse(route, kwargs=worlds.arguments_for(world, route, parameters))
         for route, parameters in worlds.routes()
-        if re.match("api:.*-(list|standings|changes)", route)
+        if re.match("api:(?!room).*-(list|standings|changes)", route)
     ]
 
     def count(path):

@@ -62,6 +62,16 @@ TABLE_OF_ACCESS = [
     (NOBODY, {"another table’s link", *TABLE}, "report deal-in"),
     (TABLE, TABLE, "order"),
     (NOBODY, TABLE, "answer undo"),
+    # Rooms. Whoever has a code may watch and sit down, and none of these roles has a seat.
+    (ANYONE, ANYONE, "new-room"),
+    (ANYONE, NOBODY, "join-room"),
+    (NOBODY, ANYONE, "against-bots lesson api:room-list"),
+    (VIEWERS, PLAYER, "league-rooms"),
+    (NOBODY, VIEWERS, "league-lesson"),
+    (PLAYER, PLAYER, "room"),
+    (PLAYER, NOBODY, "room-state room-record api:room-detail api:room-record"),
+    (NOBODY, PLAYER, "api:room-seats"),
+    (NOBODY, NOBODY, "room-move room-action api:room-moves api:room-deals"),
     # The API.
     (ANYONE, NOBODY, "api:index api:schema api:docs api:ladder-list api:tournament-results"),
     (ANYONE, NOBODY, "api:replay-list api:replay-detail"),
@@ -124,6 +134,8 @@ class Visitor:
         arguments = worlds.arguments_for(self.world, route, parameters) | instead
         if "token" in arguments and self.role not in OWNER:
             arguments["token"] = self.link.split("/")[2] if self.link else "abcdefghjkmnpqrs"
+        if "code" in arguments and self.role not in PLAYER:
+            arguments["code"] = "aaaaaa"
         return reverse(route, kwargs=arguments)
 
     def send(self, method, address):
@@ -156,6 +168,7 @@ def test_each_role_gets_in_where_it_belongs_and_nowhere_else(role, is_public):
     secrets = [world.invitation.token, world.night.tv_token, world.league.viewer_token]
     secrets += [table.token for table in world.night.tables.all()]
     secrets += world.league.players.values_list("token", flat=True)
+    secrets += [world.sitter.key, *[world.sitter.room.code] * (role not in PLAYER)]
     unknown = [secret for secret in secrets if secret not in (visitor.link or "")]
 
     for route, parameters in worlds.routes():
@@ -204,7 +217,7 @@ def test_every_change_by_a_browser_needs_the_csrf_token():
     visitor.browser.handler.enforce_csrf_checks = True
     visitor.script = visitor.browser
     for route, parameters in worlds.routes():
-        if ROWS[route][1]:
+        if ROWS[route][1] or route in ("room-move", "room-action"):
             assert visitor.send("POST", visitor.address_of(route, parameters)).status_code == 403
 
 

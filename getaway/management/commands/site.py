@@ -61,7 +61,7 @@ class Command(base.DatabaseCommand):
         with ExitStack() as running:
             if options["lan"]:
                 self._open_to_home_network(running, port)
-            running.enter_context(supervisor.compiling_planner())
+            running.enter_context(supervisor.compiling())
             self.start_other_parts(running, options)
             for _ in range(options["processes"] if options["processes"] > 1 else 0):
                 running.enter_context(supervisor.site_process(listener))

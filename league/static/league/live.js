@@ -124,7 +124,13 @@
     if (document.hidden || !tickets()) return;
     const fallBack = () => (stop(), poll(now() + STREAM_AGAIN_MS * (0.5 + Math.random())));
     if (!window.EventSource) return fallBack();
-    stream = new EventSource(`/news/?${tickets()}`);
+    stream = new EventSource(`${document.querySelector("[data-stream]")?.dataset.stream ?? "/news/"}?${tickets()}`);
+    // A card table is sent whole, and its own script shows it.
+    stream.addEventListener("table", ({ data }) => {
+      after(SILENCE_MS, listen);
+      heard.set("table", { at: now() });
+      document.dispatchEvent(new CustomEvent("live:table", { detail: JSON.parse(data) }));
+    });
     stream.onerror = fallBack;
     stream.onmessage = ({ data }) => {
       // A phone can lose a stream without a word.
@@ -146,6 +152,7 @@
       // The tickets have expired, and a page comes with new ones.
       if (response.status === 403) return location.reload();
       hear(await response.json());
+      document.dispatchEvent(new Event("live:polled"));
     } catch {
       showConnected(false);
     }

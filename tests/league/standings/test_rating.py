@@ -15,6 +15,7 @@ def ledger(deals):
         sizes=np.array([len(players) for _, players in deals]),
         losers=np.array([loser for loser, _ in deals]),
         players=np.concatenate([players for _, players in deals]),
+        online=np.zeros(len(deals), int),
     )
 
 

@@ -7,7 +7,7 @@
 
   // Each device chooses for itself.
 
-  const usual = { motion: !matchMedia("(prefers-reduced-motion: reduce)").matches, sound: false };
+  const usual = { motion: !matchMedia("(prefers-reduced-motion: reduce)").matches, sound: false, colours: false };
   const keyOf = (effect) => `getaway-${effect}`;
   function wants(effect) {
     try {
@@ -19,6 +19,7 @@
 
   function showChoices() {
     document.documentElement.classList.toggle("moving", wants("motion"));
+    document.documentElement.classList.toggle("four-colours", wants("colours"));
     const choices = document.getElementById("effects");
     if (!choices) return;
     choices.hidden = false;
@@ -43,10 +44,10 @@
   }
   document.addEventListener("click", wakeSpeaker);
 
-  function chime() {
+  function chime(frequencies = [392, 330, 262]) {
     wakeSpeaker();
     if (!wants("sound")) return;
-    [392, 330, 262].forEach((frequency, step) => {
+    frequencies.forEach((frequency, step) => {
       const at = speaker.currentTime + 0.17 * step;
       const note = new OscillatorNode(speaker, { type: "triangle", frequency });
       const volume = new GainNode(speaker, { gain: 0 });
@@ -56,6 +57,8 @@
       note.stop(at + 0.5);
     });
   }
+
+  document.addEventListener("occasion:chime", ({ detail }) => chime(detail));
 
   // The loser's moment. Deals' ids only grow, so an undo brings no earlier one back.
 

@@ -1,0 +1,159 @@
+from uuid import uuid4
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from league.common.names import MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name, read_name
+from league.models import League, Night, Player
+from league.models.fields import PlaysByRules, between, token_field
+
+
+class Room(PlaysByRules):
+    """An online table. Whoever has its code may watch, and sit down if there is a seat."""
+
+    class Level(models.TextChoices):
+        """Each value is the name of a built-in bot."""
+
+        EASY = "random"
+        MEDIUM = "steady"
+        HARD = "expert"
+
+    class Pace(models.TextChoices):
+        HUMAN = "human"
+        INSTANT = "instant"
+
+    code = models.CharField(max_length=8, unique=True)
+    league = models.ForeignKey(League, models.CASCADE, null=True, related_name="+")
+    # Where its deals count: tonight's, or its own since its first deal that counted.
+    night = models.ForeignKey(Night, models.SET_NULL, null=True, related_name="+")
+    # Bots of `level` make the table up to the first, and people may come until the second.
+    fewest_seats = models.PositiveSmallIntegerField(validators=between(MIN_PLAYERS, MAX_PLAYERS))
+    most_seats = models.PositiveSmallIntegerField(validators=between(MIN_PLAYERS, MAX_PLAYERS))
+    level = models.CharField(max_length=10, choices=Level, default=Level.MEDIUM)
+    pace = models.CharField(max_length=10, choices=Pace, default=Pace.HUMAN)
+    # After so long, a bot stands in.
+    turn_seconds = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=between(10, 600)
+    )
+    is_lesson = models.BooleanField(default=False)
+    # These two follow every change but a move.
+    revision = models.PositiveIntegerField(default=0)
+    changed_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Room {self.spoken_code}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("room", args=[self.code])
+
+    @property
+    def spoken_code(self) -> str:
+        return f"{self.code[:3]} {self.code[3:]}".upper()
+
+
+class Sitter(models.Model):
+    """Whoever has sat down in a room. They are kept after they leave, for the tally."""
+
+    class Kind(models.TextChoices):
+        PERSON = "person"
+        # Joined by the API, and so is asked about everything that a bot would be.
+        PROGRAM = "program"
+        BOT = "bot"
+        # A bot that gives its seat up to anyone who wants one.
+        FILLER = "filler"
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="sitters")
+    kind = models.CharField(max_length=10, choices=Kind)
+    # For the next deal. The one under way has its own `lineup`.
+    seat = models.PositiveSmallIntegerField(null=True)
+    key = token_field()
+    # A player's is not copied here, so that making them anonymous leaves none behind.
+    typed_name = models.CharField(max_length=MAX_NAME_LENGTH + MAX_NICKNAME_LENGTH + 3, blank=True)
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    bot = models.CharField(max_length=10, blank=True)
+    hue = models.PositiveSmallIntegerField()
+    # A bot plays the rest of their deal, and they sit the next one out.
+    is_absent = models.BooleanField(default=False)
+    reaction = models.CharField(max_length=10, blank=True)
+    reacted_at = models.FloatField(default=0)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["room", "seat"], name="one_sitter_a_seat")]
+
+    def __str__(self) -> str:
+        return str(self.name)
+
+    @property
+    def name(self) -> Name:
+        if self.player:
+            return Name(self.player.person.name, self.player.person.nickname)
+        return read_name(self.typed_name or "Someone")
+
+
+class OnlineDeal(models.Model):
+    """With its moves, all that any process needs to work out where every card is."""
+
+    uuid = models.UUIDField(default=uuid4)
+    room = models.ForeignKey(Room, models.CASCADE, related_name="deals")
+    number = models.PositiveIntegerField()
+    # In hex. It is secret until the deal is over.
+    seed = models.CharField(max_length=32)
+    dealer = models.PositiveSmallIntegerField()
+    # The sitters' ids, by seat.
+    lineup = models.JSONField()
+    # Whether its first moves are picks of piles.
+    has_picks = models.BooleanField(default=False)
+    # Nobody is left to wait for, and someone has asked to skip to the end.
+    is_hurried = models.BooleanField(default=False)
+    # Pauses and the turn clock run from this, or from the last move. In seconds, as that is.
+    resumed_at = models.FloatField()
+    # Once it is over: the seats in the order of getting away, with the loser's last.
+    finishers = models.JSONField(null=True)
+    # It is over, and its league has yet to hear.
+    is_to_count = models.BooleanField(default=False, db_index=True)
+    is_counted = models.BooleanField(default=False)
+    why_not_counted = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["room", "number"], name="one_deal_a_turn")]
+
+    def __str__(self) -> str:
+        return f"Deal {self.number}"
+
+    @property
+    def is_over(self) -> bool:
+        return self.finishers is not None
+
+    def stood_in_for(self) -> list[int]:
+        """The seats for which a bot made a move."""
+        return sorted({each.seat for each in self.moves.filter(by=OnlineMove.By.STAND_IN)})
+
+
+class OnlineMove(models.Model):
+    """Only ever added to."""
+
+    class By(models.TextChoices):
+        SITTER = "sitter"
+        STAND_IN = "stand_in"
+        # Made without asking: an offer that was let pass, or a move that had no alternative.
+        TABLE = "table"
+
+    deal = models.ForeignKey(OnlineDeal, models.CASCADE, related_name="moves", db_index=False)
+    # How many moves came before it.
+    ply = models.PositiveIntegerField()
+    seat = models.PositiveSmallIntegerField()
+    move = models.CharField(max_length=10)
+    by = models.CharField(max_length=10, choices=By)
+    # In seconds since 1970.
+    at = models.FloatField()
+
+    class Meta:
+        ordering = ["ply"]
+        constraints = [models.UniqueConstraint(fields=["deal", "ply"], name="one_move_a_ply")]
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat}: {self.move}"

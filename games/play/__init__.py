@@ -1,0 +1,1 @@
+"""The online table. docs/architecture.md follows a card through it."""

@@ -1,0 +1,54 @@
+"""Who may open a room, and who may find one."""
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest
+
+from games.play import scene as scenes
+from games.play.scene import Setting
+from league.access import visitors
+from league.common import throttling
+from league.common.errors import Refusal
+from league.common.throttling import Limit
+from league.models import League
+
+# From one address.
+ROOMS = Limit(600, minutes=60)
+# A code is short enough to read out, and so to guess, but for this.
+WRONG_CODES = Limit(100, minutes=15)
+
+
+class TooManyWrongCodes(PermissionDenied):
+    def __init__(self) -> None:
+        super().__init__("Too many wrong codes have come from your address. Try again later.")
+
+
+def is_member(request: HttpRequest, league: League) -> bool:
+    """An organiser, or a player by their own link. A viewer is neither."""
+    return bool(visitors.host_of(request, league) or visitors.link_holder(request, league))
+
+
+def may_play(request: HttpRequest) -> bool:
+    return not settings.PLAY_IS_FOR_LEAGUES or visitors.belongs_to_a_league(request)
+
+
+def admit_opener(request: HttpRequest, league: League | None = None) -> None:
+    if not may_play(request):
+        raise PermissionDenied("Here, only a league’s people can start a game. Open your own link.")
+    if league and not is_member(request, league):
+        raise PermissionDenied(f"To open a room for {league}, first open your own link.")
+    if throttling.count_for(request, ROOMS):
+        raise Refusal("Too many rooms have been opened from your address. Try again later.")
+
+
+def find(request: HttpRequest, code: str, key: str) -> Setting:
+    """A seat's key gets in even while its address is shut out for guessing."""
+    try:
+        setting = scenes.read(code.lower()).setting
+    except Http404:
+        if throttling.count_for(request, WRONG_CODES):
+            raise TooManyWrongCodes from None
+        raise
+    if not setting.holder_of(key) and throttling.count_for(request, WRONG_CODES, count=0):
+        raise TooManyWrongCodes
+    return setting

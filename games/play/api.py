@@ -1,0 +1,185 @@
+from http import HTTPStatus
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from games.models import Room, Sitter
+from games.play import access, dealing, moves, opening, records, seating, telling
+from games.play.scene import Setting
+from league.access import visitors
+from league.common.api import fields
+from league.common.api.resource import Resource
+from league.common.errors import Refusal
+from league.common.names import read_name
+from league.models import Player
+
+KEY_HEADER = "X-Seat-Key"
+_KEY = OpenApiParameter(KEY_HEADER, str, "header", description="A watcher sends none.")
+_LARGEST = 2**31 - 1
+
+
+class NewRoomSerializer(fields.StrictFields):
+    seats = serializers.IntegerField(min_value=MIN_PLAYERS, max_value=MAX_PLAYERS)
+    bots = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        max_length=MAX_PLAYERS,
+        help_text="Built-in bots, for the last seats. `steady` plays any that are left empty.",
+    )
+    rules = fields.RulesSerializer(required=False)
+    league = serializers.SlugField(required=False, help_text="Its deals count for this league.")
+    joins_tonight = serializers.BooleanField(required=False, help_text="Of the league's night.")
+    pace = serializers.ChoiceField(Room.Pace.values, required=False)
+    turn_seconds = serializers.IntegerField(required=False, help_text="Until a bot stands in.")
+
+
+class RoomSerializer(serializers.Serializer[Room]):
+    code = serializers.CharField()
+    link = fields.LinkField()
+
+
+class SittingSerializer(fields.StrictFields):
+    name = fields.LineField(required=False, max_length=200)
+    player = serializers.IntegerField(
+        required=False, min_value=1, max_value=_LARGEST, help_text="From the league's organiser."
+    )
+
+
+class SeatKeySerializer(serializers.Serializer[Sitter]):
+    seat = serializers.IntegerField()
+    key = serializers.CharField()
+
+
+class MoveSerializer(fields.StrictFields):
+    deal = serializers.IntegerField(min_value=0, max_value=_LARGEST)
+    ply = serializers.IntegerField(min_value=0, max_value=_LARGEST)
+    move = serializers.CharField(max_length=10)
+
+
+def _seat(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(allow_null=True, **options)
+
+
+def _list_of(child: Any, **options: Any) -> serializers.ListField:
+    return serializers.ListField(child=child, **options)
+
+
+class RoomViewSerializer(serializers.Serializer[Any]):
+    """Cards, moves and events are spelt as in the bot protocol."""
+
+    deal = serializers.IntegerField(help_text="From 1, and 0 before the first.")
+    ply = serializers.IntegerField()
+    turn, seat, dealer, leader, loser = _seat(), _seat(), _seat(), _seat(), _seat()
+    hand = _list_of(serializers.CharField(), required=False)
+    legal_moves = _list_of(serializers.CharField(), required=False)
+    hand_sizes = _list_of(serializers.IntegerField())
+    trick = _list_of(serializers.ListField(), help_text="Pairs of a seat and a card.")
+    trump = serializers.CharField(allow_null=True)
+    away = _list_of(serializers.IntegerField())
+    rules = fields.RulesSerializer()
+    seats = _list_of(serializers.CharField(), help_text="Names.")
+    stood_in_for = _list_of(serializers.IntegerField(), help_text="Seats that a bot has played.")
+    events = _list_of(serializers.DictField(), help_text="All of this deal's.")
+
+
+@extend_schema(tags=["rooms"])
+class Rooms(Resource):
+    """The online table. It needs no token: the code shows a room, and a key holds a seat."""
+
+    queryset = Room.objects.none()
+    permission_classes = [AllowAny]
+    lookup_field, lookup_value_regex = "code", "[0-9A-Za-z]{1,8}"
+
+    @extend_schema(request=NewRoomSerializer, responses={201: RoomSerializer})
+    def create(self, request: Request) -> Response:
+        given = self.valid(NewRoomSerializer)
+        if slug := given.get("league"):
+            given["league"] = visitors.visible_leagues(request).filter(slug=slug).first()
+            if given["league"] is None:
+                raise Refusal("You have no league with that slug.", field="league")
+        access.admit_opener(request, given.get("league"))
+        room = opening.open_room(may_grow=False, **given)
+        return Response(RoomSerializer(room, context={"request": request}).data, HTTPStatus.CREATED)
+
+    @extend_schema(parameters=[_KEY], responses=RoomViewSerializer)
+    def retrieve(self, request: Request, code: str) -> Response:
+        """What one seat knows, or a watcher."""
+        scene = moves.look(self._setting().room.code)
+        sitter = self._sitter(scene.setting) if KEY_HEADER in request.headers else None
+        return Response(telling.to_program(scene, sitter), headers={"Cache-Control": "no-store"})
+
+    @extend_schema(parameters=[_KEY], request=SittingSerializer, responses={201: SeatKeySerializer})
+    @action(["post"], detail=True)
+    def seats(self, request: Request, code: str) -> Response:
+        """Sit down for the next deal. With a key and an empty body, come back to that seat."""
+        setting, given = self._setting(), self.valid(SittingSerializer)
+        if KEY_HEADER in request.headers and not given:
+            seating.come_back(sitter=(sitter := self._sitter(setting)))
+            sitter = Sitter.objects.get(pk=sitter.pk)
+        elif len(given) == 1:
+            who = (
+                self._player(setting, given["player"])
+                if "player" in given
+                else read_name(given["name"])
+            )
+            sitter = seating.sit(room=setting.room, who=who, kind=Sitter.Kind.PROGRAM)
+        else:
+            raise Refusal("Give either name or player.", field="name")
+        return Response(SeatKeySerializer(sitter).data, HTTPStatus.CREATED)
+
+    @extend_schema(
+        parameters=[_KEY],
+        request=None,
+        responses={201: inline_serializer("Dealt", {"deal": serializers.IntegerField()})},
+    )
+    @action(["post"], detail=True)
+    def deals(self, request: Request, code: str) -> Response:
+        """Deal the next deal. Bots take the seats that are empty."""
+        setting = moves.look(self._setting().room.code).setting
+        return Response({"deal": dealing.deal(by=self._sitter(setting))}, HTTPStatus.CREATED)
+
+    @extend_schema(
+        operation_id="rooms_record",
+        responses=inline_serializer("OnlineRecord", {"record": serializers.DictField()}),
+    )
+    @action(detail=True, url_path=r"deals/(?P<number>[0-9]{1,9})")
+    def record(self, request: Request, code: str, number: str) -> Response:
+        """The deal record, with its `seed`. Until the deal is over, the answer is 409."""
+        setting = moves.look(self._setting().room.code).setting
+        return Response({"record": records.of(setting, int(number))})
+
+    @extend_schema(
+        parameters=[_KEY],
+        request=MoveSerializer,
+        responses={201: MoveSerializer, 200: MoveSerializer},
+    )
+    @action(["post"], detail=True)
+    def moves(self, request: Request, code: str) -> Response:
+        """Safe to retry: the same move again answers 200. One out of turn, or late, gets 409."""
+        sitter, given = self._sitter(self._setting()), self.valid(MoveSerializer)
+        is_new = moves.play(sitter=sitter, **given)
+        return Response(given, HTTPStatus.CREATED if is_new else HTTPStatus.OK)
+
+    def _setting(self) -> Setting:
+        key = self.request.headers.get(KEY_HEADER, "")
+        return access.find(self.request, self.kwargs["code"], key)
+
+    def _sitter(self, setting: Setting) -> Sitter:
+        if sitter := setting.holder_of(self.request.headers.get(KEY_HEADER, "")):
+            return sitter
+        raise PermissionDenied(f"Send the key of a seat in this room, as {KEY_HEADER}.")
+
+    def _player(self, setting: Setting, pk: int) -> Player:
+        league = setting.room.league
+        if not (league and visitors.host_of(self.request, league)):
+            raise PermissionDenied("Only an organiser of the room’s league can seat a player.")
+        if player := league.players.filter(pk=pk).first():
+            return player
+        raise Refusal("The league has no such player.", field="player")

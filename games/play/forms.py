@@ -1,0 +1,52 @@
+from typing import Any
+
+from django import forms
+
+from engine.rules import STANDARD
+from games.models import Room
+from league.common.errors import Refusal
+from league.common.forms.fields import LineField
+from league.common.forms.rules import HouseRulesForm
+from league.common.names import MAX_NAME_LENGTH, Name, read_name
+from league.models import League, Night
+
+
+class NameField(LineField):
+    def __init__(self) -> None:
+        widget = forms.TextInput({"autocomplete": "given-name", "maxlength": MAX_NAME_LENGTH})
+        super().__init__(label="Your name", widget=widget)
+
+    def clean(self, value: Any) -> Name:
+        try:
+            return read_name(super().clean(value))
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+
+
+class SitForm(forms.Form):
+    name = NameField()
+
+
+class RoomForm(HouseRulesForm):
+    name = NameField()
+    joins_tonight = forms.BooleanField(
+        required=False,
+        initial=True,
+        label="Be one of tonight’s tables",
+        help_text="The room plays tonight’s rules, and counts in tonight’s standings.",
+    )
+    level = forms.ChoiceField(
+        label="Bots, for any empty seats",
+        choices=Room.Level.choices,
+        initial=Room.Level.MEDIUM,
+        widget=forms.RadioSelect,
+    )
+
+    def __init__(
+        self, *args: Any, league: League | None, tonight: Night | None, name: str, asks_name: bool
+    ) -> None:
+        super().__init__(*args, rules=league.rules if league else STANDARD, initial={"name": name})
+        if not asks_name:
+            del self.fields["name"]
+        if not tonight:
+            del self.fields["joins_tonight"]

@@ -1,0 +1,19 @@
+"""The guided first deal: the last few tricks of one, with hands that teach whatever is played."""
+
+from typing import TYPE_CHECKING
+
+import engine
+from engine import Card, Rules
+
+if TYPE_CHECKING:
+    from engine import Deal
+
+SEATS = 3
+# In the order of play, from the learner in seat 0. The last of them leads.
+_HANDS = ("KD 2H 8H JS", "3C 5C TC 2D QH KS", "4D 9D AD KH 2S AS")
+
+
+def deal(rules: Rules) -> "Deal":
+    hands = [_HANDS[seat * rules.step % SEATS].split() for seat in range(SEATS)]
+    cards = [list(map(Card.parse, hand)) for hand in hands]
+    return engine.Deal.from_position(cards, rules, leader=-rules.step % SEATS, seed=0)

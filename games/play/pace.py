@@ -1,0 +1,42 @@
+"""How long the table waits before it moves by itself, so that people can follow."""
+
+import time
+
+from engine import EventKind
+from games.models import Room
+from games.play.scene import Scene
+
+_SECONDS_AFTER = {
+    EventKind.PLAY: 0.8,
+    EventKind.DISCARD: 1.5,
+    EventKind.DRAW: 1.8,
+    EventKind.TAKE: 1.2,
+    EventKind.PICK_UP: 2.8,
+    EventKind.AWAY: 1.2,
+}
+_SECONDS_TO_LOOK_AT_A_HAND = 2.0
+_SECONDS_A_PICK = 0.8
+_SECONDS_TO_TAKE = 1.2
+# Time to read what each move means.
+_SLOWER_IN_A_LESSON = 2.5
+
+
+def now() -> float:
+    return time.time()
+
+
+def pause(scene: Scene) -> float:
+    room, deal, position = scene.setting.room, scene.setting.deal, scene.position
+    if room.pace == Room.Pace.INSTANT or (deal and deal.is_hurried):
+        return 0
+    if position.table is None:
+        return _SECONDS_A_PICK
+    seconds = 0.0 if position.table.history else _SECONDS_TO_LOOK_AT_A_HAND
+    for event in reversed(position.table.history):
+        seconds += _SECONDS_AFTER[event.kind] * (event.kind != EventKind.PLAY or not seconds)
+        if event.kind in (EventKind.PLAY, EventKind.DRAW, EventKind.TAKE):
+            break
+    if room.is_lesson:
+        return seconds * _SLOWER_IN_A_LESSON
+    may_take = any(not scene.setting.lineup[seat].bot for seat in scene.ahead.passers)
+    return seconds + _SECONDS_TO_TAKE * may_take

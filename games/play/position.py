@@ -1,0 +1,149 @@
+"""Where a deal's seed and moves have led. Nothing here knows of people or the database."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+import engine
+from engine import Card, Rules, View
+from engine.outside.protocol import MOVES
+from games.play import lesson
+
+if TYPE_CHECKING:
+    from engine import Deal
+
+_PICK = "pile-"
+
+
+class Opening(NamedTuple):
+    seed: int
+    rules: Rules
+    seats: int
+    dealer: int
+    has_picks: bool = False
+    is_lesson: bool = False
+
+    def after_the_dealer(self, places: int) -> int:
+        return (self.dealer + self.rules.step * (places + 1)) % self.seats
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """It never changes, so threads may share it. Moves are spelt as in the bot protocol."""
+
+    opening: Opening
+    moves: tuple[str, ...]
+    # While piles are being picked, its hands are the piles, and belong to nobody.
+    deal: "Deal"
+
+    def __post_init__(self) -> None:
+        self.deal.view(0)  # a deal spells its history out on first use
+
+    @property
+    def is_picking(self) -> bool:
+        """The last pile goes to the dealer, unasked."""
+        return self.opening.has_picks and len(self.moves) < self.opening.seats - 1
+
+    @property
+    def turn(self) -> int | None:
+        return self.opening.after_the_dealer(len(self.moves)) if self.is_picking else self.deal.turn
+
+    @cached_property
+    def piles(self) -> dict[str, int]:
+        """The size of each that is left, by the move that picks it."""
+        sizes = map(len, self.deal.hands) if self.is_picking else ()
+        every = {f"{_PICK}{number}": size for number, size in enumerate(sizes)}
+        return {move: size for move, size in every.items() if move not in self.moves}
+
+    @cached_property
+    def legal_moves(self) -> tuple[str, ...]:
+        return tuple(self.piles or map(str, self.deal.legal_moves))
+
+    @cached_property
+    def table(self) -> View | None:
+        """For what is public. Its hand is seat 0's."""
+        return None if self.is_picking else self.deal.view(0)
+
+    @property
+    def hand_sizes(self) -> Sequence[int]:
+        if self.table:
+            return self.table.hand_sizes
+        piles = self._piles_by_seat(self.moves)
+        hands = self.deal.hands
+        return [len(hands[piles[seat]]) if seat in piles else 0 for seat in range(len(hands))]
+
+    def hand(self, seat: int) -> tuple[Card, ...]:
+        return () if self.is_picking else self.deal.view(seat).hand
+
+    def suggestion(self, bot: str) -> str:
+        if self.is_picking:
+            return min(self.piles, key=self.piles.__getitem__)
+        # On a copy, as it borrows the deal's chance for a moment.
+        return str(self.deal.copy().suggest(bot))
+
+    def then(self, *moves: str) -> "Position":
+        """Raises `IllegalError`."""
+        if not moves:
+            return self
+        if self.is_picking:
+            return self._pick(moves[0]).then(*moves[1:])
+        deal = self.deal.copy()
+        for move in moves:
+            if move not in MOVES:
+                raise engine.IllegalError("That is not a move. Send one of the legal moves.")
+            deal.play(MOVES[move])
+        return Position(self.opening, self.moves + moves, deal)
+
+    def _pick(self, move: str) -> "Position":
+        if move not in self.piles:
+            raise engine.IllegalError("Pick one of the piles that are left.")
+        picked = Position(self.opening, (*self.moves, move), self.deal)
+        if picked.is_picking:
+            return picked
+        (last,) = self.piles.keys() - {move}
+        piles, opening = self._piles_by_seat([*picked.moves, last]), self.opening
+        deal = engine.Deal.from_hands(
+            [self.deal.hands[piles[seat]] for seat in range(opening.seats)],
+            opening.rules,
+            dealer=opening.dealer,
+            opener=next(seat for seat in piles if piles[seat] == self.deal.view(0).leader),
+            seed=opening.seed,
+        )
+        return Position(opening, picked.moves, deal)
+
+    def _piles_by_seat(self, picks: Sequence[str]) -> dict[int, int]:
+        return {
+            self.opening.after_the_dealer(place): int(move.removeprefix(_PICK))
+            for place, move in enumerate(picks)
+        }
+
+
+def reached(opening: Opening, moves: tuple[str, ...]) -> Position:
+    """From the last one that this process saw, where it can."""
+    seen = _last_seen(opening)
+    known = next((each for each in seen if each.moves == moves[: len(each.moves)]), None)
+    known = known or _as_dealt(opening)
+    position = known.then(*moves[len(known.moves) :])
+    seen[:] = [position]
+    return position
+
+
+@lru_cache(maxsize=1024)
+def _last_seen(opening: Opening) -> list[Position]:
+    return []
+
+
+def _as_dealt(opening: Opening) -> Position:
+    _load_the_engine()
+    seed, rules, seats, dealer, _, is_lesson = opening
+    if is_lesson:
+        return Position(opening, (), lesson.deal(rules))
+    return Position(opening, (), engine.Deal.shuffled(seats, rules, dealer=dealer, seed=seed))
+
+
+@cache
+def _load_the_engine() -> None:
+    """Only once a card is wanted, so that a site where nobody plays online needs no numba."""
+    import_module("engine.series").compile_now()

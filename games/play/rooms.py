@@ -1,0 +1,76 @@
+"""Opening a room, the one way to change it, and its end."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from games.models import OnlineMove, Room
+from games.play import pace, scene
+from games.play.scene import Setting
+from league.common.errors import Refusal
+from league.models import League, Topic
+from league.models.fields import new_token
+from league.news import topics
+
+CODE_LENGTH = 6
+MOST_ROOMS = 5000
+EXPIRES_AFTER = timedelta(hours=24)
+# When the site has no room for another.
+GIVES_WAY_AFTER = timedelta(hours=1)
+# A league's pages offer a room for so long after its last sign of life.
+LISTED_FOR = timedelta(minutes=30)
+_EXPIRED_AT_A_TIME = 50
+
+
+def add(room: Room) -> None:
+    if Room.objects.count() >= MOST_ROOMS and not expire(idle_for=GIVES_WAY_AFTER):
+        raise Refusal(f"All {MOST_ROOMS:,} of this site’s rooms are in use. Try again later.")
+    room.code = new_token(CODE_LENGTH)
+    while Room.objects.filter(code=room.code).exists():
+        room.code = new_token(CODE_LENGTH)
+    room.save()
+
+
+@contextmanager
+def changing(room: Room) -> Iterator[Setting]:
+    """For anything but a move: lock the room, read it afresh, and tell its pages."""
+    with transaction.atomic():
+        topics.announce(scene.in_room(room.code), scene.whole_room(room.code))
+        Room.objects.filter(pk=room.pk).update(
+            revision=F("revision") + 1, changed_at=timezone.now()
+        )
+        yield Setting(room.code)
+
+
+def tell_league(room: Room) -> None:
+    """Its pages say who is playing online."""
+    if room.league_id:
+        topics.announce(topics.in_league(room.league_id))
+
+
+def of_league(league: League) -> list[Setting]:
+    """Those that someone might want to join, newest first."""
+    lately = timezone.now() - LISTED_FOR
+    rooms = Room.objects.filter(league=league, is_lesson=False, changed_at__gt=lately)
+    codes = rooms.order_by("-pk").values_list("code", flat=True)[:20]
+    settings = (scene.read(code).setting for code in codes)
+    return [each for each in settings if any(sitter.player_id for sitter in each.seated)]
+
+
+def expire(*, idle_for: timedelta = EXPIRES_AFTER) -> int:
+    """Returns how many went. A deal that was not played out counts nowhere."""
+    unchanged = Room.objects.filter(changed_at__lt=timezone.now() - idle_for)
+    recent_moves = OnlineMove.objects.filter(at__gt=pace.now() - idle_for.total_seconds())
+    idle = unchanged.exclude(deals__is_to_count=True).exclude(deals__moves__in=recent_moves)
+    codes = list(idle.values_list("code", flat=True)[:_EXPIRED_AT_A_TIME])
+    for code in codes:
+        names = [scene.in_room(code), scene.whole_room(code)]
+        with transaction.atomic():
+            topics.announce(*names)
+            idle.filter(code=code).delete()
+            Topic.objects.filter(name__in=names).delete()
+    return len(codes)

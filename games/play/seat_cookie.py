@@ -1,0 +1,43 @@
+"""A browser keeps its seat's key in a cookie that goes only to that room's addresses."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from games.models import Sitter
+from games.play.rooms import EXPIRES_AFTER
+
+NAME = "getaway_seat"
+# Long enough for a room that is kept going by daily use, but not for them to pile up.
+_LASTS = 30 * EXPIRES_AFTER
+_LAST_ROOM, _LAST_NAME = "last_room", "last_name_in_a_room"
+
+
+def key_of(request: HttpRequest) -> str:
+    return request.COOKIES.get(NAME, "")
+
+
+def go_to_seat(request: HttpRequest, sitter: Sitter, *, typed_name: str = "") -> HttpResponse:
+    if not sitter.room.is_lesson:
+        request.session[_LAST_ROOM] = sitter.room.code
+    if typed_name:
+        request.session[_LAST_NAME] = typed_name
+    response = redirect(address := sitter.room.get_absolute_url())
+    response.set_cookie(
+        NAME,
+        sitter.key,
+        max_age=_LASTS,
+        path=address,
+        secure=settings.IS_HTTPS,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def last_room(request: HttpRequest) -> str:
+    return str(request.session.get(_LAST_ROOM, ""))
+
+
+def last_name(request: HttpRequest) -> str:
+    return str(request.session.get(_LAST_NAME, ""))

@@ -1,0 +1,192 @@
+"""Who sits in a room: people come and go, and bots make up the numbers."""
+
+from itertools import count
+
+from django.db.models import QuerySet
+
+from engine.rules import MIN_PLAYERS
+from games.models import OnlineDeal, Room, Sitter
+from games.play import pace, rooms
+from games.play import scene as scenes
+from games.play.scene import Setting
+from league.common.errors import Refusal
+from league.common.names import HUES, Name
+from league.models import League, Player
+from league.models.fields import new_token
+from league.players import services as players
+
+# Over a room's whole life.
+MOST_PEOPLE = 64
+# Before the others may let a bot play someone's turn.
+SECONDS_OF_GRACE = 10
+
+_BIRDS = (
+    "Mynah Koel Bulbul Heron Hoopoe Parrot Crane Kite Owl Finch Stork Ibis Drongo Lark Swift Wren"
+)
+
+
+def sit(
+    *,
+    room: Room,
+    who: Name | Player,
+    kind: Sitter.Kind = Sitter.Kind.PERSON,
+    is_vouched_for: bool = False,
+) -> Sitter:
+    """For the next deal. Unless vouched for, a name is a visitor's, even if the league knows it."""
+    with rooms.changing(room) as setting:
+        if is_vouched_for and room.league and isinstance(who, Name):
+            who = _player_called(who, room.league)
+        player = who.person if isinstance(who, Player) else None
+        sitter = Sitter(room=room, kind=kind, player=player, typed_name="" if player else str(who))
+        if room.is_lesson and setting.deal:
+            raise Refusal("This room is someone’s lesson, so it has no seat to spare.")
+        if sum(not each.bot for each in setting.sitters.values()) >= MOST_PEOPLE:
+            raise Refusal(f"{MOST_PEOPLE} people have sat in this room. Open a new one.")
+        if player and own_place(setting, player):
+            raise Refusal(f"{player} already has a place in this room.")
+        here = (each for each in setting.seated if not (each.bot or each.is_absent))
+        if any(each.name.key == sitter.name.key for each in here):
+            raise Refusal(f"{sitter} is already here. Add a letter or a nickname.", field="name")
+        sitter.hue = player.hue if player else _free_hue(setting)
+        _seat(setting, sitter)
+        return sitter
+
+
+def own_place(setting: Setting, player: Player) -> Sitter | None:
+    known = (each for each in setting.sitters.values() if each.player)
+    return next(
+        (each for each in known if each.player and each.player.person == player.person), None
+    )
+
+
+def move_here(*, sitter: Sitter) -> Sitter:
+    """To another device. The old one loses the seat, so nobody can look at a hand unnoticed."""
+    with rooms.changing(sitter.room):
+        Sitter.objects.filter(pk=sitter.pk).update(key=new_token())
+        come_back(sitter=sitter)
+        return Sitter.objects.get(pk=sitter.pk)
+
+
+def come_back(*, sitter: Sitter) -> None:
+    with rooms.changing(sitter.room) as setting:
+        sitter = setting.sitters[sitter.pk]
+        if sitter.is_absent or sitter.seat is None:
+            sitter.is_absent = False
+            _seat(setting, sitter)
+            resume(setting)
+
+
+def step_away(*, sitter: Sitter) -> None:
+    """A bot plays the rest of their deal. Their seat is kept until it ends."""
+    with rooms.changing(sitter.room) as setting:
+        Sitter.objects.filter(pk=sitter.pk).update(is_absent=True)
+        if setting.is_playing and sitter in setting.lineup:
+            resume(setting)
+        else:
+            Sitter.objects.filter(pk=sitter.pk).update(seat=None)
+            arrange(setting.room)
+
+
+def go_on_without(*, sitter: Sitter, by: Sitter) -> None:
+    """During a deal, only once the table has been waiting for them."""
+    now = scenes.read(by.room.code)
+    require_seated(now.setting, by)
+    if sitter.bot:
+        raise Refusal("A bot never keeps anyone waiting.")
+    if now.setting.is_playing and sitter in now.setting.lineup:
+        is_awaited = now.turn == now.setting.seat_in_deal(sitter)
+        if not is_awaited or 0 <= pace.now() - now.waited_since < SECONDS_OF_GRACE:
+            raise Refusal(f"The table is not waiting for {sitter} just now.")
+    step_away(sitter=sitter)
+
+
+def vouch_for(*, sitter: Sitter) -> None:
+    """A visitor becomes the league's player of that name, or else a new guest of it."""
+    with rooms.changing(sitter.room) as setting:
+        league, sitter = setting.room.league, setting.sitters[sitter.pk]
+        if league is None or sitter.bot or sitter.player:
+            return
+        player = _player_called(sitter.name, league)
+        if other := own_place(setting, player):
+            if other.seat is not None:
+                raise Refusal(f"{player} already has a seat here.")
+            Sitter.objects.filter(pk=other.pk).update(player=None)
+        Sitter.objects.filter(pk=sitter.pk).update(player=player, typed_name="", hue=player.hue)
+
+
+def resize(*, seats: int, by: Sitter) -> None:
+    """By adding or taking away bots, from the next deal on."""
+    with rooms.changing(by.room) as setting:
+        require_seated(setting, by)
+        room = setting.room
+        if not MIN_PLAYERS <= seats <= room.most_seats:
+            raise Refusal(f"This table seats {MIN_PLAYERS} to {room.most_seats}.")
+        room.fewest_seats = seats
+        room.save(update_fields=["fewest_seats"])
+        arrange(room)
+
+
+def invite_bots(room: Room, bots: list[str]) -> None:
+    """They take the last seats, and keep them."""
+    for seat, bot in enumerate(bots, room.fewest_seats - len(bots)):
+        _new_bot(room, Sitter.Kind.BOT, bot, seat)
+
+
+def require_seated(setting: Setting, sitter: Sitter) -> None:
+    if setting.sitters[sitter.pk].seat is None:
+        raise Refusal("Only those at the table can do that. Sit down first.")
+
+
+def resume(setting: Setting) -> None:
+    if setting.deal:
+        OnlineDeal.objects.filter(pk=setting.deal.pk).update(resumed_at=pace.now())
+
+
+def arrange(room: Room) -> None:
+    """Number the seats without gaps, moving as few as can be, and give the empty ones to bots."""
+    _fillers(room).update(seat=None)
+    staying = list(room.sitters.exclude(seat=None))
+    size = max(room.fewest_seats, len(staying))
+    free = sorted(set(range(size)) - {each.seat for each in staying})
+    for sitter in staying:
+        if (sitter.seat or 0) >= size:
+            Sitter.objects.filter(pk=sitter.pk).update(seat=free.pop(0))
+    spare = list(_fillers(room))
+    # From the last seat, since people sit down from the first.
+    for seat in reversed(free):
+        if spare:
+            Sitter.objects.filter(pk=spare.pop(0).pk).update(seat=seat)
+        else:
+            _new_bot(room, Sitter.Kind.FILLER, room.level, seat)
+
+
+def _seat(setting: Setting, sitter: Sitter) -> None:
+    room = setting.room
+    if sitter.seat is None:
+        taken = {each.seat for each in setting.seated if each.kind != Sitter.Kind.FILLER}
+        if len(taken) >= room.most_seats:
+            raise Refusal(f"All {room.most_seats} seats are taken. You can still watch.")
+        sitter.seat = next(seat for seat in count() if seat not in taken)
+    _fillers(room).update(seat=None)
+    sitter.save()
+    arrange(room)
+    rooms.tell_league(room)
+
+
+def _player_called(name: Name, league: League) -> Player:
+    return players.add(league=league, names=[name], as_guests=True).everyone[0]
+
+
+def _fillers(room: Room) -> QuerySet[Sitter]:
+    return room.sitters.filter(kind=Sitter.Kind.FILLER)
+
+
+def _new_bot(room: Room, kind: Sitter.Kind, bot: str, seat: int) -> None:
+    birds, number = _BIRDS.split(), room.sitters.exclude(bot="").count()
+    name, hue = birds[number % len(birds)], (HUES - 1 - number) % HUES
+    room.sitters.create(kind=kind, bot=bot, seat=seat, typed_name=name, hue=hue)
+
+
+def _free_hue(setting: Setting) -> int:
+    used = [each.hue for each in setting.seated]
+    return min(range(HUES), key=used.count)

@@ -1,0 +1,177 @@
+"""A room's own page, and what its script sends. Only `state` and the stream carry cards."""
+
+import json
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from games.models import Sitter
+from games.play import (
+    access,
+    dealing,
+    moves,
+    pace,
+    reactions,
+    records,
+    seat_cookie,
+    seating,
+    telling,
+)
+from games.play import scene as scenes
+from games.play.forms import SitForm
+from games.play.scene import Setting
+from league.access import visitors
+from league.common.errors import Refusal
+from league.common.responses import download, refusals_shown_on
+from league.models import League
+from league.news import tickets
+
+Action = Callable[[HttpRequest, Setting, Sitter], None]
+
+
+def _find(request: HttpRequest, code: str) -> tuple[Setting, Sitter | None]:
+    key = seat_cookie.key_of(request)
+    setting = access.find(request, code, key)
+    return setting, setting.holder_of(key)
+
+
+@never_cache
+def page(request: HttpRequest, code: str) -> HttpResponse:
+    if code != code.lower():
+        return redirect("room", code.lower())  # or the seat's cookie would not come along
+    try:
+        setting, sitter = _find(request, code)
+    except Http404:
+        return render(request, "games/play/gone.html", status=HTTPStatus.NOT_FOUND)
+    room, league = setting.room, setting.room.league
+    holder = league and visitors.link_holder(request, league)
+    own_place = seating.own_place(setting, holder) if holder else None
+    is_host = bool(league and visitors.host_of(request, league))
+    posted = request.POST if request.method == "POST" else None
+    form = SitForm(posted, initial={"name": seat_cookie.last_name(request)})
+    if form.is_bound and sitter:
+        return redirect(room)
+    if form.is_bound and own_place:
+        return seat_cookie.go_to_seat(request, seating.move_here(sitter=own_place))
+    if form.is_bound and holder:
+        return seat_cookie.go_to_seat(request, seating.sit(room=room, who=holder))
+    if form.is_valid():
+        name = form.cleaned_data["name"]
+        with refusals_shown_on(form):
+            sitter = seating.sit(room=room, who=name, is_vouched_for=is_host)
+            return seat_cookie.go_to_seat(request, sitter, typed_name=str(name))
+    words = league or League()
+    context = {
+        "room": room,
+        "sitter": sitter,
+        "form": form,
+        "holder": holder and holder.person,
+        "holder_link": holder and holder.personal_link(),
+        "own_place": own_place,
+        "sees_league": league and visitors.visible_leagues(request).filter(pk=league.pk).exists(),
+        "ticket": tickets.issue(scenes.topics_of(code), tickets.Urgency.FIRST),
+        "reactions": reactions.REACTIONS,
+        "facts": {
+            "rules": room.rules.to_dict(),
+            "loser": words.loser_word,
+            "thulla": words.thulla_word,
+            "league": league and league.name,
+            "is_lesson": room.is_lesson,
+            "may_vouch": _may_vouch(request, setting, sitter),
+        },
+    }
+    return render(request, "games/play/room.html", context)
+
+
+@require_safe
+@never_cache
+def state(request: HttpRequest, code: str) -> HttpResponse:
+    """For a page with no stream, or one whose move was refused."""
+    scene = moves.look(_find(request, code)[0].room.code)
+    sitter = scene.setting.holder_of(seat_cookie.key_of(request))
+    return JsonResponse(telling.to_page(scene, sitter, pace.now()))
+
+
+@require_safe
+def record(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    try:
+        line = json.dumps(records.of(_find(request, code)[0], number))
+    except Refusal as refusal:
+        return HttpResponse(str(refusal), "text/plain; charset=utf-8", HTTPStatus.CONFLICT)
+    return download(f"{line}\n", name=f"deal-{number}.jsonl", content_type="application/jsonl")
+
+
+def _from_a_seat(action: Action) -> Callable[[HttpRequest, str], HttpResponse]:
+    """The answer is only yes or why not. What came of it arrives as it does for everyone."""
+
+    @require_POST
+    @wraps(action)
+    def view(request: HttpRequest, code: str) -> HttpResponse:
+        setting, sitter = _find(request, code)
+        if sitter is None:
+            message = "This device has no seat here."
+            return JsonResponse({"message": message}, status=HTTPStatus.FORBIDDEN)
+        try:
+            action(request, setting, sitter)
+        except Refusal as refusal:
+            return JsonResponse({"message": str(refusal)}, status=HTTPStatus.CONFLICT)
+        return JsonResponse({})
+
+    return view
+
+
+def _number(request: HttpRequest, name: str) -> int:
+    text = request.POST.get(name, "")
+    if not (text.isdecimal() and len(text) < 10):
+        raise Refusal(f"The {name} must be a whole number.")
+    return int(text)
+
+
+def _named(request: HttpRequest, setting: Setting) -> Sitter:
+    if sitter := setting.sitters.get(_number(request, "who")):
+        return sitter
+    raise Refusal("They are not in this room.")
+
+
+def _may_vouch(request: HttpRequest, setting: Setting, sitter: Sitter | None) -> bool:
+    league = setting.room.league
+    return league is not None and sitter is not None and access.is_member(request, league)
+
+
+@_from_a_seat
+def move(request: HttpRequest, setting: Setting, sitter: Sitter) -> None:
+    deal, ply = _number(request, "deal"), _number(request, "ply")
+    moves.play(sitter=sitter, deal=deal, ply=ply, move=request.POST.get("move", ""))
+
+
+@_from_a_seat
+def act(request: HttpRequest, setting: Setting, sitter: Sitter) -> None:
+    """Everything else that a sitter can do."""
+    match request.POST.get("do"):
+        case "deal":
+            dealing.deal(by=sitter, after=_number(request, "after"))
+        case "skip":
+            dealing.skip_to_the_end(by=sitter)
+        case "set-clock":
+            dealing.set_turn_clock(seconds=_number(request, "seconds") or None, by=sitter)
+        case "resize":
+            seating.resize(seats=_number(request, "seats"), by=sitter)
+        case "step-away":
+            seating.step_away(sitter=sitter)
+        case "come-back":
+            seating.come_back(sitter=sitter)
+        case "go-on-without":
+            seating.go_on_without(sitter=_named(request, setting), by=sitter)
+        case "vouch" if _may_vouch(request, setting, sitter):
+            seating.vouch_for(sitter=_named(request, setting))
+        case "react":
+            reactions.react(sitter=sitter, reaction=request.POST.get("reaction", ""))
+        case _:
+            raise Refusal("That cannot be done from this seat.")
+    # Here, so that playing a deal out holds up no other room's cards.
+    moves.look(setting.room.code)

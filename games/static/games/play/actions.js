@@ -1,0 +1,64 @@
+// @ts-check
+// The row of buttons above the hand. Each is there only while it can be used.
+
+import { spoken } from "./cards.js";
+import { byId, facts, fill, make } from "./dom.js";
+import { liftedCard } from "./hand.js";
+import { act } from "./server.js";
+import { isolated, nameOf, whose } from "./words.js";
+
+/** @typedef {{key: string, label: string, run?: () => void, isMain?: boolean}} Action */
+
+// Taking a hand takes two taps. If a bot leads between them, it waits for its next chance.
+/** @type {{deal: number, from: number, isSure: boolean} | null} */
+let taking = null;
+
+export const secondsWaited = (/** @type {any} */ view) => view.waited + (performance.now() - view.receivedAt) / 1000;
+
+/** @param {any} view @param {(move: string) => void} play @param {() => void} changed */
+export function showActions(view, play, changed) {
+  if (taking && (taking.deal !== view.deal || taking.from !== view.next || !view.isPlaying || view.away.includes(view.seat))) taking = null;
+  if (taking?.isSure && view.legal.includes("take")) {
+    taking = null;
+    return play("take");
+  }
+  const setTaking = (/** @type {typeof taking} */ value) => () => ((taking = value), changed());
+  const actions = /** @type {Action[]} */ (offered(view, play, setTaking).filter(Boolean));
+  fill(byId("actions"), actions.map(({ key, label }) => [key, label, view.deal]), () =>
+    actions.map(({ key, label, isMain, run }) =>
+      make("button", { class: isMain && "primary", disabled: !run, "data-key": key, onclick: () => latest.find((each) => each.key === key)?.run?.() }, label),
+    ),
+  );
+  latest = actions;
+}
+
+/** @type {Action[]} A button outlasts the view that it was made for. */
+let latest = [];
+
+/** @param {any} view @param {(move: string) => void} play @param {(value: typeof taking) => () => void} setTaking */
+function offered(view, play, setTaking) {
+  if (!view.self) return [];
+  if (view.self.is_absent || !view.isSeated) return [{ key: "back", label: "I am back", isMain: true, run: () => act("come-back") }];
+  if (!view.isPlaying) {
+    return [!facts.is_lesson && { key: "deal", label: view.deal ? "Deal again" : "Deal", isMain: true, run: () => act("deal", { after: view.deal }) }];
+  }
+  const hand = `${whose(view, view.next)} hand`;
+  if (taking && !taking.isSure) {
+    return [
+      { key: "take", label: "No, leave it", run: setTaking(null) },
+      { key: "sure", label: `Take all ${view.hand_sizes[view.next]}: ${nameOf(view, view.next)} gets away`, isMain: true, run: setTaking({ ...taking, isSure: true }) },
+    ];
+  }
+  const card = liftedCard();
+  const awaited = view.players[view.turn];
+  const isHeldUp = view.turn !== view.seat && !awaited.is_bot && !awaited.is_absent && secondsWaited(view) > 1.5 * view.grace;
+  return [
+    taking && { key: "take", label: "Taking at the next chance. Cancel", run: setTaking(null) },
+    !taking && view.legal.includes("take") && !facts.is_lesson && { key: "take", label: `Take ${hand}`, run: setTaking({ deal: view.deal, from: view.next, isSure: false }) },
+    isHeldUp && { key: "stand-in", label: `Let a bot play for ${isolated(awaited.name)}`, run: () => act("go-on-without", { who: awaited.id }) },
+    view.may_skip && { key: "skip", label: "Skip to the end", isMain: true, run: () => act("skip") },
+    view.isMyTurn && view.legal.includes("draw") && { key: "draw", label: "Draw a card", isMain: true, run: () => play("draw") },
+    view.isMyTurn && card && { key: "play", label: `Play the ${spoken(card)}`, isMain: true, run: () => play(card) },
+    view.isMyTurn && !card && view.legalCards.length > 0 && { key: "hint", label: "Tap a card" },
+  ];
+}

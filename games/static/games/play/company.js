@@ -1,0 +1,83 @@
+// @ts-check
+// Who is at the table and how often each has lost, and the dialogs round the game.
+
+import { badge, byId, facts, fill, make } from "./dom.js";
+import { played } from "./felt.js";
+import { act } from "./server.js";
+import { isolated, lastTrick, standing } from "./words.js";
+
+const FEWEST_SEATS = 3;
+
+export function showCompany(/** @type {any} */ view) {
+  const isAlone = view.seated.every((/** @type {number} */ id) => id === view.me || view.people[id].is_bot);
+  byId("between").hidden = view.isPlaying || !(view.self || !facts.is_lesson);
+  byId("show-last-trick").hidden = !view.last_trick;
+  byId("show-reactions")?.toggleAttribute("hidden", isAlone || !view.isSeated);
+  if (facts.is_lesson) return;
+  byId("heading").textContent = view.deal ? `Deal ${view.deal}` : "New table";
+  byId("invitation").hidden = view.deal > 0 || !view.isSeated;
+  if (byId("turn-clock")) byId("turn-clock").value = view.turn_seconds ?? 0;
+  byId("step-away")?.toggleAttribute("hidden", !view.isSeated || view.self.is_absent);
+  const finished = view.deal - view.isPlaying;
+  fill(byId("record"), finished, () => [finished > 0 && make("a", { href: `${byId("table").dataset.room}deals/${finished}/record.jsonl` }, `Download deal ${finished}, with every hand`)]);
+  for (const place of document.querySelectorAll("[data-company]")) {
+    fill(place, [view.people, view.seated, view.isPlaying, standing(view)], () => company(view));
+  }
+}
+
+function company(/** @type {any} */ view) {
+  const gone = Object.keys(view.people).map(Number).filter((id) => !view.seated.includes(id) && view.people[id].losses);
+  const size = view.seated.length;
+  const hasFiller = view.seated.some((/** @type {number} */ id) => view.people[id].is_filler);
+  const resize = (/** @type {string} */ label, /** @type {number} */ seats) => make("button", { "data-key": label, onclick: () => act("resize", { seats }) }, label);
+  return [
+    standing(view) && make("p", { class: "counts" }, standing(view)),
+    make("ul", { class: "rows company", "aria-label": "Losses so far" }, [...view.seated, ...gone].map((id) => row(view, id))),
+    view.isSeated && make("p", { class: "actions" }, size < view.most_seats && resize("Add a bot", size + 1), hasFiller && size > FEWEST_SEATS && resize("Remove a bot", size - 1)),
+  ];
+}
+
+function row(/** @type {any} */ view, /** @type {number} */ id) {
+  const person = view.people[id];
+  const isSeated = view.seated.includes(id);
+  const note = [id === view.me && "you", person.is_bot && "bot", person.is_visitor && "visitor", !isSeated && "has left"].filter(Boolean).join(", ");
+  const button = (/** @type {string} */ action, /** @type {string} */ label) =>
+    make("button", { "data-key": `${action}-${id}`, "aria-label": `${label}: ${isolated(person.name)}`, onclick: () => act(action, { who: id }) }, label);
+  const isOther = view.isSeated && isSeated && id !== view.me && !person.is_bot;
+  return make(
+    "li",
+    {},
+    make(
+      "div",
+      {},
+      badge(person),
+      make("span", {}, make("bdi", {}, person.name), note && make("small", {}, note)),
+      facts.may_vouch && person.is_visitor && isSeated && button("vouch", "One of us"),
+      isOther && !view.isPlaying && button("go-on-without", "Not here"),
+      view.deal > 0 && make("b", {}, `lost ${person.losses}`),
+    ),
+  );
+}
+
+/** @param {() => any} current */
+export function connectDialogs(current) {
+  document.addEventListener("click", (/** @type {any} */ { target }) => {
+    if (target.matches("dialog")) return target.close("");
+    const name = target.closest("[data-opens]")?.dataset.opens;
+    if (name === "last-trick") showLastTrick(current());
+    if (name) Object.assign(byId(name), { returnValue: "" }).showModal();
+  });
+  byId("reactions").addEventListener("close", (/** @type {any} */ { target }) => target.returnValue && act("react", { reaction: target.returnValue }));
+  byId("turn-clock")?.addEventListener("change", (/** @type {any} */ { target }) => act("set-clock", { seconds: target.value }));
+  byId("step-away")?.addEventListener("click", () => (byId("menu").close(), act("step-away")));
+}
+
+function showLastTrick(/** @type {any} */ view) {
+  const { plays, top, is_thulla } = view.last_trick;
+  const cards = plays.map((/** @type {[number, string]} */ [seat, card], /** @type {number} */ n) => {
+    const isThulla = is_thulla && n === plays.length - 1;
+    return played(view, seat, card, isThulla ? facts.thulla : seat === top && "top", { class: [isThulla && "thulla", seat === top && "top"] });
+  });
+  byId("last-cards").replaceChildren(...cards);
+  byId("last-words").textContent = lastTrick(view);
+}

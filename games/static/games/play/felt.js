@@ -1,0 +1,101 @@
+// @ts-check
+// The seats round the felt, and the cards on it.
+
+import { SUIT_NAMES, face, spoken } from "./cards.js";
+import { badge, byId, facts, fill, icon, make } from "./dom.js";
+import { cards, nameOf, ordinal } from "./words.js";
+
+// With more, there is no room for each card to lie in front of its player.
+const MOST_IN_A_ROSE = 6;
+const STEPS = 240;
+
+/** @type {{x: number, y: number}[]} By seat, from -1 to 1. */
+let spots = [];
+
+/** Evenly along the rim of a squarish oval, clockwise from the viewer at the bottom. */
+function spotsFor(/** @type {any} */ view) {
+  const { clientWidth, clientHeight } = byId("felt");
+  const squared = (/** @type {number} */ n) => Math.sign(n) * Math.abs(n) ** (view.players.length > 8 ? 0.45 : 0.7);
+  const rim = Array.from({ length: STEPS + 1 }, (_, step) => (2 * Math.PI * step) / STEPS).map((turn) => ({ x: squared(-Math.sin(turn)), y: squared(Math.cos(turn)) }));
+  let length = 0;
+  const along = rim.map(({ x, y }, step) => (length += step && Math.hypot((x - rim[step - 1].x) * clientWidth, (y - rim[step - 1].y) * clientHeight)));
+  const count = view.players.length;
+  return view.players.map((/** @type {any} */ _, /** @type {number} */ seat) => {
+    const share = ((seat - Math.max(view.seat, 0) + count) % count) / count;
+    return rim[along.findIndex((each) => each >= share * length - 0.01)];
+  });
+}
+
+export const at = (/** @type {number} */ seat, prefix = "--") => ({ [`${prefix}x`]: spots[seat].x.toFixed(3), [`${prefix}y`]: spots[seat].y.toFixed(3) });
+
+/** @param {any} view @param {(move: string) => void} play */
+export function showFelt(view, play) {
+  spots = spotsFor(view);
+  byId("felt").classList.toggle("many", view.players.length > MOST_IN_A_ROSE);
+  byId("felt").classList.toggle("crowded", view.players.length > 10);
+  byId("seats").replaceChildren(...view.inOrderOfPlay.map((/** @type {number} */ seat) => seatOf(view, seat)));
+  showTrick(view);
+  fill(byId("centre"), [view.piles, view.isMyTurn, view.deal], () => (view.isPicking ? piles(view, play) : []));
+  fill(byId("trump"), view.trump, () => (view.trump ? [make("span", { class: `trumps suit-${view.trump}` }, icon(`suit-${view.trump}`), make("span", { class: "unseen" }, `${SUIT_NAMES[view.trump]} are `), "trump")] : []));
+}
+
+function seatOf(/** @type {any} */ view, /** @type {number} */ seat) {
+  const person = view.players[seat];
+  const place = view.away.indexOf(seat) + 1;
+  const [isTurn, isLoser] = [seat === view.turn, seat === view.loser];
+  const held = view.hand_sizes[seat];
+  const notes = [
+    person.is_bot && "a bot",
+    person.is_absent && "a bot stands in",
+    view.deal && seat === view.dealer && "the dealer",
+    place ? `got away ${ordinal(place)}` : view.deal && cards(held),
+    isTurn && "to play",
+    isLoser && `the ${facts.loser}`,
+  ];
+  return make(
+    "li",
+    { class: ["seat", isTurn && "turn", place && "away", isLoser && "loser"], "data-seat": seat, ...at(seat) },
+    badge(person),
+    person.is_absent && make("span", { class: "stand-in" }, icon("icon-bot")),
+    view.deal > 0 && make("b", { class: place ? "place" : "held", "aria-hidden": "true" }, place ? ordinal(place) : held),
+    make("bdi", {}, seat === view.seat ? "You" : person.name),
+    make("span", { class: "unseen" }, `: ${notes.filter(Boolean).join(", ")}`),
+  );
+}
+
+/** A trick that has just ended stays, and is then swept to where it went. */
+function showTrick(/** @type {any} */ view) {
+  const list = byId("trick");
+  const { plays, top } = view.ending ? view.last_trick : { plays: view.trick, top: view.top };
+  const isThulla = view.ending?.kind === "pick_up" || view.isShootOut;
+  const drawn = view.move?.kind === "draw" && [view.move.seat, view.move.cards[0]];
+  fill(list, [view.deal, view.told, spots], () => {
+    list.className = view.ending && !view.isOver ? view.ending.kind : "";
+    for (const [name, value] of Object.entries(view.ending ? at(top, "--to-") : {})) list.style.setProperty(name, value);
+    return (drawn ? [drawn] : plays).map((/** @type {[number, string]} */ [seat, card], /** @type {number} */ n) => {
+      const isLast = n === plays.length - 1;
+      const mark = drawn ? "drawn" : isThulla && isLast ? facts.thulla : seat === top && "top";
+      const classes = [(drawn || (isLast && view.move.kind === "play")) && "fresh", drawn && "drawn", isThulla && isLast && "thulla", seat === top && "top"];
+      return played(view, seat, card, mark, { class: classes, ...at(seat) });
+    });
+  });
+}
+
+/** @param {any} view @param {number} seat @param {string} card @param {string | false} mark */
+export function played(view, seat, card, mark, attributes = {}) {
+  return make(
+    "li",
+    { "data-card": card, ...attributes },
+    face(card),
+    badge(view.players[seat]),
+    make("span", { class: "unseen" }, `${nameOf(view, seat)}: ${spoken(card)} `),
+    mark && make("small", {}, mark),
+  );
+}
+
+/** @param {any} view @param {(move: string) => void} play */
+function piles(view, play) {
+  return Object.entries(view.piles).map(([move, size]) =>
+    make("button", { class: "pile", disabled: !view.isMyTurn, "aria-label": `A pile of ${size}`, "data-key": move, onclick: () => play(move) }, make("b", {}, size)),
+  );
+}

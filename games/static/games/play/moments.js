@@ -1,0 +1,63 @@
+// @ts-check
+// What is shown or heard once, as it happens: a thulla, getting away, the loser, a reaction.
+
+import { badge, byId, facts, make } from "./dom.js";
+import { at } from "./felt.js";
+import { capital, does, isolated } from "./words.js";
+
+const BUBBLE_MS = 2600;
+const TUNES = { turn: [523, 659], thulla: [220, 165], away: [523, 659, 784], loser: [392, 330, 262] };
+
+const chime = (/** @type {keyof TUNES} */ tune) => document.dispatchEvent(new CustomEvent("occasion:chime", { detail: TUNES[tune] }));
+
+/** A word from a seat. @param {number} seat @param {string} words @param {string} kind */
+function bubble(seat, words, kind) {
+  const element = make("p", { class: ["bubble", kind], "aria-hidden": "true", ...at(seat) }, words);
+  byId("felt").append(element);
+  setTimeout(() => element.remove(), BUBBLE_MS);
+}
+
+/** @param {any} view @param {any} [before] Nothing is celebrated for a page that has just opened. */
+export function showMoments(view, before) {
+  const isNew = before && (before.deal !== view.deal || before.told !== view.told);
+  if (!before || isNew) byId("shout").replaceChildren(...shout(view, isNew));
+  if (!before) return;
+  if (isNew) {
+    if (view.ending?.kind === "pick_up") bubble(view.ending.seat, `picks up ${view.ending.cards.length}`, "bad");
+    if (view.move?.kind === "take") bubble(view.move.seat, "takes the hand", "bad");
+    for (const seat of view.isOver ? [] : view.gotAway) bubble(seat, "Away!", "good");
+    if (view.isOver) chime(view.loser === view.seat || view.seat < 0 ? "loser" : "away");
+    else if (view.gotAway.includes(view.seat)) chime("away");
+    else if (view.ending?.kind === "pick_up") chime("thulla");
+  }
+  if (view.isMyTurn && (isNew || !before.isMyTurn) && view.ending?.kind !== "pick_up") chime("turn");
+}
+
+function shout(/** @type {any} */ view, /** @type {boolean} */ isNew) {
+  if (view.isOver) {
+    const verdict = `${does(view, view.loser, "are", "is")} the ${facts.loser}`;
+    const how = view.isShootOut ? "Lost the shoot-out" : view.stalled ? "The fullest hand" : "";
+    return [make("div", { class: ["verdict", isNew && "fresh"] }, badge(view.players[view.loser]), make("strong", {}, verdict), how && make("span", {}, how))];
+  }
+  if (!isNew) return [];
+  if (view.gotAway.includes(view.seat)) return [make("strong", { class: "stamp good" }, "You got away!")];
+  if (view.ending?.kind === "pick_up") return [make("strong", { class: "stamp" }, `${capital(facts.thulla)}!`)];
+  const isShootOut = view.move?.kind === "draw" && view.move.source === null && view.players.length - view.away.length === 2;
+  return isShootOut ? [make("strong", { class: "stamp plain" }, "Shoot-out")] : [];
+}
+
+const shown = new Set();
+
+/** @returns {string} Those that are new, for a screen reader. */
+export function showReactions(/** @type {any} */ view) {
+  const fresh = view.reactions.filter((/** @type {any} */ each) => !shown.has(`${each.who} ${each.at}`));
+  const sentences = fresh.map((/** @type {any} */ { who, reaction, at: when }) => {
+    shown.add(`${who} ${when}`);
+    const button = byId("reactions").querySelector(`[value="${reaction}"]`);
+    const seat = view.players.findIndex((/** @type {any} */ each) => each.id === who);
+    // One who waits for the next deal has no seat on the felt to speak from.
+    bubble(Math.max(seat, 0), seat < 0 ? `${isolated(view.people[who].name)}: ${button.textContent}` : button.textContent, "said");
+    return `${isolated(view.people[who].name)}: ${button.lastElementChild.textContent}`;
+  });
+  return sentences.join(" ");
+}

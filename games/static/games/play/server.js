@@ -1,0 +1,72 @@
+// @ts-check
+// live.js holds the connection. The table arrives by its stream, or is fetched when there is none.
+
+import { byId } from "./dom.js";
+
+const RETRY_MS = 1500;
+const PATIENCE_MS = 8000;
+const room = byId("table").dataset.room;
+
+let streamed = 0;
+let isFetching = false;
+/** @type {(told: any) => void} */
+let show;
+
+export function listen(/** @type {(told: any) => void} */ listener) {
+  show = listener;
+  document.addEventListener("live:table", (/** @type {any} */ { detail }) => (streamed++, show(detail)));
+  document.addEventListener("live:polled", catchUp);
+  // The stream may have spoken before this module had loaded.
+  catchUp();
+}
+
+function patiently(/** @type {string} */ path, /** @type {RequestInit} */ options = {}) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), PATIENCE_MS);
+  return fetch(room + path, { ...options, signal: controller.signal });
+}
+
+async function catchUp() {
+  if (isFetching) return;
+  isFetching = true;
+  try {
+    const before = streamed;
+    const response = await patiently("state/");
+    if (response.status === 404) return location.reload();
+    const told = await response.json();
+    // Whatever the stream has said meanwhile may be newer.
+    if (response.ok && streamed === before) show(told);
+  } catch {
+    // live.js says that the page is not connected, and tries again.
+  } finally {
+    isFetching = false;
+  }
+}
+
+/** @returns {Promise<string>} Why it was refused, if it was. Throws if no answer came. */
+async function post(/** @type {string} */ path, /** @type {Record<string, any>} */ fields) {
+  const token = document.cookie.match(/getaway_csrf=(\w+)/)?.[1] ?? "";
+  const response = await patiently(path, { method: "POST", body: new URLSearchParams({ ...fields, csrfmiddlewaretoken: token }) });
+  if ([403, 404].includes(response.status)) location.reload();
+  const { message = "" } = await response.json();
+  if (message) catchUp();
+  document.dispatchEvent(new Event("live:changed"));
+  return message;
+}
+
+/** Sent until it is answered. The server counts a repeat once. */
+export async function sendMove(/** @type {any} */ { deal, ply }, /** @type {string} */ move) {
+  for (;;) {
+    try {
+      return await post("moves/", { deal, ply, move });
+    } catch {
+      byId("offline").hidden = false;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
+
+export async function act(/** @type {string} */ action, fields = {}) {
+  const refusal = await post("actions/", { do: action, ...fields }).catch(() => "There is no connection. Try again in a moment.");
+  if (refusal) document.dispatchEvent(new CustomEvent("table:refused", { detail: refusal }));
+}

@@ -1,0 +1,100 @@
+// @ts-check
+// The card table. It knows no rule: the server says what happened, and which moves are legal.
+
+import { secondsWaited, showActions } from "./actions.js";
+import { connectDialogs, showCompany } from "./company.js";
+import { byId, facts } from "./dom.js";
+import { showFelt } from "./felt.js";
+import { connectHand, liftedCard, putBack, showHand } from "./hand.js";
+import { tip } from "./lesson.js";
+import { showMoments, showReactions } from "./moments.js";
+import { listen, sendMove } from "./server.js";
+import { viewOf } from "./view.js";
+import { news, prompt, whyNot } from "./words.js";
+
+// However quickly the next card comes, the end of a trick is seen for so long.
+const HOLD_MS = /** @type {Record<string, number>} */ ({ discard: 500, pick_up: 1500 });
+const SECONDS_OF_WARNING = 10;
+const title = document.title;
+
+/** @type {any} */ let view;
+/** @type {string | undefined} This page's move, until the table shows it or it is refused. */ let sent;
+/** @type {number | undefined} */ let holding;
+let heldUntil = 0;
+let said = "";
+
+function receive(/** @type {any} */ told) {
+  // The seat has moved to another device.
+  if ("hasKey" in byId("table").dataset && !told.me) return location.reload();
+  clearTimeout(holding);
+  const wait = sent ? 0 : heldUntil - performance.now();
+  if (wait > 0) holding = setTimeout(() => show(viewOf(told)), wait);
+  else show(viewOf(told));
+}
+
+function show(/** @type {any} */ latest) {
+  const before = view;
+  view = latest;
+  const hasMoved = before?.deal !== view.deal || before.ply !== view.ply;
+  if (hasMoved) {
+    if (sent) putBack();
+    sent = undefined;
+    heldUntil = performance.now() + (HOLD_MS[view.ending?.kind] ?? 0);
+    byId("news").textContent = facts.is_lesson ? tip(view) : news(view, before);
+    byId("news").className = "";
+  }
+  byId("table").dataset.at = `${view.deal}.${view.ply}`;
+  byId("table").classList.toggle("playing", view.isPlaying);
+  byId("table").classList.toggle("my-turn", view.isMyTurn);
+  document.title = view.isMyTurn ? `● Your turn · ${title}` : title;
+  showCompany(view);
+  showControls();
+  showFelt(view, play);
+  showMoments(view, before);
+  const lessonToo = facts.is_lesson ? tip(view) : "";
+  const isAsked = view.isMyTurn || !view.isPlaying || view.self?.is_absent;
+  const now = [news(view, hasMoved ? before : undefined), lessonToo, isAsked && prompt(view)].filter(Boolean).join(" ");
+  announce([(hasMoved || prompt(view) !== prompt(before)) && now, showReactions(view)].filter(Boolean).join(" "));
+}
+
+/** Whatever changes with a tap or with time, as well as with the table. */
+function showControls() {
+  if (!view) return;
+  showHand(view, sent);
+  showActions(view, play, showControls);
+  const awaited = view.isPlaying && view.players[view.turn];
+  const left = Math.ceil(view.turn_seconds - secondsWaited(view));
+  const isShort = view.turn_seconds && awaited && !awaited.is_bot && !awaited.is_absent && left <= SECONDS_OF_WARNING;
+  const words = prompt(view) + (isShort ? ` A bot stands in after ${Math.max(left, 0)} s.` : "");
+  if (byId("prompt").textContent !== words) byId("prompt").textContent = words;
+}
+
+function announce(/** @type {string} */ words) {
+  // A screen reader says nothing if the words are as before.
+  if (words) byId("announcer").textContent = said = words === said ? `${words}\u00a0` : words;
+}
+
+function warn(/** @type {string} */ words) {
+  byId("menu").close();
+  Object.assign(byId("news"), { textContent: words, className: "warning" });
+  announce(words);
+}
+
+async function play(/** @type {string} */ move) {
+  if (sent) return;
+  const from = view;
+  sent = move;
+  showControls();
+  const refusal = await sendMove(from, move);
+  if (!refusal) return;
+  if (view.deal === from.deal && view.ply === from.ply) sent = undefined;
+  warn(refusal);
+  showControls();
+}
+
+connectHand({ changed: showControls, play: (card) => liftedCard() === card && play(card), refuse: () => warn(whyNot(view)) });
+connectDialogs(() => view);
+document.addEventListener("table:refused", (/** @type {any} */ { detail }) => warn(detail));
+new ResizeObserver(() => view && (showControls(), showFelt(view, play))).observe(byId("table"));
+setInterval(showControls, 1000);
+listen(receive);

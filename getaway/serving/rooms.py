@@ -1,0 +1,96 @@
+"""A room's stream, which carries the table itself, as its seat sees it.
+
+A page's own fetch after each card would cost five requests a move instead of one.
+"""
+
+import json
+import logging
+import re
+from collections import Counter
+from typing import Any
+
+from django.db import Error, connection
+from django.http import Http404
+from django.http.cookie import parse_cookie
+
+from games.play import moves, pace, seat_cookie, telling
+from games.play import scene as scenes
+from games.play.scene import Scene
+from getaway.serving.asgi import Scope, Send, header
+from getaway.serving.hub import Listener
+from getaway.serving.lane import Lane
+from getaway.serving.streams import SECONDS_A_HEARTBEAT, news_for, send_event
+from league.news.topics import Versions
+
+logger = logging.getLogger(__name__)
+
+# Of one room, in each process. Any more poll.
+MOST_WATCHERS = 25
+
+_STREAM = re.compile(r"/play/(\w+)/news/")
+_MOVES = re.compile(r"/play/\w+/moves/")
+
+
+class Rooms(Lane):
+    """Cards are played and told on one thread, where no two contend for the interpreter."""
+
+    def __init__(self, django: Any) -> None:
+        super().__init__(django, "rooms")
+        self._watchers: Counter[str] = Counter()
+
+    @staticmethod
+    def is_a_move(scope: Scope) -> bool:
+        return bool(_MOVES.fullmatch(scope["path"]))
+
+    @staticmethod
+    def is_a_stream(scope: Scope) -> bool:
+        return bool(_STREAM.fullmatch(scope["path"]))
+
+    async def tell(self, scope: Scope, listener: Listener, send: Send) -> None:
+        """When it ends, the page asks for itself, and so learns why."""
+        code = scope["path"].split("/")[2]
+        if scenes.in_room(code) not in listener.wanted:
+            return
+        viewer = _Viewer(code, parse_cookie(header(scope, b"cookie")).get(seat_cookie.NAME, ""))
+        is_counted = False
+        try:
+            # At once, since the first look may have to wait for the engine.
+            await send_event(send, "{}")
+            while True:
+                news = await news_for(listener, viewer.seconds_to_wait)
+                table = await self.run(viewer.look, news)
+                if viewer.is_watcher and not is_counted:
+                    is_counted = True
+                    self._watchers[code] += 1
+                    if self._watchers[code] > MOST_WATCHERS:
+                        return
+                await send_event(send, table or "{}", "table" if table else "")
+        except Http404:
+            return
+        except Error as error:
+            logger.warning("A room cannot reach the database: %s", error)
+            await self.run(lambda: connection.close())
+        finally:
+            self._watchers -= Counter({code: is_counted})
+
+
+class _Viewer:
+    def __init__(self, code: str, key: str) -> None:
+        self._code, self._key = code, key
+        self._heard: Versions = {}
+        self._shown: Scene | None = None
+        self.is_watcher = False
+        self.seconds_to_wait: float = SECONDS_A_HEARTBEAT
+
+    def look(self, news: Versions) -> str:
+        """The table as JSON, if it has changed. With no news, a move may have fallen due."""
+        self._heard |= news
+        scene = moves.look(self._code, self._heard if news else None)
+        if self._shown and scene.is_before(self._shown):
+            scene = moves.look(self._code)
+        now, is_same, self._shown = pace.now(), scene is self._shown, scene
+        # A timer may fire a moment early.
+        self.seconds_to_wait = min(moves.next_due(scene, now).at - now + 0.005, SECONDS_A_HEARTBEAT)
+        sitter = scene.setting.holder_of(self._key)
+        self.is_watcher = sitter is None
+        return "" if is_same else json.dumps(telling.to_page(scene, sitter, now))

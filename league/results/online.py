@@ -1,0 +1,59 @@
+"""A deal from an online room: as a table of tonight's, or on a night of its own."""
+
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from engine import Rules
+from league import diary
+from league.models import Deal, League, Night, Player
+from league.nights.changing import changing
+from league.results import recording
+from league.results.admission import NewDeal, NightIsClosed
+
+TITLE = "Online"
+
+
+def night_to_join(league: League) -> Night | None:
+    """A knockout and a season's finals are decided at their own tables alone."""
+    open_to_all = diary.under_way(league).exclude(format=Night.Format.KNOCKOUT)
+    return open_to_all.filter(finals_of=None).first()
+
+
+def record_once(
+    *,
+    id: UUID,
+    league: League,
+    night: Night | None,
+    rules: Rules,
+    players: Sequence[Player],
+    finishers: Sequence[Player],
+    seats_known: bool,
+    stood_in_for: Collection[Player],
+) -> Deal:
+    """`night` is the room's so far, and gives way to a new one once it is over.
+
+    `players` are in the order of play, and `finishers` in that of getting away, the loser last.
+    """
+    is_going_on = night and (
+        night.date == league.tonight() if night.is_online else night == night_to_join(league)
+    )
+    with changing(night if night and is_going_on else league):
+        if known := Deal.with_hidden.filter(league=league, uuid=id).first():
+            return known
+        if not (night and is_going_on):
+            night = _night_of_its_own(league, rules)
+        *away, loser = finishers
+        deal = NewDeal(players, loser, night, seats_known=seats_known, away=away, id=id)
+        deal = deal._replace(is_online=True, stood_in_for=list(stood_in_for))
+        (pk,) = recording.record([deal], by=None, despite=(NightIsClosed,))
+        return Deal.objects.get(pk=pk)
+
+
+def _night_of_its_own(league: League, rules: Rules) -> Night:
+    return league.nights.create(
+        date=league.tonight(),
+        title=TITLE,
+        house_rules=rules.to_dict(),
+        status=Night.Status.CLOSED,
+        is_online=True,
+    )
