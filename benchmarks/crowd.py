@@ -7,28 +7,25 @@ import argparse
 import asyncio
 import random
 import re
-import resource
 import sys
 import time
 from collections import Counter
 from functools import partial
 from itertools import cycle
-from math import ceil, inf
+from math import inf
 from statistics import median
 from urllib.parse import urlencode
 from uuid import uuid4
 
 import uvloop
 
-from benchmarks.devices import Device, Log
-from benchmarks.hall import Addresses, empty_site, start_night
-from tests.site import wait_until
+from benchmarks.devices import Device, Log, allow_many_connections, most_of
+from benchmarks.hall import TALLIED, Addresses, empty_site, start_night, start_tournament
 
 PLAYERS = 400
 TARGET_MS, TARGET_MS_TO_SHOW = 200, 500
 SECONDS_TO_SETTLE = 3
 TAP = {"Accept": "application/json", "Content-Type": "application/x-www-form-urlencoded"}
-TALLIED = "SELECT tallied FROM games_tournament WHERE purpose = 'open' AND ended_at IS NULL"
 
 
 class CardTable:
@@ -109,40 +106,29 @@ def main() -> int:
     parser.add_argument("--seconds-a-deal", type=float, default=15, help="at each table")
     parser.add_argument("--personal", action="store_true", help="on players' own links")
     options, log = parser.parse_args(), Log()
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 20_000), most_files))
+    allow_many_connections()
 
     with empty_site() as site:
         site.serve()
         addresses = start_night(site, tables=options.tables, players=PLAYERS)
-        plan = ["counter", "steady", "--table-size=4", "--deals=100000000"]
-        tournament = f"/tournaments/{site.json('tournament', *plan)['id']}/"
-        wait_until(lambda: "Standings so far" in site.get(tournament), "the tournament")
+        tournament = start_tournament(site)
         before = site.query(TALLIED)[0][0]
         tables = uvloop.run(play(site.port, addresses, tournament, log, options))
         played = site.query(TALLIED)[0][0] - before
         stored = Counter(loser for (loser,) in site.query("SELECT loser_id FROM league_deal"))
 
-    slowest = {route: _most(taken) for route, taken in sorted(log.milliseconds.items())}
-    for route, most in slowest.items():
-        taken = log.milliseconds[route]
-        print(f"{route}: {len(taken)} answers, median {median(taken):.0f} ms, 95% under {most:.0f}")
+    slowest = log.report()
     to_show = [each for table in tables for each in table.milliseconds_to_show()]
     print(
         f"From a tap to its table's phones: median {median(to_show):.0f} ms, "
-        f"95% under {_most(to_show):.0f}; never shown: {to_show.count(inf)}."
+        f"95% under {most_of(to_show):.0f}; never shown: {to_show.count(inf)}."
     )
     saved = Counter(loser for table in tables for loser in table.saved)
     print(f"Results saved: {saved.total()}; stored: {stored.total()}.")
     print(f"Errors: {len(log.errors)} {log.errors[:3]}. The bots played {played:,} deals.")
     is_exact = saved == stored and not log.errors and inf not in to_show
-    is_quick = max(slowest.values()) < TARGET_MS and _most(to_show) < TARGET_MS_TO_SHOW
+    is_quick = slowest < TARGET_MS and most_of(to_show) < TARGET_MS_TO_SHOW
     return int(not (is_exact and is_quick))
-
-
-def _most(times: list[float]) -> float:
-    """The 95th percentile."""
-    return sorted(times)[ceil(0.95 * len(times)) - 1]
 
 
 if __name__ == "__main__":

@@ -3,12 +3,14 @@
 import asyncio
 import json
 import re
+import resource
 import time
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import unescape
-from math import inf
+from math import ceil, inf
+from statistics import median
 
 _TAG = re.compile(r"<[^<>]*? data-versions=[^<>]*>")
 _ATTRIBUTE = re.compile(r'data-(\w+)="([^"]*)')
@@ -21,6 +23,23 @@ Connection = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 class Log:
     milliseconds: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     errors: list[str] = field(default_factory=list)
+
+    def report(self) -> float:
+        """Prints each route's times, and returns the worst 95th percentile."""
+        for route, taken in sorted(self.milliseconds.items()):
+            figures = f"median {median(taken):.0f} ms, 95% under {most_of(taken):.0f}"
+            print(f"{route}: {len(taken)} answers, {figures}")
+        return max(map(most_of, self.milliseconds.values()))
+
+
+def most_of(times: list[float]) -> float:
+    """The 95th percentile."""
+    return sorted(times)[ceil(0.95 * len(times)) - 1]
+
+
+def allow_many_connections() -> None:
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 20_000), most_files))
 
 
 @dataclass
@@ -35,8 +54,9 @@ class _Part:
 class Device:
     def __init__(self, port: int, kind: str, path: str, log: Log, session: str = "") -> None:
         self.port, self.kind, self.path, self.log = port, kind, path, log
+        self.stream_path = "/news/"
         self.on_page: Callable[[str], None] = lambda page: None
-        self._cookies = {"getaway_session": session} if session else {}
+        self.cookies = {"getaway_session": session} if session else {}
         self._idle: list[Connection] = []
         self._turns = asyncio.Semaphore(_CONNECTIONS)
         self._parts: dict[str, _Part] = {}
@@ -46,16 +66,20 @@ class Device:
     async def open(self) -> None:
         tickets = self._show(await self.send("", self.path), time.monotonic())
         self._stream = reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
-        writer.write(self._request("GET", f"/news/?ticket={'&ticket='.join(tickets)}", {}, ""))
+        address = f"{self.stream_path}?ticket={'&ticket='.join(tickets)}"
+        writer.write(self._request("GET", address, {}, ""))
         assert b" 200 " in await reader.readuntil(b"\r\n\r\n")
 
     async def listen(self) -> None:
         async for line in self._stream[0]:
             if line.startswith(b"data: "):
-                now = time.monotonic()
-                self._heard |= {name: (at, now) for name, at in json.loads(line[6:]).items()}
-                self._refresh()
+                self.hear(line[6:])
         self.log.errors.append(f"{self.kind}: the stream ended")
+
+    def hear(self, data: bytes) -> None:
+        now = time.monotonic()
+        self._heard |= {name: (at, now) for name, at in json.loads(data).items()}
+        self._refresh()
 
     async def send(
         self, route: str, path: str, headers: dict[str, str] | None = None, form: str = ""
@@ -78,11 +102,11 @@ class Device:
             self.log.milliseconds[route].append((time.perf_counter() - began) * 1000)
         if not head.startswith("HTTP/1.1 200"):
             self.log.errors.append(f"{route}: {head.splitlines()[0]}")
-        self._cookies.update(re.findall(r"(?i)set-cookie: +(\w+)=([^;]*)", head))
+        self.cookies.update(re.findall(r"(?i)set-cookie: +(\w+)=([^;]*)", head))
         return body
 
     def _request(self, method: str, path: str, headers: dict[str, str], body: str) -> bytes:
-        cookies = "; ".join(map("=".join, self._cookies.items()))
+        cookies = "; ".join(map("=".join, self.cookies.items()))
         headers = headers | {
             "Host": "localhost",
             "Cookie": cookies,
@@ -97,7 +121,7 @@ class Device:
         for data in found:
             expires = float(data.get("expires", inf))
             versions, rests = json.loads(unescape(data["versions"])), float(data.get("rests", 0))
-            name, source = data["part"], data.get("source", "")
+            name, source = data.get("part", ""), data.get("source", "")
             source = source or (self._parts[name].source if name in self._parts else "")
             self._parts[name] = _Part(versions, asked_at, rests, asked_at + expires, source)
             if expires < inf:

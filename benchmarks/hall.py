@@ -13,7 +13,9 @@ import psycopg
 from playwright.sync_api import Browser, Playwright
 
 from tests import needs
-from tests.site import Site
+from tests.site import Site, wait_until
+
+TALLIED = "SELECT tallied FROM games_tournament WHERE purpose = 'open' AND ended_at IS NULL"
 
 _SET_UP = """
 from dataclasses import replace
@@ -69,6 +71,14 @@ def start_night(site: Site, *, tables: int, players: int) -> Addresses:
     said = site.python(_SET_UP.format(tables=tables, players=players))
     (session, night, tv), links, *personal_links = map(str.split, said.splitlines())
     return Addresses(session, night, tv, links, personal_links)
+
+
+def start_tournament(site: Site) -> str:
+    """One that outlasts any benchmark. Returns its page's address, once it is under way."""
+    plan = ["counter", "steady", "--table-size=4", "--deals=100000000"]
+    page = f"/tournaments/{site.json('tournament', *plan)['id']}/"
+    wait_until(lambda: "Standings so far" in site.get(page), "the tournament")
+    return page
 
 
 def chromium(playwright: Playwright) -> Browser:

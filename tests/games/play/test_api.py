@@ -47,7 +47,7 @@ def test_random_play_gives_a_record_that_verify_accepts(seats, rules, tmp_path):
     assert record["hands"] == [list(map(str, hand)) for hand in dealt]
     (file := tmp_path / "deal.jsonl").write_text(json.dumps(record))
     call_command("verify", file, stdout=(said := StringIO()))
-    assert "1 " in said.getvalue()
+    assert said.getvalue() == "Deals replayed: 1. All are legal.\n"
 
 
 def test_a_move_counts_once_and_a_wrong_one_says_why():

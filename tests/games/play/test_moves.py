@@ -32,7 +32,7 @@ def dealt(**options):
 def test_a_seed_deals_what_it_always_has():
     """Stored deals depend on it."""
     _, (anu, *_) = dealt()
-    assert " ".join(seen_by(anu)["hand"]) == "GOLDEN"
+    assert " ".join(seen_by(anu)["hand"]) == "3S 4S TS AS 3H 4H 5H 6H 8H 9H TD KD 2C 6C 8C 9C AC"
 
 
 def test_a_process_that_has_seen_nothing_finds_the_same_table():
@@ -143,7 +143,7 @@ def test_a_bot_stands_in_only_for_one_who_is_waited_for_and_until_they_are_back(
 
 
 def test_the_turn_clock_calls_a_stand_in_but_not_for_time_that_the_site_was_down(clock):
-    room, people = dealt(turn_seconds=30)
+    room, _ = dealt(turn_seconds=30)
     late = on_turn(room)
     clock.passes(600)
     assert on_turn(room) == late

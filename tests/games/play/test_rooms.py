@@ -151,7 +151,7 @@ def test_an_idle_room_expires_whole_but_a_slow_deal_keeps_one(clock):
         scene.read(idle.code)
     clock.passes(2 * 24 * 3600)
     rooms.expire()
-    assert not (OnlineMove.objects.exists() or Topic.objects.exists())
+    assert (OnlineMove.objects.count(), Topic.objects.count()) == (0, 0)
 
 
 def test_a_full_site_makes_way_by_closing_rooms_that_are_idle(monkeypatch):

@@ -10,7 +10,7 @@ from django.middleware import csrf
 from django.test import Client
 
 from engine import Deal, Rules
-from games.play import dealing, position, rooms, scene
+from games.play import dealing, position, rooms
 from games.play.position import Position
 from getaway.logs import PlainLines
 from getaway.serving.rooms import _Viewer
@@ -73,6 +73,7 @@ def test_a_seat_and_a_watcher_get_the_same_bytes_whatever_is_hidden(rules, monke
 
     def transcripts(deal):
         monkeypatch.setattr(position, "_as_dealt", lambda opening: Position(opening, (), deal))
+        monkeypatch.setattr(position, "_last_seen", lambda opening: [])
         told = []
         with transaction.atomic():
             dealing.deal(by=sitters[0])
@@ -86,7 +87,6 @@ def test_a_seat_and_a_watcher_get_the_same_bytes_whatever_is_hidden(rules, monke
         return list(zip(*told, strict=True))
 
     (seat, watcher, holder), (twins_seat, twins_watcher, twins_holder) = map(transcripts, twins)
-    scene._league_of.cache_clear()
     assert len(seat) > 15
     assert (seat, watcher) == (twins_seat, twins_watcher)
     # So the two did differ, and the comparison can tell.
@@ -104,7 +104,7 @@ def test_one_who_takes_a_bots_seat_during_a_deal_does_not_get_its_hand():
 
 
 def test_nobody_sees_a_card_until_all_the_piles_are_picked():
-    room, *people = room_with("Anu", "Bilal", "Chandra", "Dev", rules=Rules(deal="piles"))
+    _, *people = room_with("Anu", "Bilal", "Chandra", "Dev", rules=Rules(deal="piles"))
     dealing.deal(by=people[0])
     for picker in people[1:]:
         assert [seen_by(each)["hand"] for each in people] == [[]] * 4

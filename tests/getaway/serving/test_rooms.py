@@ -1,0 +1,57 @@
+import json
+import re
+from contextlib import ExitStack
+
+import requests
+
+from getaway.serving.rooms import MOST_WATCHERS
+from tests.site import PATIENCE
+
+
+def a_room(site, **options):
+    code = site.request("POST", "/api/v1/rooms/", json=options).json()["code"]
+    key = site.request("POST", f"/api/v1/rooms/{code}/seats/", json={"name": "Anu"}).json()["key"]
+    (ticket,) = re.findall('data-ticket="(.*?)"', site.get(f"/play/{code}/"))
+    return code, key, ticket
+
+
+def tables(stack, site, code, ticket, key=""):
+    """Each that the stream sends."""
+    session = stack.enter_context(requests.Session())
+    session.trust_env = False
+    stream = session.get(
+        f"{site.address}/play/{code}/news/",
+        params={"ticket": ticket},
+        cookies={"getaway_seat": key},
+        stream=True,
+        timeout=PATIENCE,
+    )
+    return (json.loads(line[6:]) for line in stream.iter_lines(None) if b'"ply"' in line)
+
+
+def test_bots_play_by_themselves_for_a_stream_that_shows_one_seat_its_hand(either_site):
+    site = either_site
+    site.serve("--workers", 0, "--processes", 2)
+    code, key, ticket = a_room(site, seats=3)
+    site.request("POST", f"/api/v1/rooms/{code}/deals/", headers={"X-Seat-Key": key})
+    with ExitStack() as stack:
+        own, watched = (tables(stack, site, code, ticket, each) for each in (key, "a guess"))
+        for _ in range(2):
+            table = next(each for each in own if each["legal_moves"])
+            move = {"deal": 1, "ply": table["ply"], "move": table["legal_moves"][0]}
+            site.request(
+                "POST", f"/api/v1/rooms/{code}/moves/", json=move, headers={"X-Seat-Key": key}
+            )
+        seen = next(each for each in watched if each["ply"] == table["ply"])
+    assert (len(table["hand"]), "hand" in seen, seen["ply"] >= 3) == (16, False, True)
+
+
+def test_a_stream_ends_for_another_rooms_ticket_and_for_one_watcher_too_many(site):
+    site.serve("--workers", 0, "--processes", 1)
+    (code, key, ticket), (other, _, _) = a_room(site, seats=3), a_room(site, seats=3)
+    with ExitStack() as stack:
+        assert list(tables(stack, site, other, ticket)) == []
+        watchers = [tables(stack, site, code, ticket) for _ in range(MOST_WATCHERS)]
+        assert all(map(next, watchers))
+        assert list(tables(stack, site, code, ticket)) == []
+        assert next(tables(stack, site, code, ticket, key))["seat"] == 0
