@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 
 from games.play import scene as scenes
-from games.play.scene import Setting
+from games.play.scene import Scene
 from league.access import visitors
 from league.common import throttling
 from league.common.errors import Refusal
@@ -41,14 +41,14 @@ def admit_opener(request: HttpRequest, league: League | None = None) -> None:
         raise Refusal("Too many rooms have been opened from your address. Try again later.")
 
 
-def find(request: HttpRequest, code: str, key: str) -> Setting:
+def find(request: HttpRequest, code: str, key: str) -> Scene:
     """A seat's key gets in even while its address is shut out for guessing."""
     try:
-        setting = scenes.read(code.lower()).setting
+        scene = scenes.read(code.lower())
     except Http404:
         if throttling.count_for(request, WRONG_CODES):
             raise TooManyWrongCodes from None
         raise
-    if not setting.holder_of(key) and throttling.count_for(request, WRONG_CODES, count=0):
+    if not scene.setting.holder_of(key) and throttling.count_for(request, WRONG_CODES, count=0):
         raise TooManyWrongCodes
-    return setting
+    return scene

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from games.models import Room, Sitter
 from games.play import access, dealing, moves, opening, records, seating, telling
-from games.play.scene import Setting
+from games.play.scene import Scene, Setting
 from league.access import visitors
 from league.common.api import fields
 from league.common.api.resource import Resource
@@ -111,7 +111,7 @@ class Rooms(Resource):
     @extend_schema(parameters=[_KEY], responses=RoomViewSerializer)
     def retrieve(self, request: Request, code: str) -> Response:
         """What one seat knows, or a watcher."""
-        scene = moves.look(self._setting().room.code)
+        scene = self._scene()
         sitter = self._sitter(scene.setting) if KEY_HEADER in request.headers else None
         return Response(telling.to_program(scene, sitter), headers={"Cache-Control": "no-store"})
 
@@ -119,7 +119,7 @@ class Rooms(Resource):
     @action(["post"], detail=True)
     def seats(self, request: Request, code: str) -> Response:
         """Sit down for the next deal. With a key and an empty body, come back to that seat."""
-        setting, given = self._setting(), self.valid(SittingSerializer)
+        setting, given = self._scene().setting, self.valid(SittingSerializer)
         if KEY_HEADER in request.headers and not given:
             seating.come_back(sitter=(sitter := self._sitter(setting)))
             sitter = Sitter.objects.get(pk=sitter.pk)
@@ -142,7 +142,7 @@ class Rooms(Resource):
     @action(["post"], detail=True)
     def deals(self, request: Request, code: str) -> Response:
         """Deal the next deal. Bots take the seats that are empty."""
-        setting = moves.look(self._setting().room.code).setting
+        setting = self._scene().setting
         return Response({"deal": dealing.deal(by=self._sitter(setting))}, HTTPStatus.CREATED)
 
     @extend_schema(
@@ -152,7 +152,7 @@ class Rooms(Resource):
     @action(detail=True, url_path=r"deals/(?P<number>[0-9]{1,9})")
     def record(self, request: Request, code: str, number: str) -> Response:
         """The deal record, with its `seed`. Until the deal is over, the answer is 409."""
-        setting = moves.look(self._setting().room.code).setting
+        setting = self._scene().setting
         return Response({"record": records.of(setting, int(number))})
 
     @extend_schema(
@@ -163,13 +163,14 @@ class Rooms(Resource):
     @action(["post"], detail=True)
     def moves(self, request: Request, code: str) -> Response:
         """Safe to retry: the same move again answers 200. One out of turn, or late, gets 409."""
-        sitter, given = self._sitter(self._setting()), self.valid(MoveSerializer)
-        is_new = moves.play(sitter=sitter, **given)
+        scene = self._scene()
+        sitter, given = self._sitter(scene.setting), self.valid(MoveSerializer)
+        is_new = moves.play(scene=scene, sitter=sitter, **given)
         return Response(given, HTTPStatus.CREATED if is_new else HTTPStatus.OK)
 
-    def _setting(self) -> Setting:
+    def _scene(self) -> Scene:
         key = self.request.headers.get(KEY_HEADER, "")
-        return access.find(self.request, self.kwargs["code"], key)
+        return moves.catch_up(access.find(self.request, self.kwargs["code"], key))
 
     def _sitter(self, setting: Setting) -> Sitter:
         if sitter := setting.holder_of(self.request.headers.get(KEY_HEADER, "")):

@@ -33,10 +33,10 @@ class Due(NamedTuple):
     bot: str = STAND_IN
 
 
-def play(*, sitter: Sitter, deal: int, ply: int, move: str) -> bool:
+def play(*, scene: Scene, sitter: Sitter, deal: int, ply: int, move: str) -> bool:
     """False if this very move had already been made."""
     while True:
-        scene = look(sitter.room.code)
+        scene = catch_up(scene)
         setting, seat = scene.setting, scene.setting.seat_in_deal(sitter)
         is_this_deal = setting.deal is not None and setting.deal.number == deal
         if not is_this_deal or ply != scene.ply:
@@ -49,13 +49,17 @@ def play(*, sitter: Sitter, deal: int, ply: int, move: str) -> bool:
             seating.come_back(sitter=sitter)
         elif _store(scene, _after(scene, Made(seat, move, By.SITTER, pace.now()))):
             return True
+        scene = scenes.read(setting.room.code)
 
 
 def look(code: str, versions: Versions | None = None) -> Scene:
+    return catch_up(scenes.read(code, versions))
+
+
+def catch_up(scene: Scene) -> Scene:
     """The room, once every move that is due has been made."""
     while True:
-        scene, now = scenes.read(code, versions), pace.now()
-        later, versions = scene, None
+        later, now = scene, pace.now()
         while (due := next_due(later, now)).by and due.at <= now:
             assert later.turn is not None
             move = later.ahead.position.suggestion(due.bot)
@@ -68,6 +72,7 @@ def look(code: str, versions: Versions | None = None) -> Scene:
             counting.count(scene.setting.deal)
         else:
             return scene
+        scene = scenes.read(scene.setting.room.code)
 
 
 def next_due(scene: Scene, now: float) -> Due:

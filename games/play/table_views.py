@@ -24,20 +24,20 @@ from games.play import (
 )
 from games.play import scene as scenes
 from games.play.forms import SitForm
-from games.play.scene import Setting
+from games.play.scene import Scene, Setting
 from league.access import visitors
 from league.common.errors import Refusal
 from league.common.responses import download, refusals_shown_on
 from league.models import League
 from league.news import tickets
 
-Action = Callable[[HttpRequest, Setting, Sitter], None]
+Action = Callable[[HttpRequest, Scene, Sitter], None]
 
 
-def _find(request: HttpRequest, code: str) -> tuple[Setting, Sitter | None]:
+def _find(request: HttpRequest, code: str) -> tuple[Scene, Sitter | None]:
     key = seat_cookie.key_of(request)
-    setting = access.find(request, code, key)
-    return setting, setting.holder_of(key)
+    scene = access.find(request, code, key)
+    return scene, scene.setting.holder_of(key)
 
 
 @never_cache
@@ -45,9 +45,10 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     if code != code.lower():
         return redirect("room", code.lower())  # or the seat's cookie would not come along
     try:
-        setting, sitter = _find(request, code)
+        scene, sitter = _find(request, code)
     except Http404:
         return render(request, "games/play/gone.html", status=HTTPStatus.NOT_FOUND)
+    setting = scene.setting
     room, league = setting.room, setting.room.league
     holder = league and visitors.link_holder(request, league)
     own_place = seating.own_place(setting, holder) if holder else None
@@ -92,15 +93,14 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
 @never_cache
 def state(request: HttpRequest, code: str) -> HttpResponse:
     """For a page with no stream, or one whose move was refused."""
-    scene = moves.look(_find(request, code)[0].room.code)
-    sitter = scene.setting.holder_of(seat_cookie.key_of(request))
-    return JsonResponse(telling.to_page(scene, sitter, pace.now()))
+    scene, sitter = _find(request, code)
+    return JsonResponse(telling.to_page(moves.catch_up(scene), sitter, pace.now()))
 
 
 @require_safe
 def record(request: HttpRequest, code: str, number: int) -> HttpResponse:
     try:
-        line = json.dumps(records.of(_find(request, code)[0], number))
+        line = json.dumps(records.of(_find(request, code)[0].setting, number))
     except Refusal as refusal:
         return HttpResponse(str(refusal), "text/plain; charset=utf-8", HTTPStatus.CONFLICT)
     return download(f"{line}\n", name=f"deal-{number}.jsonl", content_type="application/jsonl")
@@ -112,12 +112,12 @@ def _from_a_seat(action: Action) -> Callable[[HttpRequest, str], HttpResponse]:
     @require_POST
     @wraps(action)
     def view(request: HttpRequest, code: str) -> HttpResponse:
-        setting, sitter = _find(request, code)
+        scene, sitter = _find(request, code)
         if sitter is None:
             message = "This device has no seat here."
             return JsonResponse({"message": message}, status=HTTPStatus.FORBIDDEN)
         try:
-            action(request, setting, sitter)
+            action(request, scene, sitter)
         except Refusal as refusal:
             return JsonResponse({"message": str(refusal)}, status=HTTPStatus.CONFLICT)
         return JsonResponse({})
@@ -144,14 +144,15 @@ def _may_vouch(request: HttpRequest, setting: Setting, sitter: Sitter | None) ->
 
 
 @_from_a_seat
-def move(request: HttpRequest, setting: Setting, sitter: Sitter) -> None:
+def move(request: HttpRequest, scene: Scene, sitter: Sitter) -> None:
     deal, ply = _number(request, "deal"), _number(request, "ply")
-    moves.play(sitter=sitter, deal=deal, ply=ply, move=request.POST.get("move", ""))
+    moves.play(scene=scene, sitter=sitter, deal=deal, ply=ply, move=request.POST.get("move", ""))
 
 
 @_from_a_seat
-def act(request: HttpRequest, setting: Setting, sitter: Sitter) -> None:
+def act(request: HttpRequest, scene: Scene, sitter: Sitter) -> None:
     """Everything else that a sitter can do."""
+    setting = scene.setting
     match request.POST.get("do"):
         case "deal":
             dealing.deal(by=sitter, after=_number(request, "after"))

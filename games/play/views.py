@@ -68,7 +68,7 @@ def new_room(request: HttpRequest, slug: str = "") -> HttpResponse:
 def by_code(request: HttpRequest) -> HttpResponse:
     code = "".join(filter(str.isalnum, request.GET.get("code", "").rstrip("/ ").split("/")[-1]))
     try:
-        return redirect(access.find(request, code[:20], key="").room)
+        return redirect(access.find(request, code[:20], key="").setting.room)
     except Http404:
         messages.error(
             request, f"No room has the code “{code:.20}”. Check it, or ask for the link."

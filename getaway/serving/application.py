@@ -40,7 +40,7 @@ class Application:
 
     async def _serve(self, scope: Scope, send: Send, body: IO[bytes]) -> None:
         if Rooms.is_a_move(scope):
-            await self._rooms.serve(scope, send, body)
+            await self._rooms.lane_for(scope).serve(scope, send, body)
             return
         is_a_tap = scope["method"] == "POST" and scope["path"].endswith("/reports/")
         with self._parts.giving_way() if is_a_tap else nullcontext():

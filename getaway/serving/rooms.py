@@ -31,11 +31,13 @@ _STREAM = re.compile(r"/play/(\w+)/news/")
 _MOVES = re.compile(r"/play/\w+/moves/")
 
 
-class Rooms(Lane):
-    """Cards are played and told on one thread, where no two contend for the interpreter."""
+class Rooms:
+    """A room's cards are played and told on one thread, so its seats share one reading."""
 
     def __init__(self, django: Any) -> None:
-        super().__init__(django, "rooms")
+        # While one waits for PostgreSQL, another can work. SQLite's one writer would only queue.
+        lanes = 4 if connection.vendor == "postgresql" else 1
+        self._lanes = [Lane(django, "rooms") for _ in range(lanes)]
         self._watchers: Counter[str] = Counter()
 
     @staticmethod
@@ -46,9 +48,12 @@ class Rooms(Lane):
     def is_a_stream(scope: Scope) -> bool:
         return bool(_STREAM.fullmatch(scope["path"]))
 
+    def lane_for(self, scope: Scope) -> Lane:
+        return self._lanes[hash(_code_in(scope)) % len(self._lanes)]
+
     async def tell(self, scope: Scope, listener: Listener, send: Send) -> None:
         """When it ends, the page asks for itself, and so learns why."""
-        code = scope["path"].split("/")[2]
+        code, lane = _code_in(scope), self.lane_for(scope)
         if scenes.in_room(code) not in listener.wanted:
             return
         viewer = _Viewer(code, parse_cookie(header(scope, b"cookie")).get(seat_cookie.NAME, ""))
@@ -58,7 +63,7 @@ class Rooms(Lane):
             await send_event(send, "{}")
             while True:
                 news = await news_for(listener, viewer.seconds_to_wait)
-                table = await self.run(viewer.look, news)
+                table = await lane.run(viewer.look, news)
                 if viewer.is_watcher and not is_counted:
                     is_counted = True
                     self._watchers[code] += 1
@@ -69,9 +74,13 @@ class Rooms(Lane):
             return
         except Error as error:
             logger.warning("A room cannot reach the database: %s", error)
-            await self.run(lambda: connection.close())
+            await lane.run(lambda: connection.close())
         finally:
             self._watchers -= Counter({code: is_counted})
+
+
+def _code_in(scope: Scope) -> str:
+    return str(scope["path"].split("/")[2])
 
 
 class _Viewer:

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import cached_property
 from threading import Event, Thread
 from typing import Any
@@ -38,26 +38,29 @@ class Watcher(Thread):
         while True:
             try:
                 with connection.wrap_database_errors:
-                    for _ in self._commits():
-                        if wanted := self._wanted():
-                            self._tell(topics.versions(wanted))
+                    connection.ensure_connection()
+                    follow = self._listen if connection.vendor == "postgresql" else self._look
+                    follow(connection.connection)
             except Error as error:
                 logger.warning("Live pages cannot reach the database: %s", error)
                 connection.close()
                 time.sleep(_SECONDS_BEFORE_A_RETRY)
 
-    def _commits(self) -> Iterator[None]:
-        """Yields at once, for whatever it has missed, and then after each run of commits."""
-        connection.ensure_connection()
-        database: Any = connection.connection
-        if connection.vendor == "postgresql":
-            database.execute(f"LISTEN {topics.CHANNEL}")
-            while True:
-                yield
-                list(database.notifies(timeout=_SECONDS_BETWEEN_CHECKS, stop_after=1))
+    def _listen(self, database: Any) -> None:
+        database.execute(f"LISTEN {topics.CHANNEL}")
+        while True:
+            self._tell_everything()
+            for notice in database.notifies(timeout=_SECONDS_BETWEEN_CHECKS):
+                self._tell(topics.versions_in(notice.payload))
+
+    def _look(self, database: Any) -> None:
         seen, bell = None, self._bell
         while self.has_listeners.wait():
             if (now := database.execute("PRAGMA data_version").fetchone()) != seen:
                 seen = now
-                yield
+                self._tell_everything()
             bell.wait(SECONDS_BETWEEN_LOOKS)
+
+    def _tell_everything(self) -> None:
+        if wanted := self._wanted():
+            self._tell(topics.versions(wanted))

@@ -14,7 +14,7 @@ from league.news import bell
 
 Versions: TypeAlias = dict[str, str]
 
-# PostgreSQL tells whoever listens here of each commit that has news.
+# At a commit, PostgreSQL tells whoever listens here a version, and the topics that now have it.
 CHANNEL = "getaway_news"
 TOURNAMENTS = "tournaments"
 
@@ -48,16 +48,23 @@ def at_table(pk: int) -> str:
 def announce(*names: str) -> None:
     """In a transaction, this also locks each topic, in the order given."""
     version, rows = secrets.token_hex(8), ", ".join(["(%s, %s)"] * len(names))
+    statement = (
+        f"INSERT INTO {_TABLE} (name, version) VALUES {rows} "
+        "ON CONFLICT (name) DO UPDATE SET version = excluded.version"
+    )
+    values = [value for name in names for value in (name, version)]
     with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {_TABLE} (name, version) VALUES {rows} "
-            "ON CONFLICT (name) DO UPDATE SET version = excluded.version",
-            [value for name in names for value in (name, version)],
-        )
         if connection.vendor == "postgresql":
-            cursor.execute(f"NOTIFY {CHANNEL}")
+            notice = [CHANNEL, " ".join([version, *names])]
+            cursor.execute(f"{statement} RETURNING pg_notify(%s, %s)", values + notice)
         else:
+            cursor.execute(statement, values)
             transaction.on_commit(bell.ring)
+
+
+def versions_in(notice: str) -> Versions:
+    version, *names = notice.split()
+    return dict.fromkeys(names, version)
 
 
 def versions(names: Collection[str]) -> Versions:

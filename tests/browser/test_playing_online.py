@@ -47,8 +47,8 @@ def serious_faults(page):
 
 def test_three_phones_and_a_bot_play_through_a_reload_a_tunnel_and_a_crash(either_site, new_device):
     site = either_site
-    links = site.python(A_LEAGUE).split()
     server = serve(site, "--workers", 0)
+    links = site.python(A_LEAGUE).split()
     anu, bilal, chandra = phones = [new_device(reduced_motion="reduce") for _ in links]
     for phone, link in zip(phones, links, strict=True):
         phone.goto(site.url + link)
@@ -149,7 +149,7 @@ def test_a_slip_of_the_thumb_plays_no_card(site, new_device):
     sit_at_a_known_deal(site, page)
     cards.take_turn(page)
     expect(page.locator("#prompt")).to_have_text("Your turn: lead any card.")
-    at, card = cards.position(page), page.get_by_role("button", name="ten of diamonds")
+    at, card = cards.position(page), page.get_by_role("button", name="ten of diamonds", exact=True)
     card.dblclick(position=cards.CORNER)
     page.wait_for_timeout(600)
     assert (cards.position(page), card.get_attribute("aria-pressed")) == (at, "true")

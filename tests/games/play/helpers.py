@@ -23,7 +23,12 @@ def make(sitter, move=None):
     """Their first legal move, unless one is given."""
     view = seen_by(sitter)
     move = move or view["legal_moves"][0]
-    return moves.play(sitter=sitter, deal=view["deal"], ply=view["ply"], move=move)
+    return send(sitter, view["deal"], view["ply"], move)
+
+
+def send(sitter, deal, ply, move):
+    now = scene.read(sitter.room.code)
+    return moves.play(scene=now, sitter=sitter, deal=deal, ply=ply, move=move)
 
 
 def on_turn(room):

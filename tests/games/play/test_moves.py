@@ -5,7 +5,7 @@ import pytest
 
 from engine import Record, Rules, replay
 from games.models import OnlineMove, Room
-from games.play import dealing, lesson, moves, opening, position, records, scene, seating
+from games.play import dealing, lesson, opening, position, records, scene, seating
 from league.common.errors import Refusal
 from league.common.names import Name
 from tests.games.play.helpers import (
@@ -17,6 +17,7 @@ from tests.games.play.helpers import (
     room_with,
     seated,
     seen_by,
+    send,
 )
 from tests.racing import race
 
@@ -49,12 +50,7 @@ def test_two_moves_at_one_ply_make_one():
     room, _ = dealt()
     make(on_turn(room))
     view = seen_by(mover := on_turn(room))
-    race(
-        *(
-            lambda card=card: moves.play(sitter=mover, deal=1, ply=1, move=card)
-            for card in view["legal_moves"][:2]
-        )
-    )
+    race(*(lambda card=card: send(mover, 1, 1, card) for card in view["legal_moves"][:2]))
     assert list(OnlineMove.objects.values_list("ply", flat=True)) == [0, 1]
 
 
@@ -88,7 +84,7 @@ def test_a_person_is_never_asked_about_a_take_yet_may_until_the_lead():
         make(others[0], "2S")
     make(leader, "AS")
     assert not any("take" in seen_by(each)["legal_moves"] for each in people)
-    assert moves.play(sitter=leader, deal=1, ply=0, move="AS") is False
+    assert send(leader, 1, 0, "AS") is False
 
 
 def test_whoever_takes_the_leaders_hand_leads():
