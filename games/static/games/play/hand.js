@@ -11,7 +11,7 @@ const NARROWEST = 32;
 const ROOMY = 38;
 
 const hand = byId("hand");
-/** @type {{key: string, card: string, at: number} | null} */
+/** @type {{key: string, card: string, at: number} | null} `at` is when it was tapped, if it was. */
 let lifted = null;
 /** @type {{changed: () => void, play: (card: string) => void, refuse: () => void}} */
 let page;
@@ -28,7 +28,7 @@ export function showHand(latest, sent) {
   const before = view?.deal === latest.deal && view.hand.length ? view.hand : latest.hand;
   // A card with no rival is lifted already, and one tap on Play does it.
   const [only, ...others] = latest.legalCards;
-  if (latest.ply !== view?.ply && only && !others.length && !sent) lifted = { key: `${only}1`, card: only, at: performance.now() };
+  if (latest.ply !== view?.ply && only && !others.length && !sent) lifted = { key: `${only}1`, card: only, at: 0 };
   view = latest;
   const hadFocus = buttons().indexOf(/** @type {any} */ (document.activeElement));
   const cards = sorted(view.hand);
@@ -70,7 +70,7 @@ function button(card, key, isNew) {
 
 function tap(/** @type {string} */ card, /** @type {string} */ key) {
   if (isBarred(card)) return page.refuse();
-  if (lifted?.key !== key) lifted = { key, card, at: performance.now() };
+  if (lifted?.key !== key || !lifted.at) lifted = { key, card, at: performance.now() };
   else if (performance.now() - lifted.at < BOUNCE_MS) return;
   else if (view.isMyTurn) return page.play(card);
   else lifted = null;
