@@ -206,5 +206,5 @@ def test_the_examples_in_the_docs_run(either_site):
         timeout=PATIENCE,
     )
     assert result.returncode == 0, result.stdout[-500:] + result.stderr
-    assert {"Ravi came last", "steady won"} <= set(result.stdout.splitlines())
+    assert {"Ravi came last", "steady won", "3 played online"} <= set(result.stdout.splitlines())
     assert either_site.query("SELECT count(*) FROM league_deal") == [(1,)]

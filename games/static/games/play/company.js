@@ -15,6 +15,8 @@ export function showCompany(/** @type {any} */ view) {
   byId("show-reactions")?.toggleAttribute("hidden", isAlone || !view.isSeated);
   if (facts.is_lesson) return;
   byId("heading").textContent = view.deal ? `Deal ${view.deal}` : "New table";
+  byId("table").classList.toggle("gathering", !view.deal);
+  byId("table").classList.toggle("has-company", !isAlone);
   byId("invitation").hidden = view.deal > 0 || !view.isSeated;
   if (byId("turn-clock")) byId("turn-clock").value = view.turn_seconds ?? 0;
   byId("step-away")?.toggleAttribute("hidden", !view.isSeated || view.self.is_absent);

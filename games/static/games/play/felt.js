@@ -6,7 +6,7 @@ import { badge, byId, facts, fill, icon, make } from "./dom.js";
 import { cards, nameOf, ordinal } from "./words.js";
 
 // With more, there is no room for each card to lie in front of its player.
-const MOST_IN_A_ROSE = 6;
+const MOST_IN_A_ROSE = 4;
 const STEPS = 240;
 
 /** @type {{x: number, y: number}[]} By seat, from -1 to 1. */
@@ -54,10 +54,10 @@ function seatOf(/** @type {any} */ view, /** @type {number} */ seat) {
   ];
   return make(
     "li",
-    { class: ["seat", isTurn && "turn", place && "away", isLoser && "loser"], "data-seat": seat, ...at(seat) },
+    { class: ["seat", isTurn && "turn", place && "away", isLoser && "loser", spots[seat].x > 0.9 && "at-the-edge"], "data-seat": seat, ...at(seat) },
     badge(person),
     person.is_absent && make("span", { class: "stand-in" }, icon("icon-bot")),
-    view.deal > 0 && make("b", { class: place ? "place" : "held", "aria-hidden": "true" }, place ? ordinal(place) : held),
+    (place > 0 || held > 0 || (view.deal > 0 && !view.isPicking)) && make("b", { class: place ? "place" : "held", "aria-hidden": "true" }, place ? ordinal(place) : held),
     make("bdi", {}, seat === view.seat ? "You" : person.name),
     make("span", { class: "unseen" }, `: ${notes.filter(Boolean).join(", ")}`),
   );
