@@ -1,6 +1,7 @@
 """Starting a deal, and what a table may decide while one is under way."""
 
 import secrets
+from collections.abc import Sequence
 
 from games.models import OnlineDeal, Room, Sitter
 from games.play import pace, rooms, seating
@@ -34,6 +35,15 @@ def deal(*, by: Sitter, after: int | None = None) -> int:
             resumed_at=pace.now(),
         )
         return number
+
+
+def finish(deal: OnlineDeal, *, finishers: Sequence[int | None]) -> None:
+    """While `changing` the room, with its last move. Whoever has gone gives up their seat."""
+    room = Room.objects.get(pk=deal.room_id)
+    is_to_count = room.league_id is not None and not room.is_lesson
+    room.deals.filter(pk=deal.pk).update(finishers=finishers, is_to_count=is_to_count)
+    room.sitters.filter(is_absent=True).update(seat=None)
+    seating.arrange(room)
 
 
 def new_seed() -> str:

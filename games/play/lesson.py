@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 SEATS = 3
 # In the order of play, from the learner in seat 0. The last of them leads.
-_HANDS = ("KD 2H 8H JS", "3C 5C TC 2D QH KS", "4D 9D AD KH 2S AS")
+_HANDS = ("KC 2H 3S TS", "4C 9C TC 6H JH KS", "8C 3D KD TH AH 2S")
 
 
 def deal(rules: Rules) -> "Deal":

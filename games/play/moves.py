@@ -10,8 +10,8 @@ from typing import NamedTuple
 from django.db import IntegrityError, transaction
 
 from engine import Action, IllegalError
-from games.models import OnlineDeal, OnlineMove, Room, Sitter
-from games.play import counting, pace, rooms, seating
+from games.models import OnlineMove, Sitter
+from games.play import counting, dealing, pace, rooms, seating
 from games.play import scene as scenes
 from games.play.scene import Made, Scene
 from league.common.errors import Refusal
@@ -28,7 +28,7 @@ _SECONDS_UNWATCHED = 10
 
 class Due(NamedTuple):
     at: float = inf
-    # With neither of these, it is the turn clock that runs out.
+    # With none, it is the turn clock that runs out.
     by: By | None = None
     bot: str = STAND_IN
 
@@ -104,14 +104,11 @@ def _after(scene: Scene, made: Made) -> Scene:
         passers = passers[: passers.index(made.seat)]
     elif made.seat != scene.turn:
         raise Refusal("It is not your turn.")
-    later = scene.then(
-        *(Made(seat, str(Action.DECLINE), By.TABLE, made.at) for seat in passers), made
-    )
+    declines = (Made(seat, str(Action.DECLINE), By.TABLE, made.at) for seat in passers)
     try:
-        later.position  # noqa: B018
+        return scene.then(*declines, made)
     except IllegalError as error:
         raise Refusal(str(error), field="move") from None
-    return later
 
 
 def _store(before: Scene, after: Scene) -> bool:
@@ -125,12 +122,7 @@ def _store(before: Scene, after: Scene) -> bool:
             topics.announce(scenes.in_room(room.code))
             OnlineMove.objects.bulk_create(rows)
             if cards.is_over:
-                OnlineDeal.objects.filter(pk=deal.pk).update(
-                    finishers=[*cards.away, cards.loser],
-                    is_to_count=room.league_id is not None and not room.is_lesson,
-                )
-                room.sitters.filter(is_absent=True).update(seat=None)
-                seating.arrange(Room.objects.get(pk=room.pk))
+                dealing.finish(deal, finishers=[*cards.away, cards.loser])
     except IntegrityError:
         return False
     if cards.is_over:

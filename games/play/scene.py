@@ -143,6 +143,8 @@ class Scene:
         return {each.seat for each in self.made if each.by == OnlineMove.By.STAND_IN}
 
     def then(self, *made: Made) -> "Scene":
+        """Raises `IllegalError`."""
+        positions.reached(self.setting.opening, (*self.position.moves, *(x.move for x in made)))
         return Scene(self.setting, self.made + made)
 
 

@@ -11,7 +11,7 @@ from games.play import scene as scenes
 from games.play.scene import Setting
 from league.common.errors import Refusal
 from league.common.names import HUES, Name
-from league.models import League, Player
+from league.models import Player
 from league.models.fields import new_token
 from league.players import services as players
 
@@ -35,7 +35,7 @@ def sit(
     """For the next deal. Unless vouched for, a name is a visitor's, even if the league knows it."""
     with rooms.changing(room) as setting:
         if is_vouched_for and room.league and isinstance(who, Name):
-            who = _player_called(who, room.league)
+            who = players.add(league=room.league, names=[who], as_guests=True).everyone[0]
         player = who.person if isinstance(who, Player) else None
         sitter = Sitter(room=room, kind=kind, player=player, typed_name="" if player else str(who))
         if room.is_lesson and setting.deal:
@@ -44,12 +44,21 @@ def sit(
             raise Refusal(f"{MOST_PEOPLE} people have sat in this room. Open a new one.")
         if player and own_place(setting, player):
             raise Refusal(f"{player} already has a place in this room.")
-        here = (each for each in setting.seated if not (each.bot or each.is_absent))
-        if any(each.name.key == sitter.name.key for each in here):
-            raise Refusal(f"{sitter} is already here. Add a letter or a nickname.", field="name")
+        if not player and (returning := _namesake_who_left(setting, sitter)):
+            Sitter.objects.filter(pk=returning.pk).update(kind=kind)
+            return move_here(sitter=returning)
         sitter.hue = player.hue if player else _free_hue(setting)
         _seat(setting, sitter)
         return sitter
+
+
+def _namesake_who_left(setting: Setting, newcomer: Sitter) -> Sitter | None:
+    """One who only ever gave a name, and holds no cards, can be anyone who gives it again."""
+    for each in setting.sitters.values():
+        is_free = each.seat is None and not (each.bot or each.player_id)
+        if is_free and each.name.key == newcomer.name.key:
+            return each
+    return None
 
 
 def own_place(setting: Setting, player: Player) -> Sitter | None:
@@ -98,20 +107,6 @@ def go_on_without(*, sitter: Sitter, by: Sitter) -> None:
         if not is_awaited or 0 <= pace.now() - now.waited_since < SECONDS_OF_GRACE:
             raise Refusal(f"The table is not waiting for {sitter} just now.")
     step_away(sitter=sitter)
-
-
-def vouch_for(*, sitter: Sitter) -> None:
-    """A visitor becomes the league's player of that name, or else a new guest of it."""
-    with rooms.changing(sitter.room) as setting:
-        league, sitter = setting.room.league, setting.sitters[sitter.pk]
-        if league is None or sitter.bot or sitter.player:
-            return
-        player = _player_called(sitter.name, league)
-        if other := own_place(setting, player):
-            if other.seat is not None:
-                raise Refusal(f"{player} already has a seat here.")
-            Sitter.objects.filter(pk=other.pk).update(player=None)
-        Sitter.objects.filter(pk=sitter.pk).update(player=player, typed_name="", hue=player.hue)
 
 
 def resize(*, seats: int, by: Sitter) -> None:
@@ -163,6 +158,12 @@ def arrange(room: Room) -> None:
 def _seat(setting: Setting, sitter: Sitter) -> None:
     room = setting.room
     if sitter.seat is None:
+        if any(each.name.key == sitter.name.key for each in setting.seated if not each.bot):
+            raise Refusal(
+                f"{sitter} is already here. If that is you, go back to the browser where you sat "
+                "down, or have the others mark you as not here. If not, add a nickname.",
+                field="name",
+            )
         taken = {each.seat for each in setting.seated if each.kind != Sitter.Kind.FILLER}
         if len(taken) >= room.most_seats:
             raise Refusal(f"All {room.most_seats} seats are taken. You can still watch.")
@@ -171,10 +172,6 @@ def _seat(setting: Setting, sitter: Sitter) -> None:
     sitter.save()
     arrange(room)
     rooms.tell_league(room)
-
-
-def _player_called(name: Name, league: League) -> Player:
-    return players.add(league=league, names=[name], as_guests=True).everyone[0]
 
 
 def _fillers(room: Room) -> QuerySet[Sitter]:

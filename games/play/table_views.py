@@ -21,6 +21,7 @@ from games.play import (
     seat_cookie,
     seating,
     telling,
+    vouching,
 )
 from games.play import scene as scenes
 from games.play.forms import SitForm
@@ -143,6 +144,15 @@ def _may_vouch(request: HttpRequest, setting: Setting, sitter: Sitter | None) ->
     return league is not None and sitter is not None and access.is_member(request, league)
 
 
+def _vouch(request: HttpRequest, setting: Setting, by: Sitter) -> None:
+    league, named = setting.room.league, _named(request, setting)
+    assert league
+    if named == by and (holder := visitors.link_holder(request, league)):
+        vouching.identify(sitter=named, player=holder.person)
+    else:
+        vouching.vouch_for(sitter=named, by_organiser=bool(visitors.host_of(request, league)))
+
+
 @_from_a_seat
 def move(request: HttpRequest, scene: Scene, sitter: Sitter) -> None:
     deal, ply = _number(request, "deal"), _number(request, "ply")
@@ -169,7 +179,7 @@ def act(request: HttpRequest, scene: Scene, sitter: Sitter) -> None:
         case "go-on-without":
             seating.go_on_without(sitter=_named(request, setting), by=sitter)
         case "vouch" if _may_vouch(request, setting, sitter):
-            seating.vouch_for(sitter=_named(request, setting))
+            _vouch(request, setting, sitter)
         case "react":
             reactions.react(sitter=sitter, reaction=request.POST.get("reaction", ""))
         case _:

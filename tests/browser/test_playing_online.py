@@ -104,7 +104,7 @@ def test_three_phones_and_a_bot_play_through_a_reload_a_tunnel_and_a_crash(eithe
                 expect(phone.locator("#heading")).to_have_text("Deal 2")
         cards.play_on(phones)
         expect(anu.locator(".verdict")).to_contain_text("the donkey")
-        expect(bilal.locator("#between .counts")).to_contain_text("That deal counted")
+        expect(bilal.locator("#between .counts")).to_contain_text("went into the results")
         record = site.request(
             "GET", f"/api/v1/rooms/{anu.url.split('/')[-2]}/deals/{deal}/"
         ).json()["record"]
@@ -120,21 +120,25 @@ def test_a_stranger_learns_by_keyboard_and_then_plays_with_no_stream(site, new_d
     page.goto(site.url)
     press(page, "Learn to play")
     expect(page.locator("#news")).to_contain_text("you must follow suit", timeout=90_000)
-    expect(page.locator("#announcer")).to_contain_text("leads the king of hearts")
-    page.get_by_role("button", name="jack of spades").press("Enter")
-    expect(page.locator("#announcer")).to_contain_text("Hearts were led")
+    expect(page.locator("#announcer")).to_contain_text("leads the two of spades")
+    page.get_by_role("button", name="king of clubs").press("Enter")
+    expect(page.locator("#announcer")).to_contain_text("Spades were led")
     page.locator(":focus").blur()
     for left in (3, 2, 1, 0):
         expect(page.locator("#table.my-turn")).to_be_visible()
-        if left == 3:
-            page.keyboard.press("ArrowRight")
-            page.keyboard.press("Enter")
-        if left == 0:
+        if left == 1:
             expect(page.locator("#news")).to_contain_text("That is a thulla")
+        if left in (3, 1):
+            page.keyboard.press("ArrowRight")
+            expect(page.locator("#hand :focus")).to_have_attribute("aria-disabled", "false")
+            page.keyboard.press("Enter")
         page.get_by_role("button", name="Play the").press("Enter")
         expect(page.locator("#hand button")).to_have_count(left)
+        if left == 1:
+            expect(page.locator("#news")).to_contain_text("must pick it all up")
     expect(page.locator("#news")).to_contain_text("you got away")
-    page.get_by_role("button", name="Skip to the end").press("Enter")
+    press(page, "Skip to the end")
+    expect(page.locator(".verdict")).to_contain_text("is the loser")
 
     page.route("**/news/?*", lambda route: route.abort())
     press(page, "Play a real game")
@@ -143,10 +147,16 @@ def test_a_stranger_learns_by_keyboard_and_then_plays_with_no_stream(site, new_d
     cards.take_turn(page)
 
 
-def test_a_slip_of_the_thumb_plays_no_card(site, new_device):
+def test_a_slip_of_the_thumb_takes_no_hand_and_plays_no_card(site, new_device):
     serve(site, "--workers", 0)
     page = new_device(has_touch=True)
-    sit_at_a_known_deal(site, page)
+    sit_at_a_known_deal(site, page, rules="take_hand='before_trick'")
+    is_ready_at_once = """() => {
+        document.querySelector("[data-key=take]").click();
+        return !document.querySelector("[data-key=sure]").disabled;
+    }"""
+    assert not page.evaluate(is_ready_at_once)
+    press(page, "No, leave it")
     cards.take_turn(page)
     expect(page.locator("#prompt")).to_have_text("Your turn: lead any card.")
     at, card = cards.position(page), page.get_by_role("button", name="ten of diamonds", exact=True)

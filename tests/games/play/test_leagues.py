@@ -22,6 +22,7 @@ from tests.games.play.helpers import (
     play_a_deal,
     play_until,
     room_with,
+    seated,
     seen_by,
 )
 from tests.league.helpers import edit_league, lose, open_night, played_night, some, words
@@ -80,21 +81,39 @@ def test_a_deal_with_a_bot_counts_only_if_the_league_says_and_never_ranks_it(lea
     assert Deal.objects.count() == 1
 
 
-def test_a_typed_name_is_a_visitor_until_one_of_the_league_vouches(league, family):
+def vouch(browser, sitter):
+    address = f"{sitter.room.get_absolute_url()}actions/"
+    return browser.post(address, {"do": "vouch", "who": sitter.pk}).json().get("message", "")
+
+
+def test_a_typed_name_is_a_visitor_until_vouched_for_between_deals(league, family):
     room, anu, chandra, zed = room_with(family["A"], "chandra", "Zed", league=league)
-    play_a_deal(anu)
-    assert not Deal.objects.exists()
-    member, address = browser_of(anu), f"{room.get_absolute_url()}actions/"
+    member, own = browser_of(anu), browser_of(chandra)
     member.get(family["A"].personal_link())
-    assert browser_of(zed).post(address, {"do": "vouch", "who": zed.pk}).status_code == 409
-    for visitor in (chandra, zed):
-        member.post(address, {"do": "vouch", "who": visitor.pk})
+    dealing.deal(by=anu)
+    assert "Wait until" in vouch(member, zed)
+    play_until(room)
+    assert (Deal.objects.count(), league.players.filter(name="Zed").count()) == (0, 0)
+    assert "cannot be done" in vouch(browser_of(zed), zed)
+    assert "already has Chandra" in vouch(member, chandra)
+    own.get(family["C"].personal_link())
+    assert [vouch(member, zed), vouch(own, chandra)] == ["", ""]
     play_a_deal(anu)
-    assert [(each.name, each.is_guest) for each in Deal.objects.get().players] == [
-        ("Anu", False),
-        ("Chandra", False),
-        ("Zed", True),
-    ]
+    played = [(each.name, each.is_guest) for each in Deal.objects.get().players]
+    assert played == [("Anu", False), ("Chandra", False), ("Zed", True)]
+
+
+def test_a_player_who_returns_by_name_keeps_their_tally_on_an_organisers_word(league, family, host):
+    room, anu, *_ = room_with(*some(family, "ABC"), league=league)
+    loser = play_a_deal(anu)[-1]
+    seating.step_away(sitter=loser)
+    again = seating.sit(room=room, who=loser.name)
+    organiser = browser_of(room.sitters.filter(seat__isnull=False, player__isnull=False).first())
+    organiser.force_login(host)
+    assert vouch(organiser, again) == ""
+    view = seen_by(again)
+    assert (view["me"], view["people"][loser.pk]["losses"]) == (loser.pk, 1)
+    assert sorted(seated(room)) == ["Anu", "Bilal", "Chandra"]
 
 
 def test_standings_show_either_kind_of_deal_and_a_host_can_void_one(league, family, host_client):

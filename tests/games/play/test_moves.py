@@ -193,4 +193,5 @@ def test_whatever_a_learner_plays_they_follow_throw_a_thulla_and_get_away(
     assert len(every) > 1
     for events in every:
         assert (events[1], events[3][0], events.count(("play", 0))) == (("play", 0), "discard", 4)
-        assert any(a == ("play", 0) and b[0] == "pick_up" for a, b in pairwise(events))
+        # Before their last card, whose news is that they are away.
+        assert any(a == ("play", 0) and b[0] == "pick_up" for a, b in pairwise(events[:12]))

@@ -99,13 +99,15 @@ def test_one_who_comes_during_a_deal_plays_the_next():
     assert [bilal.pk in each.lineup for each in room.deals.all()] == [False, True]
 
 
-def test_typing_someones_name_does_not_give_their_seat(client):
+def test_typing_a_name_gives_nobodys_seat_but_takes_up_the_tally_of_one_who_left(client):
     room, anu = room_with("Anu")
     dealing.deal(by=anu)
     assert "already here" in client.post(room.get_absolute_url(), {"name": " ANU "}).text
-    seating.step_away(sitter=anu)
-    client.post(room.get_absolute_url(), {"name": "Anu"})
-    assert state(client, room)["me"] not in (None, anu.pk)
+    bilal = seating.sit(room=room, who=Name("Bilal"))
+    seating.step_away(sitter=bilal)
+    assert seating.sit(room=room, who=Name("bilal")) == bilal
+    assert state(browser_of(bilal), room)["me"] is None
+    assert seated(room) == ["Anu", "Bilal", "Mynah"]
 
 
 def test_sitting_down_twice_takes_one_seat(client):

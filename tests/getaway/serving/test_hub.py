@@ -52,7 +52,9 @@ def test_one_address_has_only_so_many_streams_and_each_has_a_heartbeat(monkeypat
         def connect(address):
             scope = {"method": "GET", "headers": [(b"host", b"localhost")], "client": (address, 1)}
             sent, received = asyncio.Queue(), asyncio.Queue()
-            task = served.serve(scope | {"query_string": query}, received.get, sent.put)
+            task = served.serve(
+                scope | {"query_string": query}, received.get, sent.put, streams.tell_versions
+            )
             return SimpleNamespace(task=asyncio.create_task(task), sent=sent, received=received)
 
         async def status(phone):

@@ -7,24 +7,35 @@ import { liftedCard } from "./hand.js";
 import { act } from "./server.js";
 import { isolated, nameOf, whose } from "./words.js";
 
-/** @typedef {{key: string, label: string, run?: () => void, isMain?: boolean}} Action */
+/** @typedef {{key: string, label: string, run?: () => void, isMain?: boolean, waits?: number}} Action */
+
+// A button that appears under a thumb waits for so long, and the next deal until all have seen the last.
+const BOUNCE_MS = 450;
+const RESULT_MS = 2500;
+/** @type {Map<string, number>} When each that is showing appeared. */
+let since = new Map();
 
 // Taking a hand takes two taps. If a bot leads between them, it waits for its next chance.
-/** @type {{deal: number, from: number, isSure: boolean} | null} */
+/** @type {{deal: number, from: number, among: number, isSure: boolean} | null} */
 let taking = null;
 
 export const secondsWaited = (/** @type {any} */ view) => view.waited + (performance.now() - view.receivedAt) / 1000;
 
 /** @param {any} view @param {(move: string) => void} play @param {() => void} changed */
 export function showActions(view, play, changed) {
+  // What was agreed to must not turn into losing.
+  if (taking?.isSure && view.stillIn < taking.among) taking = null;
   if (taking && (taking.deal !== view.deal || taking.from !== view.next || !view.isPlaying || view.away.includes(view.seat))) taking = null;
   if (taking?.isSure && view.legal.includes("take")) {
     taking = null;
     return play("take");
   }
   const setTaking = (/** @type {typeof taking} */ value) => () => ((taking = value), changed());
-  const actions = /** @type {Action[]} */ (offered(view, play, setTaking).filter(Boolean));
-  fill(byId("actions"), actions.map(({ key, label }) => [key, label, view.deal]), () =>
+  const every = /** @type {Action[]} */ (offered(view, play, setTaking).filter(Boolean));
+  for (const { key, waits } of every) if (waits && !since.has(key)) setTimeout(changed, waits + 10);
+  since = new Map(every.map(({ key }) => [key, since.get(key) ?? performance.now()]));
+  const actions = every.map((each) => (performance.now() - Number(since.get(each.key)) < (each.waits ?? 0) ? { ...each, run: undefined } : each));
+  fill(byId("actions"), actions.map(({ key, label, run }) => [key, label, !run]), () =>
     actions.map(({ key, label, isMain, run }) =>
       make("button", { class: isMain && "primary", disabled: !run, "data-key": key, onclick: () => latest.find((each) => each.key === key)?.run?.() }, label),
     ),
@@ -40,13 +51,14 @@ function offered(view, play, setTaking) {
   if (!view.self) return [];
   if (view.self.is_absent || !view.isSeated) return [{ key: "back", label: "I am back", isMain: true, run: () => act("come-back") }];
   if (!view.isPlaying) {
-    return [!facts.is_lesson && { key: "deal", label: view.deal ? "Deal again" : "Deal", isMain: true, run: () => act("deal", { after: view.deal }) }];
+    return [!facts.is_lesson && { key: "deal", label: view.deal ? "Deal again" : "Deal", isMain: true, waits: view.deal ? RESULT_MS : 0, run: () => act("deal", { after: view.deal }) }];
   }
   const hand = `${whose(view, view.next)} hand`;
   if (taking && !taking.isSure) {
+    const cost = view.stillIn === 2 ? "you lose the deal" : `${nameOf(view, view.next)} gets away`;
     return [
       { key: "take", label: "No, leave it", run: setTaking(null) },
-      { key: "sure", label: `Take all ${view.hand_sizes[view.next]}: ${nameOf(view, view.next)} gets away`, isMain: true, run: setTaking({ ...taking, isSure: true }) },
+      { key: "sure", label: `Take all ${view.hand_sizes[view.next]}: ${cost}`, isMain: true, waits: BOUNCE_MS, run: setTaking({ ...taking, among: view.stillIn, isSure: true }) },
     ];
   }
   const card = liftedCard();
@@ -54,9 +66,9 @@ function offered(view, play, setTaking) {
   const isHeldUp = view.turn !== view.seat && !awaited.is_bot && !awaited.is_absent && secondsWaited(view) > 1.5 * view.grace;
   return [
     taking && { key: "take", label: "Taking at the next chance. Cancel", run: setTaking(null) },
-    !taking && view.legal.includes("take") && !facts.is_lesson && { key: "take", label: `Take ${hand}`, run: setTaking({ deal: view.deal, from: view.next, isSure: false }) },
+    !taking && view.legal.includes("take") && !facts.is_lesson && { key: "take", label: `Take ${hand}`, run: setTaking({ deal: view.deal, from: view.next, among: view.stillIn, isSure: false }) },
     isHeldUp && { key: "stand-in", label: `Let a bot play for ${isolated(awaited.name)}`, run: () => act("go-on-without", { who: awaited.id }) },
-    view.may_skip && { key: "skip", label: "Skip to the end", isMain: true, run: () => act("skip") },
+    view.may_skip && { key: "skip", label: "Skip to the end", isMain: !facts.is_lesson, waits: BOUNCE_MS, run: () => act("skip") },
     view.isMyTurn && view.legal.includes("draw") && { key: "draw", label: "Draw a card", isMain: true, run: () => play("draw") },
     view.isMyTurn && card && { key: "play", label: `Play the ${spoken(card)}`, isMain: true, run: () => play(card) },
     view.isMyTurn && !card && view.legalCards.length > 0 && { key: "hint", label: "Tap a card" },

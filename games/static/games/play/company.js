@@ -10,7 +10,9 @@ const FEWEST_SEATS = 3;
 
 export function showCompany(/** @type {any} */ view) {
   const isAlone = view.seated.every((/** @type {number} */ id) => id === view.me || view.people[id].is_bot);
-  byId("between").hidden = view.isPlaying || !(view.self || !facts.is_lesson);
+  const people = view.seated.filter((/** @type {number} */ id) => !view.people[id].is_filler);
+  byId("between").hidden = view.isPlaying && !(facts.is_lesson && view.away.includes(view.seat));
+  byId("sit")?.toggleAttribute("hidden", people.length >= view.most_seats && !("hasPlace" in byId("sit").dataset));
   byId("show-last-trick").hidden = !view.last_trick;
   byId("show-reactions")?.toggleAttribute("hidden", isAlone || !view.isSeated);
   if (facts.is_lesson) return;
@@ -18,7 +20,7 @@ export function showCompany(/** @type {any} */ view) {
   byId("table").classList.toggle("gathering", !view.deal);
   byId("table").classList.toggle("has-company", !isAlone);
   byId("invitation").hidden = view.deal > 0 || !view.isSeated;
-  if (byId("turn-clock")) byId("turn-clock").value = view.turn_seconds ?? 0;
+  if (byId("turn-clock")) showClock(byId("turn-clock"), view.turn_seconds ?? 0);
   byId("step-away")?.toggleAttribute("hidden", !view.isSeated || view.self.is_absent);
   const finished = view.deal - view.isPlaying;
   fill(byId("record"), finished, () => [finished > 0 && make("a", { href: `${byId("table").dataset.room}deals/${finished}/record.jsonl` }, `Download deal ${finished}, with every hand`)]);
@@ -27,13 +29,19 @@ export function showCompany(/** @type {any} */ view) {
   }
 }
 
+/** A room made by the API may have a clock that the menu does not offer. */
+function showClock(/** @type {HTMLSelectElement} */ menu, /** @type {number} */ seconds) {
+  if (![...menu.options].some(({ value }) => Number(value) === seconds)) menu.add(new Option(`A bot stands in after ${seconds} seconds`, String(seconds)));
+  menu.value = String(seconds);
+}
+
 function company(/** @type {any} */ view) {
   const gone = Object.keys(view.people).map(Number).filter((id) => !view.seated.includes(id) && view.people[id].losses);
   const size = view.seated.length;
   const hasFiller = view.seated.some((/** @type {number} */ id) => view.people[id].is_filler);
   const resize = (/** @type {string} */ label, /** @type {number} */ seats) => make("button", { "data-key": label, onclick: () => act("resize", { seats }) }, label);
   return [
-    standing(view) && make("p", { class: "counts" }, standing(view)),
+    view.deal > 0 && standing(view) && make("p", { class: "counts" }, standing(view)),
     make("ul", { class: "rows company", "aria-label": "Losses so far" }, [...view.seated, ...gone].map((id) => row(view, id))),
     view.isSeated && make("p", { class: "actions" }, size < view.most_seats && resize("Add a bot", size + 1), hasFiller && size > FEWEST_SEATS && resize("Remove a bot", size - 1)),
   ];
@@ -54,7 +62,7 @@ function row(/** @type {any} */ view, /** @type {number} */ id) {
       {},
       badge(person),
       make("span", {}, make("bdi", {}, person.name), note && make("small", {}, note)),
-      facts.may_vouch && person.is_visitor && isSeated && button("vouch", "One of us"),
+      facts.may_vouch && person.is_visitor && isSeated && !(view.isPlaying && view.lineup.includes(id)) && button("vouch", "One of us"),
       isOther && !view.isPlaying && button("go-on-without", "Not here"),
       view.deal > 0 && make("b", {}, `lost ${person.losses}`),
     ),

@@ -87,7 +87,7 @@ export function played(view, seat, card, mark, attributes = {}) {
     "li",
     { "data-card": card, ...attributes },
     face(card),
-    badge(view.players[seat]),
+    badge({ ...view.players[seat], is_bot: false }),
     make("span", { class: "unseen" }, `${nameOf(view, seat)}: ${spoken(card)} `),
     mark && make("small", {}, mark),
   );

@@ -2,7 +2,7 @@
 // The hand. One tap lifts a card, and it takes another to play it.
 
 import { face, sorted, spoken } from "./cards.js";
-import { byId, fill, make } from "./dom.js";
+import { byId, facts, fill, make } from "./dom.js";
 
 // A thumb that bounces taps again sooner than this.
 const BOUNCE_MS = 350;
@@ -33,7 +33,7 @@ export function showHand(latest, sent) {
   const hadFocus = buttons().indexOf(/** @type {any} */ (document.activeElement));
   const cards = sorted(view.hand);
   const starts = rowStarts(cards);
-  hand.hidden = !view.isPlaying || view.seat < 0;
+  hand.hidden = !view.isPlaying || view.seat < 0 || (facts.is_lesson && !cards.length);
   hand.classList.toggle("my-turn", view.isMyTurn && view.legalCards.length > 0);
   fill(hand, [cards, starts], () => {
     // With two packs, a hand may hold a card twice.
@@ -94,7 +94,7 @@ document.addEventListener("keydown", (event) => {
   const moves = /** @type {Record<string, number>} */ ({ ArrowLeft: here - 1, ArrowRight: here + 1, Home: 0, End: -1 });
   if (!(event.key in moves)) return;
   event.preventDefault();
-  const next = here < 0 ? all.find((each) => each.tabIndex === 0) : all.at(moves[event.key] % all.length);
+  const next = here < 0 ? all.find((each) => !isBarred(each.dataset.card ?? "")) : all.at(moves[event.key] % all.length);
   makeTabStop(next);
   next?.focus();
 });

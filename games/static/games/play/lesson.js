@@ -17,6 +17,7 @@ export function tip(/** @type {any} */ view) {
   if (view.ending) return `Everyone followed suit, so those cards are gone for good. The top card leads next: ${view.isMyTurn ? "yours" : `${nameOf(view, view.turn)}’s`}.`;
   const led = SUIT_NAMES[view.trick[0]?.[1][1]];
   if (!view.isMyTurn || !led) return "Each plays one card in turn. The highest of the suit led is the top card.";
+  if (!canFollow(view) && view.hand.length === 1) return `You have no ${led}, so play your last card.`;
   if (!canFollow(view)) return `You have no ${led}, so you may throw any card. That is a ${thulla}: a fine way to lose a high one!`;
   if (!view.last_trick) return `${capital(led)} were led, and you must follow suit. Tap one of your ${led}, then tap Play.`;
   return `Follow suit again. Stay under the top card if you can: after a ${thulla}, it is the top card that picks up.`;

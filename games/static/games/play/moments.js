@@ -1,14 +1,14 @@
 // @ts-check
 // What is shown or heard once, as it happens: a thulla, getting away, the loser, a reaction.
 
-import { badge, byId, facts, make } from "./dom.js";
+import { badge, byId, facts, fill, make } from "./dom.js";
 import { at } from "./felt.js";
-import { capital, does, isolated } from "./words.js";
+import { capital, isolated, verdict } from "./words.js";
 
 const BUBBLE_MS = 2600;
 const TUNES = { turn: [523, 659], thulla: [220, 165], away: [523, 659, 784], loser: [392, 330, 262] };
 
-const chime = (/** @type {keyof TUNES} */ tune) => document.dispatchEvent(new CustomEvent("occasion:chime", { detail: TUNES[tune] }));
+const chime = (/** @type {keyof typeof TUNES} */ tune) => document.dispatchEvent(new CustomEvent("occasion:chime", { detail: TUNES[tune] }));
 
 /** A word from a seat. @param {number} seat @param {string} words @param {string} kind */
 function bubble(seat, words, kind) {
@@ -20,9 +20,10 @@ function bubble(seat, words, kind) {
 /** @param {any} view @param {any} [before] Nothing is celebrated for a page that has just opened. */
 export function showMoments(view, before) {
   const isNew = before && (before.deal !== view.deal || before.told !== view.told);
-  if (!before || isNew) byId("shout").replaceChildren(...shout(view, isNew));
+  fill(byId("verdict"), view.isOver && verdict(view), () => (view.isOver ? [make("p", { class: "verdict" }, badge(view.players[view.loser]), make("strong", {}, verdict(view)))] : []));
   if (!before) return;
   if (isNew) {
+    byId("shout").replaceChildren(...stamps(view).map(([words, kind], n) => make("strong", { class: ["stamp", kind, n > 0 && "later"] }, words)));
     if (view.ending?.kind === "pick_up") bubble(view.ending.seat, `picks up ${view.ending.cards.length}`, "bad");
     if (view.move?.kind === "take") bubble(view.move.seat, "takes the hand", "bad");
     for (const seat of view.isOver ? [] : view.gotAway) bubble(seat, "Away!", "good");
@@ -33,17 +34,15 @@ export function showMoments(view, before) {
   if (view.isMyTurn && (isNew || !before.isMyTurn) && view.ending?.kind !== "pick_up") chime("turn");
 }
 
-function shout(/** @type {any} */ view, /** @type {boolean} */ isNew) {
-  if (view.isOver) {
-    const verdict = `${does(view, view.loser, "are", "is")} the ${facts.loser}`;
-    const how = view.isShootOut ? "Lost the shoot-out" : view.stalled ? "The fullest hand" : "";
-    return [make("div", { class: ["verdict", isNew && "fresh"] }, badge(view.players[view.loser]), make("strong", {}, verdict), how && make("span", {}, how))];
-  }
-  if (!isNew) return [];
-  if (view.gotAway.includes(view.seat)) return [make("strong", { class: "stamp good" }, "You got away!")];
-  if (view.ending?.kind === "pick_up") return [make("strong", { class: "stamp" }, `${capital(facts.thulla)}!`)];
-  const isShootOut = view.move?.kind === "draw" && view.move.source === null && view.players.length - view.away.length === 2;
-  return isShootOut ? [make("strong", { class: "stamp plain" }, "Shoot-out")] : [];
+/** At most two, one after the other. */
+function stamps(/** @type {any} */ view) {
+  const every = [
+    (view.ending?.kind === "pick_up" || view.isShootOut) && [`${capital(facts.thulla)}!`, "bad"],
+    view.opensShootOut && ["Shoot-out", "plain"],
+    view.gotAway.includes(view.seat) && ["You got away!", "good"],
+    view.isOver && [verdict(view), "plain"],
+  ];
+  return /** @type {string[][]} */ (every.filter(Boolean)).slice(0, 2);
 }
 
 const shown = new Set();

@@ -10,7 +10,7 @@ import { tip } from "./lesson.js";
 import { showMoments, showReactions } from "./moments.js";
 import { listen, sendMove } from "./server.js";
 import { viewOf } from "./view.js";
-import { news, prompt, whyNot } from "./words.js";
+import { news, prompt, verdict, whyNot } from "./words.js";
 
 // However quickly the next card comes, the end of a trick is seen for so long.
 const HOLD_MS = /** @type {Record<string, number>} */ ({ discard: 500, pick_up: 1500 });
@@ -40,9 +40,8 @@ function show(/** @type {any} */ latest) {
     if (sent) putBack();
     sent = undefined;
     heldUntil = performance.now() + (HOLD_MS[view.ending?.kind] ?? 0);
-    byId("news").textContent = facts.is_lesson ? tip(view) : news(view, before);
-    byId("news").className = "";
   }
+  if (hasMoved || !view.deal) Object.assign(byId("news"), { textContent: facts.is_lesson ? tip(view) : news(view, before), className: "" });
   byId("table").dataset.at = `${view.deal}.${view.ply}`;
   byId("table").classList.toggle("playing", view.isPlaying);
   byId("table").classList.toggle("my-turn", view.isMyTurn);
@@ -53,18 +52,21 @@ function show(/** @type {any} */ latest) {
   showMoments(view, before);
   const lessonToo = facts.is_lesson ? tip(view) : "";
   const isAsked = view.isMyTurn || !view.isPlaying || view.self?.is_absent;
-  const now = [news(view, hasMoved ? before : undefined), lessonToo, isAsked && prompt(view)].filter(Boolean).join(" ");
+  const now = [news(view, hasMoved ? before : undefined), lessonToo, view.isOver && `${verdict(view)}.`, isAsked && prompt(view)].filter(Boolean).join(" ");
   announce([(hasMoved || prompt(view) !== prompt(before)) && now, showReactions(view)].filter(Boolean).join(" "));
 }
 
 /** Whatever changes with a tap or with time, as well as with the table. */
 function showControls() {
   if (!view) return;
+  const hadFocus = byId("actions").contains(document.activeElement);
   showHand(view, sent);
   showActions(view, play, showControls);
+  // The button has gone, and a keyboard or screen reader must not lose its place with it.
+  if (hadFocus && document.activeElement === document.body) byId("hand").querySelector("[tabindex='0']")?.focus({ preventScroll: true });
   const awaited = view.isPlaying && view.players[view.turn];
   const left = Math.ceil(view.turn_seconds - secondsWaited(view));
-  const isShort = view.turn_seconds && awaited && !awaited.is_bot && !awaited.is_absent && left <= SECONDS_OF_WARNING;
+  const isShort = view.turn_seconds && !view.self?.is_absent && awaited && !awaited.is_bot && !awaited.is_absent && left <= SECONDS_OF_WARNING;
   const words = prompt(view) + (isShort ? ` A bot stands in after ${Math.max(left, 0)} s.` : "");
   if (byId("prompt").textContent !== words) byId("prompt").textContent = words;
 }

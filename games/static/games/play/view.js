@@ -10,8 +10,11 @@ export function viewOf(/** @type {any} */ told) {
   const seat = ids.indexOf(told.me);
   const legal = told.legal_moves ?? [];
   const [move, ...effects] = told.events;
+  const stillIn = ids.length - told.away.length;
   const step = facts.rules.direction === "clockwise" ? 1 : -1;
   const around = (/** @type {number} */ from) => ids.map((/** @type {any} */ _, /** @type {number} */ n) => (from + (n * step + ids.length)) % ids.length);
+  // It alone ends a deal on a card while the trick is unsettled.
+  const isShootOut = told.loser !== null && move?.kind === "play" && told.trick.length > 0;
   return {
     ...told,
     receivedAt: performance.now(),
@@ -24,6 +27,8 @@ export function viewOf(/** @type {any} */ told) {
     seat,
     self: told.people[told.me],
     isSeated: told.seated.includes(told.me),
+    // Whom the page calls "you": not a seat that a bot is playing.
+    you: told.people[told.me]?.is_absent ? -1 : seat,
     isMyTurn: seat === told.turn && !told.people[told.me].is_absent,
     hand: told.hand ?? [],
     legal,
@@ -32,8 +37,11 @@ export function viewOf(/** @type {any} */ told) {
     // If the last move ended a trick, which then still lies there.
     ending: effects.find((/** @type {any} */ each) => ["discard", "pick_up"].includes(each.kind)),
     gotAway: effects.filter((/** @type {any} */ each) => each.kind === "away").map((/** @type {any} */ each) => each.seat),
-    // It alone ends a deal on a card while the trick is unsettled.
-    isShootOut: told.loser !== null && move?.kind === "play" && told.trick.length > 0,
+    isShootOut,
+    last_trick: isShootOut ? { plays: told.trick, top: told.top, is_thulla: true } : told.last_trick,
+    // The drawn card, to which a thulla would end the deal.
+    opensShootOut: move?.kind === "draw" && move.source === null && stillIn === 2,
+    stillIn,
     inOrderOfPlay: around(Math.max(seat, 0)),
     next: around(Math.max(seat, 0)).find((/** @type {number} */ each) => each !== seat && !told.away.includes(each)),
   };

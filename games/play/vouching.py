@@ -1,0 +1,43 @@
+"""Someone who typed their name in a league's room becomes one of its players."""
+
+from games.models import Sitter
+from games.play import rooms, seating
+from league.common.errors import Refusal
+from league.models import Player
+from league.models.fields import new_token
+from league.players import services as players
+
+
+def vouch_for(*, sitter: Sitter, by_organiser: bool) -> None:
+    """As a guest, if need be a new one. Only an organiser can say that they are a regular."""
+    with rooms.changing(sitter.room) as setting:
+        league, sitter = setting.room.league, setting.sitters[sitter.pk]
+        if league is None or sitter.bot or sitter.player:
+            return
+        (player,) = players.add(league=league, names=[sitter.name], as_guests=True).everyone
+        if not (player.is_guest or by_organiser):
+            raise Refusal(
+                f"The league already has {player}. To play as themselves, they open their own "
+                "link and then this room again, or an organiser says who they are."
+            )
+        identify(sitter=sitter, player=player)
+
+
+def identify(*, sitter: Sitter, player: Player) -> None:
+    """Not during their deal, or they could wait to see whether they would like it to count."""
+    with rooms.changing(sitter.room) as setting:
+        sitter, earlier = setting.sitters[sitter.pk], seating.own_place(setting, player)
+        if sitter.player:
+            return
+        if setting.is_playing and sitter in setting.lineup:
+            raise Refusal("Wait until this deal is over.")
+        if earlier is None:
+            Sitter.objects.filter(pk=sitter.pk).update(player=player, typed_name="", hue=player.hue)
+            return
+        if earlier.seat is not None:
+            raise Refusal(f"{player} already has a seat here.")
+        # They were here before, from another browser, and go on with that tally.
+        Sitter.objects.filter(pk=sitter.pk).update(key=new_token(), seat=None, is_absent=True)
+        Sitter.objects.filter(pk=earlier.pk).update(
+            key=sitter.key, seat=sitter.seat, kind=sitter.kind, is_absent=sitter.is_absent
+        )
