@@ -72,7 +72,8 @@ async def play(phones: list[Phone], seconds: float) -> int:
             sending, made = mover.send("a move", f"{mover.path}moves/", FORM, move), made + 1
         else:
             sending = mover.send("dealing", f"{mover.path}actions/", FORM, f"do=deal&after={deal}")
-        _, *shown = await asyncio.gather(sending, *(each.until_past(deal, ply) for each in phones))
+        showing = asyncio.gather(*(each.until_past(deal, ply) for each in phones))
+        _, shown = await asyncio.gather(sending, showing)
         log.milliseconds["from a move to a seat"] += [(at - sent) * 1000 for at in shown]
     return made
 
