@@ -7,7 +7,7 @@ from functools import cache
 
 from django.db import Error, connections
 
-from games.play import counting, rooms
+from games.play import counting, moves, rooms
 from getaway.database import disk, routine, scratch
 from league.annexes import clearing
 from league.nights import services as nights
@@ -32,6 +32,7 @@ def _run() -> None:
         routine.back_up_if_due(_memory())
         clearing.clear_all()
         nights.keep_series_going()
+        moves.play_on_unwatched()
         counting.count_any_left()
         rooms.expire()
     except Error as error:

@@ -1,16 +1,17 @@
 """Making moves: a sitter's, and those that the table makes by itself as time passes.
 
-A move is worked out with no lock, and the database refuses a second one for its ply. Nothing runs
-in the background: whoever looks at a room first makes the moves that have fallen due.
+A move is worked out with no lock, and the database refuses a second one for its ply. No timer is
+kept: whoever looks at a room first makes the moves that have fallen due.
 """
 
 from math import inf
 from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
+from django.db.models import Max
 
 from engine import Action, IllegalError
-from games.models import OnlineMove, Sitter
+from games.models import OnlineDeal, OnlineMove, Sitter
 from games.play import counting, dealing, pace, rooms, seating
 from games.play import scene as scenes
 from games.play.scene import Made, Scene
@@ -73,6 +74,16 @@ def catch_up(scene: Scene) -> Scene:
         else:
             return scene
         scene = scenes.read(scene.setting.room.code)
+
+
+def play_on_unwatched() -> None:
+    """For the clock. A league's players may all get away, and go, while its bots are still in."""
+    now = pace.now()
+    unfinished = OnlineDeal.objects.filter(finishers__isnull=True, room__league__is_hidden=False)
+    just_left = unfinished.annotate(last=Max("moves__at")).filter(last__range=(now - 120, now - 30))
+    for code in just_left.values_list("room__code", flat=True):
+        if next_due(scene := scenes.read(code), now).by:
+            catch_up(scene)
 
 
 def next_due(scene: Scene, now: float) -> Due:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from engine import Action, Event, EventKind, View
+from engine import Event, EventKind, View
 from engine.outside.protocol import event_to_json
 from games.models import Sitter
 from games.play import counting, dealing, reactions, seating
@@ -92,7 +92,6 @@ def _on_the_felt(scene: Scene) -> Told:
         "stalled": bool(cards and cards.stalled),
         "stood_in_for": sorted(scene.stood_in_for()),
         "may_skip": dealing.may_hurry(scene),
-        "is_offered": scene.turn is not None and Action.TAKE in scene.ahead.position.legal_moves,
     }
 
 

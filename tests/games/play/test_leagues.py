@@ -5,7 +5,7 @@ from django.test import Client
 
 from engine import Rules
 from games.models import OnlineDeal, Room
-from games.play import counting, dealing, opening, seating
+from games.play import counting, dealing, moves, opening, seating
 from league import diary
 from league.common.errors import Refusal
 from league.leagues import services as leagues
@@ -19,6 +19,7 @@ from tests.games.play.helpers import (
     browser_of,
     finishers,
     make,
+    on_turn,
     play_a_deal,
     play_until,
     room_with,
@@ -162,6 +163,18 @@ def test_a_deal_that_ended_as_the_site_stopped_is_counted_once(league, family, m
         counting.count_any_left()
         OnlineDeal.objects.update(is_to_count=True)
     assert Deal.objects.count() == 1
+
+
+def test_a_deal_that_everyone_left_to_the_bots_is_played_out_by_the_clock(league, family, clock):
+    room, *people = room_with(*some(family, "ABC"), league=league, pace="human")
+    dealing.deal(by=people[0])
+    make(on_turn(room))
+    for sitter in people:
+        seating.step_away(sitter=sitter)
+    for _ in range(40):
+        clock.passes(15)
+        moves.play_on_unwatched()
+    assert Deal.objects.get().is_online
 
 
 def test_a_merge_during_a_deal_counts_it_for_the_one_who_remains(league, family):
