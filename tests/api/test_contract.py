@@ -18,6 +18,7 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
+from games.bots import ladder
 from games.schedules import services as schedules
 from league.accounts import invitations
 from league.attendance import services as attendance
@@ -94,7 +95,8 @@ def add_more_of_everything(world):
 
 @pytest.mark.django_db
 @pytest.mark.slow
-def test_a_longer_list_takes_no_more_queries():
+def test_a_longer_list_takes_no_more_queries(monkeypatch):
+    monkeypatch.setattr(ladder, "DEALS", 40)
     world = worlds.build()
     api = Script(world.api_token)
     lists = [
