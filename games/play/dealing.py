@@ -42,8 +42,8 @@ def finish(deal: OnlineDeal, *, finishers: Sequence[int | None]) -> None:
     room = Room.objects.get(pk=deal.room_id)
     is_to_count = room.league_id is not None and not room.is_lesson
     room.deals.filter(pk=deal.pk).update(finishers=finishers, is_to_count=is_to_count)
-    room.sitters.filter(is_absent=True).update(seat=None)
-    seating.arrange(room)
+    if room.sitters.filter(is_absent=True).exclude(seat=None).update(seat=None):
+        seating.arrange(room)
 
 
 def new_seed() -> str:

@@ -136,7 +136,7 @@ def _store(before: Scene, after: Scene) -> bool:
                 dealing.finish(deal, finishers=[*cards.away, cards.loser])
     except IntegrityError:
         return False
-    if cards.is_over:
+    if cards.is_over and room.league_id:
         counting.count(deal)
     return True
 
