@@ -1,9 +1,7 @@
 """What the clock does every few seconds. It is safe to run twice at once."""
 
-from functools import cache
 from typing import Any
 
-from django.db import connection
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
@@ -11,11 +9,12 @@ from games.models import Batch, Schedule, Tournament, Worker
 from games.queue import leases
 from games.queue.waking import ANY_WORKER, SANDBOX_WORKERS, wake
 from games.schedules import services as schedules
+from league.common import prepared
 
 
 def sweep() -> None:
     """Start what is due, free what has expired, and make up for lost messages."""
-    if _is_all_quiet():
+    if not _any_sign_of_work():
         return
     if _due_tournaments().exists():
         _due_tournaments().update(status=Tournament.Status.QUEUED)
@@ -31,15 +30,9 @@ def _due_tournaments() -> QuerySet[Tournament]:
     return Tournament.objects.filter(status=Tournament.Status.SCHEDULED, due_at__lte=Now())
 
 
-def _is_all_quiet() -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(*_query_for_work())
-        return not cursor.fetchall()
-
-
-@cache
-def _query_for_work() -> tuple[str, tuple[Any, ...]]:
-    """Built once, because building it costs an idle site far more than running it."""
+@prepared.rows
+def _any_sign_of_work() -> QuerySet[Any, Any]:
+    """Prepared, because building it costs an idle site far more than running it."""
     signs = [
         _due_tournaments(),
         Tournament.objects.under_way(),
@@ -47,4 +40,4 @@ def _query_for_work() -> tuple[str, tuple[Any, ...]]:
         Batch.objects.filter(state=Batch.State.LEASED),
     ]
     first, *others = (rows.order_by().values("pk") for rows in signs)
-    return first.union(*others, all=True)[:1].query.sql_with_params()
+    return first.union(*others, all=True)[:1]

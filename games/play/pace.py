@@ -31,11 +31,10 @@ def pause(scene: Scene) -> float:
         return 0
     if position.table is None:
         return _SECONDS_A_PICK
-    seconds = 0.0 if position.table.history else _SECONDS_TO_LOOK_AT_A_HAND
-    for event in reversed(position.table.history):
-        seconds += _SECONDS_AFTER[event.kind] * (event.kind != EventKind.PLAY or not seconds)
-        if event.kind in (EventKind.PLAY, EventKind.DRAW, EventKind.TAKE):
-            break
+    events = position.latest_events
+    # A card's own pause is part of that for whatever it brought about.
+    kinds = [each.kind for each in events if each.kind != EventKind.PLAY or len(events) == 1]
+    seconds = sum(_SECONDS_AFTER[kind] for kind in kinds) or _SECONDS_TO_LOOK_AT_A_HAND
     if room.is_lesson:
         return seconds * _SLOWER_IN_A_LESSON
     may_take = any(not scene.setting.lineup[seat].bot for seat in scene.ahead.passers)

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 import engine
-from engine import Card, Rules, View
+from engine import Card, Event, EventKind, Rules, View
 from engine.outside.protocol import MOVES
 from games.play import lesson
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from engine import Deal
 
 _PICK = "pile-"
+_SEEN_MOVES = (EventKind.PLAY, EventKind.DRAW, EventKind.TAKE)
 
 
 class Opening(NamedTuple):
@@ -65,6 +66,13 @@ class Position:
     def table(self) -> View | None:
         """For what is public. Its hand is seat 0's."""
         return None if self.is_picking else self.deal.view(0)
+
+    @cached_property
+    def latest_events(self) -> tuple[Event, ...]:
+        """The last move that the table saw, and what came of it."""
+        history = self.table.history if self.table else ()
+        moves = (n for n in reversed(range(len(history))) if history[n].kind in _SEEN_MOVES)
+        return history[next(moves, len(history)) :]
 
     @property
     def hand_sizes(self) -> Sequence[int]:

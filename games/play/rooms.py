@@ -21,7 +21,7 @@ MOST_ROOMS = 5000
 EXPIRES_AFTER = timedelta(hours=24)
 # When the site has no room for another.
 GIVES_WAY_AFTER = timedelta(hours=1)
-# A league's pages offer a room for so long after its last sign of life.
+# A league's pages offer a room for so long after its last change, such as a deal.
 LISTED_FOR = timedelta(minutes=30)
 _EXPIRED_AT_A_TIME = 50
 

@@ -15,7 +15,6 @@ from games.play.scene import Scene, Setting
 
 Told: TypeAlias = dict[str, Any]
 
-_MOVES = (EventKind.PLAY, EventKind.DRAW, EventKind.TAKE)
 _TRICK_ENDINGS = (EventKind.DISCARD, EventKind.PICK_UP)
 
 
@@ -80,14 +79,13 @@ def _public(scene: Scene) -> Told:
 def _on_the_felt(scene: Scene) -> Told:
     table = _table(scene)
     history = table.history if table else ()
-    last_move = _last(history, _MOVES)
     cards = scene.position.deal if table else None
     return _public(scene) | {
         "piles": scene.position.piles if scene.setting.deal else {},
         "top": cards and cards.top,
         "last_trick": _last_trick(history),
         # The last move and what came of it, and how many events there have been in all.
-        "events": list(map(event_to_json, history[last_move:])) if last_move is not None else [],
+        "events": list(map(event_to_json, scene.position.latest_events)) if table else [],
         "told": len(history),
         "stalled": bool(cards and cards.stalled),
         "stood_in_for": sorted(scene.stood_in_for()),

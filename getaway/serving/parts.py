@@ -24,7 +24,7 @@ class QuickParts(Lane):
 
     @contextmanager
     def giving_way(self) -> Iterator[None]:
-        """To a tap. Sharing the interpreter, it would hold its league's lock thrice as long."""
+        """To a tap. Sharing the interpreter, it would hold its league's lock for longer."""
         done = Event()
         self._last_tap = done, time.monotonic() + _SECONDS_FOR_A_TAP
         try:
