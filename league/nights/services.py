@@ -228,9 +228,9 @@ def _tick(night: Night, players: Collection[Player]) -> None:
 
 
 def _carry_over(last: Night, night: Night) -> None:
-    expected = set(regulars(night.league, last))
+    expected = regulars(night.league, last)
     _tick(night, expected)
     for wish in last.wishes.select_related("player", "other"):
-        if {wish.player, wish.other or wish.player} <= expected:
+        if {wish.player, wish.other or wish.player}.issubset(expected):
             wish.pk, wish.night = None, night
             wish.save()

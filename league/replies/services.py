@@ -68,8 +68,9 @@ def _refill_finals(night: Night, were_in: list[Player]) -> None:
     if night.present():
         are_in = finalists(night)
         night.attendances.filter(player__in=set(were_in) - set(are_in)).delete()
-        for player in set(are_in) - set(were_in):
-            _tick(night, player)
+        for player in are_in:
+            if player not in were_in:
+                _tick(night, player)
 
 
 def _tick(night: Night, player: Player) -> None:

@@ -155,7 +155,10 @@ def _mark_attendance(deals: Sequence[NewDeal]) -> None:
 def _mark_present(came: set[tuple[Night, int]]) -> None:
     """Whoever played was there, even if the host never ticked them, and the night has begun."""
     Attendance.objects.bulk_create(
-        (Attendance(night_id=night.pk, player_id=player, has_left=True) for night, player in came),
+        (
+            Attendance(night_id=night, player_id=player, has_left=True)
+            for night, player in sorted((night.pk, player) for night, player in came)
+        ),
         ignore_conflicts=True,
         batch_size=2000,
     )

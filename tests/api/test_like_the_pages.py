@@ -7,7 +7,9 @@ from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
+from league.common.names import parse_names
 from league.models import Deal, Import, League, Merge, Night, Player
+from league.players import services as players
 from tests.league.helpers import open_night
 from tests.league.sheets.helpers import GRID, TOTALS, totals_of
 from tests.tabs import Tab
@@ -153,6 +155,9 @@ def test_a_season_run_by_page_and_by_api_is_stored_alike(league, host_client, ap
             run(host_client, api)
             stored.append(everything_stored())
             transaction.set_rollback(True)
+        # The next run has other ids, on which nothing may depend.
+        players.add(league=league, names=parse_names("P, Q, R, S, T"))
+        Player.objects.all().delete()
     assert all(stored[0].values())
     assert stored[0] == stored[1]
 
