@@ -3,6 +3,7 @@
 import argparse
 import sys
 import time
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from statistics import median
 
@@ -40,7 +41,7 @@ DUEL_COLUMNS = "{:<24} {:>6} {:>27} {:>27}"
 class Result:
     losses: int
     deals: int
-    seconds_a_deal: float
+    seconds_a_deal: float = 0
 
     @property
     def rate(self) -> float:
@@ -107,16 +108,16 @@ def check_tables(seed: int) -> bool:
 CHECKS = {"strength": check_strength, "speed": check_speed, "tables": check_tables}
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def run(checks: Mapping[str, Callable[[int], bool]], description: str) -> int:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--seed", type=int, default=SEED)
-    parser.add_argument("--only", choices=CHECKS, help="run one part")
+    parser.add_argument("--only", choices=checks, help="run one part")
     options = parser.parse_args()
 
     compile_now()
     missed = []
-    for name in [options.only] if options.only else CHECKS:
-        if not CHECKS[name](options.seed):
+    for name in [options.only] if options.only else checks:
+        if not checks[name](options.seed):
             missed.append(name)
         print()
     print(f"Missed: {', '.join(missed)}." if missed else "Every target holds.")
@@ -124,4 +125,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run(CHECKS, __doc__))

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from engine.errors import UnreadableError
 
-RANDOM, STEADY, COUNTER, EXPERT = range(4)
+# The last is `master` with no looking ahead. Only the lab seats it, and it has no name.
+RANDOM, STEADY, COUNTER, EXPERT, MASTER, AT_A_GLANCE = range(6)
 
 
 class BuiltIn(NamedTuple):
@@ -32,6 +33,12 @@ BUILT_IN = {
         EXPERT,
         "Guesses the hidden hands from the play so far, hundreds of times over, "
         "and tries each move on every guess.",
+        0.035,
+    ),
+    "master": BuiltIn(
+        MASTER,
+        "Has learnt from millions of deals against players of many styles, "
+        "looks a few tricks ahead, and works out the ending between two.",
         0.035,
     ),
 }

@@ -5,11 +5,13 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from engine import driving
 from engine.bots import code_of
 from engine.cards import Card
 from engine.encoding import (
-    CARDS,
     CODES,
+    MOVE_CODES,
+    MOVES,
     SUITS,
     box_from_bytes,
     box_to_bytes,
@@ -21,14 +23,12 @@ from engine.errors import IllegalError, UnreadableError
 from engine.hands import Hands, cards_not_in, check_dealt, check_seat
 from engine.history import History
 from engine.kernel import entry
-from engine.kernel.state import DECLINE, NO_SUIT, OVER, TAKE, TO_ANSWER_OFFER, TO_DRAW
+from engine.kernel.state import NO_SUIT, OVER, TO_ANSWER_OFFER, TO_DRAW
 from engine.moves import Action, Event, EventKind, Move
 from engine.records import Forfeit, Record, RecordedMove
 from engine.rules import STANDARD, Rules
 from engine.view import Bot, View
 
-_ANSWER_CODES = {Action.TAKE: TAKE, Action.DECLINE: DECLINE}
-_ANSWERS = {code: answer for answer, code in _ANSWER_CODES.items()}
 _RECORDED = (EventKind.PLAY, EventKind.DRAW, EventKind.TAKE)
 
 
@@ -202,13 +202,10 @@ class Deal:
         """Make a move for the seat whose turn it is. `Action.DRAW` draws a random card."""
         if move not in self.legal_moves:
             raise IllegalError(self._objection_to(move))
-        if isinstance(move, Card):
-            code = CODES[move]
-        elif move == Action.DRAW:
-            code = entry.choose_move(self._box, entry.NOT_BUILT_IN)
-        else:
-            code = _ANSWER_CODES[move]
-        self._make(code)
+        is_draw = move == Action.DRAW
+        self._make(
+            entry.choose_move(self._box, entry.NOT_BUILT_IN) if is_draw else MOVE_CODES[move]
+        )
 
     def draw(self, card: Card) -> None:
         """Make the draw that is due, with a known card instead of a random one."""
@@ -227,9 +224,9 @@ class Deal:
             return Action.DRAW
         streams = self._state["seat_streams"]
         unused = streams.copy()
-        move = entry.choose_move(self._box, code)
+        move = driving.choose_move(self._box, code)
         streams[:] = unused
-        return CARDS[move] if move in CARDS else _ANSWERS[move]
+        return MOVES[move]
 
     def play_out(self, bots: Sequence[Bot | str]) -> int:
         """Finish the deal with a bot, or a built-in bot's name, in each seat. Returns the loser."""
@@ -271,12 +268,12 @@ class Deal:
 
     def _step(self, bot: str) -> None:
         """Let a built-in bot make one move, just as it would in `_advance`."""
-        self._make(entry.choose_move(self._box, code_of(bot)), is_given=False)
+        self._make(driving.choose_move(self._box, code_of(bot)), is_given=False)
 
     def _advance(self, lineup: Any) -> int | None:
         """Let the built-in bots play. Returns the seat that must choose, until the deal is over."""
         self._legal_moves = None
-        entry.advance(self._box, lineup)
+        driving.advance(self._box, lineup)
         return self.turn
 
     @property

@@ -12,7 +12,9 @@ import numpy as np
 from engine.cards import PACK, Card, Suit
 from engine.errors import UnreadableError
 from engine.kernel.cardsets import CARD_SET
-from engine.kernel.state import STATE
+from engine.kernel.memory import STATE
+from engine.kernel.state import DECLINE, TAKE
+from engine.moves import Action, Move
 from engine.rules import CHOICES, Rules, check_table_size
 
 _IS_UNCOMPILED = vars(numba.config)["DISABLE_JIT"]
@@ -23,6 +25,8 @@ _LAYOUT = crc32(str(STATE.descr).encode()).to_bytes(4)
 SUITS = tuple(Suit)
 CODES = {card: SUITS.index(card.suit) << 4 | card.rank - 2 for card in PACK}
 CARDS = {code: card for card, code in CODES.items()}
+MOVES: dict[int, Move] = {**CARDS, TAKE: Action.TAKE, DECLINE: Action.DECLINE}
+MOVE_CODES = {move: code for code, move in MOVES.items()}
 
 
 def new_box(players: int, rules: Rules, seed: int) -> Any:
@@ -34,9 +38,12 @@ def new_box(players: int, rules: Rules, seed: int) -> Any:
     table["players"] = players
     for name, values in CHOICES.items():
         table["rules"][name] = values.index(getattr(rules, name))
-    key = hashlib.blake2b(str(seed).encode(), digest_size=16).digest()
-    state["key"] = np.frombuffer(key, "<u8")
+    state["key"] = key_from(seed)
     return box
+
+
+def key_from(seed: int) -> Any:
+    return np.frombuffer(hashlib.blake2b(str(seed).encode(), digest_size=16).digest(), "<u8")
 
 
 def box_to_bytes(box: Any) -> bytes:

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Number = TypeVar("Number", int, bool)
 
 # Compiled code here allocates nothing and never divides by zero, so it needs neither
 # reference counts nor checks.
@@ -29,6 +31,16 @@ def inlined(function: Function) -> Function:
 def separate(function: Function) -> Function:
     """The same, for a function too big to copy into each of its callers."""
     return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+
+
+def pasted(function: Function) -> Function:
+    """For a big function with one caller. numba would optimise all that it calls once for each."""
+    return cast(Function, numba.njit(function, inline="always", **_OPTIONS))
+
+
+def variable(constant: Number) -> Number:
+    """numba compiles a function anew for each plain constant that it is given, but not for this."""
+    return cast(Number, np.array(constant)[()])
 
 
 class Cache:
@@ -59,9 +71,9 @@ class Cache:
             config.CACHE_DIR = usual
         return cast(Function, wrapped)
 
-    def lock(self) -> AbstractContextManager[object]:
+    def lock(self, name: str = "compiling") -> AbstractContextManager[object]:
         """Compile under this, to wait for another process's result rather than repeat its work."""
-        return FileLock(self.folder / "compiling.lock") if self.is_writable else nullcontext()
+        return FileLock(self.folder / f"{name}.lock") if self.is_writable else nullcontext()
 
     def holds(self, function: Callable[..., Any]) -> bool:
         return any(self.folder.glob(f"*/*.{function.__name__}-*.nbc"))

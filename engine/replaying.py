@@ -15,12 +15,11 @@ def replay(record: Record) -> Deal:
 
 def step_through(record: Record) -> Iterator[Deal]:
     """One deal, as dealt and then after each of the record's moves."""
-    if len(record.seats) != len(record.hands):
-        raise IllegalError(f"There are {len(record.seats)} seats but {len(record.hands)} hands.")
-    deal = Deal.from_hands(record.hands, record.rules, dealer=record.dealer, opener=record.opener)
+    deal = _as_dealt(record)
     yield deal
     for number, move in enumerate(record.moves, 1):
         try:
+            _come_to(deal, move)
             _make(deal, move)
         except IllegalError as error:
             raise IllegalError(f"Move {number}, {json.dumps(move.to_list())}: {error}") from None
@@ -28,13 +27,32 @@ def step_through(record: Record) -> Iterator[Deal]:
     _check_ending(deal, record)
 
 
-def _make(deal: Deal, move: RecordedMove) -> None:
+def before_each_move(record: Record, *, seed: int | None = None) -> Iterator[Deal]:
+    """One deal, at the moment of each move of a legal record. `seed` is for any other draws."""
+    deal = _as_dealt(record, seed)
+    for move in record.moves:
+        _come_to(deal, move)
+        yield deal
+        _make(deal, move)
+
+
+def _as_dealt(record: Record, seed: int | None = None) -> Deal:
+    if len(record.seats) != len(record.hands):
+        raise IllegalError(f"There are {len(record.seats)} seats but {len(record.hands)} hands.")
+    return Deal.from_hands(
+        record.hands, record.rules, dealer=record.dealer, opener=record.opener, seed=seed
+    )
+
+
+def _come_to(deal: Deal, move: RecordedMove) -> None:
     # Records leave out the offers that were declined.
     while Action.DECLINE in deal.legal_moves:
         if move.kind is EventKind.TAKE and move.seat == deal.turn:
             break
         deal.play(Action.DECLINE)
 
+
+def _make(deal: Deal, move: RecordedMove) -> None:
     if deal.is_over:
         raise IllegalError("The deal is already over.")
     if move.kind is EventKind.TAKE and Action.TAKE not in deal.legal_moves:

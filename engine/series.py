@@ -1,4 +1,4 @@
-"""Many numbered deals. Those between built-in bots are played without returning to Python."""
+"""Many numbered deals. Unless a guest or `master` plays, they never return to Python."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from engine.bots import BUILT_IN
+from engine.bots import MASTER
 from engine.deal import Deal, lineup_of
 from engine.encoding import new_box
 from engine.kernel import entry
@@ -20,6 +20,7 @@ from engine.referee import Incident, Referee, Stopwatch
 from engine.replaying import replay
 from engine.rules import STANDARD, Rules, check_table_size
 from engine.tally import Tally
+from engine.weighing import weigh
 
 
 class Contestant(NamedTuple):
@@ -67,10 +68,11 @@ class Series:
         seats = np.array([match.seats for match in matches])
         self._lineups = lineup_of([each.invite or each.name for each in contestants])[seats]
         self._is_dropped: Any = np.isin(seats, list(withdrawn)).any(axis=1)
-        self._has_guest = (self._lineups == entry.NOT_BUILT_IN).any(axis=1) & ~self._is_dropped
+        has_guest = (self._lineups == entry.NOT_BUILT_IN).any(axis=1) & ~self._is_dropped
+        self._needs_python = has_guest | (self._lineups == MASTER).any(axis=1) & ~self._is_dropped
         dealers = [match.dealer for match in matches]
-        self._compiled_dealers = np.where(self._is_dropped | self._has_guest, NOBODY, dealers)
-        self.has_guests = bool(self._has_guest.any())
+        self._compiled_dealers = np.where(self._is_dropped | self._needs_python, NOBODY, dealers)
+        self.has_guests = bool(has_guest.any())
 
     @classmethod
     def at_one_table(cls, bots: Sequence[str | Contestant], rules: Rules, seed: int) -> Self:
@@ -111,9 +113,10 @@ class Series:
                 size *= 2
 
     def _refereed(self, numbers: range, keep: Collection[int]) -> Iterator[int]:
-        for number in numbers if self.has_guests else sorted(n for n in keep if n in numbers):
+        kept = sorted(number for number in keep if number in numbers)
+        for number in numbers if self._needs_python.any() else kept:
             match = number % len(self._matches)
-            if self._has_guest[match] or (number in keep and not self._is_dropped[match]):
+            if self._needs_python[match] or (number in keep and not self._is_dropped[match]):
                 yield number
 
     def _play_compiled(self, start: int, stop: int) -> None:
@@ -165,13 +168,21 @@ class Series:
         return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=6).digest())
 
 
-def is_compiled() -> bool:
-    return entry.cache.holds(entry.play_deals) and entry.cache.holds(entry.make_move)
+def is_compiled(*, with_master: bool = True) -> bool:
+    lasts: list[Any] = [entry.play_deals, entry.make_move, *[entry.weigh_moves] * with_master]
+    return all(map(entry.cache.holds, lasts))
 
 
-def compile_now() -> None:
-    """Compile the engine, or load it from the cache, so that no later call has to."""
+def compile_now(*, with_master: bool = True) -> None:
+    """Compile the engine, or load it from the cache, so that no later call has to.
+
+    `master` and the coach take as long again as all the rest.
+    """
     with entry.cache.lock():
-        series = Series.at_one_table([next(iter(BUILT_IN))] * 3, STANDARD, seed=0)
+        series = Series.at_one_table(["random"] * 3, STANDARD, seed=0)
         replay(series.play(range(2), keep=[1])[0].record)
-        Deal.shuffled(3).suggest(next(iter(BUILT_IN)))
+        Deal.shuffled(3).suggest("random")
+    if with_master:
+        with entry.cache.lock("master"):
+            Deal.shuffled(3).suggest("master")
+            weigh(Deal.shuffled(3), effort=0)

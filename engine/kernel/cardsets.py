@@ -69,8 +69,12 @@ def remove(cards: CardSet, card: int) -> None:
 
 @inlined
 def remove_all(cards: CardSet, some: CardSet) -> None:
-    cards.once &= ~some.once | cards.twice & ~some.twice
-    cards.twice &= ~some.once
+    cards.once, cards.twice = without(cards.once, cards.twice, some)
+
+
+@inlined
+def without(once: int, twice: int, some: CardSet) -> tuple[int, int]:
+    return once & (~some.once | twice & ~some.twice), twice & ~some.once
 
 
 @inlined
@@ -83,3 +87,11 @@ def pick(cards: CardSet, among: int, stream: Stream) -> int:
     if choice < bits.count(once):
         return bits.nth(once, choice)
     return bits.nth(twice, choice - bits.count(once))
+
+
+@inlined
+def lowest_run(cards: int, rivals: int) -> int:
+    """The lowest card, and those of its suit that no rival card comes between or equals."""
+    low = bits.lowest(cards)
+    above = rivals >> low << low | 1 << (16 * suit_of(low) + RANKS)
+    return cards & up_to(bits.lowest(above)) >> 1 | 1 << low

@@ -15,7 +15,7 @@ _STRIDE = uint64(0x9E3779B97F4A7C15)
 
 
 @inlined
-def _scramble(bits: uint64) -> uint64:
+def scramble(bits: uint64) -> uint64:
     bits = (bits ^ bits >> uint64(30)) * uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> uint64(27)) * uint64(0x94D049BB133111EB)
     return bits ^ bits >> uint64(31)
@@ -24,14 +24,14 @@ def _scramble(bits: uint64) -> uint64:
 @inlined
 def _step_from(stream: Stream, position: uint64) -> None:
     stream.position = position + _STRIDE
-    stream.ready = _scramble(position + _STRIDE)
+    stream.ready = scramble(position + _STRIDE)
 
 
 @inlined
 def start(stream: Stream, key: Any, deal_number: int, stream_number: int) -> None:
     # Every step can be reversed, so no two deals of one key start a stream in the same place.
-    deal = _scramble(key[0] + uint64(deal_number) * _STRIDE) ^ key[1]
-    _step_from(stream, _scramble(deal + uint64(stream_number) * _STRIDE))
+    deal = scramble(key[0] + uint64(deal_number) * _STRIDE) ^ key[1]
+    _step_from(stream, scramble(deal + uint64(stream_number) * _STRIDE))
 
 
 @inlined

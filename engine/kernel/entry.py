@@ -7,14 +7,18 @@ microsecond, but a bare record only after numpy has spelled out all its fields.
 from pathlib import Path
 from typing import Any
 
+from engine.bots import MASTER
 from engine.jit import Cache, inlined
 from engine.kernel import bots, cardsets, chance, dealing, play
+from engine.kernel.bots import coach, master
 from engine.kernel.cardsets import ANY_CARD
+from engine.kernel.network import WEIGHTS_FILE
 from engine.kernel.state import NOBODY, OVER, TO_DRAW, TO_PLAY, State
 from engine.tally import CARDS_PLAYED, STALLS, THULLAS
 
 _ENGINE = Path(__file__).parents[1]
-cache = Cache(*(_ENGINE / name for name in ("kernel", "bots.py", "rules.py", "tally.py")))
+_SOURCES = (_ENGINE / name for name in ("kernel", "bots.py", "rules.py", "tally.py"))
+cache = Cache(*_SOURCES, WEIGHTS_FILE)
 
 NOT_BUILT_IN = -1
 
@@ -70,18 +74,27 @@ def make_move(box: Any, move: int, is_given: bool) -> None:
 
 @cache.compiled
 def choose_move(box: Any, bot: int) -> int:
-    """A built-in bot's move or, when a draw is due, the card that comes up."""
+    """A simple bot's or `expert`'s move or, when a draw is due, the card that comes up."""
     return _choose_move(box[0], bot)
 
 
 @cache.compiled
+def choose_as_master(box: Any, bot: int) -> int:
+    state = box[0]
+    table, history = state.table, state.log[: state.logged]
+    hand, stream = state.hands[table.turn], state.seat_streams[table.turn]
+    budget = master.BUDGET * (bot == MASTER)
+    return master.choose(table, history, hand, stream, state.scratch, budget)
+
+
+@cache.compiled
 def advance(box: Any, lineup: Any) -> None:
-    """Play on until the deal is over, or a seat with no built-in bot has a choice to make."""
+    """Play on until the deal is over, or a guest or `master` has a choice to make."""
     state = box[0]
     table = state.table
     while table.phase != OVER:
         bot = lineup[table.turn]
-        if bot == NOT_BUILT_IN and table.phase != TO_DRAW:
+        if (bot == NOT_BUILT_IN or bot >= MASTER) and table.phase != TO_DRAW:
             return
         play.make_move(state, _choose_move(state, bot))
 
@@ -102,3 +115,15 @@ def play_deals(
         totals[match, CARDS_PLAYED] += table.cards_played
         totals[match, THULLAS] += table.thullas
         totals[match, STALLS] += table.stalled
+
+
+@cache.compiled
+def weigh_moves(box: Any, key: Any, budget: int, steps: int, costs: Any) -> tuple[int, int]:
+    """As `coach.try_moves`. With no trials, the ending is solved: see the solver's `chances`."""
+    state = box[0]
+    table, scratch = state.table, state.scratch
+    hand = state.hands[table.turn]
+    if master.is_solved(table, hand, steps, scratch):
+        return 0, 0
+    chance.start(scratch.stream, key, state.logged, 0)
+    return coach.try_moves(table, state.log[: state.logged], hand, scratch, budget, costs)

@@ -1,4 +1,4 @@
-"""The memory of one deal. `TABLE` is what everyone can see, and all that a bot is shown."""
+"""The public part of a deal: the table and its log, which are all that a bot is shown."""
 
 from typing import Any, TypeAlias
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from engine.jit import inlined
 from engine.kernel.cardsets import CARD_SET
-from engine.kernel.chance import STREAM
 from engine.rules import MAX_PLAYERS, TRICKS_TO_STALL
 
 NOBODY = NO_SUIT = NO_CARD = -1
@@ -78,72 +77,9 @@ TABLE = np.dtype(
     align=True,
 )
 
-HABIT = np.dtype([("doubted", np.int64), ("lapses", np.int64)], align=True)
-
-# What `expert` makes of one seat's play.
-READING = np.dtype(
-    [
-        ("plays", np.int64),
-        ("voids", np.int64),  # a mask of the suits that none of its unseen cards is of
-        ("shown", np.int64),  # a mask of the cards that it picked up and has not played
-        ("sound", HABIT),
-        ("cautious", HABIT),
-    ],
-    align=True,
-)
-
-# A deal that `expert` imagines. It has all that the rules need, and a log for one move.
-WORLD = np.dtype(
-    [
-        ("table", TABLE),
-        ("hands", CARD_SET, MAX_PLAYERS),
-        ("stream", STREAM),
-        ("logged", np.uint64),
-        ("log", np.uint32, 2 * MAX_PLAYERS),
-    ],
-    align=True,
-)
-
-# The working memory of `expert`. Nothing in it is kept from one move to the next.
-SCRATCH = np.dtype(
-    [
-        ("readings", READING, MAX_PLAYERS),
-        ("known", CARD_SET, MAX_PLAYERS),
-        ("pool", CARD_SET),
-        ("unseen", np.int64),  # how many of the places are in use
-        ("places", np.dtype([("seat", np.uint8), ("card", np.uint8)]), MAX_CARDS),
-        ("doubts", np.int8, (MAX_PLAYERS, 64)),  # by seat and card
-        ("guess", CARD_SET, MAX_PLAYERS),
-        ("cast", np.int8, MAX_PLAYERS),  # the bot that stands in for each seat
-        ("luck", STREAM),
-        ("candidates", np.dtype([("move", np.int64), ("cost", np.int64)]), MAX_CARDS // 2),
-        ("world", WORLD),
-    ],
-    align=True,
-)
-
-STATE = np.dtype(
-    [
-        ("table", TABLE),
-        ("hands", CARD_SET, MAX_PLAYERS),
-        ("key", np.uint64, 2),
-        ("card_stream", STREAM),
-        ("draw_stream", STREAM),
-        ("seat_streams", STREAM, MAX_PLAYERS),
-        ("pack", np.uint8, MAX_CARDS),
-        ("logged", np.uint64),
-        # A copy stops at the last event logged, so nothing that matters may come after the log.
-        ("log", np.uint32, MAX_EVENTS),
-        ("scratch", SCRATCH),
-    ],
-    align=True,
-)
-
 Table: TypeAlias = Any
+# A real deal, or an imagined one: see `memory.py`.
 State: TypeAlias = Any
-Habit: TypeAlias = Any
-Reading: TypeAlias = Any
-Scratch: TypeAlias = Any
 
 
 @inlined

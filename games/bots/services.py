@@ -6,7 +6,6 @@ from pathlib import Path
 
 from django.db import IntegrityError, transaction
 
-from engine.bots import BUILT_IN
 from games import roster
 from games.bots import ladder, permissions
 from games.models import Bot, Tournament
@@ -105,7 +104,7 @@ def _check_name(name: str) -> None:
             "and starts with a letter.",
             field="name",
         )
-    if name in BUILT_IN:
+    if roster.every_version().filter(name=name, kind=Bot.Kind.BUILT_IN).exists():
         raise Refusal(f"{name} is a built-in bot. Choose another name.", field="name")
 
 

@@ -18,9 +18,13 @@ from games.queue import guests
 from getaway.database import migrating
 from getaway.management import base
 
+# A site may have had a bot of its own by one of these names before it was built in.
+_BUILT_IN_LATER = {"master"}
+
 
 def named(name: str) -> Contestant:
-    if name in BUILT_IN:
+    has_a_site = settings.DATABASE_URL or Path(settings.DATABASES["default"]["NAME"]).exists()
+    if name in BUILT_IN and not (has_a_site and name in _BUILT_IN_LATER):
         return Contestant(name)
     if name.startswith(program.PREFIX):
         launch = Launch(program.command_in(name), is_attended=True)
@@ -29,7 +33,7 @@ def named(name: str) -> Contestant:
         return Contestant(name, partial(python_bot.InProcess, _class_in(Path(name))))
     if "." in name or "/" in name:
         raise CommandError(f"To play a program, write {program.PREFIX}COMMAND, not {name!r:.60}.")
-    if not (settings.DATABASE_URL or Path(settings.DATABASES["default"]["NAME"]).exists()):
+    if not has_a_site:
         code_of(name)  # refuses it, with no need to make a database first
     migrating.make_ready()
     bot = roster.named(name)

@@ -3,11 +3,12 @@ import random
 import subprocess
 import sys
 from collections import Counter
+from zlib import crc32
 
 import numpy as np
 import pytest
 
-from engine import Action, Rules, replay
+from engine import Action, Deal, Rules, driving, replay
 from engine.bots import BUILT_IN, code_of
 from engine.encoding import decode_cards, encode_card_sets, new_box
 from engine.kernel import entry
@@ -16,9 +17,10 @@ from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from engine.series import Series
 from engine.tally import CARDS_PLAYED
 from tests.engine.helpers import EVERY_RULE_SET, position, rules_id
+from tests.site import ROOT
 
 SIZES = range(MIN_PLAYERS, MAX_PLAYERS + 1)
-STRONG_BOTS = ["counter", "expert"]
+STRONG_BOTS = ["counter", "expert", "master"]
 TABLES_TO_PEEK_AT = [
     (4, Rules()),
     (3, Rules(empty_lead="take_card", trump="thrown")),
@@ -98,7 +100,7 @@ def peeks(choose, players, rules):
 @pytest.mark.parametrize(("players", "rules"), TABLES_TO_PEEK_AT)
 @pytest.mark.parametrize("bot", BUILT_IN)
 def test_no_bot_peeks(bot, players, rules):
-    assert not peeks(lambda box: entry.choose_move(box, code_of(bot)), players, rules)
+    assert not peeks(lambda box: driving.choose_move(box, code_of(bot)), players, rules)
 
 
 @pytest.mark.parametrize(("players", "rules"), TABLES_TO_PEEK_AT)
@@ -111,8 +113,54 @@ def test_a_bot_that_peeked_would_be_caught(players, rules):
     assert peeks(stay_under_the_next_hand, players, rules)
 
 
-def test_expert_keeps_nothing_from_one_deal_to_the_next():
-    bots = ["expert", "counter", "expert", "random"]
+def fingerprint(bot):
+    lines = []
+    for players, rules in (
+        (4, Rules()),
+        (3, Rules(trump="thrown", empty_lead="take_card")),
+        (9, Rules(take_hand="any_time")),
+    ):
+        bots = [bot, *["counter", "steady", "random"] * 3][:players]
+        for number in range(3):
+            deal = Deal.shuffled(players, rules, seed=1, number=number)
+            deal.play_out(bots)
+            lines.append(deal.record(bots).to_json())
+    return crc32("".join(lines).encode())
+
+
+FINGERPRINTS = {
+    "random": 3586922225,
+    "steady": 1090071669,
+    "counter": 2117720677,
+    "expert": 2952280617,
+    "master": 2369023921,
+}
+
+
+@pytest.mark.parametrize("bot", BUILT_IN)
+def test_a_bots_moves_never_change(bot):
+    assert fingerprint(bot) == FINGERPRINTS[bot]
+
+
+def test_master_plays_the_same_on_a_processor_with_no_extensions():
+    program = "from tests.engine.test_bots import fingerprint; print(fingerprint('master'))"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program], env=os.environ | {"NUMBA_CPU_NAME": "generic"}, cwd=ROOT
+    )
+    assert int(printed) == FINGERPRINTS["master"]
+
+
+@pytest.mark.parametrize("rules", EVERY_RULE_SET[::5], ids=rules_id)
+def test_master_plays_legally_and_the_same_a_move_at_a_time(rules):
+    players = SIZES[EVERY_RULE_SET.index(rules) % len(SIZES)]
+    bots = ["master", *["counter", "random", "counter", "steady"] * 4][:players]
+    (stepped,) = Series.at_one_table(bots, rules, seed=1).play(range(1), keep=[0])
+    assert tally_of(bots, range(1), rules=rules).losses[0, replay(stepped.record).loser] == 1
+
+
+@pytest.mark.parametrize("bot", ["expert", "master"])
+def test_nothing_is_kept_from_one_deal_to_the_next(bot):
+    bots = [bot, "counter", bot, "random"]
     whole = tally_of(bots, range(8))
     shuffled = tally_of(bots, range(5, 8), range(2), range(2, 5))
     assert whole.to_json() == shuffled.to_json()
@@ -168,6 +216,7 @@ def test_counter_loses_less_where_it_may_take():
         ("counter", "random", 50_000, 0.01),
         ("counter", "steady", 50_000, 0.08),
         ("expert", "counter", 120, 0.18),
+        ("master", "counter", 120, 0.14),
     ],
 )
 def test_each_bot_loses_far_less_than_its_share_among_weaker_ones(bot, rival, deals, most):

@@ -1,6 +1,6 @@
 """The built-in bots. Each is handed what is public and its own hand, so none can peek.
 
-`random` and `steady` are yardsticks for other bots: their play must never change.
+Tournaments and replays depend on their moves, so a better bot gets a new name.
 """
 
 from engine.bots import COUNTER, RANDOM, STEADY
@@ -13,6 +13,7 @@ from engine.kernel.state import DECLINE, TO_ANSWER_OFFER, State
 
 @inlined
 def choose(bot: int, state: State) -> int:
+    """Any but `master`: see `engine.driving`."""
     table = state.table
     hand, stream = state.hands[table.turn], state.seat_streams[table.turn]
     if bot <= STEADY:

@@ -3,15 +3,16 @@
 from typing import Any
 
 from engine.jit import inlined, separate
-from engine.kernel import bits, chance
+from engine.kernel import bits, cardsets, chance
 from engine.kernel.bots import counter, playouts, sampling
 from engine.kernel.bots.counting import count_cards
 from engine.kernel.bots.playouts import LOSS
 from engine.kernel.bots.reading import read_history
-from engine.kernel.cardsets import CardSet, suit_of, up_to
+from engine.kernel.cardsets import CardSet
 from engine.kernel.chance import Stream
+from engine.kernel.memory import Scratch
 from engine.kernel.play import legal_cards
-from engine.kernel.state import DECLINE, TAKE, TO_ANSWER_OFFER, Scratch, Table
+from engine.kernel.state import DECLINE, TAKE, TO_ANSWER_OFFER, Table
 
 # The most moves that it imagines to choose one card. Its time is in proportion.
 BUDGET = 160_000
@@ -32,10 +33,10 @@ def choose(
         return DECLINE
     running = _list_candidates(table, hand, scratch.candidates)
     if running > 1:
-        read_history(table, history, scratch.readings)
+        read_history(table, history, scratch.notes)
         sampling.prepare(table, hand, stream, scratch)
         # However long a deal drags on, its cost is bounded.
-        budget >>= min(int(scratch.readings[table.turn].plays) // _PLAYS_TO_HALVE_BUDGET, 62)
+        budget >>= min(int(scratch.notes.readings[table.turn].plays) // _PLAYS_TO_HALVE_BUDGET, 62)
         if table.phase == TO_ANSWER_OFFER:
             budget //= _OFFERS_TO_A_CARD
         _race(table, stream, scratch, running, budget)
@@ -55,20 +56,12 @@ def _list_candidates(table: Table, hand: CardSet, candidates: Any) -> int:
     rivals = count_cards(table, hand).outside | table.trick.once
     listed, left = 1, legal_cards(table, hand)
     while left:
-        equals = _lowest_run(left, rivals)
+        equals = cardsets.lowest_run(left, rivals)
         left &= ~equals
         if not equals >> favourite & 1:
             candidates[listed].move, candidates[listed].cost = bits.highest(equals), _HEAD_START
             listed += 1
     return listed
-
-
-@inlined
-def _lowest_run(cards: int, rivals: int) -> int:
-    """The lowest card, and those of its suit that no rival card comes between or equals."""
-    low = bits.lowest(cards)
-    above = rivals >> low << low | 1 << (16 * suit_of(low) + 13)
-    return cards & up_to(bits.lowest(above)) >> 1 | 1 << low
 
 
 @inlined

@@ -6,13 +6,14 @@ from engine.kernel import cardsets, play, structs
 from engine.kernel.bots import counter, steady
 from engine.kernel.cardsets import ANY_CARD
 from engine.kernel.chance import Stream, below
+from engine.kernel.memory import Scratch
 from engine.kernel.state import (
     DECLINE,
     NEVER,
     OVER,
     TO_DRAW,
     TO_PLAY,
-    Scratch,
+    State,
     Table,
 )
 
@@ -26,7 +27,7 @@ _LAPSES_OF_ERRATIC = 1
 def cast_players(table: Table, stream: Stream, scratch: Scratch) -> None:
     """Choose a bot to stand in for each seat: the one that its play has been most like."""
     for seat in range(table.players):
-        reading = scratch.readings[seat]
+        reading = scratch.notes.readings[seat]
         if seat == table.turn:
             scratch.cast[seat] = COUNTER
         elif reading.sound.lapses >= _LAPSES_OF_ERRATIC:
@@ -44,13 +45,8 @@ def play_out(real_table: Table, move: int, luck: Stream, scratch: Scratch) -> tu
     Returns the cost of the outcome to that player, and the number of moves made.
     """
     world, player = scratch.world, real_table.turn
-    table, stream = world.table, world.stream
-    structs.copy(table, real_table)
-    for seat in range(table.players):
-        structs.copy(world.hands[seat], scratch.guess[seat])
-    structs.copy(stream, luck)
-    table.rules.take_hand = NEVER  # Takes are rare, and offering them would double the work.
-    moves = 0
+    table, moves = world.table, 0
+    imagine(real_table, luck, scratch)
     while True:
         world.logged = 0
         play.make_move(world, move)
@@ -59,15 +55,30 @@ def play_out(real_table: Table, move: int, luck: Stream, scratch: Scratch) -> tu
             return LOSS if table.loser == player else _CLOSE_SHAVE, moves
         if table.away >> player & 1:
             return 0, moves
+        move = simple_move(world, scratch.cast[table.turn])
 
-        hand, bot = world.hands[table.turn], scratch.cast[table.turn]
-        if table.phase == TO_DRAW:
-            move = cardsets.pick(play.drawable_cards(world), ANY_CARD, stream)
-        elif table.phase != TO_PLAY:
-            move = DECLINE
-        elif bot == COUNTER:
-            move = counter.choose(table, hand)
-        elif bot == STEADY:
-            move = steady.choose_card(table, hand)
-        else:
-            move = cardsets.pick(hand, play.legal_cards(table, hand), stream)
+
+@inlined
+def imagine(real_table: Table, luck: Stream, scratch: Scratch) -> None:
+    """Make `scratch.world` this table, with the guessed hands."""
+    world = scratch.world
+    structs.copy(world.table, real_table)
+    for seat in range(real_table.players):
+        structs.copy(world.hands[seat], scratch.guess[seat])
+    structs.copy(world.stream, luck)
+    world.table.rules.take_hand = NEVER  # Takes are rare, and offering them would double the work.
+
+
+@inlined
+def simple_move(world: State, bot: int) -> int:
+    table, stream = world.table, world.stream
+    hand = world.hands[table.turn]
+    if table.phase == TO_DRAW:
+        return cardsets.pick(play.drawable_cards(world), ANY_CARD, stream)
+    if table.phase != TO_PLAY:
+        return DECLINE
+    if bot == COUNTER:
+        return counter.choose(table, hand)
+    if bot == STEADY:
+        return steady.choose_card(table, hand)
+    return cardsets.pick(hand, play.legal_cards(table, hand), stream)

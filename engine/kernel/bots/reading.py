@@ -7,8 +7,9 @@ played casts doubt on others, until the seat shows that it has no such habit.
 
 from typing import Any
 
-from engine.jit import inlined
+from engine.jit import inlined, separate
 from engine.kernel.cardsets import ACE_OF_SPADES, suit_of, up_to, whole_suit
+from engine.kernel.memory import Habit, Notes, Reading
 from engine.kernel.state import (
     DISCARDED,
     DREW,
@@ -16,8 +17,6 @@ from engine.kernel.state import (
     PICKED_UP,
     PLAYED,
     TOOK,
-    Habit,
-    Reading,
     Table,
     read_log_entry,
 )
@@ -30,33 +29,37 @@ _CAUTIOUS_DOUBT = 3
 
 
 @inlined
-def read_history(table: Table, history: Any, readings: Any) -> None:
+def read_history(table: Table, history: Any, notes: Notes) -> None:
+    notes.top, notes.trick, notes.has_opened = NO_CARD, 0, False
     for seat in range(table.players):
-        reading = readings[seat]
+        reading = notes.readings[seat]
         reading.plays = reading.voids = reading.shown = 0
         reading.sound.doubted = reading.sound.lapses = 0
         reading.cautious.doubted = reading.cautious.lapses = 0
+    read_on(history, notes)
 
-    top, trick, has_opened = NO_CARD, 0, False
-    for entry in history:
+
+@separate
+def read_on(events: Any, notes: Notes) -> None:
+    for entry in events:
         kind, seat, card, source = _unpack(int(entry))
-        reading = readings[seat]
+        reading = notes.readings[seat]
         if kind == PLAYED:
-            if has_opened or card != ACE_OF_SPADES:
-                _note_play(reading, card, top)
-            if top == NO_CARD or suit_of(card) == suit_of(top):
-                top = max(top, card)
-            trick |= 1 << card
-            has_opened = True
+            if notes.has_opened or card != ACE_OF_SPADES:
+                _note_play(reading, card, notes.top)
+            if notes.top == NO_CARD or suit_of(card) == suit_of(notes.top):
+                notes.top = max(notes.top, card)
+            notes.trick |= 1 << card
+            notes.has_opened = True
         elif kind == PICKED_UP:
-            reading.shown |= trick
-            top, trick = NO_CARD, 0
+            reading.shown |= notes.trick
+            notes.top, notes.trick = NO_CARD, 0
         elif kind == DISCARDED:
-            top, trick = NO_CARD, 0
+            notes.top, notes.trick = NO_CARD, 0
         elif kind == DREW:
             reading.shown |= 1 << card
         elif kind == TOOK:
-            _join(reading, readings[source])
+            _join(reading, notes.readings[source])
 
 
 @inlined

@@ -10,7 +10,8 @@ from engine.kernel import bits, cardsets, structs
 from engine.kernel.bots.reading import doubt
 from engine.kernel.cardsets import ACE_OF_SPADES, ANY_CARD, CardSet
 from engine.kernel.chance import Stream, below
-from engine.kernel.state import Scratch, Table
+from engine.kernel.memory import Scratch
+from engine.kernel.state import Table
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK
 
 _IMPOSSIBLE = 60
@@ -19,7 +20,7 @@ _SWEEPS_TO_SETTLE = 8
 
 @inlined
 def prepare(table: Table, hand: CardSet, stream: Stream, scratch: Scratch) -> None:
-    """Make a first guess. The history must have been read into `scratch.readings`."""
+    """Make a first guess. The history must have been read into `scratch.notes`."""
     _note_known_cards(table, hand, scratch)
     _lay_out(table, scratch)
     places, doubts = scratch.places, scratch.doubts
@@ -74,7 +75,7 @@ def _lay_out(table: Table, scratch: Scratch) -> None:
             scratch.places[scratch.unseen].seat = seat
             scratch.places[scratch.unseen].card = card
             scratch.unseen += 1
-        reading, left = scratch.readings[seat], unseen_cards
+        reading, left = scratch.notes.readings[seat], unseen_cards
         while left:
             card = bits.lowest(left)
             left &= left - 1

@@ -11,7 +11,7 @@ from engine.kernel.state import MAX_CARDS, NO_SUIT, Table
 def choose_card(table: Table, hand: CardSet) -> int:
     legal = legal_cards(table, hand)
     if table.led_suit == NO_SUIT:
-        safe = legal & ~_known_lacks(table, table.next[table.turn])
+        safe = legal & ~known_lacks(table, table.next[table.turn])
         return bits.lowest(_shortest_suit(hand, safe or legal))
     if legal & table.demanded:
         lower = legal & ((1 << table.highest_followed) - 1)
@@ -20,7 +20,7 @@ def choose_card(table: Table, hand: CardSet) -> int:
 
 
 @inlined
-def _known_lacks(table: Table, seat: int) -> int:
+def known_lacks(table: Table, seat: int) -> int:
     lacks: int = table.unfollowed[seat]
     for suit in range(SUITS):
         if table.seen_in_hand[seat].once & whole_suit(suit):

@@ -12,6 +12,7 @@ from games.bots import services as registration
 from games.models import Bot, Tournament, Worker
 from games.queue import leases, playing, workers
 from games.tournaments.results import Results
+from getaway.management import contestants
 from league.common.errors import Refusal
 from league.models import Account
 from league.standings import Standing
@@ -169,3 +170,9 @@ def test_the_ladder_says_which_neighbours_are_too_close_to_call():
 
     assert rung(1000, 1070).is_too_close_to_call
     assert not rung(1000, 1080).is_too_close_to_call
+
+
+def test_a_sites_own_bot_keeps_a_name_that_was_built_in_later(db):
+    Bot.objects.create(name="master", kind=Bot.Kind.UPLOAD, source=DUCKER)
+    assert str(upload("master")) == str(roster.named("master")) == "master@2"
+    assert contestants.named("master").invite

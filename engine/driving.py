@@ -1,0 +1,26 @@
+"""Letting any built-in bot move.
+
+`master` is called from here and not from the kernel's loop, since numba would compile it again into
+each function that leads to it. Beside its thinking, the trip through Python costs nothing.
+"""
+
+from typing import Any
+
+from engine.bots import MASTER
+from engine.kernel import entry
+from engine.kernel.state import OVER, TO_DRAW
+
+
+def choose_move(box: Any, bot: int) -> int:
+    """Or, when a draw is due, the card that comes up."""
+    is_masters = bot >= MASTER and box[0]["table"]["phase"] != TO_DRAW
+    return (entry.choose_as_master if is_masters else entry.choose_move)(box, bot)
+
+
+def advance(box: Any, lineup: Any) -> None:
+    """Play on until the deal is over, or a seat with no built-in bot has a choice to make."""
+    entry.advance(box, lineup)
+    table = box[0]["table"]
+    while (bot := lineup[table["turn"]]) >= MASTER and table["phase"] != OVER:
+        entry.make_move(box, entry.choose_as_master(box, bot), False)
+        entry.advance(box, lineup)

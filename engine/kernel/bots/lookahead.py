@@ -1,0 +1,71 @@
+"""Playing a guessed deal a few tricks on, and asking the network how it then looks."""
+
+import numpy as np
+
+from engine.bots import MASTER
+from engine.jit import inlined, separate
+from engine.kernel import play, structs
+from engine.kernel.bots import instinct, playouts, reading
+from engine.kernel.chance import Stream, below
+from engine.kernel.memory import Mind, Scratch
+from engine.kernel.network import Network
+from engine.kernel.state import OVER, TO_PLAY, Table
+
+LOSS = 4096
+
+# Both tables are rounded, so that no processor's last digit of a logarithm can matter.
+_STEPS, _MOST_ODDS = 32, 10
+_LOG_ODDS = np.arange(-_MOST_ODDS * _STEPS, _MOST_ODDS * _STEPS + 1) / _STEPS
+_COSTS = np.rint(LOSS / (1 + np.exp(-_LOG_ODDS))).astype(np.int64)
+# With one of these added to each liking, moves are chosen as often as they are liked.
+_WHIMS = np.rint(-64 * np.log(-np.log((np.arange(256) + 0.5) / 256))) / 64
+
+
+@separate
+def cost_of(
+    net: Network, real_table: Table, move: int, choices: int, is_even: bool, scratch: Scratch
+) -> tuple[int, int]:
+    """Make a move with the guessed hands, and play on to its player's so-manieth next choice.
+
+    Returns their chance of losing, out of `LOSS`, and how often the network was asked.
+    """
+    world, notes, mind = scratch.world, scratch.world_notes, scratch.mind
+    table, player, looks = world.table, real_table.turn, 0
+    playouts.imagine(real_table, scratch.luck, scratch)
+    structs.copy(notes, scratch.notes)
+    while True:
+        world.logged = 0
+        play.make_move(world, move)
+        if table.phase == OVER or table.away >> player & 1:
+            return LOSS * (table.loser == player), looks
+        reading.read_on(world.log[: world.logged], notes)
+
+        hand, is_player = world.hands[table.turn], table.turn == player
+        if table.phase != TO_PLAY or scratch.cast[table.turn] != MASTER:
+            move = playouts.simple_move(world, scratch.cast[table.turn])
+            continue
+        listed, chosen = instinct.list_moves(table, hand, mind), 0
+        if listed > 1:
+            danger = instinct.danger(net, table, notes, hand, is_even, mind)
+            looks += 1
+            choices -= is_player
+            if choices == 0:
+                return _as_cost(danger), looks
+            instinct.weigh_moves(net, table, hand, listed, mind)
+            chosen = _choose(listed, not is_player, world.stream, mind)
+        move = mind.moves[chosen]
+
+
+@inlined
+def _choose(listed: int, has_whims: bool, stream: Stream, mind: Mind) -> int:
+    liking = mind.liking[:listed]
+    if has_whims:
+        for index in range(listed):
+            liking[index] += np.float32(_WHIMS[below(stream, len(_WHIMS))])
+    return instinct.favourite(liking)
+
+
+@inlined
+def _as_cost(log_odds: float) -> int:
+    bounded = min(max(log_odds, -_MOST_ODDS), _MOST_ODDS)
+    return int(_COSTS[int((bounded + _MOST_ODDS) * _STEPS + 0.5)])

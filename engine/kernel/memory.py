@@ -1,0 +1,147 @@
+"""The whole memory of one deal: the table, the hands, and room for the bots to think in."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from engine.kernel.cardsets import CARD_SET, SUITS
+from engine.kernel.chance import STREAM
+from engine.kernel.network import FLOAT, LAYERS, MOST_MOVES, SIGHT
+from engine.kernel.state import MAX_CARDS, MAX_EVENTS, TABLE
+from engine.rules import MAX_PLAYERS
+
+HABIT = np.dtype([("doubted", np.int64), ("lapses", np.int64)], align=True)
+
+# What a bot makes of one seat's play.
+READING = np.dtype(
+    [
+        ("plays", np.int64),
+        ("voids", np.int64),  # a mask of the suits that none of its unseen cards is of
+        ("shown", np.int64),  # a mask of the cards that it picked up and has not played
+        ("sound", HABIT),
+        ("cautious", HABIT),
+    ],
+    align=True,
+)
+
+# The log, as far as it has been read.
+NOTES = np.dtype(
+    [
+        ("top", np.int64),
+        ("trick", np.int64),
+        ("has_opened", np.int64),
+        ("readings", READING, MAX_PLAYERS),
+    ],
+    align=True,
+)
+
+# A deal that a bot imagines. It has all that the rules need, and a log for one move.
+WORLD = np.dtype(
+    [
+        ("table", TABLE),
+        ("hands", CARD_SET, MAX_PLAYERS),
+        ("stream", STREAM),
+        ("logged", np.uint64),
+        ("log", np.uint32, 2 * MAX_PLAYERS),
+    ],
+    align=True,
+)
+
+# Chances, by seat and card. In `none_below`, the place after a suit's ace is for the whole suit.
+BELIEFS = np.dtype(
+    [
+        ("outside", np.int64),  # a mask of the cards in other hands
+        ("doubled", np.int64),  # those of them that are there twice
+        ("unseen", np.int64),  # those of them that may be in any hand
+        ("holds", FLOAT, (MAX_PLAYERS, 64)),
+        ("none_below", FLOAT, (MAX_PLAYERS, 64)),
+        ("none_above", FLOAT, (MAX_PLAYERS, 64)),
+        ("lengths", FLOAT, (MAX_PLAYERS, SUITS)),
+        ("claims", FLOAT, 64),
+    ],
+    align=True,
+)
+
+# What the network is shown of a position, and what it makes of that.
+MIND = np.dtype(
+    [
+        ("beliefs", BELIEFS),
+        ("sight", SIGHT),
+        ("layers", LAYERS),
+        ("moves", np.int64, MOST_MOVES),
+        ("liking", FLOAT, MOST_MOVES),
+    ],
+    align=True,
+)
+
+MOST_DEPTH = 96
+SOLVED_PLACES = 1 << 13
+# A position on the way to the end of a deal between two.
+FRAME = np.dtype(
+    [
+        ("world", WORLD),
+        ("key", np.int64),
+        ("untried", np.int64),
+        ("move", np.int64),
+        ("chance", np.float64),
+    ],
+    align=True,
+)
+SOLVER = np.dtype(
+    [
+        ("frames", FRAME, MOST_DEPTH),
+        ("solved", np.dtype([("key", np.int64), ("chance", np.float64)]), SOLVED_PLACES),
+        ("steps_left", np.int64),
+        ("chances", np.float64, 64),  # of losing, by the card played
+    ],
+    align=True,
+)
+
+CANDIDATE = np.dtype([(name, np.int64) for name in ("move", "cost", "handicap")], align=True)
+
+# The working memory of `expert` and `master`. Nothing in it is kept from one move to the next.
+SCRATCH = np.dtype(
+    [
+        ("notes", NOTES),
+        ("known", CARD_SET, MAX_PLAYERS),
+        ("pool", CARD_SET),
+        ("unseen", np.int64),  # how many of the places are in use
+        ("places", np.dtype([("seat", np.uint8), ("card", np.uint8)]), MAX_CARDS),
+        ("doubts", np.int8, (MAX_PLAYERS, 64)),  # by seat and card
+        ("guess", CARD_SET, MAX_PLAYERS),
+        ("cast", np.int8, MAX_PLAYERS),  # the bot that stands in for each seat
+        ("luck", STREAM),
+        ("stream", STREAM),  # for the coach, who has no seat
+        ("candidates", CANDIDATE, MOST_MOVES),
+        ("world", WORLD),
+        ("world_notes", NOTES),
+        ("mind", MIND),
+        ("solver", SOLVER),
+    ],
+    align=True,
+)
+
+STATE = np.dtype(
+    [
+        ("table", TABLE),
+        ("hands", CARD_SET, MAX_PLAYERS),
+        ("key", np.uint64, 2),
+        ("card_stream", STREAM),
+        ("draw_stream", STREAM),
+        ("seat_streams", STREAM, MAX_PLAYERS),
+        ("pack", np.uint8, MAX_CARDS),
+        ("logged", np.uint64),
+        # A copy stops at the last event logged, so nothing that matters may come after the log.
+        ("log", np.uint32, MAX_EVENTS),
+        ("scratch", SCRATCH),
+    ],
+    align=True,
+)
+
+Beliefs: TypeAlias = Any
+Habit: TypeAlias = Any
+Mind: TypeAlias = Any
+Notes: TypeAlias = Any
+Reading: TypeAlias = Any
+Scratch: TypeAlias = Any
+Solver: TypeAlias = Any

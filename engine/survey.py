@@ -1,0 +1,42 @@
+"""Many deals between quick bots, with a few facts kept about each."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine import driving
+from engine.encoding import CODES, new_box
+from engine.kernel import entry
+from engine.rules import Rules
+
+
+class Survey(NamedTuple):
+    """Each has a row for each deal."""
+
+    dealers: Any
+    losers: Any
+    cards_played: Any
+    thullas: Any
+    # The mean rank of each seat's cards, as dealt.
+    heights: Any
+
+
+def survey(bots: Sequence[int], rules: Rules, *, deals: int, seed: int) -> Survey:
+    """The bots are given by their codes. The deal passes round."""
+    box, lineup = new_box(len(bots), rules, seed), np.array(bots, np.int64)
+    hands, table = box[0]["hands"][: len(bots)].view(np.int64), box[0]["table"]
+    dealers = np.arange(deals) % len(bots)
+    dealt, outcomes = np.empty((deals, len(hands)), np.int64), []
+    for number, dealer in enumerate(dealers.tolist()):
+        entry.start_shuffled(box, number, dealer)
+        dealt[number] = hands
+        driving.advance(box, lineup)
+        outcomes.append((table["loser"], table["cards_played"], table["thullas"]))
+    losers, cards_played, thullas = np.array(outcomes).T
+    return Survey(dealers, losers, cards_played, thullas, _heights(dealt.reshape(deals, -1, 2)))
+
+
+def _heights(masks: Any) -> Any:
+    ranks = sum(card.rank * (masks >> code & 1) for card, code in CODES.items())
+    return np.sum(ranks, axis=2) / np.bitwise_count(masks).sum(axis=2)
