@@ -1,6 +1,8 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from games.bots import views as bots
+from games.coach import hints, puzzle_views, review_views
+from games.lab import views as lab
 from games.play import table_views
 from games.play import views as play
 from games.replays import views as replays
@@ -40,6 +42,8 @@ room_patterns = [
     path("moves/", table_views.move, name="room-move"),
     path("actions/", table_views.act, name="room-action"),
     path("deals/<int:number>/record.jsonl", table_views.record, name="room-record"),
+    path("deals/<int:number>/review/", review_views.of_online_deal, name="review"),
+    path("hint/", hints.view, name="hint"),
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [
@@ -50,6 +54,9 @@ urlpatterns: list[URLPattern | URLResolver] = [
     re_path(r"^play/(?P<code>[0-9A-Za-z]{6})/", include(room_patterns)),
     path("leagues/<slug:slug>/play/", play.new_room, name="league-rooms"),
     path("leagues/<slug:slug>/play/learn/", play.lesson, name="league-lesson"),
+    path("leagues/<slug:slug>/puzzle/", puzzle_views.page, name="puzzle"),
+    path("leagues/<slug:slug>/rules/lab/", lab.page, name="lab"),
+    path("review/", review_views.of_pasted_deal, name="review-pasted"),
     path("tournaments/", tournaments.listing, name="tournaments"),
     path("tournaments/new/", starting.new, name="new-tournament"),
     path("tournaments/schedules/<int:pk>/", include(schedule_patterns)),

@@ -7,6 +7,7 @@ from functools import cache
 
 from django.db import Error, connections
 
+from games.coach import appraising
 from games.play import counting, moves, rooms
 from getaway.database import disk, routine, scratch
 from league.annexes import clearing
@@ -34,6 +35,7 @@ def _run() -> None:
         nights.keep_series_going()
         moves.play_on_unwatched()
         counting.count_any_left()
+        appraising.wake_a_worker_if_due()
         rooms.expire()
     except Error as error:
         disk.note(error)

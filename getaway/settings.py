@@ -94,7 +94,12 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": ["league.common.components"],
-            "libraries": {"standings": "league.standings.tags", "rooms": "games.play.tags"},
+            "libraries": {
+                "coach": "games.coach.tags",
+                "lab": "games.lab.tags",
+                "rooms": "games.play.tags",
+                "standings": "league.standings.tags",
+            },
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -18,7 +18,7 @@ class Room(PlaysByRules):
 
         EASY = "random"
         MEDIUM = "steady"
-        HARD = "expert"
+        HARD = "master"
 
     class Pace(models.TextChoices):
         HUMAN = "human"
@@ -106,6 +106,9 @@ class OnlineDeal(models.Model):
     lineup = models.JSONField()
     # Whether its first moves are picks of piles.
     has_picks = models.BooleanField(default=False)
+    # For another try at a deal: its record, and how many of that record's moves stand.
+    prelude = models.TextField(blank=True)
+    prelude_moves = models.PositiveIntegerField(default=0)
     # Nobody is left to wait for, and someone has asked to skip to the end.
     is_hurried = models.BooleanField(default=False)
     # Pauses and the turn clock run from this, or from the last move. In seconds, as that is.
@@ -116,6 +119,8 @@ class OnlineDeal(models.Model):
     is_to_count = models.BooleanField(default=False, db_index=True)
     is_counted = models.BooleanField(default=False)
     why_not_counted = models.TextField(blank=True)
+    # It is over, and the coach has yet to go through its players' choices.
+    is_to_appraise = models.BooleanField(default=False, db_index=True)
 
     class Meta:
         ordering = ["number"]

@@ -4,7 +4,9 @@ from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 
+from games.models import Sitter
 from games.play import scene as scenes
+from games.play import seat_cookie
 from games.play.scene import Scene
 from league.access import visitors
 from league.common import throttling
@@ -52,3 +54,10 @@ def find(request: HttpRequest, code: str, key: str) -> Scene:
     if not scene.setting.holder_of(key) and throttling.count_for(request, WRONG_CODES, count=0):
         raise TooManyWrongCodes
     return scene
+
+
+def find_seat(request: HttpRequest, code: str) -> tuple[Scene, Sitter | None]:
+    """The room, and whoever this browser is in it."""
+    key = seat_cookie.key_of(request)
+    scene = find(request, code, key)
+    return scene, scene.setting.holder_of(key)

@@ -2,7 +2,9 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 
+from engine import Record
 from games.models import OnlineDeal, Room, Sitter
 from games.play import pace, rooms, seating
 from games.play import scene as scenes
@@ -37,11 +39,28 @@ def deal(*, by: Sitter, after: int | None = None) -> int:
         return number
 
 
+def deal_again(record: Record, *, moves: int, by: Sitter) -> None:
+    """A new room's first deal: the record's, as it stood after so many moves."""
+    nameless = replace(record, seats=("",) * len(record.seats))
+    with rooms.changing(by.room) as setting:
+        setting.room.deals.create(
+            number=1,
+            seed=new_seed(),
+            dealer=record.dealer,
+            lineup=[each.pk for each in setting.seated],
+            prelude=nameless.to_json(),
+            prelude_moves=moves,
+            resumed_at=pace.now(),
+        )
+
+
 def finish(deal: OnlineDeal, *, finishers: Sequence[int | None]) -> None:
     """While `changing` the room, with its last move. Whoever has gone gives up their seat."""
     room = Room.objects.get(pk=deal.room_id)
-    is_to_count = room.league_id is not None and not room.is_lesson
-    room.deals.filter(pk=deal.pk).update(finishers=finishers, is_to_count=is_to_count)
+    is_a_leagues = room.league_id is not None and not room.is_lesson
+    room.deals.filter(pk=deal.pk).update(
+        finishers=finishers, is_to_count=is_a_leagues, is_to_appraise=is_a_leagues
+    )
     if room.sitters.filter(is_absent=True).exclude(seat=None).update(seat=None):
         seating.arrange(room)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from engine import Rules
+from engine import Record, Rules
 from engine.bots import BUILT_IN
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS, STANDARD
 from games.models import Room, Sitter
@@ -61,6 +61,20 @@ def against_bots(*, name: Name, level: str) -> Sitter:
 def lesson_for(*, name: Name, league: League | None) -> Sitter:
     room = open_room(seats=lesson.SEATS, may_grow=False, league=league, is_lesson=True)
     return _deal_at_once(room, name)
+
+
+@transaction.atomic
+def another_try(*, record: Record, move: int, lineup: Sequence[Sitter], name: Name) -> Sitter:
+    """In the seat that made this move, counted from 1. Bots play on for the rest of `lineup`."""
+    if not 1 <= move <= len(record.moves):
+        raise Refusal(f"This deal’s moves are 1 to {len(record.moves)}.", field="move")
+    room = open_room(seats=len(lineup), rules=record.rules)
+    for seat, original in enumerate(lineup):
+        if seat != record.moves[move - 1].seat:
+            seating.invite_double(room, seat, original)
+    sitter = seating.sit(room=room, who=name)
+    dealing.deal_again(record, moves=move - 1, by=sitter)
+    return sitter
 
 
 def _deal_at_once(room: Room, who: Name | Player) -> Sitter:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from importlib import import_module
+from functools import cached_property, lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 import engine
-from engine import Card, Event, EventKind, Rules, View
+from engine import Card, Event, EventKind, Record, Rules, View
 from engine.outside.protocol import MOVES
+from games import desk
 from games.play import lesson
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ class Opening(NamedTuple):
     dealer: int
     has_picks: bool = False
     is_lesson: bool = False
+    prelude: str = ""
+    prelude_moves: int = 0
 
     def after_the_dealer(self, places: int) -> int:
         return (self.dealer + self.rules.step * (places + 1)) % self.seats
@@ -144,14 +147,15 @@ def _last_seen(opening: Opening) -> list[Position]:
 
 
 def _as_dealt(opening: Opening) -> Position:
-    _load_the_engine()
-    seed, rules, seats, dealer, _, is_lesson = opening
-    if is_lesson:
-        return Position(opening, (), lesson.deal(rules))
-    return Position(opening, (), engine.Deal.shuffled(seats, rules, dealer=dealer, seed=seed))
+    desk.load_the_engine()
+    from engine.replaying import before_each_move
 
-
-@cache
-def _load_the_engine() -> None:
-    """Only once a card is wanted, so that a site where nobody plays online needs no numba."""
-    import_module("engine.series").compile_now()
+    seed, rules, seats, dealer, *_ = opening
+    if opening.is_lesson:
+        deal = lesson.deal(rules)
+    elif opening.prelude:
+        moments = before_each_move(Record.from_json(opening.prelude), seed=seed)
+        deal = next(islice(moments, opening.prelude_moves, None))
+    else:
+        deal = engine.Deal.shuffled(seats, rules, dealer=dealer, seed=seed)
+    return Position(opening, (), deal)

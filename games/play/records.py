@@ -1,25 +1,46 @@
 """A deal's record and seed, which tell every card, and so open only once it is over."""
 
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.shortcuts import get_object_or_404
 
+from engine import Action, Record
+from games.models import OnlineDeal, OnlineMove, Sitter
 from games.play import position
 from games.play.scene import Setting, opening_of
 from league.common.errors import Refusal
 
 
-def of(setting: Setting, number: int) -> dict[str, Any]:
+class Finished(NamedTuple):
+    deal: OnlineDeal
+    lineup: list[Sitter]
+    record: Record
+    # The numbers of the record's moves, from 1, that no sitter chose in this deal.
+    unchosen: frozenset[int]
+
+
+def finished(setting: Setting, number: int) -> Finished:
     room = setting.room
     deal = get_object_or_404(room.deals, number=number)
     if not deal.is_over:
         raise Refusal(f"{deal} is not over, so its cards are still secret.")
     if room.is_lesson:
         raise Refusal("A lesson is only part of a deal, and has no record.")
-    opening = opening_of(deal, room)
-    ended = position.reached(opening, tuple(deal.moves.values_list("move", flat=True)))
-    sitters = room.sitters.in_bulk()
-    names = [sitters[pk].bot or str(sitters[pk]) for pk in deal.lineup]
-    extras = {"seed": str(opening.seed), "stood_in_for": deal.stood_in_for()}
-    return dict(json.loads(ended.deal.record(names).to_json()), **extras)
+    made = list(deal.moves.values_list("move", "by"))
+    ended = position.reached(opening_of(deal, room), tuple(move for move, _ in made))
+    sitters = room.sitters.select_related("player__merge").in_bulk()
+    lineup = [sitters[pk] for pk in deal.lineup]
+    record = ended.deal.record([each.bot or str(each) for each in lineup])
+    # A record has no picks of piles, which come first, and no offers that were declined.
+    latest_first = (by for move, by in reversed(made) if move != Action.DECLINE)
+    numbers = range(len(record.moves), 0, -1)
+    chosen = {n for n, by in zip(numbers, latest_first, strict=False) if by == OnlineMove.By.SITTER}
+    return Finished(deal, lineup, record, frozenset(numbers) - chosen)
+
+
+def of(setting: Setting, number: int) -> dict[str, Any]:
+    deal, _, record, _ = finished(setting, number)
+    # Another try's cards did not come from its seed.
+    seed = {} if deal.prelude else {"seed": str(int(deal.seed, 16))}
+    return dict(json.loads(record.to_json()), **seed, stood_in_for=deal.stood_in_for())

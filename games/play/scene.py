@@ -35,8 +35,16 @@ def topics_of(code: str) -> list[str]:
 
 
 def opening_of(deal: OnlineDeal, room: Room) -> Opening:
-    seed, seats = int(deal.seed, 16), len(deal.lineup)
-    return Opening(seed, room.rules, seats, deal.dealer, deal.has_picks, room.is_lesson)
+    return Opening(
+        seed=int(deal.seed, 16),
+        rules=room.rules,
+        seats=len(deal.lineup),
+        dealer=deal.dealer,
+        has_picks=deal.has_picks,
+        is_lesson=room.is_lesson,
+        prelude=deal.prelude,
+        prelude_moves=deal.prelude_moves,
+    )
 
 
 class Made(NamedTuple):
@@ -62,6 +70,11 @@ class Setting:
     @property
     def is_playing(self) -> bool:
         return self.deal is not None and not self.deal.is_over
+
+    @property
+    def has_hints(self) -> bool:
+        """For one person among bots. No such deal counts for a league."""
+        return sum(not each.bot for each in self.lineup) == 1 and not self.room.is_lesson
 
     @cached_property
     def opening(self) -> Opening:

@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 
 from games.models import Sitter
 from games.play.rooms import EXPIRES_AFTER
+from league.common.names import Name, read_name
 
 NAME = "getaway_seat"
 # Long enough for a room that is kept going by daily use, but not for them to pile up.
@@ -41,3 +42,8 @@ def last_room(request: HttpRequest) -> str:
 
 def last_name(request: HttpRequest) -> str:
     return str(request.session.get(_LAST_NAME, ""))
+
+
+def name_to_play_by(request: HttpRequest) -> Name:
+    """Where only bots will hear it."""
+    return read_name(last_name(request) or "Guest")

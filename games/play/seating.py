@@ -20,8 +20,9 @@ MOST_PEOPLE = 64
 # Before the others may let a bot play someone's turn.
 SECONDS_OF_GRACE = 10
 
-_BIRDS = (
-    "Mynah Koel Bulbul Heron Hoopoe Parrot Crane Kite Owl Finch Stork Ibis Drongo Lark Swift Wren"
+BIRDS = (
+    *("Mynah", "Koel", "Bulbul", "Heron", "Hoopoe", "Parrot", "Crane", "Kite"),
+    *("Owl", "Finch", "Stork", "Ibis", "Drongo", "Lark", "Swift", "Wren"),
 )
 
 
@@ -127,6 +128,17 @@ def invite_bots(room: Room, bots: list[str]) -> None:
         _new_bot(room, Sitter.Kind.BOT, bot, seat)
 
 
+def invite_double(room: Room, seat: int, original: Sitter) -> None:
+    """The bot in this seat keeps it, and looks like someone from another room."""
+    _fillers(room).filter(seat=seat).update(
+        kind=Sitter.Kind.BOT,
+        bot=original.bot or room.level,
+        typed_name=original.typed_name,
+        player=original.player,
+        hue=original.hue,
+    )
+
+
 def require_seated(setting: Setting, sitter: Sitter) -> None:
     if setting.sitters[sitter.pk].seat is None:
         raise Refusal("Only those at the table can do that. Sit down first.")
@@ -179,8 +191,8 @@ def _fillers(room: Room) -> QuerySet[Sitter]:
 
 
 def _new_bot(room: Room, kind: Sitter.Kind, bot: str, seat: int) -> None:
-    birds, number = _BIRDS.split(), room.sitters.exclude(bot="").count()
-    name, hue = birds[number % len(birds)], (HUES - 1 - number) % HUES
+    number = room.sitters.exclude(bot="").count()
+    name, hue = BIRDS[number % len(BIRDS)], (HUES - 1 - number) % HUES
     room.sitters.create(kind=kind, bot=bot, seat=seat, typed_name=name, hue=hue)
 
 

@@ -28,17 +28,11 @@ from games.play.forms import SitForm
 from games.play.scene import Scene, Setting
 from league.access import visitors
 from league.common.errors import Refusal
-from league.common.responses import download, refusals_shown_on
+from league.common.responses import download, number_in, refusals_shown_on
 from league.models import League
 from league.news import tickets
 
 Action = Callable[[HttpRequest, Scene, Sitter], None]
-
-
-def _find(request: HttpRequest, code: str) -> tuple[Scene, Sitter | None]:
-    key = seat_cookie.key_of(request)
-    scene = access.find(request, code, key)
-    return scene, scene.setting.holder_of(key)
 
 
 @never_cache
@@ -46,7 +40,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     if code != code.lower():
         return redirect("room", code.lower())  # or the seat's cookie would not come along
     try:
-        scene, sitter = _find(request, code)
+        scene, sitter = access.find_seat(request, code)
     except Http404:
         return render(request, "games/play/gone.html", status=HTTPStatus.NOT_FOUND)
     setting = scene.setting
@@ -94,14 +88,14 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
 @never_cache
 def state(request: HttpRequest, code: str) -> HttpResponse:
     """For a page with no stream, or one whose move was refused."""
-    scene, sitter = _find(request, code)
+    scene, sitter = access.find_seat(request, code)
     return JsonResponse(telling.to_page(moves.catch_up(scene), sitter, pace.now()))
 
 
 @require_safe
 def record(request: HttpRequest, code: str, number: int) -> HttpResponse:
     try:
-        line = json.dumps(records.of(_find(request, code)[0].setting, number))
+        line = json.dumps(records.of(access.find_seat(request, code)[0].setting, number))
     except Refusal as refusal:
         return HttpResponse(str(refusal), "text/plain; charset=utf-8", HTTPStatus.CONFLICT)
     return download(f"{line}\n", name=f"deal-{number}.jsonl", content_type="application/jsonl")
@@ -113,7 +107,7 @@ def _from_a_seat(action: Action) -> Callable[[HttpRequest, str], HttpResponse]:
     @require_POST
     @wraps(action)
     def view(request: HttpRequest, code: str) -> HttpResponse:
-        scene, sitter = _find(request, code)
+        scene, sitter = access.find_seat(request, code)
         if sitter is None:
             message = "This device has no seat here."
             return JsonResponse({"message": message}, status=HTTPStatus.FORBIDDEN)
@@ -127,10 +121,9 @@ def _from_a_seat(action: Action) -> Callable[[HttpRequest, str], HttpResponse]:
 
 
 def _number(request: HttpRequest, name: str) -> int:
-    text = request.POST.get(name, "")
-    if not (text.isdecimal() and len(text) < 10):
+    if (number := number_in(request.POST, name)) is None:
         raise Refusal(f"The {name} must be a whole number.")
-    return int(text)
+    return number
 
 
 def _named(request: HttpRequest, setting: Setting) -> Sitter:

@@ -124,6 +124,8 @@ def _company(setting: Setting) -> Told:
         "lineup": [each.pk for each in setting.lineup],
         "seated": [each.pk for each in setting.seated],
         "most_seats": room.most_seats,
+        "is_another_try": bool(deal and deal.prelude),
+        "has_hints": setting.has_hints,
         "turn_seconds": room.turn_seconds,
         "grace": seating.SECONDS_OF_GRACE,
         "league": league

@@ -11,22 +11,17 @@ from games.play import access, opening, seat_cookie, seating
 from games.play.forms import RoomForm
 from league.access import visitors
 from league.access.pages import visitor_of
-from league.common.names import Name, read_name
 from league.common.responses import refusals_shown_on
 from league.results import online
 
 LEVEL = "level_against_bots"
 
 
-def _name(request: HttpRequest) -> Name:
-    return read_name(seat_cookie.last_name(request) or "Guest")
-
-
 @require_POST
 def against_bots(request: HttpRequest) -> HttpResponse:
     access.admit_opener(request)
     level = request.POST.get("level", Room.Level.EASY)
-    sitter = opening.against_bots(name=_name(request), level=level)
+    sitter = opening.against_bots(name=seat_cookie.name_to_play_by(request), level=level)
     request.session[LEVEL] = level
     return seat_cookie.go_to_seat(request, sitter)
 
@@ -35,7 +30,9 @@ def against_bots(request: HttpRequest) -> HttpResponse:
 def lesson(request: HttpRequest, slug: str = "") -> HttpResponse:
     league = visitors.league_to_see(request, slug) if slug else None
     access.admit_opener(request)
-    return seat_cookie.go_to_seat(request, opening.lesson_for(name=_name(request), league=league))
+    return seat_cookie.go_to_seat(
+        request, opening.lesson_for(name=seat_cookie.name_to_play_by(request), league=league)
+    )
 
 
 def new_room(request: HttpRequest, slug: str = "") -> HttpResponse:

@@ -10,17 +10,22 @@ logger = logging.getLogger(__name__)
 
 # By name, because importing the task would load the engine.
 PLAY_TASK = "games.play_a_batch"
+APPRAISE_TASK = "games.appraise_deals"
 ANY_WORKER = "celery"
 SANDBOX_WORKERS = "sandbox"
 
 
 def wake(queue: str = ANY_WORKER) -> None:
     """Wake one worker once the current transaction, if any, commits."""
-    transaction.on_commit(partial(_send, queue))
+    transaction.on_commit(partial(_send, PLAY_TASK, queue, queue))
 
 
-def _send(queue: str) -> None:
+def wake_to_appraise() -> None:
+    _send(APPRAISE_TASK, ANY_WORKER)
+
+
+def _send(task: str, queue: str, *arguments: str) -> None:
     try:
-        current_app.send_task(PLAY_TASK, args=[queue], queue=queue, ignore_result=True)
+        current_app.send_task(task, args=list(arguments), queue=queue, ignore_result=True)
     except Exception as error:
         logger.warning("Could not wake a worker; the sweep will. %s", error)

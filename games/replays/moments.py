@@ -65,7 +65,7 @@ class _Narrator:
     def as_dealt(self) -> Moment:
         dealer, opener = self._names[self._record.dealer], self._names[self._record.opener]
         sentence = f"{dealer} has dealt. {opener} holds the ace of spades."
-        return Moment(sentence, list(map(_as_held, self._record.hands)), trick={})
+        return Moment(sentence, list(map(as_held, self._record.hands)), trick={})
 
     def after_a_move(self, before: View, after: View, hands: Sequence[Sequence[Card]]) -> Moment:
         move, *effects = after.history[len(before.history) :]
@@ -85,7 +85,7 @@ class _Narrator:
             sentences.append("The trick is discarded.")
         if gone := [self._names[seat] for seat in after.away[len(before.away) :]]:
             sentences.append(f"{in_words(gone)} {'gets' if len(gone) == 1 else 'get'} away.")
-        shown = [_as_held(hand.elements()) for hand in held]
+        shown = [as_held(hand.elements()) for hand in held]
         sentence = " ".join(sentences)
         return Moment(sentence, shown, trick, move.seat, after.away, after.trump, bool(ending))
 
@@ -112,6 +112,6 @@ class _Narrator:
         return f"{name} draws the {spoken(move.cards[0])} from {self._names[move.source]}."
 
 
-def _as_held(cards: Iterable[Card]) -> list[Card]:
+def as_held(cards: Iterable[Card]) -> list[Card]:
     """Black and red suits in turn."""
     return sorted(cards, key=lambda card: ("SHCD".index(card.suit), card.rank))

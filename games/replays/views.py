@@ -10,7 +10,7 @@ from games.models import Tournament
 from games.replays.moments import moments_of, seat_names
 from games.tournaments import secrecy
 from games.tournaments import services as tournaments
-from league.common.responses import download
+from league.common.responses import download, number_in
 
 _JSON_LINES = "application/jsonl; charset=utf-8"
 
@@ -25,8 +25,8 @@ def detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     record = Record.from_json(replay.record)
     moments = moments_of(record)
     last = len(moments) - 1
-    move = min(_number_in(request, "move") or 0, last)
-    viewer = _number_in(request, "seat")
+    move = min(number_in(request.GET, "move") or 0, last)
+    viewer = number_in(request.GET, "seat")
     viewer = viewer if viewer in range(len(record.seats)) else None
     moment, entered = moments[move], tournaments.bots_of(tournament)
     order = tournament.orders[number % len(tournament.orders)]
@@ -77,8 +77,3 @@ def view_of_the_fault(request: HttpRequest, pk: int, number: int) -> HttpRespons
     if not permissions.is_author(request.user, replay.loser.bot):
         raise PermissionDenied
     return download(replay.transcript, name="view.jsonl", content_type=_JSON_LINES)
-
-
-def _number_in(request: HttpRequest, name: str) -> int | None:
-    text = request.GET.get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 10 else None

@@ -38,14 +38,23 @@ class LossCount(NamedTuple):
         return self.losses / (self.deals or 1)
 
 
-def wilson(rate: float, deals: float) -> Interval:
-    """The 95% interval of a rate, which stays sensible with few deals or no losses."""
+def wilson(rate: float, deals: float, *, picked_from: int = 1) -> Interval:
+    """The 95% interval of a rate, which stays sensible with few deals or no losses.
+
+    The highest of several rates owes more to chance, so its interval is wider.
+    """
     if not deals:
         return Interval(0, 1)
-    pull = _Z**2 / deals
-    half = _Z * sqrt(rate * (1 - rate) / deals + pull / deals / 4)
+    z = NormalDist().inv_cdf(1 - 0.025 / picked_from)
+    pull = z**2 / deals
+    half = z * sqrt(rate * (1 - rate) / deals + pull / deals / 4)
     low, high = ((rate + pull / 2 + sign * half) / (1 + pull) for sign in (-1, 1))
     return Interval(min(max(low, 0), rate), max(min(high, 1), rate))
+
+
+def interval_of_mean(values: Any) -> Interval:
+    mean, half = float(values.mean()), _Z * float(values.std(ddof=1)) / sqrt(len(values))
+    return Interval(mean - half, mean + half)
 
 
 def difference(

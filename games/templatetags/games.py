@@ -5,7 +5,7 @@ from django.template.defaultfilters import pluralize
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from engine import Card, Suit
+from engine import Action, Card, Move, Suit
 from games.models import Entry
 from games.replays import moments
 from games.statistics.analysis import LossCount
@@ -23,11 +23,25 @@ _SHORTEST_MEASURABLE = 10e-6
 @register.filter
 def playing_card(card: Card) -> SafeString:
     return format_html(
-        '<span class="playing-card{}" role="img" aria-label="{}">{}{}</span>',
+        '<span class="playing-card{}" role="img" aria-label="{}">{}<i>{}</i></span>',
         " red" if card.suit in (Suit.HEARTS, Suit.DIAMONDS) else "",
         moments.spoken(card),
         str(card)[0].replace("T", "10"),
         _SYMBOLS[card.suit],
+    )
+
+
+@register.filter
+def shown_move(move: Move) -> str:
+    if isinstance(move, Card):
+        return playing_card(move)
+    return "taking the hand" if move == Action.TAKE else "leaving the hand"
+
+
+@register.filter
+def suit_symbol(suit: Suit) -> SafeString:
+    return format_html(
+        '<span role="img" aria-label="{}">{}</span>', moments.suit_name(suit), _SYMBOLS[suit]
     )
 
 

@@ -16,6 +16,7 @@ from rich.table import Table
 
 from engine import EngineError, Rules, UnreadableError
 from engine.outside.guest import HostError
+from engine.rules import STANDARD
 from getaway.database import disk, migrating
 from league.common.errors import Refusal
 from league.seating import SeatingError
@@ -65,6 +66,13 @@ class Command(BaseCommand):
     def say(self, message: str) -> None:
         """Progress and remarks go to standard error, which leaves standard output for results."""
         print(message, file=sys.stderr, flush=True)
+
+    def compile_the_engine(self, *, with_master: bool = True) -> None:
+        from engine import series  # late, since it loads numba
+
+        if not series.is_compiled(with_master=with_master):
+            self.say("Compiling the engine. This happens once.")
+        series.compile_now(with_master=with_master)
 
     def print_json(self, result: dict[str, Any]) -> None:
         self.stdout.write(json.dumps(result))
@@ -149,17 +157,17 @@ def add_play_arguments(parser: CommandParser, *, most_deals: int, bot_is: str) -
     parser.add_argument("bots", nargs="+", metavar="BOT", help=bot_is)
     parser.add_argument("--deals", type=whole_number(1, most_deals), required=True, metavar="N")
     parser.add_argument("--seed", type=int, metavar="S", help="the same seed plays the same deals")
-    parser.add_argument(
-        "--rule",
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="a house rule, such as take_hand=any_time; may be repeated",
-    )
+    add_rules_argument(parser, "--rule", "a house rule, such as take_hand=any_time")
     add_json_argument(parser)
 
 
-def parse_rules(pairs: list[str]) -> Rules:
+def add_rules_argument(parser: CommandParser, flag: str, meaning: str) -> None:
+    parser.add_argument(
+        flag, action="append", default=[], metavar="NAME=VALUE", help=f"{meaning}; may be repeated"
+    )
+
+
+def parse_rules(pairs: list[str], *, otherwise: Rules = STANDARD) -> Rules:
     values: dict[str, str] = {}
     for pair in pairs:
         name, equals, value = (part.strip() for part in pair.partition("="))
@@ -167,4 +175,4 @@ def parse_rules(pairs: list[str]) -> Rules:
             raise UnreadableError(f"Write a rule as NAME=VALUE, such as trump=none, not {pair!r}.")
         if values.setdefault(name, value) != value:
             raise UnreadableError(f"The rule {name} is given two values. Choose one.")
-    return Rules.from_dict(values)
+    return Rules.from_dict(otherwise.to_dict() | values)

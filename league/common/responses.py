@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from django.conf import settings
 from django.db.models import Model, QuerySet
 from django.forms import BaseForm
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render, resolve_url
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 
@@ -74,3 +74,8 @@ def organiser(request: HttpRequest) -> "Account":
     """For views behind `login_required`."""
     assert request.user.is_authenticated
     return request.user
+
+
+def number_in(fields: QueryDict, name: str) -> int | None:
+    text = fields.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 10 else None

@@ -1,4 +1,4 @@
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -83,7 +83,10 @@ class League(PlaysByRules):
         return ZoneInfo(self.time_zone)
 
     def tonight(self) -> date:
-        return (timezone.localtime(timezone=self.zone) - SMALL_HOURS).date()
+        return self.night_of(timezone.now())
+
+    def night_of(self, moment: datetime) -> date:
+        return (timezone.localtime(moment, self.zone) - SMALL_HOURS).date()
 
     def season_on(self, day: date) -> "Season | None":
         return self.seasons.filter(starts_on__lte=day, ends_on__gte=day).first()

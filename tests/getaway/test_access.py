@@ -72,6 +72,12 @@ TABLE_OF_ACCESS = [
     (PLAYER, NOBODY, "room-state room-record api:room-detail api:room-record"),
     (NOBODY, PLAYER, "api:room-seats"),
     (NOBODY, NOBODY, "room-move room-action api:room-moves api:room-deals"),
+    # The coach and the lab.
+    (PLAYER, PLAYER, "review"),
+    (PLAYER, NOBODY, "hint"),
+    (ANYONE, ANYONE, "review-pasted"),
+    (VIEWERS, VIEWERS, "puzzle"),
+    (VIEWERS, NOBODY, "lab"),
     # The API.
     (ANYONE, NOBODY, "api:index api:schema api:docs api:ladder-list api:tournament-results"),
     (ANYONE, NOBODY, "api:replay-list api:replay-detail"),

@@ -51,9 +51,33 @@ def test_verify_names_the_first_illegal_line_and_move(site):
     assert result.stderr.startswith('Line 3: Move 2, [3, "play", "4H"]: Seat 3 must follow suit')
 
 
+def test_review_judges_a_line_as_it_does_in_the_whole_file_with_no_data_folder(site):
+    site.json("simulate", *FOUR, "--deals", 2, "--seed", 1, "--records", "deals.jsonl")
+    first, second = site.json("review", "deals.jsonl", "--seat", 1)["deals"]
+    assert site.json("review", "deals.jsonl", "--seat", 1, "--line", 2) == {"deals": [second]}
+    moves = json.loads((site.folder / "deals.jsonl").read_text().splitlines()[0])["moves"]
+    assert (first["line"], len(first["choices"]) > 5) == (1, True)
+    for choice in first["choices"]:
+        assert moves[choice["move"] - 1] == [1, "play", choice["played"]]
+        assert choice["loses"][choice["best"]] == min(choice["loses"].values())
+        assert choice["verdict"] in ("fine", "slip", "blunder")
+    assert "of the time" in site.run("review", "deals.jsonl", "--seat", 1).stdout
+    assert not site.data.exists()
+
+
+def test_lab_keeps_the_first_games_rules_in_the_second(site):
+    answer = site.json("lab", "--rule", "deal=piles", "--versus", "trump=thrown")
+    first, second = answer["first"], answer["second"]
+    assert second["rules"] == first["rules"] | {"deal": "piles", "trump": "thrown"}
+    assert second["thullas"]["high"] < first["thullas"]["low"]
+
+
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
+        (f"review {SAMPLES} --seat 9", "Line 1: This deal has no seat 9"),
+        (f"review {SAMPLES} --seat 0 --line 99", "no deal on line 99"),
+        ("lab --versus trump=none", "The two games are the same"),
         ("simulate random random --deals 5", "3 to 16 players, not 2"),
         ("simulate random random nobody --deals 5", "no bot called 'nobody'"),
         ("simulate random random random --deals 0", "whole number from 1"),

@@ -8,9 +8,8 @@ from typing import Any, TextIO
 
 from django.core.management import CommandError, CommandParser
 
-from engine import series
 from engine.outside import limits
-from engine.series import PlayedDeal, Series
+from engine.series import Contestant, PlayedDeal, Series
 from getaway.management import base, contestants
 
 MOST_DEALS = 10**12
@@ -33,9 +32,7 @@ class Command(base.Command):
         seed = secrets.randbits(128) if seed is None else seed
         by_name = {name: contestants.named(name) for name in dict.fromkeys(bots)}
         table = Series.at_one_table([by_name[name] for name in bots], rules, seed)
-        if not series.is_compiled():
-            self.say("Compiling the engine. This happens once.")
-        series.compile_now()
+        self.compile_the_engine(with_master=Contestant("master") in by_name.values())
 
         # What a Python bot prints must not end up in the JSON.
         with _writing(options["records"]) as records, table, redirect_stdout(sys.stderr):

@@ -2,6 +2,7 @@
 // The row of buttons above the hand. Each is there only while it can be used.
 
 import { spoken } from "./cards.js";
+import { askForHint, isReviewing, openReview } from "./coach.js";
 import { byId, facts, fill, make } from "./dom.js";
 import { liftedCard } from "./hand.js";
 import { act } from "./server.js";
@@ -51,7 +52,11 @@ function offered(view, play, setTaking) {
   if (!view.self) return [];
   if (view.self.is_absent || !view.isSeated) return [{ key: "back", label: "I am back", isMain: true, run: () => act("come-back") }];
   if (!view.isPlaying) {
-    return [!facts.is_lesson && { key: "deal", label: view.deal ? "Deal again" : "Deal", isMain: true, waits: view.deal ? RESULT_MS : 0, run: () => act("deal", { after: view.deal }) }];
+    if (facts.is_lesson) return [];
+    return [
+      view.deal > 0 && view.seat >= 0 && { key: "review", label: isReviewing ? "Thinking…" : "Review", waits: BOUNCE_MS, run: () => openReview(view.deal) },
+      { key: "deal", label: view.deal ? "Deal again" : "Deal", isMain: true, waits: view.deal ? RESULT_MS : 0, run: () => act("deal", { after: view.deal }) },
+    ];
   }
   const hand = `${whose(view, view.next)} hand`;
   if (taking && !taking.isSure) {
@@ -70,6 +75,7 @@ function offered(view, play, setTaking) {
     isHeldUp && { key: "stand-in", label: `Let a bot play for ${isolated(awaited.name)}`, run: () => act("go-on-without", { who: awaited.id }) },
     view.may_skip && { key: "skip", label: "Skip to the end", isMain: !facts.is_lesson, waits: BOUNCE_MS, run: () => act("skip") },
     view.isMyTurn && view.legal.includes("draw") && { key: "draw", label: "Draw a card", isMain: true, run: () => play("draw") },
+    view.isMyTurn && view.has_hints && view.legalCards.length > 1 && { key: "advice", label: "Hint", run: askForHint },
     view.isMyTurn && card && { key: "play", label: `Play the ${spoken(card)}`, isMain: true, run: () => play(card) },
     view.isMyTurn && !card && view.legalCards.length > 0 && { key: "hint", label: "Tap a card" },
   ];

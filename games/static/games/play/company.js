@@ -1,6 +1,7 @@
 // @ts-check
 // Who is at the table and how often each has lost, and the dialogs round the game.
 
+import { addressOfDeal } from "./coach.js";
 import { badge, byId, facts, fill, make } from "./dom.js";
 import { played } from "./felt.js";
 import { act } from "./server.js";
@@ -16,14 +17,15 @@ export function showCompany(/** @type {any} */ view) {
   byId("show-last-trick").hidden = !view.last_trick;
   byId("show-reactions")?.toggleAttribute("hidden", isAlone || !view.isSeated);
   if (facts.is_lesson) return;
-  byId("heading").textContent = view.deal ? `Deal ${view.deal}` : "New table";
+  byId("heading").textContent = view.is_another_try ? "Another try" : view.deal ? `Deal ${view.deal}` : "New table";
   byId("table").classList.toggle("gathering", !view.deal);
   byId("table").classList.toggle("has-company", !isAlone);
   byId("invitation").hidden = view.deal > 0 || !view.isSeated;
   if (byId("turn-clock")) showClock(byId("turn-clock"), view.turn_seconds ?? 0);
   byId("step-away")?.toggleAttribute("hidden", !view.isSeated || view.self.is_absent);
   const finished = view.deal - view.isPlaying;
-  fill(byId("record"), finished, () => [finished > 0 && make("a", { href: `${byId("table").dataset.room}deals/${finished}/record.jsonl` }, `Download deal ${finished}, with every hand`)]);
+  const link = (/** @type {string} */ path, /** @type {string} */ label) => make("a", { href: addressOfDeal(finished) + path }, label);
+  fill(byId("record"), finished, () => (finished ? [link("review/", `Review deal ${finished}`), " · ", link("record.jsonl", `Download deal ${finished}, with every hand`)] : []));
   for (const place of document.querySelectorAll("[data-company]")) {
     fill(place, [view.people, view.seated, view.isPlaying, standing(view)], () => company(view));
   }

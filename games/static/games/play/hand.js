@@ -77,6 +77,10 @@ function tap(/** @type {string} */ card, /** @type {string} */ key) {
   page.changed();
 }
 
+export function lift(/** @type {string} */ card) {
+  lifted = { key: `${card}1`, card, at: 0 };
+}
+
 export function putBack() {
   lifted = null;
 }

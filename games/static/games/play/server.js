@@ -20,7 +20,7 @@ export function listen(/** @type {(told: any) => void} */ listener) {
   catchUp();
 }
 
-function patiently(/** @type {string} */ path, /** @type {RequestInit} */ options = {}) {
+export function patiently(/** @type {string} */ path, /** @type {RequestInit} */ options = {}) {
   const controller = new AbortController();
   setTimeout(() => controller.abort(), PATIENCE_MS);
   return fetch(room + path, { ...options, signal: controller.signal });

@@ -5,7 +5,7 @@ import { secondsWaited, showActions } from "./actions.js";
 import { connectDialogs, showCompany } from "./company.js";
 import { byId, facts } from "./dom.js";
 import { showFelt } from "./felt.js";
-import { connectHand, liftedCard, putBack, showHand } from "./hand.js";
+import { connectHand, lift, liftedCard, putBack, showHand } from "./hand.js";
 import { tip } from "./lesson.js";
 import { showMoments, showReactions } from "./moments.js";
 import { listen, sendMove } from "./server.js";
@@ -82,6 +82,14 @@ function warn(/** @type {string} */ words) {
   announce(words);
 }
 
+/** @param {{card: string, message: string}} hint */
+function showHint({ card, message }) {
+  lift(card);
+  Object.assign(byId("news"), { textContent: message, className: "advice" });
+  announce(message);
+  showControls();
+}
+
 async function play(/** @type {string} */ move) {
   if (sent) return;
   const from = view;
@@ -97,6 +105,7 @@ async function play(/** @type {string} */ move) {
 connectHand({ changed: showControls, play: (card) => liftedCard() === card && play(card), refuse: () => warn(whyNot(view)) });
 connectDialogs(() => view);
 document.addEventListener("table:refused", (/** @type {any} */ { detail }) => warn(detail));
+document.addEventListener("table:hinted", (/** @type {any} */ { detail }) => showHint(detail));
 new ResizeObserver(() => view && (showControls(), showFelt(view, play))).observe(byId("table"));
 setInterval(showControls, 1000);
 listen(receive);

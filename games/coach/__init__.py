@@ -1,0 +1,1 @@
+"""The coach: reviews, hints, the daily puzzle and players’ accuracy."""

@@ -1,0 +1,60 @@
+"""Going through a league's online deals on a worker, for its players' pages."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from time import monotonic
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.http import Http404
+
+from games.coach import reviewing
+from games.coach.choices import Verdict
+from games.models import Appraisal, OnlineDeal, Worker
+from games.play import records
+from games.play.scene import Setting
+from games.queue import waking
+
+# Under the time between two wakings, so that tasks do not pile up.
+_SECONDS_A_TASK = 10
+
+
+def _waiting() -> QuerySet[OnlineDeal]:
+    return OnlineDeal.objects.filter(is_to_appraise=True, room__league__is_hidden=False)
+
+
+def wake_a_worker_if_due() -> None:
+    if _waiting().exists() and Worker.objects.alive().exists():
+        waking.wake_to_appraise()
+
+
+def appraise_some() -> None:
+    """Safe to run twice at once."""
+    began = monotonic()
+    while monotonic() - began < _SECONDS_A_TASK and (deal := _waiting().order_by("pk").first()):
+        # Its room, or a player, may go meanwhile. Then it is read again, if it is still there.
+        with suppress(Http404, IntegrityError):
+            _appraise(deal)
+
+
+def _appraise(deal: OnlineDeal) -> None:
+    setting = Setting(deal.room.code)
+    league = setting.room.league
+    assert league
+    _, lineup, record, unchosen = records.finished(setting, deal.number)
+    day = league.night_of(datetime.fromtimestamp(deal.resumed_at, UTC))
+    appraisals = [
+        Appraisal(
+            player=sitter.player,
+            deal=deal.uuid,
+            date=day,
+            choices=len(review.choices),
+            slips=review.count(Verdict.SLIP),
+            blunders=review.count(Verdict.BLUNDER),
+        )
+        for seat, sitter in enumerate(lineup)
+        if sitter.player and (review := reviewing.review(record, seat, skip=unchosen)).choices
+    ]
+    with transaction.atomic():
+        Appraisal.objects.bulk_create(appraisals, ignore_conflicts=True)
+        _waiting().filter(pk=deal.pk).update(is_to_appraise=False)

@@ -1,0 +1,86 @@
+"""One choice, judged by what its seat could see."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from engine import EventKind, Move, View
+
+if TYPE_CHECKING:
+    from engine import Deal
+
+# What a move must surely add to the chance of losing.
+SLIP, BLUNDER = 0.03, 0.10
+# "Surely" is after taking off so many standard errors.
+_DOUBT = 2.5
+# However long a deal drags on, its review's cost is bounded.
+_PLAYS_TO_HALVE_EFFORT = 16
+
+
+class Verdict(StrEnum):
+    FINE = "fine"
+    SLIP = "slip"
+    BLUNDER = "blunder"
+
+
+@dataclass(frozen=True)
+class Options:
+    view: View
+    # The chance of losing after each legal move.
+    loses: dict[Move, float]
+    # The least that each can be said to cost, beside the best.
+    sure_cost: dict[Move, float]
+    best: Move
+    is_exact: bool
+
+    def verdict(self, move: Move) -> Verdict:
+        if self.sure_cost[move] >= BLUNDER:
+            return Verdict.BLUNDER
+        return Verdict.SLIP if self.sure_cost[move] >= SLIP else Verdict.FINE
+
+    @property
+    def mistakes(self) -> list[Move]:
+        """The least bad, and so the most tempting, first."""
+        moves = (move for move in self.loses if self.verdict(move) != Verdict.FINE)
+        return sorted(moves, key=self.loses.__getitem__)
+
+
+def options_in(deal: "Deal", *, seed: int = 0, effort: float = 1) -> Options:
+    """For the seat whose turn it is. The deal must be the caller's own."""
+    from engine.weighing import weigh  # late, since it loads numba
+
+    assert deal.turn is not None
+    view = deal.view(deal.turn)
+    plays = sum(each.kind is EventKind.PLAY and each.seat == view.seat for each in view.history)
+    weighing = weigh(deal, seed=seed, effort=effort * 0.5 ** (plays // _PLAYS_TO_HALVE_EFFORT))
+    loses, best = weighing.loses, weighing.best
+    sure_cost = {move: loses[move] - loses[best] - _DOUBT * weighing.noise(move) for move in loses}
+    return Options(view, loses, sure_cost, best, weighing.is_exact)
+
+
+@dataclass(frozen=True)
+class Choice:
+    # Among the record's moves, from 1.
+    number: int
+    options: Options
+    played: Move
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.options.verdict(self.played)
+
+    @property
+    def best(self) -> Move:
+        return self.options.best if self.cost else self.played
+
+    @property
+    def before(self) -> float:
+        return self.options.loses[self.options.best]
+
+    @property
+    def after(self) -> float:
+        return self.options.loses[self.played]
+
+    @property
+    def cost(self) -> float:
+        return self.after - self.before

@@ -1,0 +1,106 @@
+"""The table as one seat saw it, and a review, ready for a page."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine import Card, EventKind, Move, Suit, View
+from games.coach.choices import Choice, Verdict
+from games.coach.knowledge import Knowledge
+from games.coach.plot import Plot, Point
+from games.coach.reasons import Words, reason
+from games.coach.reviewing import Review
+from games.models import Sitter
+from games.replays.moments import as_held
+from league.models import League
+
+
+class Place(NamedTuple):
+    sitter: Sitter
+    is_mine: bool
+    held: int
+    played: Card | None
+    is_top: bool
+    lacks: list[Suit]
+    known_cards: list[Card]
+
+
+class Picture(NamedTuple):
+    # Those still in, from the leader in the order of play.
+    places: list[Place]
+    hand: list[Card]
+    trump: Suit | None
+    gone: list[Card]
+
+
+class Moment(NamedTuple):
+    choice: Choice
+    picture: Picture
+    better: Move
+    # What was played or, if that was right, what might have tempted.
+    worse: Move
+    reason: str
+
+    @property
+    def chance_after_worse(self) -> float:
+        return self.choice.options.loses[self.worse]
+
+    @property
+    def trick(self) -> int:
+        endings = (EventKind.DISCARD, EventKind.PICK_UP)
+        return 1 + sum(each.kind in endings for each in self.choice.options.view.history)
+
+
+def words_for(lineup: Sequence[Sitter], league: League | None) -> Words:
+    # Isolated, so that a name in Urdu does not turn the sentence round.
+    names = [f"\u2068{each.name.short}\u2069" for each in lineup]
+    return Words(names, (league or League()).thulla_word)
+
+
+def picture_of(view: View, lineup: Sequence[Sitter]) -> Picture:
+    known, trick = Knowledge(view), dict(view.trick)
+    seats = [view.seat, *known.rivals]
+    first = seats.index(view.leader)
+
+    def place(seat: int) -> Place:
+        is_mine = seat == view.seat
+        return Place(
+            sitter=lineup[seat],
+            is_mine=is_mine,
+            held=view.hand_sizes[seat],
+            played=trick.get(seat),
+            is_top=bool(trick) and known.top[0] == seat,
+            lacks=[] if is_mine else [suit for suit in Suit if known.lacks(seat, suit)],
+            known_cards=[] if is_mine else as_held(known.seen_with(seat)),
+        )
+
+    places = list(map(place, seats[first:] + seats[:first]))
+    return Picture(places, as_held(view.hand), view.trump, as_held(known.gone.elements()))
+
+
+def moments_of(review: Review, lineup: Sequence[Sitter], words: Words) -> list[Moment]:
+    def moment(choice: Choice) -> Moment:
+        options = choice.options
+        if choice.verdict == Verdict.FINE:
+            better, worse = choice.played, options.mistakes[0]
+        else:
+            better, worse = choice.best, choice.played
+        picture = picture_of(options.view, lineup)
+        return Moment(choice, picture, better, worse, reason(options, better, worse, words))
+
+    return list(map(moment, review.moments))
+
+
+def line_of(review: Review) -> Plot:
+    """Through each choice, to what came of it."""
+    record, labels = review.record, {each.number: n for n, each in enumerate(review.moments, 1)}
+    own_moves = (n for n, move in enumerate(record.moves, 1) if move.seat == review.seat)
+    first, last = review.choices[0].number - 1, max(own_moves) + len(record.seats)
+    points = []
+    for choice in review.choices:
+        along = (choice.number - first) / (last - first)
+        mark = (str(labels[choice.number]), choice.verdict) if choice.number in labels else ()
+        points += [
+            Point(along - 1 / (last - first), choice.before),
+            Point(along, choice.after, *mark),
+        ]
+    return Plot([*points, Point(1, review.has_lost)])

@@ -1,0 +1,40 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from games import desk
+from games.coach import pictures, puzzles
+from games.coach.reasons import reason
+from games.coach.review_views import try_again
+from games.models import Sitter
+from games.play import access
+from games.play.seating import BIRDS
+from league.access import visitors
+from league.access.pages import visitor_of
+from league.common.errors import Refusal
+
+
+@desk.limited
+def page(request: HttpRequest, slug: str) -> HttpResponse:
+    league = visitors.league_to_see(request, slug)
+    puzzle, day = puzzles.of_today(league), league.tonight().isoformat()
+    lineup = [Sitter(typed_name=BIRDS[seat], hue=seat) for seat in range(puzzles.SEATS)]
+    if request.method == "POST":
+        if request.POST.get("day") != day:
+            raise Refusal("That was yesterday’s puzzle. Here is today’s.")
+        return try_again(request, puzzle.record, lineup)
+    options = puzzle.options
+    cards = {str(card): card for card in options.loses} if request.GET.get("day") == day else {}
+    context = {
+        "puzzle": puzzle,
+        "picture": pictures.picture_of(options.view, lineup),
+        "day": league.tonight(),
+        "may_play": access.may_play(request),
+    }
+    if answer := cards.get(request.GET.get("card", "")):
+        worse = options.mistakes[0] if answer == options.best else answer
+        context |= {
+            "answer": answer,
+            "reason": reason(options, options.best, worse, pictures.words_for(lineup, league)),
+            "chances": sorted(options.loses.items(), key=lambda each: each[1]),
+        }
+    return render(request, "games/coach/puzzle.html", visitor_of(request, league) | context)

@@ -1,0 +1,64 @@
+"""Why one move is better than another, in a sentence.
+
+The engine says which is better. This only finds a fact that tells the two apart, so every sentence
+is true, but it may not be the whole reason. Each module yields what applies, most telling first.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from engine import Action, Card, Move
+from games.coach.choices import Options
+from games.coach.knowledge import Knowledge
+from games.coach.reasons import following, leading, throwing
+from games.coach.reasons.contrast import Contrast, Words, the
+
+__all__ = ["Words", "has_a_plain_reason", "reason"]
+
+
+def reason(options: Options, better: Move, worse: Move, words: Words) -> str:
+    known = Knowledge(options.view)
+    if not (isinstance(better, Card) and isinstance(worse, Card)):
+        return _of_taking(known, better, words.names)
+    contrast = Contrast(known, better, worse, words)
+    return next(_plain_reasons(contrast), "") or _last_resort(contrast, options)
+
+
+def has_a_plain_reason(options: Options, better: Move, worse: Move) -> bool:
+    if not (isinstance(better, Card) and isinstance(worse, Card)):
+        return True
+    nameless = Words([""] * len(options.view.hand_sizes))
+    return any(_plain_reasons(Contrast(Knowledge(options.view), better, worse, nameless)))
+
+
+def _plain_reasons(contrast: Contrast) -> Iterator[str]:
+    trick = contrast.known.view.trick
+    if not trick:
+        return leading.reasons(contrast)
+    follows = contrast.better.suit == trick[0][1].suit
+    return following.reasons(contrast) if follows else throwing.reasons(contrast)
+
+
+def _last_resort(contrast: Contrast, options: Options) -> str:
+    known, better, worse, _ = contrast
+    if not options.is_exact:
+        return (
+            f"There is no simple reason, but played on from here many times, {the(better)} "
+            f"did better than {the(worse)}."
+        )
+    outcome = "gets you away against any play" if not options.loses[better] else "has better odds"
+    return (
+        f"With two left, {contrast.name(known.rivals[0])} holds every card that has not gone, "
+        f"and if you count it out to the end, {the(better)} {outcome}."
+    )
+
+
+def _of_taking(known: Knowledge, better: Move, names: Sequence[str]) -> str:
+    source, sizes = known.rivals[0], known.view.hand_sizes
+    if len(known.rivals) == 1:
+        return f"Taking the hand lets {names[source]} get away, and leaves you last."
+    if better == Action.TAKE:
+        return f"Taking the hand means that {names[source]} no longer plays after you."
+    return (
+        f"Taking the hand lets {names[source]} get away, and leaves you with "
+        f"{sizes[source] + len(known.view.hand)} cards instead of {len(known.view.hand)}."
+    )

@@ -1,0 +1,110 @@
+"""A review's page, of an online deal or a pasted one, and trying again from it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from http import HTTPStatus
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from engine import Record
+from games import desk
+from games.coach import pictures, reviewing
+from games.coach.forms import PasteForm, lineup_in
+from games.coach.reviewing import Review
+from games.models import Sitter
+from games.play import access, opening, records, seat_cookie
+from league.common.errors import Refusal
+from league.common.responses import number_in
+from league.models import League
+
+_PASTED = "pasted_record"
+
+
+@never_cache
+@desk.limited
+def of_online_deal(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    if code != code.lower():
+        return redirect("review", code.lower(), number)  # or the seat's cookie would not come along
+    try:
+        scene, sitter = access.find_seat(request, code)
+    except Http404:
+        return render(request, "games/play/gone.html", status=HTTPStatus.NOT_FOUND)
+    try:
+        deal, lineup, record, unchosen = records.finished(scene.setting, number)
+    except Refusal as refusal:
+        context = {"title": "No review yet", "message": refusal}
+        return render(request, "refused.html", context, status=HTTPStatus.CONFLICT)
+    if request.method == "POST":
+        return try_again(request, record, lineup)
+    room, mine = scene.setting.room, lineup.index(sitter) if sitter in lineup else None
+    seat = _first_seat(record, number_in(request.GET, "seat"), mine)
+    return _page(
+        request,
+        _review(record, seat, unchosen),
+        lineup,
+        room.league,
+        room=room,
+        deal=deal,
+        is_mine=seat == mine,
+        had_a_stand_in=seat in deal.stood_in_for(),
+        is_awaited=scene.setting.is_playing and sitter in scene.setting.lineup,
+    )
+
+
+@desk.limited
+def of_pasted_deal(request: HttpRequest) -> HttpResponse:
+    """It is kept in the session, so that the browser can go back to its review."""
+    if _PASTED in request.session and request.method == "GET" and "seat" in request.GET:
+        record = Record.from_json(request.session[_PASTED])
+        review = _review(record, _first_seat(record, number_in(request.GET, "seat")), frozenset())
+        return _page(request, review, lineup_in(record), None, pasted=request.session[_PASTED])
+    form = PasteForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render(request, "games/coach/paste.html", {"form": form})
+    record = form.cleaned_data["record"]
+    if "move" in request.POST:
+        return try_again(request, record, lineup_in(record))
+    request.session[_PASTED] = record.to_json()
+    seat = _first_seat(record, number_in(request.POST, "seat"))
+    return redirect(reverse("review-pasted", query={"seat": seat}))
+
+
+def try_again(request: HttpRequest, record: Record, lineup: Sequence[Sitter]) -> HttpResponse:
+    access.admit_opener(request)
+    move, name = number_in(request.POST, "move") or 0, seat_cookie.name_to_play_by(request)
+    sitter = opening.another_try(record=record, move=move, lineup=lineup, name=name)
+    return seat_cookie.go_to_seat(request, sitter)
+
+
+def _first_seat(record: Record, *wanted: int | None) -> int:
+    """Failing those, the loser's."""
+    seats = range(len(record.seats))
+    return next((seat for seat in wanted if seat is not None and seat in seats), record.loser)
+
+
+@lru_cache(maxsize=64)
+def _review(record: Record, seat: int, unchosen: frozenset[int]) -> Review:
+    with desk.turn():
+        return reviewing.review(record, seat, skip=unchosen)
+
+
+def _page(
+    request: HttpRequest,
+    review: Review,
+    lineup: Sequence[Sitter],
+    league: League | None,
+    **context: Any,
+) -> HttpResponse:
+    context |= {
+        "review": review,
+        "lineup": lineup,
+        "reviewed": lineup[review.seat],
+        "moments": pictures.moments_of(review, lineup, pictures.words_for(lineup, league)),
+        "plot": review.choices and pictures.line_of(review),
+        "may_play": access.may_play(request),
+    }
+    return render(request, "games/coach/review.html", context)

@@ -1,0 +1,136 @@
+"""The coach's reading of one seat's part in one deal. It needs no database."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from engine import Action, Card, EventKind, Record
+from games.coach.choices import BLUNDER, SLIP, Choice, Verdict, options_in
+from games.coach.reasons import has_a_plain_reason
+from league.common.errors import Refusal
+
+MOST_CHOICES = 150
+_MOST_MOMENTS, _FEWEST_MOMENTS = 3, 2
+# A hand is hard or easy if its chance of losing is so many times par, or so many times less.
+_UNUSUAL = 1.3
+
+
+@dataclass(frozen=True)
+class Review:
+    record: Record
+    seat: int
+    choices: tuple[Choice, ...]
+
+    @property
+    def has_lost(self) -> bool:
+        return self.record.loser == self.seat
+
+    @property
+    def par(self) -> float:
+        return 1 / len(self.record.seats)
+
+    @property
+    def is_cut_short(self) -> bool:
+        return len(self.choices) == MOST_CHOICES
+
+    @property
+    def mistakes(self) -> list[Choice]:
+        return [each for each in self.choices if each.verdict != Verdict.FINE]
+
+    def count(self, verdict: Verdict) -> int:
+        return sum(each.verdict == verdict for each in self.choices)
+
+    @cached_property
+    def moments(self) -> list[Choice]:
+        """The costliest mistakes or, with too few of those, the worst that were avoided."""
+        # Of the same mistake made twice, only the costlier.
+        ranked = sorted(self.mistakes, key=_worth_showing)
+        distinct = {_lesson_of(each): each for each in ranked}.values()
+        worst = sorted(distinct, key=_worth_showing)[-_MOST_MOMENTS:]
+        sound = sorted(filter(_shows_good_play, self.choices), key=_danger_avoided, reverse=True)
+        wanted = max(_FEWEST_MOMENTS - len(worst), 0)
+        spare = sound + [each for each in reversed(ranked) if each not in worst]
+        return sorted(worst + spare[:wanted], key=lambda each: each.number)
+
+    @property
+    def summary(self) -> str:
+        if self.record.forfeit and self.has_lost:
+            return "This seat forfeited the deal."
+        if not self.choices:
+            return "You never had a choice to make, so it was all down to the cards."
+        return f"{self._of_the_cards()} {self._of_the_play()}".strip()
+
+    def _of_the_cards(self) -> str:
+        first = self.choices[0]
+        if first.number > 2 * len(self.record.seats):
+            return ""
+        if first.before > self.par * _UNUSUAL:
+            return "You were dealt a hard hand."
+        return "You were dealt a good hand." if first.before < self.par / _UNUSUAL else ""
+
+    def _of_the_play(self) -> str:
+        count = len(self.mistakes)
+        if not count and self.has_lost:
+            return "You made no mistake. Losing through bad cards is not your fault."
+        if not count:
+            return "You made no mistake."
+        choices = "one choice" if count == 1 else f"{count} choices"
+        if not self.has_lost:
+            return f"It ended well, though {choices} could have been better."
+        if sum(each.cost for each in self.mistakes) >= BLUNDER:
+            return f"It could have gone another way: {choices} made losing likelier."
+        return f"That was mostly bad luck, though {choices} could have been a little better."
+
+
+def _worth_showing(mistake: Choice) -> float:
+    """One that can be explained teaches more."""
+    is_plain = has_a_plain_reason(mistake.options, mistake.best, mistake.played)
+    return mistake.cost if is_plain else mistake.cost / 2
+
+
+def _lesson_of(mistake: Choice) -> object:
+    """To choose the wrong suit is one mistake, whichever of its cards."""
+    match mistake.played, mistake.best:
+        case Card(suit=played), Card(suit=best) if played != best:
+            return played
+    return mistake.played, mistake.best
+
+
+def _shows_good_play(choice: Choice) -> bool:
+    options = choice.options
+    is_sound = choice.cost < SLIP / 2 and bool(options.mistakes)
+    return is_sound and has_a_plain_reason(options, choice.played, options.mistakes[0])
+
+
+def _danger_avoided(choice: Choice) -> float:
+    return choice.options.sure_cost[choice.options.mistakes[0]]
+
+
+def review(
+    record: Record,
+    seat: int,
+    *,
+    seed: int = 0,
+    skip: Collection[int] = (),
+    most_choices: int | None = MOST_CHOICES,
+) -> Review:
+    """The record must be legal. `skip` has the numbers of moves that were not the seat's own."""
+    check_seat(record, seat)
+    return Review(record, seat, tuple(islice(_choices(record, seat, seed, skip), most_choices)))
+
+
+def check_seat(record: Record, seat: int) -> None:
+    last = len(record.seats) - 1
+    if not 0 <= seat <= last:
+        raise Refusal(f"This deal has no seat {seat}. Its seats are 0 to {last}.", field="seat")
+
+
+def _choices(record: Record, seat: int, seed: int, skip: Collection[int]) -> Iterator[Choice]:
+    from engine.replaying import before_each_move  # late, since it loads numba
+
+    moments = zip(record.moves, before_each_move(record), strict=True)
+    for number, (move, deal) in enumerate(moments, 1):
+        if move.seat == seat and number not in skip and len(deal.legal_moves) > 1:
+            assert move.kind is not EventKind.DRAW
+            yield Choice(number, options_in(deal, seed=seed), move.card or Action.TAKE)

@@ -1,0 +1,1 @@
+"""What a house rule would do, found by letting bots play it."""
