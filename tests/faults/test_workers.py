@@ -65,7 +65,7 @@ def test_every_message_is_delivered_twice(either_site):
     either_site.serve("--workers", 0)
     twice = (
         "from games.queue import waking; from getaway import worker; send = waking._send;"
-        "waking._send = lambda queue: [send(queue), send(queue)]; worker.run(2)"
+        "waking._send = lambda *message: [send(*message), send(*message)]; worker.run(2)"
     )
     either_site.start("shell", "--command", twice)
     tournament = Watched(either_site)
