@@ -7,14 +7,14 @@ import numpy as np
 from engine.bots import COUNTER, MASTER, RANDOM, STEADY
 from engine.jit import inlined, pasted, variable
 from engine.kernel import bits, chance
-from engine.kernel.bots import ending, instinct, lookahead, sampling
+from engine.kernel.bots import counter, ending, instinct, lookahead, sampling
 from engine.kernel.bots.reading import read_history
 from engine.kernel.cardsets import CardSet
 from engine.kernel.chance import Stream
 from engine.kernel.memory import Mind, Scratch
 from engine.kernel.network import WEIGHTS_FILE
 from engine.kernel.play import legal_cards
-from engine.kernel.state import TO_PLAY, Table
+from engine.kernel.state import TAKE, TO_ANSWER_OFFER, TO_PLAY, Table
 
 # How often it may ask the network, to choose one card. Its time is in proportion.
 BUDGET = 2000
@@ -47,6 +47,9 @@ def choose(
     read_history(table, history, scratch.notes)
     instinct.danger(net, table, scratch.notes, hand, _IS_AMONG_EQUALS, mind)
     instinct.weigh_moves(net, table, hand, listed, mind)
+    # A take pays so seldom that the network has learnt to dismiss it.
+    if budget and table.phase == TO_ANSWER_OFFER and counter.choose(table, hand) == TAKE:
+        mind.liking[1] = mind.liking[0]
     running = _shortlist(listed, mind, scratch.candidates)
     # However long a deal drags on, its cost is bounded.
     budget >>= min(int(scratch.notes.readings[table.turn].plays) // _PLAYS_TO_HALVE_BUDGET, 62)
