@@ -24,6 +24,9 @@ class EventKind(StrEnum):
     AWAY = "away"
 
 
+TRICK_ENDINGS = (EventKind.PICK_UP, EventKind.DISCARD)
+
+
 class Event(NamedTuple):
     """Something that everyone at the table saw.
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine import Card, EventKind, Move, Suit, View
+from engine import Card, Move, Suit, View
+from engine.moves import TRICK_ENDINGS
 from games.coach.choices import Choice, Verdict
 from games.coach.knowledge import Knowledge
 from games.coach.plot import Plot, Point
@@ -46,8 +47,7 @@ class Moment(NamedTuple):
 
     @property
     def trick(self) -> int:
-        endings = (EventKind.DISCARD, EventKind.PICK_UP)
-        return 1 + sum(each.kind in endings for each in self.choice.options.view.history)
+        return 1 + sum(each.kind in TRICK_ENDINGS for each in self.choice.options.view.history)
 
 
 def words_for(lineup: Sequence[Sitter], league: League | None) -> Words:

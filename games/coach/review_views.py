@@ -48,7 +48,6 @@ def of_online_deal(request: HttpRequest, code: str, number: int) -> HttpResponse
         lineup,
         room.league,
         room=room,
-        deal=deal,
         is_mine=seat == mine,
         had_a_stand_in=seat in deal.stood_in_for(),
         is_awaited=scene.setting.is_playing and sitter in scene.setting.lineup,

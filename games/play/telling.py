@@ -8,14 +8,13 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from engine import Event, EventKind, View
+from engine.moves import TRICK_ENDINGS
 from engine.outside.protocol import event_to_json
 from games.models import Sitter
 from games.play import counting, dealing, reactions, seating
 from games.play.scene import Scene, Setting
 
 Told: TypeAlias = dict[str, Any]
-
-_TRICK_ENDINGS = (EventKind.DISCARD, EventKind.PICK_UP)
 
 
 def to_program(scene: Scene, sitter: Sitter | None) -> Told:
@@ -98,9 +97,9 @@ def _last(history: Sequence[Event], kinds: Sequence[EventKind]) -> int | None:
 
 
 def _last_trick(history: Sequence[Event]) -> Told | None:
-    if (end := _last(history, _TRICK_ENDINGS)) is None:
+    if (end := _last(history, TRICK_ENDINGS)) is None:
         return None
-    since = history[_last(history[:end], _TRICK_ENDINGS) or 0 : end]
+    since = history[_last(history[:end], TRICK_ENDINGS) or 0 : end]
     return {
         "plays": [[each.seat, str(each.cards[0])] for each in since if each.kind == EventKind.PLAY],
         "top": history[end].seat,

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from engine import Card, Event, EventKind, Record, Suit, View
+from engine.moves import TRICK_ENDINGS
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK
 from league.common.names import in_words
 
 _RANKS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
-_TRICK_ENDINGS = (EventKind.PICK_UP, EventKind.DISCARD)
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class _Narrator:
 
     def after_a_move(self, before: View, after: View, hands: Sequence[Sequence[Card]]) -> Moment:
         move, *effects = after.history[len(before.history) :]
-        ending = next((each for each in effects if each.kind in _TRICK_ENDINGS), None)
+        ending = next((each for each in effects if each.kind in TRICK_ENDINGS), None)
         trick, held = dict(before.trick), list(map(Counter, hands))
         if move.kind == EventKind.PLAY:
             trick[move.seat] = move.cards[0]
