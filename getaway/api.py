@@ -16,10 +16,10 @@ from games.play import api as rooms
 from games.replays import api as replays
 from games.schedules import api as schedules
 from games.tournaments import api as tournaments
+from getaway.moving import api as leagues
 from league.accounts import api as accounts
 from league.attendance import api as attendance
 from league.common.api.resource import ID
-from league.leagues import api as leagues
 from league.merges import api as merges
 from league.nights import api as nights
 from league.players import api as players

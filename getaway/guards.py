@@ -14,6 +14,7 @@ from league.sheets.reading.results import MAX_BYTES
 MAX_REQUEST_BYTES = 1_000_000
 # Well over the largest import, so that it is the import that explains its limit.
 MAX_IMPORT_BYTES = 2 * MAX_BYTES
+_IMPORTS = ("imports", "api:import-list", "load-league", "api:league-load")
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -60,7 +61,7 @@ def _too_large(request: HttpRequest) -> HttpResponse | None:
 
 def _is_an_import(path: str) -> bool:
     try:
-        return resolve(path).view_name in ("imports", "api:import-list")
+        return resolve(path).view_name in _IMPORTS
     except Resolver404:
         return False
 

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from getaway import backup_views, errors, views
+from getaway.moving import views as moving
 
 urlpatterns = [
     path("", include("league.urls")),
@@ -9,6 +10,8 @@ urlpatterns = [
     path("status/", views.status, name="status"),
     path("backups/", backup_views.listing, name="backups"),
     path("backups/<str:file>", backup_views.download, name="backup"),
+    path("leagues/new/load/", moving.load, name="load-league"),
+    path("leagues/<slug:slug>/whole.getaway", moving.pack, name="pack-league"),
     path("api/v1/", include("getaway.api")),
     path("", include("games.urls")),
 ]

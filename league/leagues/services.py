@@ -40,15 +40,16 @@ class LeagueSettings(Details):
 
 @transaction.atomic
 def create(*, settings: LeagueSettings, organiser: Account | None) -> League:
+    league = unsaved(settings)
+    league.slug = annexes.hidden_slug()
+    league.save()
+    bring_into_sight(league=league, organiser=organiser)
+    return league
+
+
+def check_room(organiser: Account | None) -> None:
     if organiser and organiser.leagues.count() >= MAX_LEAGUES_AN_ORGANISER:
         raise Refusal(f"An organiser can have {MAX_LEAGUES_AN_ORGANISER} leagues. Delete one.")
-    league = unsaved(settings)
-    # Whether a plain slug is free would tell an organiser of others' private leagues.
-    league.slug = _new_slug(league.name, may_be_plain=organiser is None or organiser.is_superuser)
-    league.save()
-    if organiser:
-        league.organisers.add(organiser)
-    return league
 
 
 def unsaved(settings: LeagueSettings) -> League:
@@ -57,10 +58,15 @@ def unsaved(settings: LeagueSettings) -> League:
     return league
 
 
-def bring_into_sight(*, league: League) -> None:
-    """One that an import has made, now that it is whole."""
-    league.slug, league.is_hidden = _new_slug(league.name, may_be_plain=True), False
+def bring_into_sight(*, league: League, organiser: Account | None = None) -> None:
+    """A new league gets its address once it is whole."""
+    check_room(organiser)
+    # Whether a plain slug is free would tell an organiser of others' private leagues.
+    league.slug = _new_slug(league.name, may_be_plain=organiser is None or organiser.is_superuser)
+    league.is_hidden = False
     League.with_hidden.filter(pk=league.pk).update(slug=league.slug, is_hidden=False)
+    if organiser:
+        league.organisers.add(organiser)
 
 
 def delete(*, league: League) -> None:

@@ -7,6 +7,7 @@ from django.db import models
 
 from engine import Rules
 from league.common import time_zones
+from league.common.dates import YEARS
 from league.common.names import CODE_LENGTH
 
 # Nothing that looks like another character, because a TV's address is typed with a remote.
@@ -32,7 +33,7 @@ def between(least: int, most: int) -> list[BaseValidator]:
 
 
 def validate_year(day: date) -> None:
-    if not 1900 <= day.year <= 2200:
+    if day.year not in YEARS:
         raise ValidationError("Check the year.", "invalid")
 
 

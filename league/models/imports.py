@@ -12,12 +12,14 @@ class Import(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="imports")
     file_name = models.CharField(max_length=200)
     draft = models.BinaryField(null=True)
-    # Empty for the command line.
+    # Both empty for the command line. A league that has moved keeps only the account's name.
     account = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    account_name = models.CharField(max_length=150, blank=True)
     at = models.DateTimeField(auto_now_add=True)
-    # The deals that its undated rows stand for, in order. Only their order can show that a later
-    # file is this one with rows added.
-    undated_deal_ids = models.JSONField(default=list)
+    # The deals that its rows stand for, in order, with those that the league already had.
+    deal_ids = models.JSONField(default=list)
+    # Its inquiry's `memory`, so that a later copy of the file is not asked the same again.
+    answers = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["-pk"]

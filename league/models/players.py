@@ -25,6 +25,8 @@ class Player(models.Model):
     key = models.TextField()
     hue = models.PositiveSmallIntegerField()
     is_guest = models.BooleanField(default=False)
+    # It stands for any guest who gave no name, and so is never ranked.
+    is_nameless = models.BooleanField(default=False)
     is_retired = models.BooleanField(default=False)
     source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="players")
     # Not known for those from before it was kept.

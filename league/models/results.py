@@ -63,8 +63,9 @@ class Deal(models.Model):
     recorded_at = models.DateTimeField(default=timezone.now)
     source = models.ForeignKey("Import", models.CASCADE, null=True, related_name="deals")
     # As imported, so that its row is still recognised after a correction: the ids of its loser
-    # and its other players, and whether the row had an id of its own.
+    # and its other players, its date, and whether the row had an id of its own.
     imported_as = models.JSONField(null=True)
+    imported_date = models.DateField(null=True)
     came_with_id = models.BooleanField(default=False)
     is_online = models.BooleanField(default=False)
     # Online: the ids of those for whom a bot made a move.
@@ -208,8 +209,12 @@ class Change(models.Model):
 
     deal = models.ForeignKey(Deal, models.CASCADE, related_name="changes")
     action = models.CharField(max_length=10, choices=Action)
-    # With no account, it was someone with the table's link.
+    # With none of these three, it was someone with the table's link.
     account = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    # All that is left of the account, in a league that has moved from another site.
+    account_name = models.CharField(max_length=150, blank=True)
+    # The later copy of a sheet that made it.
+    source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="changes")
     at = models.DateTimeField(default=timezone.now)
     before = models.JSONField(null=True)
     after = models.JSONField()
@@ -219,3 +224,7 @@ class Change(models.Model):
 
     def __str__(self) -> str:
         return f"{self.deal} {self.action}"
+
+    @property
+    def author(self) -> str | None:
+        return str(self.account or self.account_name) or None

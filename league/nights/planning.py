@@ -80,6 +80,14 @@ def keep_true(night: Night) -> None:
                 _plan(night, situation, keeps_by_hand=True)
 
 
+def take_as_true(night: Night) -> None:
+    """For a plan that was made on another site, where its players had other ids."""
+    with suppress(Refusal):
+        if night.planned_rounds().exists():
+            night.planned_for = list(_situation(night).basis)
+            night.save(update_fields=["planned_for"])
+
+
 def in_order(night: Night, players: Sequence[Player]) -> Seating:
     sizes = table_sizes(len(players), *briefing.tables_and_chairs(night, len(players)))
     ids = iter(player.pk for player in players)

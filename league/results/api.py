@@ -73,6 +73,12 @@ class CorrectionSerializer(fields.StrictFields):
     )
     away = players_field(most=MAX_PLAYERS, required=False)
     is_void = serializers.BooleanField(required=False)
+    date = serializers.DateField(
+        required=False, allow_null=True, help_text="Only for an imported deal with no night."
+    )
+    whole_day = serializers.BooleanField(
+        required=False, help_text="Give `date` to its file's other deals of that day too."
+    )
 
 
 class SnapshotSerializer(serializers.Serializer[Any]):
@@ -80,10 +86,11 @@ class SnapshotSerializer(serializers.Serializer[Any]):
     loser = serializers.IntegerField()
     away = serializers.ListField(child=serializers.IntegerField())
     is_void = serializers.BooleanField(source="void")
+    date = serializers.DateField(required=False, allow_null=True, help_text="If it has no night.")
 
 
 class ChangeSerializer(serializers.ModelSerializer[Change]):
-    by = serializers.CharField(source="account", allow_null=True, help_text="Null for a phone.")
+    by = serializers.CharField(source="author", allow_null=True, help_text="Null for a phone.")
     before = SnapshotSerializer(allow_null=True)
     after = SnapshotSerializer()
 

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import repeat
 from typing import Any
 
@@ -6,7 +6,7 @@ from django.db import connections
 from django.db.models import ForeignKey, IntegerField, Model
 
 
-def insert(model: type[Model], columns: dict[str, Iterable[Any]], **constants: Any) -> None:
+def insert(model: type[Model], columns: Mapping[str, Iterable[Any]], **constants: Any) -> None:
     """Like `bulk_create`, but column by column and without the model objects that slow it down."""
     connection = connections["default"]
     fields = {field.name: field for field in model._meta.fields}

@@ -1,11 +1,15 @@
 """Changing a deal after it was recorded. Every change goes into the deal's log."""
 
-from collections.abc import Iterator, Sequence
+import datetime
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from types import EllipsisType
 
 from engine.rules import MIN_PLAYERS
+from league.common.dates import YEARS
 from league.common.errors import Refusal
-from league.models import Account, Attendance, Change, Deal, Hand, Player, Round
+from league.models import Account, Attendance, Change, Deal, Hand, League, Player, Round
 from league.models.results import DealQuerySet
 from league.nights.changing import changing
 from league.results import log, overlaps
@@ -23,10 +27,13 @@ def correct(
     whole_round: bool = False,
     away: Sequence[Player] | None = None,
     is_void: bool | None = None,
+    date: datetime.date | EllipsisType | None = ...,
+    whole_day: bool = False,
 ) -> None:
     """Changes what is given, all or nothing. `players` are in the order of play.
 
     `whole_round` makes the same change of players to the table's other deals of that round.
+    `whole_day` gives the date to the other deals of that day from the same file.
     """
     with changing(deal.night or deal.league):
         deal.refresh_from_db()
@@ -48,6 +55,35 @@ def correct(
             _set_away(deal, away, by)
         if is_void is not None:
             _set_void(deal, is_void, by)
+        if date is not ...:
+            same_day = Deal.objects.filter(source=deal.source_id, night=None, date=deal.date)
+            rest = same_day.values_list("pk", flat=True) if whole_day and deal.date else ()
+            redate(league=deal.league, dates=dict.fromkeys([deal.pk, *rest], date), by=by)
+            deal.date = date
+
+
+def redate(
+    *, league: League, dates: Mapping[int, datetime.date | None], by: Account | None
+) -> None:
+    """By their ids, and all at once: a whole sheet may have lacked its dates."""
+    if any(date and date.year not in YEARS for date in dates.values()):
+        raise Refusal("Check the year.", field="date")
+    with changing(league):
+        lines, by_date = [], defaultdict(list)
+        for deal in league.deals.filter(pk__in=dates).prefetch_related("hands"):
+            if deal.night_id:
+                raise Refusal("This deal has its night’s date. Change that instead.", field="date")
+            before, deal.date = log.snapshot(deal), dates[deal.pk]
+            if (after := log.snapshot(deal)) != before:
+                lines.append(
+                    Change(
+                        deal=deal, action=Action.CORRECTED, account=by, before=before, after=after
+                    )
+                )
+                by_date[deal.date].append(deal.pk)
+        for date, ids in by_date.items():
+            Deal.objects.filter(pk__in=ids).update(date=date)
+        Change.objects.bulk_create(lines)
 
 
 def correct_seats(
@@ -111,7 +147,7 @@ def _reorder_seats(deal: Deal, players: Sequence[Player]) -> None:
 
 def _set_away(deal: Deal, away: Sequence[Player], by: Account | None) -> None:
     """Who got away first, second and so on. It may stop short, or be empty."""
-    if by is None and deal.night:
+    if by is None and deal.night and not deal.source_id:
         deal.night.require_not_closed()
     if len(set(away)) != len(away) or not set(away) <= set(deal.players) - {deal.loser}:
         raise Refusal("Name only players of this deal who got away, each once.", field="away")

@@ -2,7 +2,7 @@ from django import forms
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.http import QueryDict
 
-from league.common.forms.fields import PlayersField, one_of
+from league.common.forms.fields import DateField, PlayersField, one_of
 from league.common.stale import EditForm
 from league.models import Deal, Player
 
@@ -20,6 +20,17 @@ class CorrectionForm(EditForm):
         """Ticks have no order, so those who were there keep theirs."""
         ticked = list(self.cleaned_data["players"])
         return [each for each in dict.fromkeys([*self._before, *ticked]) if each in ticked]
+
+
+class DateForm(EditForm):
+    date = DateField(required=False, help_text="Leave it empty if nobody knows.")
+
+    def __init__(self, data: QueryDict | None, *, deal: Deal) -> None:
+        super().__init__(data, initial={"date": deal.date}, auto_id="when_%s")
+        if deal.date:
+            self.fields["whole_day"] = forms.BooleanField(
+                required=False, label="The same for this file’s other deals of that day"
+            )
 
 
 class SeatsForm(EditForm):

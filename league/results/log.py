@@ -1,9 +1,11 @@
 """A deal's log: what each line stores, and how it reads."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TypedDict
+from datetime import date
+from typing import NotRequired, TypedDict
 
 from django.db.models import QuerySet
+from django.template.defaultfilters import date as format_date
 
 from league.common.names import in_words
 from league.models import Change, Deal, League, Player
@@ -15,11 +17,20 @@ class Snapshot(TypedDict):
     loser: int
     away: list[int]
     void: bool
+    # Only of a deal with no night.
+    date: NotRequired[str | None]
 
 
 def snapshot(deal: Deal) -> Snapshot:
     players = [hand.player_id for hand in deal.hands.all()]
-    return Snapshot(players=players, loser=deal.loser_id, away=deal.away_ids, void=deal.is_void)
+    taken = Snapshot(players=players, loser=deal.loser_id, away=deal.away_ids, void=deal.is_void)
+    if deal.night_id is None:
+        taken["date"] = deal.date.isoformat() if deal.date else None
+    return taken
+
+
+def date_in(taken: Snapshot) -> date | None:
+    return date.fromisoformat(text) if (text := taken.get("date")) else None
 
 
 def snapshot_of_new(deal: NewDeal) -> Snapshot:
@@ -55,3 +66,6 @@ def _differences(
     if before["away"] != after["away"]:
         was = f" (was {names(before['away'])})" if before["away"] else ""
         yield f"Order of getting away: {names(after['away']) or 'not known'}{was}."
+    if before.get("date") != after.get("date"):
+        was, now = (format_date(date_in(each), "j F Y") or "none" for each in (before, after))
+        yield f"Date: {now} (was {was})."

@@ -98,6 +98,7 @@ def _store(deals: Sequence[NewDeal], source: Import | None) -> list[int]:
             "loser": (each.loser.pk for each in deals),
             "dealer": (dealer and dealer.pk for dealer in dealers),
             "imported_as": (each.imported_as for each in deals),
+            "imported_date": (each.date for each in deals),
             "stood_in_for": ([who.pk for who in each.stood_in_for] or None for each in deals),
         },
         is_online=deals[0].is_online,

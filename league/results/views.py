@@ -12,7 +12,7 @@ from league.common.responses import organiser, refusals_shown_on
 from league.models import Change, Deal
 from league.nights.knockout import stages
 from league.results import corrections, log
-from league.results.forms import CorrectionForm, OrderForm, SeatsForm
+from league.results.forms import CorrectionForm, DateForm, OrderForm, SeatsForm
 
 
 def _deal(request: HttpRequest, slug: str, pk: int) -> Deal:
@@ -40,6 +40,7 @@ def correct(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     form = CorrectionForm(sent.get("result"), deal=deal)
     seats_form = SeatsForm(sent.get("seats"), deal=deal)
     order_form = OrderForm(sent.get("order"), deal=deal)
+    date_form = DateForm(sent.get("date"), deal=deal)
     if form.is_valid():
         with refusals_shown_on(form):
             loser = form.cleaned_data["loser"]
@@ -55,6 +56,10 @@ def correct(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         with refusals_shown_on(order_form):
             corrections.correct(deal=deal, away=order_form.away(), by=host)
             return _done(request, deal, "The order is saved.")
+    if date_form.is_valid():
+        with refusals_shown_on(date_form):
+            corrections.correct(deal=deal, by=host, **date_form.cleaned_data)
+            return _done(request, deal, "The date is corrected.")
     return league_page(
         request,
         "results/deal.html",
@@ -64,6 +69,7 @@ def correct(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         form=form,
         seats_form=seats_form,
         order_form=order_form,
+        date_form=date_form,
         log=log.lines(deal.league, deal.changes.all()),
     )
 

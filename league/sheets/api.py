@@ -13,9 +13,9 @@ from league.access.api import InLeague
 from league.common.api import fields
 from league.common.errors import Refusal
 from league.models import Import
-from league.sheets import imports, previews, undoing
+from league.sheets import imports, previews, showing, undoing
 from league.sheets.previews import Preview
-from league.sheets.reading.inquiry import ALL_UNCLEAR, KEYS
+from league.sheets.reading.inquiry import KEYS
 
 
 class ImportSerializer(serializers.ModelSerializer[Import]):
@@ -39,7 +39,7 @@ class AnswersSerializer(fields.StrictFields):
     )
 
     def validate_answers(self, answers: dict[str, str]) -> dict[str, str]:
-        if any(key != ALL_UNCLEAR and not KEYS.fullmatch(key) for key in answers):
+        if any(not KEYS.fullmatch(key) for key in answers):
             raise serializers.ValidationError("Use the keys of the questions in `preview/`.")
         return answers
 
@@ -49,13 +49,27 @@ class QuestionSerializer(serializers.Serializer[Any]):
     text = serializers.CharField()
     options = serializers.DictField(child=serializers.CharField())
     answer = serializers.CharField(allow_null=True, help_text="Given, or assumed. Null if needed.")
+    prompt = serializers.CharField(
+        help_text="What may be typed in place of an option, if anything."
+    )
+
+
+class FirstRowSerializer(serializers.Serializer[Any]):
+    where = serializers.CharField()
+    cells = serializers.ListField(child=serializers.ListField(child=serializers.CharField()))
+    deal = serializers.CharField(help_text="Empty if it is left out, or waits for an answer.")
 
 
 class PreviewSerializer(serializers.Serializer[Any]):
     deals = serializers.IntegerField()
     players = serializers.IntegerField()
     already_there = serializers.IntegerField()
+    changed = serializers.IntegerField(help_text="Of those already there, the rows that differ.")
+    gone = serializers.IntegerField(help_text="Deals that only an earlier copy of the file had.")
+    reading = serializers.CharField(help_text="What the file is taken to be.")
+    first_rows = FirstRowSerializer(many=True)
     questions = QuestionSerializer(many=True)
+    settings = QuestionSerializer(many=True, help_text="Decided unasked. Answer one to change it.")
     remarks = serializers.ListField(child=serializers.CharField())
 
 
@@ -69,7 +83,7 @@ class Imports(InLeague, mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins
     for_hosts = ("list", "retrieve")
 
     def get_queryset(self) -> QuerySet[Import]:
-        light = self.league.imports.defer("draft", "undated_deal_ids").order_by("-pk")
+        light = self.league.imports.defer("draft", "deal_ids").order_by("-pk")
         in_sight = Count("deals", filter=Q(annex=None))
         return light.annotate(is_draft=Q(draft__isnull=False), deal_count=in_sight)
 
@@ -114,5 +128,11 @@ class Imports(InLeague, mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins
 
 def _answer_with(preview: Preview) -> Response:
     inquiry = preview.inquiry
-    found = {"questions": inquiry.questions.values(), "remarks": inquiry.remarks}
+    found = {
+        "reading": inquiry.reading,
+        "first_rows": showing.first_rows(preview),
+        "questions": inquiry.questions.values(),
+        "settings": inquiry.settings.values(),
+        "remarks": inquiry.remarks,
+    }
     return Response(PreviewSerializer(preview.counts | found).data)

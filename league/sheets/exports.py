@@ -21,7 +21,9 @@ def deals(league: League, kind: str, file: IO[bytes]) -> int:
     """Every deal that counts, in a form that can be imported again."""
     with long_work.as_of_one_moment():
         largest_table = league.deals.counted().aggregate(most=Max("size"))["most"]
-        rows = exported.rows(_results(league), largest_table or FEWEST_PLAYERS)
+        has_nameless = league.players.filter(is_nameless=True).exists()
+        size = largest_table or FEWEST_PLAYERS
+        rows = exported.rows(_results(league), size, has_nameless=has_nameless)
         return spreadsheets.write(rows, kind, file)
 
 
@@ -42,7 +44,8 @@ def standings(rows: Sequence[Standing[Player]], kind: str, file: IO[bytes]) -> i
 
 def _results(league: League) -> Iterator[Result]:
     people = {
-        each.pk: Person(Name(each.name, each.nickname), each.code) for each in league.players.all()
+        each.pk: Person(Name(each.name, each.nickname), each.code, each.is_nameless)
+        for each in league.players.all()
     }
     occasions = league.nights.values_list("pk", "code", "title")
     nights = {pk: Occasion(code, title) for pk, code, title in occasions}

@@ -1,6 +1,6 @@
 """Adding a file's deals to a league. They are stored in an annex, and then shown in one step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
@@ -26,14 +26,17 @@ from league.models import (
     Spelling,
 )
 from league.nights.changing import changing
-from league.players import services as players
+from league.players import services as roster
 from league.results import recording
 from league.results.admission import NewDeal, Obstacle
+from league.sheets import following
 from league.sheets.previews import Preview, require_unchanged
 from league.sheets.reading.results import Person, Result, check_size
 from league.sheets.roster import digest
 
 DRAFT_LASTS = timedelta(days=1)
+# Retired, so that no night offers them a seat.
+_NAMELESS = {"is_nameless": True, "is_guest": True, "is_retired": True}
 
 
 def keep_draft(*, league: League, file_name: str, content: bytes, by: Account) -> Import:
@@ -48,7 +51,7 @@ def carry_out(*, preview: Preview, record: Import) -> None:
     """`record` is a draft, or new. If its league is new too, that appears with the deals."""
     if unanswered := preview.inquiry.unanswered:
         raise Refusal(f"Answer the questions about this file first. {unanswered[0].text}")
-    if not preview.new_results:
+    if not preview.has_work:
         raise Refusal("The league already has every deal in this file.")
     league = record.league
     annex = _open_annex(preview, record)
@@ -97,7 +100,8 @@ def _annex_with(record: Import) -> Annex:
 
 def _fill_and_show(preview: Preview, record: Import, annex: Annex) -> None:
     league, results = annex.league, preview.new_results
-    people, nights = _add_players(preview, annex), _add_nights(results, annex)
+    players, nights = _add_players(preview, annex), _add_nights(results, annex)
+    people = {person: players[who] for person, who in preview.identities.items() if who in players}
     written_as = {person: player.pk for person, player in people.items()}
     # The entry that each name stands for, before merges are followed.
     written_as |= {person: pk for person, pk in preview.as_written.items() if isinstance(pk, int)}
@@ -109,8 +113,7 @@ def _fill_and_show(preview: Preview, record: Import, annex: Annex) -> None:
     if len(ids) > long_work.LARGEST_SLICE:
         long_work.update_statistics(Deal, Hand, Change)
     added = iter(ids)
-    in_file = (preview.already_there.get(n) or next(added) for n in range(len(preview.results)))
-    undated = [pk for pk, each in zip(in_file, preview.results, strict=True) if not each.date]
+    held = [preview.already_there.get(n) or next(added) for n in range(len(preview.results))]
 
     with transaction.atomic() if league.is_hidden else changing(league), annexes.working_in(annex):
         if league.is_hidden:
@@ -122,9 +125,12 @@ def _fill_and_show(preview: Preview, record: Import, annex: Annex) -> None:
         Spelling.objects.bulk_create(
             Spelling(source=record, digest=each, player_id=pk) for each, pk in spellings.items()
         )
-        record.league, record.draft, record.undated_deal_ids = league, None, undated
+        record.league, record.draft = league, None
+        record.deal_ids, record.answers = held, preview.inquiry.memory
         record.save()
         annexes.close(annex)
+        league.players.filter(pk__in=preview.ranked_by_mistake).update(**_NAMELESS)
+        following.follow(preview, record, players.__getitem__)
 
 
 def _as_deal(
@@ -145,22 +151,20 @@ def _as_deal(
     )
 
 
-def _add_players(preview: Preview, annex: Annex) -> dict[Person, Player]:
-    new = {
-        name: players.unsaved(annex.holder, name, number=number)
+def _add_players(preview: Preview, annex: Annex) -> dict[Hashable, Player]:
+    """Everyone, old or new, by their identity."""
+    new: dict[Hashable, Player] = {
+        name: roster.unsaved(annex.holder, name, number=number)
         for number, name in enumerate(preview.new_names, len(preview.roster.players))
     }
-    people = {}
     for person, identity in preview.identities.items():
-        if isinstance(identity, int):
-            people[person] = preview.roster.players[identity]
-        elif player := new.get(identity):
-            people[person] = player
+        if player := new.get(identity):
             player.source, player.code = annex.source, person.code or player.code
+            vars(player).update(_NAMELESS if person.is_nameless else {})
     for some in long_work.slices(list(new.values())):
         with annexes.working_in(annex):
             Player.objects.bulk_create(some)
-    return people
+    return new | dict(preview.roster.players.items())
 
 
 def _add_nights(results: Sequence[Result], annex: Annex) -> dict[str, Night]:

@@ -1,20 +1,23 @@
 """Working out what importing a file would add to a league. This changes nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from zlib import crc32
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from league.common.errors import Refusal
 from league.common.names import Name
-from league.models import Deal, Hand, League
+from league.models import Change, Deal, Hand, Import, League
 from league.players.services import check_room
 from league.sheets.reading import files, repeats
-from league.sheets.reading.inquiry import Inquiry
-from league.sheets.reading.repeats import Content, Incoming, Stored
+from league.sheets.reading.comparing import Content, Incoming, Stored
+from league.sheets.reading.inquiry import Inquiry, Unreadable
 from league.sheets.reading.results import Person, Result
+from league.sheets.reading.revisions import Matches
 from league.sheets.roster import Identity, Roster
 
 
@@ -25,11 +28,48 @@ class Preview:
     identities: dict[Person, Identity]
     # The same before merges are followed.
     as_written: dict[Person, Identity]
-    # By the index of a result, the deal that it already is.
-    already_there: dict[int, int]
+    matches: Matches
+    stored: dict[int, Stored]
     roster: Roster
     # What the preview rests on, to tell whether the league has changed under it.
     basis: object
+
+    @property
+    def already_there(self) -> dict[int, int]:
+        """By the index of a result, the deal that it already is."""
+        return self.matches.found
+
+    @property
+    def corrections(self) -> dict[int, Incoming]:
+        """By a deal's id, what it is to become."""
+        changed = self.matches.changed if self.matches.follows_changes else {}
+        return {self.already_there[index]: row for index, row in changed.items()}
+
+    @property
+    def to_void(self) -> list[int]:
+        return [deal.pk for deal in self.matches.gone if self.matches.voids_gone]
+
+    @cached_property
+    def nameless(self) -> set[Identity]:
+        return {who for person, who in self.as_written.items() if person.is_nameless}
+
+    @property
+    def ranked_by_mistake(self) -> list[int]:
+        """Entries that an earlier import took for one person each."""
+        players = self.roster.players
+        known = (players[who] for who in self.nameless if isinstance(who, int))
+        return [player.pk for player in known if player.source_id and not player.is_nameless]
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.new_results or self.corrections or self.to_void or self.ranked_by_mistake)
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs if the file is read in another way."""
+        new = Counter((each.date, each.loser) for each in self.new_results)
+        hands = sum(len(each.players) for each in self.new_results)
+        return f"{crc32(repr((new, hands, list(self.corrections), self.to_void)).encode()):x}"
 
     @cached_property
     def new_results(self) -> list[Result]:
@@ -39,14 +79,18 @@ class Preview:
     def new_names(self) -> list[Name]:
         people = dict.fromkeys(person for result in self.new_results for person in result.players)
         identities = dict.fromkeys(self.identities[person] for person in people)
+        corrected = (who for row in self.corrections.values() for who in row.content.players)
+        identities |= dict.fromkeys(sorted({who for who in corrected if isinstance(who, Name)}))
         return [identity for identity in identities if isinstance(identity, Name)]
 
     @property
     def counts(self) -> dict[str, int]:
         return {
             "deals": len(self.new_results),
-            "players": len(self.new_names),
+            "players": sum(name not in self.nameless for name in self.new_names),
             "already_there": len(self.already_there),
+            "changed": len(self.matches.changed),
+            "gone": len(self.matches.gone),
         }
 
 
@@ -66,17 +110,47 @@ def require_unchanged(league: League, basis: object) -> None:
 
 def of(*, league: League | None, content: bytes, answers: Mapping[str, str]) -> Preview:
     """`league` is None for one that the import would create."""
-    inquiry = Inquiry(answers)
-    results = _without_repeated_ids(files.read(content, inquiry), inquiry)
-    if not (results or inquiry.unanswered):
-        raise Refusal(" ".join(["This file has no deals to import.", *inquiry.remarks[:2]]))
+    preview = _of(league, content, answers, renamed={})
+    renamed = _renamed(preview)
+    return _of(league, content, answers, renamed) if renamed else preview
+
+
+def _renamed(preview: Preview) -> dict[Hashable, Hashable]:
+    """New names that stand just where a player stood who is now nowhere in the file."""
+    present, swaps = set(preview.identities.values()), Counter[tuple[Hashable, Hashable]]()
+    for index, row in preview.matches.changed.items():
+        old, new = preview.stored[preview.already_there[index]].as_it_stands, row.content
+        added, removed = new.players - old.players, old.players - new.players
+        if len(added) == len(removed) == 1 and removed.isdisjoint(present):
+            swaps[next(iter(added)), next(iter(removed))] += 1
+    return {new: old for (new, old), times in swaps.items() if times > 1 and isinstance(new, Name)}
+
+
+def _of(
+    league: League | None,
+    content: bytes,
+    answers: Mapping[str, str],
+    renamed: Mapping[Hashable, Hashable],
+) -> Preview:
+    earlier = Import.objects.filter(league=league, draft=None)
+    remembered: dict[str, str] = {}
+    for memory in earlier.reverse().values_list("answers", flat=True):
+        remembered |= memory
+    last = Deal.objects.filter(league=league).exclude(source=None).last()
+    inquiry = Inquiry(answers, remembered, [str(each) for each in last.players] if last else ())
+    try:
+        results = _without_repeated_ids(files.read(content, inquiry), inquiry)
+        if not (results or inquiry.unanswered):
+            raise Refusal(" ".join(["This file has no deals to import.", *inquiry.remarks[:2]]))
+    except Refusal as refusal:
+        raise Unreadable(str(refusal), inquiry) from None
 
     basis = basis_of(league)
     roster = Roster(league)
     as_written = roster.identify(results, inquiry)
     new_names = {each for each in as_written.values() if isinstance(each, Name)}
     check_room(len(roster.players) + len(new_names))
-    roster.offer_matches(results, as_written, inquiry)
+    roster.offer_matches(results, as_written, inquiry, renamed)
     identities = {person: roster.now(who) for person, who in as_written.items()}
 
     today = timezone.localdate()
@@ -92,12 +166,13 @@ def of(*, league: League | None, content: bytes, answers: Mapping[str, str]) -> 
             Content(
                 each.date, identities[each.loser], frozenset(map(identities.get, each.players))
             ),
+            tuple(map(identities.get, each.away)),
         )
         for each in results
     ]
-    sheets = league.imports.values_list("undated_deal_ids", flat=True) if league else []
-    already_there = repeats.find(rows, _stored(league, roster), sheets, inquiry)
-    return Preview(inquiry, results, identities, as_written, already_there, roster, basis)
+    stored = _stored(league, roster)
+    matches = repeats.find(rows, stored, earlier.values_list("deal_ids", flat=True), inquiry)
+    return Preview(inquiry, results, identities, as_written, matches, stored, roster, basis)
 
 
 def _without_repeated_ids(results: Sequence[Result], inquiry: Inquiry) -> list[Result]:
@@ -120,19 +195,34 @@ def _are_different_people(
     return False
 
 
-def _stored(league: League | None, roster: Roster) -> list[Stored]:
-    players = defaultdict(list)
-    hands = Hand.objects.filter(deal__in=Deal.objects.filter(league=league)).order_by()
-    for deal_id, player_id in hands.values_list("deal", "player"):
+def _stored(league: League | None, roster: Roster) -> dict[int, Stored]:
+    deals = Deal.objects.filter(league=league)
+    players, places = defaultdict(list), defaultdict[int, dict[int, int]](dict)
+    hands = Hand.objects.filter(deal__in=deals).order_by()
+    for deal_id, player_id, place in hands.values_list("deal", "player", "place"):
         players[deal_id].append(player_id)
-    now = {pk: roster.now(pk) for pk in roster.players}
-    deals = Deal.objects.filter(league=league).values_list(
-        "pk", "uuid", "source", "date", "loser", "is_void", "imported_as", "came_with_id"
-    )
-    stored = []
-    for pk, uuid, source, date, loser, is_void, imported_as, came_with_id in deals:
-        original = [now.get(player, player) for player in imported_as or ()]
-        as_imported = Content(date, original[0], frozenset(original)) if original else None
-        as_it_counts = None if is_void else Content(date, loser, frozenset(players[pk]))
-        stored.append(Stored(pk, uuid, source, as_imported, came_with_id, as_it_counts))
+        if place:
+            places[deal_id][place] = player_id
+    now, by_hand = {pk: roster.now(pk) for pk in roster.players}, corrected_by_hand(deals)
+    columns = "pk uuid source night date loser is_void imported_as imported_date came_with_id"
+    stored = {}
+    for deal in deals.values_list(*columns.split(), named=True):
+        was = [now.get(player, player) for player in deal.imported_as or ()]
+        stored[deal.pk] = Stored(
+            deal.pk,
+            deal.uuid,
+            deal.source,
+            as_imported=Content(deal.imported_date, was[0], frozenset(was)) if was else None,
+            came_with_id=deal.came_with_id,
+            as_it_stands=Content(deal.date, deal.loser, frozenset(players[deal.pk])),
+            is_void=deal.is_void,
+            away=tuple(player for _, player in sorted(places.get(deal.pk, {}).items())),
+            is_corrected_by_hand=deal.pk in by_hand,
+            has_night=deal.night is not None,
+        )
     return stored
+
+
+def corrected_by_hand(deals: QuerySet[Deal]) -> set[int]:
+    changes = Change.objects.filter(deal__in=deals.exclude(source=None), source=None)
+    return set(changes.values_list("deal", flat=True))

@@ -1,7 +1,7 @@
 """Deciding which of a league's players each name in a file means."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from hashlib import blake2b
 from itertools import count
 
@@ -37,8 +37,8 @@ class Roster:
         """Whom this entry has been merged into, if anyone."""
         return self.now(self._merged[who]) if isinstance(who, int) and who in self._merged else who
 
-    def label(self, who: Identity) -> str:
-        return str(who if isinstance(who, Name) else self.players[who])
+    def label(self, who: Hashable) -> str:
+        return str(self.players[who] if isinstance(who, int) else who)
 
     def identify(self, results: Sequence[Result], inquiry: Inquiry) -> dict[Person, Identity]:
         """By the id in an export; else by name, as it is now or was in an earlier import.
@@ -81,19 +81,27 @@ class Roster:
         return {person: identify(person) for person in people}
 
     def offer_matches(
-        self, results: Sequence[Result], identities: dict[Person, Identity], inquiry: Inquiry
+        self,
+        results: Sequence[Result],
+        identities: dict[Person, Identity],
+        inquiry: Inquiry,
+        renamed: Mapping[Hashable, Hashable],
     ) -> None:
-        """Ask of each new name whether it is a more common one, misspelt. Unasked, it is not."""
+        """Ask of each new name whether it is a more common one, misspelt.
+
+        Unasked it is not, unless it has taken that player's place in old rows, as `renamed` says.
+        """
         deals_of: dict[Identity, set[int]] = defaultdict(set)
         now = {person: self.now(who) for person, who in identities.items()}
         for index, result in enumerate(results):
             for person in result.players:
                 deals_of[now[person]].add(index)
-        new_names = [who for who in deals_of if isinstance(who, Name)]
+        nameless = {who for person, who in now.items() if person.is_nameless}
+        new_names = [who for who in deals_of if isinstance(who, Name) and who not in nameless]
         settled: dict[Name, Identity] = {
             Name(each.name, each.nickname): pk
             for pk, each in self.players.items()
-            if pk not in self._merged
+            if pk not in self._merged and not each.is_nameless
         }
         lookalikes = Lookalikes([*settled, *new_names])
 
@@ -104,14 +112,15 @@ class Roster:
                 for other in lookalikes.of(name)
                 if other in settled and deals_of[name].isdisjoint(deals_of[settled[other]])
             ]
+            former = [other for other, who in settled.items() if who == renamed.get(name)]
+            likely = former or likely
             candidates = {str(other): settled[other] for other in likely[:_MOST_SUGGESTIONS]}
             options = {SEPARATE: "Someone else"} | {
                 each: f"The same as {each}" for each in candidates
             }
             question = f"{name} is new, but looks like {' or '.join(candidates)}. Who is it?"
-            answer = (
-                inquiry.ask(f"name-{name.key}", question, options, SEPARATE) if likely else None
-            )
+            usually = str(former[0]) if former else SEPARATE
+            answer = inquiry.ask(f"name-{name.key}", question, options, usually) if likely else None
             if answer in candidates:
                 deals_of[candidates[answer]] |= deals_of[name]
                 identities |= {

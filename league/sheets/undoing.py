@@ -4,20 +4,24 @@ from django.db.models import Max, Q
 
 from league.annexes import clearing
 from league.annexes import services as annexes
+from league.common import long_work
 from league.common.errors import Refusal
 from league.models import Annex, Attendance, Deal, Hand, Import, Merge, Player, Seat, Spelling, Wish
 from league.nights.changing import changing
 from league.players import services as players
+from league.sheets import following
 from league.sheets.previews import basis_of, require_unchanged
 
 
 def undo(*, record: Import) -> None:
-    """Its players and nights go too, unless they have been used since."""
+    """Deals that another import also held stay, as do players and nights that are in use."""
     if Import.objects.filter(pk=record.pk, draft__isnull=False, annex=None).delete()[0]:
         return
     league = record.league
+    basis = basis_of(league)
+    heir = _hand_on_shared_deals(record, basis)
     with changing(league):
-        basis, leavers = basis_of(league), _Leavers(record)
+        leavers = _Leavers(record)
     leavers.spare_those_used_before()
     with changing(league):
         if not league.imports.filter(pk=record.pk).exists():
@@ -27,9 +31,30 @@ def undo(*, record: Import) -> None:
         # A draft that was being added has an annex already.
         annex = Annex.objects.filter(source=record).first()
         annex = annex or annexes.open_for(league, source=record, is_rubbish=True)
+        following.take_back(record)
         leavers.spare_those_used_since()
         _hide(record, leavers, annex)
+        for staying in (league.players, league.nights):
+            staying.filter(source=record).update(source=heir)
     clearing.make_a_start(league.pk)
+
+
+def _hand_on_shared_deals(record: Import, basis: object) -> int | None:
+    """Returns the latest import that took any. Either holds them, so this may stop anywhere."""
+    league, heir = record.league, None
+    own = set(record.deals.values_list("pk", flat=True))
+    corrected = set(record.changes.values_list("deal", flat=True))
+    others = league.imports.filter(draft=None).exclude(pk=record.pk)
+    for other, held in others.values_list("pk", "deal_ids"):
+        for some in long_work.slices(sorted(own.intersection(held))):
+            with changing(league):
+                require_unchanged(league, basis)
+                Deal.objects.filter(pk__in=some).update(source=other)
+            heir = heir or other
+        own.difference_update(held)
+        if other > record.pk:  # its rows say what the corrections do
+            record.changes.filter(deal__in=corrected.intersection(held)).update(source=other)
+    return heir
 
 
 class _Leavers:
@@ -39,13 +64,17 @@ class _Leavers:
         self._record = record
         self.players = set(record.league.players.filter(source=record).values_list("pk", flat=True))
         self.nights = set(record.league.nights.filter(source=record).values_list("pk", flat=True))
+        # Who is in these is known only once the corrections have been taken back.
+        self._corrected = list(
+            record.changes.exclude(deal__source=record).values_list("deal", flat=True)
+        )
         self._last_hand = Hand.objects.aggregate(last=Max("pk"))["last"] or 0
         self._last_attendance = Attendance.objects.aggregate(last=Max("pk"))["last"] or 0
 
     def spare_those_used_before(self) -> None:
         others = self._record.league.deals.exclude(source=self._record).order_by()
         self.nights -= set(others.values_list("night", flat=True).distinct())
-        hands = Hand.objects.filter(deal__in=others).order_by()
+        hands = Hand.objects.filter(deal__in=others.exclude(pk__in=self._corrected)).order_by()
         self.players -= set(hands.values_list("player", flat=True).distinct())
         attendances = Attendance.objects.filter(night__league=self._record.league).order_by()
         for night, player in attendances.values_list("night", "player").iterator():
@@ -54,7 +83,9 @@ class _Leavers:
 
     def spare_those_used_since(self) -> None:
         league = self._record.league
-        hands = Hand.objects.filter(pk__gt=self._last_hand).order_by()
+        hands = Hand.objects.filter(
+            Q(pk__gt=self._last_hand) | Q(deal__in=self._corrected)
+        ).order_by()
         used = set(hands.values_list("deal__night", "player"))
         with_rounds = league.nights.filter(source=self._record, rounds__isnull=False)
         staying = self.nights & {*(n for n, _ in used), *with_rounds.values_list("pk", flat=True)}
@@ -80,4 +111,4 @@ def _hide(record: Import, leavers: _Leavers, annex: Annex) -> None:
     Seat.objects.filter(player__in=going).delete()
     Spelling.objects.filter(player__in=going).delete()
     Wish.objects.filter(Q(player__in=going) | Q(other__in=going)).delete()
-    Import.objects.filter(pk=record.pk).update(league=holder, draft=None, undated_deal_ids=[])
+    Import.objects.filter(pk=record.pk).update(league=holder, draft=None, deal_ids=[])

@@ -1,4 +1,4 @@
-from collections import Counter
+from itertools import islice
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -7,31 +7,37 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
+from django.utils.text import capfirst
 
 from league.access.pages import league_page
 from league.access.visitors import league_to_run
 from league.common.errors import Refusal
+from league.common.names import in_words
 from league.common.responses import confirm, organiser, refusals_shown_on
-from league.models import Import
-from league.sheets import imports, previews, undoing
-from league.sheets.forms import SheetUploadForm
+from league.models import Import, League
+from league.results import log
+from league.sheets import imports, previews, showing, undoing
+from league.sheets.forms import PASTED, SheetForm
 from league.sheets.previews import Preview
-from league.sheets.reading.inquiry import ALL_UNCLEAR, SKIP
+from league.sheets.reading.inquiry import ALL_UNCLEAR, SKIP, Inquiry, Unreadable
 
-ANSWER = "answer-"
-QUESTIONS_AT_A_TIME = 20
+ANSWER, TYPED = "answer-", "typed-"
+QUESTIONS_AT_A_TIME, MOST_ANSWERS, MOST_SETTINGS = 20, 2000, 300
 
 
 @login_required
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     league = league_to_run(request, slug)
-    form = SheetUploadForm(request.POST or None, request.FILES or None)
+    form = SheetForm(request.POST or None, request.FILES or None)
     if form.is_valid():
-        file = form.cleaned_data["file"]
-        details = {"file_name": file.name, "content": file.read()}
         with refusals_shown_on(form):
-            return redirect(imports.keep_draft(league=league, by=organiser(request), **details))
-    done = league.imports.filter(draft=None).defer("undated_deal_ids")
+            draft = imports.keep_draft(league=league, by=organiser(request), **form.cleaned_data)
+            return redirect(draft)
+    return _overview(request, league, form)
+
+
+def _overview(request: HttpRequest, league: League, form: SheetForm) -> HttpResponse:
+    done = league.imports.filter(draft=None).defer("deal_ids", "answers")
     done = done.annotate(deal_count=Count("deals")).order_by("-pk")
     return league_page(request, "sheets/imports.html", league, form=form, imports=done)
 
@@ -43,7 +49,9 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         return _preview(request, record, bytes(record.draft))
     deals = record.deals.select_related("loser").prefetch_related("hands__player")
     page = Paginator(deals.order_by("-pk"), 50).get_page(request.GET.get("page"))
-    return league_page(request, "sheets/import.html", record.league, record=record, page=page)
+    corrected = log.lines(record.league, record.changes.all()[: showing.MOST_LISTED])
+    context = {"record": record, "page": page, "log": corrected}
+    return league_page(request, "sheets/import.html", record.league, **context)
 
 
 @login_required
@@ -53,8 +61,9 @@ def undo(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         return confirm(
             request,
             question=f"Undo the import of {record}?",
-            warning="Its deals go, with any corrections to them. So do the players that it added, "
-            "unless they have played since. You can import the file again.",
+            warning="Its deals go, unless another import held them too, and what it corrected is "
+            "put back. Players that it added go if they have no deals left. "
+            "You can import the file again.",
             action="Undo the import",
             back=record.get_absolute_url(),
         )
@@ -64,49 +73,80 @@ def undo(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 
 def _preview(request: HttpRequest, record: Import, content: bytes) -> HttpResponse:
-    league = record.league
-    answers = {
-        k.removeprefix(ANSWER): v for k, v in request.POST.dict().items() if k.startswith(ANSWER)
-    }
+    league, answers = record.league, _answers(request)
     try:
         preview = previews.of(league=league, content=content, answers=answers)
     except Refusal as refusal:
+        if isinstance(refusal, Unreadable) and (refusal.inquiry.settings or answers):
+            return _ask(request, record, refusal.inquiry, refusal=refusal)
         undoing.undo(record=record)
         messages.error(request, f"{record} was not imported. {refusal}")
+        if record.file_name == PASTED:
+            return _overview(request, league, SheetForm(initial={"rows": content.decode()}))
         return redirect("imports", league.slug)
 
-    count = len(preview.new_results)
-    # The button carries the count that was previewed, so a changed answer is previewed first.
-    if count and not preview.inquiry.unanswered and request.POST.get("add") == str(count):
+    is_ready = preview.has_work and not preview.inquiry.unanswered
+    # The form says what was previewed, so an answer that changes that is previewed first.
+    is_as_seen = request.POST.get("seen", preview.fingerprint) == preview.fingerprint
+    if is_ready and is_as_seen and request.POST.get("add") == str(len(preview.new_results)):
         imports.carry_out(preview=preview, record=record)
-        messages.success(request, f"Added {count:,} deal{pluralize(count)} from {record}.")
+        messages.success(request, _what_was_done(preview, record))
         return redirect(league)
+    if "add" in request.POST:
+        messages.info(request, "That changes what would be imported. Check it, and import again.")
+    dates = [each.date for each in preview.new_results if each.date]
+    return _ask(
+        request,
+        record,
+        preview.inquiry,
+        preview=preview,
+        is_ready=is_ready,
+        count=len(preview.new_results),
+        span=dates and sorted({min(dates), max(dates)}),
+        undated=len(preview.new_results) - len(dates),
+        first_rows=showing.first_rows(preview),
+        changes=showing.changes(preview),
+        gone=showing.gone(preview),
+        tally=showing.tally(preview),
+    )
 
-    unanswered = preview.inquiry.unanswered
-    answered = [each for each in preview.inquiry.questions.values() if each.answer is not None]
-    is_skipping = answers.get(ALL_UNCLEAR) == SKIP
+
+def _answers(request: HttpRequest) -> dict[str, str]:
+    """What is typed overrules what is ticked."""
+    return {
+        name.removeprefix(prefix): value
+        for prefix in (ANSWER, TYPED)
+        for name, value in request.POST.dict().items()
+        if name.startswith(prefix) and value.strip()
+    }
+
+
+def _ask(request: HttpRequest, record: Import, inquiry: Inquiry, **context: object) -> HttpResponse:
+    questions, unanswered = inquiry.questions, inquiry.unanswered
+    answered = [each for each in questions.values() if each.answer is not None]
+    is_skipping = inquiry.given(ALL_UNCLEAR) == SKIP
     return league_page(
         request,
         "sheets/import_preview.html",
-        league,
+        record.league,
         record=record,
-        preview=preview,
-        count=count,
-        unanswered=len(unanswered),
-        questions=unanswered[:QUESTIONS_AT_A_TIME] + answered[:2000],
-        is_skipping=is_skipping,
-        can_skip=is_skipping or any(SKIP in each.options for each in unanswered),
-        tally=_tally(preview),
-        dates=sorted({each.date for each in preview.new_results if each.date}),
+        inquiry=inquiry,
+        unanswered=unanswered[:QUESTIONS_AT_A_TIME],
+        answered=answered[:MOST_ANSWERS],
+        keeps_skipping=is_skipping and ALL_UNCLEAR not in questions,
+        settings=[
+            (each, bool(inquiry.given(each.key)))
+            for each in islice(inquiry.settings.values(), MOST_SETTINGS)
+        ],
+        **context,
     )
 
 
-def _tally(preview: Preview) -> list[tuple[str, bool, int, int]]:
-    """Each player's name, whether they are new, and the losses and deals to be added."""
-    results = preview.new_results
-    deals = Counter(preview.identities[person] for each in results for person in each.players)
-    losses = Counter(preview.identities[each.loser] for each in results)
-    return sorted(
-        (preview.roster.label(who), not isinstance(who, int), losses[who], deals[who])
-        for who in deals
-    )
+def _what_was_done(preview: Preview, record: Import) -> str:
+    counts = {
+        "added": len(preview.new_results),
+        "corrected": len(preview.corrections),
+        "voided": len(preview.to_void),
+    }
+    done = [f"{verb} {count:,} deal{pluralize(count)}" for verb, count in counts.items() if count]
+    return capfirst(f"{in_words(done) or 'learnt who the guests are'} from {record}.")

@@ -104,7 +104,8 @@ class Board:
     @cached_property
     def _people(self) -> dict[int, Player]:
         missing = [pk for pk in self.chronicle.totals if pk not in self.loaded]
-        return {**self.loaded, **self.league.players.in_bulk(missing)}
+        everyone = {**self.loaded, **self.league.players.in_bulk(missing)}
+        return {pk: player for pk, player in everyone.items() if not player.is_nameless}
 
     def _ranked(self, chronicle: Chronicle) -> Rows:
         played, nights = chronicle.totals, self._nights(chronicle)
@@ -133,7 +134,8 @@ class Board:
         if self.ranks_everyone:
             return 1
         # A least number of nights takes the place of the usual rule, though not of the league's.
-        usual = 1 if self.terms.least_nights else deals_to_qualify(played.values())
+        people = (totals for pk, totals in played.items() if pk in self._people)
+        usual = 1 if self.terms.least_nights else deals_to_qualify(people)
         return self.league.deals_to_qualify or usual
 
 

@@ -87,7 +87,7 @@ def luck(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def player(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     league = league_to_see(request, slug)
-    who = get_object_or_404(league.players, pk=pk)
+    who = get_object_or_404(league.players, pk=pk, is_nameless=False)
     if who.person != who:
         return redirect(f"{who.person.get_absolute_url()}?{request.GET.urlencode()}".rstrip("?"))
     filters = Selection.of(request, league)
@@ -116,7 +116,10 @@ def player(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
                 "before": profile.just_before.get(other),
                 "after": profile.just_after.get(other),
             }
-            for other, together in sorted(profile.beside.items(), key=lambda item: -item[1].deals)
+            for other, together in sorted(
+                profile.beside.items(), key=lambda item: (-item[1].deals, item[0])
+            )
+            if not people[other].is_nameless
         ],
         seats_known=bool(profile.just_before),
     )

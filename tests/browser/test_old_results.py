@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser import steps
 from tests.browser.steps import press
-from tests.league.sheets.helpers import BG_STATS, TOTALS
+from tests.league.sheets.helpers import BG_STATS, TOTALS, sample
 
 
 def test_from_an_upload_to_sorted_standings_a_players_page_and_a_download(site, new_device):
@@ -37,3 +37,31 @@ def test_from_an_upload_to_sorted_standings_a_players_page_and_a_download(site, 
     steps.unfold(page, "Head to head")
     expect(page.get_by_role("link", name="With Ravi")).to_be_visible()
     assert steps.fits_its_screen(page)
+
+
+def test_pasted_points_are_asked_about_once_and_the_league_then_moves(site, new_device):
+    steps.serve(site, "--workers", 0)
+    page = new_device()
+    steps.become_organiser(page, site)
+    steps.start_league(page, ["Anu", "Bilal"])
+    press(page, "Standings")
+    press(page, "Import them")
+    imports = page.url
+    page.get_by_label("Or paste rows").fill(sample("points-grid.csv").decode().replace(",", "\t"))
+    press(page, "See a preview")
+    page.get_by_label("The lowest lost").check()
+    press(page, "Update the preview")
+    expect(page.locator(".first-rows li").first).to_contain_text("Dara lost, on 14 March 2025.")
+    assert steps.fits_its_screen(page)
+    press(page, "Import 12 deals")
+    club = {"Anu": (0, 12), "Bilal": (1, 12), "Chen": (3, 12), "Dara": (8, 9)}
+    expect(page.locator("main")).to_contain_text("Added 12 deals")
+
+    page.goto(imports)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the whole league").click()
+    page.goto(imports.split("/leagues/")[0] + "/leagues/new/load/")
+    page.get_by_label("The league’s file").set_input_files(download.value.path())
+    press(page, "Load it")
+    expect(page.locator("main")).to_contain_text("has moved here")
+    assert steps.standings(page) == club

@@ -46,7 +46,9 @@ TABLE_OF_ACCESS = [
     (PLAYER, NOBODY, "me"),
     (NOBODY, PLAYER, "reply"),
     (NOBODY, NOBODY, "tour"),  # of a league that is no demo
-    (OWNER, NOBODY, "personal-links"),
+    (OWNER, NOBODY, "personal-links pack-league api:league-file"),
+    (ORGANISERS, ORGANISERS, "load-league"),
+    (NOBODY, ORGANISERS, "api:league-load"),
     (OWNER, OWNER, "tonight season-finals player-link replace-player-link sheets"),
     (OWNER, NOBODY, "export-deals sharing seating links tv"),
     (OWNER, OWNER, "imports import undo-import league-settings delete-league join"),

@@ -202,7 +202,7 @@ def test_showing_pages_does_not_load_numba(site):
 def test_import_export_and_standings_work_from_an_empty_data_folder(site):
     source = [RESULTS / "results-bgstats.json", "--league", "Family"]
     assert "--game NAME, from: Getaway, Ludo." in site.run("import", *source).stderr
-    added = {"deals": 12, "players": 6, "already_there": 0}
+    added = {"deals": 12, "players": 6, "already_there": 0, "changed": 0, "gone": 0}
     assert site.json("import", *source, "--game", "getaway", "--dry-run") == added
     assert "The leagues are: none" in site.run("standings", "--league", "Family").stderr
     assert site.json("import", *source, "--game", "Getaway") == added
@@ -234,3 +234,27 @@ def test_import_says_how_to_answer_what_is_unclear(site):
     assert "No question is called" in site.run(*command, "--answer", "date=day-first").stderr
     assert "not one of the choices" in site.run(*command, "--answer", "dates=uk").stderr
     assert site.json(*command, "--answer", "dates=day-first", "--skip-unclear")["deals"] == 1
+
+
+def test_a_dry_run_begins_with_its_reading_and_a_league_moves_by_export_and_import(site):
+    source = [RESULTS / "sheets" / "points-grid.csv", "--league", "Club"]
+    assert "--answer lost=CHOICE, from: highest, lowest." in site.run("import", *source).stderr
+    source += ["--answer", "lost=lowest"]
+    assert site.run("import", *source, "--dry-run").stdout.splitlines()[:3] == [
+        "Cells are points; the lowest lost.",
+        "  Row 2: Date 2025-03-14 | Anu 30 | Bilal 17 | Chen 8 | Dara 0",
+        "    → Dara lost, on 14 March 2025. Anu, Bilal and Chen got away.",
+    ]
+    site.json("import", *source)
+    site.run("export", "--league", "Club", "club.getaway")
+    assert "Club exists" in site.run("import", "club.getaway", "--league", "Club").stderr
+    assert site.json("import", "club.getaway", "--league", "Moved")["deals"] == 12
+    moved, club = (site.json("standings", "--league", name) for name in ("Moved", "Club"))
+    assert moved == club
+
+
+def test_a_list_of_games_that_is_cut_short_says_so(site):
+    games = [{"id": n, "name": f"Game{n}"} for n in range(25)]
+    export = {"games": games, "players": [], "plays": [{"gameRefId": n} for n in range(25)]}
+    (site.folder / "plays.json").write_text(json.dumps(export))
+    assert "Game19, and 5 more" in site.run("import", "plays.json", "--league", "Club").stderr

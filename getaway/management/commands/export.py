@@ -6,17 +6,21 @@ from django.core.management import CommandError, CommandParser
 
 from getaway.database import scratch
 from getaway.management import base
+from getaway.moving import files, packing
 from league.common.spreadsheets import CONTENT_TYPES, is_whole
 from league.leagues import services as leagues
+from league.models import League
 from league.sheets import exports
 from league.standings import services as standings
 
 
 class Command(base.DatabaseCommand):
-    help = "Write a league's deals to a file that `import` reads back."
+    help = "Write a league's deals, or all of it, to a file that `import` reads back."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE", help="ending in .csv or .xlsx")
+        parser.add_argument(
+            "file", type=Path, metavar="FILE", help="ending in .csv, .xlsx or .getaway"
+        )
         parser.add_argument("--league", required=True, metavar="NAME")
         parser.add_argument(
             "--standings", action="store_true", help="the all-time standings instead"
@@ -24,17 +28,13 @@ class Command(base.DatabaseCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         kind = file.suffix.casefold().removeprefix(".")
-        if kind not in CONTENT_TYPES:
-            raise CommandError(f"Name a file that ends in .csv or .xlsx, not {file.name}.")
+        if kind not in CONTENT_TYPES and (f".{kind}" != files.SUFFIX or options["standings"]):
+            whole = "" if options["standings"] else f", or {files.SUFFIX} for the whole league"
+            raise CommandError(f"Name a file that ends in .csv or .xlsx{whole}, not {file.name}.")
         league = leagues.named(options["league"])
         try:
             with scratch.replacing(file) as draft:
-                with draft.open("wb") as opened:
-                    if options["standings"]:
-                        rows = exports.standings(standings.of_league(league), kind, opened)
-                    else:
-                        rows = exports.deals(league, kind, opened)
-                if not is_whole(draft, kind, rows=rows):
+                if not _write(league, draft, kind, as_standings=options["standings"]):
                     raise CommandError(f"{file} did not read back as written. Try another disk.")
                 if file.exists():
                     shutil.copymode(file, draft)
@@ -43,3 +43,18 @@ class Command(base.DatabaseCommand):
                 f"Cannot write {file}: {error.strerror}. Nothing was saved."
             ) from None
         self.say(f"Wrote {file}.")
+
+
+def _write(league: League, path: Path, kind: str, *, as_standings: bool) -> bool:
+    """Returns whether it reads back."""
+    with path.open("wb") as opened:
+        if kind not in CONTENT_TYPES:
+            packing.write(league, opened)
+        elif as_standings:
+            rows = exports.standings(standings.of_league(league), kind, opened)
+        else:
+            rows = exports.deals(league, kind, opened)
+    if kind not in CONTENT_TYPES:
+        files.count_rows(path.read_bytes())  # or it is refused
+        return True
+    return is_whole(path, kind, rows=rows)

@@ -1,18 +1,23 @@
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
 from getaway.management import base
+from getaway.moving import files as league_files
+from getaway.moving import unpacking
 from league.common.names import tidy
 from league.leagues import services as leagues
 from league.models import Import
-from league.sheets import imports, previews
+from league.sheets import imports, previews, showing
+from league.sheets.previews import Preview
+from league.sheets.reading.calendar import UNDATED
 from league.sheets.reading.inquiry import ALL_UNCLEAR, KEYS, SKIP, Inquiry, Question
 from league.sheets.reading.results import MAX_BYTES
 
-MOST_REMARKS = 30
+MOST_REMARKS, MOST_CHOICES = 30, 20
 
 
 class Command(base.DatabaseCommand):
@@ -20,7 +25,7 @@ class Command(base.DatabaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, ods or BG Stats"
+            "file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, ods, BG Stats or .getaway"
         )
         parser.add_argument("--league", required=True, metavar="NAME")
         parser.add_argument("--game", metavar="NAME", help="which game of a BG Stats export")
@@ -45,44 +50,88 @@ class Command(base.DatabaseCommand):
         if not 0 < len(name) <= 80:
             raise CommandError("Give --league a name of 1 to 80 characters.")
 
+        if league_files.is_one(content):
+            self._load(content, name, dry_run, as_json=options["json"])
+            return
+
         league = leagues.find(name)
         preview = previews.of(league=league, content=content, answers=_answers(options))
-        self._report(preview.inquiry, dry_run)
-        outcome = preview.counts
-        if preview.new_results and not dry_run:
+        if dry_run and not (options["json"] and preview.inquiry.unanswered):
+            self._show(preview, self.say if options["json"] else self.stdout.write)
+        _require_answers(preview.inquiry)
+        if not dry_run:
+            self.say(preview.inquiry.reading)
+        self._report(preview, dry_run)
+        if preview.has_work and not dry_run:
             league = league or leagues.unsaved(leagues.LeagueSettings.usual(name))
             record = Import(league=league, file_name=tidy(file.name)[:200])
             imports.carry_out(preview=preview, record=record)
+        self._sum_up(preview.counts, dry_run, as_json=options["json"])
+        if corrected := len(preview.corrections) + len(preview.to_void):
+            self.say(f"Deals {'to correct' if dry_run else 'corrected'}: {corrected:,}.")
 
-        if options["json"]:
-            self.print_json(outcome)
-        else:
-            self.stdout.write(
-                "Deals {verb}: {deals:,}. Players {verb}: {players:,}. Deals already there: "
-                "{already_there:,}.".format(verb="to add" if dry_run else "added", **outcome)
+    def _load(self, content: bytes, name: str, dry_run: bool, *, as_json: bool) -> None:
+        if leagues.find(name):
+            raise CommandError(
+                f"This file is a whole league, and {name} exists. Give --league a new name."
             )
+        rows = league_files.count_rows(content)
+        self.say("This file is a whole league.")
+        if not dry_run:
+            unpacking.load(content=content, name=name, organiser=None)
+        counts = {"deals": rows["deals"], "players": rows["players"]}
+        self._sum_up(
+            counts | {"already_there": 0, "changed": 0, "gone": 0}, dry_run, as_json=as_json
+        )
 
-    def _report(self, inquiry: Inquiry, dry_run: bool) -> None:
-        if question := inquiry.misanswered:
-            given = inquiry.answers[question.key].strip()
-            raise CommandError(f"{given} is not one of the choices. {_how_to_answer(question)}")
-        if unanswered := inquiry.unanswered:
-            first, others = unanswered[0], len(unanswered) - 1
-            more = f" Questions after this one: {others:,}." if others else ""
-            skipping = " Or use --skip-unclear." if SKIP in first.options else ""
-            raise CommandError(f"{first.text}\n{_how_to_answer(first)}{skipping}{more}")
+    def _sum_up(self, counts: dict[str, int], dry_run: bool, *, as_json: bool) -> None:
+        if as_json:
+            self.print_json(counts)
+            return
+        self.stdout.write(
+            "Deals {verb}: {deals:,}. Players {verb}: {players:,}. Deals already there: "
+            "{already_there:,}.".format(verb="to add" if dry_run else "added", **counts)
+        )
 
+    def _show(self, preview: Preview, write: Callable[[str], None]) -> None:
+        if preview.inquiry.reading:
+            write(preview.inquiry.reading)
+        for where, cells, deal in showing.first_rows(preview):
+            written = " | ".join(tidy(f"{heading} {cell}")[:80] for heading, cell in cells)
+            write(f"  {where}: {written}" + (f"\n    → {deal}" if deal else ""))
+
+    def _report(self, preview: Preview, dry_run: bool) -> None:
+        inquiry = preview.inquiry
         undo = "" if dry_run else " If that is wrong, undo this import on the site, and repeat it."
         assumptions = (
-            f"{each.text} Assumed: {each.options[each.answer]}.{undo} {_how_to_answer(each)}"
+            f"{each.text} {'As last time' if each.is_remembered else 'Assumed'}: "
+            f"{each.options[each.answer]}.{undo} {_how_to_answer(each)}"
             for each in inquiry.questions.values()
             if each.answer and each.key not in inquiry.answers
         )
-        remarks = [*assumptions, *inquiry.remarks]
+        undated = sum(not each.date for each in preview.new_results)
+        remarks = [
+            *assumptions,
+            *[f"New deals with no date: {undated:,}."] * bool(undated),
+            *(f"Changed. {each}" for each in showing.changes(preview)),
+            *(f"Gone. {each}" for each in showing.gone(preview)),
+            *inquiry.remarks,
+        ]
         for remark in remarks[:MOST_REMARKS]:
             self.say(remark)
         if len(remarks) > MOST_REMARKS:
             self.say(f"There are {len(remarks) - MOST_REMARKS:,} more remarks like these.")
+
+
+def _require_answers(inquiry: Inquiry) -> None:
+    if question := inquiry.misanswered:
+        given = inquiry.given(question.key)
+        raise CommandError(f"{given} is not one of the choices. {_how_to_answer(question)}")
+    if unanswered := inquiry.unanswered:
+        first, others = unanswered[0], len(unanswered) - 1
+        more = f" Questions after this one: {others:,}." if others else ""
+        skipping = " Or use --skip-unclear." if SKIP in first.options else ""
+        raise CommandError(f"{first.text}\n{_how_to_answer(first)}{skipping}{more}")
 
 
 def _answers(options: dict[str, Any]) -> dict[str, str]:
@@ -104,8 +153,14 @@ def _answers(options: dict[str, Any]) -> dict[str, str]:
 
 
 def _how_to_answer(question: Question) -> str:
+    if question.key == "year":
+        return f"Say with --answer year=YYYY, or year={UNDATED}."
     flag = (
         "--game NAME" if question.key == "game" else f"--answer {shlex.quote(question.key)}=CHOICE"
     )
-    choices = ", ".join(map(shlex.quote, list(question.options)[:20]))
-    return f"Say with {flag}, from: {choices}."
+    choices = ", ".join(map(shlex.quote, list(question.options)[:MOST_CHOICES]))
+    if (unlisted := len(question.options) - MOST_CHOICES) > 0:
+        choices += f", and {unlisted:,} more that are not listed here"
+    return f"Say with {flag}, from: {choices}" + (
+        f"; or {question.prompt}." if question.prompt else "."
+    )

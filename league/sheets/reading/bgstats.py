@@ -1,17 +1,21 @@
 """The JSON export of the app Board Game Stats."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import count
+from math import inf
 from typing import Any
 from uuid import UUID, uuid5
 
 from league.common.errors import Refusal
 from league.common.names import CODE_LENGTH, Name, read_name, tidy
-from league.sheets.reading.dates import Dates
-from league.sheets.reading.inquiry import Inquiry
-from league.sheets.reading.results import FEWEST_PLAYERS, MOST_PLAYERS, Person, Result
+from league.sheets.reading import cells, figures
+from league.sheets.reading.calendar import Calendar
+from league.sheets.reading.inquiry import ROWS_TO_SHOW, SKIP, Inquiry
+from league.sheets.reading.people import got_away, level_last, the_last, wrong_size
+from league.sheets.reading.results import FEWEST_PLAYERS, MOST_PLAYERS, Person, Result, only_winners
 
 Json = dict[str, Any]
 
@@ -23,9 +27,8 @@ def read(text: str, inquiry: Inquiry) -> list[Result]:
     try:
         export = json.loads(text)
         plays = _plays_of_one_game(export, inquiry)
-        calendar = Dates((str(play.get("playDate") or "") for play in plays.values()), inquiry)
-        cast = _Cast(export["players"], plays.values())
-        results = [_result(where, play, cast, calendar, inquiry) for where, play in plays.items()]
+        reader = _Reader(export["players"], plays, inquiry)
+        results = [reader.result(where, play) for where, play in plays.items()]
     except json.JSONDecodeError as error:
         raise Refusal(f"This is not valid JSON, at line {error.lineno}: {error.msg}.") from None
     except KeyError as error:
@@ -80,38 +83,118 @@ class _Cast:
             while name.key in self._keys:
                 name = next(numbered)
             self._keys.add(name.key)
-            self._people[player, copy] = Person(name, _code(details) if copy == 1 else "")
+            code, is_nameless = _code(details) if copy == 1 else "", details.get("isAnonymous")
+            self._people[player, copy] = Person(name, code, bool(is_nameless))
         return self._people[player, copy]
 
 
-def _result(
-    where: str, play: Json, cast: _Cast, calendar: Dates, inquiry: Inquiry
-) -> Result | None:
-    scores = sorted(play.get("playerScores") or [], key=_seat)
-    losers = [seat for seat, score in enumerate(scores) if not score.get("winner")]
-    when = str(play.get("playDate") or "")
-    if play.get("ignored"):
-        problem = "it is marked as ignored."
-    elif not FEWEST_PLAYERS <= len(scores) <= MOST_PLAYERS:
-        problem = (
-            f"a deal has {FEWEST_PLAYERS} to {MOST_PLAYERS} players, and this has {len(scores)}."
+class _Reader:
+    """A play's loser is its one player who did not win, or else the last by rank, or by score."""
+
+    def __init__(self, players: list[Json], plays: dict[str, Json], inquiry: Inquiry) -> None:
+        self._inquiry, self._cast = inquiry, _Cast(players, plays.values())
+        self._calendar = Calendar(map(_date, plays.values()), inquiry)
+        counted = [_scores(play) for play in plays.values() if not _obstacle(play)]
+        by_winners = [scores for scores in counted if _by_winners(scores)]
+        by_ranks = [scores for scores in counted if not _by_winners(scores) and _ranks(scores)]
+        by_points = [s for s in counted if not (_by_winners(s) or _ranks(s)) and _points(s)]
+        # An export that can be imported by its winners alone never stops for the other plays.
+        self._never_stops = bool(by_winners)
+        self._lost = (
+            figures.ask_which_lost(inquiry, may_skip=bool(by_winners)) if by_points else None
         )
-    elif len(losers) != 1:
-        problem = f"{len(losers)} players are not marked as winners, and a deal has one loser."
-    else:
-        is_usable, date = calendar.read(when, where) if when else (True, None)
-        players, seats = tuple(cast.of(scores)), {_seat(score) for score in scores}
-        result = Result(
+        ways = {
+            "the one player who did not win": by_winners,
+            "the last by rank": by_ranks,
+            f"the {self._lost} score": self._lost not in (None, SKIP),
+        }
+        if counted and not (by_winners or by_ranks or by_points):
+            raise only_winners()
+        if said := ", or else ".join(way for way, is_used in ways.items() if is_used):
+            inquiry.sentences.append(f"These are BG Stats plays; {said} lost.")
+
+    def result(self, where: str, play: Json) -> Result | None:
+        scores, inquiry = _scores(play), self._inquiry
+        if problem := _obstacle(play):
+            self._leave_out(where, play, problem)
+            return None
+        players = tuple(self._cast.of(scores))
+        if len(inquiry.first_rows) < ROWS_TO_SHOW:
+            written = zip(players, scores, strict=True)
+            inquiry.first_rows[where] = [(str(who.name), _in_words(each)) for who, each in written]
+        ranks = _ranks(scores)
+        if not (places := _by_winners(scores) or ranks or self._by_points(scores)):
+            if _points(scores) and self._lost is None:
+                return None
+            losers = sum(not score.get("winner") for score in scores)
+            problem = f"{losers} players are not marked as winners, and a deal has one loser."
+            self._leave_out(where, play, problem)
+            return None
+        placed = dict(zip(players, places, strict=True))
+        if self._never_stops and len(level_last(placed)) > 1:
+            self._leave_out(where, play, "it has a tie for last.")
+            return None
+        is_usable, date = self._calendar.read(_date(play), where) if _date(play) else (True, None)
+        inquiry.row_known_by = play.get("uuid")
+        if not ((loser := the_last(where, placed, inquiry)) and is_usable):
+            return None
+        return Result(
             where,
             date,
             players,
-            players[losers[0]],
+            loser,
             id=uuid5(_NAMESPACE, str(play["uuid"]).casefold()) if play.get("uuid") else None,
-            seats_known=len(seats - {0}) == len(scores),
+            seats_known=len({_seat(score) for score in scores} - {0}) == len(scores),
+            away=got_away(dict(zip(players, ranks, strict=True)), loser) if ranks else (),
         )
-        return result if is_usable else None
-    inquiry.leave_out(f"{where} ({tidy(when)[:20]})" if when else where, problem)
-    return None
+
+    def _by_points(self, scores: list[Json]) -> list[float]:
+        sign = {figures.HIGHEST: 1, figures.LOWEST: -1}.get(self._lost or "")
+        return [sign * points for points in _points(scores)] if sign else []
+
+    def _leave_out(self, where: str, play: Json, problem: str) -> None:
+        when = tidy(_date(play))[:20]
+        self._inquiry.leave_out(f"{where} ({when})" if when else where, problem)
+
+
+def _date(play: Json) -> str:
+    return str(play.get("playDate") or "")
+
+
+def _scores(play: Json) -> list[Json]:
+    return sorted(play.get("playerScores") or [], key=_seat)
+
+
+def _obstacle(play: Json) -> str:
+    if play.get("ignored"):
+        return "it is marked as ignored."
+    size = len(_scores(play))
+    return "" if FEWEST_PLAYERS <= size <= MOST_PLAYERS else wrong_size(size)
+
+
+def _by_winners(scores: list[Json]) -> list[float]:
+    places = [float(not score.get("winner")) for score in scores]
+    return places if sum(places) == 1 else []
+
+
+def _ranks(scores: list[Json]) -> list[float]:
+    """The app writes 0 for none, and ranks everyone second when it knows only the winner."""
+    ranks = [float(score.get("rank") or 0) for score in scores]
+    says_more = len(set(ranks)) > 2 or ranks.count(max(ranks)) == 1
+    return ranks if all(0 < rank < inf for rank in ranks) and says_more else []
+
+
+def _points(scores: list[Json]) -> list[float]:
+    """A score may be typed as a sum, such as 3+20-5."""
+    written = [str("" if (each := score.get("score")) is None else each) for score in scores]
+    terms = [list(map(cells.number, re.split(r"(?<=\d) *(?=[+-])", each))) for each in written]
+    points = [sum(filter(None, each)) for each in terms if None not in each]
+    return points if len(points) == len(scores) and len(set(points)) > 1 else []
+
+
+def _in_words(score: Json) -> str:
+    said = [f"{key} {score[key]}" for key in ("rank", "score") if score.get(key)]
+    return ", ".join(["won"] * bool(score.get("winner")) + said) or "played"
 
 
 def _code(player: Json) -> str:

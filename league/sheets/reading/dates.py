@@ -1,21 +1,23 @@
 """Dates as people and spreadsheets write them."""
 
+import calendar
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
 from dateutil import parser
 
-from league.sheets.reading.inquiry import LEAVE_OUT, SKIP, Inquiry
-from league.sheets.reading.sheet import NOTES, Row, quoted
+from league.common.dates import YEARS
+from league.sheets.reading import cells, headings
+from league.sheets.reading.layout import Block, Role
+from league.sheets.reading.sheet import NOTES, Row, plain, share
 
-YEARS = range(1900, 2201)
-
-_ORDERS = _DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = "day-first", "month-first", "year-first"
+ORDERS = _DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = "day-first", "month-first", "year-first"
 _YEAR_LAST = re.compile(r"(?<![\d/.:-])(\d{1,2})([/. -]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?![\d:])")
+_NO_YEAR = re.compile(r"(?:[^\W\d]{2,9}[., ]+)?(\d{1,2})([/.-]) ?(\d{1,2})(\.?)")
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
 _FILLINGS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC))
 _SERIAL_NOUGHT = date(1899, 12, 30)
@@ -26,7 +28,7 @@ def readings(text: str) -> dict[str, date]:
     """The date that this is, in each order of its parts that makes one."""
     text = unicodedata.normalize("NFKC", text)[:60]
     if _SERIAL.fullmatch(text):
-        return dict.fromkeys(_ORDERS, _SERIAL_NOUGHT + timedelta(int(text[:5])))
+        return dict.fromkeys(ORDERS, _SERIAL_NOUGHT + timedelta(int(text[:5])))
     found = {}
     if match := _YEAR_LAST.search(text):
         first, second, last = map(int, match.group(1, 3, 4))
@@ -37,7 +39,7 @@ def readings(text: str) -> dict[str, date]:
             with suppress(ValueError):
                 found[order] = date(_full_year(year), month, day)
     elif whole := _spelt_out(text):
-        found = dict.fromkeys(_ORDERS, whole)
+        found = dict.fromkeys(ORDERS, whole)
     return {order: day for order, day in found.items() if day.year in YEARS}
 
 
@@ -47,75 +49,94 @@ def _full_year(year: int) -> int:
     return year + (2000 if year + 2000 <= datetime.now(UTC).year + 1 else 1900)
 
 
+@lru_cache(maxsize=16384)
+def yearless(text: str) -> dict[str, date]:
+    """Like `readings`, for a day and a month alone. They are put in a leap year."""
+    text, found = unicodedata.normalize("NFKC", text)[:60], {}
+    if readings(text):
+        return {}
+    if match := _NO_YEAR.fullmatch(text):
+        first, second = int(match[1]), int(match[3])
+        parts = {_DAY_FIRST: (second, first)} | (
+            {} if match[4] else {_MONTH_FIRST: (first, second)}
+        )
+        for order, (month, day) in parts.items():
+            with suppress(ValueError):
+                found[order] = date(_FILLINGS[0].year, month, day)
+    elif any(map(str.isalpha, text)) and (both := _parsed(text)):
+        one, other = (each.replace(year=_FILLINGS[0].year) for each in both)
+        found = dict.fromkeys(ORDERS, one) if one == other else {}
+    return found
+
+
 def _spelt_out(text: str) -> date | None:
     with suppress(ValueError):
         return datetime.fromisoformat(text).date()
-    # The parser fills in what is missing. With two different fillings, a gap shows.
-    with suppress(ValueError, OverflowError):
-        one, other = (parser.parse(text, default=each, ignoretz=True).date() for each in _FILLINGS)
-        return one if one == other else None
-    return None
+    both = _parsed(text)
+    return both[0] if both and both[0] == both[1] else None
 
 
-def find_column(header: Row, rows: Sequence[Row]) -> int | None:
-    """One that is headed as a date or, failing that, one that is mostly dates."""
-    headings = header.words()
-    for column, heading in enumerate(headings):
-        if "date" in heading.split():
-            return column
-    for column, heading in enumerate(headings):
-        cells = [cell for row in rows[:100] if (cell := row.at(column))]
-        if heading not in NOTES and 2 * sum(bool(readings(cell)) for cell in cells) > len(cells):
-            return column
-    return None
+def _parsed(text: str) -> list[date]:
+    """The parser fills in what is missing. With two different fillings, a gap shows."""
+    if any(map(str.isdecimal, text)):
+        with suppress(ArithmeticError, ValueError):
+            return [parser.parse(text, default=each, ignoretz=True).date() for each in _FILLINGS]
+    return []
 
 
-class Dates:
-    """A column of dates. An order that cannot be right for one of them is wrong for all."""
+def says_date(heading: str) -> bool:
+    return "date" in headings.words(heading)
 
-    def __init__(self, texts: Iterable[str], inquiry: Inquiry) -> None:
-        self._inquiry = inquiry
-        self._orders = set(_ORDERS).intersection(*filter(None, map(readings, set(texts))))
-        self._above: date | None = None
 
-    def read(self, text: str, where: str) -> tuple[bool, date | None]:
-        """Whether the row can be used, and its date."""
-        if not text:
-            return True, self._blank(where)
-        if not readings(text):
-            self._above = None
-            return self._may_go_undated(text, where), None
-        self._above = self._choose(text, where)
-        return self._above is not None, self._above
+def find_columns(header: Row, rows: Sequence[Row]) -> dict[int, Role]:
+    """One that is headed as a date; or one each for its parts; or one that is mostly dates."""
+    top = rows[:100]
+    width = max((len(row.cells) for row in top), default=0)
+    written = {n: [cell for row in top if (cell := row.at(n))] for n in range(width)}
+    parts = {plain(heading): column for column, heading in header.filled()}
+    year = {parts[Role.YEAR]: Role.YEAR} if Role.YEAR in parts else {}
+    headed = [column for column, heading in header.filled() if says_date(heading)]
+    for day in [*headed, parts.get(Role.DAY)] if Role.MONTH in parts else ():
+        if day in written and share(map(_day_of_month, written[day])) > 0.5:
+            return year | {parts[Role.MONTH]: Role.MONTH, day: Role.DAY}
+    dated = [n for n in written if plain(header.at(n)) not in NOTES and _are_dates(written[n])]
+    # Points of five digits look like a spreadsheet's own numbers for days.
+    serials = [n for n in dated if all(cells.number(cell) is not None for cell in written[n])]
+    for column in [*headed, *(n for n in dated if len(serials) < 2 or n not in serials)]:
+        lacks_years = any(map(yearless, written.get(column, ())))
+        return (year if lacks_years else {}) | {column: Role.DATE}
+    return {}
 
-    def note_heading(self, row: Row, where: str) -> None:
-        """A row with no result ends the night above it, and may give the date of the next."""
-        text = next((cell for cell in row.cells if readings(cell)), None)
-        self._above = self._choose(text, where) if text else None
 
-    def _choose(self, text: str, where: str) -> date | None:
-        found = readings(text)
-        found = {order: day for order, day in found.items() if order in self._orders} or found
-        if len(set(found.values())) == 1:
-            return next(iter(found.values()))
-        options = {order: f"{day.day} {day:%B %Y}" for order, day in found.items()}
-        problem = f"{where}: {quoted(text)} could be {' or '.join(options.values())}."
-        return found.get(
-            self._inquiry.ask("dates", f"{problem} Which, for such dates?", options) or ""
-        )
+def is_one(cell: str) -> bool:
+    """Surely: it is no number as well."""
+    return cells.number(cell) is None and bool(readings(cell) or yearless(cell))
 
-    def _blank(self, where: str) -> date | None:
-        if self._above is None:
-            return None
-        options = {"undated": "They have no date", "above": "They have the date above them"}
-        question = f"{where} has no date, though rows above it do. What of rows like this?"
-        answer = self._inquiry.ask("blank-dates", question, options, usually="undated")
-        return self._above if answer == "above" else None
 
-    def _may_go_undated(self, text: str, where: str) -> bool:
-        problem = f"{quoted(text)} is not a whole date, with a day, a month and a year."
-        options = {"undated": "Count rows like this, with no date", **LEAVE_OUT}
-        answer = self._inquiry.ask("bad-dates", f"{where}: {problem}", options)
-        if answer == SKIP:
-            self._inquiry.leave_out(where, problem)
-        return answer == "undated"
+def _are_dates(written: Sequence[str]) -> bool:
+    return share(is_one(cell) or readings(cell) for cell in written) > 0.5
+
+
+def _day_of_month(cell: str) -> bool:
+    return cells.number(cell) in range(1, 32)
+
+
+def texts(block: Block) -> Iterator[str]:
+    """Each row's date as one text. A year or a month that is written once carries down."""
+    whole, years, months, days = (
+        next(iter(block.columns(role)), None)
+        for role in (Role.DATE, Role.YEAR, Role.MONTH, Role.DAY)
+    )
+    year = month = ""
+    for row in block.rows:
+        year, month = row.at(years) or year, row.at(months) or month
+        text = row.at(whole) or (row.at(days) and f"{row.at(days)} {_month_name(month)}")
+        if year and yearless(text):
+            in_figures = _NO_YEAR.fullmatch(text)
+            text = "/".join([*in_figures.group(1, 3), year]) if in_figures else f"{text} {year}"
+        yield text
+
+
+def _month_name(cell: str) -> str:
+    number = cells.number(cell)
+    return calendar.month_abbr[int(number)] if number and number in range(1, 13) else cell

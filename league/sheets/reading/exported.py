@@ -6,33 +6,42 @@ from uuid import UUID
 
 from league.common.names import CODE_LENGTH
 from league.common.spreadsheets import Cell, unescape
-from league.sheets.reading.dates import Dates
-from league.sheets.reading.inquiry import Inquiry
+from league.sheets.reading.calendar import Calendar
+from league.sheets.reading.inquiry import ROWS_TO_SHOW, Inquiry
+from league.sheets.reading.people import Cast, is_playable, the_loser
 from league.sheets.reading.results import Occasion, Person, Result
-from league.sheets.reading.sheet import Cast, Row, Sheet, is_playable, the_loser
+from league.sheets.reading.sheet import Row, Sheet
 
 # A column for each player, because a name may hold any separator.
 _PLAYER = re.compile(r"player \d+")
 _CODE = re.compile(f"[a-z0-9]{{{CODE_LENGTH}}}")
 
 
-def rows(results: Iterable[Result], largest_table: int) -> Iterator[list[Cell]]:
+def rows(
+    results: Iterable[Result], largest_table: int, *, has_nameless: bool
+) -> Iterator[list[Cell]]:
     players = (f"Player {number}" for number in range(1, largest_table + 1))
     details = ("In seat order", "Got away", "Night", "Night id", "Player ids", "Deal id")
-    yield ["Date", "Loser", *players, *details]
+    yield ["Date", "Loser", *players, *details, *["Unnamed guests"] * has_nameless]
     for result in results:
         names = [str(person.name) for person in result.players]
+        nameless = (person for person in result.players if person.is_nameless)
         yield [
             result.date,
             str(result.loser.name),
             *names,
             *[None] * (largest_table - len(names)),
             "yes" if result.seats_known else "no",
-            " ".join(f"P{result.players.index(person) + 1}" for person in result.away),
+            _by_column(result, result.away),
             *((result.night.title, result.night.code) if result.night else (None, None)),
             " ".join(person.code for person in result.players),
             str(result.id),
+            *[_by_column(result, nameless)] * has_nameless,
         ]
+
+
+def _by_column(result: Result, people: Iterable[Person]) -> str:
+    return " ".join(f"P{result.players.index(person) + 1}" for person in people)
 
 
 def find_header(sheet: Sheet) -> Row | None:
@@ -45,7 +54,14 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
     columns = {word: column for column, word in enumerate(header.words())}
     player_columns = [column for word, column in columns.items() if _PLAYER.fullmatch(word)]
     body = list(sheet.below(header))
-    calendar, cast = Dates((row.at(columns.get("date")) for row in body), inquiry), Cast()
+    calendar, cast = Calendar((row.at(columns.get("date")) for row in body), inquiry), Cast()
+
+    inquiry.sentences.append("This is an export of a league’s deals.")
+    shown = [columns["loser"], *player_columns]
+    for row in body[:ROWS_TO_SHOW]:
+        inquiry.first_rows[sheet.where(row)] = [
+            (header.at(n), row.at(n)) for n in shown if row.at(n)
+        ]
 
     results = []
     for row in body:
@@ -66,6 +82,11 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
         # A row that was added by hand goes by its names alone.
         codes = cell.get("player ids", "") if deal_id else ""
         people = _with_codes(list(dict.fromkeys([*named, loser])), codes)
+        if nameless := cell.get("unnamed guests", "").split():
+            people = {
+                named: person._replace(is_nameless=f"P{number}" in nameless)
+                for number, (named, person) in enumerate(people.items(), 1)
+            }
         players, night_code = tuple(people.values()), unescape(cell.get("night id", ""))
         results.append(
             Result(

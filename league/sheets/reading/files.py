@@ -6,19 +6,20 @@ import re
 import subprocess
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO, StringIO
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from bs4.dammit import UnicodeDammit
 
 from league.common.errors import Refusal
-from league.sheets.reading import bgstats, exported, grid, log
+from league.sheets.reading import bgstats, cells, exported, tables
 from league.sheets.reading.inquiry import Inquiry
 from league.sheets.reading.results import MAX_DEALS, Result, check_size, too_many_deals
-from league.sheets.reading.sheet import ROWS_TO_FIND_A_HEADER, Row, Sheet
+from league.sheets.reading.sheet import ROWS_TO_FIND_A_HEADER, Row, Sheet, share
 
 MAX_UNPACKED_BYTES = 200_000_000
 SECONDS_FOR_A_WORKBOOK = 30
@@ -33,9 +34,11 @@ _OLDER_ENCODINGS = {
     "cp1251": "Cyrillic",
     "cp1256": "Arabic or Urdu",
 }
+_DITTOS = {'"', "”", "〃", "ditto", "Ditto"}
+_SEPARATORS = "\t;,|"
 _NO_RESULTS = (
-    "Found no results in this file. It needs a heading for each player, above 1 (lost) and "
-    "0 (played); or the headings Players and Loser; or to be a BG Stats export."
+    "Found no results in this file. It needs a heading for each player, above marks, places or "
+    "points; or the headings Players and Loser; or names under 1st, 2nd and so on."
 )
 
 
@@ -67,46 +70,100 @@ def _decode(content: bytes, inquiry: Inquiry) -> str:
 
 
 def _read_text(text: str, inquiry: Inquiry) -> list[Result]:
-    # The separator is whichever reveals a header. Counting them would be misled by a title, or
+    lines = list(StringIO(text, newline=None))
+    top = lines[: 2 * ROWS_TO_FIND_A_HEADER]
+    if share(map(_is_spaced_out, filter(str.strip, top))) > 0.5:
+        raise Refusal(
+            "This file has only spaces between its columns, a layout that cannot be read. "
+            "Open it in a spreadsheet, and save it as CSV."
+        )
+    # The separator is whichever reveals a table. Counting them would be misled by a title, or
     # by the commas within a list of players.
-    for separator in "\t;,":
-        top = islice(_rows(text, separator, strict=False), 2 * ROWS_TO_FIND_A_HEADER)
-        if layout := _layout_of(_sheet(top)):
-            return layout(_sheet(_rows(text, separator, strict=True)), inquiry)
-    raise Refusal(_NO_RESULTS)
+    evenness = {each: _lines_alike(top, each) for each in _SEPARATORS}
+    separators = sorted(_SEPARATORS, key=lambda each: -evenness[each])
+    for separator in (each for each in separators if 2 * evenness[each] > max(evenness.values())):
+        if _holds_results(_sheet(_rows(top, separator, is_whole=False))):
+            break
+    else:
+        separator = separators[0]
+    return _read_sheets([_sheet(_rows(lines, separator, is_whole=True))], inquiry)
 
 
-def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
-    """Unless strict, a quote that is never closed swallows the rows after it."""
-    lines = StringIO(re.sub(f'" +(?=[{separator}\r\n]|$)', '"', text), newline=None)
-    number = 0
+def _lines_alike(lines: Sequence[str], separator: str) -> int:
+    """How many it parts at all, and of those how many into the commonest number of cells."""
+    widths = Counter(len(row) for row in _rows(lines, separator, is_whole=False) if len(row) > 1)
+    return widths.total() + max(widths.values(), default=0)
+
+
+def _is_spaced_out(line: str) -> bool:
+    words = line.split()
+    is_one_cell = not any(separator in line for separator in _SEPARATORS)
+    return (
+        is_one_cell and sum(map(cells.is_value, words)) > 1 and not any(map(cells.is_text, words))
+    )
+
+
+def _rows(lines: Sequence[str], separator: str, *, is_whole: bool) -> Iterator[list[str]]:
+    """A quote that is never closed would swallow the rows after it."""
+    lines = [re.sub(f'" +(?=[{separator}\n]|$)', '"', n) if '" ' in n else n for n in lines]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    number = start = 0
     try:
-        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
-            number += 1
+        for row in reader:
+            if is_whole and "\n" in "".join(row):
+                own = lines[start : reader.line_num]
+                list(csv.reader(own, delimiter=separator, skipinitialspace=True, strict=True))
+            number, start = number + 1, reader.line_num
             yield row
     except csv.Error:
-        if strict:
+        if is_whole:
             raise Refusal(
                 f"Row {number + 1}: a cell starts with a quote that is not closed. Remove it."
             ) from None
 
 
 def _read_workbook(content: bytes, inquiry: Inquiry) -> list[Result]:
-    cells = _unpack(content, inquiry)
-    sheets = [_sheet(rows, name * (len(cells) > 1)) for name, rows in cells.items()]
-    layouts = [(sheet, layout) for sheet in sheets if (layout := _layout_of(sheet))]
-    if not layouts:
-        raise Refusal(_NO_RESULTS)
+    tabs = _unpack(content, inquiry)
+    sheets = [_sheet(rows, name * (len(tabs) > 1)) for name, rows in tabs.items()]
+    wanted = list(filter(_holds_results, sheets))
     for sheet in sheets:
-        if sheet.rows and not _layout_of(sheet):
-            inquiry.leave_out(
-                f"The sheet {sheet.name}", "no grid or list of results was found in it."
-            )
-    if len(layouts) > 1:
-        options = {sheet.name: sheet.name for sheet, _ in layouts} | {ALL_SHEETS: "All of them"}
-        chosen = inquiry.ask("sheet", "Several sheets hold results. Which is wanted?", options)
-        layouts = [each for each in layouts if chosen in (each[0].name, ALL_SHEETS)]
-    return [result for sheet, layout in layouts for result in layout(sheet, inquiry)]
+        if wanted and sheet.rows and sheet not in wanted:
+            inquiry.leave_out(f"The sheet {sheet.name}", "no results were found in it.")
+    if len(wanted) > 1:
+        chosen = _ask_which([sheet.name for sheet in wanted], inquiry)
+        wanted = [sheet for sheet in wanted if chosen in (sheet.name, ALL_SHEETS)]
+        return _read_sheets(wanted, inquiry) if wanted else []
+    return _read_sheets(wanted or sheets[:1], inquiry)
+
+
+def _ask_which(names: Sequence[str], inquiry: Inquiry) -> str | None:
+    """Tabs such as 2025 and 2026, or Season 1 and Season 2, are one record."""
+    stems = {re.sub(r"[\d\W_]", "", name).casefold() for name in names}
+    return inquiry.ask(
+        "sheet",
+        "Several sheets hold results. Which is wanted?",
+        {ALL_SHEETS: "All of them"} | {name: name for name in names},
+        usually=ALL_SHEETS if len(stems) == 1 and stems != {"sheet"} else None,
+        about=("sheet", names),
+    )
+
+
+def _holds_results(sheet: Sheet) -> bool:
+    return bool(exported.find_header(sheet) or tables.find(sheet))
+
+
+def _read_sheets(sheets: Sequence[Sheet], inquiry: Inquiry) -> list[Result]:
+    exports = [sheet for sheet in sheets if exported.find_header(sheet)]
+    results = [result for sheet in exports for result in exported.read(sheet, inquiry)]
+    # One in which nothing is recognised may still be given its meanings by hand.
+    others = [
+        tables.find(each) or tables.as_it_stands(each) for each in sheets if each not in exports
+    ]
+    if found := list(filter(None, others)):
+        results += tables.read(found, inquiry)
+    if not (inquiry.sentences or inquiry.unanswered):
+        raise Refusal(_NO_RESULTS)
+    return results
 
 
 def _unpack(content: bytes, inquiry: Inquiry) -> dict[str, list[list[str]]]:
@@ -155,12 +212,7 @@ def _sheet(rows: Iterable[list[str]], name: str = "") -> Sheet:
     kept = [Row(number, [cell.strip() for cell in row]) for number, row in islice(filled, most + 1)]
     if len(kept) > most:
         raise too_many_deals()
+    for above, row in pairwise(kept):
+        if not _DITTOS.isdisjoint(row.cells):
+            row.cells[:] = (above.at(n) if c in _DITTOS else c for n, c in enumerate(row.cells))
     return Sheet(name, kept)
-
-
-def _layout_of(sheet: Sheet) -> Callable[[Sheet, Inquiry], list[Result]] | None:
-    for layout in (exported, log, grid):
-        if layout.find_header(sheet) is not None:
-            read_layout: Callable[[Sheet, Inquiry], list[Result]] = layout.read
-            return read_layout
-    return None

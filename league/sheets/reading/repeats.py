@@ -4,37 +4,21 @@ Identical rows are separate deals, so each stored deal accounts for one row at m
 """
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import date
-from typing import NamedTuple
-from uuid import UUID
 
+from league.sheets.reading import revisions
+from league.sheets.reading.comparing import Content, Incoming, Stored, aligned, are_nearly_the_same
 from league.sheets.reading.inquiry import Inquiry
+from league.sheets.reading.revisions import Matches
 
 SAME, NEW = "same", "new"
 
-
-class Content(NamedTuple):
-    date: date | None
-    loser: Hashable
-    players: frozenset[Hashable]
-
-
-class Incoming(NamedTuple):
-    where: str
-    id: UUID | None
-    content: Content
-
-
-class Stored(NamedTuple):
-    pk: int
-    id: UUID
-    # Both None for a deal that was recorded on the site.
-    source: int | None
-    as_imported: Content | None
-    came_with_id: bool
-    # None for a void one.
-    as_it_counts: Content | None
+_LIKENESSES = {
+    "recorded": "looks like a deal that was recorded on the site that day",
+    "undated": "has no date, and looks like a deal that was imported before",
+    "redated": "looks like a deal that was imported before, but for its date",
+}
 
 
 def _as_it_is(content: Content) -> Content | None:
@@ -62,89 +46,82 @@ _REDATINGS = [
 
 def find(
     rows: Sequence[Incoming],
-    stored: Sequence[Stored],
-    undated_sheets: Iterable[Sequence[int]],
+    deals: Mapping[int, Stored],
+    earlier_files: Iterable[Sequence[int]],
     inquiry: Inquiry,
-) -> dict[int, int]:
-    """By a row's index, the deal that it already is. `undated_sheets` is of earlier imports."""
-    finder = _Finder(rows, stored)
-    if changed := finder.match_ids():
-        inquiry.remarks.append(
-            f"{rows[changed[0]].where} has the id of a deal that the league has, but differs from "
-            f"it. The deal is unchanged; correct it on the site. Rows like this: {len(changed)}."
-        )
-    dated = [index for index in finder.open_rows() if rows[index].content.date]
-    finder.accept(finder.lookalikes(dated, imported=True))
+) -> Matches:
+    """`earlier_files` are the deals that each one's rows stood for, the newest file first."""
+    files = [[deals[pk] for pk in held if pk in deals] for held in earlier_files]
+    files = [[deal for deal in held if deal.as_imported] for held in files]
+    finder = _Finder(rows, deals)
 
-    if twins := finder.lookalikes(dated, imported=False):
-        question = "looks like a deal that was recorded on the site that day"
-        finder.accept(twins if _are_same("recorded", question, twins, rows, inquiry) else {})
+    def ask(key: str, twins: dict[int, int], usually: str | None = None) -> None:
+        if twins and _are_same(key, twins, rows, inquiry, usually):
+            finder.accept(twins)
 
-    finder.match_sheets(undated_sheets)
-    undated = [index for index in finder.open_rows() if not rows[index].content.date]
-    if twins := finder.lookalikes(undated, imported=True):
-        question = "has no date, and looks like a deal that was imported before"
-        finder.accept(twins if _are_same("undated", question, twins, rows, inquiry) else {})
+    finder.match_ids()
+    finder.accept(finder.lookalikes(finder.open_rows(dated=True), imported=True))
+    ask("recorded", finder.lookalikes(finder.open_rows(dated=True), imported=False))
+    finder.match_undated_files(files)
+    for held in files:
+        twins = finder.near_copy_of(held)
+        ask("redated" if any(rows[n].content.date for n in twins) else "undated", twins, SAME)
 
-    if twins := finder.redated():
-        question = "looks like a deal that was imported before, but for its date"
-        finder.accept(twins if _are_same("redated", question, twins, rows, inquiry) else {})
-
-    if dropped := finder.count_dropped():
-        inquiry.remarks.append(
-            f"This looks like a changed copy of an earlier import, which had deals that it lacks: "
-            f"{dropped}. They still count. If you changed their rows, undo that import first."
-        )
-    return finder.found
+    lineage = revisions.copied(files, finder.found)
+    finder.accept(rewritten := revisions.rewritten(rows, files, lineage.latest, finder.found))
+    finder.forget(lineage.dropped_before())
+    ask("undated", finder.lookalikes(finder.open_rows(dated=False), imported=True))
+    ask("redated", finder.redated())
+    return revisions.settle(rows, deals, finder.found, rewritten, lineage, inquiry)
 
 
 def _are_same(
-    key: str, likeness: str, twins: dict[int, int], rows: Sequence[Incoming], inquiry: Inquiry
+    key: str, twins: dict[int, int], rows: Sequence[Incoming], inquiry: Inquiry, usually: str | None
 ) -> bool:
     more = f", and so do {len(twins) - 1:,} more" if len(twins) > 1 else ""
-    question = f"{rows[min(twins)].where} {likeness}{more}. Are they the same deals?"
+    question = f"{rows[min(twins)].where} {_LIKENESSES[key]}{more}. Are they the same deals?"
     options = {SAME: "The same: do not add them", NEW: "Different deals: add them"}
-    return inquiry.ask(key, question, options) == SAME
+    # Deals from the site are twins each time that the sheet comes. Other answers are for one file.
+    about = key, sorted(twins.values()), () if key == "recorded" else len(rows)
+    return inquiry.ask(key, question, options, usually, about=about) == SAME
 
 
 class _Finder:
-    def __init__(self, rows: Sequence[Incoming], stored: Sequence[Stored]) -> None:
+    def __init__(self, rows: Sequence[Incoming], deals: Mapping[int, Stored]) -> None:
         self._rows = rows
-        self._free = {deal.pk: deal for deal in stored}
-        self._matched_sources: set[int | None] = set()
+        self._free = dict(deals)
         self.found: dict[int, int] = {}
 
-    def open_rows(self) -> list[int]:
-        return [index for index in range(len(self._rows)) if index not in self.found]
+    def open_rows(self, *, dated: bool | None = None) -> list[int]:
+        return [
+            index
+            for index, row in enumerate(self._rows)
+            if index not in self.found and dated in (None, bool(row.content.date))
+        ]
 
     def accept(self, pairs: dict[int, int]) -> None:
         self.found |= pairs
-        self._matched_sources.update(self._free.pop(pk).source for pk in pairs.values())
+        self.forget(pairs.values())
 
-    def match_ids(self) -> list[int]:
-        """Returns the rows that have been changed since they were written."""
+    def forget(self, deals: Iterable[int]) -> None:
+        for pk in deals:
+            self._free.pop(pk, None)
+
+    def match_ids(self) -> None:
         by_id = {deal.id: deal.pk for deal in self._free.values()}
-        pairs = {index: by_id[row.id] for index, row in enumerate(self._rows) if row.id in by_id}
-        changed = [
-            index
-            for index, pk in pairs.items()
-            if self._free[pk].as_it_counts and not self._is(index, pk)
-        ]
-        self.accept(pairs)
-        return changed
+        self.accept({n: by_id[row.id] for n, row in enumerate(self._rows) if row.id in by_id})
 
     def lookalikes(self, indexes: Sequence[int], *, imported: bool) -> dict[int, int]:
         """Rows that equal a deal as it was imported or, failing that, as it has been corrected."""
-        pairs: dict[int, int] = {}
+        deals = [deal for deal in self._free.values() if bool(deal.as_imported) == imported]
+        pairs = self._in_the_same_place(indexes, deals) if deals else {}
         # A corrected deal can match either of two rows, so it is used last.
-        deals = sorted(
-            self._free.values(), key=lambda each: each.as_it_counts not in (None, each.as_imported)
-        )
-        for version in ("as_imported", "as_it_counts"):
+        deals.sort(key=lambda each: each.as_it_stands != each.as_imported)
+        for version in ("as_imported", "as_it_stands") if deals else ():
             taken = set(pairs.values())
             pool: dict[tuple[Content | None, bool], deque[int]] = defaultdict(deque)
             for deal in deals:
-                if bool(deal.as_imported) == imported and deal.pk not in taken:
+                if deal.pk not in taken and (imported or not deal.is_void):
                     pool[getattr(deal, version), deal.came_with_id].append(deal.pk)
             for index in indexes:
                 row = self._rows[index]
@@ -152,19 +129,53 @@ class _Finder:
                 twins = pool.get((row.content, False)) or (
                     not row.id and pool.get((row.content, True))
                 )
-                if twins and index not in self.found and index not in pairs:
+                if twins and index not in pairs:
                     pairs[index] = twins.popleft()
         return pairs
 
-    def match_sheets(self, sheets: Iterable[Sequence[int]]) -> None:
+    def _in_the_same_place(self, indexes: Sequence[int], deals: Sequence[Stored]) -> dict[int, int]:
+        """Of a day's identical rows, each keeps its own deal, so a changed one is left over."""
+        days: dict[Hashable, tuple[list[Stored], list[int]]] = defaultdict(lambda: ([], []))
+        for deal in deals:
+            if deal.as_imported and deal.as_it_stands.date and not deal.came_with_id:
+                days[deal.as_it_stands.date][0].append(deal)
+        for index in indexes:
+            days[self._rows[index].content.date][1].append(index)
+        return {
+            numbers[row]: old[deal].pk
+            for old, numbers in days.values()
+            for deal, row in aligned(old, [self._rows[index] for index in numbers])
+            if old[deal].is_told_by(self._rows[numbers[row]])
+        }
+
+    def match_undated_files(self, files: Iterable[Sequence[Stored]]) -> None:
         """Match undated rows that begin with all those of an earlier file, in their order."""
-        undated = [index for index in self.open_rows() if not self._rows[index].content.date]
-        matched = 0
-        for sheet in sorted(sheets, key=len, reverse=True):
-            pairs = dict(zip(undated[matched:], sheet, strict=False))
-            if len(pairs) == len(sheet) and all(self._is(*pair) for pair in pairs.items()):
-                self.accept(pairs)
+        indexes, matched = self.open_rows(dated=False), 0
+        undated = ([d for d in held if d.as_imported and not d.as_imported.date] for held in files)
+        for deals in sorted(undated, key=len, reverse=True) if indexes else ():
+            pairs = dict(zip(indexes[matched:], deals, strict=False))
+            if len(pairs) == len(deals) and all(
+                deal.pk in self._free and deal.is_told_by(self._rows[n])
+                for n, deal in pairs.items()
+            ):
+                self.accept({index: deal.pk for index, deal in pairs.items()})
                 matched += len(pairs)
+
+    def near_copy_of(self, deals: Sequence[Stored]) -> dict[int, int]:
+        """For a file that no date ties to this one. New rows may be at the top or the bottom."""
+        if not all(deal.pk in self._free and not deal.came_with_id for deal in deals):
+            return {}
+        has_dates = all(deal.as_imported and deal.as_imported.date for deal in deals)
+        indexes = self.open_rows(dated=False if has_dates else None)
+        for step in (1, -1):
+            old, numbers = deals[::step], indexes[::step]
+            new = [self._rows[index] for index in numbers]
+            if are_nearly_the_same(old, new):
+                pairs = ((numbers[row], old[deal], new[row]) for deal, row in aligned(old, new))
+                return {
+                    n: d.pk for n, d, row in pairs if d.as_it_stands.result == row.content.result
+                }
+        return {}
 
     def redated(self) -> dict[int, int]:
         """Rows for all that is left of an earlier import, with dates added, dropped or turned."""
@@ -187,25 +198,3 @@ class _Finder:
                     pairs |= {rows[content].popleft(): pk for pk, content in wanted.items()}
                     del imports[source]
         return pairs
-
-    def count_dropped(self) -> int:
-        """Imported deals that no row matched, though the file shares rows or tables with them."""
-        new_players: dict[date | None, set[Hashable]] = defaultdict(set)
-        for index in self.open_rows():
-            new_players[self._rows[index].content.date] |= self._rows[index].content.players
-        return sum(
-            deal.source in self._matched_sources
-            or (bool(was.date) and len(was.players & new_players.get(was.date, set())) > 1)
-            for deal in self._free.values()
-            if new_players
-            and (was := deal.as_imported)
-            and deal.as_it_counts
-            and not deal.came_with_id
-        )
-
-    def _is(self, index: int, pk: int) -> bool:
-        deal = self._free.get(pk)
-        return deal is not None and self._rows[index].content in (
-            deal.as_imported,
-            deal.as_it_counts,
-        )

@@ -17,6 +17,8 @@ class Person(NamedTuple):
     name: Name
     # Their id in the league or the app that exported the file.
     code: str = ""
+    # As in `Player`.
+    is_nameless: bool = False
 
 
 class Occasion(NamedTuple):
@@ -45,3 +47,7 @@ def check_size(size: int) -> None:
 
 def too_many_deals() -> Refusal:
     return Refusal(f"This file has over {MAX_DEALS:,} deals. Split it, and import each part.")
+
+
+def only_winners() -> Refusal:
+    return Refusal("This sheet marks only winners, so it cannot say who lost.")

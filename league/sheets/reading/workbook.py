@@ -10,7 +10,7 @@ from contextlib import suppress
 from datetime import datetime
 from io import BytesIO
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 MOST_MEMORY = 1_500_000_000
 
@@ -21,6 +21,19 @@ def as_text(cell: object) -> str:
     return str(cell.date() if isinstance(cell, datetime) else cell)
 
 
+def rows_of(sheet: CalamineSheet) -> list[list[str]]:
+    rows = [
+        [as_text(cell) for cell in row] if any(cell != "" for cell in row) else []
+        for row in sheet.to_python(skip_empty_area=False)
+    ]
+    # What is merged down a column holds for each of its rows.
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        first, *rest = rows[top : bottom + 1] or [[]]
+        for row in filter(None, rest) if column < len(first) else ():
+            row[column] = first[column]
+    return rows
+
+
 def main() -> None:
     with suppress(ImportError, ValueError):  # not every system has this limit
         import resource
@@ -29,14 +42,7 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     book = CalamineWorkbook.from_filelike(BytesIO(sys.stdin.buffer.read()))
     names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-    cells = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
-    sheets = {
-        name: [
-            [as_text(cell) for cell in row] if any(cell != "" for cell in row) else []
-            for row in rows
-        ]
-        for name, rows in cells.items()
-    }
+    sheets = {name: rows_of(book.get_sheet_by_name(name)) for name in names}
     sys.stdout.write(json.dumps(sheets))
 
 

@@ -9,6 +9,8 @@ from xlsxwriter import Workbook
 
 from league.models import Import
 from league.sheets import exports, imports, previews
+from league.sheets.reading import files
+from league.sheets.reading.inquiry import Inquiry
 from league.standings import services as standings
 
 RESULTS = Path(__file__).parents[1] / "samples"
@@ -29,6 +31,15 @@ TOTALS = {
 
 def as_bytes(content):
     return content.encode() if isinstance(content, str) else content
+
+
+def sample(name):
+    return (RESULTS / "sheets" / name).read_bytes()
+
+
+def read(content, answers=None):
+    inquiry = Inquiry(answers)
+    return files.read(as_bytes(content), inquiry), inquiry
 
 
 def cells(text):
@@ -109,6 +120,6 @@ def bring_in(league, content, answers=None):
     """Returns how many deals were added, and how many were there already."""
     planned = plan(league, content, answers)
     assert planned.inquiry.unanswered == []
-    if planned.new_results:
+    if planned.has_work:
         carry_out(league, planned)
     return len(planned.new_results), len(planned.already_there)

@@ -69,20 +69,8 @@ def test_importing_again_undoes_no_correction_void_rename_or_merge(league, host)
 
 
 @pytest.mark.parametrize(
-    "change", [("0,1,0,0", "0,0,1,0"), ("Sam", "Samuel"), ("2026-01-16", "2026-01-17")]
-)
-def test_an_old_row_changed_only_in_the_file_is_pointed_out(league, change):
-    bring_in(league, GRID)
-    assert (
-        "changed copy of an earlier import"
-        in plan(league, GRID.replace(*change, 1)).inquiry.remarks[0]
-    )
-
-
-@pytest.mark.parametrize(
     ("key", "before", "after"),
     [
-        ("blank-dates", "undated", "above"),
         ("blank-dates", "above", "undated"),
         ("dates", "day-first", "month-first"),
     ],

@@ -9,28 +9,21 @@ import pytest
 from xlsxwriter import Workbook
 
 from league.common.errors import Refusal
-from league.sheets.reading import files
-from league.sheets.reading.inquiry import Inquiry
 from tests.league.sheets.helpers import (
     BG_STATS,
     GRID,
     LOG,
     TOTALS,
-    as_bytes,
     as_csv,
     as_ods,
     as_xlsx,
     as_zip,
     cells,
+    read,
     totals_in,
 )
 
 DAYS = [date(2026, 1, 16)] * 4 + [date(2026, 2, 20)] * 4 + [date(2026, 3, 27)] * 4
-
-
-def read(content, answers=None):
-    inquiry = Inquiry(answers)
-    return files.read(as_bytes(content), inquiry), inquiry
 
 
 def with_dates(write):
@@ -162,7 +155,7 @@ def test_bg_stats_namesakes_stay_two_people_and_its_seats_are_kept():
         ),
         (
             "Date,A,B\n16 Jan,1,0",
-            "Row 2: “16 Jan” is not a whole date",
+            "The dates have no year, as in “16 Jan”",
             {"bad-dates": "undated"},
             "None AB A",
         ),
@@ -178,13 +171,19 @@ def test_bg_stats_namesakes_stay_two_people_and_its_seats_are_kept():
             {"dates": "year-first"},
             "2026-01-16 AB A",
         ),
-        ("A,B,C\nx,,\n,x,", "Row 1: only losers", {"everyone-played": "yes"}, "None ABC B"),
+        ("A,B,C\nx,,\n,x,", "Only losers", {"everyone-played": "yes"}, "None ABC B"),
+        ("Date,A,B\n16 Jan,1,0", "The dates have no year", {"year": "1987"}, "1987-01-16 AB A"),
+        ("Date,A,B\nDiwali,1,0", "Row 2: “Diwali” is not", {"bad-dates": "undated"}, "None AB A"),
+        ("A,B\n10,7", "The results are points", {"lost": "highest"}, "None AB A"),
+        ("Loser\nA\nB", "Who played?", {"players": "c, B & A"}, "None ABc B"),
+        ("Date,Loser\n,A\n,B", "Who played?", {"players": "all"}, "None AB B"),
+        ("Up,Mid,Down\nA,B,C\nB,C,A\nC,A,B", "The sheet says who", {"order": "last"}, "None CAB B"),
         ("A,B,Check\n1,0,1\n0,1,1", "Is column 3, headed “Check”", {"column-3": "no"}, "None AB B"),
         ("A,B,Day\n1,0,0\n0,1,0", "Is column 3", {"column-3": "yes"}, "None ABDay B"),
         ("A,B,C\n0,0,0", "Row 2: nobody is marked", {"row-2": "c"}, "None ABC C"),
         (
             "A,B,C\n0,1,\n0,1,0\n0,1,0\n0,1,P",
-            "Row 5: “P”, under C",
+            "What does “P” mean?",
             {"mark-p": "played"},
             "None ABC B",
         ),
@@ -227,10 +226,10 @@ def test_what_is_unclear_is_asked_and_can_be_answered(content, question, answers
     )
 
 
-def test_a_date_written_once_a_night_can_be_carried_down():
+def test_a_date_written_once_a_night_carries_down_unless_told_not_to():
     content = "Date,A,B\n2026-01-16,1,0\n,0,1"
-    assert [each.date for each in read(content)[0]] == [DAYS[0], None]
-    assert [each.date for each in read(content, {"blank-dates": "above"})[0]] == [DAYS[0]] * 2
+    assert [each.date for each in read(content)[0]] == [DAYS[0]] * 2
+    assert [each.date for each in read(content, {"blank-dates": "undated"})[0]] == [DAYS[0], None]
 
 
 def test_an_older_encoding_can_be_named():

@@ -1,0 +1,1 @@
+"""Moving one league, whole, from this site to another."""

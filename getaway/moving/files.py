@@ -1,0 +1,92 @@
+"""A league's file is lines of JSON, in gzip: the league's settings, and then its rows in pieces."""
+
+import gzip
+import json
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from typing import IO, Any
+
+from league.common.errors import Refusal
+from league.sheets.reading.results import MAX_BYTES
+
+SUFFIX, CONTENT_TYPE = ".getaway", "application/octet-stream"
+FORMAT, VERSION = "getaway-league", 1
+MOST_UNPACKED_BYTES = 300_000_000
+LONGEST_LINE = 10_000_000
+
+Json = dict[str, Any]
+
+_DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error)
+_START = json.dumps({"format": FORMAT}).encode()[:-1]
+
+
+def write(league: Json, pieces: Iterable[Json], file: IO[bytes]) -> None:
+    with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file) as packed:
+        packed.write(_line({"format": FORMAT, "version": VERSION, "league": league}))
+        for piece in pieces:
+            packed.write(_line(piece, separators=(",", ":")))
+
+
+def _line(value: Json, **style: Any) -> bytes:
+    return json.dumps(value, default=str, **style).encode() + b"\n"
+
+
+def is_one(content: bytes) -> bool:
+    try:
+        return gzip.GzipFile(fileobj=BytesIO(content)).read(len(_START)) == _START
+    except _DAMAGE:
+        return False
+
+
+def read(content: bytes) -> tuple[Json, Iterator[Json]]:
+    if len(content) > MAX_BYTES:
+        raise too_large()
+    if not is_one(content):
+        raise Refusal(
+            f"This is not a league’s file, whose name ends in {SUFFIX}. "
+            "To bring in a spreadsheet, start a league and import it there."
+        )
+    lines = _lines(content)
+    first = next(lines)
+    if first.get("version") != VERSION:
+        raise from_a_newer_release()
+    return first.get("league", {}), lines
+
+
+def count_rows(content: bytes) -> Counter[str]:
+    """By part. To get to the end is also to know that the file is whole."""
+    counts = Counter[str]()
+    for piece in read(content)[1]:
+        if not (isinstance(piece.get("part"), str) and isinstance(piece.get("rows"), list)):
+            raise damaged()
+        counts[piece["part"]] += len(piece["rows"])
+    return counts
+
+
+def _lines(content: bytes) -> Iterator[Json]:
+    try:
+        with gzip.GzipFile(fileobj=BytesIO(content)) as packed:
+            while line := packed.readline(LONGEST_LINE):
+                if packed.tell() > MOST_UNPACKED_BYTES or len(line) == LONGEST_LINE:
+                    raise too_large()
+                yield dict(json.loads(line))
+    except (*_DAMAGE, RecursionError, TypeError, ValueError):
+        raise damaged() from None
+
+
+def damaged(where: str = "") -> Refusal:
+    place = f", among its {where}" if where else " or cut short"
+    return Refusal(f"This league’s file is damaged{place}. Nothing is loaded. Download it again.")
+
+
+def too_large() -> Refusal:
+    return Refusal(
+        f"A league’s file is at most {MAX_BYTES // 10**6} MB, and "
+        f"{MOST_UNPACKED_BYTES // 10**6} MB unpacked. Move a larger league with a backup."
+    )
+
+
+def from_a_newer_release() -> Refusal:
+    return Refusal("This file is from a newer release. Upgrade Getaway, and then load it.")

@@ -1,0 +1,41 @@
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from getaway.moving import files, packing, unpacking
+from league.access.visitors import league_to_run
+from league.common.responses import organiser, refusals_shown_on
+from league.sheets.reading.results import MAX_BYTES
+
+
+class LoadForm(forms.Form):
+    file = forms.FileField(
+        label="The league’s file",
+        help_text=f"Its name ends in {files.SUFFIX}.",
+        widget=forms.FileInput({"data-most-bytes": MAX_BYTES}),
+    )
+
+
+@login_required
+@require_safe
+def pack(request: HttpRequest, slug: str) -> HttpResponse:
+    return packing.as_download(league_to_run(request, slug))
+
+
+@login_required
+def load(request: HttpRequest) -> HttpResponse:
+    form = LoadForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            content = form.cleaned_data["file"].read()
+            league = unpacking.load(content=content, organiser=organiser(request))
+            messages.success(
+                request,
+                f"{league} has moved here. Its links are all new, so send them out again, "
+                "and invite any other organisers.",
+            )
+            return redirect(league)
+    return render(request, "load_league.html", {"form": form})
