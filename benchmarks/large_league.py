@@ -30,16 +30,21 @@ from league.nights import seats
 from league.nights import services as nights
 from league.rounds import services as rounds
 from league.sheets import imports, previews
+from league.stories import services as stories
 
 SMALL, LARGE = 10_000, 100_000
 REPEATS = 7
 FIRST_VIEW = "first view, with no cache"
+FIRST_STORIES = "slowest first stories"
 TARGET_SECONDS = {
     "import": 30,
     "standings after a result": 0.05,
     "standings otherwise": 0.05,
     "fresh rating fit": 3,
     "recording a loser": 0.05,
+    "a night's stories": 0.05,
+    "a player's stories": 0.05,
+    "the league's stories": 0.05,
 }
 
 
@@ -80,12 +85,17 @@ def measure(deals: int) -> tuple[dict[str, float], dict[str, int]]:
     def show(page: str) -> None:
         assert "Player 199" in client.get(reverse(page, args=[league.slug])).text
 
-    steps: list[tuple[str, Callable[[], None]]] = [
+    others = iter(league.players.select_related("league"))
+    steps: list[tuple[str, Callable[[], object]]] = [
         ("recording a loser", record),
         ("standings after a result", lambda: show("league")),
         ("standings otherwise", lambda: show("league")),
         ("recording a loser", record),
         ("fresh rating fit", lambda: show("luck")),
+        # After a result, and the standings that their pages work out anyway.
+        ("a night's stories", lambda: stories.of_night(night)),
+        ("a player's stories", lambda: stories.of_player(next(others))),
+        ("the league's stories", lambda: (stories.records(league), stories.hall_of_fame(league))),
     ]
     queries = {}
     seconds[FIRST_VIEW] = [timed(lambda: show("league"))]
@@ -94,6 +104,7 @@ def measure(deals: int) -> tuple[dict[str, float], dict[str, int]]:
             with CaptureQueriesContext(connection) as captured:
                 seconds.setdefault(name, []).append(timed(step))
             queries[name] = len(captured)
+    seconds[FIRST_STORIES] = [max(each[0] for name, each in seconds.items() if "stories" in name)]
     return {name: median(each) for name, each in seconds.items()}, queries
 
 
@@ -120,7 +131,8 @@ def main() -> int:
             f"{name:<26}{small[name]:>8.3f}s{large[name]:>9.3f}s{target:>9}s{growth:>7.1f}x"
             f"{queries[0] or '':>5}{queries[1] or '':>4}  {'' if is_met else 'MISSED'}"
         )
-    print(f"{FIRST_VIEW:<26}{small[FIRST_VIEW]:>8.3f}s{large[FIRST_VIEW]:>9.3f}s")
+    for name in (FIRST_VIEW, FIRST_STORIES):
+        print(f"{name:<26}{small[name]:>8.3f}s{large[name]:>9.3f}s")
     return int(missed)
 
 

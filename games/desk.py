@@ -18,6 +18,7 @@ from django.shortcuts import render
 from league.common import throttling
 from league.common.errors import Refusal
 from league.common.throttling import Limit
+from league.common.words import say
 
 # Reviews, puzzles and the lab, from one address.
 PAGES = Limit(200, minutes=10)
@@ -29,7 +30,7 @@ _places, _at_work = BoundedSemaphore(1 + MOST_WAITING), Lock()
 
 class Busy(Refusal):
     def __init__(self) -> None:
-        super().__init__("Others asked just before you. Try again in a moment.")
+        super().__init__(say("Others asked just before you. Try again in a moment."))
 
 
 @contextmanager
@@ -50,7 +51,10 @@ def limited(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def limited_view(request: HttpRequest, **address: Any) -> HttpResponse:
         if seconds := throttling.count_for(request, PAGES):
-            message = f"Your address has asked a great deal lately. Try again in {seconds} s."
+            message = say(
+                "Your address has asked a great deal lately. Try again in {seconds} s.",
+                seconds=seconds,
+            )
             return _refusal(request, message, seconds)
         try:
             return view(request, **address)
@@ -61,7 +65,7 @@ def limited(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 
 def _refusal(request: HttpRequest, message: str, seconds: int) -> HttpResponse:
-    context = {"title": "One moment", "message": message}
+    context = {"title": say("One moment"), "message": message}
     response = render(request, "refused.html", context, status=HTTPStatus.TOO_MANY_REQUESTS)
     response["Retry-After"] = seconds
     if request.method == "GET":

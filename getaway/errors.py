@@ -5,18 +5,27 @@ from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
 from django.views import defaults
 
 from getaway.database import disk
+from getaway.database.faults import Fault
 from league.common.api import errors
+from league.common.words import say
+
+# A fault's own words are for logs and commands, which stay English.
+_CAUSES = {
+    Fault.FULL: _("The disk is full"),
+    Fault.READ_ONLY: _("The disk or the database is read-only"),
+    Fault.FAILING: _("The disk failed to read or write"),
+    Fault.DAMAGED: _("The database is damaged"),
+}
 
 
-def refusal(
-    request: HttpRequest, status: HTTPStatus, message: str, *, title: str = ""
-) -> HttpResponse:
+def refusal(request: HttpRequest, status: HTTPStatus, message: str, *, title: str) -> HttpResponse:
     if is_for_the_api(request):
         return errors.plain(status, message)
-    page = render_to_string("refused.html", {"title": title or status.phrase, "message": message})
+    page = render_to_string("refused.html", {"title": title, "message": message})
     return HttpResponse(page, status=status)
 
 
@@ -52,8 +61,9 @@ def _disk_fault(request: HttpRequest, error: BaseException | None) -> HttpRespon
     """A 5xx, so that a phone keeps its tap and sends it again."""
     if not (fault := disk.note(error)):
         return None
-    message = (
-        f"{fault.cause} on the computer that runs this site, so nothing was saved. "
-        "Tell whoever looks after it, and then try again."
+    message = say(
+        "{cause} on the computer that runs this site, so nothing was saved. "
+        "Tell whoever looks after it, and then try again.",
+        cause=_CAUSES[fault],
     )
-    return refusal(request, HTTPStatus.SERVICE_UNAVAILABLE, message, title="Nothing was saved")
+    return refusal(request, HTTPStatus.SERVICE_UNAVAILABLE, message, title=say("Nothing was saved"))

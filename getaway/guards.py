@@ -9,17 +9,25 @@ from django.urls import Resolver404, resolve
 
 from getaway import errors
 from league.common import throttling
+from league.common.words import say
 from league.sheets.reading.results import MAX_BYTES
 
 MAX_REQUEST_BYTES = 1_000_000
 # Well over the largest import, so that it is the import that explains its limit.
 MAX_IMPORT_BYTES = 2 * MAX_BYTES
-_IMPORTS = ("imports", "api:import-list", "load-league", "api:league-load")
+_IMPORTS = (
+    "imports",
+    "api:import-list",
+    "load-league",
+    "api:league-load",
+    "my-look",
+    "player-look",
+)
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-    "manifest-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-    "frame-ancestors 'none'"
+    "font-src 'self'; manifest-src 'self'; connect-src 'self'; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'"
 )
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -55,8 +63,10 @@ def _too_large(request: HttpRequest) -> HttpResponse | None:
     if not is_too_large(request.path_info, int(request.META.get("CONTENT_LENGTH") or 0)):
         return None
     most = MAX_BYTES if _is_an_import(request.path_info) else MAX_REQUEST_BYTES
-    message = f"A request is at most {most // 10**6} MB. Nothing is saved."
-    return errors.refusal(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
+    message = say("A request is at most {size} MB. Nothing is saved.", size=most // 10**6)
+    return errors.refusal(
+        request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message, title=say("Request Entity Too Large")
+    )
 
 
 def _is_an_import(path: str) -> bool:
@@ -70,7 +80,11 @@ def _too_many(request: HttpRequest) -> HttpResponse | None:
     seconds = throttling.count_request(request)
     if not seconds:
         return None
-    message = f"Too many requests have come from your address. Try again in {seconds} s."
-    response = errors.refusal(request, HTTPStatus.TOO_MANY_REQUESTS, message)
+    message = say(
+        "Too many requests have come from your address. Try again in {seconds} s.", seconds=seconds
+    )
+    response = errors.refusal(
+        request, HTTPStatus.TOO_MANY_REQUESTS, message, title=say("Too Many Requests")
+    )
     response["Retry-After"] = seconds
     return response

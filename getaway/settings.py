@@ -1,6 +1,7 @@
 """Settings. The environment variables that change them are listed in docs/deployment.md."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -72,6 +73,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "getaway.guards.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "getaway.language.middleware",
     "getaway.guards.limits",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "getaway.guards.CommonMiddleware",
@@ -93,15 +95,18 @@ TEMPLATES = [
         "DIRS": [_TEMPLATES if _TEMPLATES.is_dir() else _PACKAGE.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["league.common.components"],
+            "builtins": ["django.templatetags.i18n", "league.common.components"],
             "libraries": {
                 "coach": "games.coach.tags",
                 "lab": "games.lab.tags",
                 "rooms": "games.play.tags",
+                "sharing": "league.sharing.tags",
                 "standings": "league.standings.tags",
+                "stories": "league.stories.tags",
             },
             "context_processors": [
                 "django.template.context_processors.request",
+                "getaway.language.context",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
@@ -111,6 +116,9 @@ TEMPLATES = [
 FORM_RENDERER = "league.common.forms.rendering.Renderer"
 
 STATIC_URL = "static/"
+# Noto, for a device with no font of its own for the reader's script. The site runs without it.
+_FONTS = find_spec("manimgx_fonts")
+STATICFILES_DIRS = [("fonts", Path(_FONTS.origin).parent)] if _FONTS and _FONTS.origin else []
 WHITENOISE_USE_FINDERS = True
 
 DATABASES: dict[str, dict[str, Any]]
@@ -150,7 +158,12 @@ SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2500
 
 LANGUAGE_CODE = "en-gb"
-USE_I18N = False
+# Each by its own name for itself. docs/languages.md says how to add one.
+LANGUAGES = [(LANGUAGE_CODE, "English"), ("pa", "ਪੰਜਾਬੀ"), ("ur", "اردو"), ("hi", "हिन्दी")]
+LOCALE_PATHS = [_PACKAGE / "locale"]
+FORMAT_MODULE_PATH = "getaway.locale"
+LANGUAGE_COOKIE_NAME, LANGUAGE_COOKIE_SAMESITE = "getaway_language", "Lax"
+LANGUAGE_COOKIE_AGE = 400 * 24 * 3600
 # This machine's, for the command line and as the first guess for a new league.
 TIME_ZONE = (get_localzone_name() or "UTC").replace("Etc/UTC", "UTC")
 

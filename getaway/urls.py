@@ -1,11 +1,14 @@
 from django.urls import include, path
+from django.views.i18n import set_language
 
-from getaway import backup_views, errors, views
+from getaway import backup_views, errors, language, views
 from getaway.moving import views as moving
 
 urlpatterns = [
     path("", include("league.urls")),
     path("", views.home, name="home"),
+    path("language/", set_language, name="set-language"),
+    path("words/<slug:language>.js", language.words, name="words"),
     path("healthz", views.healthz, name="health"),
     path("status/", views.status, name="status"),
     path("backups/", backup_views.listing, name="backups"),

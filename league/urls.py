@@ -8,6 +8,7 @@ from league.demo import views as demo
 from league.leagues import viewer_views
 from league.leagues import views as leagues
 from league.live import link_views, night_page, table_page, table_views, tv_page
+from league.looks import views as looks
 from league.merges import views as merges
 from league.news import views as news
 from league.nights import views as nights
@@ -22,6 +23,7 @@ from league.seasons import views as seasons
 from league.sheets import export_views
 from league.sheets import views as imports
 from league.standings import views as standings
+from league.stories import views as stories
 from league.tonight import views as tonight
 from league.wishes import views as wishes
 
@@ -56,6 +58,9 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("tonight/", tonight.start, name="tonight"),
     path("me/", personal.pick, name="pick-me"),
     path("tour/", demo.tour, name="tour"),
+    path("stories/", stories.of_league, name="stories"),
+    path("seasons/<int:pk>/recap/", stories.of_season, name="season-recap"),
+    path("players/<int:pk>/look/", looks.of_player, name="player-look"),
     path("luck/", standings.luck, name="luck"),
     re_path(r"^standings\.(?P<kind>csv|xlsx)$", export_views.export_table, name="export-standings"),
     re_path(r"^deals\.(?P<kind>csv|xlsx)$", export_views.export_deals, name="export-deals"),
@@ -112,6 +117,9 @@ urlpatterns = [
     path("t/<slug:token>/", include(table_patterns)),
     path("me/<slug:token>/", personal.page, name="me"),
     path("me/<slug:token>/reply/", personal.reply, name="reply"),
+    path("me/<slug:token>/look/", looks.own, name="my-look"),
+    path("photos/<slug:token>.webp", looks.photo, name="photo"),
+    path("", include("league.sharing.urls")),
     path("news/versions/", news.versions, name="versions"),
     path("login/", accounts.LogIn.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),

@@ -15,6 +15,7 @@ from games.schedules import services as schedules
 from getaway.database import shelf
 from league.accounts import invitations, tokens
 from league.common.names import parse_names
+from league.looks import services as looks
 from league.merges import services as merges
 from league.models import Account
 from league.players import services as players
@@ -27,6 +28,7 @@ from tests.league.helpers import (
     new_season,
     open_night,
 )
+from tests.league.test_looks import a_photo
 
 # What nobody outside the league may learn.
 PRIVATE = ["Zanzibar", "Xylophonist"]
@@ -41,6 +43,7 @@ def build(name="Zanzibar", surname="Xylophonist"):
     night = open_night(family, "ABCD", "EFG", title=f"{name} Cup")
     wishes.add(night=night, kind="apart", player=family["A"], other=family["E"])
     night.replies.create(player=family["A"], is_coming=True)
+    looks.choose_photo(player=family["A"], content=a_photo())
     first, second = Phone(night), Phone(night)
     deal, report = first.tap("A").deal, second.tap("B")
     span = {"starts_on": date(2026, 1, 1), "ends_on": date(2026, 12, 31)}
@@ -138,6 +141,7 @@ def arguments_for(world, route, parameters):
         "tournament_id": world.tournament.pk,
         **{"number": 1, "kind": "csv", "action": "pause", "name": "mine", "version": 1},
         "bot": "mine",
+        "language": "ur",
         "code": world.sitter.room.code,
         "file": world.backup.name,
         "token": _token_for(world, route),
@@ -148,5 +152,6 @@ def arguments_for(world, route, parameters):
 def _token_for(world, route):
     tokens = {"viewer": world.league.viewer_token, "tv": world.night.tv_token}
     tokens |= {"viewer-calendar": tokens["viewer"], "join": world.invitation.token}
-    tokens |= dict.fromkeys(["me", "reply"], world.away.token)
+    tokens |= dict.fromkeys(["me", "reply", "my-look"], world.away.token)
+    tokens["photo"] = world.family["A"].photo
     return tokens.get(route, world.night.tables.first().token)

@@ -1,4 +1,7 @@
 from django import forms
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext
 
 import engine
 from engine import EngineError, Record
@@ -8,31 +11,42 @@ from games.models import Sitter
 from games.replays.moments import seat_names
 from league.common.errors import Refusal
 from league.common.names import HUES, MAX_NAME_LENGTH, read_name, tidy
+from league.common.words import isolated, say
 
 LONGEST_RECORD = 100_000
 
 
 class PasteForm(forms.Form):
     record = forms.CharField(
-        label="A deal’s record",
-        help_text="Download one from an online table’s menu, open it, and copy all of it.",
+        label=_("A deal’s record"),
+        help_text=_("Download one from an online table’s menu, open it, and copy all of it."),
         max_length=LONGEST_RECORD,
         widget=forms.Textarea({"rows": 6, "spellcheck": "false", "autocapitalize": "none"}),
-        error_messages={"max_length": f"One deal’s record is under {LONGEST_RECORD:,} characters."},
+        error_messages={
+            "max_length": format_lazy(
+                _("One deal’s record is under {most} characters."), most=f"{LONGEST_RECORD:,}"
+            )
+        },
     )
 
     def clean_record(self) -> Record:
         text = self.cleaned_data["record"].removeprefix("\N{BYTE ORDER MARK}")
         if (deals := sum(line.startswith("{") for line in text.splitlines())) > 1:
-            raise forms.ValidationError(f"That is {deals} deals, one a line. Paste just one.")
+            raise forms.ValidationError(
+                say("That is {count} deals, one a line. Paste just one.", count=deals)
+            )
         if not text.lstrip().startswith("{"):
-            raise forms.ValidationError("That is not a deal’s record, which starts with “{”.")
+            raise forms.ValidationError(
+                say("That is not a deal’s record, which starts with “{brace}”.", brace="{")
+            )
         try:
             record = Record.from_json(text)
             desk.load_the_engine()
             engine.replay(record)
         except EngineError as error:
-            raise forms.ValidationError(str(error)) from None
+            # Translators: the fault is in English, so say first that the record cannot be read.
+            message = pgettext("a faulty record", "{fault}").format(fault=isolated(error))
+            raise forms.ValidationError(message) from None
         return record
 
 

@@ -8,15 +8,16 @@ from django.views.decorators.http import require_safe
 
 from engine import Card
 from games import desk
+from games.card_names import spoken
 from games.coach import choices, pictures
 from games.coach.reasons import reason
 from games.models import Sitter
 from games.play import access
 from games.play.scene import Scene
-from games.replays.moments import spoken
 from league.common import throttling
 from league.common.errors import Refusal
 from league.common.throttling import Limit
+from league.common.words import say
 
 # From one address. Each takes a few hundredths of a second, so none waits at the desk.
 HINTS = Limit(120, minutes=1)
@@ -25,20 +26,21 @@ HINTS = Limit(120, minutes=1)
 def hint_for(scene: Scene, sitter: Sitter | None) -> tuple[Card, str]:
     setting = scene.setting
     if not setting.has_hints:
-        raise Refusal("Hints are only for playing by yourself against bots.")
+        raise Refusal(say("Hints are only for playing by yourself against bots."))
     if scene.turn is None or scene.turn != setting.seat_in_deal(sitter):
-        raise Refusal("It is not your turn.")
+        raise Refusal(say("It is not your turn."))
     position = scene.ahead.position
     if position.is_picking or not isinstance(position.deal.legal_moves[0], Card):
-        raise Refusal("There is no card to choose just now.")
+        raise Refusal(say("There is no card to choose just now."))
     desk.load_the_engine(with_master=True)
     options = choices.options_in(position.deal.copy())
     best = options.best
     assert isinstance(best, Card)
     if not options.mistakes:
-        return best, f"Try the {spoken(best)}. No card would be a mistake here."
+        return best, say("Try the {card}. No card would be a mistake here.", card=spoken(best))
     words = pictures.words_for(setting.lineup, setting.room.league)
-    return best, f"Try the {spoken(best)}. {reason(options, best, options.mistakes[0], words)}"
+    why = reason(options, best, options.mistakes[0], words)
+    return best, say("Try the {card}. {reason}", card=spoken(best), reason=why)
 
 
 @require_safe
@@ -46,7 +48,7 @@ def hint_for(scene: Scene, sitter: Sitter | None) -> tuple[Card, str]:
 def view(request: HttpRequest, code: str) -> HttpResponse:
     scene, sitter = access.find_seat(request, code)
     if throttling.count_for(request, HINTS):
-        message = "That is a lot of hints. Try again in a minute."
+        message = say("That is a lot of hints. Try again in a minute.")
         return JsonResponse({"message": message}, status=HTTPStatus.TOO_MANY_REQUESTS)
     try:
         card, words = hint_for(scene, sitter)

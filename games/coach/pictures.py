@@ -53,7 +53,7 @@ class Moment(NamedTuple):
 def words_for(lineup: Sequence[Sitter], league: League | None) -> Words:
     # Isolated, so that a name in Urdu does not turn the sentence round.
     names = [f"\u2068{each.name.short}\u2069" for each in lineup]
-    return Words(names, (league or League()).thulla_word)
+    return Words(names, (league or League()).the_thulla)
 
 
 def picture_of(view: View, lineup: Sequence[Sitter]) -> Picture:

@@ -11,6 +11,7 @@ from games.play.seating import BIRDS
 from league.access import visitors
 from league.access.pages import visitor_of
 from league.common.errors import Refusal
+from league.common.words import say
 
 
 @desk.limited
@@ -20,7 +21,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
     lineup = [Sitter(typed_name=BIRDS[seat], hue=seat) for seat in range(puzzles.SEATS)]
     if request.method == "POST":
         if request.POST.get("day") != day:
-            raise Refusal("That was yesterday’s puzzle. Here is today’s.")
+            raise Refusal(say("That was yesterday’s puzzle. Here is today’s."))
         return try_again(request, puzzle.record, lineup)
     options = puzzle.options
     cards = {str(card): card for card in options.loses} if request.GET.get("day") == day else {}

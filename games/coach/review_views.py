@@ -19,6 +19,7 @@ from games.models import Sitter
 from games.play import access, opening, records, seat_cookie
 from league.common.errors import Refusal
 from league.common.responses import number_in
+from league.common.words import say
 from league.models import League
 
 _PASTED = "pasted_record"
@@ -36,7 +37,7 @@ def of_online_deal(request: HttpRequest, code: str, number: int) -> HttpResponse
     try:
         deal, lineup, record, unchosen = records.finished(scene.setting, number)
     except Refusal as refusal:
-        context = {"title": "No review yet", "message": refusal}
+        context = {"title": say("No review yet"), "message": refusal}
         return render(request, "refused.html", context, status=HTTPStatus.CONFLICT)
     if request.method == "POST":
         return try_again(request, record, lineup)

@@ -9,6 +9,7 @@ from engine import Action, Card, EventKind, Record
 from games.coach.choices import BLUNDER, SLIP, Choice, Verdict, options_in
 from games.coach.reasons import has_a_plain_reason
 from league.common.errors import Refusal
+from league.common.words import say, say_n
 
 MOST_CHOICES = 150
 _MOST_MOMENTS, _FEWEST_MOMENTS = 3, 2
@@ -56,9 +57,9 @@ class Review:
     @property
     def summary(self) -> str:
         if self.record.forfeit and self.has_lost:
-            return "This seat forfeited the deal."
+            return say("This seat forfeited the deal.")
         if not self.choices:
-            return "You never had a choice to make, so it was all down to the cards."
+            return say("You never had a choice to make, so it was all down to the cards.")
         return f"{self._of_the_cards()} {self._of_the_play()}".strip()
 
     def _of_the_cards(self) -> str:
@@ -66,21 +67,32 @@ class Review:
         if first.number > 2 * len(self.record.seats):
             return ""
         if first.before > self.par * _UNUSUAL:
-            return "You were dealt a hard hand."
-        return "You were dealt a good hand." if first.before < self.par / _UNUSUAL else ""
+            return say("You were dealt a hard hand.")
+        return say("You were dealt a good hand.") if first.before < self.par / _UNUSUAL else ""
 
     def _of_the_play(self) -> str:
         count = len(self.mistakes)
         if not count and self.has_lost:
-            return "You made no mistake. Losing through bad cards is not your fault."
+            return say("You made no mistake. Losing through bad cards is not your fault.")
         if not count:
-            return "You made no mistake."
-        choices = "one choice" if count == 1 else f"{count} choices"
+            return say("You made no mistake.")
         if not self.has_lost:
-            return f"It ended well, though {choices} could have been better."
+            return say_n(
+                "It ended well, though one choice could have been better.",
+                "It ended well, though {count} choices could have been better.",
+                count,
+            )
         if sum(each.cost for each in self.mistakes) >= BLUNDER:
-            return f"It could have gone another way: {choices} made losing likelier."
-        return f"That was mostly bad luck, though {choices} could have been a little better."
+            return say_n(
+                "It could have gone another way: one choice made losing likelier.",
+                "It could have gone another way: {count} choices made losing likelier.",
+                count,
+            )
+        return say_n(
+            "That was mostly bad luck, though one choice could have been a little better.",
+            "That was mostly bad luck, though {count} choices could have been a little better.",
+            count,
+        )
 
 
 def _worth_showing(mistake: Choice) -> float:

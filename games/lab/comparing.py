@@ -1,49 +1,61 @@
 """Two sets of rules side by side, in words and figures."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.utils.translation import gettext_lazy as _
 
 from engine import Rules
 from games.lab import experiments
 from games.lab.experiments import Estimate
 from games.statistics.analysis import Interval, difference
+from league.common.words import say
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 
 class Measure(NamedTuple):
-    title: str
-    unit: str
+    title: "StrOrPromise"
+    unit: "StrOrPromise"
     # What it means if the second figure is the lower, and if it is the higher.
-    lower: str
-    higher: str
+    lower: "StrOrPromise"
+    higher: "StrOrPromise"
     is_a_loss_rate: bool = False
 
 
 MEASURES = {
     "cards": Measure(
-        "How long a deal lasts", "Cards played in a deal", "Deals are shorter", "Deals are longer"
+        _("How long a deal lasts"),
+        _("Cards played in a deal"),
+        _("Deals are shorter"),
+        _("Deals are longer"),
     ),
     "thullas": Measure(
-        "How many {thulla}s", "In a deal", "There are fewer {thulla}s", "There are more {thulla}s"
+        _("How many {thulla}s"),
+        _("In a deal"),
+        _("There are fewer {thulla}s"),
+        _("There are more {thulla}s"),
     ),
     "seat": Measure(
-        "How much the seat matters",
-        "How often the unluckiest seat, counted from the dealer, loses",
-        "The seat matters less",
-        "The seat matters more",
+        _("How much the seat matters"),
+        _("How often the unluckiest seat, counted from the dealer, loses"),
+        _("The seat matters less"),
+        _("The seat matters more"),
         is_a_loss_rate=True,
     ),
     "deal": Measure(
-        "How much the cards matter",
-        "How often the player dealt the highest cards loses",
-        "High cards hurt less",
-        "High cards hurt more",
+        _("How much the cards matter"),
+        _("How often the player dealt the highest cards loses"),
+        _("High cards hurt less"),
+        _("High cards hurt more"),
         is_a_loss_rate=True,
     ),
     "skill": Measure(
-        "How much skill counts",
-        "How often one strong player loses among ordinary ones. The less, the more skill counts",
-        "Skill counts for more",
-        "Skill counts for less",
+        _("How much skill counts"),
+        _("How often one strong player loses among ordinary ones. The less, the more skill counts"),
+        _("Skill counts for more"),
+        _("Skill counts for less"),
         is_a_loss_rate=True,
     ),
 }
@@ -80,7 +92,7 @@ class Finding:
     @property
     def verdict(self) -> str:
         if not self.is_different:
-            return "Little or no difference"
+            return say("Little or no difference")
         words = self.measure.higher if self.change.low > 0 else self.measure.lower
         return words.format(thulla=self.thulla)
 
@@ -95,11 +107,14 @@ class Finding:
     def spelt(self, value: float) -> str:
         return f"{value:.1%}" if self.measure.is_a_loss_rate else f"{value:.1f}"
 
+    def _range_of(self, estimate: Estimate) -> str:
+        return say("{low} to {high}", low=self.spelt(estimate.low), high=self.spelt(estimate.high))
+
     @property
     def bars(self) -> list[tuple[Estimate, str, str]]:
         """Each figure, and then it and its interval in words."""
         return [
-            (each, self.spelt(each.value), f"{self.spelt(each.low)} to {self.spelt(each.high)}")
+            (each, self.spelt(each.value), self._range_of(each))
             for each in (self.first, self.second)
         ]
 
@@ -110,8 +125,12 @@ def compare(first: Rules, second: Rules, players: int, *, thulla: str = "thulla"
 
 
 def method(players: int) -> str:
-    return (
-        f"The bot “counter” played {experiments.DEALS:,} deals in every seat. For skill, “master”, "
-        f"without looking ahead, played {experiments.deals_for_skill(players):,} among them. The "
-        "ranges are 95% intervals. People play otherwise, so take it as a guide."
+    deals, fewer = f"{experiments.DEALS:,}", f"{experiments.deals_for_skill(players):,}"
+    return say(
+        "The bot “counter” played {deals} deals in every seat. For skill, “master”, "
+        "without looking ahead, played {fewer} among them. The ranges are {sureness} "
+        "intervals. People play otherwise, so take it as a guide.",
+        deals=deals,
+        fewer=fewer,
+        sureness="95%",
     )

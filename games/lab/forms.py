@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from engine import Rules
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
@@ -14,7 +15,7 @@ class LabForm(forms.Form):
     """What is left out of the first rules is as in `ours`, and of the second as in the first."""
 
     players = forms.TypedChoiceField(
-        label="Players at the table",
+        label=_("Players at the table"),
         choices=[(count, count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)],
         coerce=int,
     )

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import pgettext
 from django.views.decorators.http import require_safe
 
 from games import desk
@@ -9,7 +10,8 @@ from games.lab import comparing
 from games.lab.forms import FIRST, SECOND, LabForm
 from league.access import visitors
 from league.access.pages import visitor_of
-from league.common.rulebook import RULES
+from league.common.rulebook import RULES, as_sentences
+from league.common.words import say
 
 
 @require_safe
@@ -23,10 +25,13 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         changed = second.to_dict().items() - first.to_dict().items()
         context |= {
             "first": first,
-            "changes": [RULES[name].values[value] for name, value in sorted(changed)],
-            "labels": ["Our rules" if first == league.rules else "Before", "Changed"],
+            "changes": as_sentences(RULES[name].values[value] for name, value in sorted(changed)),
+            "labels": [
+                say("Our rules") if first == league.rules else pgettext("rules", "Before"),
+                pgettext("rules", "Changed"),
+            ],
             "players": players,
-            "findings": comparing.compare(first, second, players, thulla=league.thulla_word),
+            "findings": comparing.compare(first, second, players, thulla=league.the_thulla),
             "method": comparing.method(players),
         }
     return render(request, "games/lab/lab.html", visitor_of(request, league) | context)

@@ -3,11 +3,35 @@ from uuid import uuid4
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from league.common.names import MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name, read_name
+from league.common.words import say
 from league.models import League, Night, Player
 from league.models.fields import PlaysByRules, between, token_field
+
+# The names that the site gives out are stored in English, and shown in the reader's language.
+BIRD_NAMES = {
+    "Mynah": _("Mynah"),
+    "Koel": _("Koel"),
+    "Bulbul": _("Bulbul"),
+    "Heron": _("Heron"),
+    "Hoopoe": _("Hoopoe"),
+    "Parrot": _("Parrot"),
+    "Crane": _("Crane"),
+    "Kite": _("Kite"),
+    "Owl": _("Owl"),
+    "Finch": _("Finch"),
+    "Stork": _("Stork"),
+    "Ibis": _("Ibis"),
+    "Drongo": _("Drongo"),
+    "Lark": _("Lark"),
+    "Swift": _("Swift"),
+    "Wren": _("Wren"),
+}
+GUEST, _SOMEONE = "Guest", "Someone"
+_UNNAMED = {GUEST: _("Guest"), _SOMEONE: _("Someone")}
 
 
 class Room(PlaysByRules):
@@ -16,9 +40,9 @@ class Room(PlaysByRules):
     class Level(models.TextChoices):
         """Each value is the name of a built-in bot."""
 
-        EASY = "random"
-        MEDIUM = "steady"
-        HARD = "master"
+        EASY = "random", _("Easy")
+        MEDIUM = "steady", _("Medium")
+        HARD = "master", _("Hard")
 
     class Pace(models.TextChoices):
         HUMAN = "human"
@@ -43,7 +67,7 @@ class Room(PlaysByRules):
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     def __str__(self) -> str:
-        return f"Room {self.spoken_code}"
+        return say("Room {code}", code=self.spoken_code)
 
     def get_absolute_url(self) -> str:
         return reverse("room", args=[self.code])
@@ -87,10 +111,23 @@ class Sitter(models.Model):
         return str(self.name)
 
     @property
-    def name(self) -> Name:
+    def main_name(self) -> Name:
+        """The same in every language, for records and for telling namesakes apart."""
         if self.player:
             return Name(self.player.person.name, self.player.person.nickname)
-        return read_name(self.typed_name or "Someone")
+        return read_name(self.typed_name or _SOMEONE)
+
+    @property
+    def name(self) -> Name:
+        if self.player:
+            return self.player.person.shown_name
+        given_out = _UNNAMED if self.kind == self.Kind.PERSON else _UNNAMED | BIRD_NAMES
+        shown = given_out.get(self.typed_name or _SOMEONE)
+        return Name(str(shown)) if shown else self.main_name
+
+    @property
+    def initials(self) -> str:
+        return self.player.person.initials if self.player else self.name.initials
 
 
 class OnlineDeal(models.Model):
@@ -118,6 +155,7 @@ class OnlineDeal(models.Model):
     # It is over, and its league has yet to hear.
     is_to_count = models.BooleanField(default=False, db_index=True)
     is_counted = models.BooleanField(default=False)
+    # In English.
     why_not_counted = models.TextField(blank=True)
     # It is over, and the coach has yet to go through its players' choices.
     is_to_appraise = models.BooleanField(default=False, db_index=True)
@@ -127,7 +165,7 @@ class OnlineDeal(models.Model):
         constraints = [models.UniqueConstraint(fields=["room", "number"], name="one_deal_a_turn")]
 
     def __str__(self) -> str:
-        return f"Deal {self.number}"
+        return say("Deal {number}", number=self.number)
 
     @property
     def is_over(self) -> bool:

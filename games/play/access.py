@@ -12,6 +12,7 @@ from league.access import visitors
 from league.common import throttling
 from league.common.errors import Refusal
 from league.common.throttling import Limit
+from league.common.words import say
 from league.models import League
 
 # From one address.
@@ -22,7 +23,7 @@ WRONG_CODES = Limit(100, minutes=15)
 
 class TooManyWrongCodes(PermissionDenied):
     def __init__(self) -> None:
-        super().__init__("Too many wrong codes have come from your address. Try again later.")
+        super().__init__(say("Too many wrong codes have come from your address. Try again later."))
 
 
 def is_member(request: HttpRequest, league: League) -> bool:
@@ -36,11 +37,15 @@ def may_play(request: HttpRequest) -> bool:
 
 def admit_opener(request: HttpRequest, league: League | None = None) -> None:
     if not may_play(request):
-        raise PermissionDenied("Here, only a league’s people can start a game. Open your own link.")
+        raise PermissionDenied(
+            say("Here, only a league’s people can start a game. Open your own link.")
+        )
     if league and not is_member(request, league):
-        raise PermissionDenied(f"To open a room for {league}, first open your own link.")
+        raise PermissionDenied(
+            say("To open a room for {league}, first open your own link.", league=league)
+        )
     if throttling.count_for(request, ROOMS):
-        raise Refusal("Too many rooms have been opened from your address. Try again later.")
+        raise Refusal(say("Too many rooms have been opened from your address. Try again later."))
 
 
 def find(request: HttpRequest, code: str, key: str) -> Scene:

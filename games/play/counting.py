@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.utils import translation
 
 from games.models import OnlineDeal, Room, Sitter
 from games.play import rooms
+from games.play.scene import Setting
 from league.common.errors import Refusal
 from league.common.names import in_words
+from league.common.words import ENGLISH, say, say_n
 from league.models import League, Player
 from league.results import online
 from league.results.admission import FEWEST_NAMED
@@ -20,10 +23,29 @@ def obstacle(league: League, lineup: Sequence[Sitter]) -> str:
     if league.counts_deals_with_bots and has_enough:
         return ""
     if visitors:
-        return f"{in_words(visitors)} {'is a visitor' if len(visitors) == 1 else 'are visitors'}."
+        return say_n(
+            "{names} is a visitor.",
+            "{names} are visitors.",
+            len(visitors),
+            names=in_words(visitors),
+        )
     if league.counts_deals_with_bots:
-        return "It needs two of the league’s players."
-    return "It has a bot in it." if any(each.bot for each in lineup) else ""
+        return say("It needs two of the league’s players.")
+    return say("It has a bot in it.") if any(each.bot for each in lineup) else ""
+
+
+def why_not_counted(league: League, setting: Setting) -> str:
+    """Of the last deal. It is stored in English, and so is worked out again for other readers."""
+    stored = setting.deal.why_not_counted if setting.deal else ""
+    if not stored or translation.get_language() == ENGLISH:
+        return stored
+    with translation.override(ENGLISH):
+        still_holds = stored == obstacle(league, setting.lineup)
+    if still_holds:
+        return obstacle(league, setting.lineup)
+    if stored.endswith((" visitor.", " visitors.")):
+        return say("It had a visitor in it.")
+    return translation.gettext(stored)
 
 
 def count(deal: OnlineDeal) -> None:
@@ -31,7 +53,8 @@ def count(deal: OnlineDeal) -> None:
     waiting = OnlineDeal.objects.filter(pk=deal.pk, is_to_count=True)
     if not waiting.exists():
         return
-    with rooms.changing(deal.room) as setting:
+    # Whoever happens to be looking sets this off, and what is stored is for everyone.
+    with translation.override(ENGLISH), rooms.changing(deal.room) as setting:
         for finished in waiting.all():
             lineup, league = [setting.sitters[pk] for pk in finished.lineup], setting.room.league
             assert league

@@ -11,6 +11,7 @@ from games.play import scene as scenes
 from games.play.scene import Scene, Setting
 from league.common.details import assign
 from league.common.errors import Refusal
+from league.common.words import say
 
 MOST_DEALS = 1000
 
@@ -24,9 +25,9 @@ def deal(*, by: Sitter, after: int | None = None) -> int:
             return number - 1
         seating.require_seated(setting, by)
         if setting.is_playing:
-            raise Refusal(f"Deal {number - 1} is not over yet.")
+            raise Refusal(say("Deal {number} is not over yet.", number=number - 1))
         if number > (1 if room.is_lesson else MOST_DEALS):
-            raise Refusal("This room has played all its deals. Open a new one.")
+            raise Refusal(say("This room has played all its deals. Open a new one."))
         people_pick = room.rules.deal == "piles" and by.kind == Sitter.Kind.PERSON
         room.deals.create(
             number=number,
@@ -82,7 +83,7 @@ def skip_to_the_end(*, by: Sitter) -> None:
     if not (scene.setting.deal and scene.setting.is_playing):
         return
     if not may_hurry(scene):
-        raise Refusal("Someone is still playing.")
+        raise Refusal(say("Someone is still playing."))
     with rooms.changing(by.room):
         OnlineDeal.objects.filter(pk=scene.setting.deal.pk).update(is_hurried=True)
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from engine.rules import STANDARD
 from games.models import Room
@@ -14,7 +15,7 @@ from league.models import League, Night
 class NameField(LineField):
     def __init__(self) -> None:
         widget = forms.TextInput({"autocomplete": "given-name", "maxlength": MAX_NAME_LENGTH})
-        super().__init__(label="Your name", widget=widget)
+        super().__init__(label=_("Your name"), widget=widget)
 
     def clean(self, value: Any) -> Name:
         try:
@@ -32,11 +33,11 @@ class RoomForm(HouseRulesForm):
     joins_tonight = forms.BooleanField(
         required=False,
         initial=True,
-        label="Be one of tonight’s tables",
-        help_text="The room plays tonight’s rules, and counts in tonight’s standings.",
+        label=_("Be one of tonight’s tables"),
+        help_text=_("The room plays tonight’s rules, and counts in tonight’s standings."),
     )
     level = forms.ChoiceField(
-        label="Bots, for any empty seats",
+        label=_("Bots, for any empty seats"),
         choices=Room.Level.choices,
         initial=Room.Level.MEDIUM,
         widget=forms.RadioSelect,

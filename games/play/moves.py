@@ -16,6 +16,7 @@ from games.play import counting, dealing, pace, rooms, seating
 from games.play import scene as scenes
 from games.play.scene import Made, Scene
 from league.common.errors import Refusal
+from league.common.words import say
 from league.news import topics
 from league.news.topics import Versions
 
@@ -43,9 +44,11 @@ def play(*, scene: Scene, sitter: Sitter, deal: int, ply: int, move: str) -> boo
         if not is_this_deal or ply != scene.ply:
             if _was_made(sitter, deal, ply, move):
                 return False
-            raise Refusal("Too late: the table has moved on.")
+            raise Refusal(say("Too late: the table has moved on."))
         if seat is None or not scene.legal_moves(seat):
-            raise Refusal("The deal is over." if scene.turn is None else "It is not your turn.")
+            raise Refusal(
+                say("The deal is over.") if scene.turn is None else say("It is not your turn.")
+            )
         if setting.sitters[sitter.pk].is_absent:
             seating.come_back(sitter=sitter)
         elif _store(scene, _after(scene, Made(seat, move, By.SITTER, pace.now()))):
@@ -114,7 +117,7 @@ def _after(scene: Scene, made: Made) -> Scene:
     if made.move == Action.TAKE and made.seat in passers:
         passers = passers[: passers.index(made.seat)]
     elif made.seat != scene.turn:
-        raise Refusal("It is not your turn.")
+        raise Refusal(say("It is not your turn."))
     declines = (Made(seat, str(Action.DECLINE), By.TABLE, made.at) for seat in passers)
     try:
         return scene.then(*declines, made)

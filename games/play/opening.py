@@ -12,6 +12,7 @@ from games.play import dealing, lesson, rooms, seating
 from league.common.details import assign
 from league.common.errors import Refusal
 from league.common.names import Name
+from league.common.words import say
 from league.models import League, Player
 from league.results import online
 
@@ -40,7 +41,7 @@ def open_room(
         raise Refusal(f"{unknown:.40} is not a built-in bot. Choose from: {choice}.", field="bots")
     night = online.night_to_join(league) if league and joins_tonight else None
     if joins_tonight and night is None:
-        raise Refusal("No night that a room could join is under way.", field="joins_tonight")
+        raise Refusal(say("No night that a room could join is under way."), field="joins_tonight")
     room = Room(league=league, night=night, is_lesson=is_lesson)
     sizes = {"fewest_seats": seats, "most_seats": MAX_PLAYERS if may_grow else seats}
     assign(room, sizes | {"level": level, "pace": pace, "turn_seconds": turn_seconds})
@@ -67,7 +68,9 @@ def lesson_for(*, name: Name, league: League | None) -> Sitter:
 def another_try(*, record: Record, move: int, lineup: Sequence[Sitter], name: Name) -> Sitter:
     """In the seat that made this move, counted from 1. Bots play on for the rest of `lineup`."""
     if not 1 <= move <= len(record.moves):
-        raise Refusal(f"This deal’s moves are 1 to {len(record.moves)}.", field="move")
+        raise Refusal(
+            say("This deal’s moves are 1 to {last}.", last=len(record.moves)), field="move"
+        )
     room = open_room(seats=len(lineup), rules=record.rules)
     for seat, original in enumerate(lineup):
         if seat != record.moves[move - 1].seat:

@@ -1,26 +1,31 @@
 """All that can be said at a table. There is no chat."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.utils.translation import gettext_lazy as _
 
 from games.models import Sitter
 from games.play import pace, rooms, seating
 from league.common.errors import Refusal
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 SECONDS_SHOWN, SECONDS_BETWEEN = 4, 2
 
 
 class Reaction(NamedTuple):
     face: str
-    words: str
+    words: "StrOrPromise"
 
 
 REACTIONS = {
-    "hello": Reaction("👋", "Hello!"),
-    "bravo": Reaction("👏", "Well played!"),
-    "laugh": Reaction("😄", "Ha ha!"),
-    "ouch": Reaction("😮", "Oh no!"),
-    "sorry": Reaction("🙏", "Sorry!"),
-    "again": Reaction("☝️", "One more?"),
+    "hello": Reaction("👋", _("Hello!")),
+    "bravo": Reaction("👏", _("Well played!")),
+    "laugh": Reaction("😄", _("Ha ha!")),
+    "ouch": Reaction("😮", _("Oh no!")),
+    "sorry": Reaction("🙏", _("Sorry!")),
+    "again": Reaction("☝️", _("One more?")),
 }
 
 

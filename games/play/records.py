@@ -10,6 +10,7 @@ from games.models import OnlineDeal, OnlineMove, Sitter
 from games.play import position
 from games.play.scene import Setting, opening_of
 from league.common.errors import Refusal
+from league.common.words import say
 
 
 class Finished(NamedTuple):
@@ -24,14 +25,16 @@ def finished(setting: Setting, number: int) -> Finished:
     room = setting.room
     deal = get_object_or_404(room.deals, number=number)
     if not deal.is_over:
-        raise Refusal(f"{deal} is not over, so its cards are still secret.")
+        raise Refusal(
+            say("Deal {number} is not over, so its cards are still secret.", number=number)
+        )
     if room.is_lesson:
-        raise Refusal("A lesson is only part of a deal, and has no record.")
+        raise Refusal(say("A lesson is only part of a deal, and has no record."))
     made = list(deal.moves.values_list("move", "by"))
     ended = position.reached(opening_of(deal, room), tuple(move for move, _ in made))
     sitters = room.sitters.select_related("player__merge").in_bulk()
     lineup = [sitters[pk] for pk in deal.lineup]
-    record = ended.deal.record([each.bot or str(each) for each in lineup])
+    record = ended.deal.record([each.bot or str(each.main_name) for each in lineup])
     # A record has no picks of piles, which come first, and no offers that were declined.
     latest_first = (by for move, by in reversed(made) if move != Action.DECLINE)
     numbers = range(len(record.moves), 0, -1)

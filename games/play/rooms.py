@@ -12,6 +12,7 @@ from games.models import OnlineMove, Room
 from games.play import pace, scene
 from games.play.scene import Setting
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import League, Topic
 from league.models.fields import new_token
 from league.news import topics
@@ -28,7 +29,12 @@ _EXPIRED_AT_A_TIME = 50
 
 def add(room: Room) -> None:
     if Room.objects.count() >= MOST_ROOMS and not expire(idle_for=GIVES_WAY_AFTER):
-        raise Refusal(f"All {MOST_ROOMS:,} of this site’s rooms are in use. Try again later.")
+        raise Refusal(
+            say(
+                "All {rooms} of this site’s rooms are in use. Try again later.",
+                rooms=format(MOST_ROOMS, ","),
+            )
+        )
     room.code = new_token(CODE_LENGTH)
     while Room.objects.filter(code=room.code).exists():
         room.code = new_token(CODE_LENGTH)

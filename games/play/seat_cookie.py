@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from games.models import Sitter
+from games.models.rooms import GUEST
 from games.play.rooms import EXPIRES_AFTER
 from league.common.names import Name, read_name
 
@@ -46,4 +47,4 @@ def last_name(request: HttpRequest) -> str:
 
 def name_to_play_by(request: HttpRequest) -> Name:
     """Where only bots will hear it."""
-    return read_name(last_name(request) or "Guest")
+    return read_name(last_name(request) or GUEST)

@@ -6,11 +6,13 @@ from django.db.models import QuerySet
 
 from engine.rules import MIN_PLAYERS
 from games.models import OnlineDeal, Room, Sitter
+from games.models.rooms import BIRD_NAMES
 from games.play import pace, rooms
 from games.play import scene as scenes
 from games.play.scene import Setting
 from league.common.errors import Refusal
 from league.common.names import HUES, Name
+from league.common.words import say
 from league.models import Player
 from league.models.fields import new_token
 from league.players import services as players
@@ -20,10 +22,7 @@ MOST_PEOPLE = 64
 # Before the others may let a bot play someone's turn.
 SECONDS_OF_GRACE = 10
 
-BIRDS = (
-    *("Mynah", "Koel", "Bulbul", "Heron", "Hoopoe", "Parrot", "Crane", "Kite"),
-    *("Owl", "Finch", "Stork", "Ibis", "Drongo", "Lark", "Swift", "Wren"),
-)
+BIRDS = tuple(BIRD_NAMES)
 
 
 def sit(
@@ -40,11 +39,13 @@ def sit(
         player = who.person if isinstance(who, Player) else None
         sitter = Sitter(room=room, kind=kind, player=player, typed_name="" if player else str(who))
         if room.is_lesson and setting.deal:
-            raise Refusal("This room is someone’s lesson, so it has no seat to spare.")
+            raise Refusal(say("This room is someone’s lesson, so it has no seat to spare."))
         if sum(not each.bot for each in setting.sitters.values()) >= MOST_PEOPLE:
-            raise Refusal(f"{MOST_PEOPLE} people have sat in this room. Open a new one.")
+            raise Refusal(
+                say("{number} people have sat in this room. Open a new one.", number=MOST_PEOPLE)
+            )
         if player and own_place(setting, player):
-            raise Refusal(f"{player} already has a place in this room.")
+            raise Refusal(say("{name} already has a place in this room.", name=player))
         if not player and (returning := _namesake_who_left(setting, sitter)):
             Sitter.objects.filter(pk=returning.pk).update(kind=kind)
             return move_here(sitter=returning)
@@ -57,7 +58,7 @@ def _namesake_who_left(setting: Setting, newcomer: Sitter) -> Sitter | None:
     """One who only ever gave a name, and holds no cards, can be anyone who gives it again."""
     for each in setting.sitters.values():
         is_free = each.seat is None and not (each.bot or each.player_id)
-        if is_free and each.name.key == newcomer.name.key:
+        if is_free and each.main_name.key == newcomer.main_name.key:
             return each
     return None
 
@@ -102,11 +103,11 @@ def go_on_without(*, sitter: Sitter, by: Sitter) -> None:
     now = scenes.read(by.room.code)
     require_seated(now.setting, by)
     if sitter.bot:
-        raise Refusal("A bot never keeps anyone waiting.")
+        raise Refusal(say("A bot never keeps anyone waiting."))
     if now.setting.is_playing and sitter in now.setting.lineup:
         is_awaited = now.turn == now.setting.seat_in_deal(sitter)
         if not is_awaited or 0 <= pace.now() - now.waited_since < SECONDS_OF_GRACE:
-            raise Refusal(f"The table is not waiting for {sitter} just now.")
+            raise Refusal(say("The table is not waiting for {name} just now.", name=sitter))
     step_away(sitter=sitter)
 
 
@@ -116,7 +117,11 @@ def resize(*, seats: int, by: Sitter) -> None:
         require_seated(setting, by)
         room = setting.room
         if not MIN_PLAYERS <= seats <= room.most_seats:
-            raise Refusal(f"This table seats {MIN_PLAYERS} to {room.most_seats}.")
+            raise Refusal(
+                say(
+                    "This table seats {fewest} to {most}.", fewest=MIN_PLAYERS, most=room.most_seats
+                )
+            )
         room.fewest_seats = seats
         room.save(update_fields=["fewest_seats"])
         arrange(room)
@@ -141,7 +146,7 @@ def invite_double(room: Room, seat: int, original: Sitter) -> None:
 
 def require_seated(setting: Setting, sitter: Sitter) -> None:
     if setting.sitters[sitter.pk].seat is None:
-        raise Refusal("Only those at the table can do that. Sit down first.")
+        raise Refusal(say("Only those at the table can do that. Sit down first."))
 
 
 def resume(setting: Setting) -> None:
@@ -170,15 +175,20 @@ def arrange(room: Room) -> None:
 def _seat(setting: Setting, sitter: Sitter) -> None:
     room = setting.room
     if sitter.seat is None:
-        if any(each.name.key == sitter.name.key for each in setting.seated if not each.bot):
+        if sitter.main_name.key in {each.main_name.key for each in setting.seated if not each.bot}:
             raise Refusal(
-                f"{sitter} is already here. If that is you, go back to the browser where you sat "
-                "down, or have the others mark you as not here. If not, add a nickname.",
+                say(
+                    "{name} is already here. If that is you, go back to the browser where you sat "
+                    "down, or have the others mark you as not here. If not, add a nickname.",
+                    name=sitter,
+                ),
                 field="name",
             )
         taken = {each.seat for each in setting.seated if each.kind != Sitter.Kind.FILLER}
         if len(taken) >= room.most_seats:
-            raise Refusal(f"All {room.most_seats} seats are taken. You can still watch.")
+            raise Refusal(
+                say("All {seats} seats are taken. You can still watch.", seats=room.most_seats)
+            )
         sitter.seat = next(seat for seat in count() if seat not in taken)
     _fillers(room).update(seat=None)
     sitter.save()

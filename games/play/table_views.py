@@ -29,6 +29,7 @@ from games.play.scene import Scene, Setting
 from league.access import visitors
 from league.common.errors import Refusal
 from league.common.responses import download, number_in, refusals_shown_on
+from league.common.words import say
 from league.models import League
 from league.news import tickets
 
@@ -74,8 +75,8 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
         "reactions": reactions.REACTIONS,
         "facts": {
             "rules": room.rules.to_dict(),
-            "loser": words.loser_word,
-            "thulla": words.thulla_word,
+            "loser": words.the_loser,
+            "thulla": words.the_thulla,
             "league": league and league.name,
             "is_lesson": room.is_lesson,
             "may_vouch": _may_vouch(request, setting, sitter),
@@ -109,7 +110,7 @@ def _from_a_seat(action: Action) -> Callable[[HttpRequest, str], HttpResponse]:
     def view(request: HttpRequest, code: str) -> HttpResponse:
         scene, sitter = access.find_seat(request, code)
         if sitter is None:
-            message = "This device has no seat here."
+            message = say("This device has no seat here.")
             return JsonResponse({"message": message}, status=HTTPStatus.FORBIDDEN)
         try:
             action(request, scene, sitter)
@@ -129,7 +130,7 @@ def _number(request: HttpRequest, name: str) -> int:
 def _named(request: HttpRequest, setting: Setting) -> Sitter:
     if sitter := setting.sitters.get(_number(request, "who")):
         return sitter
-    raise Refusal("They are not in this room.")
+    raise Refusal(say("They are not in this room."))
 
 
 def _may_vouch(request: HttpRequest, setting: Setting, sitter: Sitter | None) -> bool:
@@ -176,6 +177,6 @@ def act(request: HttpRequest, scene: Scene, sitter: Sitter) -> None:
         case "react":
             reactions.react(sitter=sitter, reaction=request.POST.get("reaction", ""))
         case _:
-            raise Refusal("That cannot be done from this seat.")
+            raise Refusal(say("That cannot be done from this seat."))
     # Here, so that playing a deal out holds up no other room's cards.
     moves.look(setting.room.code)

@@ -13,6 +13,7 @@ from engine.outside.protocol import event_to_json
 from games.models import Sitter
 from games.play import counting, dealing, reactions, seating
 from games.play.scene import Scene, Setting
+from league.common.words import per_language
 
 Told: TypeAlias = dict[str, Any]
 
@@ -24,7 +25,7 @@ def to_program(scene: Scene, sitter: Sitter | None) -> Told:
         **_public(scene),
         **(_own(scene, sitter) if sitter else {"seat": None}),
         "rules": setting.room.rules.to_dict(),
-        "seats": [str(each) for each in shown],
+        "seats": [str(each.main_name) for each in shown],
         "stood_in_for": sorted(scene.stood_in_for()),
         "events": list(map(event_to_json, table.history if table else ())),
     }
@@ -107,7 +108,7 @@ def _last_trick(history: Sequence[Event]) -> Told | None:
     }
 
 
-@lru_cache(maxsize=256)
+@per_language(maxsize=512)
 def _company(setting: Setting) -> Told:
     room, deal = setting.room, setting.deal
     league = None if room.is_lesson else room.league
@@ -133,7 +134,7 @@ def _company(setting: Setting) -> Told:
                 league, setting.lineup if setting.is_playing else setting.seated
             ),
             "is_counted": bool(deal and deal.is_counted),
-            "why_not_counted": deal.why_not_counted if deal else "",
+            "why_not_counted": counting.why_not_counted(league, setting),
         },
     }
 
@@ -141,7 +142,7 @@ def _company(setting: Setting) -> Told:
 def _person(setting: Setting, sitter: Sitter) -> Told:
     return {
         "name": sitter.name.short,
-        "initials": sitter.name.initials,
+        "initials": sitter.initials,
         "hue": sitter.hue,
         "losses": setting.losses[sitter.pk],
         "is_bot": bool(sitter.bot),

@@ -11,7 +11,9 @@ from games.play import access, opening, seat_cookie, seating
 from games.play.forms import RoomForm
 from league.access import visitors
 from league.access.pages import visitor_of
+from league.common.names import Name
 from league.common.responses import refusals_shown_on
+from league.common.words import say
 from league.results import online
 
 LEVEL = "level_against_bots"
@@ -38,11 +40,13 @@ def lesson(request: HttpRequest, slug: str = "") -> HttpResponse:
 def new_room(request: HttpRequest, slug: str = "") -> HttpResponse:
     league = visitors.league_to_see(request, slug) if slug else None
     holder = league and visitors.link_holder(request, league)
+    me = league and visitors.me(request, league)
     form = RoomForm(
         request.POST if request.method == "POST" else None,
         league=league,
         tonight=online.night_to_join(league) if league else None,
-        name=str((league and visitors.me(request, league)) or seat_cookie.last_name(request)),
+        # The name by which the league will know them again, whatever script they read.
+        name=str(Name(me.name, me.nickname)) if me else seat_cookie.last_name(request),
         asks_name=not holder,
     )
     if form.is_bound:
@@ -68,6 +72,7 @@ def by_code(request: HttpRequest) -> HttpResponse:
         return redirect(access.find(request, code[:20], key="").setting.room)
     except Http404:
         messages.error(
-            request, f"No room has the code “{code:.20}”. Check it, or ask for the link."
+            request,
+            say("No room has the code “{code}”. Check it, or ask for the link.", code=code[:20]),
         )
         return redirect("home")

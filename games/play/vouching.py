@@ -3,6 +3,7 @@
 from games.models import Sitter
 from games.play import rooms, seating
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Player
 from league.models.fields import new_token
 from league.players import services as players
@@ -14,11 +15,14 @@ def vouch_for(*, sitter: Sitter, by_organiser: bool) -> None:
         league, sitter = setting.room.league, setting.sitters[sitter.pk]
         if league is None or sitter.bot or sitter.player:
             return
-        (player,) = players.add(league=league, names=[sitter.name], as_guests=True).everyone
+        (player,) = players.add(league=league, names=[sitter.main_name], as_guests=True).everyone
         if not (player.is_guest or by_organiser):
             raise Refusal(
-                f"The league already has {player}. To play as themselves, they open their own "
-                "link and then this room again, or an organiser says who they are."
+                say(
+                    "The league already has {name}. To play as themselves, they open their own "
+                    "link and then this room again, or an organiser says who they are.",
+                    name=player,
+                )
             )
         identify(sitter=sitter, player=player)
 
@@ -30,12 +34,12 @@ def identify(*, sitter: Sitter, player: Player) -> None:
         if sitter.player:
             return
         if setting.is_playing and sitter in setting.lineup:
-            raise Refusal("Wait until this deal is over.")
+            raise Refusal(say("Wait until this deal is over."))
         if earlier is None:
             Sitter.objects.filter(pk=sitter.pk).update(player=player, typed_name="", hue=player.hue)
             return
         if earlier.seat is not None:
-            raise Refusal(f"{player} already has a seat here.")
+            raise Refusal(say("{name} already has a seat here.", name=player))
         # They were here before, from another browser, and go on with that tally.
         Sitter.objects.filter(pk=sitter.pk).update(key=new_token(), seat=None, is_absent=True)
         Sitter.objects.filter(pk=earlier.pk).update(

@@ -2,18 +2,19 @@ from datetime import timedelta
 
 from django import template
 from django.template.defaultfilters import pluralize
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from engine import Action, Card, Move, Suit
+from games import card_names
 from games.models import Entry
-from games.replays import moments
 from games.statistics.analysis import LossCount
+from league.common.words import say
 
 register = template.Library()
-register.filter("suit_name", moments.suit_name)
+register.filter("suit_name", card_names.suit_name)
+register.filter("as_card", Card.parse)
 
-_SYMBOLS = dict(zip(Suit, "♠♥♦♣", strict=True))
 _UNITS = ("days", "hours", "minutes", "seconds")
 _DEALS_FOR_A_SOUND_RATE = 100
 # A built-in bot is timed from Python, and the call alone takes about this long.
@@ -25,9 +26,9 @@ def playing_card(card: Card) -> SafeString:
     return format_html(
         '<span class="playing-card{}" role="img" aria-label="{}">{}<i>{}</i></span>',
         " red" if card.suit in (Suit.HEARTS, Suit.DIAMONDS) else "",
-        moments.spoken(card),
-        str(card)[0].replace("T", "10"),
-        _SYMBOLS[card.suit],
+        card_names.spoken(card),
+        card_names.index_of(card),
+        card_names.SYMBOLS[card.suit],
     )
 
 
@@ -35,14 +36,13 @@ def playing_card(card: Card) -> SafeString:
 def shown_move(move: Move) -> str:
     if isinstance(move, Card):
         return playing_card(move)
-    return "taking the hand" if move == Action.TAKE else "leaving the hand"
+    return say("taking the hand") if move == Action.TAKE else say("leaving the hand")
 
 
 @register.filter
-def suit_symbol(suit: Suit) -> SafeString:
-    return format_html(
-        '<span role="img" aria-label="{}">{}</span>', moments.suit_name(suit), _SYMBOLS[suit]
-    )
+def suit_symbols(suits: list[Suit]) -> SafeString:
+    named = ((card_names.suit_name(suit), card_names.SYMBOLS[suit]) for suit in suits)
+    return format_html_join("", '<span role="img" aria-label="{}">{}</span>', named)
 
 
 @register.filter

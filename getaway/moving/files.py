@@ -3,12 +3,14 @@
 import gzip
 import json
 import zlib
+from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from typing import IO, Any
 
 from league.common.errors import Refusal
+from league.common.words import say
 from league.sheets.reading.results import MAX_BYTES
 
 SUFFIX, CONTENT_TYPE = ".getaway", "application/octet-stream"
@@ -30,7 +32,11 @@ def write(league: Json, pieces: Iterable[Json], file: IO[bytes]) -> None:
 
 
 def _line(value: Json, **style: Any) -> bytes:
-    return json.dumps(value, default=str, **style).encode() + b"\n"
+    return json.dumps(value, default=_as_text, **style).encode() + b"\n"
+
+
+def _as_text(value: object) -> str:
+    return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
 def is_one(content: bytes) -> bool:
@@ -45,8 +51,11 @@ def read(content: bytes) -> tuple[Json, Iterator[Json]]:
         raise too_large()
     if not is_one(content):
         raise Refusal(
-            f"This is not a league’s file, whose name ends in {SUFFIX}. "
-            "To bring in a spreadsheet, start a league and import it there."
+            say(
+                "This is not a league’s file, whose name ends in {suffix}. "
+                "To bring in a spreadsheet, start a league and import it there.",
+                suffix=SUFFIX,
+            )
         )
     lines = _lines(content)
     first = next(lines)
@@ -76,17 +85,31 @@ def _lines(content: bytes) -> Iterator[Json]:
         raise damaged() from None
 
 
-def damaged(where: str = "") -> Refusal:
-    place = f", among its {where}" if where else " or cut short"
-    return Refusal(f"This league’s file is damaged{place}. Nothing is loaded. Download it again.")
+def damaged(part: str = "") -> Refusal:
+    """`part` is named as the file names it."""
+    if part:
+        return Refusal(
+            say(
+                "This league’s file is damaged, among its {part}. "
+                "Nothing is loaded. Download it again.",
+                part=part,
+            )
+        )
+    return Refusal(
+        say("This league’s file is damaged or cut short. Nothing is loaded. Download it again.")
+    )
 
 
 def too_large() -> Refusal:
     return Refusal(
-        f"A league’s file is at most {MAX_BYTES // 10**6} MB, and "
-        f"{MOST_UNPACKED_BYTES // 10**6} MB unpacked. Move a larger league with a backup."
+        say(
+            "A league’s file is at most {packed} MB, and {unpacked} MB unpacked. "
+            "Move a larger league with a backup.",
+            packed=MAX_BYTES // 10**6,
+            unpacked=MOST_UNPACKED_BYTES // 10**6,
+        )
     )
 
 
 def from_a_newer_release() -> Refusal:
-    return Refusal("This file is from a newer release. Upgrade Getaway, and then load it.")
+    return Refusal(say("This file is from a newer release. Upgrade Getaway, and then load it."))

@@ -23,7 +23,7 @@ class Part(NamedTuple):
     # The lookup from one of its rows to their league.
     path: str
     fields: str
-    # For JSON: a checked copy of the value, with this site's ids.
+    # For JSON and photos: a checked copy of the value, with this site's ids.
     rewrites: Mapping[str, Callable[[Any, Ids], Any]] = MappingProxyType({})
 
     @property
@@ -43,6 +43,7 @@ class Part(NamedTuple):
 LEAGUE = [
     *("name", "is_public", "time_zone", "house_rules", "loser_word", "thulla_word"),
     *("ranking", "deals_to_qualify", "counts_deals_with_bots"),
+    *("language", "tells_unflattering_stories"),
 ]
 
 PARTS = [
@@ -63,7 +64,8 @@ PARTS = [
         "players",
         models.Player,
         "league",
-        "id code name nickname hue is_guest is_nameless is_retired source added_at",
+        "id code name nickname other_name hue emoji "
+        "is_guest is_nameless is_retired source added_at",
     ),
     Part(
         "dependants",
@@ -71,6 +73,7 @@ PARTS = [
         "from_player__league",
         "from_player to_player",
     ),
+    Part("photos", models.Photo, "player__league", "player content", {"content": references.photo}),
     Part("spellings", models.Spelling, "source__league", "source digest player"),
     Part(
         "nights",

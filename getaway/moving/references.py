@@ -1,5 +1,6 @@
 """The ids inside JSON fields. Each value is built afresh, so nothing unchecked is stored."""
 
+from base64 import b64decode
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from django.db.models import Model
 
 from engine import Rules
+from league.looks import photos
 from league.merges.set_aside import SetAside
 from league.models import Attendance, Night, Player, Round, Seat, Table, Wish
 from league.results.log import Snapshot, date_in
@@ -25,6 +27,10 @@ def later(value: Any, ids: Ids) -> list[int]:
 
 def answers(value: Any, ids: Ids) -> dict[str, str]:
     return {subject: answer for subject, answer in value.items() if (subject + answer).isalnum()}
+
+
+def photo(value: Any, ids: Ids) -> bytes:
+    return photos.shrunk(b64decode(value))
 
 
 def rules(value: Any, ids: Ids) -> dict[str, Any]:

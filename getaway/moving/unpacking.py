@@ -22,7 +22,8 @@ from league.annexes import services as annexes
 from league.common import long_work
 from league.common.names import make_name
 from league.leagues import services as leagues
-from league.models import Account, Annex, Change, Deal, Hand, League, Merge, Player, Report
+from league.models import Account, Annex, Change, Deal, Hand, League, Merge, Photo, Player, Report
+from league.models.fields import new_token
 from league.nights import planning
 from league.nights.changing import changing
 from league.players.services import check_room
@@ -94,6 +95,10 @@ class _Loader:
         for record in self._league.imports.all():
             record.deal_ids = references.those_left(Deal)(record.deal_ids, self._ids)
             record.save()
+        for player in Photo.objects.filter(player__league=self._league).values_list(
+            "player", flat=True
+        ):
+            Player.objects.filter(pk=player).update(photo=new_token())
         self._check_that_it_hangs_together()
 
     def _store(self, part: Part, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:

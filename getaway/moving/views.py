@@ -3,18 +3,21 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from getaway.moving import files, packing, unpacking
 from league.access.visitors import league_to_run
 from league.common.responses import organiser, refusals_shown_on
+from league.common.words import say
 from league.sheets.reading.results import MAX_BYTES
 
 
 class LoadForm(forms.Form):
     file = forms.FileField(
-        label="The league’s file",
-        help_text=f"Its name ends in {files.SUFFIX}.",
+        label=_("The league’s file"),
+        help_text=format_lazy(_("Its name ends in {suffix}."), suffix=files.SUFFIX),
         widget=forms.FileInput({"data-most-bytes": MAX_BYTES}),
     )
 
@@ -34,8 +37,11 @@ def load(request: HttpRequest) -> HttpResponse:
             league = unpacking.load(content=content, organiser=organiser(request))
             messages.success(
                 request,
-                f"{league} has moved here. Its links are all new, so send them out again, "
-                "and invite any other organisers.",
+                say(
+                    "{league} has moved here. Its links are all new, so send them out again, "
+                    "and invite any other organisers.",
+                    league=league,
+                ),
             )
             return redirect(league)
     return render(request, "load_league.html", {"form": form})

@@ -12,10 +12,12 @@ from typing import Any
 from django.db import Error, connection
 from django.http import Http404
 from django.http.cookie import parse_cookie
+from django.utils import translation
 
 from games.play import moves, pace, seat_cookie, telling
 from games.play import scene as scenes
 from games.play.scene import Scene
+from getaway.language import preferred
 from getaway.serving.asgi import Scope, Send, header
 from getaway.serving.hub import Listener
 from getaway.serving.lane import Lane
@@ -56,7 +58,9 @@ class Rooms:
         code, lane = _code_in(scope), self.lane_for(scope)
         if scenes.in_room(code) not in listener.wanted:
             return
-        viewer = _Viewer(code, parse_cookie(header(scope, b"cookie")).get(seat_cookie.NAME, ""))
+        cookies = parse_cookie(header(scope, b"cookie"))
+        language = preferred(cookies, header(scope, b"accept-language"))
+        viewer = _Viewer(code, cookies.get(seat_cookie.NAME, ""), language)
         is_counted = False
         try:
             # At once, since the first look may have to wait for the engine.
@@ -84,8 +88,8 @@ def _code_in(scope: Scope) -> str:
 
 
 class _Viewer:
-    def __init__(self, code: str, key: str) -> None:
-        self._code, self._key = code, key
+    def __init__(self, code: str, key: str, language: str) -> None:
+        self._code, self._key, self._language = code, key, language
         self._heard: Versions = {}
         self._shown: Scene | None = None
         self.is_watcher = False
@@ -102,4 +106,7 @@ class _Viewer:
         self.seconds_to_wait = min(moves.next_due(scene, now).at - now + 0.005, SECONDS_A_HEARTBEAT)
         sitter = scene.setting.holder_of(self._key)
         self.is_watcher = sitter is None
-        return "" if is_same else json.dumps(telling.to_page(scene, sitter, now))
+        if is_same:
+            return ""
+        with translation.override(self._language):
+            return json.dumps(telling.to_page(scene, sitter, now))

@@ -3,25 +3,27 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
+from django.utils.translation import gettext_lazy as _
 
 from league.accounts import services as accounts
 from league.common import throttling
 from league.common.forms.fields import LineField
+from league.common.words import say
 from league.models import Account
 
-PASSWORD_HELP = "At least 8 characters, and not a common password."
+PASSWORD_HELP = _("At least 8 characters, and not a common password.")
 
 
 class AccountForm(UserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = Account
         fields = ["username"]
-        help_texts = {"username": "One word. You log in with it."}
+        help_texts = {"username": _("One word. You log in with it.")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["password1"].help_text = PASSWORD_HELP
-        self.fields["password2"].label = "Password again"
+        self.fields["password2"].label = say("Password again")
         self.fields["password2"].help_text = ""
 
 
@@ -46,9 +48,10 @@ class LogInForm(AuthenticationForm):
         username = self.cleaned_data.get("username", "")
         # Counted before the password is checked, so that guesses sent all at once count too.
         if seconds := throttling.count_log_in(self.request, username):
-            raise forms.ValidationError(
-                f"Too many tries. Wait {ceil(seconds / 60)} min, and try again.", code="throttled"
+            wait = say(
+                "Too many tries. Wait {minutes} min, and try again.", minutes=ceil(seconds / 60)
             )
+            raise forms.ValidationError(wait, code="throttled")
         cleaned = super().clean()
         if self.user_cache:
             throttling.forgive_log_ins(self.request, username)

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from league.accounts import services as accounts
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Account, Invitation, League
 
 INVITATION_LASTS = timedelta(days=7)
@@ -34,9 +35,9 @@ def accept(*, invitation: Invitation, account: Account) -> None:
     """Use an invitation up. `account` may be new and not yet saved."""
     deleted, _ = open_invitations().filter(pk=invitation.pk).delete()
     if not deleted:
-        raise Refusal("This link has already been used. Ask for a new one.")
+        raise Refusal(say("This link has already been used. Ask for a new one."))
     if account.pk is None and accounts.find(account.username):
-        raise Refusal("Someone here has that username. Choose another.", field="username")
+        raise Refusal(say("Someone here has that username. Choose another."), field="username")
     if invitation.league is None:
         account.is_superuser = True
     account.save()

@@ -12,6 +12,7 @@ from league.access.visitors import league_to_run
 from league.accounts import invitations
 from league.accounts import services as accounts
 from league.common.responses import confirm
+from league.common.words import say
 
 
 @login_required
@@ -33,7 +34,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def invite(request: HttpRequest, slug: str) -> HttpResponse:
     invitations.invite(league=league_to_run(request, slug))
-    messages.success(request, "The invitation is ready, under Organisers. Send its link.")
+    messages.success(request, say("The invitation is ready, under Organisers. Send its link."))
     return redirect("sharing", slug)
 
 
@@ -51,16 +52,21 @@ def remove(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if request.method != "POST":
         return confirm(
             request,
-            question=f"Remove {account} as an organiser?",
-            warning="Any open invitations are withdrawn. They may still have the viewers’ link, "
-            "its calendar, and the links of players, tables and TVs. Replacing those shuts "
-            "them out, and everyone else will need the new links.",
-            action="Remove, and replace the links",
-            lesser_action="Remove, and keep the links",
+            question=say("Remove {name} as an organiser?", name=account),
+            warning=say(
+                "Any open invitations are withdrawn. They may still have the viewers’ link, "
+                "its calendar, and the links of players, tables and TVs. Replacing those shuts "
+                "them out, and everyone else will need the new links."
+            ),
+            action=say("Remove, and replace the links"),
+            lesser_action=say("Remove, and keep the links"),
             back=reverse("sharing", args=[slug]),
         )
     replace_links = request.POST.get("confirmed") == "all"
     accounts.remove_organiser(league=league, account=account, replace_links=replace_links)
-    links = "Every link is new." if replace_links else "Any links that they have still work."
-    messages.success(request, f"{account} no longer organises {league}. {links}")
+    removed = say("{name} no longer organises {league}.", name=account, league=league)
+    links = (
+        say("Every link is new.") if replace_links else say("Any links that they have still work.")
+    )
+    messages.success(request, f"{removed} {links}")
     return redirect("home") if account == request.user else redirect("sharing", slug)

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from league.common.errors import Refusal
 from league.common.names import reads_the_same
+from league.common.words import say
 from league.leagues import services as leagues
 from league.models import Account, League
 from league.nights.changing import changing
@@ -27,11 +28,11 @@ def change_password(*, account: Account, password: str) -> int:
 
 def why_not_removable(league: League, account: Account) -> str | None:
     if account.is_superuser:
-        return f"{account} runs this site, and so can run every league on it."
+        return say("{name} runs this site, and so can run every league on it.", name=account)
     if league.is_demo:
-        return "Every organiser can run the demo."
+        return say("Every organiser can run the demo.")
     if not league.organisers.exclude(pk=account.pk).exists():
-        return "A league needs an organiser. Invite another first."
+        return say("A league needs an organiser. Invite another first.")
     return None
 
 

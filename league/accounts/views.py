@@ -14,6 +14,7 @@ from league.accounts import invitations
 from league.accounts import services as accounts
 from league.accounts.forms import AccountForm, LogInForm, PasswordForm
 from league.common.responses import organiser, refusals_shown_on
+from league.common.words import say
 from league.models import Account
 
 
@@ -37,8 +38,10 @@ def change_password(request: HttpRequest) -> HttpResponse:
         return render(request, "league/accounts/password.html", {"form": form})
     revoked = accounts.change_password(account=account, password=form.cleaned_data["new_password1"])
     update_session_auth_hash(request, account)
-    tokens = " Your API tokens no longer work: make new ones." if revoked else ""
-    messages.success(request, f"Your password is changed.{tokens}")
+    news = [say("Your password is changed.")]
+    if revoked:
+        news.append(say("Your API tokens no longer work: make new ones."))
+    messages.success(request, " ".join(news))
     return redirect("home")
 
 
@@ -59,7 +62,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
                 account = form.save(commit=False)
                 invitations.accept(invitation=invitation, account=account)
                 login(request, account)
-                messages.success(request, f"Welcome, {account}.")
+                messages.success(request, say("Welcome, {name}.", name=account))
                 return redirect(invitation.league or "new-league")
     return render(
         request, "league/accounts/join.html", {"form": form, "invited_to": invitation.league}

@@ -13,6 +13,7 @@ from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Annex, Import, League
 
 
@@ -41,8 +42,10 @@ def working_in(annex: Annex) -> Iterator[None]:
         in_use = Annex.objects.filter(pk=annex.pk, is_rubbish=False)
         if not in_use.update(worked_at=timezone.now()):
             raise Refusal(
-                "This import was stopped, by a later import, an undo or a long pause. "
-                "It added nothing. Try again."
+                say(
+                    "This import was stopped, by a later import, an undo or a long pause. "
+                    "It added nothing. Try again."
+                )
             )
         yield
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK, MIN_PLAYERS
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Attendance, Night, Player, Seat, Table
 from league.nights import seats
 from league.nights.changing import changing
@@ -24,16 +25,20 @@ def arrive(*, night: Night, players: Collection[Player], table: Table | None = N
         night.require_not_closed()
         if beaten := night.attendances.filter(player__in=players, out_after__isnull=False).first():
             raise Refusal(
-                f"{beaten.player} is out of the knockout, and cannot be seated again.",
+                say(
+                    "{name} is out of the knockout, and cannot be seated again.", name=beaten.player
+                ),
                 field="players",
             )
         here, round = set(night.present()), night.current_round()
         newcomers = [player for player in dict.fromkeys(players) if player not in here]
         if len(here) + len(newcomers) > MAX_PLAYERS:
-            raise Refusal(f"A night has at most {MAX_PLAYERS} players.", field="players")
+            raise Refusal(
+                say("A night has at most {most} players.", most=MAX_PLAYERS), field="players"
+            )
         for player in newcomers:
             if round and round.is_final and not stages.may_return_to(round, player):
-                raise Refusal("The final has started, so nobody new can join.")
+                raise Refusal(say("The final has started, so nobody new can join."))
             Attendance.objects.update_or_create(
                 night=night, player=player, defaults={"has_left": False}
             )
@@ -57,7 +62,7 @@ def merge_table(*, table: Table) -> list[Seat]:
         round = night.current_round()
         movers = [seat.player for seat in seats.by_table(round).get(table, [])] if round else []
         if not round or not 0 < len(movers) < MIN_PLAYERS:
-            raise Refusal(f"{table} does not need merging any more.")
+            raise Refusal(say("{table} does not need merging any more.", table=table))
         resting = [seat.player for seat in round.seats.filter(table=None)]
         if len(movers) + len(resting) >= MIN_PLAYERS:
             chairs = min(night.chairs or MAX_PLAYERS, MAX_PLAYERS_WITH_ONE_PACK)
@@ -65,7 +70,7 @@ def merge_table(*, table: Table) -> list[Seat]:
         taken = seats.move(round, movers)
         if not all(seat.table for seat in taken):
             raise Refusal(
-                "No other table has room and a deal to play. Start the next round instead."
+                say("No other table has room and a deal to play. Start the next round instead.")
             )
         return taken
 

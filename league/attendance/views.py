@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from league.access.pages import night_page
@@ -14,6 +13,7 @@ from league.attendance import services as attendance
 from league.attendance.forms import ArrivalForm, DepartureForm
 from league.common.names import in_words
 from league.common.responses import refusals_shown_on
+from league.common.words import say, say_n
 from league.models import League, Night, Player, Seat, Table
 from league.nights import seats
 from league.nights.changing import changing
@@ -47,7 +47,9 @@ def comings_and_goings(request: HttpRequest, night: Night) -> HttpResponse:
         with refusals_shown_on(departure):
             going = list(departure.cleaned_data["players"])
             attendance.leave(night=night, players=going)
-            messages.success(request, f"Goodbye, {in_words(going)}. Their results stay.")
+            messages.success(
+                request, say("Goodbye, {names}. Their results stay.", names=in_words(going))
+            )
             return redirect(night)
     return night_page(
         request, "attendance/comings_and_goings.html", night, arrival=arrival, departure=departure
@@ -67,12 +69,24 @@ def tell_where(request: HttpRequest, taken: Sequence[Seat]) -> None:
     for seat in taken:
         joining.setdefault(seat.table, []).append(seat.player)
     for table, people in joining.items():
-        who_joins = f"{in_words(people)} join{pluralize(people, 's,')}"
         if table:
-            messages.success(request, f"{who_joins} table {table.number}.")
+            joins = say_n(
+                "{names} joins table {number}.",
+                "{names} join table {number}.",
+                len(people),
+                names=in_words(people),
+                number=table.number,
+            )
+            messages.success(request, joins)
         else:
-            messages.info(request, f"No table has a place now, so {who_joins} the next round.")
+            waits = say_n(
+                "No table has a place now, so {names} joins the next round.",
+                "No table has a place now, so {names} join the next round.",
+                len(people),
+                names=in_words(people),
+            )
+            messages.info(request, waits)
     round = taken[0].round
     for wish in seats.unmet(seats.read(round), round.night.wishes.all()):
         if any(seat.player_id in wish.subject.players for seat in taken):
-            messages.warning(request, f"This wish does not hold now: {wish}.")
+            messages.warning(request, say("This wish does not hold now: {wish}.", wish=wish))

@@ -6,12 +6,15 @@ from urllib.parse import urlsplit
 
 import segno
 from django import template
+from django.contrib.humanize.templatetags import humanize
 from django.template import Context
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language, pgettext
 
 from league.common import home_network, names, rulebook
 from league.common.responses import absolute
+from league.common.words import ENGLISH, say
 
 if TYPE_CHECKING:
     from league.models import Player
@@ -35,27 +38,37 @@ class Competitor(Protocol):
 
 @register.filter
 def badge(who: Competitor) -> SafeString:
-    return badge_of(who.hue, who.initials)
+    return badge_of(who.hue, who.initials, photo_of(who))
 
 
 @register.filter
 def chip(who: Competitor) -> SafeString:
     """A player or a bot, as they look everywhere."""
-    return _chip(who.hue, who.initials, str(who))
+    return _chip(who.hue, who.initials, photo_of(who), str(who))
 
 
 @register.filter
 def short_chip(player: "Player") -> SafeString:
-    return _chip(player.hue, player.initials, player.short_label)
+    return _chip(player.hue, player.initials, player.photo_url, player.short_label)
 
 
-def badge_of(hue: int, initials: str) -> SafeString:
-    return format_html('<span class="badge hue-{}" aria-hidden="true">{}</span>', hue, initials)
+def photo_of(who: Competitor) -> str:
+    return getattr(who, "photo_url", "")
+
+
+def badge_of(hue: int, initials: str, photo: str = "") -> SafeString:
+    """A photo covers the initials, which show if it may not be seen."""
+    face = photo and format_html('<img src="{}" alt="" loading="lazy">', photo)
+    return format_html(
+        '<span class="badge hue-{}" aria-hidden="true">{}{}</span>', hue, initials, face
+    )
 
 
 @lru_cache(maxsize=4096)
-def _chip(hue: int, initials: str, name: str) -> SafeString:
-    return format_html('<span class="chip">{}{}</span>', badge_of(hue, initials), fitted(name))
+def _chip(hue: int, initials: str, photo: str, name: str) -> SafeString:
+    return format_html(
+        '<span class="chip">{}{}</span>', badge_of(hue, initials, photo), fitted(name)
+    )
 
 
 @register.filter
@@ -67,6 +80,20 @@ def fitted(name: object) -> SafeString:
     size = next((each for each in WORD_LENGTHS if letters <= each), WORD_LENGTHS[-1])
     unbreakable = str(name).replace("…", "…\N{WORD JOINER}")
     return format_html('<bdi class="letters-{}">{}</bdi>', size, unbreakable)
+
+
+@register.filter
+def ordinal(number: int) -> str:
+    """These languages have a word of their own for each of the first few."""
+    words = {
+        1: pgettext("place", "1st"),
+        2: pgettext("place", "2nd"),
+        3: pgettext("place", "3rd"),
+        4: pgettext("place", "4th"),
+    }
+    if get_language() == ENGLISH:
+        return str(humanize.ordinal(number))
+    return words.get(number) or say("{number}th", number=number)
 
 
 @register.filter

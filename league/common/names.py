@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from django.utils.translation import get_language, pgettext
+
 from league.common.errors import Refusal
+from league.common.words import isolated, say
 
 MAX_NAME_LENGTH = 60
 MAX_NICKNAME_LENGTH = 30
@@ -14,6 +17,7 @@ HUES = 12
 # Of a player's or a night's id. It is short because every row of an export repeats several.
 CODE_LENGTH = 9
 
+_SCRIPTS = {"pa": "GURMUKHI", "ur": "ARABIC", "hi": "DEVANAGARI"}
 # Control characters, zero-width spaces, and the marks that reverse the text around them.
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _BULLET = re.compile(r"^(?:[-*•–]\s+|•|\d{1,3}[.)]\s*)")
@@ -84,11 +88,16 @@ def abridged(name: str, room: int = 15) -> str:
 def make_name(name: str, nickname: str = "") -> Name:
     made = Name(tidy(name), tidy(nickname))
     if all(unicodedata.category(letter)[0] in "CMZ" for letter in made.name):
-        raise Refusal("A player needs a name.", field="name")
+        raise Refusal(say("A player needs a name."), field="name")
     if len(made.name) > MAX_NAME_LENGTH or len(made.nickname) > MAX_NICKNAME_LENGTH:
         raise Refusal(
-            f"“{made.name[:20]}…” is too long. A name has up to {MAX_NAME_LENGTH} characters "
-            f"and a nickname up to {MAX_NICKNAME_LENGTH}. Put each person on their own line.",
+            say(
+                "“{name}…” is too long. A name has up to {most} characters and a nickname up to "
+                "{fewer}. Put each person on their own line.",
+                name=made.name[:20],
+                most=MAX_NAME_LENGTH,
+                fewer=MAX_NICKNAME_LENGTH,
+            ),
             field="name",
         )
     return made
@@ -121,8 +130,12 @@ def parse_names(text: str) -> list[Name]:
         name = read_name(piece)
         if name.key in names:
             raise Refusal(
-                f"{name} is in the list twice. If they are two people, "
-                f"give one a nickname, like {name.name} (Junior)."
+                say(
+                    "{name} is in the list twice. If they are two people, give one a nickname, "
+                    "like {plain} (Junior).",
+                    name=name,
+                    plain=name.name,
+                )
             )
         names[name.key] = name
     return list(names.values())
@@ -131,4 +144,13 @@ def parse_names(text: str) -> list[Name]:
 def in_words(people: Iterable[object]) -> str:
     """Such as "Anu, Ravi and Sam"."""
     *others, last = [str(person) for person in people] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
+    if not others:
+        return last
+    listed = pgettext("between names in a list", ", ").join(map(isolated, others))
+    return say("{others} and {last}", others=listed, last=last)
+
+
+def is_for_this_reader(text: str) -> bool:
+    """Whether it is in the script of the reader's language."""
+    script = _SCRIPTS.get(get_language() or "", "LATIN")
+    return any(unicodedata.name(letter, "").startswith(script) for letter in text[:3])

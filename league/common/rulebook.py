@@ -1,60 +1,67 @@
 """The house rules in the words that pages use."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.utils.translation import gettext_lazy as _
 
 from engine import Rules
 from engine.rules import STANDARD
+from league.common.words import say
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 
 class Rule(NamedTuple):
-    label: str
-    values: dict[str, str]
+    label: "StrOrPromise"
+    values: dict[str, "StrOrPromise"]
 
 
 class Preset(NamedTuple):
-    label: str
+    label: "StrOrPromise"
     rules: Rules
 
 
 RULES = {
     "direction": Rule(
-        "Direction of play",
-        {"clockwise": "Play goes clockwise", "anticlockwise": "Play goes anticlockwise"},
+        _("Direction of play"),
+        {"clockwise": _("Play goes clockwise"), "anticlockwise": _("Play goes anticlockwise")},
     ),
     "deal": Rule(
-        "Sharing the cards",
-        {"even": "Cards are dealt one at a time", "piles": "The pack is cut into piles"},
+        _("Sharing the cards"),
+        {"even": _("Cards are dealt one at a time"), "piles": _("The pack is cut into piles")},
     ),
     "empty_lead": Rule(
-        "A leader with no cards",
+        _("A leader with no cards"),
         {
-            "draw": "An empty leader draws a discard",
-            "pass": "An empty leader gets away",
-            "take_card": "An empty leader draws from the next hand",
+            "draw": _("An empty leader draws a discard"),
+            "pass": _("An empty leader gets away"),
+            "take_card": _("An empty leader draws from the next hand"),
         },
     ),
     "take_hand": Rule(
-        "Taking the next player’s hand",
+        _("Taking the next player’s hand"),
         {
-            "off": "Hands cannot be taken",
-            "before_trick": "Hands can be taken before a trick",
-            "any_time": "Hands can be taken at any time",
+            "off": _("Hands cannot be taken"),
+            "before_trick": _("Hands can be taken before a trick"),
+            "any_time": _("Hands can be taken at any time"),
         },
     ),
     "trump": Rule(
-        "Trumps",
+        _("Trumps"),
         {
-            "none": "There are no trumps",
-            "unfollowed": "The first suit not followed is trump",
-            "thrown": "The first suit thrown is trump",
+            "none": _("There are no trumps"),
+            "unfollowed": _("The first suit not followed is trump"),
+            "thrown": _("The first suit thrown is trump"),
         },
     ),
 }
 
 PRESETS = {
-    "standard": Preset("The standard game", STANDARD),
-    "quick": Preset("A quick game, with hand-taking", Rules(take_hand="before_trick")),
-    "donkey": Preset("Kerala’s Donkey, with trumps", Rules(trump="unfollowed")),
+    "standard": Preset(_("The standard game"), STANDARD),
+    "quick": Preset(_("A quick game, with hand-taking"), Rules(take_hand="before_trick")),
+    "donkey": Preset(_("Kerala’s Donkey, with trumps"), Rules(trump="unfollowed")),
 }
 
 
@@ -65,10 +72,15 @@ def preset_of(rules: Rules) -> str | None:
 def summary(rules: Rules) -> str:
     """How these rules differ from the standard game."""
     if preset := preset_of(rules):
-        return f"{PRESETS[preset].label}."
+        return as_sentences([PRESETS[preset].label])
     differences = (
         RULES[name].values[value]
         for name, value in rules.to_dict().items()
         if value != getattr(STANDARD, name)
     )
-    return f"{'. '.join(differences)}."
+    return as_sentences(differences)
+
+
+def as_sentences(labels: Iterable["StrOrPromise"]) -> str:
+    """Each with the full stop of the reader's script."""
+    return " ".join(say("{sentence}.", sentence=label) for label in labels)

@@ -5,13 +5,15 @@ from typing import Any
 from django import forms
 from django.core.signing import BadSignature, Signer
 from django.http import HttpRequest, QueryDict
+from django.utils.translation import gettext_lazy as _
 
 from league.common.errors import Refusal
+from league.common.words import say
 
 # What a browser sends for each field, by the field's name.
 Sent = dict[str, list[str]]
 
-_CLASH = "This was changed after you opened the page. To replace that with yours, save again."
+_CLASH = _("This was changed after you opened the page. To replace that with yours, save again.")
 
 
 class EditForm(forms.Form):
@@ -71,7 +73,9 @@ class EditForm(forms.Form):
 def require_still_about(request: HttpRequest, subject: object) -> None:
     """For a button that answers a question. Its page sends, as `about`, what it asked about."""
     if request.POST.get("about", str(subject)) != str(subject):
-        raise Refusal("That changed after you opened the page, so nothing was done. Look again.")
+        raise Refusal(
+            say("That changed after you opened the page, so nothing was done. Look again.")
+        )
 
 
 def _as_sent(field: forms.Field, value: Any) -> list[str]:

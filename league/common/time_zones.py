@@ -4,6 +4,8 @@ from zoneinfo import available_timezones
 
 from django.core.exceptions import ValidationError
 
+from league.common.words import say
+
 
 @cache
 def places() -> set[str]:
@@ -19,4 +21,4 @@ def known() -> set[str]:
 
 def validate(name: str) -> None:
     if name not in known():
-        raise ValidationError("Name a time zone, such as Asia/Kolkata.", "invalid")
+        raise ValidationError(say("Name a time zone, such as Asia/Kolkata."), "invalid")

@@ -29,7 +29,7 @@ class LeagueSerializer(fields.DetailsSerializer):
         fields = [
             *("slug", "name", "is_public", "time_zone", "rules"),
             *("loser_word", "thulla_word", "ranking", "deals_to_qualify"),
-            "counts_deals_with_bots",
+            *("counts_deals_with_bots", "language", "tells_unflattering_stories"),
         ]
         read_only_fields = ["slug"]
 

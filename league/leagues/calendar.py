@@ -1,8 +1,10 @@
 from datetime import UTC, datetime, timedelta
 
+from django.utils import translation
 from icalendar import Calendar, Event, Timezone
 
 from league.common import rulebook
+from league.common.words import say
 from league.models import League, Night
 
 USUAL_LENGTH = timedelta(hours=3)
@@ -15,8 +17,9 @@ def feed(league: League) -> bytes:
     calendar.add("x-wr-calname", league.name)
     # A calendar must hold something, even before it has a night.
     calendar.add_component(Timezone.from_tzid("UTC"))
-    for night in league.nights.all():
-        calendar.add_component(_event(league, night))
+    with translation.override(league.language):
+        for night in league.nights.all():
+            calendar.add_component(_event(league, night))
     return bytes(calendar.to_ical())
 
 
@@ -25,7 +28,8 @@ def _event(league: League, night: Night) -> Event:
     event.add("uid", f"{night.code}@getaway")
     # Not the time of asking, or apps would take every night as changed at every look.
     event.add("dtstamp", league.created_at)
-    event.add("summary", f"{league.name}: {night.title or 'Getaway night'}")
+    title = night.title or say("Getaway night")
+    event.add("summary", f"{league.name}: {title}")
     event.add("description", rulebook.summary(night.rules))
     if night.place:
         event.add("location", night.place)

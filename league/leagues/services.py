@@ -5,6 +5,7 @@ from typing import Self
 from django.conf import settings as site
 from django.db import transaction
 from django.utils.text import slugify
+from django.utils.translation import get_language
 
 from engine import Rules
 from league.annexes import clearing
@@ -12,6 +13,7 @@ from league.annexes import services as annexes
 from league.common.details import Details, assign
 from league.common.errors import Refusal
 from league.common.names import in_words, reads_the_same
+from league.common.words import ENGLISH, say
 from league.models import Account, League, Night, Player, Table
 from league.models.fields import new_token
 from league.nights.changing import changing
@@ -32,10 +34,14 @@ class LeagueSettings(Details):
     ranking: str
     deals_to_qualify: int | None
     counts_deals_with_bots: bool
+    language: str
+    tells_unflattering_stories: bool
 
     @classmethod
     def usual(cls, name: str = "") -> Self:
-        return cls.of(League(name=name, time_zone=site.TIME_ZONE))
+        return cls.of(
+            League(name=name, time_zone=site.TIME_ZONE, language=get_language() or ENGLISH)
+        )
 
 
 @transaction.atomic
@@ -49,7 +55,9 @@ def create(*, settings: LeagueSettings, organiser: Account | None) -> League:
 
 def check_room(organiser: Account | None) -> None:
     if organiser and organiser.leagues.count() >= MAX_LEAGUES_AN_ORGANISER:
-        raise Refusal(f"An organiser can have {MAX_LEAGUES_AN_ORGANISER} leagues. Delete one.")
+        raise Refusal(
+            say("An organiser can have {most} leagues. Delete one.", most=MAX_LEAGUES_AN_ORGANISER)
+        )
 
 
 def unsaved(settings: LeagueSettings) -> League:

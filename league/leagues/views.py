@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 from league.access.pages import league_page
 from league.access.visitors import league_to_run, league_to_see
 from league.common.responses import chosen, confirm, refusals_shown_on
+from league.common.words import say
 from league.leagues import services as leagues
 from league.leagues.forms import LeagueSettingsForm
 
@@ -27,7 +28,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             leagues.update(league=league, settings=form.settings())
-            messages.success(request, "Saved.")
+            messages.success(request, say("Saved."))
             return redirect("league-settings", slug)
     return league_page(request, "leagues/settings.html", league, form=form)
 
@@ -36,13 +37,14 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
 def delete(request: HttpRequest, slug: str) -> HttpResponse:
     league = league_to_run(request, slug)
     if request.method != "POST":
+        deals = f"{league.deals.count():,}"
         return confirm(
             request,
-            question=f"Delete {league}?",
-            warning=f"Its players, its nights and all {league.deals.count():,} deals go for good.",
-            action="Delete the league",
+            question=say("Delete {league}?", league=league),
+            warning=say("Its players, its nights and all {deals} deals go for good.", deals=deals),
+            action=say("Delete the league"),
             back=league.get_absolute_url(),
         )
     leagues.delete(league=league)
-    messages.success(request, f"{league} is deleted.")
+    messages.success(request, say("{league} is deleted.", league=league))
     return redirect("home")

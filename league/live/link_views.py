@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from league.access.pages import night_page
 from league.access.visitors import night_to_run
 from league.common.responses import confirm
+from league.common.words import say
 from league.nights import services as nights
 
 
@@ -37,14 +38,16 @@ def replace_link(
     if request.method != "POST":
         return confirm(
             request,
-            question=f"Replace the link of table {number}?" if table else "Replace the TV’s link?",
-            warning="The old link stops working at once, and so do any codes printed for it.",
-            action="Replace the link",
+            question=say("Replace the link of table {number}?", number=number)
+            if table
+            else say("Replace the TV’s link?"),
+            warning=say("The old link stops working at once, and so do any codes printed for it."),
+            action=say("Replace the link"),
             back=reverse("links", args=[slug, pk]),
         )
     if table:
         nights.replace_table_link(table=table)
     else:
         nights.replace_tv_link(night=night)
-    messages.success(request, "There is a new link. The old one no longer works.")
+    messages.success(request, say("There is a new link. The old one no longer works."))
     return redirect("links", slug, pk)

@@ -12,7 +12,6 @@ from league.access.pages import visitor_of
 from league.access.visitors import night_to_see
 from league.live import glance, pads
 from league.live.snapshots import AtTable, Moment
-from league.live.summary import summary
 from league.news.parts import Part, asked_for
 from league.news.tickets import Urgency
 from league.nights import planning
@@ -73,7 +72,6 @@ def _tonight(request: HttpRequest, moment: Moment, *, is_host: bool) -> dict[str
         if night.is_past
         else Part("tonight", moment.of_results, hears=(), rests=1),
         "rows": tonight.standings,
-        "summary": tonight.outcome and summary(night, tonight.standings, tonight.outcome),
     }
     if not is_host:
         return context

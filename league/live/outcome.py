@@ -7,7 +7,10 @@ from itertools import groupby
 from statistics import median
 from typing import Any, NamedTuple, Self
 
+from django.utils.translation import gettext_noop
+
 from league.common.names import in_words
+from league.common.words import say_n
 from league.models import Night, Player
 from league.standings import Standing, title
 
@@ -16,8 +19,8 @@ Rows = Sequence[Standing[Player]]
 # Any more who are level are counted, and not named.
 MOST_NAMED, MOST_SINGLED_OUT = 6, 3
 STEPS = 3
-_BY_SEED = "The final was level, so the higher place in the season decides."
-_BY_DEALS = "Others did as well or better, but played fewer deals."
+_BY_SEED = gettext_noop("The final was level, so the higher place in the season decides.")
+_BY_DEALS = gettext_noop("Others did as well or better, but played fewer deals.")
 
 
 class Group(NamedTuple):
@@ -40,7 +43,9 @@ class Group(NamedTuple):
 
     @property
     def names(self) -> str:
-        return f"{len(self.rows)} players" if self.is_crowd else in_words(self.players)
+        if self.is_crowd:
+            return say_n("{count} player", "{count} players", len(self.rows))
+        return in_words(self.players)
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,8 @@ class Outcome:
     podium: list[Group]
     losers: Group | None
     wins_the_season: bool = False
-    # Why the standings' first is not the podium's, if it is not.
+    # Why the standings' first is not the podium's, if it is not. In English, as readers of
+    # every language share one outcome.
     footnote: str = ""
 
     @classmethod

@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from league.models import Deal, Player
 from league.models.results import DealQuerySet
@@ -16,9 +17,14 @@ MOST_CARDS = 10
 # A phone that wakes later than this has missed the moment.
 MOMENT_LASTS = timedelta(seconds=20)
 
-_TEASES = ("Left holding the cards!", "So close!", "Blame the dealer.", "Oh, those cards!")
+_TEASES = (
+    _("Left holding the cards!"),
+    _("So close!"),
+    _("Blame the dealer."),
+    _("Oh, those cards!"),
+)
 # Nobody is teased for a bad night.
-_COMFORTS = ("The luck has to turn.", "Still smiling.", "Somebody bring the tea.")
+_COMFORTS = (_("The luck has to turn."), _("Still smiling."), _("Somebody bring the tea."))
 
 
 class Lane(NamedTuple):
@@ -60,7 +66,7 @@ class LosersMoment(NamedTuple):
     @property
     def words(self) -> str:
         choice = _TEASES if self.losses < SHORTEST_RUN else _COMFORTS
-        return choice[self.deal.pk % len(choice)]
+        return str(choice[self.deal.pk % len(choice)])
 
 
 def moment_for(deal: Deal | None, losses: Counter[int]) -> LosersMoment | None:

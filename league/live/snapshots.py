@@ -1,4 +1,7 @@
-"""What every phone at a night sees alike, worked out once for each version of its topics."""
+"""What every phone at a night sees alike, worked out once for each version of its topics.
+
+Phones differ in language, so nothing here keeps words or names, except by language.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -57,8 +60,8 @@ class Moment:
         self._fixed = _fixed(night, *self.of_places.values())
         self.places, self.tables = self._fixed.places, self._fixed.tables
         self.night = self.places.night
-        # For the phones that share this reading.
-        self.rendered: dict[str, str] = {}
+        # For the phones that share this reading, by language and query.
+        self.rendered: dict[tuple[str, str], str] = {}
 
     def with_tables(self, tables: Collection[int]) -> "Moment":
         """Their versions are read later than the seats, so a page may be told once too often."""

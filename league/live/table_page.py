@@ -10,6 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
+from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -84,11 +85,13 @@ def _page(request: HttpRequest, moment: Moment, table: Table) -> HttpResponse:
 
 def _anyones_pad(request: HttpRequest, moment: Moment, context: dict[str, Any]) -> HttpResponse:
     """Most phones at a table are sent the same, but for their CSRF token."""
-    query = request.GET.urlencode()
-    if query not in moment.rendered:
-        context |= {"csrf_token": _ANY_TOKEN}
-        moment.rendered[query] = render_to_string("league/live/_table_pad.html", context)
-    return HttpResponse(moment.rendered[query].replace(_ANY_TOKEN, get_token(request)))
+    language = get_language()
+    key = language, request.GET.urlencode()
+    if key not in moment.rendered:
+        # Without a request, no context processor names the language that its buttons are cached by.
+        context |= {"csrf_token": _ANY_TOKEN, "language": language}
+        moment.rendered[key] = render_to_string("league/live/_table_pad.html", context)
+    return HttpResponse(moment.rendered[key].replace(_ANY_TOKEN, get_token(request)))
 
 
 def pad(request: HttpRequest, moment: Moment, table: Table, *, is_personal: bool) -> dict[str, Any]:

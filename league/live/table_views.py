@@ -14,6 +14,7 @@ from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.common.responses import go_back, refusals_shown_on
 from league.common.stale import require_still_about
+from league.common.words import say
 from league.live.forms import ReportForm
 from league.models import Deal, Player, Report, Table
 from league.nights import seats
@@ -65,11 +66,11 @@ def report(request: HttpRequest, token: str) -> HttpResponse:
             raise
         return JsonResponse({"message": str(refusal)}, status=HTTPStatus.BAD_REQUEST)
     if stored.status in Report.VOUCHING:
-        message = f"Saved: {stored.loser} lost."
+        message = say("Saved: {name} lost.", name=stored.loser)
     elif stored.status == Report.Status.DISCARDED:
         message = _word_of_undo(stored.loser, stored.rival)
     else:
-        message = "Not counted yet: that tap needs an answer."
+        message = say("Not counted yet: that tap needs an answer.")
     if wants_json:
         return JsonResponse({"status": stored.status, "message": message})
     messages.info(request, message)
@@ -81,7 +82,10 @@ def report(request: HttpRequest, token: str) -> HttpResponse:
 def _submit(request: HttpRequest, table: Table, form: ReportForm) -> Report:
     if not form.is_valid():
         raise Refusal(
-            f"That tap cannot be read ({', '.join(form.errors)}). Tell the host who lost."
+            say(
+                "That tap cannot be read ({fields}). Tell the host who lost.",
+                fields=", ".join(form.errors),
+            )
         )
     host = host_of(request, table.night.league)
     return reports.submit(table=table, phone=phone_of(request), by=host, **form.cleaned_data)
@@ -115,8 +119,11 @@ def undo(request: HttpRequest, token: str, number: int) -> HttpResponse:
 
 def _word_of_undo(loser: Player, stands: Deal | None) -> str:
     if stands:
-        return f"Your tap is taken back. Another phone says that {stands.loser} lost, which counts."
-    return f"Undone: {loser}’s loss is taken back."
+        return say(
+            "Your tap is taken back. Another phone says that {name} lost, which counts.",
+            name=stands.loser,
+        )
+    return say("Undone: {name}’s loss is taken back.", name=loser)
 
 
 @require_POST
@@ -138,6 +145,6 @@ def order(request: HttpRequest, token: str, number: int) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             corrections.correct(deal=deal, away=form.away(), by=host)
-            messages.success(request, "The order is saved.")
+            messages.success(request, say("The order is saved."))
             return redirect(back)
     return night_page(request, "live/order.html", table.night, deal=deal, form=form, back=back)

@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from league.common.words import say
 from league.live import race
 from league.live.snapshots import Moment, Tonight
 from league.models import Night
@@ -52,6 +54,8 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
     found = get_object_or_404(Night, tv_token=token)
     moment, turns = Moment(league=found.league_id, night=found.pk), _Turns()
     night, tonight = moment.night, moment.tonight
+    # The whole room reads it, and nobody chose its browser's language.
+    translation.activate(night.league.language)
     context = {"league": night.league, "night": night, "hall": tonight, "places": moment.places}
     context |= _screen(tonight, turns)
     part = Part("tv", moment.of_results, Urgency.FIRST, rests=0.5, expires=turns.seconds_left)
@@ -69,20 +73,26 @@ def _screen(tonight: Tonight, turns: _Turns) -> dict[str, Any]:
     is_playing = places.round is not None and not night.is_closed
     if is_playing and places.is_one_table:
         (state,) = tonight.tables
-        resting = turns.share("Sitting out", places.sitting_out, RESTING_A_SCREEN)
+        resting = turns.share(say("Sitting out"), places.sitting_out, RESTING_A_SCREEN)
         return {
             "state": state,
             "lanes": race.lanes(places.tallied(), state.seated),
             "sitting_out": resting,
         }
-    context: dict[str, Any] = {"rows": turns.share("Standings", tonight.standings, ROWS_A_SCREEN)}
+    context: dict[str, Any] = {
+        "rows": turns.share(say("Standings"), tonight.standings, ROWS_A_SCREEN)
+    }
     if not (is_playing and places.round):
         return context
     if places.is_hall and not night.shows_codes:
         names_only = not tonight.standings and len(places.a_to_z) > NAMES_A_SCREEN
-        names = turns.share("Names", places.a_to_z, NAMES_ALONE if names_only else NAMES_A_SCREEN)
+        names = turns.share(
+            say("Names"), places.a_to_z, NAMES_ALONE if names_only else NAMES_A_SCREEN
+        )
         return context | {"a_to_z": names, "names_only": names_only}
     return context | {
-        "tables": hall.states(places.round, turns.share("Tables", places.tables, TABLES_A_SCREEN)),
-        "sitting_out": turns.share("Sitting out", places.sitting_out, RESTING_A_SCREEN),
+        "tables": hall.states(
+            places.round, turns.share(say("Tables"), places.tables, TABLES_A_SCREEN)
+        ),
+        "sitting_out": turns.share(say("Sitting out"), places.sitting_out, RESTING_A_SCREEN),
     }

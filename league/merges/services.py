@@ -7,8 +7,10 @@ target's stays and the source's is set aside there.
 from collections.abc import Collection
 
 from django.db.models import Q
+from django.utils import dateformat
 
 from league.common.errors import Refusal
+from league.common.words import say
 from league.merges import set_aside
 from league.models import Attendance, Deal, Hand, Merge, Night, Player, Seat, Wish
 from league.nights.changing import changing
@@ -17,14 +19,11 @@ from league.nights.changing import changing
 def merge(*, source: Player, target: Player) -> Merge:
     with changing(source.league):
         if source == target or Merge.objects.filter(source__in=[source, target]).exists():
-            raise Refusal("Choose two different players, neither of them already merged.")
+            raise Refusal(say("Choose two different players, neither of them already merged."))
         theirs = Deal.objects.filter(hands__player=source)
         shared = theirs.filter(hands__player=target)
         if deal := shared.counted().first():
-            when = f" on {deal.date:%d %B %Y}" if deal.date else ""
-            raise Refusal(
-                f"{source} and {target} played in the same deal{when}, so they are two people."
-            )
+            raise Refusal(_why_two_people(source, target, deal))
         made = Merge.objects.create(
             source=source,
             target=target,
@@ -38,15 +37,36 @@ def merge(*, source: Player, target: Player) -> Merge:
         return made
 
 
+def _why_two_people(source: Player, target: Player, shared: Deal) -> str:
+    if shared.date:
+        return say(
+            "{one} and {other} played in the same deal on {date}, so they are two people.",
+            one=source,
+            other=target,
+            date=dateformat.format(shared.date, "d F Y"),
+        )
+    return say(
+        "{one} and {other} played in the same deal, so they are two people.",
+        one=source,
+        other=target,
+    )
+
+
 def undo(*, merge: Merge) -> None:
     """Deals recorded for the target since then stay theirs."""
     source, target = merge.source, merge.target
     with changing(source.league):
         if later := Merge.objects.filter(source=target).first():
-            raise Refusal(f"First undo the later merge of {later}.")
+            raise Refusal(
+                say(
+                    "First undo the later merge of {source} into {target}.",
+                    source=later.source,
+                    target=later.target,
+                )
+            )
         deleted, _ = Merge.objects.filter(pk=merge.pk).delete()
         if not deleted:
-            raise Refusal("That merge has already been undone.")
+            raise Refusal(say("That merge has already been undone."))
         imported = Deal.objects.filter(hands__player=target, source__at__gt=merge.made_at)
         under_the_old_name = [
             pk for pk, ids in imported.values_list("pk", "imported_as") if source.pk in (ids or ())

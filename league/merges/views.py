@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from league.access.visitors import league_to_run
+from league.common.words import say
 from league.merges import services as merges
 from league.merges.forms import MergeForm
 from league.models import Merge
@@ -16,10 +17,13 @@ def merge(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     source = get_object_or_404(league_to_run(request, slug).players.people(), pk=pk)
     form = MergeForm(request.POST, source=source)
     if not form.is_valid():
-        messages.error(request, "Choose the player to merge into.")
+        messages.error(request, say("Choose the player to merge into."))
         return redirect("edit-player", slug, pk)
     made = merges.merge(source=source, target=form.cleaned_data["target"])
-    messages.success(request, f"{source}’s results now belong to {made.target}.")
+    messages.success(
+        request,
+        say("{source}’s results now belong to {target}.", source=source, target=made.target),
+    )
     return redirect("edit-player", slug, made.target_id)
 
 
@@ -28,5 +32,7 @@ def merge(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def undo(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     made = get_object_or_404(Merge, source__league=league_to_run(request, slug), pk=pk)
     merges.undo(merge=made)
-    messages.success(request, f"{made.source} and {made.target} are two players again.")
+    messages.success(
+        request, say("{one} and {other} are two players again.", one=made.source, other=made.target)
+    )
     return redirect("players", slug)

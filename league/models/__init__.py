@@ -4,7 +4,7 @@ from league.models.annexes import Annex
 from league.models.imports import Import, Spelling
 from league.models.leagues import League, Season
 from league.models.nights import Attendance, Night, Reply
-from league.models.players import Merge, Player
+from league.models.players import Merge, Photo, Player
 from league.models.results import Change, Deal, Hand, Report
 from league.models.rounds import Round, Seat, Table
 from league.models.topics import Topic
@@ -22,6 +22,7 @@ __all__ = [
     "League",
     "Merge",
     "Night",
+    "Photo",
     "Player",
     "Reply",
     "Report",

@@ -1,6 +1,7 @@
 import secrets
 from datetime import date
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import BaseValidator, MaxValueValidator, MinValueValidator
 from django.db import models
@@ -9,6 +10,7 @@ from engine import Rules
 from league.common import time_zones
 from league.common.dates import YEARS
 from league.common.names import CODE_LENGTH
+from league.common.words import say
 
 # Nothing that looks like another character, because a TV's address is typed with a remote.
 _TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -28,13 +30,18 @@ def token_field() -> "models.CharField[str, str]":
     return models.CharField(max_length=32, unique=True, default=new_token)
 
 
+def languages() -> list[tuple[str, str]]:
+    """A function, so that adding one needs no migration."""
+    return list(settings.LANGUAGES)
+
+
 def between(least: int, most: int) -> list[BaseValidator]:
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
 def validate_year(day: date) -> None:
     if day.year not in YEARS:
-        raise ValidationError("Check the year.", "invalid")
+        raise ValidationError(say("Check the year."), "invalid")
 
 
 def validate_time_zone(name: str) -> None:

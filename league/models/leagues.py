@@ -6,12 +6,16 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from engine.rules import MIN_PLAYERS
+from league.common.words import ENGLISH
 from league.models.accounts import Account
 from league.models.fields import (
     PlaysByRules,
     between,
+    languages,
     token_field,
     validate_time_zone,
     validate_year,
@@ -20,6 +24,21 @@ from league.models.fields import (
 # Until this long after midnight, it is still last night.
 SMALL_HOURS = timedelta(hours=5)
 MOST_NIGHTS, MOST_FINALISTS = 999, 200
+
+
+# A league's own word is shown as it was typed, unless it is one of these.
+_WELL_KNOWN_WORDS = {
+    "loser": pgettext_lazy("a league’s word", "loser"),
+    "bhabhi": pgettext_lazy("a league’s word", "bhabhi"),
+    "donkey": pgettext_lazy("a league’s word", "donkey"),
+    "thulla": pgettext_lazy("a league’s word", "thulla"),
+    "tochoo": pgettext_lazy("a league’s word", "tochoo"),
+}
+
+
+def _as_it_is_said(word: str) -> str:
+    said = str(_WELL_KNOWN_WORDS.get(word.casefold(), word))
+    return word if said == word.casefold() else said
 
 
 class LeagueQuerySet(models.QuerySet["League"]):
@@ -40,9 +59,9 @@ LeagueManager = _InSight.from_queryset(LeagueQuerySet)
 
 class League(PlaysByRules):
     class Ranking(models.TextChoices):
-        SCORE = "score", "Score: losses ÷ expected losses, which is fair to all table sizes"
-        RATE = "rate", "Loss rate: losses ÷ deals"
-        LOSSES = "losses", "Losses: the plain count"
+        SCORE = "score", _("Score: losses ÷ expected losses, which is fair to all table sizes")
+        RATE = "rate", _("Loss rate: losses ÷ deals")
+        LOSSES = "losses", _("Losses: the plain count")
 
     name = models.CharField(max_length=80)
     slug = models.SlugField(unique=True)
@@ -63,6 +82,9 @@ class League(PlaysByRules):
     counts_deals_with_bots = models.BooleanField(
         default=False, help_text="Online, of the league’s players in it, the last one in has lost."
     )
+    # For the TV, and whatever else nobody in particular reads.
+    language = models.CharField(max_length=10, choices=languages, default=ENGLISH)
+    tells_unflattering_stories = models.BooleanField(default=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = LeagueManager()
@@ -77,6 +99,14 @@ class League(PlaysByRules):
 
     def get_absolute_url(self) -> str:
         return reverse("league", args=[self.slug])
+
+    @property
+    def the_loser(self) -> str:
+        return _as_it_is_said(self.loser_word)
+
+    @property
+    def the_thulla(self) -> str:
+        return _as_it_is_said(self.thulla_word)
 
     @property
     def zone(self) -> ZoneInfo:

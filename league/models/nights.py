@@ -3,6 +3,8 @@ from typing import TYPE_CHECKING
 from django.db import models
 from django.urls import reverse
 from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from league import seating
@@ -25,31 +27,31 @@ class NightQuerySet(models.QuerySet["Night"]):
 
 
 class Night(PlaysByRules):
-    CLOSED_MESSAGE = "This night is closed. Reopen it to go on playing."
+    CLOSED_MESSAGE = _("This night is closed. Reopen it to go on playing.")
 
     class Status(models.TextChoices):
-        PLANNED = "planned"
-        OPEN = "open"
-        CLOSED = "closed"
+        PLANNED = "planned", pgettext_lazy("a night’s status", "Planned")
+        OPEN = "open", pgettext_lazy("a night’s status", "Open")
+        CLOSED = "closed", pgettext_lazy("a night’s status", "Closed")
 
     class Format(models.TextChoices):
-        MIXER = "mixer", "Mixer: everyone meets as many others as they can"
-        SWISS = "swiss", "By standings: those doing alike sit together"
+        MIXER = "mixer", _("Mixer: everyone meets as many others as they can")
+        SWISS = "swiss", _("By standings: those doing alike sit together")
         KNOCKOUT = (
             "knockout",
-            "Knockout: too many losses put you out, and the last few play a final",
+            _("Knockout: too many losses put you out, and the last few play a final"),
         )
 
     class Ending(models.TextChoices):
-        HOST = "host", "When the host says"
-        ROUNDS = "rounds", "After the last round"
-        LOSSES = "losses", "When someone reaches the loss limit"
+        HOST = "host", _("When the host says")
+        ROUNDS = "rounds", _("After the last round")
+        LOSSES = "losses", _("When someone reaches the loss limit")
 
     class Repeats(models.TextChoices):
-        NEVER = "never", "Just this once"
-        WEEKLY = "weekly", "Every week"
-        MONTHLY = "monthly", "Every month, such as each second Friday"
-        MONTH_END = "month_end", "At the end of every month, such as each last Friday"
+        NEVER = "never", _("Just this once")
+        WEEKLY = "weekly", _("Every week")
+        MONTHLY = "monthly", _("Every month, such as each second Friday")
+        MONTH_END = "month_end", _("At the end of every month, such as each last Friday")
 
     code = models.CharField(max_length=CODE_LENGTH, default=new_code)
     league = models.ForeignKey(League, models.CASCADE, related_name="nights")
@@ -138,7 +140,7 @@ class Night(PlaysByRules):
 
     def require_not_closed(self) -> None:
         if self.is_closed:
-            raise Refusal(self.CLOSED_MESSAGE)
+            raise Refusal(str(self.CLOSED_MESSAGE))
 
     def season(self) -> Season | None:
         return self.finals_of or self.league.season_on(self.date)

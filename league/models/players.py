@@ -1,8 +1,16 @@
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import get_language
 
-from league.common.names import CODE_LENGTH, MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name
+from league.common.names import (
+    CODE_LENGTH,
+    MAX_NAME_LENGTH,
+    MAX_NICKNAME_LENGTH,
+    Name,
+    is_for_this_reader,
+)
+from league.common.words import ENGLISH
 from league.models.fields import new_code, token_field
 from league.models.leagues import League
 
@@ -23,7 +31,12 @@ class Player(models.Model):
     nickname = models.CharField(max_length=MAX_NICKNAME_LENGTH, blank=True)
     # `Name.key`, kept because the two databases ignore letter case differently.
     key = models.TextField()
+    # The same name in a second script, for those who read that.
+    other_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     hue = models.PositiveSmallIntegerField()
+    # Either takes the place of their initials. `photo` is in its address, and changes with it.
+    emoji = models.CharField(max_length=16, blank=True)
+    photo = models.CharField(max_length=32, blank=True)
     is_guest = models.BooleanField(default=False)
     # It stands for any guest who gave no name, and so is never ranked.
     is_nameless = models.BooleanField(default=False)
@@ -42,7 +55,7 @@ class Player(models.Model):
         constraints = [models.UniqueConstraint(fields=["league", "key"], name="namesakes_differ")]
 
     def __str__(self) -> str:
-        return str(Name(self.name, self.nickname))
+        return str(self.shown_name)
 
     def get_absolute_url(self) -> str:
         return reverse("player", args=[self.league.slug, self.pk])
@@ -51,12 +64,22 @@ class Player(models.Model):
         return reverse("me", args=[self.token])
 
     @property
+    def shown_name(self) -> Name:
+        if self.other_name and get_language() != ENGLISH and is_for_this_reader(self.other_name):
+            return Name(self.other_name, self.nickname)
+        return Name(self.name, self.nickname)
+
+    @property
     def initials(self) -> str:
-        return Name(self.name, self.nickname).initials
+        return self.emoji or self.shown_name.initials
+
+    @property
+    def photo_url(self) -> str:
+        return self.photo and reverse("photo", args=[self.photo])
 
     @property
     def short_label(self) -> str:
-        return Name(self.name, self.nickname).short
+        return self.shown_name.short
 
     @property
     def person(self) -> "Player":
@@ -67,6 +90,16 @@ class Player(models.Model):
         """This entry, and all that were merged into it."""
         merged = (merge.source for merge in self.absorbed.select_related("source"))
         return [self, *(each for source in merged for each in source.with_old_names())]
+
+
+class Photo(models.Model):
+    """Apart from its player, who is loaded for every page."""
+
+    player = models.OneToOneField(Player, models.CASCADE, related_name="+")
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"A photo of {self.player}"
 
 
 class Merge(models.Model):

@@ -6,7 +6,9 @@ from django.db.models import Case, F, OuterRef, Q, Subquery, When
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
+from league.common.words import say
 from league.models.annexes import OutsideAnnexes
 from league.models.leagues import League
 from league.models.nights import Night
@@ -85,8 +87,8 @@ class Deal(models.Model):
 
     def __str__(self) -> str:
         if self.table_id:
-            return f"{self.table}, deal {self.number}"
-        return "An online deal" if self.is_online else "A deal from a sheet"
+            return say("{table}, deal {number}", table=self.table, number=self.number)
+        return say("An online deal") if self.is_online else say("A deal from a sheet")
 
     def get_absolute_url(self) -> str:
         return reverse("deal", args=[self.league.slug, self.pk])
@@ -200,12 +202,12 @@ class Change(models.Model):
     """A line in a deal's log. `before` and `after` hold players' ids, never their names."""
 
     class Action(models.TextChoices):
-        RECORDED = "recorded"
-        TYPED_IN = "typed_in", "Typed in"
-        CORRECTED = "corrected"
-        ORDERED = "ordered", "Order of getting away set"
-        VOIDED = "voided"
-        RESTORED = "restored"
+        RECORDED = "recorded", _("Recorded")
+        TYPED_IN = "typed_in", _("Typed in")
+        CORRECTED = "corrected", _("Corrected")
+        ORDERED = "ordered", _("Order of getting away set")
+        VOIDED = "voided", _("Voided")
+        RESTORED = "restored", _("Restored")
 
     deal = models.ForeignKey(Deal, models.CASCADE, related_name="changes")
     action = models.CharField(max_length=10, choices=Action)

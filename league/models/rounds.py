@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Max
 from django.urls import reverse
 
+from league.common.words import say
 from league.models.fields import token_field
 from league.models.nights import Night
 from league.models.players import Player
@@ -22,7 +23,7 @@ class Table(models.Model):
         constraints = [models.UniqueConstraint(fields=["night", "number"], name="tables_differ")]
 
     def __str__(self) -> str:
-        return f"Table {self.number}"
+        return say("Table {number}", number=self.number)
 
     def get_absolute_url(self) -> str:
         return _link(self.token)
@@ -67,8 +68,10 @@ class Round(models.Model):
 
     def __str__(self) -> str:
         if self.is_final:
-            return "The abandoned final" if self.is_abandoned else "The final"
-        return f"{'Stage' if self.deals_a_table else 'Round'} {self.number}"
+            return say("The abandoned final") if self.is_abandoned else say("The final")
+        if self.deals_a_table:
+            return say("Stage {number}", number=self.number)
+        return say("Round {number}", number=self.number)
 
     @property
     def seats_known(self) -> bool:

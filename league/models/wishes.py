@@ -5,6 +5,7 @@ from django.db.models import F, Q
 
 from engine.rules import MAX_PLAYERS
 from league import seating
+from league.common.words import say
 from league.models.fields import between
 from league.models.nights import Night
 from league.models.players import Player
@@ -58,10 +59,15 @@ class Wish(models.Model):
 
     def __str__(self) -> str:
         if self.kind == self.Kind.CHAIR:
-            return f"{self.player} keeps seat {self.seat} at table {self.table}"
+            return say(
+                "{name} keeps seat {seat} at table {table}",
+                name=self.player,
+                seat=self.seat,
+                table=self.table,
+            )
         if self.kind == self.Kind.APART:
-            return f"Keep {self.player} and {self.other} apart"
-        return f"Seat {self.player} beside {self.other}"
+            return say("Keep {name} and {other} apart", name=self.player, other=self.other)
+        return say("Seat {name} beside {other}", name=self.player, other=self.other)
 
     @property
     def subject(self) -> WishSubject:

@@ -2,6 +2,8 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from league.common.forms.fields import DateField, field_for
 from league.common.forms.rules import HouseRulesForm
@@ -17,47 +19,50 @@ def most_tables_field() -> forms.Field:
     return field_for(
         Night,
         "most_tables",
-        label="Tables (optional)",
-        help_text="Leave it empty for tables of about five. A table needs three players.",
+        label=_("Tables (optional)"),
+        help_text=_("Leave it empty for tables of about five. A table needs three players."),
     )
 
 
 def starts_at_field() -> forms.Field:
     widget = forms.TimeInput(format="%H:%M", attrs={"type": "time"})
-    return forms.TimeField(label="Time (optional)", required=False, widget=widget)
+    return forms.TimeField(label=_("Time (optional)"), required=False, widget=widget)
 
 
 class NightForm(EditForm, HouseRulesForm):
-    date = DateField()
+    date = DateField(label=_("Date"))
     starts_at = starts_at_field()
-    repeats = field_for(Night, "repeats", label="How often?", required=False)
-    title = field_for(Night, "title", label="Title (optional)")
-    place = field_for(Night, "place", label="Place (optional)")
-    format = field_for(Night, "format")
-    ending = field_for(Night, "ending", label="The night ends")
+    repeats = field_for(Night, "repeats", label=_("How often?"), required=False)
+    title = field_for(Night, "title", label=_("Title (optional)"))
+    place = field_for(Night, "place", label=_("Place (optional)"))
+    format = field_for(Night, "format", label=pgettext_lazy("of a night", "Format"))
+    ending = field_for(Night, "ending", label=_("The night ends"))
     round_count = field_for(
         Night,
         "round_count",
-        label="Rounds",
-        help_text="A round is one seating, with as many deals as you like.",
+        label=_("Rounds"),
+        help_text=_("A round is one seating, with as many deals as you like."),
     )
     loss_limit = field_for(
-        Night, "loss_limit", help_text="In a knockout, this many losses put you out."
+        Night,
+        "loss_limit",
+        label=_("Loss limit"),
+        help_text=_("In a knockout, this many losses put you out."),
     )
-    deals_a_stage = field_for(Night, "deals_a_stage", label="Deals in each stage")
-    deals_in_final = field_for(Night, "deals_in_final", label="Deals in the final")
+    deals_a_stage = field_for(Night, "deals_a_stage", label=_("Deals in each stage"))
+    deals_in_final = field_for(Night, "deals_in_final", label=_("Deals in the final"))
     most_tables = most_tables_field()
     most_chairs = field_for(
         Night,
         "most_chairs",
-        label="Most chairs at a table (optional)",
-        help_text="If the chairs run out, people take turns to sit out.",
+        label=_("Most chairs at a table (optional)"),
+        help_text=_("If the chairs run out, people take turns to sit out."),
     )
     round_minutes = field_for(
         Night,
         "round_minutes",
-        label="Minutes a round (optional)",
-        help_text="Shows a clock on every screen. It stops nothing.",
+        label=_("Minutes a round (optional)"),
+        help_text=_("Shows a clock on every screen. It stops nothing."),
     )
 
     def __init__(self, *args: Any, set_up: SetUp) -> None:

@@ -13,6 +13,7 @@ from django.utils import timezone
 from engine.rules import MIN_PLAYERS, packs_for
 from league.common import prepared
 from league.common.names import in_words
+from league.common.words import say
 from league.models import Deal, Night, Player, Report, Round, Table
 from league.models.results import DealQuerySet
 from league.nights import seats
@@ -159,17 +160,19 @@ class Hall:
             return ""
         if night.is_knockout:
             if tied := self.tied_for_first:
-                return f"The final is over. {in_words(tied)} are level for first."
+                return say("The final is over. {names} are level for first.", names=in_words(tied))
             if self._final_is_over and self.standings:
-                return f"The final is over. {self.standings[0].who} is the champion."
+                return say("The final is over. {name} is the champion.", name=self.standings[0].who)
             return ""
         if night.ending == Night.Ending.ROUNDS and round.number >= night.round_count:
-            return "This is the last round."
+            return say("This is the last round.")
         if night.ending != Night.Ending.LOSSES:
             return ""
         if beaten := [row.who for row in self.standings if row.losses >= night.loss_limit]:
-            return (
-                f"{in_words(beaten)} reached the limit of {night.loss_limit}. Start no more deals."
+            return say(
+                "{names} reached the limit of {limit}. Start no more deals.",
+                names=in_words(beaten),
+                limit=night.loss_limit,
             )
         return ""
 
@@ -188,11 +191,11 @@ class Hall:
     def why_no_play_off(self) -> str:
         final = self.tables[0]
         if gone := [player for player in self.tied_for_first if player not in final.seated]:
-            return f"It cannot be played off without {in_words(gone)}."
+            return say("It cannot be played off without {names}.", names=in_words(gone))
         if final.is_too_small:
-            return "It cannot be played off, since a deal needs three players."
+            return say("It cannot be played off, since a deal needs three players.")
         if Report.objects.waiting().at(self.night).exists():
-            return "To play it off, first answer the result that is waiting."
+            return say("To play it off, first answer the result that is waiting.")
         return ""
 
     @property

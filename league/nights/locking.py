@@ -12,6 +12,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import League, Night, Table
 from league.news import topics
 
@@ -46,4 +47,6 @@ def _read_afresh(row: League | Night) -> None:
     try:
         row.refresh_from_db()
     except ObjectDoesNotExist:
-        raise Refusal(f"This {row._meta.verbose_name} has been deleted.") from None
+        if isinstance(row, League):
+            raise Refusal(say("This league has been deleted.")) from None
+        raise Refusal(say("This night has been deleted.")) from None

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from engine.rules import MIN_PLAYERS
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Night, Player, Round, Seat
 from league.nights import briefing, seats
 from league.nights.knockout import stages
@@ -42,7 +43,7 @@ def why_no_next_round(night: Night) -> str | None:
     if night.is_knockout:
         return stages.why_no_next_stage(night, current)
     if night.ending == Night.Ending.ROUNDS and current.number >= night.round_count:
-        return "This is the last round. To play another, change the night’s set-up."
+        return say("This is the last round. To play another, change the night’s set-up.")
     return None
 
 
@@ -52,7 +53,12 @@ def next_players(night: Night) -> list[Player]:
         raise Refusal(reason)
     players = stages.survivors(night) if night.is_knockout else list(night.present())
     if len(players) < MIN_PLAYERS:
-        raise Refusal(f"Getaway needs at least three players, and this night has {len(players)}.")
+        raise Refusal(
+            say(
+                "Getaway needs at least three players, and this night has {count}.",
+                count=len(players),
+            )
+        )
     return players
 
 
@@ -138,7 +144,7 @@ def _plan(night: Night, situation: _Situation, *, keeps_by_hand: bool) -> None:
     }
     with locked(night):
         if _situation(night) != situation:
-            raise Refusal("The night changed while the seating was being planned. Try again.")
+            raise Refusal(say("The night changed while the seating was being planned. Try again."))
         store(night, plan)
 
 

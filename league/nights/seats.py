@@ -9,6 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from engine.rules import MIN_PLAYERS
 from league.common import prepared
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Deal, Night, Player, Round, Seat, Table, Wish
 from league.seating import Seating, most_at_a_table, placing, unmet_wishes
 
@@ -77,16 +78,25 @@ def write(round: Round, seating: Seating) -> None:
 
 def check_playable(night: Night, seating: Seating) -> None:
     if not seating.in_use:
-        raise Refusal("Everyone is sitting out. Seat at least three at a table.", field="tables")
+        raise Refusal(
+            say("Everyone is sitting out. Seat at least three at a table."), field="tables"
+        )
     if night.is_knockout and seating.sitting_out:
         raise Refusal(
-            "Nobody sits out in a knockout, since all must play as many deals.", field="sitting_out"
+            say("Nobody sits out in a knockout, since all must play as many deals."),
+            field="sitting_out",
         )
     most = most_at_a_table(len(seating.in_use))
     for index, players in seating.in_use.items():
         if not MIN_PLAYERS <= len(players) <= most:
             raise Refusal(
-                f"Table {index + 1} has {len(players)}. It needs {MIN_PLAYERS} to {most}.",
+                say(
+                    "Table {number} has {count}. It needs {least} to {most}.",
+                    number=index + 1,
+                    count=len(players),
+                    least=MIN_PLAYERS,
+                    most=most,
+                ),
                 field="tables",
             )
 
@@ -148,7 +158,14 @@ def _seat_one(round: Round, player: Player, table: Table | None, extra_chairs: b
     place = placing.best_place(seating, player.pk, open_tables, night.planner_wishes())
     if place is None:
         if table:
-            raise Refusal(f"{table} has no room for {player}. Choose another table.", field="table")
+            raise Refusal(
+                say(
+                    "{table} has no room for {name}. Choose another table.",
+                    table=table,
+                    name=player,
+                ),
+                field="table",
+            )
         return round.seats.create(player=player)
 
     table = night.tables.get(number=place.table + 1)

@@ -13,6 +13,7 @@ from engine import Rules
 from league import diary
 from league.common.details import Details, assign
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Attendance, League, Night, Player, Report, Table
 from league.models.fields import new_token
 from league.nights import recurrence
@@ -54,7 +55,9 @@ class SetUp(Details):
 
 class TapsAreWaiting(Refusal):
     def __init__(self) -> None:
-        super().__init__("A tap is waiting for an answer on this night’s page. Answer it first.")
+        super().__init__(
+            say("A tap is waiting for an answer on this night’s page. Answer it first.")
+        )
 
 
 def last_night(league: League) -> Night | None:
@@ -96,8 +99,10 @@ def create(*, league: League, set_up: SetUp, like: Night | None = None) -> Night
     with changing(league):
         if league.nights.not_closed().filter(date=night.date, title=night.title).exists():
             raise Refusal(
-                "There is already a night on that date, under Nights. "
-                "For a second, give it a title.",
+                say(
+                    "There is already a night on that date, under Nights. "
+                    "For a second, give it a title."
+                ),
                 field="date",
             )
         night.save()
@@ -122,7 +127,8 @@ def update(*, night: Night, set_up: SetUp) -> None:
         becomes_knockout = edits.get("format", night.format) == Night.Format.KNOCKOUT
         if becomes_knockout != night.is_knockout and night.current_round():
             raise Refusal(
-                "A night cannot change to or from a knockout once it has started.", field="format"
+                say("A night cannot change to or from a knockout once it has started."),
+                field="format",
             )
         assign(night, edits)
         _check_may_repeat(night)
@@ -159,7 +165,9 @@ def keep_series_going() -> None:
 
 def reopen(*, night: Night) -> None:
     if night.is_online:
-        raise Refusal("This night holds an online room’s deals, and cannot be opened for others.")
+        raise Refusal(
+            say("This night holds an online room’s deals, and cannot be opened for others.")
+        )
     with changing(night):
         if night.is_closed:
             night.attendances.filter(player__is_retired=True).update(has_left=True)
@@ -172,7 +180,9 @@ def delete(*, night: Night) -> None:
     """One that repeats is only skipped."""
     with changing(night):
         if night.deals.counted().exists():
-            raise Refusal("This night has results. Void them first, or close the night instead.")
+            raise Refusal(
+                say("This night has results. Void them first, or close the night instead.")
+            )
         if Report.objects.waiting().at(night).exists():
             raise TapsAreWaiting
         _plan_the_next(night)
@@ -200,7 +210,7 @@ def replace_table_link(*, table: Table) -> None:
 
 def _check_may_repeat(night: Night) -> None:
     if night.finals_of_id and night.repeats in _REPEATING:
-        raise Refusal("A finals night does not repeat.", field="repeats")
+        raise Refusal(say("A finals night does not repeat."), field="repeats")
 
 
 def _plan_the_next(night: Night) -> None:

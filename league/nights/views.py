@@ -17,6 +17,7 @@ from league.access.visitors import (
 )
 from league.common import home_network
 from league.common.responses import absolute, confirm, refusals_shown_on
+from league.common.words import say
 from league.nights import services as nights
 from league.nights.forms import NightForm
 from league.nights.knockout import stages
@@ -56,7 +57,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
             night = nights.plan(league=league, set_up=form.set_up())
             if night.date <= league.tonight():
                 return redirect("people", slug, night.pk)
-            messages.success(request, "The night is planned, and in the calendar.")
+            messages.success(request, say("The night is planned, and in the calendar."))
             return redirect(night)
     return league_page(request, "nights/night_form.html", league, form=form, like=last)
 
@@ -68,9 +69,12 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             nights.update(night=night, set_up=form.set_up())
-            messages.success(request, "Saved.")
+            messages.success(request, say("Saved."))
             if stage := stages.of_another_length(night):
-                messages.info(request, f"{stage} keeps its length. The new one is for later ones.")
+                messages.info(
+                    request,
+                    say("{stage} keeps its length. The new one is for later ones.", stage=stage),
+                )
             return redirect(night)
     return night_page(request, "nights/night_form.html", night, form=form)
 
@@ -84,10 +88,12 @@ def close(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     except nights.TapsAreWaiting:
         return confirm(
             request,
-            question="A result still needs your answer",
-            warning="Go back to the night’s page to answer it. If you close the night first, "
-            "its standings are not final until you do.",
-            action="Close it anyway",
+            question=say("A result still needs your answer"),
+            warning=say(
+                "Go back to the night’s page to answer it. If you close the night first, "
+                "its standings are not final until you do."
+            ),
+            action=say("Close it anyway"),
             back=night.get_absolute_url(),
         )
     return redirect(night)
@@ -105,15 +111,20 @@ def reopen(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
     if request.method != "POST":
+        warnings = [
+            say("Its seating and links go for good. A night with results cannot be deleted.")
+        ]
+        if night.repeats != night.Repeats.NEVER:
+            warnings.append(
+                say("It repeats, so the next is planned. To stop that, change its set-up first.")
+            )
         return confirm(
             request,
-            question=f"Delete {night}?",
-            warning="Its seating and links go for good. A night with results cannot be deleted."
-            + " It repeats, so the next is planned. To stop that, change its set-up first."
-            * (night.repeats != night.Repeats.NEVER),
-            action="Delete the night",
+            question=say("Delete {night}?", night=night),
+            warning=" ".join(warnings),
+            action=say("Delete the night"),
             back=night.get_absolute_url(),
         )
     nights.delete(night=night)
-    messages.success(request, "The night is deleted.")
+    messages.success(request, say("The night is deleted."))
     return redirect("nights", slug)

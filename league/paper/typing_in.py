@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from league.common.errors import Refusal
 from league.common.names import in_words
+from league.common.words import say
 from league.models import Account, Change, Deal, Night, Player, Round, Table
 from league.nights import seats
 from league.nights.changing import changing
@@ -18,8 +19,11 @@ class MayBeThereAlready(Refusal):
     def __init__(self, similar: Sequence[Deal]) -> None:
         self.count = len(similar)
         super().__init__(
-            f"These players already have deals that night, lost by "
-            f"{in_words(deal.loser for deal in similar)}. Leave out any that are on your sheet too."
+            say(
+                "These players already have deals that night, lost by {names}. "
+                "Leave out any that are on your sheet too.",
+                names=in_words(deal.loser for deal in similar),
+            )
         )
 
 
@@ -46,7 +50,7 @@ def type_in(
 ) -> None:
     """A sheet that is sent twice, or that a phone has recorded too, is not added unawares."""
     if not losers:
-        raise Refusal("Choose who lost at least one deal.")
+        raise Refusal(say("Choose who lost at least one deal."))
     with changing(night):
         if round and not round.started_at:
             _reach(night, round)
@@ -82,6 +86,6 @@ def type_in(
 def _reach(night: Night, round: Round) -> None:
     """A round that has a sheet was played, and so were those before it."""
     if not rounds_on_offer(night).filter(pk=round.pk).exists():
-        raise Refusal("The seating has been planned again since that page was opened.")
+        raise Refusal(say("The seating has been planned again since that page was opened."))
     night.planned_rounds().filter(number__lte=round.number).update(started_at=timezone.now())
     round.refresh_from_db()

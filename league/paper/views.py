@@ -2,11 +2,11 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 
 from league.access.pages import night_page
 from league.access.visitors import night_to_run
 from league.common.responses import chosen, organiser, refusals_shown_on
+from league.common.words import say_n
 from league.nights import seats
 from league.paper import printing, typing_in
 from league.paper.forms import SheetForm
@@ -52,7 +52,9 @@ def type_in(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
                 doubt = similar
             else:
                 added = len(form.losers())
-                messages.success(request, f"Added {added} deal{pluralize(added)}.")
+                messages.success(
+                    request, say_n("Added {count} deal.", "Added {count} deals.", added)
+                )
                 return redirect("deals", slug, pk)
     where = {"rounds": rounds, "round": round, "tables": tables, "table": table}
     return night_page(

@@ -14,6 +14,7 @@ from league.access import visitors
 from league.access.pages import league_page, visitor_of
 from league.common.errors import Refusal
 from league.common.responses import chosen
+from league.common.words import say
 from league.live import table_page
 from league.live.snapshots import Moment
 from league.models import Night, Player, Season
@@ -119,7 +120,9 @@ def reply(request: HttpRequest, token: str) -> HttpResponse:
     party = {str(each.pk): each for each in _party(holder.person)}
     player = party.get(request.POST.get("player", ""))
     if not (night and player and request.POST.get("coming") in ("yes", "no")):
-        raise Refusal("That changed after you opened the page, so nothing was done. Look again.")
+        raise Refusal(
+            say("That changed after you opened the page, so nothing was done. Look again.")
+        )
     replies.reply(night=night, player=player, is_coming=request.POST["coming"] == "yes")
     return redirect(f"{holder.personal_link()}#reply-{player.pk}")
 
@@ -131,6 +134,6 @@ def pick(request: HttpRequest, slug: str) -> HttpResponse:
     player = chosen(league.players.people(), request.POST.get("player"))
     visitors.pick(request, league, player)
     if player:
-        messages.success(request, f"Hello, {player}. This phone will point you out.")
+        messages.success(request, say("Hello, {name}. This phone will point you out.", name=player))
     season = diary.season_now(league)
     return redirect(season or league)

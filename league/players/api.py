@@ -23,7 +23,7 @@ from league.players.services import PlayerDetails
 class PlayerSerializer(fields.DetailsSerializer):
     class Meta:
         model = Player
-        fields = ["id", "name", "nickname", "is_guest", "is_retired"]
+        fields = ["id", "name", "nickname", "other_name", "is_guest", "is_retired"]
 
 
 class PersonalLinkSerializer(serializers.Serializer[Any]):

@@ -4,6 +4,7 @@ from django import forms
 from django.db.models import Q
 from django.http import QueryDict
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from league.common.errors import Refusal
 from league.common.forms.fields import PlayersField, field_for
@@ -17,13 +18,13 @@ class NamesForm(forms.Form):
     """The page shows how the names are read. Where that is in doubt, it must have been seen."""
 
     names = forms.CharField(
-        label="Anyone new?",
+        label=_("Anyone new?"),
         required=False,
-        help_text="One a line, or between commas. Nicknames go in brackets: Sam (Junior).",
+        help_text=_("One a line, or between commas. Nicknames go in brackets: Sam (Junior)."),
         widget=forms.Textarea({"rows": 3, "autocapitalize": "words", "spellcheck": "false"}),
         template_name="league/players/_names_field.html",  # type: ignore[call-arg]
     )
-    as_guests = forms.BooleanField(required=False, label="They are guests")
+    as_guests = forms.BooleanField(required=False, label=_("They are guests"))
 
     reading: typed_names.Reading | None = None
 
@@ -40,14 +41,14 @@ class NamesForm(forms.Form):
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from None
         if self.reading.pairs and self.data.get("reading_seen") != self.reading.id:
-            raise forms.ValidationError("Check the names below, then press the button again.")
+            raise forms.ValidationError(_("Check the names below, then press the button again."))
         return list(self.reading.names)
 
 
 class AddPlayersForm(NamesForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["names"].label, self.fields["names"].required = "Add players", True
+        self.fields["names"].label, self.fields["names"].required = _("Add players"), True
 
 
 class DependantsForm(EditForm):
@@ -56,23 +57,35 @@ class DependantsForm(EditForm):
         now = links.dependants(player)
         others = player.league.players.people().exclude(pk=player.pk)
         listed = others.filter(Q(is_retired=False) | Q(pk__in=[each.pk for each in now]))
-        self.fields["dependants"] = PlayersField(listed, label="Also replies for", required=False)
+        self.fields["dependants"] = PlayersField(
+            listed, label=_("Also replies for"), required=False
+        )
         self.initial["dependants"] = now
 
 
+def other_name_field() -> forms.Field:
+    return field_for(
+        Player,
+        "other_name",
+        label=_("Name in a second script (optional)"),
+        help_text=_("In Punjabi, Urdu or Hindi. Those who read that language will see it instead."),
+    )
+
+
 class PlayerForm(EditForm):
-    name = field_for(Player, "name")
+    name = field_for(Player, "name", label=_("Name"))
     nickname = field_for(
         Player,
         "nickname",
-        label="Nickname (optional)",
-        help_text="Shown after the name everywhere, which tells namesakes apart.",
+        label=_("Nickname (optional)"),
+        help_text=_("Shown after the name everywhere, which tells namesakes apart."),
     )
+    other_name = other_name_field()
     is_guest = forms.BooleanField(
-        required=False, label="Guest", help_text="Guests are not ticked for the next night."
+        required=False, label=_("Guest"), help_text=_("Guests are not ticked for the next night.")
     )
     is_retired = forms.BooleanField(
         required=False,
-        label="Retired",
-        help_text="Taken off nights that are planned or under way. Results stay.",
+        label=_("Retired"),
+        help_text=_("Taken off nights that are planned or under way. Results stay."),
     )

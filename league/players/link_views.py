@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from league.access.pages import league_page
 from league.access.visitors import league_to_run, player_to_run
 from league.common.responses import confirm, refusals_shown_on
+from league.common.words import say
 from league.players import links
 from league.players.forms import DependantsForm
 
@@ -32,7 +33,7 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             links.set_dependants(player=player, players=form.cleaned_data["dependants"])
-            messages.success(request, "Saved.")
+            messages.success(request, say("Saved."))
             return redirect("player-link", slug, pk)
     context = {"player": player, "form": form, "dependants": links.dependants(player)}
     return league_page(request, "players/link.html", player.league, **context)
@@ -44,11 +45,11 @@ def replace(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if request.method != "POST":
         return confirm(
             request,
-            question=f"Replace {player}’s link?",
-            warning="The old link stops working at once, on their home screen too.",
-            action="Replace the link",
+            question=say("Replace {name}’s link?", name=player),
+            warning=say("The old link stops working at once, on their home screen too."),
+            action=say("Replace the link"),
             back=reverse("player-link", args=[slug, pk]),
         )
     links.replace(player=player)
-    messages.success(request, f"There is a new link. Send it to {player}.")
+    messages.success(request, say("There is a new link. Send it to {name}.", name=player))
     return redirect("player-link", slug, pk)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Player
 from league.models.fields import new_token
 from league.nights.changing import changing
@@ -25,7 +26,9 @@ def dependants(player: Player) -> list[Player]:
 
 def set_dependants(*, player: Player, players: Collection[Player]) -> None:
     if len(players) > MOST_DEPENDANTS:
-        raise Refusal(f"One person replies for at most {MOST_DEPENDANTS}.", field="dependants")
+        raise Refusal(
+            say("One person replies for at most {most}.", most=MOST_DEPENDANTS), field="dependants"
+        )
     with changing(player.league):
         if set(players) != set(dependants(player)):
             for each in player.with_old_names():

@@ -7,8 +7,9 @@ from django.db.models import QuerySet
 
 from league.common.details import Details
 from league.common.errors import Refusal
-from league.common.names import HUES, Name, make_name
-from league.models import League, Player, Report
+from league.common.names import HUES, Name, make_name, tidy
+from league.common.words import say
+from league.models import League, Photo, Player, Report
 from league.models.fields import new_token
 from league.nights.changing import changing
 
@@ -19,6 +20,7 @@ MAX_PLAYERS_A_LEAGUE = 2000
 class PlayerDetails(Details):
     name: str
     nickname: str = ""
+    other_name: str = ""
     is_guest: bool = False
     is_retired: bool = False
 
@@ -41,7 +43,7 @@ def recognise(league: League, names: Sequence[Name]) -> dict[Name, Player | None
 
 def check_room(players: int) -> None:
     if players > MAX_PLAYERS_A_LEAGUE:
-        raise Refusal(f"A league has at most {MAX_PLAYERS_A_LEAGUE:,} players.")
+        raise Refusal(say("A league has at most {most} players.", most=f"{MAX_PLAYERS_A_LEAGUE:,}"))
 
 
 def add(*, league: League, names: Sequence[Name], as_guests: bool = False) -> Added:
@@ -70,8 +72,12 @@ def create(*, league: League, details: PlayerDetails) -> Player:
         added = add(league=league, names=[make_name(details.name, details.nickname)])
         for known in added.known:
             raise Refusal(
-                f"The league already has {known}, with the id {known.pk}. "
-                "For a namesake, add a nickname.",
+                say(
+                    "The league already has {name}, with the id {id}. "
+                    "For a namesake, add a nickname.",
+                    name=known,
+                    id=known.pk,
+                ),
                 field="name",
             )
         update(player=added.new[0], details=details)
@@ -89,15 +95,19 @@ def update(*, player: Player, details: PlayerDetails) -> None:
             player.attendances.filter(night__in=player.league.nights.not_closed()).update(
                 has_left=True
             )
+        other_name = edits.get("other_name", player.other_name)
+        player.other_name = tidy(other_name) and make_name(other_name).name
         player.is_guest = edits.get("is_guest", player.is_guest)
         player.is_retired = edits.get("is_retired", player.is_retired)
         _rename(player, name)
 
 
 def make_anonymous(*, player: Player) -> None:
-    """Forget a person's names, old ones included, and their link and family. Their results stay."""
+    """Forget a person's names, old ones too, their look, link and family. Their results stay."""
     with changing(player.league):
         player.token = new_token()
+        player.other_name = player.emoji = player.photo = ""
+        Photo.objects.filter(player=player).delete()
         player.dependants.clear()
         player.carers.clear()
         _rename(player, _anonymous_name(player.league))
@@ -108,9 +118,13 @@ def make_anonymous(*, player: Player) -> None:
 def delete(*, player: Player) -> None:
     with changing(player.league):
         if player.pk in _in_waiting_taps(player.league):
-            raise Refusal(f"{player} is in a tap that waits for an answer. Answer it first.")
+            raise Refusal(
+                say("{name} is in a tap that waits for an answer. Answer it first.", name=player)
+            )
         if not can_delete(player):
-            raise Refusal(f"{player} has played or is at a night. Retire them instead.")
+            raise Refusal(
+                say("{name} has played or is at a night. Retire them instead.", name=player)
+            )
         player.delete()
 
 
@@ -141,8 +155,11 @@ def _make_way_for(player: Player, name: Name) -> None:
         return
     if namesake.person != player:
         raise Refusal(
-            f"The league already has {namesake}. Add a nickname to tell the two apart, "
-            "or merge them if they are one person.",
+            say(
+                "The league already has {name}. Add a nickname to tell the two apart, "
+                "or merge them if they are one person.",
+                name=namesake,
+            ),
             field="name",
         )
     # Taking back an old name: the alias gets the name being given up.

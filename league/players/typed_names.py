@@ -6,6 +6,7 @@ from hashlib import sha256
 
 from league.common.errors import Refusal
 from league.common.names import Name, parse_names, read_name, split_names
+from league.common.words import say
 from league.models import League, Player
 from league.players import services as players
 
@@ -30,7 +31,12 @@ class Reading:
 def read(league: League | None, text: str) -> Reading:
     """With no league, every name is new."""
     if len(text) > MOST_CHARACTERS:
-        raise Refusal(f"That is over {MOST_CHARACTERS:,} characters. Add the names in parts.")
+        raise Refusal(
+            say(
+                "That is over {most} characters. Add the names in parts.",
+                most=f"{MOST_CHARACTERS:,}",
+            )
+        )
     typed = parse_names(_AND.sub(", ", text))
     names = players.recognise(league, typed) if league else dict.fromkeys(typed)
     parts = {part: split_names(_AND.sub(", ", part)) for part in _CLEAR_BREAK.split(text)}

@@ -11,6 +11,7 @@ from league.access.visitors import league_to_run, player_to_run
 from league.common.errors import Refusal
 from league.common.names import in_words
 from league.common.responses import confirm, refusals_shown_on
+from league.common.words import say
 from league.merges.forms import MergeForm
 from league.nights import services as nights
 from league.nights.changing import changing
@@ -23,8 +24,12 @@ def tell_of_known_names(request: HttpRequest, added: players.Added) -> None:
     if added.known:
         messages.info(
             request,
-            f"Already in the league: {in_words(added.known)}. "
-            f"For a namesake, add a nickname, like {added.known[0].name} (Junior).",
+            say(
+                "Already in the league: {names}. "
+                "For a namesake, add a nickname, like {name} (Junior).",
+                names=in_words(added.known),
+                name=added.known[0].name,
+            ),
         )
 
 
@@ -38,8 +43,9 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
                 added = players.add(league=league, **form.cleaned_data)
                 nights.expect(league=league, players=added.new)
             if added.new:
-                who = in_words(added.new) if len(added.new) < 6 else f"{len(added.new)} players"
-                messages.success(request, f"Added {who}.")
+                few = say("Added {names}.", names=in_words(added.new))
+                many = say("Added {count} players.", count=len(added.new))
+                messages.success(request, few if len(added.new) < 6 else many)
             tell_of_known_names(request, added)
             return redirect("players", slug)
     people = league.players.people().order_by("is_retired", "key")
@@ -66,7 +72,7 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             players.update(player=player, details=players.PlayerDetails(**form.cleaned_data))
-            messages.success(request, f"{player} is saved.")
+            messages.success(request, say("{name} is saved.", name=player))
             return redirect("players", slug)
     return league_page(
         request,
@@ -85,13 +91,13 @@ def make_anonymous(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if request.method != "POST":
         return confirm(
             request,
-            question=f"Make {player} anonymous?",
-            warning="Their results stay, under a number. Their names are forgotten for good.",
-            action="Forget their name",
+            question=say("Make {name} anonymous?", name=player),
+            warning=say("Their results stay, under a number. Their names are forgotten for good."),
+            action=say("Forget their name"),
             back=reverse("edit-player", args=[slug, pk]),
         )
     players.make_anonymous(player=player)
-    messages.success(request, f"They are now {player}.")
+    messages.success(request, say("They are now {name}.", name=player))
     return redirect("players", slug)
 
 
@@ -101,11 +107,11 @@ def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if request.method != "POST":
         return confirm(
             request,
-            question=f"Remove {player} from the league?",
-            warning="They have no results. Their ticks and seating wishes go with them.",
-            action="Remove them",
+            question=say("Remove {name} from the league?", name=player),
+            warning=say("They have no results. Their ticks and seating wishes go with them."),
+            action=say("Remove them"),
             back=reverse("edit-player", args=[slug, pk]),
         )
     players.delete(player=player)
-    messages.success(request, f"{player} is removed.")
+    messages.success(request, say("{name} is removed.", name=player))
     return redirect("players", slug)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Attendance, Night, Player, Reply
 from league.nights.changing import changing
 from league.seating import MAX_PLAYERS
@@ -19,9 +20,11 @@ class Coming(NamedTuple):
 def reply(*, night: Night, player: Player, is_coming: bool) -> Reply:
     with changing(night):
         if night.status != Night.Status.PLANNED:
-            raise Refusal("That night has already begun. Tell the host yourself.")
+            raise Refusal(say("That night has already begun. Tell the host yourself."))
         if not night.league.players.active().filter(pk=player.pk).exists():
-            raise Refusal(f"{player} no longer plays in this league.", field="player")
+            raise Refusal(
+                say("{name} no longer plays in this league.", name=player), field="player"
+            )
         were_in = finalists(night)
         stored, _ = night.replies.update_or_create(player=player, defaults={"is_coming": is_coming})
         if night.finals_of:
@@ -75,5 +78,5 @@ def _refill_finals(night: Night, were_in: list[Player]) -> None:
 
 def _tick(night: Night, player: Player) -> None:
     if night.present().exclude(pk=player.pk).count() >= MAX_PLAYERS:
-        raise Refusal(f"A night has at most {MAX_PLAYERS} players.")
+        raise Refusal(say("A night has at most {most} players.", most=MAX_PLAYERS))
     Attendance.objects.update_or_create(night=night, player=player, defaults={"has_left": False})

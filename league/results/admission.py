@@ -7,11 +7,11 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Count, QuerySet
-from django.template.defaultfilters import pluralize
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from league.common import prepared
 from league.common.errors import Refusal
+from league.common.words import say, say_n
 from league.models import Attendance, Deal, Night, Player, Report, Round, Table
 from league.nights import seats
 
@@ -93,7 +93,9 @@ def admit(
 
 def check_room(night: Night, more: int) -> None:
     if sum(count for (count,) in _count_deals(night.pk)) + more > MAX_DEALS_A_NIGHT:
-        raise Refusal(f"A night has at most {MAX_DEALS_A_NIGHT:,} deals. Start another.")
+        raise Refusal(
+            say("A night has at most {most} deals. Start another.", most=f"{MAX_DEALS_A_NIGHT:,}")
+        )
 
 
 @prepared.rows
@@ -105,10 +107,17 @@ def _count_deals(night: int) -> QuerySet[Deal, tuple[int]]:
 def check_result(players: Sequence[Player], loser: Player, *, fewest: int = MIN_PLAYERS) -> None:
     ids = {player.pk for player in players}
     if len(ids) != len(players) or not fewest <= len(players) <= MAX_PLAYERS:
-        raise Refusal(f"A deal has {fewest} to {MAX_PLAYERS} different players.", field="players")
+        raise Refusal(
+            say(
+                "A deal has {fewest} to {most} different players.", fewest=fewest, most=MAX_PLAYERS
+            ),
+            field="players",
+        )
     if loser.pk not in ids:
         raise Refusal(
-            f"{loser} cannot have lost without playing. Add them, or choose another.",
+            say(
+                "{name} cannot have lost without playing. Add them, or choose another.", name=loser
+            ),
             field="loser",
         )
 
@@ -118,12 +127,21 @@ def past_quota(round: Round, table: Table, count: int) -> StageIsPlayedOut | Non
     if not round.deals_a_table:
         return None
     left = round.deals_a_table - round.deals_by_table()[table.number]
+    stage = str(round).lower()
     if left <= 0:
-        return StageIsPlayedOut(f"{table} has played all its deals in {str(round).lower()}.")
+        return StageIsPlayedOut(
+            say("{table} has played all its deals in {stage}.", table=table, stage=stage)
+        )
     if left < count:
         return StageIsPlayedOut(
-            f"{table} has only {left} deal{pluralize(left)} left to play in "
-            f"{str(round).lower()}, not {count}."
+            say_n(
+                "{table} has only {count} deal left to play in {stage}, not {asked}.",
+                "{table} has only {count} deals left to play in {stage}, not {asked}.",
+                left,
+                table=table,
+                stage=stage,
+                asked=count,
+            )
         )
     return None
 
@@ -131,7 +149,10 @@ def past_quota(round: Round, table: Table, count: int) -> StageIsPlayedOut | Non
 def knocked_out_before(round: Round, players: Collection[Player]) -> PlayerIsOut | None:
     gone = Attendance.objects.filter(night=round.night_id, out_after__lt=round.number)
     if round.deals_a_table and (out := gone.filter(player__in=players).first()):
-        return PlayerIsOut(f"{out.player} was out before {str(round).lower()}.", field="players")
+        return PlayerIsOut(
+            say("{name} was out before {stage}.", name=out.player, stage=str(round).lower()),
+            field="players",
+        )
     return None
 
 
@@ -142,12 +163,12 @@ def _obstacles(deals: Sequence[NewDeal]) -> Iterator[Obstacle]:
     for together in sittings.values():
         night, round, table = together[0].night, together[0].round, together[0].table
         if night and night.is_closed:
-            yield NightIsClosed(Night.CLOSED_MESSAGE)
+            yield NightIsClosed(str(Night.CLOSED_MESSAGE))
         if round and table:
             yield from _obstacles_at(table, round, together)
         elif night and night.is_knockout:
             yield TableIsUnknown(
-                "In a knockout, choose the stage and table that played it.", field="table"
+                say("In a knockout, choose the stage and table that played it."), field="table"
             )
 
 
@@ -156,6 +177,6 @@ def _obstacles_at(table: Table, round: Round, deals: Sequence[NewDeal]) -> Itera
     if obstacle := past_quota(round, table, len(deals)):
         yield obstacle
     if round != night.current_round() or any(set(deal.players) != seated for deal in deals):
-        yield SeatingDiffers(f"Those are not the players at {table} now.")
+        yield SeatingDiffers(say("Those are not the players at {table} now.", table=table))
     if out := knocked_out_before(round, {each for deal in deals for each in deal.players}):
         yield out

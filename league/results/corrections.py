@@ -9,6 +9,7 @@ from types import EllipsisType
 from engine.rules import MIN_PLAYERS
 from league.common.dates import YEARS
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Account, Attendance, Change, Deal, Hand, League, Player, Round
 from league.models.results import DealQuerySet
 from league.nights.changing import changing
@@ -44,8 +45,10 @@ def correct(
         if whole_round and players and deal.round and deal.table:
             if set(players) != set(were) and deal.round == deal.round.night.current_round():
                 raise Refusal(
-                    "To change who is at a table in the round under way, seat that round by hand "
-                    "and correct its deals.",
+                    say(
+                        "To change who is at a table in the round under way, seat that round "
+                        "by hand and correct its deals."
+                    ),
                     field="whole_round",
                 )
             others = deal.round.deals.filter(table=deal.table).exclude(pk=deal.pk)
@@ -67,12 +70,14 @@ def redate(
 ) -> None:
     """By their ids, and all at once: a whole sheet may have lacked its dates."""
     if any(date and date.year not in YEARS for date in dates.values()):
-        raise Refusal("Check the year.", field="date")
+        raise Refusal(say("Check the year."), field="date")
     with changing(league):
         lines, by_date = [], defaultdict(list)
         for deal in league.deals.filter(pk__in=dates).prefetch_related("hands"):
             if deal.night_id:
-                raise Refusal("This deal has its night’s date. Change that instead.", field="date")
+                raise Refusal(
+                    say("This deal has its night’s date. Change that instead."), field="date"
+                )
             before, deal.date = log.snapshot(deal), dates[deal.pk]
             if (after := log.snapshot(deal)) != before:
                 lines.append(
@@ -98,7 +103,13 @@ def correct_seats(
                 ahead = next((each for each in before[:place][::-1] if each in players), None)
                 players.insert(players.index(ahead) + 1 if ahead else 0, player)
         if deal.loser not in players:
-            raise Refusal(f"{deal.loser} lost {str(deal).lower()}. Correct that deal first.")
+            raise Refusal(
+                say(
+                    "{name} lost {deal}. Correct that deal first.",
+                    name=deal.loser,
+                    deal=str(deal).lower(),
+                )
+            )
         with changing(deal.night or deal.league):
             _set_result(deal, players, deal.loser, by, seats_known=True)
 
@@ -150,7 +161,7 @@ def _set_away(deal: Deal, away: Sequence[Player], by: Account | None) -> None:
     if by is None and deal.night and not deal.source_id:
         deal.night.require_not_closed()
     if len(set(away)) != len(away) or not set(away) <= set(deal.players) - {deal.loser}:
-        raise Refusal("Name only players of this deal who got away, each once.", field="away")
+        raise Refusal(say("Name only players of this deal who got away, each once."), field="away")
     with _logged(deal, Action.ORDERED, by):
         deal.hands.update(place=None)
         for place, player in enumerate(away, 1):
@@ -160,9 +171,15 @@ def _set_away(deal: Deal, away: Sequence[Player], by: Account | None) -> None:
 def _set_void(deal: Deal, is_void: bool, by: Account | None) -> None:
     if deal.is_void and not is_void:
         if alias := next((each for each in deal.players if each.person != each), None):
-            raise Refusal(f"{alias} has been merged into {alias.person}. Correct who played first.")
+            raise Refusal(
+                say(
+                    "{alias} has been merged into {name}. Correct who played first.",
+                    alias=alias,
+                    name=alias.person,
+                )
+            )
         if deal.round and deal.table and (obstacle := past_quota(deal.round, deal.table, 1)):
-            raise Refusal(f"{obstacle} Void another of them first.")
+            raise Refusal(say("{reason} Void another of them first.", reason=obstacle))
     with _logged(deal, Action.VOIDED if is_void else Action.RESTORED, by):
         deal.is_void = is_void
     if deal.table and not is_void:

@@ -1,9 +1,11 @@
 from django import forms
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
 
+from league.common.components import ordinal
 from league.common.forms.fields import DateField, PlayersField, one_of
 from league.common.stale import EditForm
+from league.common.words import say
 from league.models import Deal, Player
 
 
@@ -13,8 +15,8 @@ class CorrectionForm(EditForm):
         self._before = list(dict.fromkeys(player.person for player in deal.players))
         self.initial.update(loser=deal.loser.person, players=self._before)
         roster = deal.league.players.people()
-        self.fields["loser"] = one_of(roster, "Who lost", empty_label=None)
-        self.fields["players"] = PlayersField(roster, label="Who played")
+        self.fields["loser"] = one_of(roster, say("Who lost"), empty_label=None)
+        self.fields["players"] = PlayersField(roster, label=say("Who played"))
 
     def players(self) -> list[Player]:
         """Ticks have no order, so those who were there keep theirs."""
@@ -23,13 +25,15 @@ class CorrectionForm(EditForm):
 
 
 class DateForm(EditForm):
-    date = DateField(required=False, help_text="Leave it empty if nobody knows.")
+    date = DateField(
+        label=_("Date"), required=False, help_text=_("Leave it empty if nobody knows.")
+    )
 
     def __init__(self, data: QueryDict | None, *, deal: Deal) -> None:
         super().__init__(data, initial={"date": deal.date}, auto_id="when_%s")
         if deal.date:
             self.fields["whole_day"] = forms.BooleanField(
-                required=False, label="The same for this file’s other deals of that day"
+                required=False, label=say("The same for this file’s other deals of that day")
             )
 
 
@@ -39,11 +43,11 @@ class SeatsForm(EditForm):
         played = Player.objects.filter(hands__deal=deal)
         for seat, player in enumerate(deal.players, 1):
             self.fields[f"seat_{seat}"] = one_of(
-                played, f"Seat {seat}", initial=player, empty_label=None
+                played, say("Seat {number}", number=seat), initial=player, empty_label=None
             )
         if deal.table:
             self.fields["whole_round"] = forms.BooleanField(
-                required=False, label="They sat like this for the table’s whole round"
+                required=False, label=say("They sat like this for the table’s whole round")
             )
 
     def players(self) -> list[Player]:
@@ -59,15 +63,15 @@ class OrderForm(EditForm):
         for place, name in enumerate(self._places, 1):
             self.fields[name] = one_of(
                 got_away,
-                f"Got away {ordinal(place)}",
+                say("Got away {place}", place=ordinal(place)),
                 required=False,
                 initial=known.get(place),
-                empty_label="Not known",
+                empty_label=say("Not known"),
             )
 
     def clean(self) -> None:
         if any(map(self.cleaned_data.get, self._places[len(self.away()) :])):
-            raise forms.ValidationError("Fill the places in from the first, without gaps.")
+            raise forms.ValidationError(say("Fill the places in from the first, without gaps."))
 
     def away(self) -> list[Player]:
         return list(filter(None, map(self.cleaned_data.get, self._places)))

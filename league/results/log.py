@@ -6,8 +6,10 @@ from typing import NotRequired, TypedDict
 
 from django.db.models import QuerySet
 from django.template.defaultfilters import date as format_date
+from django.utils.translation import pgettext
 
 from league.common.names import in_words
+from league.common.words import say
 from league.models import Change, Deal, League, Player
 from league.results.admission import NewDeal
 
@@ -50,22 +52,29 @@ def _differences(
     before: Snapshot | None, after: Snapshot, players: Mapping[int, Player]
 ) -> Iterator[str]:
     def names(ids: Sequence[int]) -> str:
-        return in_words(players.get(pk, "someone since deleted") for pk in ids)
+        return in_words(players.get(pk) or say("someone since deleted") for pk in ids)
 
+    loser, played = names([after["loser"]]), names(after["players"])
     if before is None or before["void"] != after["void"]:
-        yield f"{names([after['loser']])} lost, among {names(after['players'])}."
+        yield say("{name} lost, among {names}.", name=loser, names=played)
         return
     if before["loser"] != after["loser"]:
-        yield f"{names([after['loser']])} lost, not {names([before['loser']])}."
+        yield say("{name} lost, not {other}.", name=loser, other=names([before["loser"]]))
     if added := [pk for pk in after["players"] if pk not in before["players"]]:
-        yield f"{names(added)} played too."
+        yield say("{names} played too.", names=names(added))
     if removed := [pk for pk in before["players"] if pk not in after["players"]]:
-        yield f"{names(removed)} did not play."
+        yield say("{names} did not play.", names=names(removed))
     if not (added or removed) and before["players"] != after["players"]:
-        yield f"Order of play: {names(after['players'])} (was {names(before['players'])})."
+        yield say("Order of play: {now} (was {was}).", now=played, was=names(before["players"]))
     if before["away"] != after["away"]:
-        was = f" (was {names(before['away'])})" if before["away"] else ""
-        yield f"Order of getting away: {names(after['away']) or 'not known'}{was}."
+        now, was = names(after["away"]) or say("not known"), names(before["away"])
+        if was:
+            yield say("Order of getting away: {now} (was {was}).", now=now, was=was)
+        else:
+            yield say("Order of getting away: {now}.", now=now)
     if before.get("date") != after.get("date"):
-        was, now = (format_date(date_in(each), "j F Y") or "none" for each in (before, after))
-        yield f"Date: {now} (was {was})."
+        was, now = (
+            format_date(date_in(each), "j F Y") or pgettext("date", "none")
+            for each in (before, after)
+        )
+        yield say("Date: {now} (was {was}).", now=now, was=was)

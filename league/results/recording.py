@@ -12,6 +12,7 @@ from engine.rules import MIN_PLAYERS
 from league.annexes import services as annexes
 from league.common import prepared
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Account, Attendance, Change, Deal, Hand, Import, Night, Player
 from league.nights.changing import changing
 from league.nights.hall import next_dealer
@@ -73,7 +74,7 @@ def _check_still_in_the_league(deal: NewDeal) -> None:
     assert deal.night
     here = Player.objects.filter(league=deal.night.league_id, league__is_hidden=False)
     if here.filter(pk__in=[each.pk for each in deal.players]).count() < len(deal.players):
-        raise Refusal("That night, or one of those players, is no longer in the league.")
+        raise Refusal(say("That night, or one of those players, is no longer in the league."))
 
 
 def _store(deals: Sequence[NewDeal], source: Import | None) -> list[int]:

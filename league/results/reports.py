@@ -10,6 +10,7 @@ from django.utils import timezone
 from league.common import prepared
 from league.common.errors import Refusal
 from league.common.names import in_words
+from league.common.words import say
 from league.models import Account, Change, Deal, Player, Report, Round, Table
 from league.nights.changing import changing
 from league.results import corrections, overlaps, recording
@@ -45,7 +46,7 @@ def submit(
     with changing(table):
         if report := Report.objects.filter(pk=id).first():
             if report.table_id != table.pk:
-                raise Refusal("That tap belongs to another table.")
+                raise Refusal(say("That tap belongs to another table."))
             if withdrawn:
                 _withdraw(report)
             return report
@@ -89,7 +90,7 @@ def answer(*, report: Report, answer: str, phone: UUID | None, by: Account | Non
     with changing(report.table.night):
         report.refresh_from_db()
         if answer not in answers_to(report, phone=phone, is_host=by is not None):
-            raise Refusal("That question has already been answered, or has changed.")
+            raise Refusal(say("That question has already been answered, or has changed."))
         rival = report.rival
         report.reconsidered_at = timezone.now() if phone == report.phone else None
         match answer:
@@ -150,7 +151,7 @@ def undo(*, deal: Deal, phone: UUID, by: Account | None) -> Deal | None:
             return None
         night.require_not_closed()
         if not may_undo(deal, undoers([deal.table_id or 0]), phone=phone, is_host=by is not None):
-            raise Refusal("That deal can no longer be undone here. The host can correct it.")
+            raise Refusal(say("That deal can no longer be undone here. The host can correct it."))
         vouching = deal.reports.vouching()
         taken_back = vouching if by else vouching.filter(phone=phone)
         taken_back.update(status=Status.DISCARDED, reconsidered_at=timezone.now())
@@ -172,8 +173,11 @@ def _make_way_for_another_tap(deal: Deal) -> None:
     at_the_table = deal.round.seats.filter(table=deal.table)
     if gone := set(deal.players) - {seat.player for seat in at_the_table}:
         raise Refusal(
-            f"{in_words(gone)} left the table after that deal, so it cannot be undone here. "
-            "The host can correct or void it."
+            say(
+                "{names} left the table after that deal, so it cannot be undone here. "
+                "The host can correct or void it.",
+                names=in_words(gone),
+            )
         )
     at_the_table.filter(arrived_after=deal.number).update(arrived_after=deal.number + 1)
 

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from league.access.pages import league_page, night_page
 from league.access.visitors import host_of, league_to_run, night_to_see
 from league.common.responses import organiser, refusals_shown_on
+from league.common.words import say
 from league.models import Change, Deal
 from league.nights.knockout import stages
 from league.results import corrections, log
@@ -45,21 +46,21 @@ def correct(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         with refusals_shown_on(form):
             loser = form.cleaned_data["loser"]
             corrections.correct(deal=deal, loser=loser, players=form.players(), by=host)
-            return _done(request, deal, "The deal is corrected.")
+            return _done(request, deal, say("The deal is corrected."))
     if seats_form.is_valid():
         with refusals_shown_on(seats_form):
             whole_round = seats_form.cleaned_data.get("whole_round", False)
             players = seats_form.players()
             corrections.correct(deal=deal, players=players, whole_round=whole_round, by=host)
-            return _done(request, deal, "The seats are corrected.")
+            return _done(request, deal, say("The seats are corrected."))
     if order_form.is_valid():
         with refusals_shown_on(order_form):
             corrections.correct(deal=deal, away=order_form.away(), by=host)
-            return _done(request, deal, "The order is saved.")
+            return _done(request, deal, say("The order is saved."))
     if date_form.is_valid():
         with refusals_shown_on(date_form):
             corrections.correct(deal=deal, by=host, **date_form.cleaned_data)
-            return _done(request, deal, "The date is corrected.")
+            return _done(request, deal, say("The date is corrected."))
     return league_page(
         request,
         "results/deal.html",
@@ -80,7 +81,9 @@ def set_void(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     deal, is_void = _deal(request, slug, pk), "restore" not in request.POST
     corrections.correct(deal=deal, is_void=is_void, by=organiser(request))
     return _done(
-        request, deal, "The deal no longer counts." if is_void else "The deal counts again."
+        request,
+        deal,
+        say("The deal no longer counts.") if is_void else say("The deal counts again."),
     )
 
 

@@ -4,10 +4,12 @@ from typing import Any
 
 from django import forms
 from django.db.models import F
+from django.utils.translation import pgettext
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from league.common.forms.fields import one_of
 from league.common.stale import EditForm
+from league.common.words import say
 from league.models import Player, Round
 from league.seating import MAX_TABLES, Seating
 
@@ -22,8 +24,8 @@ class SwapForm(forms.Form):
     def __init__(self, *args: Any, round: Round, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         players = Player.objects.filter(seats__round=round)
-        self.fields["first"] = one_of(players, "Swap")
-        self.fields["second"] = one_of(players, "with")
+        self.fields["first"] = one_of(players, pgettext("swap A with B", "Swap"))
+        self.fields["second"] = one_of(players, pgettext("swap A with B", "with"))
 
 
 class ByHandForm(EditForm):
@@ -34,25 +36,25 @@ class ByHandForm(EditForm):
         seats = round.seats.select_related("player", "table")
         self._seats = list(seats.order_by(F("table__number").asc(nulls_last=True), "position"))
         most = max(len(self._seats) // MIN_PLAYERS, round.night.tables.count())
-        tables = [(number, f"Table {number}") for number in range(1, most + 1)]
+        tables = [(number, say("Table {number}", number=number)) for number in range(1, most + 1)]
         if round.deals.counted().exists():
             self.fields["correct_deals"] = forms.BooleanField(
                 required=False,
-                label="They have sat like this all along",
-                help_text="Corrects the deals already recorded in this round too.",
+                label=say("They have sat like this all along"),
+                help_text=say("Corrects the deals already recorded in this round too."),
             )
         for seat in self._seats:
             self.fields[f"table_{seat.player_id}"] = forms.TypedChoiceField(
-                choices=[*tables, (SITS_OUT, "Sits out")],
+                choices=[*tables, (SITS_OUT, say("Sits out"))],
                 coerce=int,
                 initial=seat.table.number if seat.table else SITS_OUT,
-                widget=forms.Select({"aria-label": f"Table for {seat.player}"}),
+                widget=forms.Select({"aria-label": say("Table for {name}", name=seat.player)}),
             )
             self.fields[f"seat_{seat.player_id}"] = forms.IntegerField(
                 min_value=1,
                 max_value=MAX_PLAYERS,
                 initial=seat.position + 1,
-                widget=forms.NumberInput({"aria-label": f"Seat for {seat.player}"}),
+                widget=forms.NumberInput({"aria-label": say("Seat for {name}", name=seat.player)}),
             )
 
     def rows(self) -> Iterator[tuple[Player, forms.BoundField, forms.BoundField]]:

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from league.common.errors import Refusal
 from league.common.names import in_words
+from league.common.words import say
 from league.models import Account, Night, Player, Round
 from league.nights import planning, seats
 from league.nights import services as nights
@@ -19,7 +20,12 @@ from league.seating import Seating, suggest_tables
 class ChangedByHand(Refusal):
     def __init__(self, rounds: list[Round]) -> None:
         names = in_words(str(round).lower() for round in rounds)
-        super().__init__(f"The seating of {names} was set by hand or printed, and will be lost.")
+        super().__init__(
+            say(
+                "The seating of {rounds} was set by hand or printed, and will be lost.",
+                rounds=names,
+            )
+        )
 
 
 def propose(
@@ -61,7 +67,7 @@ def swap(*, round: Round, first: Player, second: Player) -> None:
         _require_still_to_finish(round)
         seating = seats.read(round)
         if len({first.pk, second.pk} & seating.everyone) != 2:
-            raise Refusal("Choose two different people from this round.")
+            raise Refusal(say("Choose two different people from this round."))
         seat_by_hand(round=round, seating=seating.swapped(first.pk, second.pk))
 
 
@@ -73,7 +79,9 @@ def seat_by_hand(
         _require_still_to_finish(round)
         before = seats.read(round)
         if seating.everyone != before.everyone:
-            raise Refusal("People have come or gone since this page was opened. Open it again.")
+            raise Refusal(
+                say("People have come or gone since this page was opened. Open it again.")
+            )
         were_at = dict(round.seats.filter(~seats.is_waiting()).values_list("player", "table"))
         if seating.in_use != before.in_use or not round.seats_known:
             seats.check_playable(round.night, seating)
@@ -112,7 +120,7 @@ def start(*, round: Round) -> None:
             return
         players = {player.pk for player in planning.next_players(night)}
         if night.planned_rounds().first() != round or seats.read(round).everyone != players:
-            raise Refusal("This seating is out of date. Plan it again.")
+            raise Refusal(say("This seating is out of date. Plan it again."))
         if night.is_knockout and (stage := night.current_round()):
             stages.going_out(night).update(out_after=stage.number, is_overruled=False)
         round.started_at = timezone.now()
@@ -125,4 +133,4 @@ def _require_still_to_finish(round: Round) -> None:
     night = round.night
     night.require_not_closed()
     if round != night.current_round() and round not in night.planned_rounds():
-        raise Refusal("That round is over, or has been planned again.")
+        raise Refusal(say("That round is over, or has been planned again."))

@@ -10,6 +10,7 @@ from league.access.visitors import night_to_run
 from league.common.errors import Refusal
 from league.common.responses import confirm, organiser, refusals_shown_on
 from league.common.stale import require_still_about
+from league.common.words import say
 from league.models import Night, Round
 from league.nights import hall, planning, seats
 from league.nights.knockout import stages
@@ -22,7 +23,7 @@ from league.seating.sizes import table_counts
 def _round(request: HttpRequest, slug: str, pk: int, round_pk: int) -> Round:
     night = night_to_run(request, slug, pk)
     if request.method == "POST" and not night.rounds.filter(pk=round_pk).exists():
-        raise Refusal("The seating has been planned again since that page was opened.")
+        raise Refusal(say("The seating has been planned again since that page was opened."))
     return get_object_or_404(night.rounds, pk=round_pk)
 
 
@@ -69,7 +70,7 @@ def proposal(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def propose(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night, form = night_to_run(request, slug, pk), TablesForm(request.GET)
     if not form.is_valid():
-        raise Refusal("Choose a number of tables.")
+        raise Refusal(say("Choose a number of tables."))
     try:
         rounds.propose(
             night=night,
@@ -79,9 +80,9 @@ def propose(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     except rounds.ChangedByHand as loss:
         return confirm(
             request,
-            question="Plan the seating again?",
+            question=say("Plan the seating again?"),
             warning=str(loss),
-            action="Plan again",
+            action=say("Plan again"),
             back=reverse("seating", args=[slug, pk]),
         )
     return redirect("seating", slug, pk)
@@ -93,12 +94,10 @@ def swap(request: HttpRequest, slug: str, pk: int, round_pk: int) -> HttpRespons
     round = _round(request, slug, pk, round_pk)
     form = SwapForm(request.POST, round=round)
     if not form.is_valid():
-        raise Refusal("Choose two people from this round to swap.")
+        raise Refusal(say("Choose two people from this round to swap."))
     require_still_about(request, seats.read(round).id)
     rounds.swap(round=round, **form.cleaned_data)
-    messages.success(
-        request, "{first} and {second} have changed places.".format(**form.cleaned_data)
-    )
+    messages.success(request, say("{first} and {second} have changed places.", **form.cleaned_data))
     return redirect("seating", slug, pk)
 
 

@@ -4,6 +4,7 @@ from datetime import date
 from league.common.details import Details, assign
 from league.common.errors import Refusal
 from league.common.names import in_words, reads_the_same
+from league.common.words import say
 from league.models import League, Night, Season
 from league.nights import services as nights
 from league.nights.changing import changing
@@ -23,14 +24,18 @@ class SeasonDetails(Details):
 def save(*, season: Season, details: SeasonDetails) -> Season:
     """`season` may be new."""
     if details.ends_on < details.starts_on:
-        raise Refusal("A season cannot end before it starts.", field="ends_on")
+        raise Refusal(say("A season cannot end before it starts."), field="ends_on")
     with changing(season.league):
         others = season.league.seasons.exclude(pk=season.pk)
         if any(reads_the_same(other.name, details.name) for other in others):
-            raise Refusal(f"There is already a season called {details.name}.", field="name")
+            raise Refusal(
+                say("There is already a season called {name}.", name=details.name), field="name"
+            )
         if season.pk and not details.finals_places and title.finals_night(season):
             raise Refusal(
-                "This season has a finals night. To do without finals, delete that night first.",
+                say(
+                    "This season has a finals night. To do without finals, delete that night first."
+                ),
                 field="finals_places",
             )
         assign(season, vars(details))
@@ -48,9 +53,9 @@ def plan_finals(*, season: Season, set_up: nights.SetUp) -> Night:
     """Who plays is left open, since the standings may still change."""
     with changing(season.league):
         if not season.league.seasons.filter(pk=season.pk, finals_places__isnull=False).exists():
-            raise Refusal("First say how many play in this season’s finals.")
+            raise Refusal(say("First say how many play in this season’s finals."))
         if title.finals_night(season):
-            raise Refusal("This season already has a finals night, under Nights.")
+            raise Refusal(say("This season already has a finals night, under Nights."))
         night = nights.create(league=season.league, set_up=set_up)
         night.finals_of = season
         night.save(update_fields=["finals_of"])

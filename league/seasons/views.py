@@ -10,6 +10,7 @@ from django.urls import reverse
 from league.access.pages import league_page
 from league.access.visitors import league_to_run
 from league.common.responses import confirm, refusals_shown_on
+from league.common.words import say
 from league.models import Season
 from league.seasons import services as seasons
 from league.seasons.forms import FinalsForm, SeasonForm
@@ -36,13 +37,13 @@ def delete(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if request.method != "POST":
         return confirm(
             request,
-            question=f"Delete the season {season}?",
-            warning="Its deals stay, and still count for all time.",
-            action="Delete the season",
+            question=say("Delete the season {season}?", season=season),
+            warning=say("Its deals stay, and still count for all time."),
+            action=say("Delete the season"),
             back=reverse("edit-season", args=[slug, pk]),
         )
     seasons.delete(season=season)
-    messages.success(request, "The season is deleted.")
+    messages.success(request, say("The season is deleted."))
     return redirect("league", slug)
 
 

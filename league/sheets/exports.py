@@ -9,9 +9,12 @@ from django.db.models import Max
 from league.common import long_work, spreadsheets
 from league.common.errors import Refusal
 from league.common.names import Name
+from league.common.words import say
 from league.models import Deal, Hand, League, Player
 from league.sheets.reading import exported
 from league.sheets.reading.results import FEWEST_PLAYERS, Occasion, Person, Result
+from league.sheets.reading.where import NOWHERE
+from league.sheets.roster import main_name
 from league.standings import Standing
 
 DEALS_AT_A_TIME = 1000
@@ -32,7 +35,7 @@ def standings(rows: Sequence[Standing[Player]], kind: str, file: IO[bytes]) -> i
     figures = (
         [
             row.rank,
-            str(row.who),
+            main_name(row.who),
             row.deals,
             row.losses,
             *(round(float(each), 4) for each in (row.loss_rate, row.expected, row.score)),
@@ -61,11 +64,13 @@ def _results(league: League) -> Iterator[Result]:
         for pk, uuid, date, night, loser, size in map(stored.__getitem__, some):
             if len(hands[pk]) != size:
                 raise Refusal(
-                    "A deal has lost its players, so the database is damaged. Restore a backup."
+                    say(
+                        "A deal has lost its players, so the database is damaged. Restore a backup."
+                    )
                 )
             away = sorted((place, player) for player, _, place in hands[pk] if place)
             yield Result(
-                where="",
+                where=NOWHERE,
                 date=date,
                 players=tuple(people[player] for player, _, _ in hands[pk]),
                 loser=people[loser],

@@ -9,10 +9,12 @@ from django.db import transaction
 from django.db.models import Max, Q
 
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Change, Deal, Import, Player
 from league.results import corrections, log
 from league.sheets.previews import Preview, corrected_by_hand
 from league.sheets.reading.comparing import Incoming
+from league.sheets.roster import main_name
 
 
 def follow(preview: Preview, record: Import, player: Callable[[Hashable], Player]) -> None:
@@ -22,7 +24,9 @@ def follow(preview: Preview, record: Import, player: Callable[[Hashable], Player
     wanted = preview.corrections
     deals = record.league.deals.filter(pk__in=[*wanted, *preview.to_void])
     if any(not preview.stored[pk].is_corrected_by_hand for pk in corrected_by_hand(deals)):
-        raise Refusal("One of these deals was corrected meanwhile, so nothing was done. Try again.")
+        raise Refusal(
+            say("One of these deals was corrected meanwhile, so nothing was done. Try again.")
+        )
     last_line = _last_line()
     redated = [pk for pk, row in wanted.items() if preview.stored[pk].differs_only_by_date(row)]
     for deal in deals.exclude(pk__in=redated):
@@ -45,7 +49,7 @@ def _edits(
     was, edits = preview.stored[deal.pk], dict[str, Any]()
     if row.content.result != was.as_it_stands.result:
         # In the order that they had: another would say where they sat.
-        are = sorted(map(player, row.content.players), key=str)
+        are = sorted(map(player, row.content.players), key=main_name)
         edits["players"] = [each for each in dict.fromkeys([*deal.players, *are]) if each in are]
         edits["loser"] = player(row.content.loser)
     if row.away:

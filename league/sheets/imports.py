@@ -12,6 +12,7 @@ from league.annexes import services as annexes
 from league.common import long_work
 from league.common.errors import Refusal
 from league.common.names import tidy
+from league.common.words import say
 from league.leagues import services as leagues
 from league.models import (
     Account,
@@ -50,9 +51,14 @@ def keep_draft(*, league: League, file_name: str, content: bytes, by: Account) -
 def carry_out(*, preview: Preview, record: Import) -> None:
     """`record` is a draft, or new. If its league is new too, that appears with the deals."""
     if unanswered := preview.inquiry.unanswered:
-        raise Refusal(f"Answer the questions about this file first. {unanswered[0].text}")
+        raise Refusal(
+            say(
+                "Answer the questions about this file first. {question}",
+                question=unanswered[0].text,
+            )
+        )
     if not preview.has_work:
-        raise Refusal("The league already has every deal in this file.")
+        raise Refusal(say("The league already has every deal in this file."))
     league = record.league
     annex = _open_annex(preview, record)
     try:
@@ -92,7 +98,7 @@ def _annex_with(record: Import) -> Annex:
         record.league = annex.holder
         record.save()
     elif not Import.objects.filter(pk=record.pk, league=annex.league).exists():
-        raise Refusal("This upload has been discarded. Upload the file again.")
+        raise Refusal(say("This upload has been discarded. Upload the file again."))
     annex.source = record
     annex.save()
     return annex

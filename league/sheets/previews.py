@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from league.common.errors import Refusal
-from league.common.names import Name
+from league.common.names import Name, in_words
+from league.common.words import say
 from league.models import Change, Deal, Hand, Import, League
 from league.players.services import check_room
 from league.sheets.reading import files, repeats
@@ -18,7 +19,7 @@ from league.sheets.reading.comparing import Content, Incoming, Stored
 from league.sheets.reading.inquiry import Inquiry, Unreadable
 from league.sheets.reading.results import Person, Result
 from league.sheets.reading.revisions import Matches
-from league.sheets.roster import Identity, Roster
+from league.sheets.roster import Identity, Roster, main_name
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,9 @@ def basis_of(league: League | None) -> object:
 def require_unchanged(league: League, basis: object) -> None:
     if basis_of(league) != basis:
         raise Refusal(
-            "The league’s players or imports changed meanwhile, so nothing was done. Try again."
+            say(
+                "The league’s players or imports changed meanwhile, so nothing was done. Try again."
+            )
         )
 
 
@@ -137,11 +140,12 @@ def _of(
     for memory in earlier.reverse().values_list("answers", flat=True):
         remembered |= memory
     last = Deal.objects.filter(league=league).exclude(source=None).last()
-    inquiry = Inquiry(answers, remembered, [str(each) for each in last.players] if last else ())
+    inquiry = Inquiry(answers, remembered, list(map(main_name, last.players)) if last else ())
     try:
         results = _without_repeated_ids(files.read(content, inquiry), inquiry)
         if not (results or inquiry.unanswered):
-            raise Refusal(" ".join(["This file has no deals to import.", *inquiry.remarks[:2]]))
+            reasons = [say("This file has no deals to import."), *inquiry.remarks[:2]]
+            raise Refusal(" ".join(reasons))
     except Refusal as refusal:
         raise Unreadable(str(refusal), inquiry) from None
 
@@ -157,7 +161,13 @@ def _of(
     if early := next(
         (each for each in results if each.date and (each.date - today).days > 1), None
     ):
-        inquiry.remarks.append(f"{early.where} is dated {early.date}, which is still to come.")
+        inquiry.remarks.append(
+            say(
+                "{where} is dated {date}, which is still to come.",
+                where=early.where,
+                date=early.date,
+            )
+        )
     results = [result for result in results if _are_different_people(result, identities, inquiry)]
     rows = [
         Incoming(
@@ -180,7 +190,8 @@ def _without_repeated_ids(results: Sequence[Result], inquiry: Inquiry) -> list[R
     for result in results:
         twin = first.setdefault(result.id or result.where, result)
         if twin is not result:
-            inquiry.ask_about_row(result.where, f"it has the same id as {twin.where.lower()}.")
+            problem = say("it has the same id as {where}.", where=twin.where.mid_sentence)
+            inquiry.ask_about_row(result.where, problem, known_by=(result.where.key, result.id))
     return list(first.values())
 
 
@@ -190,8 +201,9 @@ def _are_different_people(
     if len({identities[person] for person in result.players}) == len(result.players):
         return True
     times = Counter(identities[person] for person in result.players)
-    same = " and ".join(str(each.name) for each in result.players if times[identities[each]] > 1)
-    inquiry.ask_about_row(result.where, f"{same} are one player in this league.")
+    same = [str(each.name) for each in result.players if times[identities[each]] > 1]
+    problem = say("{names} are one player in this league.", names=in_words(same))
+    inquiry.ask_about_row(result.where, problem, known_by=(result.where.key, same))
     return False
 
 

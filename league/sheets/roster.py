@@ -6,8 +6,9 @@ from hashlib import blake2b
 from itertools import count
 
 from league.common.names import Name
+from league.common.words import say
 from league.models import League, Merge, Player, Spelling
-from league.sheets.reading.inquiry import Inquiry
+from league.sheets.reading.inquiry import Inquiry, either
 from league.sheets.reading.results import Person, Result
 from league.sheets.reading.spelling import Lookalikes
 
@@ -20,6 +21,11 @@ _MOST_SUGGESTIONS = 4
 
 def digest(name: Name) -> str:
     return blake2b(name.key.encode(), digest_size=16).hexdigest()
+
+
+def main_name(player: Player) -> str:
+    """Unlike `str(player)`, it is the same for every reader."""
+    return str(Name(player.name, player.nickname))
 
 
 class Roster:
@@ -39,6 +45,9 @@ class Roster:
 
     def label(self, who: Hashable) -> str:
         return str(self.players[who] if isinstance(who, int) else who)
+
+    def _key(self, who: Identity) -> str:
+        return main_name(self.players[who]) if isinstance(who, int) else str(who)
 
     def identify(self, results: Sequence[Result], inquiry: Inquiry) -> dict[Person, Identity]:
         """By the id in an export; else by name, as it is now or was in an earlier import.
@@ -62,13 +71,16 @@ class Roster:
                 for pk in (by_key.get(each.key), *self._once_meant[digest(each)])
             ]
             known = {
-                self.label(self.now(pk)): pk
+                self._key(self.now(pk)): pk
                 for pk in reversed(meanings)
                 if pk and not (person.code and pk in spoken_for)
             }
             if len(known) > 1:
-                question = f"{name} has meant more than one player. Who is it in this file?"
-                answer = inquiry.ask(f"name-{name.key}", question, {each: each for each in known})
+                question = say(
+                    "{name} has meant more than one player. Who is it in this file?", name=name
+                )
+                options = {key: self.label(self.now(pk)) for key, pk in known.items()}
+                answer = inquiry.ask(f"name-{name.key}", question, options)
                 return known[answer or next(iter(known))]
             if known:
                 return next(iter(known.values()))
@@ -115,10 +127,14 @@ class Roster:
             former = [other for other, who in settled.items() if who == renamed.get(name)]
             likely = former or likely
             candidates = {str(other): settled[other] for other in likely[:_MOST_SUGGESTIONS]}
-            options = {SEPARATE: "Someone else"} | {
-                each: f"The same as {each}" for each in candidates
+            options = {SEPARATE: say("Someone else")} | {
+                each: say("The same as {name}", name=each) for each in candidates
             }
-            question = f"{name} is new, but looks like {' or '.join(candidates)}. Who is it?"
+            question = say(
+                "{name} is new, but looks like {others}. Who is it?",
+                name=name,
+                others=either(candidates),
+            )
             usually = str(former[0]) if former else SEPARATE
             answer = inquiry.ask(f"name-{name.key}", question, options, usually) if likely else None
             if answer in candidates:

@@ -8,13 +8,18 @@ from typing import NamedTuple
 
 from django.utils.dateformat import format as format_date
 from django.utils.text import capfirst
+from django.utils.translation import pgettext
 
 from league.common.names import in_words
+from league.common.words import isolated, say
+from league.models import Import
 from league.sheets.previews import Preview
 from league.sheets.reading.comparing import Content, Incoming, Stored
 from league.sheets.reading.results import Result
 
 MOST_LISTED = 20
+# Stored as it is, and translated where it is shown.
+PASTED = "Pasted rows"
 
 
 class FirstRow(NamedTuple):
@@ -32,15 +37,24 @@ class Tally(NamedTuple):
     deals: int
 
 
+def file_name(record: Import) -> str:
+    return say("Pasted rows") if record.file_name == PASTED else record.file_name
+
+
 def first_rows(preview: Preview) -> list[FirstRow]:
     written = preview.inquiry.first_rows
     read = {each.where: _result(each) for each in preview.results[: len(written)]}
-    return [FirstRow(where, cells, read.get(where, "")) for where, cells in written.items()]
+    return [FirstRow(str(where), cells, read.get(where, "")) for where, cells in written.items()]
 
 
 def changes(preview: Preview) -> list[str]:
+    between = pgettext("between differences", "; ")
     return [
-        f"{row.where}: {'; '.join(_differences(preview, preview.stored[pk], row))}."
+        say(
+            "{where}: {differences}.",
+            where=row.where,
+            differences=between.join(_differences(preview, preview.stored[pk], row)),
+        )
         for index, row in islice(preview.matches.changed.items(), MOST_LISTED)
         for pk in [preview.already_there[index]]
     ]
@@ -63,15 +77,17 @@ def tally(preview: Preview) -> list[Tally]:
 
 
 def _day(day: date | None) -> str:
-    return format_date(day, "j F Y") if day else "no date"
+    return format_date(day, "j F Y") if day else say("no date")
 
 
 def _result(result: Result) -> str:
     rest = [each for each in result.players if each != result.loser and each not in result.away]
-    order = ", then ".join(str(each.name) for each in result.away)
-    others = ", then ".join(filter(None, [order, in_words(each.name for each in rest)]))
-    when = f"on {_day(result.date)}" if result.date else "with no date"
-    return f"{result.loser.name} lost, {when}. {others} got away."
+    in_order = [*(str(each.name) for each in result.away), in_words(each.name for each in rest)]
+    then = pgettext("between those who got away", ", then ")
+    names = {"loser": result.loser.name, "others": then.join(map(isolated, filter(None, in_order)))}
+    if result.date:
+        return say("{loser} lost, on {date}. {others} got away.", date=_day(result.date), **names)
+    return say("{loser} lost, with no date. {others} got away.", **names)
 
 
 def _names(preview: Preview, people: frozenset[Hashable]) -> str:
@@ -79,21 +95,25 @@ def _names(preview: Preview, people: frozenset[Hashable]) -> str:
 
 
 def _deal(preview: Preview, deal: Content) -> str:
-    loser = preview.roster.label(deal.loser)
-    return f"{capfirst(_day(deal.date))}: {loser} lost, among {_names(preview, deal.players)}."
+    return say(
+        "{date}: {loser} lost, among {players}.",
+        date=capfirst(_day(deal.date)),
+        loser=preview.roster.label(deal.loser),
+        players=_names(preview, deal.players),
+    )
 
 
 def _differences(preview: Preview, deal: Stored, row: Incoming) -> Iterator[str]:
     old, new, label = deal.as_it_stands, row.content, preview.roster.label
     if deal.is_void and not deal.is_corrected_by_hand:
-        yield "it is back"
+        yield say("it is back")
     if new.loser != old.loser:
-        yield f"{label(new.loser)} lost, not {label(old.loser)}"
+        yield say("{new} lost, not {old}", new=label(new.loser), old=label(old.loser))
     if added := new.players - old.players:
-        yield f"{_names(preview, added)} played too"
+        yield say("{names} played too", names=_names(preview, added))
     if removed := old.players - new.players:
-        yield f"{_names(preview, removed)} did not play"
+        yield say("{names} did not play", names=_names(preview, removed))
     if new.date != old.date:
-        yield f"it is dated {_day(new.date)}, and had {_day(old.date)}"
+        yield say("it is dated {new}, and had {old}", new=_day(new.date), old=_day(old.date))
     if row.away and row.away != deal.away and new.result == old.result:
-        yield f"the order of getting away is {in_words(map(label, row.away))}"
+        yield say("the order of getting away is {names}", names=in_words(map(label, row.away)))

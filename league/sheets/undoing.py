@@ -6,6 +6,7 @@ from league.annexes import clearing
 from league.annexes import services as annexes
 from league.common import long_work
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Annex, Attendance, Deal, Hand, Import, Merge, Player, Seat, Spelling, Wish
 from league.nights.changing import changing
 from league.players import services as players
@@ -25,7 +26,7 @@ def undo(*, record: Import) -> None:
     leavers.spare_those_used_before()
     with changing(league):
         if not league.imports.filter(pk=record.pk).exists():
-            raise Refusal("This import has already been undone.")
+            raise Refusal(say("This import has already been undone."))
         require_unchanged(league, basis)
         annexes.abandon_all(league)
         # A draft that was being added has an annex already.

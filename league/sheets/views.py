@@ -6,7 +6,6 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.defaultfilters import pluralize
 from django.utils.text import capfirst
 
 from league.access.pages import league_page
@@ -14,12 +13,14 @@ from league.access.visitors import league_to_run
 from league.common.errors import Refusal
 from league.common.names import in_words
 from league.common.responses import confirm, organiser, refusals_shown_on
+from league.common.words import say, say_n
 from league.models import Import, League
 from league.results import log
 from league.sheets import imports, previews, showing, undoing
-from league.sheets.forms import PASTED, SheetForm
+from league.sheets.forms import SheetForm
 from league.sheets.previews import Preview
 from league.sheets.reading.inquiry import ALL_UNCLEAR, SKIP, Inquiry, Unreadable
+from league.sheets.showing import PASTED
 
 ANSWER, TYPED = "answer-", "typed-"
 QUESTIONS_AT_A_TIME, MOST_ANSWERS, MOST_SETTINGS = 20, 2000, 300
@@ -39,7 +40,8 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
 def _overview(request: HttpRequest, league: League, form: SheetForm) -> HttpResponse:
     done = league.imports.filter(draft=None).defer("deal_ids", "answers")
     done = done.annotate(deal_count=Count("deals")).order_by("-pk")
-    return league_page(request, "sheets/imports.html", league, form=form, imports=done)
+    named = [(record, showing.file_name(record)) for record in done]
+    return league_page(request, "sheets/imports.html", league, form=form, imports=named)
 
 
 @login_required
@@ -50,7 +52,7 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     deals = record.deals.select_related("loser").prefetch_related("hands__player")
     page = Paginator(deals.order_by("-pk"), 50).get_page(request.GET.get("page"))
     corrected = log.lines(record.league, record.changes.all()[: showing.MOST_LISTED])
-    context = {"record": record, "page": page, "log": corrected}
+    context = {"record": record, "file": showing.file_name(record), "page": page, "log": corrected}
     return league_page(request, "sheets/import.html", record.league, **context)
 
 
@@ -60,15 +62,17 @@ def undo(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if request.method != "POST":
         return confirm(
             request,
-            question=f"Undo the import of {record}?",
-            warning="Its deals go, unless another import held them too, and what it corrected is "
-            "put back. Players that it added go if they have no deals left. "
-            "You can import the file again.",
-            action="Undo the import",
+            question=say("Undo the import of {file}?", file=showing.file_name(record)),
+            warning=say(
+                "Its deals go, unless another import held them too, and what it corrected is "
+                "put back. Players that it added go if they have no deals left. "
+                "You can import the file again."
+            ),
+            action=say("Undo the import"),
             back=record.get_absolute_url(),
         )
     undoing.undo(record=record)
-    messages.success(request, "The import is undone.")
+    messages.success(request, say("The import is undone."))
     return redirect("imports", slug)
 
 
@@ -80,7 +84,8 @@ def _preview(request: HttpRequest, record: Import, content: bytes) -> HttpRespon
         if isinstance(refusal, Unreadable) and (refusal.inquiry.settings or answers):
             return _ask(request, record, refusal.inquiry, refusal=refusal)
         undoing.undo(record=record)
-        messages.error(request, f"{record} was not imported. {refusal}")
+        file = showing.file_name(record)
+        messages.error(request, say("{file} was not imported. {why}", file=file, why=refusal))
         if record.file_name == PASTED:
             return _overview(request, league, SheetForm(initial={"rows": content.decode()}))
         return redirect("imports", league.slug)
@@ -93,7 +98,9 @@ def _preview(request: HttpRequest, record: Import, content: bytes) -> HttpRespon
         messages.success(request, _what_was_done(preview, record))
         return redirect(league)
     if "add" in request.POST:
-        messages.info(request, "That changes what would be imported. Check it, and import again.")
+        messages.info(
+            request, say("That changes what would be imported. Check it, and import again.")
+        )
     dates = [each.date for each in preview.new_results if each.date]
     return _ask(
         request,
@@ -129,7 +136,7 @@ def _ask(request: HttpRequest, record: Import, inquiry: Inquiry, **context: obje
         request,
         "sheets/import_preview.html",
         record.league,
-        record=record,
+        file=showing.file_name(record),
         inquiry=inquiry,
         unanswered=unanswered[:QUESTIONS_AT_A_TIME],
         answered=answered[:MOST_ANSWERS],
@@ -143,10 +150,13 @@ def _ask(request: HttpRequest, record: Import, inquiry: Inquiry, **context: obje
 
 
 def _what_was_done(preview: Preview, record: Import) -> str:
-    counts = {
-        "added": len(preview.new_results),
-        "corrected": len(preview.corrections),
-        "voided": len(preview.to_void),
-    }
-    done = [f"{verb} {count:,} deal{pluralize(count)}" for verb, count in counts.items() if count]
-    return capfirst(f"{in_words(done) or 'learnt who the guests are'} from {record}.")
+    added, corrected, voided = map(len, (preview.new_results, preview.corrections, preview.to_void))
+    done = [say_n("added {count} deal", "added {count} deals", added)] * bool(added)
+    done += [say_n("corrected {count} deal", "corrected {count} deals", corrected)] * bool(
+        corrected
+    )
+    done += [say_n("voided {count} deal", "voided {count} deals", voided)] * bool(voided)
+    file = showing.file_name(record)
+    if not done:
+        return say("Learnt who the guests are from {file}.", file=file)
+    return capfirst(say("{done} from {file}.", done=in_words(done), file=file))

@@ -65,6 +65,9 @@ class Chronicle:
         counts = np.bincount(self._of_player(player_id).size).tolist()
         return [(size, deals, Fraction(deals, size)) for size, deals in enumerate(counts) if deals]
 
+    def days_of(self, player_id: int) -> list[date]:
+        return self._of_player(player_id).days
+
     def losses_saved(self, player_id: int, days: Iterable[date]) -> list[float]:
         """Expected losses less real ones, from the start to the end of each day."""
         mine = self._of_player(player_id)

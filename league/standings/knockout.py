@@ -9,6 +9,7 @@ from django.db.models import Max
 
 from league.models import Deal, Night, Player
 from league.standings import Standing, ranked
+from league.standings.ranking import AS_TYPED
 
 
 def rank(night: Night, rows: Iterable[Standing[Player]]) -> list[Standing[Player]]:
@@ -46,7 +47,9 @@ def rank(night: Night, rows: Iterable[Standing[Player]]) -> list[Standing[Player
 
     rows = ranked((replace(row, note=fate(row.who.pk)[1]) for row in rows), measure=measure)
     lasted = _deals_lasted({row.who.pk for row in rows if row.rank == 1}, play_off)
-    return ranked(rows, measure=lambda row: (measure(row), -lasted.get(row.who.pk, 0)))
+    return ranked(
+        rows, measure=lambda row: (measure(row), -lasted.get(row.who.pk, 0)), spelling=AS_TYPED
+    )
 
 
 def _deals_lasted(level: set[int], play_off: Sequence[Deal]) -> Counter[int]:

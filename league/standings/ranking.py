@@ -40,6 +40,7 @@ class Standing(Generic[Who]):
     # The losses that pure chance would give: each deal adds 1 ÷ its players.
     expected: Fraction
     rank: int | None = None
+    # In English, as the API gives it. The pages word it.
     note: str = ""
     # Places gained since before the last night, for one who was ranked then and is now.
     movement: int | None = None
@@ -65,6 +66,9 @@ class Standing(Generic[Who]):
 # Many players are level, and then share one object.
 fraction = lru_cache(maxsize=4096)(Fraction)
 
+# Equals are seeded in this order, so it must not go by the name that one reader is shown.
+AS_TYPED = attrgetter("key")
+
 Measure = Callable[[Standing[Any]], Any]
 MEASURES: dict[str, Measure] = {
     "score": attrgetter("score"),
@@ -78,10 +82,11 @@ def ranked(
     *,
     measure: Measure = MEASURES["score"],
     qualifies: Callable[[Standing[Who]], bool] = attrgetter("deals"),
+    spelling: Callable[[Who], str] = str,
 ) -> list[Standing[Who]]:
     """Lowest measure first. Equals share a rank; those who do not qualify follow, unranked."""
 
-    rows = sorted(standings, key=lambda row: str(row.who).casefold())
+    rows = sorted(standings, key=lambda row: spelling(row.who).casefold())
     # Fractions are slow to hash and compare, and many are the same object.
     values = list(map(measure, rows))
     distinct = {id(value): value for value in values}

@@ -20,6 +20,7 @@ from league.standings import (
 )
 from league.standings.chronicle import Chronicle, unranked
 from league.standings.ledger import NOTHING, Sieve, Totals
+from league.standings.ranking import AS_TYPED
 from league.standings.terms import Nights, Terms
 
 Rows = list[Standing[Player]]
@@ -85,7 +86,7 @@ class Board:
 
     def played(self, player: Player) -> Standing[Player]:
         """All their deals, whichever nights count."""
-        (row,) = unranked({player.pk: self.chronicle.totals[player.pk]}, self._people)
+        (row,) = unranked({player.pk: self.chronicle.totals[player.pk]}, self.people)
         return row
 
     def row_of(self, player: Player | None) -> Standing[Player] | None:
@@ -102,7 +103,8 @@ class Board:
         )
 
     @cached_property
-    def _people(self) -> dict[int, Player]:
+    def people(self) -> dict[int, Player]:
+        """Those who can be named, which leaves out an import's nameless guests."""
         missing = [pk for pk in self.chronicle.totals if pk not in self.loaded]
         everyone = {**self.loaded, **self.league.players.in_bulk(missing)}
         return {pk: player for pk, player in everyone.items() if not player.is_nameless}
@@ -112,7 +114,7 @@ class Board:
         measure, counted = MEASURES[self.league.ranking], played
         if best := self.terms.best_nights:
             counted = {pk: terms.best_of(each, best, measure) for pk, each in nights.items()}
-        rows = unranked(counted, self._people)
+        rows = unranked(counted, self.people)
         if rows and self.night and self.night.is_knockout:
             return knockout.rank(self.night, rows)
         if nights:
@@ -123,7 +125,7 @@ class Board:
         def qualifies(row: Standing[Player]) -> bool:
             return played[row.who.pk].deals >= fewest_deals and (row.nights or 0) >= fewest_nights
 
-        return ranked(rows, measure=measure, qualifies=qualifies)
+        return ranked(rows, measure=measure, qualifies=qualifies, spelling=AS_TYPED)
 
     def _nights(self, chronicle: Chronicle) -> Nights:
         if self.terms.best_nights or self.terms.least_nights:
@@ -134,7 +136,7 @@ class Board:
         if self.ranks_everyone:
             return 1
         # A least number of nights takes the place of the usual rule, though not of the league's.
-        people = (totals for pk, totals in played.items() if pk in self._people)
+        people = (totals for pk, totals in played.items() if pk in self.people)
         usual = 1 if self.terms.least_nights else deals_to_qualify(people)
         return self.league.deals_to_qualify or usual
 

@@ -2,21 +2,32 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
 from math import floor
 from typing import Any, NamedTuple
 
 from django import template
 from django.template import Context
+from django.utils import dateformat
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import pgettext, pgettext_lazy
 
 from league import diary
-from league.common.components import badge_of, decimal, fitted, percent
+from league.common.components import badge_of, decimal, fitted, percent, photo_of
+from league.common.words import isolated, per_language, say, say_html
 from league.standings import Form, Standing
 from league.standings.selection import Selection
 
 register = template.Library()
+# For SVG, which has no `<bdi>`.
+register.filter(isolated)
+
+_NOTES = {
+    "guest": pgettext_lazy("beside a name", "guest"),
+    "left": pgettext_lazy("beside a name", "left"),
+    "out": pgettext_lazy("beside a name", "out"),
+    "you": pgettext_lazy("beside a name", "you"),
+}
 
 
 class _Shown(NamedTuple):
@@ -76,7 +87,11 @@ def plain_standings(context: Context, rows: Sequence[Standing[Any]]) -> SafeStri
         sentence = _sentence(row.deals, row.losses, row.expected)
         lines.append(_row(shown, row, f"{form_guide(row.form)}<small>{sentence}</small>", ""))
         if last_finalist and row.who == last_finalist:
-            words = f"Those above {'qualified for' if context['champions'] else 'play'} the finals"
+            words = (
+                say("Those above qualified for the finals")
+                if context["champions"]
+                else say("Those above play the finals")
+            )
             lines.append(f'<tr class="cut"><td colspan="2">{words}</td></tr>')
     return mark_safe("".join(lines))
 
@@ -86,11 +101,34 @@ def in_a_sentence(row: Standing[Any]) -> SafeString:
     return mark_safe(_sentence(row.deals, row.losses, row.expected))
 
 
-@lru_cache(maxsize=4096)
+@per_language(maxsize=4096)
 def _sentence(deals: int, losses: int, par: Fraction) -> str:
-    lost = f'lost <b class="losses">{losses:,}</b> of <span class="deals">{deals:,}</span>'
-    usual = f'<span class="usual">, where {floor(par + Fraction(1, 2)):,} would be usual</span>'
-    return lost + usual * (par >= 1)
+    lost = say_html(
+        "lost {losses} of {deals}",
+        losses=format_html('<b class="losses">{}</b>', decimal(losses, 0)),
+        deals=format_html('<span class="deals">{}</span>', decimal(deals, 0)),
+    )
+    if par < 1:
+        return lost
+    usual = say_html(
+        ", where {losses} would be usual", losses=decimal(floor(par + Fraction(1, 2)), 0)
+    )
+    return f'{lost}<span class="usual">{usual}</span>'
+
+
+@register.filter
+def in_force(filters: Selection) -> SafeString:
+    """Which deals a sentence is about, as asides."""
+    asides: list[str] = []
+    if day := filters.night.date if filters.night else filters.day:
+        asides.append(say_html(", on {date}", date=dateformat.format(day, "j F Y")))
+    elif filters.season:
+        asides.append(say_html(", in <bdi>{season}</bdi>", season=filters.season))
+    if filters.table_size:
+        asides.append(say_html(", at tables of {size} only", size=filters.table_size))
+    if filters.played:
+        asides.append(say(", online only") if filters.is_online else say(", in person only"))
+    return mark_safe("".join(asides))
 
 
 def _row(shown: _Shown, row: Standing[Any], below: str, cells: str) -> str:
@@ -101,14 +139,15 @@ def _row(shown: _Shown, row: Standing[Any], below: str, cells: str) -> str:
     )
 
 
-@lru_cache(maxsize=4096)
+@per_language(maxsize=4096)
 def _figures(deals: int, losses: int, par: Fraction, is_precise: bool) -> str:
     """A result leaves these as they were for everyone at other tables."""
     row = Standing(None, deals, losses, par)
     rate = percent(row.loss_rate, 2 if is_precise else 0) if deals else "–"
+    of_deals = pgettext("after a number of losses", "of {deals}").format(deals=f"{deals:,}")
     return (
         f'<td><strong class="losses">{losses:,}</strong> '
-        f'<small class="narrow">of {deals:,}</small></td>'
+        f'<small class="narrow">{of_deals}</small></td>'
         f'<td class="wide deals">{deals:,}</td>'
         f'<td class="rate">{rate}</td>'
         f'<td class="wide">{decimal(row.expected, 0 if is_precise else 1)}</td>'
@@ -120,25 +159,34 @@ def _name(shown: _Shown, row: Standing[Any], below: str) -> str:
     """The only cell with people's own text in it."""
     who, filters = row.who, shown.filters
     label = who.short_label if shown.is_brief else str(who)
-    named = _named(who.hue, who.initials, label, row.note, "you" * (who.pk == shown.my_id))
+    named = _named(
+        who.hue, who.initials, photo_of(who), label, row.note, "you" * (who.pk == shown.my_id)
+    )
     if not filters:
         return f'<span class="chip">{named}{below}</span></span>'
     address = f"{filters.players_address}{who.pk}/{filters.query.replace('&', '&amp;')}"
     return f'<a href="{address}" class="chip">{named}{below}</span></a>'
 
 
-@lru_cache(maxsize=4096)
-def _named(hue: int, initials: str, label: str, *notes: str) -> str:
-    tags = format_html_join("", ' <span class="tag">{}</span>', ([each] for each in notes if each))
-    return f"{badge_of(hue, initials)}<span>{fitted(label)}{tags}"
+@per_language(maxsize=4096)
+def _named(hue: int, initials: str, photo: str, label: str, *notes: str) -> str:
+    worded = ([_NOTES.get(note, note)] for note in notes if note)
+    tags = format_html_join("", ' <span class="tag">{}</span>', worded)
+    return f"{badge_of(hue, initials, photo)}<span>{fitted(label)}{tags}"
 
 
 @register.filter
 def movement(row: Standing[Any]) -> str:
-    if not row.movement:
-        return ""
-    arrow, way = ("▲", "up") if row.movement > 0 else ("▼", "down")
-    return mark_safe(f'<small role="img" aria-label="{way} {abs(row.movement)}">{arrow}</small>')
+    return _arrow(row.movement) if row.movement else ""
+
+
+@per_language(maxsize=1024)
+def _arrow(gained: int) -> SafeString:
+    if gained > 0:
+        arrow, spoken = "▲", say("up {places}", places=gained)
+    else:
+        arrow, spoken = "▼", say("down {places}", places=-gained)
+    return format_html('<small role="img" aria-label="{}">{}</small>', spoken, arrow)
 
 
 @register.filter
@@ -146,10 +194,15 @@ def form_guide(form: Form | None) -> str:
     return _dots(form.recent) if form else ""
 
 
-@lru_cache(maxsize=64)
+@per_language(maxsize=256)
 def _dots(recent: tuple[bool, ...]) -> SafeString:
-    spoken = ", ".join("lost" if lost else "got away" for lost in recent)
+    results = pgettext("between names in a list", ", ").join(
+        pgettext("a deal’s result", "lost") if lost else pgettext("a deal’s result", "got away")
+        for lost in recent
+    )
     dots = "".join('<i class="lost"></i>' if lost else "<i></i>" for lost in recent)
-    return mark_safe(
-        f'<span class="form" role="img" aria-label="Last deals: {spoken}">{dots}</span>'
+    return format_html(
+        '<span class="form" role="img" aria-label="{}">{}</span>',
+        say("Last deals: {results}", results=results),
+        mark_safe(dots),
     )

@@ -8,6 +8,7 @@ from django.utils.html import format_html
 from league.common.components import badge, fitted
 from league.common.forms.fields import PlayersField
 from league.common.stale import EditForm
+from league.common.words import say
 from league.leagues.forms import LeagueForm
 from league.leagues.services import LeagueSettings
 from league.models import League, Night, Player
@@ -16,16 +17,17 @@ from league.nights.forms import most_tables_field
 from league.players.forms import NamesForm
 from league.replies import services as replies
 
-USUAL_NAME = "Our league"
 _LABEL = '<span class="chip">{}<span>{} <small>{}</small></span></span>'
 
 
 class NewLeagueForm(LeagueForm, NamesForm):
     def __init__(self, *args: Any) -> None:
-        super().__init__(*args, settings=LeagueSettings.usual(USUAL_NAME))
+        super().__init__(*args, settings=LeagueSettings.usual(say("Our league")))
         self.fields["time_zone"].widget.attrs["data-browser-zone"] = not self.is_bound
-        self.fields["names"].label = "Who is playing?"
-        self.fields["names"].help_text = "One a line, or between commas, in the order that you sit."
+        self.fields["names"].label = say("Who is playing?")
+        self.fields["names"].help_text = say(
+            "One a line, or between commas, in the order that you sit."
+        )
         self.fields["names"].widget.attrs |= {"rows": 5, "autofocus": True}
         del self.fields["as_guests"]
 
@@ -42,7 +44,7 @@ class _WithReplies(PlayersField):
     def label_from_instance(self, player: Player) -> str:
         if player not in self.replies:
             return super().label_from_instance(player)
-        said = "said yes" if self.replies[player] else "said no"
+        said = say("said yes") if self.replies[player] else say("said no")
         return format_html(_LABEL, badge(player), fitted(player), said)
 
 

@@ -10,6 +10,7 @@ from league import diary
 from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.common.names import Name
+from league.common.words import say
 from league.leagues import services as leagues
 from league.models import Account, League, Night, Player
 from league.nights import briefing, planning, seats
@@ -55,7 +56,9 @@ def gather(*, league: League, players: Collection[Player]) -> Night:
 
 def require_enough(came: Collection[Player]) -> None:
     if len(came) < MIN_PLAYERS:
-        raise Refusal(f"Getaway needs at least three players, and you have {len(came)}.")
+        raise Refusal(
+            say("Getaway needs at least three players, and you have {count}.", count=len(came))
+        )
 
 
 def begin(*, night: Night, in_order: Sequence[Player] = ()) -> None:

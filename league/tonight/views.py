@@ -11,6 +11,7 @@ from league.access.visitors import league_to_run, night_to_run
 from league.attendance import services as attendance
 from league.attendance.views import comings_and_goings, tell_where, ticked_and_typed
 from league.common.responses import organiser, refusals_shown_on
+from league.common.words import say
 from league.leagues import services as leagues
 from league.models import League, Night
 from league.nights import planning
@@ -107,7 +108,7 @@ def _after_ticking(request: HttpRequest, night: Night) -> HttpResponse:
 
 def _to_the_tables(request: HttpRequest, night: Night) -> HttpResponse:
     for closed in tonight.close_those_left_open(league=night.league, before=night):
-        messages.info(request, f"{closed} was still open, and is now closed.")
+        messages.info(request, say("{night} was still open, and is now closed.", night=closed))
     if night.current_round():
         return redirect(night)
     return redirect("seating", night.league.slug, night.pk)

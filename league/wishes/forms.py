@@ -1,7 +1,9 @@
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import pgettext
 
 from league.common.forms.fields import field_for, one_of
+from league.common.words import say
 from league.models import Night, Wish
 
 
@@ -10,10 +12,12 @@ class WishForm(forms.Form):
         super().__init__(data, prefix=kind)
         present = night.present()
         if kind == Wish.Kind.CHAIR:
-            self.fields["player"] = one_of(present, "Who")
-            for name in ("table", "seat"):
-                self.fields[name] = field_for(Wish, name, required=True, initial=1)
+            self.fields["player"] = one_of(present, say("Who"))
+            for name, label in {"table": say("Table"), "seat": say("Seat")}.items():
+                self.fields[name] = field_for(Wish, name, label=label, required=True, initial=1)
+        elif kind == Wish.Kind.APART:
+            self.fields["player"] = one_of(present, pgettext("keep A apart from B", "Keep"))
+            self.fields["other"] = one_of(present, pgettext("keep A apart from B", "apart from"))
         else:
-            apart = kind == Wish.Kind.APART
-            self.fields["player"] = one_of(present, "Keep" if apart else "Seat")
-            self.fields["other"] = one_of(present, "apart from" if apart else "beside")
+            self.fields["player"] = one_of(present, pgettext("seat A beside B", "Seat"))
+            self.fields["other"] = one_of(present, pgettext("seat A beside B", "beside"))

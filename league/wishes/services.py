@@ -1,5 +1,6 @@
 from league.common.details import assign
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Night, Player, Wish
 from league.nights.changing import changing
 
@@ -21,7 +22,7 @@ def add(
                 f"A wish of this kind has {' and '.join(needed)}, and no more.", field=name
             )
     if player == other:
-        raise Refusal("Choose two different people.", field="other")
+        raise Refusal(say("Choose two different people."), field="other")
     wish = Wish(night=night, player=player, other=other)
     assign(wish, {"kind": kind, "table": table, "seat": seat})
     with changing(night):

@@ -30,6 +30,8 @@ TABLE_OF_ACCESS = [
     (NOBODY, NOBODY, "versions"),  # without a ticket
     (ANYONE, ANYONE, "login"),
     (NOBODY, ANYONE, "logout"),
+    (ANYONE, NOBODY, "words"),
+    (ANYONE, ANYONE, "set-language"),
     (ORGANISERS, ORGANISERS, "password tokens new-league new-tournament"),
     (NOBODY, ORGANISERS, "run-again read-new-names"),
     (ORGANISERS, OWNER, "upload-bot"),
@@ -44,6 +46,9 @@ TABLE_OF_ACCESS = [
     (VIEWERS, VIEWERS, "pick-me"),
     ({"viewer link", *OWNER}, NOBODY, "viewer viewer-calendar"),
     (PLAYER, NOBODY, "me"),
+    (PLAYER, PLAYER, "my-look"),
+    (OWNER, OWNER, "player-look"),
+    (VIEWERS, NOBODY, "stories season-recap photo"),
     (NOBODY, PLAYER, "reply"),
     (NOBODY, NOBODY, "tour"),  # of a league that is no demo
     (OWNER, NOBODY, "personal-links pack-league api:league-file"),

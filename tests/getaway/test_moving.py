@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db.models import JSONField
+from django.db.models import BinaryField, JSONField
 from pytest_django.asserts import assertContains
 
 from games.models import Appraisal
@@ -18,6 +18,7 @@ from getaway.moving.parts import LEAGUE, PARTS
 from league.annexes import clearing
 from league.common.errors import Refusal
 from league.leagues import services as leagues
+from league.looks import services as looks
 from league.merges import services as merges
 from league.models import Account, Deal, League, Merge, Player, Wish
 from league.nights import services as nights
@@ -29,6 +30,7 @@ from tests.games.play.helpers import play_a_deal, room_with
 from tests.league import helpers
 from tests.league.helpers import Phone, lose, open_night, some, words
 from tests.league.sheets.helpers import GRID, bring_in, plan, totals_of
+from tests.league.test_looks import a_photo
 
 pytestmark = pytest.mark.django_db
 
@@ -52,6 +54,7 @@ def lived_in(league, family, host):
         night.attendances.get_or_create(player=family[other], defaults={"has_left": True})
         helpers.wish(night, family, kind, who, other)
     night.replies.create(player=family["A"], is_coming=True)
+    looks.choose_photo(player=family["C"], content=a_photo())
     family["A"].dependants.add(family["B"])
     first, second = Phone(night), Phone(night)
     corrections.correct(deal=first.tap("A").deal, loser=family["C"], by=host)
@@ -80,7 +83,10 @@ def moved(league):
 def every_page(client, league):
     """Its words, without those of a link."""
     home, people = league.get_absolute_url(), league.players.people().order_by("pk")
-    paths = [home + each for each in ("", "?figures", "luck/", "nights/", "players/", "imports/")]
+    paths = [
+        home + each
+        for each in ("", "?figures", "luck/", "stories/", "nights/", "players/", "imports/")
+    ]
     paths += [home + "settings/", *(f"{home}?season={each.pk}" for each in league.seasons.all())]
     for night in league.nights.order_by("pk"):
         paths += [night.get_absolute_url() + each for each in ("", "deals/", "seating/", "wishes/")]
@@ -137,13 +143,15 @@ def test_every_field_of_a_league_is_moved_or_known_to_stay():
         if (model, field.name) not in moving and field.name not in ("id", "league", "token")
     }
     assert staying == {
-        *("Change.account", "Import.account", "Import.draft", "Player.key"),
+        *("Change.account", "Import.account", "Import.draft", "Player.key", "Player.photo"),
         *("League.created_at", "League.is_demo", "League.is_hidden", "League.slug"),
         *("League.viewer_token", "Night.planned_for", "Night.printed", "Night.tv_token"),
     }
     for part in PARTS:
         fields = map(part.model._meta.get_field, part.columns)
-        assert {each.name for each in fields if isinstance(each, JSONField)} == set(part.rewrites)
+        assert {each.name for each in fields if isinstance(each, BinaryField | JSONField)} == set(
+            part.rewrites
+        )
 
 
 def test_a_file_of_the_first_version_still_loads():

@@ -10,7 +10,8 @@ from engine import Action, Card, Move
 from games.coach.choices import Options
 from games.coach.knowledge import Knowledge
 from games.coach.reasons import following, leading, throwing
-from games.coach.reasons.contrast import Contrast, Words, the
+from games.coach.reasons.contrast import Contrast, Words
+from league.common.words import say
 
 __all__ = ["Words", "has_a_plain_reason", "reason"]
 
@@ -39,26 +40,36 @@ def _plain_reasons(contrast: Contrast) -> Iterator[str]:
 
 
 def _last_resort(contrast: Contrast, options: Options) -> str:
-    known, better, worse, _ = contrast
     if not options.is_exact:
-        return (
-            f"There is no simple reason, but played on from here many times, {the(better)} "
-            f"did better than {the(worse)}."
+        return contrast.say(
+            "There is no simple reason, but played on from here many times, the {better} did "
+            "better than the {worse}."
         )
-    outcome = "gets you away against any play" if not options.loses[better] else "has better odds"
-    return (
-        f"With two left, {contrast.name(known.rivals[0])} holds every card that has not gone, "
-        f"and if you count it out to the end, {the(better)} {outcome}."
+    rival = contrast.name(contrast.known.rivals[0])
+    if options.loses[contrast.better]:
+        return contrast.say(
+            "With two left, {name} holds every card that has not gone, and if you count it "
+            "out to the end, the {better} has better odds.",
+            name=rival,
+        )
+    return contrast.say(
+        "With two left, {name} holds every card that has not gone, and if you count it "
+        "out to the end, the {better} gets you away against any play.",
+        name=rival,
     )
 
 
 def _of_taking(known: Knowledge, better: Move, names: Sequence[str]) -> str:
-    source, sizes = known.rivals[0], known.view.hand_sizes
+    source, held = known.rivals[0], len(known.view.hand)
     if len(known.rivals) == 1:
-        return f"Taking the hand lets {names[source]} get away, and leaves you last."
+        return say("Taking the hand lets {name} get away, and leaves you last.", name=names[source])
     if better == Action.TAKE:
-        return f"Taking the hand means that {names[source]} no longer plays after you."
-    return (
-        f"Taking the hand lets {names[source]} get away, and leaves you with "
-        f"{sizes[source] + len(known.view.hand)} cards instead of {len(known.view.hand)}."
+        return say(
+            "Taking the hand means that {name} no longer plays after you.", name=names[source]
+        )
+    return say(
+        "Taking the hand lets {name} get away, and leaves you with {more} cards instead of {held}.",
+        name=names[source],
+        more=held + known.view.hand_sizes[source],
+        held=held,
     )

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.utils.translation import get_language, pgettext
+
 from engine import Card, Suit
+from games.card_names import SYMBOLS, index_of, one_of, spoken, suit_name
 from games.coach.knowledge import Knowledge
-from games.replays.moments import spoken, suit_name
+from league.common.words import ENGLISH, say, say_n
 
 
 class Words(NamedTuple):
@@ -20,40 +23,56 @@ class Contrast(NamedTuple):
     worse: Card
     words: Words
 
+    def say(self, sentence: str, /, **values: object) -> str:
+        """With the fields that any reason may use filled in too."""
+        return say(
+            sentence,
+            better=named(self.better),
+            better_rank=rank(self.better),
+            better_suit=suit_name(self.better.suit),
+            worse=named(self.worse),
+            worse_rank=rank(self.worse),
+            worse_suit=suit_name(self.worse.suit),
+            thulla=self.words.thulla,
+            others_hold=self._others_hold,
+            **values,
+        )
+
     def name(self, seat: int) -> str:
         return self.words.names[seat]
-
-    def is_out_of(self, seat: int, suit: Suit) -> str:
-        return f"{self.name(seat)} is out of {suit_name(suit)}"
 
     def cut(self, suit: Suit) -> str:
         """What a player does who cannot follow this suit."""
         known, trump = self.known, self.known.view.trump
-        may_trump = trump is not None and trump != suit and bool(known.outside(trump))
-        return f"a {self.words.thulla}" + " or a trump" * may_trump
+        if trump is not None and trump != suit and known.outside(trump):
+            return say("a {thulla} or a trump", thulla=self.words.thulla)
+        return say("a {thulla}", thulla=self.words.thulla)
 
     @property
-    def others_hold(self) -> str:
-        rivals = self.known.rivals
-        return f"{self.name(rivals[0])} holds" if len(rivals) == 1 else "the others hold"
+    def _others_hold(self) -> str:
+        if len(self.known.rivals) == 1:
+            # Translators: "with {name}". It goes inside a sentence, so it has no verb.
+            return say("{name} holds", name=self.name(self.known.rivals[0]))
+        # Translators: "with the others". It goes inside a sentence, so it has no verb.
+        return say("the others hold")
 
 
-def the(card: Card) -> str:
-    return f"the {spoken(card)}"
+def named(card: Card) -> str:
+    """In the other languages a card's name bends to fit its sentence, so there it is "K♦"."""
+    return spoken(card) if get_language() == ENGLISH else index_of(card) + SYMBOLS[card.suit]
 
 
 def rank(card: Card) -> str:
     """Where the suit has been said."""
-    return f"the {spoken(card).split()[0]}"
-
-
-def one(suit: Suit) -> str:
-    return suit_name(suit)[:-1]
+    return named(card).split()[0]
 
 
 def some(count: int, suit: Suit) -> str:
-    return f"{count or 'no'} {one(suit) if count == 1 else suit_name(suit)}"
+    if not count:
+        return say("no {suit}", suit=suit_name(suit))
+    name = one_of(suit) if count == 1 else suit_name(suit)
+    return say_n("{count} {suit}", "{count} {suit}", count, suit=name)
 
 
-def capital(text: str) -> str:
-    return text[0].upper() + text[1:]
+def number_or_none(count: int) -> str:
+    return str(count) if count else pgettext("how many cards", "none")

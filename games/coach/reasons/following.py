@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from engine import Suit
+from games.card_names import one_of, suit_name
 from games.coach.reasons import keeping
-from games.coach.reasons.contrast import Contrast, capital, one, rank, some, the
-from games.replays.moments import suit_name
+from games.coach.reasons.contrast import Contrast, named, number_or_none, rank, some
 from league.common.names import in_words
 
 
@@ -14,41 +14,82 @@ def reasons(contrast: Contrast) -> Iterator[str]:
 
 
 def _for_high(contrast: Contrast) -> Iterator[str]:
-    known, better, worse, words = contrast
+    known, better, worse, _ = contrast
     suit, (top_seat, top) = better.suit, known.top
     cutter = known.first_to_lack(suit)
-    shed = f"be rid of {rank(better)} and keep {rank(worse)}"
-    if known.goes_on_top(better) and not known.goes_on_top(worse) and not known.still_to_play:
-        shed = f"take the lead with {rank(better)}, and keep {rank(worse)}"
+    takes_the_lead = (
+        known.goes_on_top(better) and not known.goes_on_top(worse) and not known.still_to_play
+    )
     if known.is_first_trick:
-        yield f"The first trick is always thrown away, so it is a free chance to {shed}."
+        if takes_the_lead:
+            yield contrast.say(
+                "The first trick is always thrown away, so it is a free chance to take the lead "
+                "with the {better_rank}, and keep the {worse_rank}."
+            )
+        else:
+            yield contrast.say(
+                "The first trick is always thrown away, so it is a free chance to be rid of the "
+                "{better_rank} and keep the {worse_rank}."
+            )
     elif not known.goes_on_top(better):
-        yield f"Neither beats {contrast.name(top_seat)}’s {the(top)[4:]}, so {shed}."
-    elif not known.still_to_play:
-        yield f"You are last to play, so no {words.thulla} can follow: {shed}."
-    elif all(known.has_some(seat, suit) for seat in known.still_to_play):
-        names = [contrast.name(seat) for seat in known.still_to_play]
-        yield (
-            f"{in_words(names)} {'is' if len(names) == 1 else 'are'} known to hold a {one(suit)}, "
-            f"so no {words.thulla} can follow: {shed}."
+        yield contrast.say(
+            "Neither beats {name}’s {top}, so be rid of the {better_rank} and keep the "
+            "{worse_rank}.",
+            name=contrast.name(top_seat),
+            top=named(top),
         )
+    elif not known.still_to_play:
+        if takes_the_lead:
+            yield contrast.say(
+                "You are last to play, so no {thulla} can follow: take the lead with the "
+                "{better_rank}, and keep the {worse_rank}."
+            )
+        else:
+            yield contrast.say(
+                "You are last to play, so no {thulla} can follow: be rid of the {better_rank} "
+                "and keep the {worse_rank}."
+            )
+    elif all(known.has_some(seat, suit) for seat in known.still_to_play):
+        yield _of_a_safe_trick(contrast)
     elif known.goes_on_top(worse):
-        yield f"Either card puts you top, so {shed}."
+        yield contrast.say(
+            "Either card puts you top, so be rid of the {better_rank} and keep the {worse_rank}."
+        )
     elif cutter is None and len(known.outside(suit)) > len(known.still_to_play):
-        yield (
-            f"The others still hold {some(len(known.outside(suit)), suit)}, and nobody after you "
-            f"is known to be out of them, so {shed}."
+        yield contrast.say(
+            "The others still hold {cards}, and nobody after you is known to be out of them, "
+            "so be rid of the {better_rank} and keep the {worse_rank}.",
+            cards=some(len(known.outside(suit)), suit),
         )
     elif cutter is not None and cutter != known.still_to_play[0] and known.over(better):
-        yield (
-            f"{contrast.is_out_of(cutter, suit)}, but {contrast.name(known.still_to_play[0])} "
-            f"plays first and may have to go over {rank(better)}, so keep {rank(worse)} for later."
+        yield contrast.say(
+            "{name} is out of {better_suit}, but {first} plays first and may have to go over "
+            "the {better_rank}, so keep the {worse_rank} for later.",
+            name=contrast.name(cutter),
+            first=contrast.name(known.still_to_play[0]),
         )
     yield from keeping.of_height(contrast)
 
 
+def _of_a_safe_trick(contrast: Contrast) -> str:
+    names = [contrast.name(seat) for seat in contrast.known.still_to_play]
+    if len(names) == 1:
+        return contrast.say(
+            "{name} is known to hold a {suit}, so no {thulla} can follow: be rid of the "
+            "{better_rank} and keep the {worse_rank}.",
+            name=names[0],
+            suit=one_of(contrast.better.suit),
+        )
+    return contrast.say(
+        "{names} are known to hold a {suit}, so no {thulla} can follow: be rid of the "
+        "{better_rank} and keep the {worse_rank}.",
+        names=in_words(names),
+        suit=one_of(contrast.better.suit),
+    )
+
+
 def _for_low(contrast: Contrast) -> Iterator[str]:
-    known, better, worse, words = contrast
+    known, better, worse, _ = contrast
     suit, (top_seat, top) = better.suit, known.top
     cutter, out = known.first_to_lack(suit), len(known.outside(suit))
     if not known.goes_on_top(worse):
@@ -56,30 +97,48 @@ def _for_low(contrast: Contrast) -> Iterator[str]:
         return
     if known.goes_on_top(better):
         if known.still_to_play and known.over(better) > known.over(worse):
-            yield (
-                f"Someone after you may have to go over {rank(better)}: {contrast.others_hold} "
-                f"{some(known.over(better), suit)} above it, and {known.over(worse) or 'none'} "
-                f"above {rank(worse)}."
+            yield contrast.say(
+                "Someone after you may have to go over the {better_rank}: {others_hold} {cards} "
+                "above it, and {fewer} above the {worse_rank}.",
+                cards=some(known.over(better), suit),
+                fewer=number_or_none(known.over(worse)),
             )
         return
-    ducks = f"stay under {contrast.name(top_seat)}’s {rank(top)[4:]}"
     if cutter is not None:
-        yield f"{contrast.is_out_of(cutter, suit)} and plays after you, so {ducks}."
+        yield contrast.say(
+            "{name} is out of {better_suit} and plays after you, so stay under "
+            "{top_player}’s {top}.",
+            name=contrast.name(cutter),
+            top_player=contrast.name(top_seat),
+            top=rank(top),
+        )
     elif not all(known.has_some(seat, suit) for seat in known.still_to_play):
-        yield (
-            f"With {some(out, suit)} left in the other {len(known.rivals)} hands, a {words.thulla} "
-            f"may still come, so {ducks}."
+        yield contrast.say(
+            "With {cards} left in the other {hands} hands, a {thulla} may still come, so "
+            "stay under {top_player}’s {top}.",
+            cards=some(out, suit),
+            hands=len(known.rivals),
+            top_player=contrast.name(top_seat),
+            top=rank(top),
         )
     else:
         yield _against_the_lead(contrast)
 
 
 def _against_the_lead(contrast: Contrast) -> str:
-    known, better, worse, _ = contrast
+    known, _, worse, _ = contrast
     left = list(known.view.hand)
     left.remove(worse)
     following, suits = known.rivals[0], {card.suit for card in left}
-    opening = f"{capital(the(worse))} puts you top, and the top card must lead"
     if cut := [suit_name(suit) for suit in Suit if suit in suits and known.lacks(following, suit)]:
-        return f"{opening}, with {contrast.name(following)} after you out of {in_words(cut)}."
-    return f"{opening}; {rank(better)} leaves that to {contrast.name(known.top[0])}."
+        return contrast.say(
+            "The {worse} puts you top, and the top card must lead, with {name} after you out "
+            "of {suits}.",
+            name=contrast.name(following),
+            suits=in_words(cut),
+        )
+    return contrast.say(
+        "The {worse} puts you top, and the top card must lead; the {better_rank} leaves "
+        "that to {name}.",
+        name=contrast.name(known.top[0]),
+    )

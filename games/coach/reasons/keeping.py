@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
-from games.coach.reasons.contrast import Contrast, capital, one, rank, some, the
-from games.replays.moments import suit_name
+from games.card_names import one_of
+from games.coach.reasons.contrast import Contrast, named, number_or_none, some
 
 
 def reasons(contrast: Contrast) -> Iterator[str]:
-    known, better, worse, words = contrast
+    known, better, worse, _ = contrast
     clears_a_suit = len(known.mine(better.suit)) == 1 < len(known.mine(worse.suit))
     if clears_a_suit and len(known.outside(better.suit)) > len(known.rivals):
-        yield (
-            f"{capital(the(better))} is your last {one(better.suit)}: without it, you can "
-            f"throw a {words.thulla} whenever {suit_name(better.suit)} are led."
+        yield contrast.say(
+            "The {better} is your last {suit}: without it, you can throw a {thulla} whenever "
+            "{better_suit} are led.",
+            suit=one_of(better.suit),
         )
     yield from of_height(contrast)
 
@@ -24,15 +25,16 @@ def of_height(contrast: Contrast) -> Iterator[str]:
         return
     is_a_way_out = known.is_beaten_by_all(worse)
     if is_a_way_out and known.under(better) and not known.lacks(known.rivals[0], worse.suit):
-        yield (
-            f"Nobody can get under {the(worse)}, so keep it for when you need to give the lead "
-            f"away, and be rid of {the(better)}."
+        yield contrast.say(
+            "Nobody can get under the {worse}, so keep it for when you need to give the lead "
+            "away, and be rid of the {better}."
         )
     if known.under(better) > known.under(worse) and known.over(better) <= known.over(worse):
-        yield (
-            f"{capital(the(better))} is the more dangerous card to keep: {contrast.others_hold} "
-            f"{some(known.under(better), better.suit)} under it, and "
-            f"{some(known.under(worse), worse.suit)} under {the(worse)}."
+        yield contrast.say(
+            "The {better} is the more dangerous card to keep: {others_hold} {cards} under "
+            "it, and {fewer} under the {worse}.",
+            cards=some(known.under(better), better.suit),
+            fewer=some(known.under(worse), worse.suit),
         )
 
 
@@ -40,12 +42,15 @@ def _of_one_suit(contrast: Contrast) -> Iterator[str]:
     known, better, worse, _ = contrast
     lowest = known.mine(better.suit)[0]
     if known.under(better) > known.under(worse):
-        yield (
-            f"Keep the low card: {contrast.others_hold} {some(known.under(better), better.suit)} "
-            f"under {rank(better)}, and {known.under(worse) or 'none'} under {rank(worse)}."
+        yield contrast.say(
+            "Keep the low card: {others_hold} {cards} under the {better_rank}, and {fewer} "
+            "under the {worse_rank}.",
+            cards=some(known.under(better), better.suit),
+            fewer=number_or_none(known.under(worse)),
         )
     elif lowest < better and known.under(worse) > known.under(better):
-        yield (
-            f"You still have {the(lowest)} to play low, so keep {rank(worse)}, which can win you "
-            "the lead when you want it."
+        yield contrast.say(
+            "You still have the {lowest} to play low, so keep the {worse_rank}, which can "
+            "win you the lead when you want it.",
+            lowest=named(lowest),
         )

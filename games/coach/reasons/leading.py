@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from engine import Card
+from games.card_names import one_of
 from games.coach.knowledge import Knowledge
 from games.coach.reasons import keeping
-from games.coach.reasons.contrast import Contrast, capital, one, rank, some, the
-from games.replays.moments import suit_name
+from games.coach.reasons.contrast import Contrast, number_or_none, some
 from league.common.names import in_words
 
 
@@ -31,43 +31,53 @@ def _of_a_sure_cut(contrast: Contrast) -> Iterator[str]:
     cuts_better, cuts_worse = known.first_to_lack(better.suit), known.first_to_lack(worse.suit)
     victim, is_worse_a_trap = _victim(known, better), _victim(known, worse) is not None
     if cuts_better is not None and victim is not None and not is_worse_a_trap:
-        yield (
-            f"{contrast.is_out_of(cuts_better, better.suit)}, and {contrast.name(victim)} must "
-            f"first go over {the(better)}, so the {contrast.words.thulla} would not fall on you."
+        yield contrast.say(
+            "{name} is out of {better_suit}, and {victim} must first go over the {better}, "
+            "so the {thulla} would not fall on you.",
+            name=contrast.name(cuts_better),
+            victim=contrast.name(victim),
         )
     if cuts_worse is None or is_worse_a_trap:
         return
     if better.suit == worse.suit:
         if better < worse and cuts_worse != known.rivals[0]:
-            yield (
-                f"{contrast.is_out_of(cuts_worse, worse.suit)}, so lead low: someone may have to "
-                f"go over {rank(better)} before the {contrast.words.thulla} comes."
+            yield contrast.say(
+                "{name} is out of {worse_suit}, so lead low: someone may have to go over the "
+                "{better_rank} before the {thulla} comes.",
+                name=contrast.name(cuts_worse),
             )
     elif cuts_better is None and not known.outside(worse.suit):
-        yield (
-            f"Nobody else has a {one(worse.suit)} left, so {the(worse)} is sure to meet "
-            f"{contrast.cut(worse.suit)}."
+        yield contrast.say(
+            "Nobody else has a {suit} left, so the {worse} is sure to meet {a_cut}.",
+            suit=one_of(worse.suit),
+            a_cut=contrast.cut(worse.suit),
         )
     elif cuts_better is None or (cuts_worse == known.rivals[0] != cuts_better):
-        yield (
-            f"{contrast.is_out_of(cuts_worse, worse.suit)}, so {the(worse)} invites "
-            f"{contrast.cut(worse.suit)}."
+        yield contrast.say(
+            "{name} is out of {worse_suit}, so the {worse} invites {a_cut}.",
+            name=contrast.name(cuts_worse),
+            a_cut=contrast.cut(worse.suit),
         )
 
 
 def _of_a_welcome_cut(contrast: Contrast) -> Iterator[str]:
-    known, better, worse, words = contrast
+    known, better, worse, _ = contrast
     cutter, (first, *rest) = known.first_to_lack(better.suit), known.rivals
     if cutter is None or known.view.trump not in (None, better.suit):
         return
-    is_out = contrast.is_out_of(cutter, better.suit)
     if cutter != first and known.over(better):
-        yield f"{is_out}, so if anyone first goes over {the(better)}, they pick it up and not you."
+        yield contrast.say(
+            "{name} is out of {better_suit}, so if anyone first goes over the {better}, they "
+            "pick it up and not you.",
+            name=contrast.name(cutter),
+        )
     elif cutter == first and rest and not known.lacks(first, worse.suit):
-        yield (
-            f"{is_out}, so {the(better)} meets a {words.thulla} at once, and here that is worth "
-            f"it: you keep the lead, and {in_words(map(contrast.name, rest))} cannot get rid of "
-            "a card."
+        yield contrast.say(
+            "{name} is out of {better_suit}, so the {better} meets a {thulla} at once, and "
+            "here that is worth it: you keep the lead, and {others} cannot get rid of a "
+            "card.",
+            name=contrast.name(cutter),
+            others=in_words(map(contrast.name, rest)),
         )
 
 
@@ -77,21 +87,32 @@ def _of_height(contrast: Contrast) -> Iterator[str]:
     if better < worse:
         yield from _of_losing_the_lead(contrast)
         if known.under(better) < known.under(worse):
-            yield (
-                f"Of the {some(out, suit)} that {contrast.others_hold}, {known.under(worse)} can "
-                f"go under {rank(worse)} and leave you top, against "
-                f"{known.under(better) or 'none'} for {rank(better)}."
+            yield contrast.say(
+                "Of the {cards} that {others_hold}, {more} can go under the {worse_rank} and "
+                "leave you top, against {fewer} for the {better_rank}.",
+                cards=some(out, suit),
+                more=known.under(worse),
+                fewer=number_or_none(known.under(better)),
             )
     elif all(known.has_some(seat, suit) for seat in known.rivals):
-        who = "Everyone is" if len(known.rivals) > 1 else f"{contrast.name(known.rivals[0])} is"
-        yield (
-            f"{who} known to hold a {one(suit)}, so this is a safe time to be rid of "
-            f"{rank(better)} and keep {rank(worse)}."
-        )
+        if len(known.rivals) > 1:
+            yield contrast.say(
+                "Everyone is known to hold a {suit}, so this is a safe time to be rid of the "
+                "{better_rank} and keep the {worse_rank}.",
+                suit=one_of(suit),
+            )
+        else:
+            yield contrast.say(
+                "{name} is known to hold a {suit}, so this is a safe time to be rid of the "
+                "{better_rank} and keep the {worse_rank}.",
+                name=contrast.name(known.rivals[0]),
+                suit=one_of(suit),
+            )
     elif known.first_to_lack(suit) is None and out > len(known.rivals):
-        yield (
-            f"The others still hold {some(out, suit)} and nobody is known to be out of them, so "
-            f"be rid of {rank(better)} now and keep {rank(worse)} for later."
+        yield contrast.say(
+            "The others still hold {cards} and nobody is known to be out of them, so be rid "
+            "of the {better_rank} now and keep the {worse_rank} for later.",
+            cards=some(out, suit),
         )
     else:
         yield from keeping.of_height(contrast)
@@ -105,14 +126,16 @@ def _of_losing_the_lead(contrast: Contrast) -> Iterator[str]:
         if known.lacks(seat, better.suit):
             return
         if known.must_go_over(seat, better):
-            yield (
-                f"{contrast.name(seat)} has no {one(better.suit)} under {rank(better)}, and would "
-                f"have to go over it, while {the(worse)} can leave you top."
+            yield contrast.say(
+                "{name} has no {suit} under the {better_rank}, and would have to go over it, "
+                "while the {worse} can leave you top.",
+                name=contrast.name(seat),
+                suit=one_of(better.suit),
             )
     if known.is_beaten_by_all(better) and known.under(worse):
-        yield (
-            f"Nobody can get under {the(better)}, so whoever follows takes the lead, while "
-            f"{the(worse)} can leave you top."
+        yield contrast.say(
+            "Nobody can get under the {better}, so whoever follows takes the lead, while the "
+            "{worse} can leave you top."
         )
 
 
@@ -131,24 +154,28 @@ def _of_suits(contrast: Contrast) -> Iterator[str]:
         yield from _of_scarcity(contrast, of_better, of_worse)
     may_be_topped = known.over(better) and not known.lacks(known.rivals[0], better.suit)
     if known.under(better) < known.under(worse) and may_be_topped:
-        yield (
-            f"{capital(the(worse))} is likelier to leave you top: {contrast.others_hold} "
-            f"{some(known.under(worse), worse.suit)} under it, and "
-            f"{some(known.under(better), better.suit)} under {the(better)}."
+        yield contrast.say(
+            "The {worse} is likelier to leave you top: {others_hold} {cards} under it, and "
+            "{fewer} under the {better}.",
+            cards=some(known.under(worse), worse.suit),
+            fewer=some(known.under(better), better.suit),
         )
     if len(known.mine(better.suit)) < len(known.mine(worse.suit)) and not is_better_cut:
-        yield (
-            f"You hold {some(len(known.mine(better.suit)), better.suit)} and "
-            f"{some(len(known.mine(worse.suit)), worse.suit)}, so leading {suit_name(better.suit)} "
-            f"brings you sooner to a {contrast.words.thulla} of your own."
+        yield contrast.say(
+            "You hold {fewer} and {more}, so leading {better_suit} brings you sooner to a "
+            "{thulla} of your own.",
+            fewer=some(len(known.mine(better.suit)), better.suit),
+            more=some(len(known.mine(worse.suit)), worse.suit),
         )
 
 
 def _of_scarcity(contrast: Contrast, of_better: int, of_worse: int) -> Iterator[str]:
     known, better, worse, _ = contrast
     if known.under(worse) or not known.has_some(known.rivals[0], worse.suit):
-        yield (
-            f"The others hold only {some(of_worse, worse.suit)} but "
-            f"{some(of_better, better.suit)}, so a {one(worse.suit)} is likelier to meet "
-            f"{contrast.cut(worse.suit)}."
+        yield contrast.say(
+            "The others hold only {fewer} but {more}, so a {suit} is likelier to meet {a_cut}.",
+            fewer=some(of_worse, worse.suit),
+            more=some(of_better, better.suit),
+            suit=one_of(worse.suit),
+            a_cut=contrast.cut(worse.suit),
         )

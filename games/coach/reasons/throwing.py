@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from games.card_names import one_of
 from games.coach.reasons import keeping
-from games.coach.reasons.contrast import Contrast, capital, one, rank, some, the
-from games.replays.moments import suit_name
+from games.coach.reasons.contrast import Contrast, rank, some
 
 
 def reasons(contrast: Contrast) -> Iterator[str]:
@@ -19,48 +19,57 @@ def reasons(contrast: Contrast) -> Iterator[str]:
     yield from keeping.reasons(contrast)
     of_better, of_worse = len(known.mine(better.suit)), len(known.mine(worse.suit))
     if of_better < of_worse and known.outside(better.suit):
-        yield (
-            f"You hold {some(of_better, better.suit)} and {some(of_worse, worse.suit)}, so "
-            f"{suit_name(better.suit)} are the quicker suit to be rid of."
+        yield contrast.say(
+            "You hold {fewer} and {more}, so {better_suit} are the quicker suit to be rid of.",
+            fewer=some(of_better, better.suit),
+            more=some(of_worse, worse.suit),
         )
     if better.suit != worse.suit:
         yield from _of_the_gift(contrast)
         yield from _of_mending_a_gap(contrast)
         if known.over(better) < known.over(worse):
-            yield (
-                f"{capital(the(worse))} is the safer card to keep: {contrast.others_hold} "
-                f"{some(known.over(worse), worse.suit)} above it, and "
-                f"{some(known.over(better), better.suit)} above {the(better)}."
+            yield contrast.say(
+                "The {worse} is the safer card to keep: {others_hold} {cards} above it, and "
+                "{fewer} above the {better}.",
+                cards=some(known.over(worse), worse.suit),
+                fewer=some(known.over(better), better.suit),
             )
 
 
 def _of_trumps(contrast: Contrast) -> Iterator[str]:
-    known, better, worse, words = contrast
+    known, better, worse, _ = contrast
     view, top = known.view, contrast.name(known.top[0])
     if view.rules.trump == "thrown" and view.trump is None:
-        yield (
-            f"The suit that you throw becomes trumps, and you hold "
-            f"{some(len(known.mine(better.suit)), better.suit)} against "
-            f"{some(len(known.mine(worse.suit)), worse.suit)}."
+        yield contrast.say(
+            "The suit that you throw becomes trumps, and you hold {these} against {those}.",
+            these=some(len(known.mine(better.suit)), better.suit),
+            those=some(len(known.mine(worse.suit)), worse.suit),
         )
     if known.is_first_trick:
         return
     if worse.suit == view.trump:
-        yield (
-            f"{capital(the(better))} is a {words.thulla} and makes {top} pick up "
-            f"{len(view.trick) + 1} cards, while a trump lets {top} off."
-            if known.goes_on_top(worse) or not known.still_to_play
-            else f"{capital(the(better))} is a {words.thulla}, so {top} is sure to pick up."
-        )
+        if known.goes_on_top(worse) or not known.still_to_play:
+            yield contrast.say(
+                "The {better} is a {thulla} and makes {name} pick up {count} cards, while a "
+                "trump lets {name} off.",
+                name=top,
+                count=len(view.trick) + 1,
+            )
+        else:
+            yield contrast.say(
+                "The {better} is a {thulla}, so {name} is sure to pick up.", name=top
+            )
     elif better.suit == view.trump and not known.still_to_play:
-        yield (
-            f"You are last to play, so trumping rids you of {the(better)} for good, while "
-            f"{the(worse)} would stay in play in {top}’s hand."
+        yield contrast.say(
+            "You are last to play, so trumping rids you of the {better} for good, while the "
+            "{worse} would stay in play in {name}’s hand.",
+            name=top,
         )
     elif better.suit == view.trump and known.goes_on_top(better):
-        yield (
-            f"Trumping with {the(better)} puts you top, while {the(worse)} is a {words.thulla} "
-            f"that hands {top} the lead."
+        yield contrast.say(
+            "Trumping with the {better} puts you top, while the {worse} is a {thulla} that "
+            "hands {name} the lead.",
+            name=top,
         )
 
 
@@ -68,7 +77,10 @@ def _of_two_trumps(contrast: Contrast) -> Iterator[str]:
     known, better, worse, _ = contrast
     if known.goes_on_top(worse) and not known.goes_on_top(better):
         top = contrast.name(known.top[0])
-        yield f"{capital(the(better))} stays under {top}’s trump, while {rank(worse)} puts you top."
+        yield contrast.say(
+            "The {better} stays under {name}’s trump, while the {worse_rank} puts you top.",
+            name=top,
+        )
 
 
 def _is_handed_over(contrast: Contrast) -> bool:
@@ -82,20 +94,23 @@ def _of_the_gift(contrast: Contrast) -> Iterator[str]:
     taker = known.top[0]
     is_lowest = known.mine(worse.suit)[0] == worse and known.is_beaten_by_all(worse)
     if _is_handed_over(contrast) and is_lowest:
-        yield (
-            f"{contrast.name(taker)} picks this up and leads next, and {the(worse)} would be a "
-            "gift, since nobody could get under it."
+        yield contrast.say(
+            "{name} picks this up and leads next, and the {worse} would be a gift, since "
+            "nobody could get under it.",
+            name=contrast.name(taker),
         )
 
 
 def _of_mending_a_gap(contrast: Contrast) -> Iterator[str]:
-    known, better, worse, words = contrast
+    known, better, worse, _ = contrast
     taker, highest = known.top[0], known.mine(better.suit)[-1]
     is_mended = known.lacks(taker, better.suit) and better < highest
     if _is_handed_over(contrast) and is_mended and (better < worse or better.suit != worse.suit):
-        yield (
-            f"{contrast.is_out_of(taker, better.suit)}: hand over {rank(better)}, and you can "
-            f"later lead {rank(highest)} with no {words.thulla} from there."
+        yield contrast.say(
+            "{name} is out of {better_suit}: hand over the {better_rank}, and you can later "
+            "lead the {highest} with no {thulla} from there.",
+            name=contrast.name(taker),
+            highest=rank(highest),
         )
 
 
@@ -106,12 +121,16 @@ def _of_later_leads(contrast: Contrast) -> Iterator[str]:
         return
     lower = [card for card in known.mine(better.suit) if card < better]
     if taker == following and known.lacks(taker, better.suit) and lower:
-        yield (
-            f"{contrast.is_out_of(taker, better.suit)}: hand over {rank(better)}, and you can "
-            f"later lead {rank(lower[0])} under it."
+        yield contrast.say(
+            "{name} is out of {better_suit}: hand over the {better_rank}, and you can later "
+            "lead the {lower} under it.",
+            name=contrast.name(taker),
+            lower=rank(lower[0]),
         )
     elif known.lacks(following, better.suit) and not known.lacks(following, worse.suit):
-        yield (
-            f"{contrast.is_out_of(following, better.suit)} and plays next after you, so a "
-            f"{one(better.suit)} is no use to you as a lead."
+        yield contrast.say(
+            "{name} is out of {better_suit} and plays next after you, so a {suit} is no use "
+            "to you as a lead.",
+            name=contrast.name(following),
+            suit=one_of(better.suit),
         )

@@ -16,7 +16,7 @@ function stayIfOffline(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
   offline.hidden = false;
-  offline.textContent = "No connection. Only tapping the loser works until it is back.";
+  offline.textContent = gettext("No connection. Only tapping the loser works until it is back.");
   offline.classList.add("insistent");
   setTimeout(() => offline.classList.remove("insistent"), 4000);
 }
@@ -34,7 +34,7 @@ document.addEventListener("click", ({ target }) => {
   if (copier) {
     // The clipboard API is missing over plain HTTP, which is how a home network is reached.
     byId(copier.dataset.copy).select();
-    if (document.execCommand("copy")) copier.textContent = byId("announcer").textContent = "Copied";
+    if (document.execCommand("copy")) copier.textContent = byId("announcer").textContent = gettext("Copied");
   }
 });
 
@@ -80,7 +80,10 @@ for (const group of document.querySelectorAll("[data-presets]")) {
 for (const tools of document.querySelectorAll("[data-tick-all]")) {
   const form = tools.closest("form");
   const boxes = [...form.querySelectorAll(`[name=${tools.dataset.tickAll}]`)];
-  const count = () => (tools.querySelector("output").value = `${boxes.filter((box) => box.checked).length} ticked`);
+  const count = () => {
+    const ticked = boxes.filter((box) => box.checked).length;
+    tools.querySelector("output").value = interpolate(gettext("%(ticked)s ticked"), { ticked }, true);
+  };
   tools.hidden = boxes.length === 0;
   tools.addEventListener("click", ({ target }) => {
     if (target.matches("button")) for (const box of boxes) box.checked = Boolean(target.value);
@@ -116,6 +119,7 @@ document.addEventListener("invalid", ({ target }) => {
 document.addEventListener("change", ({ target }) => {
   const most = Number(target.dataset.mostBytes);
   if (!most) return;
-  target.setCustomValidity(target.files[0]?.size > most ? `This file is over ${most / 1e6} MB. Split it, or save it as .xlsx.` : "");
+  const tooLarge = interpolate(gettext("This file is over %(size)s MB. Split it, or save it as .xlsx."), { size: most / 1e6 }, true);
+  target.setCustomValidity(target.files[0]?.size > most ? tooLarge : "");
   target.reportValidity();
 });

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.db import models
 from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
 
 from league.common import time_zones
 from league.common.components import chip
@@ -37,7 +38,7 @@ class PlayersField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
     widget = forms.CheckboxSelectMultiple(attrs={"class": "people"})
 
     def __init__(self, players: QuerySet[Any], **options: Any) -> None:
-        stale = "That list has changed since this page was opened. Check it and try again."
+        stale = _("That list has changed since this page was opened. Check it and try again.")
         super().__init__(players, error_messages={"invalid_choice": stale}, **options)
 
     def label_from_instance(self, player: Any) -> str:
@@ -45,7 +46,7 @@ class PlayersField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
 
 
 def one_of(players: QuerySet[Any], label: str, **options: Any) -> forms.Field:
-    return forms.ModelChoiceField(players, label=label, **{"empty_label": "Choose…", **options})
+    return forms.ModelChoiceField(players, label=label, **{"empty_label": _("Choose…"), **options})
 
 
 def field_for(model: type[models.Model], name: str, **options: Any) -> forms.Field:

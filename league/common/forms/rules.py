@@ -2,6 +2,7 @@ import json
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from engine import Rules
 from engine.rules import STANDARD
@@ -14,9 +15,12 @@ class HouseRulesForm(forms.Form):
     """A preset and the five rules. Any rule that was changed by hand wins over the preset."""
 
     preset = forms.ChoiceField(
-        label="House rules",
+        label=_("House rules"),
         required=False,
-        choices=[*((name, preset.label) for name, preset in PRESETS.items()), (CUSTOM, "Our own")],
+        choices=[
+            *((name, preset.label) for name, preset in PRESETS.items()),
+            (CUSTOM, _("Our own")),
+        ],
         widget=forms.RadioSelect,
     )
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from engine.rules import MIN_PLAYERS
 from league.common.errors import Refusal
+from league.common.words import say
 from league.models import Night, Player, Round
 from league.nights import hall, planning, seats
 from league.nights.changing import changing
@@ -16,7 +17,7 @@ def settle_doubt(*, night: Night, follow_results: bool) -> None:
     with changing(night):
         found, stage = stages.doubt(night), night.current_round()
         if not found or not stage:
-            raise Refusal("Who is out has already been decided.")
+            raise Refusal(say("Who is out has already been decided."))
         should_be_out = night.attendances.filter(player__in=found.should_be_out)
         should_be_in = night.attendances.filter(player__in=found.should_be_in)
         if not follow_results:
@@ -39,7 +40,7 @@ def play_off(*, night: Night) -> None:
         night.require_not_closed()
         now = hall.of(night)
         if not (now.round and now.tied_for_first):
-            raise Refusal("Only a finished final with a tie for first can be played off.")
+            raise Refusal(say("Only a finished final with a tie for first can be played off."))
         if reason := now.why_no_play_off:
             raise Refusal(reason)
         length = now.tables[0].played + 1
@@ -58,7 +59,10 @@ def resize_stages(night: Night, edited: Collection[str]) -> None:
         played = max(stage.deals_by_table().values(), default=0)
         if stage.is_final and played > length:
             raise Refusal(
-                f"The final has had {played} deals already. To shorten it, void some first.",
+                say(
+                    "The final has had {count} deals already. To shorten it, void some first.",
+                    count=played,
+                ),
                 field="deals_in_final",
             )
         if stage.is_final or (played <= length and stages.tables_still_playing(stage)):
@@ -71,7 +75,9 @@ def _start_again(final: Round, returning: list[Player]) -> None:
     night = final.night
     players = [*(seat.player for seat in final.seats.all()), *returning]
     if len(players) < MIN_PLAYERS:
-        raise Refusal("Too few are left to play the final again. Bring back those who have left.")
+        raise Refusal(
+            say("Too few are left to play the final again. Bring back those who have left.")
+        )
     final.is_abandoned = True
     final.save()
     seating = planning.in_order(night, players)

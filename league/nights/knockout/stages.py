@@ -4,10 +4,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
-from django.template.defaultfilters import pluralize
 
 from engine.rules import MIN_PLAYERS
 from league.common.names import in_words
+from league.common.words import say, say_n
 from league.models import Attendance, Deal, Night, Player, Report, Round
 from league.nights import seats
 from league.nights.knockout.elimination import Loss, knocked_out
@@ -35,15 +35,18 @@ def tables_still_playing(stage: Round) -> list[int]:
 
 def why_no_next_stage(night: Night, current: Round) -> str | None:
     if current.is_final:
-        return "This is the final."
+        return say("This is the final.")
     if Report.objects.waiting().at(night).exists():
-        return "First answer the result that is waiting, since it may change who is out."
+        return say("First answer the result that is waiting, since it may change who is out.")
     if doubt(night):
-        return "First decide who is out, which no longer fits the results."
+        return say("First decide who is out, which no longer fits the results.")
     if numbers := tables_still_playing(current):
-        return (
-            f"Every table plays {current.deals_a_table} deal{pluralize(current.deals_a_table)} "
-            f"a stage. Still playing: {in_words(f'table {number}' for number in numbers)}."
+        tables = [say("Table {number}", number=number).lower() for number in numbers]
+        return say_n(
+            "Every table plays {count} deal a stage. Still playing: {tables}.",
+            "Every table plays {count} deals a stage. Still playing: {tables}.",
+            current.deals_a_table or 0,
+            tables=in_words(tables),
         )
     return None
 

@@ -9,13 +9,17 @@ from math import inf
 from typing import Any
 from uuid import UUID, uuid5
 
+from django.utils.translation import pgettext
+
 from league.common.errors import Refusal
 from league.common.names import CODE_LENGTH, Name, read_name, tidy
+from league.common.words import isolated, say
 from league.sheets.reading import cells, figures
 from league.sheets.reading.calendar import Calendar
-from league.sheets.reading.inquiry import ROWS_TO_SHOW, SKIP, Inquiry
+from league.sheets.reading.inquiry import ROWS_TO_SHOW, Inquiry
 from league.sheets.reading.people import got_away, level_last, the_last, wrong_size
 from league.sheets.reading.results import FEWEST_PLAYERS, MOST_PLAYERS, Person, Result, only_winners
+from league.sheets.reading.where import Unit, Where
 
 Json = dict[str, Any]
 
@@ -30,15 +34,25 @@ def read(text: str, inquiry: Inquiry) -> list[Result]:
         reader = _Reader(export["players"], plays, inquiry)
         results = [reader.result(where, play) for where, play in plays.items()]
     except json.JSONDecodeError as error:
-        raise Refusal(f"This is not valid JSON, at line {error.lineno}: {error.msg}.") from None
+        raise Refusal(
+            say(
+                "This is not valid JSON, at line {line}: {fault}.",
+                line=error.lineno,
+                fault=error.msg,
+            )
+        ) from None
     except KeyError as error:
-        raise Refusal(f"This is not a whole BG Stats export: {error} is missing.") from None
+        raise Refusal(
+            say("This is not a whole BG Stats export: {part} is missing.", part=error)
+        ) from None
     except (AttributeError, RecursionError, TypeError, ValueError):
-        raise Refusal("This JSON is not laid out as a BG Stats export. Export it again.") from None
+        raise Refusal(
+            say("This JSON is not laid out as a BG Stats export. Export it again.")
+        ) from None
     return [result for result in results if result]
 
 
-def _plays_of_one_game(export: Json, inquiry: Inquiry) -> dict[str, Json]:
+def _plays_of_one_game(export: Json, inquiry: Inquiry) -> dict[Where, Json]:
     games = {
         str(each["id"]): tidy(each.get("name") or f"Game {each['id']}") for each in export["games"]
     }
@@ -47,9 +61,11 @@ def _plays_of_one_game(export: Json, inquiry: Inquiry) -> dict[str, Json]:
     if len(options) == 1 and not inquiry.answers.get("game"):
         chosen: str | None = titles[0]
     else:
-        chosen = inquiry.ask("game", "Which game’s plays are wanted?", options) if options else None
+        chosen = (
+            inquiry.ask("game", say("Which game’s plays are wanted?"), options) if options else None
+        )
     numbered = enumerate(zip(titles, export["plays"], strict=True), 1)
-    return {f"Play {number}": play for number, (title, play) in numbered if title == chosen}
+    return {Where(Unit.PLAY, number): play for number, (title, play) in numbered if title == chosen}
 
 
 class _Cast:
@@ -91,7 +107,7 @@ class _Cast:
 class _Reader:
     """A play's loser is its one player who did not win, or else the last by rank, or by score."""
 
-    def __init__(self, players: list[Json], plays: dict[str, Json], inquiry: Inquiry) -> None:
+    def __init__(self, players: list[Json], plays: dict[Where, Json], inquiry: Inquiry) -> None:
         self._inquiry, self._cast = inquiry, _Cast(players, plays.values())
         self._calendar = Calendar(map(_date, plays.values()), inquiry)
         counted = [_scores(play) for play in plays.values() if not _obstacle(play)]
@@ -104,16 +120,18 @@ class _Reader:
             figures.ask_which_lost(inquiry, may_skip=bool(by_winners)) if by_points else None
         )
         ways = {
-            "the one player who did not win": by_winners,
-            "the last by rank": by_ranks,
-            f"the {self._lost} score": self._lost not in (None, SKIP),
+            say("the one player who did not win"): by_winners,
+            say("the last by rank"): by_ranks,
+            say("the highest score"): self._lost == figures.HIGHEST,
+            say("the lowest score"): self._lost == figures.LOWEST,
         }
         if counted and not (by_winners or by_ranks or by_points):
             raise only_winners()
-        if said := ", or else ".join(way for way, is_used in ways.items() if is_used):
-            inquiry.sentences.append(f"These are BG Stats plays; {said} lost.")
+        if used := [way for way, is_used in ways.items() if is_used]:
+            who = pgettext("between ways to tell who lost", ", or else ").join(used)
+            inquiry.sentences.append(say("These are BG Stats plays; {who} lost.", who=who))
 
-    def result(self, where: str, play: Json) -> Result | None:
+    def result(self, where: Where, play: Json) -> Result | None:
         scores, inquiry = _scores(play), self._inquiry
         if problem := _obstacle(play):
             self._leave_out(where, play, problem)
@@ -127,12 +145,14 @@ class _Reader:
             if _points(scores) and self._lost is None:
                 return None
             losers = sum(not score.get("winner") for score in scores)
-            problem = f"{losers} players are not marked as winners, and a deal has one loser."
+            problem = say(
+                "{count} players are not marked as winners, and a deal has one loser.", count=losers
+            )
             self._leave_out(where, play, problem)
             return None
         placed = dict(zip(players, places, strict=True))
         if self._never_stops and len(level_last(placed)) > 1:
-            self._leave_out(where, play, "it has a tie for last.")
+            self._leave_out(where, play, say("it has a tie for last."))
             return None
         is_usable, date = self._calendar.read(_date(play), where) if _date(play) else (True, None)
         inquiry.row_known_by = play.get("uuid")
@@ -152,9 +172,9 @@ class _Reader:
         sign = {figures.HIGHEST: 1, figures.LOWEST: -1}.get(self._lost or "")
         return [sign * points for points in _points(scores)] if sign else []
 
-    def _leave_out(self, where: str, play: Json, problem: str) -> None:
+    def _leave_out(self, where: Where, play: Json, problem: str) -> None:
         when = tidy(_date(play))[:20]
-        self._inquiry.leave_out(f"{where} ({when})" if when else where, problem)
+        self._inquiry.leave_out(f"{where} ({isolated(when)})" if when else where, problem)
 
 
 def _date(play: Json) -> str:
@@ -167,7 +187,7 @@ def _scores(play: Json) -> list[Json]:
 
 def _obstacle(play: Json) -> str:
     if play.get("ignored"):
-        return "it is marked as ignored."
+        return say("it is marked as ignored.")
     size = len(_scores(play))
     return "" if FEWEST_PLAYERS <= size <= MOST_PLAYERS else wrong_size(size)
 
@@ -193,8 +213,10 @@ def _points(scores: list[Json]) -> list[float]:
 
 
 def _in_words(score: Json) -> str:
-    said = [f"{key} {score[key]}" for key in ("rank", "score") if score.get(key)]
-    return ", ".join(["won"] * bool(score.get("winner")) + said) or "played"
+    said = [say("won")] if score.get("winner") else []
+    said += [say("rank {rank}", rank=score["rank"])] if score.get("rank") else []
+    said += [say("score {score}", score=score["score"])] if score.get("score") else []
+    return ", ".join(said) or say("played")
 
 
 def _code(player: Json) -> str:

@@ -7,12 +7,15 @@ from datetime import date
 from itertools import pairwise
 
 from django.utils import timezone
+from django.utils.dateformat import format as format_date
 
 from league.common.dates import YEARS
+from league.common.words import say
 from league.sheets.reading import dates
-from league.sheets.reading.inquiry import LEAVE_OUT, SKIP, Inquiry
+from league.sheets.reading.inquiry import LEAVE_OUT, SKIP, Inquiry, either
 from league.sheets.reading.layout import Block, Role
 from league.sheets.reading.sheet import Row, quoted
+from league.sheets.reading.where import Where
 
 UNDATED, ABOVE = "undated", "above"
 _YEARS_OFFERED = 30
@@ -24,6 +27,7 @@ class Calendar:
     """An order that cannot be right for one date is wrong for all.
 
     `known_by` tells this sheet from another year's, which may have the same headings.
+    A question here may apply to every row, so it is put into words only for the first.
     """
 
     def __init__(self, texts: Iterable[str], inquiry: Inquiry, known_by: object = None) -> None:
@@ -44,7 +48,7 @@ class Calendar:
         if named and (self._latest or not self._inquiry.given("year")):
             self._latest, self._year_of_tab = None, int(named[0])
 
-    def read(self, text: str, where: str) -> tuple[bool, date | None]:
+    def read(self, text: str, where: Where) -> tuple[bool, date | None]:
         """Whether the row can be used, and its date."""
         if not text:
             return True, self._blank(where)
@@ -56,24 +60,29 @@ class Calendar:
             return self._with_a_year(text, where)
         return self._may_go_undated(text, where), None
 
-    def note_heading(self, row: Row, where: str) -> None:
+    def note_heading(self, row: Row, where: Where) -> None:
         """A row with no result ends the night above it, and may give the date of the next."""
         self._above = None
         for text in [cell for cell in row.cells if dates.readings(cell)][:1]:
             self.read(text, where)
 
-    def _choose(self, found: dict[str, date], text: str, where: str) -> date | None:
+    def _choose(self, found: dict[str, date], text: str, where: Where) -> date | None:
         found = {order: day for order, day in found.items() if order in self._orders} or found
         if len(set(found.values())) == 1:
             return next(iter(found.values()))
-        year = "" if dates.yearless(text) else " %Y"
-        options = {order: f"{day.day} {day:%B{year}}" for order, day in found.items()}
-        problem = f"{where}: {quoted(text)} could be {' or '.join(options.values())}."
-        return found.get(
-            self._inquiry.ask("dates", f"{problem} Which, for such dates?", options) or ""
-        )
+        if "dates" not in self._inquiry.asked:
+            style = "j F" if dates.yearless(text) else "j F Y"
+            options = {order: format_date(day, style) for order, day in found.items()}
+            question = say(
+                "{where}: {cell} could be {dates}. Which, for such dates?",
+                where=where,
+                cell=quoted(text),
+                dates=either(options.values()),
+            )
+            self._inquiry.ask("dates", question, options)
+        return found.get(self._inquiry.asked["dates"].answer or "")
 
-    def _with_a_year(self, text: str, where: str) -> tuple[bool, date | None]:
+    def _with_a_year(self, text: str, where: Where) -> tuple[bool, date | None]:
         year = str(self._latest.year) if self._latest else self._ask_year(text, where)
         if year in (None, UNDATED):
             return year == UNDATED, None
@@ -85,9 +94,11 @@ class Calendar:
             return True, self._above
         return self._may_go_undated(text, where), None
 
-    def _ask_year(self, text: str, where: str) -> str | None:
+    def _ask_year(self, text: str, where: Where) -> str | None:
         if self._year_of_tab:
             return str(self._year_of_tab)
+        if asked := self._inquiry.asked.get("year"):
+            return asked.answer
         now, given = timezone.localdate().year, self._inquiry.given("year")
         years = [
             *range(now, now - _YEARS_OFFERED, -1),
@@ -95,9 +106,13 @@ class Calendar:
         ]
         return self._inquiry.ask(
             "year",
-            f"The dates have no year, as in {quoted(text)}, and are left out unless you give one. "
-            f"In which year was {where[0].lower()}{where[1:]} played?",
-            {UNDATED: "Leave the dates out"} | {str(year): str(year) for year in years},
+            say(
+                "The dates have no year, as in {cell}, and are left out unless you give one. "
+                "In which year was {where} played?",
+                cell=quoted(text),
+                where=where.mid_sentence,
+            ),
+            {UNDATED: say("Leave the dates out")} | {str(year): str(year) for year in years},
             usually=None if self._is_headed else UNDATED,
             about=("year", self._known_by),
         )
@@ -109,25 +124,36 @@ class Calendar:
         steps = [(later - earlier).days for earlier, later in pairwise(days)]
         return -1 if sum(-_STRAYS_BY < n < 0 for n in steps) > sum(n > 0 for n in steps) else 1
 
-    def _blank(self, where: str) -> date | None:
+    def _blank(self, where: Where) -> date | None:
         if self._above is None:
             return None
-        options = {ABOVE: "They have the date above them", UNDATED: "They have no date"}
-        question = f"{where} has no date, though rows above it do. What of rows like this?"
-        answer = self._inquiry.ask("blank-dates", question, options, usually=ABOVE)
-        return self._above if answer == ABOVE else None
+        if "blank-dates" not in self._inquiry.asked:
+            options = {
+                ABOVE: say("They have the date above them"),
+                UNDATED: say("They have no date"),
+            }
+            question = say(
+                "{where} has no date, though rows above it do. What of rows like this?", where=where
+            )
+            self._inquiry.ask("blank-dates", question, options, usually=ABOVE)
+        return self._above if self._inquiry.asked["blank-dates"].answer == ABOVE else None
 
     def _was_told_of_bad(self) -> bool:
         return bool(self._inquiry.given("bad-dates")) and self._latest is None
 
-    def _may_go_undated(self, text: str, where: str) -> bool:
-        problem = f"{quoted(text)} is not a whole date, with a day, a month and a year."
-        options = {UNDATED: "Count rows like this, with no date", **LEAVE_OUT}
-        usually = None if self._is_headed or any(map(dates.readings, self._texts)) else UNDATED
-        answer = self._inquiry.ask("bad-dates", f"{where}: {problem}", options, usually)
+    def _may_go_undated(self, text: str, where: Where) -> bool:
+        if "bad-dates" not in self._inquiry.asked:
+            options = {UNDATED: say("Count rows like this, with no date"), **LEAVE_OUT}
+            usually = None if self._is_headed or any(map(dates.readings, self._texts)) else UNDATED
+            self._inquiry.ask("bad-dates", f"{where}: {_not_a_date(text)}", options, usually)
+        answer = self._inquiry.asked["bad-dates"].answer
         if answer == SKIP:
-            self._inquiry.leave_out(where, problem)
+            self._inquiry.leave_out(where, _not_a_date(text))
         return answer == UNDATED
+
+
+def _not_a_date(text: str) -> str:
+    return say("{cell} is not a whole date, with a day, a month and a year.", cell=quoted(text))
 
 
 def _turns_of_year(latest: date, day: date, direction: int) -> int:

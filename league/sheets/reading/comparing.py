@@ -7,6 +7,8 @@ from uuid import UUID
 
 from rapidfuzz.distance import Hamming, Levenshtein
 
+from league.sheets.reading.where import Where
+
 
 class Content(NamedTuple):
     date: date | None
@@ -19,7 +21,7 @@ class Content(NamedTuple):
 
 
 class Incoming(NamedTuple):
-    where: str
+    where: Where
     id: UUID | None
     content: Content
     away: tuple[Hashable, ...] = ()

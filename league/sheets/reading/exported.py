@@ -6,6 +6,7 @@ from uuid import UUID
 
 from league.common.names import CODE_LENGTH
 from league.common.spreadsheets import Cell, unescape
+from league.common.words import say
 from league.sheets.reading.calendar import Calendar
 from league.sheets.reading.inquiry import ROWS_TO_SHOW, Inquiry
 from league.sheets.reading.people import Cast, is_playable, the_loser
@@ -56,7 +57,7 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
     body = list(sheet.below(header))
     calendar, cast = Calendar((row.at(columns.get("date")) for row in body), inquiry), Cast()
 
-    inquiry.sentences.append("This is an export of a league’s deals.")
+    inquiry.sentences.append(say("This is an export of a league’s deals."))
     shown = [columns["loser"], *player_columns]
     for row in body[:ROWS_TO_SHOW]:
         inquiry.first_rows[sheet.where(row)] = [
@@ -67,6 +68,7 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
     for row in body:
         where, cell = sheet.where(row), {word: row.at(column) for word, column in columns.items()}
         is_usable, date = calendar.read(cell.get("date", ""), where)
+        inquiry.row_known_by = row.cells
         named = [
             cast.person(unescape(text), where)
             for column in player_columns
@@ -102,6 +104,7 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
                 away=_got_away(cell.get("got away", ""), players, people[loser]),
             )
         )
+    inquiry.row_known_by = None
     return results
 
 

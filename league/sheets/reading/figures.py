@@ -6,6 +6,7 @@ from itertools import pairwise
 from math import inf
 
 from league.common.errors import Refusal
+from league.common.words import say
 from league.sheets.reading import cells, marks
 from league.sheets.reading.cells import ABSENT, LOST
 from league.sheets.reading.inquiry import SKIP, Inquiry
@@ -13,6 +14,7 @@ from league.sheets.reading.layout import Kind, Line
 from league.sheets.reading.people import Cast, Outcome, got_away, is_playable, the_last
 from league.sheets.reading.results import MOST_PLAYERS, only_winners
 from league.sheets.reading.sheet import quoted, sample, share
+from league.sheets.reading.where import Where
 
 HIGHEST, LOWEST = "highest", "lowest"
 _ROWS_TO_BE_SURE = 6
@@ -41,9 +43,9 @@ def are_places(rows: Sequence[Sequence[float]]) -> bool:
 
 
 def ask_which_lost(inquiry: Inquiry, *, may_skip: bool = False) -> str | None:
-    options = {HIGHEST: "The highest lost", LOWEST: "The lowest lost"}
-    options |= {SKIP: "Leave out the plays that have only points"} if may_skip else {}
-    question = "The results are points. Did the highest or the lowest lose?"
+    options = {HIGHEST: say("The highest lost"), LOWEST: say("The lowest lost")}
+    options |= {SKIP: say("Leave out the plays that have only points")} if may_skip else {}
+    question = say("The results are points. Did the highest or the lowest lose?")
     return inquiry.ask("lost", question, options, usually=SKIP if may_skip else None)
 
 
@@ -56,8 +58,10 @@ def check_not_running_totals(lines: Sequence[Line]) -> None:
     steps = [later - earlier for each in rising for earlier, later in pairwise(each)]
     if len(rising) > 1 and min(steps) >= 0 and share(steps) > 1 / (len(rising) + 1):
         raise Refusal(
-            "Every player’s figure only ever rises, so these look like running totals. "
-            "Each row needs the result of one deal."
+            say(
+                "Every player’s figure only ever rises, so these look like running totals. "
+                "Each row needs the result of one deal."
+            )
         )
 
 
@@ -75,14 +79,16 @@ class Figures:
     @property
     def sentence(self) -> str:
         if self._kind == Kind.POINTS:
-            return (
-                f"Cells are points; the {self._lost} lost." if self._lost else "Cells are points."
-            )
+            if self._lost == HIGHEST:
+                return say("Cells are points; the highest lost.")
+            if self._lost == LOWEST:
+                return say("Cells are points; the lowest lost.")
+            return say("Cells are points.")
         if self._kind == Kind.ORDER:
-            return "Names are in finishing order; the last place lost."
-        return "Cells are finishing places; the last place lost."
+            return say("Names are in finishing order; the last place lost.")
+        return say("Cells are finishing places; the last place lost.")
 
-    def outcome(self, where: str, line: Line, everyone: Sequence[str]) -> Outcome | None:
+    def outcome(self, where: Where, line: Line, everyone: Sequence[str]) -> Outcome | None:
         if None in self._words.values():
             return None
         players, places = [], []
@@ -91,8 +97,12 @@ class Figures:
                 players.append(self._cast.person(name, where))
                 places.append(place)
             elif not self._is_absent(cell, is_named=not everyone):
-                problem = f"{quoted(cell)}, for {name}, is no number."
-                self._inquiry.ask_about_row(where, problem if cell else f"{name} has no result.")
+                problem = (
+                    say("{cell}, for {name}, is no number.", cell=quoted(cell), name=name)
+                    if cell
+                    else say("{name} has no result.", name=name)
+                )
+                self._inquiry.ask_about_row(where, problem)
                 return None
         if not (is_playable(where, players, self._inquiry) and self._lost):
             return None
@@ -130,8 +140,8 @@ class Figures:
                 spelt = next(cell for cell in written if cells.mark(cell) == word)
                 self._words[word] = self._inquiry.ask(
                     marks.key_for(word),
-                    f"What does {quoted(spelt)} mean, among the numbers?",
-                    {ABSENT: "It means absent", LOST: "It means lost"},
+                    say("What does {cell} mean, among the numbers?", cell=quoted(spelt)),
+                    {ABSENT: say("It means absent"), LOST: say("It means lost")},
                     usually=None if marks.once_a_row(rows, {word}) > 0.8 else ABSENT,
                 )
 

@@ -14,8 +14,10 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from bs4.dammit import UnicodeDammit
+from django.utils.translation import gettext_lazy as _
 
 from league.common.errors import Refusal
+from league.common.words import say
 from league.sheets.reading import bgstats, cells, exported, tables
 from league.sheets.reading.inquiry import Inquiry
 from league.sheets.reading.results import MAX_DEALS, Result, check_size, too_many_deals
@@ -28,15 +30,15 @@ ALL_SHEETS = "*"
 # Totals, notes and titles.
 _ROOM_FOR_OTHER_ROWS = 10_000
 _OLDER_ENCODINGS = {
-    "cp1252": "Western European, from Windows",
-    "mac_roman": "Western European, from a Mac",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1256": "Arabic or Urdu",
+    "cp1252": _("Western European, from Windows"),
+    "mac_roman": _("Western European, from a Mac"),
+    "cp1250": _("Central European"),
+    "cp1251": _("Cyrillic"),
+    "cp1256": _("Arabic or Urdu"),
 }
 _DITTOS = {'"', "”", "〃", "ditto", "Ditto"}
 _SEPARATORS = "\t;,|"
-_NO_RESULTS = (
+_NO_RESULTS = _(
     "Found no results in this file. It needs a heading for each player, above marks, places or "
     "points; or the headings Players and Loser; or names under 1st, 2nd and so on."
 )
@@ -46,7 +48,9 @@ def read(content: bytes, inquiry: Inquiry) -> list[Result]:
     """The results that are clear so far. The rest wait for answers to `inquiry`."""
     check_size(len(content))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Refusal("This is an old or a locked workbook. Save it as .xlsx, with no password.")
+        raise Refusal(
+            say("This is an old or a locked workbook. Save it as .xlsx, with no password.")
+        )
     if content.startswith(b"PK\x03\x04"):
         results = _read_workbook(content, inquiry)
     elif (text := _decode(content, inquiry)).lstrip().startswith("{") or '"playerScores"' in text:
@@ -64,7 +68,7 @@ def _decode(content: bytes, inquiry: Inquiry) -> str:
     # The first that fits, after any byte-order mark. Guessing by statistics garbles short files.
     decoded = UnicodeDammit(content, user_encodings=["utf-8", *older, "cp1252", "mac_roman"])
     if decoded.original_encoding in _OLDER_ENCODINGS:
-        question = "The file is not in Unicode, so check any accents. Which alphabet is it in?"
+        question = say("The file is not in Unicode, so check any accents. Which alphabet is it in?")
         inquiry.ask("encoding", question, _OLDER_ENCODINGS, usually=decoded.original_encoding)
     return decoded.unicode_markup or ""
 
@@ -74,8 +78,10 @@ def _read_text(text: str, inquiry: Inquiry) -> list[Result]:
     top = lines[: 2 * ROWS_TO_FIND_A_HEADER]
     if share(map(_is_spaced_out, filter(str.strip, top))) > 0.5:
         raise Refusal(
-            "This file has only spaces between its columns, a layout that cannot be read. "
-            "Open it in a spreadsheet, and save it as CSV."
+            say(
+                "This file has only spaces between its columns, a layout that cannot be read. "
+                "Open it in a spreadsheet, and save it as CSV."
+            )
         )
     # The separator is whichever reveals a table. Counting them would be misled by a title, or
     # by the commas within a list of players.
@@ -118,7 +124,10 @@ def _rows(lines: Sequence[str], separator: str, *, is_whole: bool) -> Iterator[l
     except csv.Error:
         if is_whole:
             raise Refusal(
-                f"Row {number + 1}: a cell starts with a quote that is not closed. Remove it."
+                say(
+                    "Row {number}: a cell starts with a quote that is not closed. Remove it.",
+                    number=number + 1,
+                )
             ) from None
 
 
@@ -128,7 +137,9 @@ def _read_workbook(content: bytes, inquiry: Inquiry) -> list[Result]:
     wanted = list(filter(_holds_results, sheets))
     for sheet in sheets:
         if wanted and sheet.rows and sheet not in wanted:
-            inquiry.leave_out(f"The sheet {sheet.name}", "no results were found in it.")
+            inquiry.leave_out(
+                say("The sheet {name}", name=sheet.name), say("no results were found in it.")
+            )
     if len(wanted) > 1:
         chosen = _ask_which([sheet.name for sheet in wanted], inquiry)
         wanted = [sheet for sheet in wanted if chosen in (sheet.name, ALL_SHEETS)]
@@ -141,8 +152,8 @@ def _ask_which(names: Sequence[str], inquiry: Inquiry) -> str | None:
     stems = {re.sub(r"[\d\W_]", "", name).casefold() for name in names}
     return inquiry.ask(
         "sheet",
-        "Several sheets hold results. Which is wanted?",
-        {ALL_SHEETS: "All of them"} | {name: name for name in names},
+        say("Several sheets hold results. Which is wanted?"),
+        {ALL_SHEETS: say("All of them")} | {name: name for name in names},
         usually=ALL_SHEETS if len(stems) == 1 and stems != {"sheet"} else None,
         about=("sheet", names),
     )
@@ -162,7 +173,7 @@ def _read_sheets(sheets: Sequence[Sheet], inquiry: Inquiry) -> list[Result]:
     if found := list(filter(None, others)):
         results += tables.read(found, inquiry)
     if not (inquiry.sentences or inquiry.unanswered):
-        raise Refusal(_NO_RESULTS)
+        raise Refusal(str(_NO_RESULTS))
     return results
 
 
@@ -171,8 +182,11 @@ def _unpack(content: bytes, inquiry: Inquiry) -> dict[str, list[list[str]]]:
         with ZipFile(BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise Refusal(
-                    f"This workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB. "
-                    "Copy just the results into a new one, or split it."
+                    say(
+                        "This workbook unpacks to over {size} MB. "
+                        "Copy just the results into a new one, or split it.",
+                        size=MAX_UNPACKED_BYTES // 10**6,
+                    )
                 )
             _ask_about_errors(archive, inquiry)
         printed = subprocess.run(
@@ -184,8 +198,10 @@ def _unpack(content: bytes, inquiry: Inquiry) -> dict[str, list[list[str]]]:
         ).stdout
     except (BadZipFile, EOFError, RuntimeError, subprocess.SubprocessError, zlib.error):
         raise Refusal(
-            "This is not a readable .xlsx or .ods workbook: it is damaged, or has cells very far "
-            "from the rest. Copy just the results into a new one."
+            say(
+                "This is not a readable .xlsx or .ods workbook: it is damaged, or has cells very "
+                "far from the rest. Copy just the results into a new one."
+            )
         ) from None
     sheets: dict[str, list[list[str]]] = json.loads(printed)
     return sheets
@@ -200,9 +216,17 @@ def _ask_about_errors(archive: ZipFile, inquiry: Inquiry) -> None:
             address = re.search(
                 rb' r="(\w+)"', xml[xml.rfind(b"<", 0, found) : xml.find(b">", found)]
             )
-            cell = f"Cell {address[1].decode()}" if address else "A cell"
-            question = f"{cell} shows a spreadsheet error. Mend it, or read such cells as empty?"
-            inquiry.ask("errors", question, {"empty": "Read them as empty"})
+            if address:
+                question = say(
+                    "Cell {address} shows a spreadsheet error. "
+                    "Mend it, or read such cells as empty?",
+                    address=address[1].decode(),
+                )
+            else:
+                question = say(
+                    "A cell shows a spreadsheet error. Mend it, or read such cells as empty?"
+                )
+            inquiry.ask("errors", question, {"empty": say("Read them as empty")})
             return
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from league.common.errors import Refusal
+from league.common.words import say
 from league.sheets.reading import cells, dates, headings
 from league.sheets.reading.layout import Block, Kind, Line, Lines, Role
 from league.sheets.reading.people import Cast
@@ -125,11 +126,17 @@ def _players(block: Block, cast: Cast) -> dict[int, str]:
     for column in block.columns(Role.PLAYER):
         if not plain(name := owners.get(column, header.at(column))):
             called = block.sheet.column(header, column).lower()
-            raise Refusal(f"{where}: {called} has results but no name.")
+            raise Refusal(
+                say("{where}: {column} has results but no name.", where=where, column=called)
+            )
         if (person := cast.person(name, where)) in seen:
             raise Refusal(
-                f"{where}: two columns are headed {person.name}. "
-                "If they are two people, add a (nickname) to one."
+                say(
+                    "{where}: two columns are headed {name}. "
+                    "If they are two people, add a (nickname) to one.",
+                    where=where,
+                    name=person.name,
+                )
             )
         seen.add(person)
         names[column] = name

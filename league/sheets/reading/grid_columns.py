@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 
+from league.common.words import say
 from league.sheets.reading import cells, figures, grid, headings, marks
 from league.sheets.reading.inquiry import Inquiry
 from league.sheets.reading.layout import Block, Kind, Role
@@ -154,9 +155,13 @@ def _of_marks(contents: Contents, block: Block, rows: Sequence[Row], inquiry: In
     is_sure = marks.once_a_row(_marks_in(sample(rows), likely), {"0"}) < 0.9
     for column, verdict in verdicts.items():
         if verdict is None or column in ticks:
-            question = f"Is column {column + 1}, headed {quoted(header.at(column))}, a player’s?"
+            question = say(
+                "Is column {number}, headed {heading}, a player’s?",
+                number=column + 1,
+                heading=quoted(header.at(column)),
+            )
             usually = "no" if column in ticks and is_sure else None
-            key, options = f"column-{column + 1}", {"yes": "Yes", "no": "No"}
+            key, options = f"column-{column + 1}", {"yes": say("Yes"), "no": say("No")}
             answer = inquiry.ask(key, question, options, usually, about=plain(header.at(column)))
             verdicts[column] = answer == "yes"
     return [column for column, verdict in verdicts.items() if verdict]

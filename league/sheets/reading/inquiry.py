@@ -5,10 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext
+
 from league.common.errors import Refusal
+from league.common.words import isolated, say
+from league.sheets.reading.where import Where
+
+# Labels, which are in the reader's language and may be lazy, by keys that are the same in all.
+Options = Mapping[str, object]
 
 SKIP, EACH = "skip", "each"
-LEAVE_OUT = {SKIP: "Leave it out"}
+LEAVE_OUT: Options = {SKIP: _("Leave it out")}
 # Answering this key with SKIP leaves out every row that would otherwise need an answer.
 ALL_UNCLEAR = "unclear"
 TIES = "ties"
@@ -19,13 +27,12 @@ KEYS = re.compile(
 )
 ROWS_TO_SHOW = 4
 _MOST_ASKED_SINGLY = {ALL_UNCLEAR: 2, TIES: 0}
-_TOGETHER = {ALL_UNCLEAR: "Unclear rows", TIES: "Rows with a tie for last"}
 
 
 class Question(NamedTuple):
     key: str
     text: str
-    options: Mapping[str, str]
+    options: Options
     # The one given, or else remembered, or else usual. With none, nothing can be imported.
     answer: str | None
     is_remembered: bool = False
@@ -44,19 +51,20 @@ class Inquiry:
     ) -> None:
         self.answers, self._remembered = answers or {}, remembered or {}
         self.last_players = last_players
-        # Digests of each answer and of what it was about, as both may hold names.
+        # Digests of each answer and of what it was about, as both may hold names. Neither
+        # has any wording in it, so that it is remembered in every language.
         self.memory: dict[str, str] = {}
         self.remarks: list[str] = []
         # What was decided without asking, and can be changed by hand.
         self.settings: dict[str, Question] = {}
         self.sentences: list[str] = []
         # The cells of the first few deals, each with its heading, by where they are.
-        self.first_rows: dict[str, list[tuple[str, str]]] = {}
+        self.first_rows: dict[Where, list[tuple[str, str]]] = {}
         # What the sheet and the row being read are known by when the file has grown.
         self.sheet_known_by: object = None
         self.row_known_by: object = None
-        self._left_out: set[str] = set()
-        self._asked: dict[str, Question] = {}
+        self.asked: dict[str, Question] = {}
+        self._left_out: set[Where | str] = set()
         self._rows: dict[str, dict[str, Question]] = {ALL_UNCLEAR: {}, TIES: {}}
 
     @property
@@ -66,7 +74,7 @@ class Inquiry:
     @property
     def questions(self) -> dict[str, Question]:
         """Many rows with the same trouble are one question, unless they are wanted one by one."""
-        questions = dict(self._asked)
+        questions = dict(self.asked)
         for group, rows in self._rows.items():
             waiting = {key: each for key, each in rows.items() if each.answer in (None, group)}
             answer = self._group_answer(group)
@@ -90,7 +98,7 @@ class Inquiry:
         return None
 
     def waits_for(self, key: str) -> bool:
-        return key in self._asked and self._asked[key].answer is None
+        return key in self.asked and self.asked[key].answer is None
 
     def given(self, key: str) -> str:
         return self.answers.get(key, "").strip()
@@ -103,36 +111,36 @@ class Inquiry:
         self,
         key: str,
         text: str,
-        options: Mapping[str, str],
+        options: Options,
         usually: str | None = None,
         *,
         about: object = None,
     ) -> str | None:
         """An answer is remembered for this sheet, as long as it is `about` the same thing."""
-        if key not in self._asked:
+        if key not in self.asked:
             question = self._answered(key, text, options, usually, about or key)
             if question.answer is None and SKIP in options and self.given(ALL_UNCLEAR) == SKIP:
                 question = question._replace(answer=SKIP)
-            self._asked[key] = question
-        return self._asked[key].answer
+            self.asked[key] = question
+        return self.asked[key].answer
 
-    def ask_anew(self, key: str, text: str, options: Mapping[str, str], usually: str) -> str:
+    def ask_anew(self, key: str, text: str, options: Options, usually: str) -> str:
         """For an answer that should not outlast this import."""
         answer = self._chosen(key, options) or usually
-        self._asked[key] = Question(key, text, options, answer)
+        self.asked[key] = Question(key, text, options, answer)
         return answer
 
     def ask_openly(
-        self, key: str, text: str, options: Mapping[str, str], *, prompt: str, typed: str
+        self, key: str, text: str, options: Options, *, prompt: str, typed: str
     ) -> str | None:
         """`typed` is what was given, tidied, if it was none of the options."""
         if typed:
             self.answers, options = {**self.answers, key: typed}, {**options, typed: typed}
         answer = self.ask(key, text, options)
-        self._asked[key] = self._asked[key]._replace(prompt=prompt)
+        self.asked[key] = self.asked[key]._replace(prompt=prompt)
         return answer
 
-    def decide(self, key: str, label: str, options: Mapping[str, str], guess: str) -> str:
+    def decide(self, key: str, label: str, options: Options, guess: str) -> str:
         """`guess`, unless someone has said otherwise."""
         setting = self._answered(key, label, options, guess, key)
         self.settings.setdefault(key, setting)
@@ -140,15 +148,19 @@ class Inquiry:
 
     def ask_about_row(
         self,
-        where: str,
+        where: Where,
         problem: str,
-        options: Mapping[str, str] | None = None,
+        options: Options | None = None,
         *,
         group: str = ALL_UNCLEAR,
+        known_by: object = None,
     ) -> str | None:
-        """None if the row is to be left out, or is still unclear."""
-        key, about = where.casefold().replace(" ", "-"), (problem, self.row_known_by or where)
-        choices = {**(options or {}), **LEAVE_OUT}
+        """None if the row is to be left out, or is still unclear.
+
+        `known_by` is for a row other than the one being read.
+        """
+        key, choices = where.key, {**(options or {}), **LEAVE_OUT}
+        about = group, list(choices), known_by or self.row_known_by or key
         question = self._answered(key, f"{where}: {problem}", choices, None, about)
         is_skipped = question.answer is None and self._group_answer(group) == SKIP
         self._rows[group][key] = question._replace(answer=group) if is_skipped else question
@@ -158,10 +170,10 @@ class Inquiry:
             return None
         return question.answer
 
-    def leave_out(self, where: str, why: str) -> None:
-        if where not in self._left_out:  # a column may be in every tab
-            self._left_out.add(where)
-            self.remarks.append(f"{where} is left out: {why}")
+    def leave_out(self, what: Where | str, why: str) -> None:
+        if what not in self._left_out:  # a column may be in every tab
+            self._left_out.add(what)
+            self.remarks.append(say("{what} is left out: {why}", what=what, why=why))
 
     def _group_answer(self, group: str) -> str | None:
         answer = self.answer_to(TIES, [SKIP, EACH]) if group == TIES else None
@@ -174,7 +186,7 @@ class Inquiry:
         return next((option for option in options if option.casefold() == given), None)
 
     def _answered(
-        self, key: str, text: str, options: Mapping[str, str], usually: str | None, about: object
+        self, key: str, text: str, options: Options, usually: str | None, about: object
     ) -> Question:
         answer = self._chosen(key, options)
         last_time = None if answer else self._remembered.get(self._subject(about))
@@ -199,9 +211,26 @@ class Unreadable(Refusal):
         self.inquiry = inquiry
 
 
+def either(choices: Iterable[str]) -> str:
+    return pgettext("between choices", " or ").join(map(isolated, choices))
+
+
 def _together(group: str, rows: Sequence[Question], answer: str | None) -> Question:
-    text = f"{_TOGETHER[group]}: {len(rows):,}. The first is {rows[0].text} What should happen?"
-    return Question(group, text, {SKIP: "Leave them out", EACH: "Ask me about each"}, answer)
+    count, first = f"{len(rows):,}", rows[0].text
+    if group == TIES:
+        text = say(
+            "Rows with a tie for last: {count}. The first is {first} What should happen?",
+            count=count,
+            first=first,
+        )
+    else:
+        text = say(
+            "Unclear rows: {count}. The first is {first} What should happen?",
+            count=count,
+            first=first,
+        )
+    options = {SKIP: say("Leave them out"), EACH: say("Ask me about each")}
+    return Question(group, text, options, answer)
 
 
 def _digest(text: str) -> str:

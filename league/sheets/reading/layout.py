@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from django.utils.translation import gettext_lazy as _
+
 from league.sheets.reading.sheet import Row, Sheet, plain
 
 
@@ -25,19 +27,19 @@ class Role(StrEnum):
     DEAL = "deal"
 
 
-ROLES: dict[str, str] = {
-    Role.NOTHING: "Left out",
-    Role.PLAYER: "One player’s results",
-    Role.DATE: "The date",
-    Role.NAMES: "Who played",
-    Role.LOSER: "Who lost",
-    Role.WINNER: "Who won",
-    Role.ORDER: "Who finished in this place",
-    Role.SCORE: "A named player’s points or place",
-    Role.DEAL: "Which deal it is",
-    Role.YEAR: "The year",
-    Role.MONTH: "The month",
-    Role.DAY: "The day of the month",
+ROLES: dict[str, object] = {
+    Role.NOTHING: _("Left out"),
+    Role.PLAYER: _("One player’s results"),
+    Role.DATE: _("The date"),
+    Role.NAMES: _("Who played"),
+    Role.LOSER: _("Who lost"),
+    Role.WINNER: _("Who won"),
+    Role.ORDER: _("Who finished in this place"),
+    Role.SCORE: _("A named player’s points or place"),
+    Role.DEAL: _("Which deal it is"),
+    Role.YEAR: _("The year"),
+    Role.MONTH: _("The month"),
+    Role.DAY: _("The day of the month"),
 }
 
 

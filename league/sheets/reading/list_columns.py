@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
+from league.common.words import say
 from league.sheets.reading import cells, dates, headings, lists
 from league.sheets.reading.inquiry import Inquiry
 from league.sheets.reading.layout import Role
 from league.sheets.reading.sheet import ROWS_TO_FIND_A_HEADER, Row, Sheet, plain, share
+from league.sheets.reading.where import Unit, Where
 
 NO_HEADER = Row(0, [])
 _ROWS_TO_LOOK_AT = 60
@@ -57,8 +59,9 @@ def _ask_for_the_result(
     if len(columns) < 2 or len(deals) > 1:
         return deals or columns
     options = {header.at(n) or f"Column {n + 1}": n for n in columns}
-    question = "Each row is one player’s part in a deal. Which column has their result?"
-    answer = inquiry.ask("result", question, {heading: heading for heading in options})
+    question = say("Each row is one player’s part in a deal. Which column has their result?")
+    labels = {key: header.at(n) or Where(Unit.COLUMN, n + 1) for key, n in options.items()}
+    answer = inquiry.ask("result", question, labels)
     return [options[answer]] if answer else []
 
 

@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from django.utils.translation import gettext_lazy as _
+
 from league.common.errors import Refusal
 from league.common.names import in_words, parse_names
+from league.common.words import say
 from league.sheets.reading import cells, dates, headings
 from league.sheets.reading.inquiry import Inquiry
 from league.sheets.reading.layout import Block, Kind, Line, Lines, Role
@@ -13,7 +16,7 @@ from league.sheets.reading.results import MOST_PLAYERS, only_winners
 from league.sheets.reading.sheet import Row, plain, sample, share
 
 EVERYONE = "all"
-_ONLY_TOTALS = "This sheet has a row for each player, but not the result of each deal."
+_ONLY_TOTALS = _("This sheet has a row for each player, but not the result of each deal.")
 _COMMAS = ",;\n\t،，"  # noqa: RUF001
 # By whether a cell has commas. If it has, a slash is part of a name, as in "Anu d/o Ravi".
 _SEPARATOR = {
@@ -79,7 +82,7 @@ def _with_losers_alone(block: Block, inquiry: Inquiry) -> Iterator[Line]:
         plain(name): name for row in block.rows for n in columns for name in names_in(row.at(n))
     }
     players = _ask_who_played(list(named.values()), inquiry)
-    inquiry.sentences += [] if players else ["Each row names only its loser."]
+    inquiry.sentences += [] if players else [say("Each row names only its loser.")]
     for row, date in _dated(block) if players else ():
         losers = names_in(row.at(loser_column))
         yield Line(row, date, [(name, "") for name in players if losers], losers)
@@ -90,16 +93,18 @@ def _ask_who_played(named: Sequence[str], inquiry: Inquiry) -> Sequence[str]:
         return ", ".join(sorted(map(str, names), key=str.casefold))
 
     if len(named) > MOST_PLAYERS:
-        raise Refusal("This sheet names its losers, but not who played. Add a column of Players.")
-    options = {EVERYONE: f"{in_words(named)}, as the sheet names no others"}
+        raise Refusal(
+            say("This sheet names its losers, but not who played. Add a column of Players.")
+        )
+    options = {EVERYONE: say("{names}, as the sheet names no others", names=in_words(named))}
     if inquiry.last_players:
         options[listed(inquiry.last_players)] = in_words(inquiry.last_players)
     given = inquiry.given("players")
     answer = inquiry.ask_openly(
         "players",
-        "Who played? They will count as playing every deal.",
+        say("Who played? They will count as playing every deal."),
         options,
-        prompt="names, between commas",
+        prompt=say("names, between commas"),
         typed="" if given.casefold() == EVERYONE else listed(parse_names(given)),
     )
     return named if answer == EVERYONE else names_in(answer or "")
@@ -136,7 +141,7 @@ def _check_that_all_are_placed(placed: Sequence[Line], block: Block) -> None:
         )
         if "players" in headings.words(heading) and share(size > n for size, n in sizes) > 0.5:
             raise Refusal(
-                "This sheet names only the first few of each deal, so it cannot say who lost."
+                say("This sheet names only the first few of each deal, so it cannot say who lost.")
             )
 
 
@@ -163,7 +168,7 @@ def _row_by_row(block: Block) -> Iterator[Line]:
             hands = [(name, row.at(column)) for name, row in rows.items()]
             first, part = next(iter(rows.values())), ""
             if len(scores) > 1:
-                hands, part = [hand for hand in hands if hand[1]], f", {block.header.at(column)}"
+                hands, part = [hand for hand in hands if hand[1]], block.header.at(column)
             if hands:
                 yield Line(first, date, hands, winner=_winner(block, first), part=part)
 
@@ -182,7 +187,7 @@ def _tablefuls(block: Block) -> list[tuple[str, dict[str, Row]]]:
                 tablefuls.append((key[0], open_ones[key]))
             open_ones[key][name] = row
     if len(tablefuls) == 1 and not any(key):
-        raise Refusal(_ONLY_TOTALS)
+        raise Refusal(str(_ONLY_TOTALS))
     return tablefuls
 
 
@@ -194,9 +199,12 @@ def _parted(hands: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
 
 def _in_the_order_asked(listed: Sequence[Line], inquiry: Inquiry) -> list[Line]:
     if share(len(line.hands) > 1 for line in sample(listed)) < 0.5:
-        raise Refusal(_ONLY_TOTALS)
-    question = "The sheet says who played, but has no loser. Are the names in finishing order?"
-    options = {"last": "Yes, and the last name lost", "first": "Yes, and the first name lost"}
+        raise Refusal(str(_ONLY_TOTALS))
+    question = say("The sheet says who played, but has no loser. Are the names in finishing order?")
+    options = {
+        "last": say("Yes, and the last name lost"),
+        "first": say("Yes, and the first name lost"),
+    }
     if (answer := inquiry.ask("order", question, options)) is None:
         return []
     step = 1 if answer == "last" else -1

@@ -3,20 +3,28 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from django.utils.translation import gettext_lazy as _
+
 from league.common.names import in_words
+from league.common.words import say, say_n
 from league.sheets.reading import cells
 from league.sheets.reading.cells import ABSENT, LOST, PLAYED
-from league.sheets.reading.inquiry import LEAVE_OUT, SKIP, Inquiry
+from league.sheets.reading.inquiry import SKIP, Inquiry, Options
 from league.sheets.reading.layout import Kind, Line, Lines
 from league.sheets.reading.people import Cast, Outcome, is_playable, the_loser
 from league.sheets.reading.results import only_winners
 from league.sheets.reading.sheet import quoted, sample, share
+from league.sheets.reading.where import Where
 
 WON = "won"
 _NOES = {"0", "false", "no", "n"}
 _MOST_QUESTIONS = 2
 _MOST_GUESSES = 4
-_MEANINGS = {LOST: "It means lost", PLAYED: "It means played", ABSENT: "It means absent"}
+_MEANINGS: Options = {
+    LOST: _("It means lost"),
+    PLAYED: _("It means played"),
+    ABSENT: _("It means absent"),
+}
 
 
 def once_a_row(rows: Sequence[Sequence[str]], marks: set[str]) -> float:
@@ -62,12 +70,16 @@ class Marks:
     @property
     def sentence(self) -> str:
         lost = [quoted(self._spelt[mark]) for mark in sorted(self._marks_for(LOST))]
-        verb = "marks" if len(lost) == 1 else "each mark"
-        return (
-            f"Cells are marks; {in_words(lost)} {verb} the loser." if lost else "Cells are marks."
+        if not lost:
+            return say("Cells are marks.")
+        return say_n(
+            "Cells are marks; {marks} marks the loser.",
+            "Cells are marks; {marks} each mark the loser.",
+            len(lost),
+            marks=in_words(lost),
         )
 
-    def outcome(self, where: str, line: Line, everyone: Sequence[str]) -> Outcome | None:
+    def outcome(self, where: Where, line: Line, everyone: Sequence[str]) -> Outcome | None:
         if self._blanks is None:
             return None
         meanings = dict.fromkeys(everyone, PLAYED) if self._blanks == PLAYED else {}
@@ -109,11 +121,12 @@ class Marks:
         ):
             raise only_winners()
         for mark in sorted(lost - _NOES if block.is_titled_wins else lost & cells.TICKS)[:1]:
-            question = (
-                f"One player in each row has {quoted(self._spelt[mark])}. Did they lose or win?"
+            question = say(
+                "One player in each row has {cell}. Did they lose or win?",
+                cell=quoted(self._spelt[mark]),
             )
             options, usually = (
-                {LOST: "They lost", WON: "They won"},
+                {LOST: say("They lost"), WON: say("They won")},
                 None if block.is_titled_wins else LOST,
             )
             if self._inquiry.ask(key_for(mark), question, options, usually) == WON:
@@ -127,28 +140,31 @@ class Marks:
                 fills_gaps = unknown == [mark] and self._times[mark] > 1 and not has_gaps
                 self._meanings[mark] = self._inquiry.ask(
                     key_for(mark),
-                    f"What does {quoted(self._spelt[mark])} mean? "
-                    f"Cells that have it: {self._times[mark]:,}.",
-                    _MEANINGS | {SKIP: f"{LEAVE_OUT[SKIP]}, with its row"},
+                    say(
+                        "What does {cell} mean? Cells that have it: {count}.",
+                        cell=quoted(self._spelt[mark]),
+                        count=f"{self._times[mark]:,}",
+                    ),
+                    {**_MEANINGS, SKIP: say("Leave it out, with its row")},
                     usually=ABSENT if fills_gaps else None,
                 )
 
     def _ask_about_blanks(self) -> str | None:
         if None in self._meanings.values():
             return None
-        question = "Only losers are marked. Did all play every deal?"
+        question = say("Only losers are marked. Did all play every deal?")
         answer = self._inquiry.ask(
-            "everyone-played", question, {"yes": "Yes: an empty cell played"}
+            "everyone-played", question, {"yes": say("Yes: an empty cell played")}
         )
         return answer and PLAYED
 
-    def _meaning(self, where: str, name: str, cell: str) -> str | None:
+    def _meaning(self, where: Where, name: str, cell: str) -> str | None:
         if cells.is_absent(cell):
             return ABSENT
         meaning = self._meanings.get(cells.mark(cell), "")
         if meaning not in ("", SKIP):
             return meaning
-        problem = f"{quoted(cell)}, for {name}, is not a known mark."
+        problem = say("{cell}, for {name}, is not a known mark.", cell=quoted(cell), name=name)
         if meaning == SKIP:
             self._inquiry.leave_out(where, problem)
         else:

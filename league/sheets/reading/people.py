@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from league.common.errors import Refusal
 from league.common.names import in_words, read_name
+from league.common.words import say
 from league.sheets.reading.inquiry import TIES, Inquiry
 from league.sheets.reading.results import FEWEST_PLAYERS, MOST_PLAYERS, Person
+from league.sheets.reading.where import Where
 
 
 class Outcome(NamedTuple):
@@ -24,7 +26,7 @@ class Cast:
         self._by_text: dict[str, Person] = {}
         self._by_key: dict[str, Person] = {}
 
-    def person(self, text: str, where: str) -> Person:
+    def person(self, text: str, where: Where) -> Person:
         if text not in self._by_text:
             try:
                 name = read_name(text)
@@ -34,12 +36,15 @@ class Cast:
         return self._by_text[text]
 
 
-def is_playable(where: str, players: Sequence[Person], inquiry: Inquiry) -> bool:
+def is_playable(where: Where, players: Sequence[Person], inquiry: Inquiry) -> bool:
     if not FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS:
         problem = wrong_size(len(players))
     elif len(set(players)) < len(players):
         twice = next(each for each in players if players.count(each) > 1)
-        problem = f"{twice.name} is there twice. If they are two people, add a (nickname) to one."
+        problem = say(
+            "{name} is there twice. If they are two people, add a (nickname) to one.",
+            name=twice.name,
+        )
     else:
         return True
     inquiry.ask_about_row(where, problem)
@@ -47,26 +52,34 @@ def is_playable(where: str, players: Sequence[Person], inquiry: Inquiry) -> bool
 
 
 def wrong_size(players: int) -> str:
-    return f"a deal has {FEWEST_PLAYERS} to {MOST_PLAYERS} players, and this has {players}."
+    return say(
+        "a deal has {fewest} to {most} players, and this has {count}.",
+        fewest=FEWEST_PLAYERS,
+        most=MOST_PLAYERS,
+        count=players,
+    )
 
 
 def the_loser(
-    where: str, players: Sequence[Person], marked: Sequence[Person], inquiry: Inquiry
+    where: Where, players: Sequence[Person], marked: Sequence[Person], inquiry: Inquiry
 ) -> Person | None:
     if len(marked) == 1 and marked[0] in players:
         return marked[0]
     candidates = {str(each.name): each for each in players}
     if not marked:
-        problem = "nobody is marked as the loser."
+        problem = say("nobody is marked as the loser.")
     elif len(marked) > 1:
-        problem = f"a deal has one loser, but {in_words(each.name for each in marked)} are marked."
+        problem = say(
+            "a deal has one loser, but {names} are marked.",
+            names=in_words(each.name for each in marked),
+        )
         candidates = {str(each.name): each for each in marked if each in players} or candidates
     else:
-        problem = f"the loser, {marked[0].name}, is not among its players."
-    options = {name: f"{name} lost" for name in candidates}
+        problem = say("the loser, {name}, is not among its players.", name=marked[0].name)
+    options = {name: say("{name} lost", name=name) for name in candidates}
     if len(marked) == 1 and len(players) < MOST_PLAYERS:
         candidates[str(marked[0].name)] = marked[0]
-        options[str(marked[0].name)] = f"{marked[0].name} played too, and lost"
+        options[str(marked[0].name)] = say("{name} played too, and lost", name=marked[0].name)
     return candidates.get(inquiry.ask_about_row(where, problem, options) or "")
 
 
@@ -75,11 +88,12 @@ def level_last(places: Mapping[Person, float]) -> list[Person]:
     return [person for person, place in places.items() if place == last]
 
 
-def the_last(where: str, places: Mapping[Person, float], inquiry: Inquiry) -> Person | None:
+def the_last(where: Where, places: Mapping[Person, float], inquiry: Inquiry) -> Person | None:
     tied = {str(each.name): each for each in level_last(places)}
     if len(tied) == 1:
         return next(iter(tied.values()))
-    problem, options = f"{in_words(tied)} are level.", {name: f"{name} lost" for name in tied}
+    problem = say("{names} are level.", names=in_words(tied))
+    options = {name: say("{name} lost", name=name) for name in tied}
     return tied.get(inquiry.ask_about_row(where, problem, options, group=TIES) or "")
 
 

@@ -7,18 +7,14 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from datetime import date
 
+from league.common.words import say
 from league.sheets.reading import revisions
 from league.sheets.reading.comparing import Content, Incoming, Stored, aligned, are_nearly_the_same
 from league.sheets.reading.inquiry import Inquiry
 from league.sheets.reading.revisions import Matches
+from league.sheets.reading.where import Where
 
 SAME, NEW = "same", "new"
-
-_LIKENESSES = {
-    "recorded": "looks like a deal that was recorded on the site that day",
-    "undated": "has no date, and looks like a deal that was imported before",
-    "redated": "looks like a deal that was imported before, but for its date",
-}
 
 
 def _as_it_is(content: Content) -> Content | None:
@@ -78,12 +74,47 @@ def find(
 def _are_same(
     key: str, twins: dict[int, int], rows: Sequence[Incoming], inquiry: Inquiry, usually: str | None
 ) -> bool:
-    more = f", and so do {len(twins) - 1:,} more" if len(twins) > 1 else ""
-    question = f"{rows[min(twins)].where} {_LIKENESSES[key]}{more}. Are they the same deals?"
-    options = {SAME: "The same: do not add them", NEW: "Different deals: add them"}
+    question = _likeness(key, rows[min(twins)].where, others=len(twins) - 1)
+    options = {SAME: say("The same: do not add them"), NEW: say("Different deals: add them")}
     # Deals from the site are twins each time that the sheet comes. Other answers are for one file.
     about = key, sorted(twins.values()), () if key == "recorded" else len(rows)
     return inquiry.ask(key, question, options, usually, about=about) == SAME
+
+
+def _likeness(key: str, where: Where, others: int) -> str:
+    values = {"where": where, "count": f"{others:,}"}
+    match key, others:
+        case "recorded", 0:
+            said = say(
+                "{where} looks like a deal that was recorded on the site that day.", **values
+            )
+        case "recorded", _:
+            said = say(
+                "{where} looks like a deal that was recorded on the site that day, "
+                "and so do {count} more.",
+                **values,
+            )
+        case "undated", 0:
+            said = say(
+                "{where} has no date, and looks like a deal that was imported before.", **values
+            )
+        case "undated", _:
+            said = say(
+                "{where} has no date, and looks like a deal that was imported before, "
+                "and so do {count} more.",
+                **values,
+            )
+        case _, 0:
+            said = say(
+                "{where} looks like a deal that was imported before, but for its date.", **values
+            )
+        case _:
+            said = say(
+                "{where} looks like a deal that was imported before, but for its date, "
+                "and so do {count} more.",
+                **values,
+            )
+    return " ".join([said, say("Are they the same deals?")])
 
 
 class _Finder:

@@ -7,6 +7,8 @@ from uuid import UUID
 from engine.rules import MAX_PLAYERS
 from league.common.errors import Refusal
 from league.common.names import Name
+from league.common.words import say
+from league.sheets.reading.where import Where
 
 MAX_BYTES = 20_000_000
 MAX_DEALS = 200_000
@@ -29,8 +31,7 @@ class Occasion(NamedTuple):
 
 
 class Result(NamedTuple):
-    # Such as "Row 7".
-    where: str
+    where: Where
     date: date | None
     players: tuple[Person, ...]
     loser: Person
@@ -42,12 +43,22 @@ class Result(NamedTuple):
 
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise Refusal(f"This file is over {MAX_BYTES // 10**6} MB. Split it, or save it as .xlsx.")
+        raise Refusal(
+            say(
+                "This file is over {size} MB. Split it, or save it as .xlsx.",
+                size=MAX_BYTES // 10**6,
+            )
+        )
 
 
 def too_many_deals() -> Refusal:
-    return Refusal(f"This file has over {MAX_DEALS:,} deals. Split it, and import each part.")
+    return Refusal(
+        say(
+            "This file has over {most} deals. Split it, and import each part.",
+            most=f"{MAX_DEALS:,}",
+        )
+    )
 
 
 def only_winners() -> Refusal:
-    return Refusal("This sheet marks only winners, so it cannot say who lost.")
+    return Refusal(say("This sheet marks only winners, so it cannot say who lost."))

@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from league.common.words import say
 from league.sheets.reading.comparing import Incoming, Stored, aligned
 from league.sheets.reading.inquiry import Inquiry
 from league.sheets.reading.sheet import share
@@ -158,8 +159,11 @@ def settle(
         and all(rows[index].content == deals[found[index]].as_imported for index in changed)
     )
     usually = ADD if doubtful else KEEP if goes_back else FOLLOW
-    options = {FOLLOW: "Correct the league to match the sheet", KEEP: "Keep what the league has"}
-    options |= {ADD: "These are other deals: add them"} if rewritten or doubtful else {}
+    options = {
+        FOLLOW: say("Correct the league to match the sheet"),
+        KEEP: say("Keep what the league has"),
+    }
+    options |= {ADD: say("These are other deals: add them")} if rewritten or doubtful else {}
     if _are_too_many([(row, deals[candidates[n]]) for n, row in changed.items()], inquiry):
         del options[FOLLOW]
     answer = _ask_about_changes(changed, options, usually, inquiry) if changed else KEEP
@@ -196,8 +200,12 @@ def _changes(
             changed[index] = row._replace(content=says)
     if overruled:
         inquiry.remarks.append(
-            f"{overruled[0]} differs from its deal, which was recorded or corrected on the site, "
-            f"and stays as it is. Rows like this: {len(overruled):,}."
+            say(
+                "{where} differs from its deal, which was recorded or corrected on the site, "
+                "and stays as it is. Rows like this: {count}.",
+                where=overruled[0],
+                count=f"{len(overruled):,}",
+            )
         )
     return changed
 
@@ -206,8 +214,12 @@ def _are_too_many(changes: Sequence[tuple[Incoming, Stored]], inquiry: Inquiry) 
     redated = sum(deal.differs_only_by_date(row) for row, deal in changes)
     if is_so := redated > MOST_REDATED or len(changes) - redated > MOST_CORRECTIONS:
         inquiry.remarks.append(
-            f"An import corrects at most {MOST_CORRECTIONS:,} results and {MOST_REDATED:,} dates. "
-            "To change more, undo the earlier import first."
+            say(
+                "An import corrects at most {results} results and {dates} dates. "
+                "To change more, undo the earlier import first.",
+                results=f"{MOST_CORRECTIONS:,}",
+                dates=f"{MOST_REDATED:,}",
+            )
         )
     return is_so
 
@@ -216,13 +228,24 @@ def _ask_about_changes(
     changed: Mapping[int, Incoming], options: Mapping[str, str], usually: str, inquiry: Inquiry
 ) -> str:
     first, others = next(iter(changed.values())).where, len(changed) - 1
-    rows = f"{first} and {others:,} more differ" if others else f"{first} differs"
-    question = f"{rows} from what was imported before. What should happen?"
+    if others:
+        question = say(
+            "{where} and {count} more differ from what was imported before. What should happen?",
+            where=first,
+            count=f"{others:,}",
+        )
+    else:
+        question = say(
+            "{where} differs from what was imported before. What should happen?", where=first
+        )
     return inquiry.ask_anew("changed", question, options, usually if usually in options else KEEP)
 
 
 def _ask_to_void(gone: Sequence[Stored], inquiry: Inquiry) -> bool:
-    question = f"Deals that are no longer in the sheet: {len(gone):,}. Should they still count?"
-    options = {KEEP: "Yes, keep them"}
-    options |= {VOID: "No, void them"} if len(gone) <= MOST_CORRECTIONS else {}
+    question = say(
+        "Deals that are no longer in the sheet: {count}. Should they still count?",
+        count=f"{len(gone):,}",
+    )
+    options = {KEEP: say("Yes, keep them")}
+    options |= {VOID: say("No, void them")} if len(gone) <= MOST_CORRECTIONS else {}
     return bool(gone) and inquiry.ask_anew("gone", question, options, KEEP) == VOID

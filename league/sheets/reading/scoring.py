@@ -3,19 +3,24 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
 from league.common.errors import Refusal
+from league.common.words import say
 from league.sheets.reading import cells, figures
 from league.sheets.reading.figures import Figures
-from league.sheets.reading.inquiry import Inquiry
+from league.sheets.reading.inquiry import Inquiry, Options
 from league.sheets.reading.layout import Kind, Line, Lines
 from league.sheets.reading.marks import Marks
 from league.sheets.reading.people import Cast, Outcome, is_playable, the_loser
 from league.sheets.reading.sheet import sample, share
+from league.sheets.reading.where import Where
 
-_KINDS: dict[str, str] = {
-    Kind.MARKS: "Marks",
-    Kind.PLACES: "Finishing places",
-    Kind.POINTS: "Points",
+_KINDS: Options = {
+    Kind.MARKS: pgettext_lazy("in a sheet’s cells", "Marks"),
+    Kind.PLACES: _("Finishing places"),
+    Kind.POINTS: _("Points"),
 }
 
 
@@ -23,17 +28,19 @@ class Scoring(Protocol):
     @property
     def sentence(self) -> str: ...
 
-    def outcome(self, where: str, line: Line, everyone: Sequence[str]) -> Outcome | None:
+    def outcome(self, where: Where, line: Line, everyone: Sequence[str]) -> Outcome | None:
         """None if the row is left out, or waits for an answer."""
 
 
 class Named:
-    sentence = "Each row names its players and its loser."
-
     def __init__(self, cast: Cast, inquiry: Inquiry) -> None:
         self._cast, self._inquiry = cast, inquiry
 
-    def outcome(self, where: str, line: Line, everyone: Sequence[str]) -> Outcome | None:
+    @property
+    def sentence(self) -> str:
+        return say("Each row names its players and its loser.")
+
+    def outcome(self, where: Where, line: Line, everyone: Sequence[str]) -> Outcome | None:
         players = [self._cast.person(name, where) for name, _ in line.hands]
         if not is_playable(where, players, self._inquiry):
             return None
@@ -52,7 +59,7 @@ def of(blocks: Sequence[Lines], cast: Cast, inquiry: Inquiry) -> Scoring:
     guess = _guess(rows, said, inquiry)
     if guess == Kind.PLACES and not inquiry.given("cells"):
         guess = _borne_out_by_winners(sample(lines))
-    kind = Kind(inquiry.decide("cells", "The results are", _KINDS, guess))
+    kind = Kind(inquiry.decide("cells", say("The results are"), _KINDS, guess))
     if kind == Kind.MARKS:
         return Marks(blocks, cast, inquiry)
     if kind == Kind.POINTS and not inquiry.given("cells"):
@@ -88,6 +95,8 @@ def _borne_out_by_winners(lines: Sequence[Line]) -> Kind:
     if share(winner == max(row) for winner, row in deals) > 0.9:
         return Kind.POINTS
     raise Refusal(
-        "The winners that this sheet names are not first by its places, which may be seats. "
-        "Say which column has the results."
+        say(
+            "The winners that this sheet names are not first by its places, which may be seats. "
+            "Say which column has the results."
+        )
     )

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from xlsxwriter.utility import xl_col_to_name
 
 from league.common.names import tidy
+from league.sheets.reading.where import Unit, Where
 
 Item = TypeVar("Item")
 
@@ -42,16 +43,15 @@ class Sheet:
     # Its rows are the file's columns.
     is_turned: bool = False
 
-    def where(self, row: Row) -> str:
-        place = (
-            f"Column {xl_col_to_name(row.number - 1)}" if self.is_turned else f"Row {row.number}"
-        )
-        return f"{place} of {self.name}" if self.name else place
+    def where(self, row: Row, part: str = "") -> Where:
+        if self.is_turned:
+            return Where(Unit.COLUMN, xl_col_to_name(row.number - 1), self.name, part)
+        return Where(Unit.ROW, row.number, self.name, part)
 
     def column(self, header: Row, column: int) -> str:
         """What to call it."""
-        heading = f", {quoted(header.at(column))}" if header.at(column) else ""
-        return f"{'Row' if self.is_turned else 'Column'} {column + 1}{heading}"
+        unit, heading = Unit.ROW if self.is_turned else Unit.COLUMN, header.at(column)
+        return str(Where(unit, column + 1, part=heading and quoted(heading)))
 
     def turned(self) -> "Sheet":
         by_number = dict(self.rows)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from league.common.words import say
 from league.sheets.reading import (
     cells,
     dates,
@@ -142,7 +143,7 @@ def _blocks(table: Table, inquiry: Inquiry) -> Iterator[Block]:
         sums = find_totals(header, all_rows, max(roles, default=None))
         rows = [row for row in all_rows if row.number not in sums]
         for row in (row for row in all_rows if row.number in sums):
-            inquiry.leave_out(sheet.where(row), "it holds totals.")
+            inquiry.leave_out(sheet.where(row), say("it holds totals."))
         if is_grid:
             roles = grid_columns.guess(Block(sheet, header, rows, roles), inquiry) | roles
         else:
@@ -168,7 +169,7 @@ def _as_decided(block: Block, inquiry: Inquiry) -> Block:
             roles[column] = role
         elif column in used:
             called += "," if header.at(column) else ""
-            inquiry.leave_out(called, "this reading does not use it.")
+            inquiry.leave_out(called, say("this reading does not use it."))
     return Block(sheet, header, block.rows, roles)
 
 
@@ -180,15 +181,15 @@ def _results(
     block: Block, lines: Lines, judge: Scoring, calendar: Calendar, inquiry: Inquiry
 ) -> Iterator[Result]:
     for line in lines.lines:
-        where = block.sheet.where(line.row) + line.part
+        where = block.sheet.where(line.row, line.part)
         if not (line.hands or line.losers):
             calendar.note_heading(line.row, where)
-            inquiry.leave_out(where, "it has no result.")
+            inquiry.leave_out(where, say("it has no result."))
             continue
         if len(inquiry.first_rows) < ROWS_TO_SHOW:
             inquiry.first_rows[where] = _cells_of(line, block)
         is_usable, date = calendar.read(line.date, where)
-        inquiry.row_known_by = date or where, line.hands
+        inquiry.row_known_by = date or where.key, line.hands, line.losers
         if (outcome := judge.outcome(where, line, lines.everyone)) and is_usable:
             yield Result(where, date, outcome.players, outcome.loser, away=outcome.away)
 

@@ -85,7 +85,8 @@
       if (!endOf.has(clock)) endOf.set(clock, Date.now() + 1000 * clock.dataset.secondsLeft);
       const left = Math.ceil((endOf.get(clock) - Date.now()) / 1000);
       clock.classList.toggle("up", left <= 0);
-      clock.textContent = left > 0 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left` : "Time: last deal";
+      const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+      clock.textContent = left > 0 ? interpolate(gettext("%(time)s left"), { time }, true) : gettext("Time: last deal");
     }
   }
 

@@ -33,6 +33,11 @@
   const newId = () =>
     Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
+  // As <bdi> does, so that a name in the other direction does not drag its neighbours along.
+  const isolated = (text) => (document.dir === "rtl" ? `\u2068${text}\u2069` : text);
+  const filled = (sentence, values) =>
+    interpolate(sentence, Object.fromEntries(Object.entries(values).map(([field, value]) => [field, isolated(value)])), true);
+
   function notice(kind, text, buttons = {}) {
     const line = document.createElement("p");
     line.className = `notice ${kind}`;
@@ -49,21 +54,25 @@
   function currentNotice() {
     if (doubted) {
       const { tap, earlier } = doubted;
-      const answers = { "No, a slip": () => (doubted = null), "Yes, count it": () => accept(tap) };
-      return notice("warning question", `You tapped ${earlier.name} a moment ago. Has ${tap.name} lost another deal already?`, answers);
+      const answers = { [gettext("No, a slip")]: () => (doubted = null), [gettext("Yes, count it")]: () => accept(tap) };
+      const question = gettext("You tapped %(earlier)s a moment ago. Has %(name)s lost another deal already?");
+      return notice("warning question", filled(question, { earlier: earlier.name, name: tap.name }), answers);
     }
     const unsaved = taps().filter((tap) => !tap.fields.withdrawn || tap.refusal);
     const refused = unsaved.find((tap) => tap.refusal);
     if (refused) {
-      const what = refused.fields.withdrawn ? "Not undone" : "Not saved";
-      return notice("error", `${what}: ${refused.name} lost. ${refused.refusal}`, { "Forget it": () => forget(refused) });
+      const what = refused.fields.withdrawn ? gettext("Not undone: %(name)s lost. %(reason)s") : gettext("Not saved: %(name)s lost. %(reason)s");
+      return notice("error", filled(what, { name: refused.name, reason: refused.refusal }), { [gettext("Forget it")]: () => forget(refused) });
     }
     // This stands in for the next Undo button for a moment, so that a double tap undoes one deal.
-    if (undone) return notice("", `Undone: ${undone.name}’s loss is taken back.`);
+    if (undone) return notice("", filled(gettext("Undone: %(name)s’s loss is taken back."), { name: undone.name }));
     const last = unsaved.at(-1);
     if (!last) return news && notice(news.isCounted ? "success" : "warning", news.message);
-    if (!isStuck) return notice("", `Saving: ${last.name} lost…`);
-    const earlier = unsaved.length > 1 ? `, and ${unsaved.length - 1} before that` : "";
+    if (!isStuck) return notice("", filled(gettext("Saving: %(name)s lost…"), { name: last.name }));
+    const others = unsaved.length - 1;
+    const waiting = others
+      ? gettext("Not saved yet: %(name)s lost, and %(others)s before that. Kept on this phone until it connects.")
+      : gettext("Not saved yet: %(name)s lost. Kept on this phone until it connects.");
     // The tap may have arrived though its answer did not, so an undo is sent too.
     const undo = () => {
       keep({ ...last, fields: { ...last.fields, withdrawn: "on" } });
@@ -71,7 +80,7 @@
       localStorage.removeItem(LAST_TAP);
       setTimeout(() => ((undone = null), show()), DOUBLE_TAP_MS);
     };
-    return notice("warning", `Not saved yet: ${last.name} lost${earlier}. Kept on this phone until it connects.`, { Undo: undo });
+    return notice("warning", filled(waiting, { name: last.name, others }), { [gettext("Undo")]: undo });
   }
 
   function show() {
@@ -96,7 +105,7 @@
     });
     if (!response.ok && ![400, 404].includes(response.status)) throw new Error(`status ${response.status}`);
     // This throws if, say, a router answered with its own page; the tap is then kept.
-    const answer = response.status === 404 ? { message: "The table’s link was replaced. Open the new one." } : await response.json();
+    const answer = response.status === 404 ? { message: gettext("The table’s link was replaced. Open the new one.") } : await response.json();
     if (!isAsKept(tap)) return; // undone meanwhile, or sent by another tab
     if (!response.ok) return keep({ ...tap, url, refusal: answer.message });
     forget(tap);

@@ -1,8 +1,10 @@
+import re
 from collections import Counter
 from dataclasses import replace
 from itertools import count, permutations
 
 import pytest
+from django.utils import translation
 
 from engine import Action, Card, Deal, IllegalError, Rules, Suit
 from engine.replaying import before_each_move
@@ -161,3 +163,15 @@ def test_any_two_cards_get_one_sentence_and_its_facts_hold(players, rules):
             assert sentence[0].isupper()
             assert sentence.index(".") == len(sentence) - 1
             assert not any(each in sentence for each in falsehoods)
+
+
+@pytest.mark.parametrize("language", ["pa", "ur", "hi"])
+@pytest.mark.parametrize(("players", "rules"), TABLES)
+def test_no_english_is_left_in_a_reason_in_another_language(players, rules, language):
+    words = Words([str(seat) for seat in range(players)], thulla="*")
+    for deal in positions(players, rules, 1):
+        moves = deal.legal_moves
+        options = Options(deal.view(deal.turn), dict.fromkeys(moves, 0.5), {}, moves[0], False)
+        with translation.override(language):
+            for better, worse in permutations(moves[::players], 2):
+                assert not re.search("[a-z]", reason(options, better, worse, words))

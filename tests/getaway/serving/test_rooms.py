@@ -15,7 +15,7 @@ def a_room(site, **options):
     return code, key, ticket
 
 
-def tables(stack, site, code, ticket, key=""):
+def tables(stack, site, code, ticket, key="", language="en"):
     """Each that the stream sends."""
     session = stack.enter_context(requests.Session())
     session.trust_env = False
@@ -23,6 +23,7 @@ def tables(stack, site, code, ticket, key=""):
         f"{site.address}/play/{code}/news/",
         params={"ticket": ticket},
         cookies={"getaway_seat": key},
+        headers={"Accept-Language": language},
         stream=True,
         timeout=PATIENCE,
     )
@@ -55,3 +56,12 @@ def test_a_stream_ends_for_another_rooms_ticket_and_for_one_watcher_too_many(sit
         assert all(map(next, watchers))
         assert list(tables(stack, site, code, ticket)) == []
         assert next(tables(stack, site, code, ticket, key))["seat"] == 0
+
+
+def test_each_stream_of_a_room_is_in_its_listeners_language(site):
+    site.serve("--workers", 0, "--processes", 1)
+    code, _, ticket = a_room(site, seats=3)
+    with ExitStack() as stack:
+        for language, bot in (("pa-IN", "ਮੈਨਾ"), ("en", "Mynah"), ("ur", "مینا")):
+            table = next(tables(stack, site, code, ticket, language=language))
+            assert bot in [each["name"] for each in table["people"].values()]

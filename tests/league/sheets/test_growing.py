@@ -6,6 +6,7 @@ from datetime import date
 from random import Random
 
 import pytest
+from django.utils import translation
 from pytest_django.asserts import assertContains
 
 from league.common.errors import Refusal
@@ -229,6 +230,32 @@ def test_answers_are_remembered_for_the_same_sheet_and_hold_no_names(league):
 
     next_year = plan(league, "Date,Ann,Bob,Cyd\n13/1,9,5,0\n")
     assert [each.key for each in next_year.inquiry.unanswered] == ["year"]
+
+
+def test_answers_given_in_urdu_are_remembered_in_english(league):
+    def keys(preview):
+        return {key: list(each.options) for key, each in preview.inquiry.questions.items()}
+
+    bring_in(league, "Date,Ann,Bob,Cyd\n2025-01-03,1,2,3\n")
+    league.players.filter(name="Bob").update(other_name="باب")
+    sheet = "Date,Loser\n3/4/2025,Ann\n3/4/2025,Bob & Cyd\nsoon,Cyd\n"
+    answers = {
+        "players": "Ann, Bob, Cyd",
+        "dates": "day-first",
+        "bad-dates": "skip",
+        "row-3": "Bob",
+    }
+    with translation.override("ur"):
+        in_urdu = plan(league, sheet, answers)
+        carry_out(league, in_urdu)
+
+    in_english = plan(league, sheet)
+    questions = in_english.inquiry.questions
+    assert {key: each.answer for key, each in questions.items() if each.is_remembered} == answers
+    assert (keys(in_english), in_english.has_work) == (keys(in_urdu), False)
+    assert in_english.inquiry.memory == in_urdu.inquiry.memory
+    assert questions["row-3"].text.startswith("Row 3: a deal has one loser")
+    assert "Row" not in in_urdu.inquiry.questions["row-3"].text
 
 
 def test_an_answer_about_points_does_not_turn_a_sheet_of_places_upside_down(league):

@@ -5,8 +5,9 @@ import { spoken } from "./cards.js";
 import { askForHint, isReviewing, openReview } from "./coach.js";
 import { byId, facts, fill, make } from "./dom.js";
 import { liftedCard } from "./hand.js";
+import { isolated, say } from "./say.js";
 import { act } from "./server.js";
-import { isolated, nameOf, whose } from "./words.js";
+import { nameOf } from "./words.js";
 
 /** @typedef {{key: string, label: string, run?: () => void, isMain?: boolean, waits?: number}} Action */
 
@@ -50,33 +51,33 @@ let latest = [];
 /** @param {any} view @param {(move: string) => void} play @param {(value: typeof taking) => () => void} setTaking */
 function offered(view, play, setTaking) {
   if (!view.self) return [];
-  if (view.self.is_absent || !view.isSeated) return [{ key: "back", label: "I am back", isMain: true, run: () => act("come-back") }];
+  if (view.self.is_absent || !view.isSeated) return [{ key: "back", label: gettext("I am back"), isMain: true, run: () => act("come-back") }];
   if (!view.isPlaying) {
     if (facts.is_lesson) return [];
     return [
-      view.deal > 0 && view.seat >= 0 && { key: "review", label: isReviewing ? "Thinking…" : "Review", waits: BOUNCE_MS, run: () => openReview(view.deal) },
-      { key: "deal", label: view.deal ? "Deal again" : "Deal", isMain: true, waits: view.deal ? RESULT_MS : 0, run: () => act("deal", { after: view.deal }) },
+      view.deal > 0 && view.seat >= 0 && { key: "review", label: isReviewing ? gettext("Thinking…") : pgettext("look back at a deal", "Review"), waits: BOUNCE_MS, run: () => openReview(view.deal) },
+      { key: "deal", label: view.deal ? gettext("Deal again") : pgettext("hand the cards out", "Deal"), isMain: true, waits: view.deal ? RESULT_MS : 0, run: () => act("deal", { after: view.deal }) },
     ];
   }
-  const hand = `${whose(view, view.next)} hand`;
+  const next = { name: nameOf(view, view.next), count: view.hand_sizes[view.next] };
   if (taking && !taking.isSure) {
-    const cost = view.stillIn === 2 ? "you lose the deal" : `${nameOf(view, view.next)} gets away`;
+    const label = view.stillIn === 2 ? say("Take all %(count)s: you lose the deal", next) : say("Take all %(count)s: %(name)s gets away", next);
     return [
-      { key: "take", label: "No, leave it", run: setTaking(null) },
-      { key: "sure", label: `Take all ${view.hand_sizes[view.next]}: ${cost}`, isMain: true, waits: BOUNCE_MS, run: setTaking({ ...taking, among: view.stillIn, isSure: true }) },
+      { key: "take", label: gettext("No, leave it"), run: setTaking(null) },
+      { key: "sure", label, isMain: true, waits: BOUNCE_MS, run: setTaking({ ...taking, among: view.stillIn, isSure: true }) },
     ];
   }
   const card = liftedCard();
   const awaited = view.players[view.turn];
   const isHeldUp = view.turn !== view.seat && !awaited.is_bot && !awaited.is_absent && secondsWaited(view) > 1.5 * view.grace;
   return [
-    taking && { key: "take", label: "Taking at the next chance. Cancel", run: setTaking(null) },
-    !taking && view.legal.includes("take") && !facts.is_lesson && { key: "take", label: `Take ${hand}`, run: setTaking({ deal: view.deal, from: view.next, among: view.stillIn, isSure: false }) },
-    isHeldUp && { key: "stand-in", label: `Let a bot play for ${isolated(awaited.name)}`, run: () => act("go-on-without", { who: awaited.id }) },
-    view.may_skip && { key: "skip", label: "Skip to the end", isMain: !facts.is_lesson, waits: BOUNCE_MS, run: () => act("skip") },
-    view.isMyTurn && view.legal.includes("draw") && { key: "draw", label: "Draw a card", isMain: true, run: () => play("draw") },
-    view.isMyTurn && view.has_hints && view.legalCards.length > 1 && { key: "advice", label: "Hint", run: askForHint },
-    view.isMyTurn && card && { key: "play", label: `Play the ${spoken(card)}`, isMain: true, run: () => play(card) },
-    view.isMyTurn && !card && view.legalCards.length > 0 && { key: "hint", label: "Tap a card" },
+    taking && { key: "take", label: gettext("Taking at the next chance. Cancel"), run: setTaking(null) },
+    !taking && view.legal.includes("take") && !facts.is_lesson && { key: "take", label: say("Take %(name)s’s hand", next), run: setTaking({ deal: view.deal, from: view.next, among: view.stillIn, isSure: false }) },
+    isHeldUp && { key: "stand-in", label: say("Let a bot play for %(name)s", { name: isolated(awaited.name) }), run: () => act("go-on-without", { who: awaited.id }) },
+    view.may_skip && { key: "skip", label: gettext("Skip to the end"), isMain: !facts.is_lesson, waits: BOUNCE_MS, run: () => act("skip") },
+    view.isMyTurn && view.legal.includes("draw") && { key: "draw", label: gettext("Draw a card"), isMain: true, run: () => play("draw") },
+    view.isMyTurn && view.has_hints && view.legalCards.length > 1 && { key: "advice", label: gettext("Hint"), run: askForHint },
+    view.isMyTurn && card && { key: "play", label: say("Play the %(card)s", { card: spoken(card) }), isMain: true, run: () => play(card) },
+    view.isMyTurn && !card && view.legalCards.length > 0 && { key: "hint", label: gettext("Tap a card") },
   ];
 }

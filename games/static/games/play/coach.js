@@ -15,7 +15,7 @@ addEventListener("pageshow", () => (isReviewing = false));
 
 export async function askForHint() {
   const { at } = byId("table").dataset;
-  const hint = await patiently("hint/").then((response) => response.json()).catch(() => ({ message: "There is no connection. Try again in a moment." }));
+  const hint = await patiently("hint/").then((response) => response.json()).catch(() => ({ message: gettext("There is no connection. Try again in a moment.") }));
   if (byId("table").dataset.at !== at) return;
   document.dispatchEvent(new CustomEvent(hint.card ? "table:hinted" : "table:refused", { detail: hint.card ? hint : hint.message }));
 }

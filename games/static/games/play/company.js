@@ -3,9 +3,10 @@
 
 import { addressOfDeal } from "./coach.js";
 import { badge, byId, facts, fill, make } from "./dom.js";
-import { played } from "./felt.js";
+import { TOP, played } from "./felt.js";
+import { isolated, say, withCommas } from "./say.js";
 import { act } from "./server.js";
-import { isolated, lastTrick, standing } from "./words.js";
+import { lastTrick, standing } from "./words.js";
 
 const FEWEST_SEATS = 3;
 
@@ -17,7 +18,7 @@ export function showCompany(/** @type {any} */ view) {
   byId("show-last-trick").hidden = !view.last_trick;
   byId("show-reactions")?.toggleAttribute("hidden", isAlone || !view.isSeated);
   if (facts.is_lesson) return;
-  byId("heading").textContent = view.is_another_try ? "Another try" : view.deal ? `Deal ${view.deal}` : "New table";
+  byId("heading").textContent = view.is_another_try ? gettext("Another try") : view.deal ? say("Deal %(number)s", { number: view.deal }) : gettext("New table");
   byId("table").classList.toggle("gathering", !view.deal);
   byId("table").classList.toggle("has-company", !isAlone);
   byId("invitation").hidden = view.deal > 0 || !view.isSeated;
@@ -25,7 +26,8 @@ export function showCompany(/** @type {any} */ view) {
   byId("step-away")?.toggleAttribute("hidden", !view.isSeated || view.self.is_absent);
   const finished = view.deal - view.isPlaying;
   const link = (/** @type {string} */ path, /** @type {string} */ label) => make("a", { href: addressOfDeal(finished) + path }, label);
-  fill(byId("record"), finished, () => (finished ? [link("review/", `Review deal ${finished}`), " · ", link("record.jsonl", `Download deal ${finished}, with every hand`)] : []));
+  const links = () => [link("review/", say("Review deal %(number)s", { number: finished })), " · ", link("record.jsonl", say("Download deal %(number)s, with every hand", { number: finished }))];
+  fill(byId("record"), finished, () => (finished ? links() : []));
   for (const place of document.querySelectorAll("[data-company]")) {
     fill(place, [view.people, view.seated, view.isPlaying, standing(view)], () => company(view));
   }
@@ -33,7 +35,7 @@ export function showCompany(/** @type {any} */ view) {
 
 /** A room made by the API may have a clock that the menu does not offer. */
 function showClock(/** @type {HTMLSelectElement} */ menu, /** @type {number} */ seconds) {
-  if (![...menu.options].some(({ value }) => Number(value) === seconds)) menu.add(new Option(`A bot stands in after ${seconds} seconds`, String(seconds)));
+  if (![...menu.options].some(({ value }) => Number(value) === seconds)) menu.add(new Option(say("A bot stands in after %(seconds)s seconds", { seconds }), String(seconds)));
   menu.value = String(seconds);
 }
 
@@ -44,15 +46,15 @@ function company(/** @type {any} */ view) {
   const resize = (/** @type {string} */ label, /** @type {number} */ seats) => make("button", { "data-key": label, onclick: () => act("resize", { seats }) }, label);
   return [
     view.deal > 0 && standing(view) && make("p", { class: "counts" }, standing(view)),
-    make("ul", { class: "rows company", "aria-label": "Losses so far" }, [...view.seated, ...gone].map((id) => row(view, id))),
-    view.isSeated && make("p", { class: "actions" }, size < view.most_seats && resize("Add a bot", size + 1), hasFiller && size > FEWEST_SEATS && resize("Remove a bot", size - 1)),
+    make("ul", { class: "rows company", "aria-label": gettext("Losses so far") }, [...view.seated, ...gone].map((id) => row(view, id))),
+    view.isSeated && make("p", { class: "actions" }, size < view.most_seats && resize(gettext("Add a bot"), size + 1), hasFiller && size > FEWEST_SEATS && resize(gettext("Remove a bot"), size - 1)),
   ];
 }
 
 function row(/** @type {any} */ view, /** @type {number} */ id) {
   const person = view.people[id];
   const isSeated = view.seated.includes(id);
-  const note = [id === view.me && "you", person.is_bot && "bot", person.is_visitor && "visitor", !isSeated && "has left"].filter(Boolean).join(", ");
+  const note = withCommas([id === view.me && gettext("you"), person.is_bot && gettext("bot"), person.is_visitor && gettext("visitor"), !isSeated && gettext("has left")]);
   const button = (/** @type {string} */ action, /** @type {string} */ label) =>
     make("button", { "data-key": `${action}-${id}`, "aria-label": `${label}: ${isolated(person.name)}`, onclick: () => act(action, { who: id }) }, label);
   const isOther = view.isSeated && isSeated && id !== view.me && !person.is_bot;
@@ -64,9 +66,9 @@ function row(/** @type {any} */ view, /** @type {number} */ id) {
       {},
       badge(person),
       make("span", {}, make("bdi", {}, person.name), note && make("small", {}, note)),
-      facts.may_vouch && person.is_visitor && isSeated && !(view.isPlaying && view.lineup.includes(id)) && button("vouch", "One of us"),
-      isOther && !view.isPlaying && button("go-on-without", "Not here"),
-      view.deal > 0 && make("b", {}, `lost ${person.losses}`),
+      facts.may_vouch && person.is_visitor && isSeated && !(view.isPlaying && view.lineup.includes(id)) && button("vouch", gettext("One of us")),
+      isOther && !view.isPlaying && button("go-on-without", gettext("Not here")),
+      view.deal > 0 && make("b", {}, say("lost %(losses)s", { losses: person.losses })),
     ),
   );
 }
@@ -88,7 +90,7 @@ function showLastTrick(/** @type {any} */ view) {
   const { plays, top, is_thulla } = view.last_trick;
   const cards = plays.map((/** @type {[number, string]} */ [seat, card], /** @type {number} */ n) => {
     const isThulla = is_thulla && n === plays.length - 1;
-    return played(view, seat, card, isThulla ? facts.thulla : seat === top && "top", { class: [isThulla && "thulla", seat === top && "top"] });
+    return played(view, seat, card, isThulla ? facts.thulla : seat === top && TOP, { class: [isThulla && "thulla", seat === top && "top"] });
   });
   byId("last-cards").replaceChildren(...cards);
   byId("last-words").textContent = lastTrick(view);

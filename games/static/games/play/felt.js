@@ -3,7 +3,10 @@
 
 import { SUIT_NAMES, face, spoken } from "./cards.js";
 import { badge, byId, facts, fill, icon, make } from "./dom.js";
-import { cards, nameOf, ordinal } from "./words.js";
+import { ordinal, say, withCommas } from "./say.js";
+import { cards, nameOf } from "./words.js";
+
+export const TOP = pgettext("on the highest card", "top");
 
 // With more, there is no room for each card to lie in front of its player.
 const MOST_IN_A_ROSE = 4;
@@ -36,7 +39,17 @@ export function showFelt(view, play) {
   byId("seats").replaceChildren(...view.inOrderOfPlay.map((/** @type {number} */ seat) => seatOf(view, seat)));
   showTrick(view);
   fill(byId("centre"), [view.piles, view.isMyTurn, view.deal], () => (view.isPicking ? piles(view, play) : []));
-  fill(byId("trump"), view.trump, () => (view.trump ? [make("span", { class: `trumps suit-${view.trump}` }, icon(`suit-${view.trump}`), make("span", { class: "unseen" }, `${SUIT_NAMES[view.trump]} are `), "trump")] : []));
+  fill(byId("trump"), view.trump, () => (view.trump ? [trumps(view.trump)] : []));
+}
+
+function trumps(/** @type {string} */ suit) {
+  return make(
+    "span",
+    { class: `trumps suit-${suit}` },
+    icon(`suit-${suit}`),
+    make("span", { class: "unseen" }, say("%(suit)s are trump", { suit: SUIT_NAMES[suit] })),
+    make("span", { "aria-hidden": "true" }, gettext("trump")),
+  );
 }
 
 function seatOf(/** @type {any} */ view, /** @type {number} */ seat) {
@@ -45,12 +58,12 @@ function seatOf(/** @type {any} */ view, /** @type {number} */ seat) {
   const [isTurn, isLoser] = [seat === view.turn, seat === view.loser];
   const held = view.hand_sizes[seat];
   const notes = [
-    person.is_bot && "a bot",
-    person.is_absent && "a bot stands in",
-    view.deal && seat === view.dealer && "the dealer",
-    place ? `got away ${ordinal(place)}` : view.deal && cards(held),
-    isTurn && "to play",
-    isLoser && `the ${facts.loser}`,
+    person.is_bot && gettext("a bot"),
+    person.is_absent && gettext("a bot stands in"),
+    view.deal && seat === view.dealer && gettext("the dealer"),
+    place ? say("got away %(place)s", { place: ordinal(place) }) : view.deal && cards(held),
+    isTurn && gettext("to play"),
+    isLoser && say("the %(loser)s", { loser: facts.loser }),
   ];
   return make(
     "li",
@@ -58,8 +71,8 @@ function seatOf(/** @type {any} */ view, /** @type {number} */ seat) {
     badge(person),
     person.is_absent && make("span", { class: "stand-in" }, icon("icon-bot")),
     (place > 0 || held > 0 || (view.deal > 0 && !view.isPicking)) && make("b", { class: place ? "place" : "held", "aria-hidden": "true" }, place ? ordinal(place) : held),
-    make("bdi", {}, seat === view.seat ? "You" : person.name),
-    make("span", { class: "unseen" }, `: ${notes.filter(Boolean).join(", ")}`),
+    make("bdi", {}, seat === view.seat ? gettext("You") : person.name),
+    make("span", { class: "unseen" }, `: ${withCommas(notes)}`),
   );
 }
 
@@ -74,7 +87,7 @@ function showTrick(/** @type {any} */ view) {
     for (const [name, value] of Object.entries(view.ending ? at(top, "--to-") : {})) list.style.setProperty(name, value);
     return (drawn ? [drawn] : plays).map((/** @type {[number, string]} */ [seat, card], /** @type {number} */ n) => {
       const isLast = n === plays.length - 1;
-      const mark = drawn ? "drawn" : isThulla && isLast ? facts.thulla : seat === top && "top";
+      const mark = drawn ? pgettext("on a card that was drawn", "drawn") : isThulla && isLast ? facts.thulla : seat === top && TOP;
       const classes = [(drawn || (isLast && view.move.kind === "play")) && "fresh", drawn && "drawn", isThulla && isLast && "thulla", seat === top && "top"];
       return played(view, seat, card, mark, { class: classes, ...at(seat) });
     });
@@ -96,6 +109,6 @@ export function played(view, seat, card, mark, attributes = {}) {
 /** @param {any} view @param {(move: string) => void} play */
 function piles(view, play) {
   return Object.entries(view.piles).map(([move, size]) =>
-    make("button", { class: "pile", disabled: !view.isMyTurn, "aria-label": `A pile of ${size}`, "data-key": move, onclick: () => play(move) }, make("b", {}, size)),
+    make("button", { class: "pile", disabled: !view.isMyTurn, "aria-label": say("A pile of %(size)s", { size }), "data-key": move, onclick: () => play(move) }, make("b", {}, size)),
   );
 }

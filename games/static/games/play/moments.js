@@ -1,9 +1,10 @@
 // @ts-check
 // What is shown or heard once, as it happens: a thulla, getting away, the loser, a reaction.
 
-import { badge, byId, facts, fill, make } from "./dom.js";
+import { badge, byId, fill, make } from "./dom.js";
 import { at } from "./felt.js";
-import { capital, isolated, verdict } from "./words.js";
+import { isolated, say } from "./say.js";
+import { cryOfThulla, verdict } from "./words.js";
 
 const BUBBLE_MS = 2600;
 const TUNES = { turn: [523, 659], thulla: [220, 165], away: [523, 659, 784], loser: [392, 330, 262] };
@@ -24,9 +25,9 @@ export function showMoments(view, before) {
   if (!before) return;
   if (isNew) {
     byId("shout").replaceChildren(...stamps(view).map(([words, kind], n) => make("strong", { class: ["stamp", kind, n > 0 && "later"] }, words)));
-    if (view.ending?.kind === "pick_up") bubble(view.ending.seat, `picks up ${view.ending.cards.length}`, "bad");
-    if (view.move?.kind === "take") bubble(view.move.seat, "takes the hand", "bad");
-    for (const seat of view.isOver ? [] : view.gotAway) bubble(seat, "Away!", "good");
+    if (view.ending?.kind === "pick_up") bubble(view.ending.seat, say("picks up %(count)s", { count: view.ending.cards.length }), "bad");
+    if (view.move?.kind === "take") bubble(view.move.seat, gettext("takes the hand"), "bad");
+    for (const seat of view.isOver ? [] : view.gotAway) bubble(seat, gettext("Away!"), "good");
     if (view.isOver) chime(view.loser === view.seat || view.seat < 0 ? "loser" : "away");
     else if (view.gotAway.includes(view.seat)) chime("away");
     else if (view.ending?.kind === "pick_up") chime("thulla");
@@ -37,9 +38,9 @@ export function showMoments(view, before) {
 /** At most two, one after the other. */
 function stamps(/** @type {any} */ view) {
   const every = [
-    (view.ending?.kind === "pick_up" || view.isShootOut) && [`${capital(facts.thulla)}!`, "bad"],
-    view.opensShootOut && ["Shoot-out", "plain"],
-    view.gotAway.includes(view.seat) && ["You got away!", "good"],
+    (view.ending?.kind === "pick_up" || view.isShootOut) && [cryOfThulla(), "bad"],
+    view.opensShootOut && [gettext("Shoot-out"), "plain"],
+    view.gotAway.includes(view.seat) && [gettext("You got away!"), "good"],
     view.isOver && [verdict(view), "plain"],
   ];
   return /** @type {string[][]} */ (every.filter(Boolean)).slice(0, 2);

@@ -67,6 +67,6 @@ export async function sendMove(/** @type {any} */ { deal, ply }, /** @type {stri
 }
 
 export async function act(/** @type {string} */ action, fields = {}) {
-  const refusal = await post("actions/", { do: action, ...fields }).catch(() => "There is no connection. Try again in a moment.");
+  const refusal = await post("actions/", { do: action, ...fields }).catch(() => gettext("There is no connection. Try again in a moment."));
   if (refusal) document.dispatchEvent(new CustomEvent("table:refused", { detail: refusal }));
 }

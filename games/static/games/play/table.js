@@ -8,6 +8,7 @@ import { showFelt } from "./felt.js";
 import { connectHand, lift, liftedCard, putBack, showHand } from "./hand.js";
 import { tip } from "./lesson.js";
 import { showMoments, showReactions } from "./moments.js";
+import { say } from "./say.js";
 import { listen, sendMove } from "./server.js";
 import { viewOf } from "./view.js";
 import { news, prompt, verdict, whyNot } from "./words.js";
@@ -45,14 +46,14 @@ function show(/** @type {any} */ latest) {
   byId("table").dataset.at = `${view.deal}.${view.ply}`;
   byId("table").classList.toggle("playing", view.isPlaying);
   byId("table").classList.toggle("my-turn", view.isMyTurn);
-  document.title = view.isMyTurn ? `● Your turn · ${title}` : title;
+  document.title = view.isMyTurn ? say("● Your turn · %(title)s", { title }) : title;
   showCompany(view);
   showControls();
   showFelt(view, play);
   showMoments(view, before);
   const lessonToo = facts.is_lesson ? tip(view) : "";
   const isAsked = view.isMyTurn || !view.isPlaying || view.self?.is_absent;
-  const now = [news(view, hasMoved ? before : undefined), lessonToo, view.isOver && `${verdict(view)}.`, isAsked && prompt(view)].filter(Boolean).join(" ");
+  const now = [news(view, hasMoved ? before : undefined), lessonToo, view.isOver && say("%(verdict)s.", { verdict: verdict(view) }), isAsked && prompt(view)].filter(Boolean).join(" ");
   announce([(hasMoved || prompt(view) !== prompt(before)) && now, showReactions(view)].filter(Boolean).join(" "));
 }
 
@@ -67,7 +68,7 @@ function showControls() {
   const awaited = view.isPlaying && view.players[view.turn];
   const left = Math.ceil(view.turn_seconds - secondsWaited(view));
   const isShort = view.turn_seconds && !view.self?.is_absent && awaited && !awaited.is_bot && !awaited.is_absent && left <= SECONDS_OF_WARNING;
-  const words = prompt(view) + (isShort ? ` A bot stands in after ${Math.max(left, 0)} s.` : "");
+  const words = [prompt(view), isShort && say("A bot stands in after %(seconds)s s.", { seconds: Math.max(left, 0) })].filter(Boolean).join(" ");
   if (byId("prompt").textContent !== words) byId("prompt").textContent = words;
 }
 

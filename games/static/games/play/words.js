@@ -3,101 +3,127 @@
 
 import { SUIT_NAMES, spoken } from "./cards.js";
 import { facts } from "./dom.js";
+import { capital, isolated, listed, say } from "./say.js";
 
-export const capital = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const cards = (/** @type {number} */ count) => `${count} card${count === 1 ? "" : "s"}`;
-// So that a name in Urdu does not turn the sentence round.
-export const isolated = (/** @type {string} */ name) => `\u2068${name}\u2069`;
-export const nameOf = (/** @type {any} */ view, /** @type {number} */ seat) => (seat === view.you ? "You" : isolated(view.players[seat].name));
-export const whose = (/** @type {any} */ view, /** @type {number} */ seat) => (seat === view.you ? "your" : `${nameOf(view, seat)}’s`);
-const listed = (/** @type {string[]} */ names) => new Intl.ListFormat("en-GB").format(names);
+export const cards = (/** @type {number} */ count) => interpolate(ngettext("%(count)s card", "%(count)s cards", count), { count }, true);
+export const nameOf = (/** @type {any} */ view, /** @type {number} */ seat) => (seat === view.you ? gettext("You") : isolated(view.players[seat].name));
+export const cryOfThulla = () => `${capital(facts.thulla)}!`;
 
-/** Such as "You pick" or "Anu picks". @param {any} view @param {number} seat @param {string} verb */
-export const does = (view, seat, verb, theirs = `${verb}s`) => `${nameOf(view, seat)} ${seat === view.you ? verb : theirs}`;
-
-export function ordinal(/** @type {number} */ place) {
-  return place + ({ one: "st", two: "nd", few: "rd" }[/** @type {string} */ (new Intl.PluralRules("en", { type: "ordinal" }).select(place))] ?? "th");
+/**
+ * Whichever of two translated sentences is right for this seat. They may use its name and the league's words.
+ * @param {any} view @param {number} seat @param {string} yours @param {string} theirs @returns {string}
+ */
+export function about(view, seat, yours, theirs, values = {}) {
+  return interpolate(seat === view.you ? yours : theirs, { name: nameOf(view, seat), thulla: facts.thulla, loser: facts.loser, ...values }, true);
 }
 
 /** What the last move was, and what came of it. @param {any} view @param {any} [before] */
 export function news(view, before) {
   if (!view.deal) return standing(view);
-  if (!view.move) return facts.is_lesson ? "" : `${does(view, view.dealer, view.isPicking ? "cut" : "deal")}${view.isPicking ? " the pack" : ""}.`;
+  if (!view.move) return facts.is_lesson ? "" : theDealing(view);
+  const { ending, gotAway } = view;
   const sentences = [theMove(view)];
-  if (view.trump && before && !before.trump) sentences.push(`${capital(SUIT_NAMES[view.trump])} are now trumps.`);
-  if (view.ending?.kind === "pick_up") sentences.push(`${does(view, view.ending.seat, "pick")} up ${view.ending.cards.length}.`);
-  if (view.ending?.kind === "discard") sentences.push(`${capital(whose(view, view.ending.seat))} card was top.`);
-  if (view.opensShootOut) sentences.push(`Shoot-out: a ${facts.thulla} on it, and ${does(view, view.move.seat, "lose").replace("You", "you")}.`);
-  if (view.isShootOut) sentences.push("That wins the shoot-out.");
-  else if (view.stalled) sentences.push("Play is going round in circles, so the fullest hand loses.");
-  else if (view.gotAway.length === 1) sentences.push(`${does(view, view.gotAway[0], "get")} away!`);
-  else if (view.gotAway.length) sentences.push(`${listed(view.gotAway.map((/** @type {number} */ seat) => nameOf(view, seat)))} get away!`);
+  if (view.trump && before && !before.trump) sentences.push(capital(say("%(suit)s are now trumps.", { suit: SUIT_NAMES[view.trump] })));
+  if (ending?.kind === "pick_up") sentences.push(about(view, ending.seat, gettext("You pick up %(count)s."), gettext("%(name)s picks up %(count)s."), { count: ending.cards.length }));
+  if (ending?.kind === "discard") sentences.push(wasTop(view, ending.seat));
+  if (view.opensShootOut) sentences.push(about(view, view.move.seat, gettext("Shoot-out: a %(thulla)s on it, and you lose."), gettext("Shoot-out: a %(thulla)s on it, and %(name)s loses.")));
+  if (view.isShootOut) sentences.push(gettext("That wins the shoot-out."));
+  else if (view.stalled) sentences.push(gettext("Play is going round in circles, so the fullest hand loses."));
+  else if (gotAway.length === 1) sentences.push(about(view, gotAway[0], gettext("You get away!"), gettext("%(name)s gets away!")));
+  else if (gotAway.length) sentences.push(say("%(names)s get away!", { names: listed(gotAway.map((/** @type {number} */ seat) => nameOf(view, seat))) }));
   return sentences.join(" ");
+}
+
+const wasTop = (/** @type {any} */ view, /** @type {number} */ seat) => about(view, seat, gettext("Your card was top."), gettext("%(name)s’s card was top."));
+
+function theDealing(/** @type {any} */ view) {
+  if (view.isPicking) return about(view, view.dealer, gettext("You cut the pack."), gettext("%(name)s cuts the pack."));
+  return about(view, view.dealer, gettext("You deal."), gettext("%(name)s deals."));
 }
 
 function theMove(/** @type {any} */ view) {
   const { kind, seat, cards: [card], source } = view.move;
-  if (kind === "take") return `${does(view, seat, "take")} ${whose(view, source)} hand.`;
-  if (kind === "draw") return `${does(view, seat, "draw")} the ${spoken(card)} from ${source === null ? "the discards" : `${whose(view, source)} hand`}.`;
-  if (view.ending?.kind === "pick_up" || view.isShootOut) return `${capital(facts.thulla)}! ${does(view, seat, "throw")} the ${spoken(card)}.`;
-  return `${does(view, seat, view.trick.length === 1 ? "lead" : "play")} the ${spoken(card)}.`;
+  const hasSource = typeof source === "number";
+  const values = { card: card && spoken(card), other: hasSource && nameOf(view, source) };
+  const did = (/** @type {string} */ yours, /** @type {string} */ theirs) => about(view, seat, yours, theirs, values);
+  if (kind === "take") return did(gettext("You take %(other)s’s hand."), source === view.you ? gettext("%(name)s takes your hand.") : gettext("%(name)s takes %(other)s’s hand."));
+  if (kind === "draw" && !hasSource) return did(gettext("You draw the %(card)s from the discards."), gettext("%(name)s draws the %(card)s from the discards."));
+  if (kind === "draw") {
+    const theirs = source === view.you ? gettext("%(name)s draws the %(card)s from your hand.") : gettext("%(name)s draws the %(card)s from %(other)s’s hand.");
+    return did(gettext("You draw the %(card)s from %(other)s’s hand."), theirs);
+  }
+  if (view.ending?.kind === "pick_up" || view.isShootOut) return [cryOfThulla(), did(gettext("You throw the %(card)s."), gettext("%(name)s throws the %(card)s."))].join(" ");
+  if (view.trick.length === 1) return did(gettext("You lead the %(card)s."), gettext("%(name)s leads the %(card)s."));
+  return did(gettext("You play the %(card)s."), gettext("%(name)s plays the %(card)s."));
 }
 
-export const verdict = (/** @type {any} */ view) => `${does(view, view.loser, "are", "is")} the ${facts.loser}`;
+export const verdict = (/** @type {any} */ view) => about(view, view.loser, gettext("You are the %(loser)s"), gettext("%(name)s is the %(loser)s"));
 
 /** What is wanted now, and of whom. */
 export function prompt(/** @type {any} */ view) {
-  const isOut = view.self && !view.isSeated ? "You are marked as not here, and will not be dealt in." : "";
+  const isOut = view.self && !view.isSeated ? gettext("You are marked as not here, and will not be dealt in.") : "";
   if (view.isOver) return isOut;
-  if (!view.deal) return isOut || (view.isSeated ? "Deal when everyone is here." : "The first deal has not begun.");
-  if (view.self?.is_absent && view.seat >= 0 && !view.away.includes(view.seat)) return "A bot is playing for you.";
-  if (view.isMyTurn) return `Your turn: ${task(view)}.`;
-  const waiting = view.isPicking ? `${nameOf(view, view.turn)} is picking a pile.` : `${whose(view, view.turn)} turn.`;
-  if (view.seat < 0 && view.isSeated) return `You play from the next deal. ${waiting}`;
-  if (view.seat < 0) return `You are watching. ${waiting}`;
-  return view.away.includes(view.seat) ? `You are away. ${waiting}` : waiting;
+  if (!view.deal) return isOut || (view.isSeated ? gettext("Deal when everyone is here.") : gettext("The first deal has not begun."));
+  if (view.self?.is_absent && view.seat >= 0 && !view.away.includes(view.seat)) return gettext("A bot is playing for you.");
+  if (view.isMyTurn) return task(view);
+  const name = nameOf(view, view.turn);
+  const waiting = view.isPicking ? say("%(name)s is picking a pile.", { name }) : say("%(name)s’s turn.", { name });
+  if (view.seat < 0) return [view.isSeated ? gettext("You play from the next deal.") : gettext("You are watching."), waiting].join(" ");
+  return view.away.includes(view.seat) ? [gettext("You are away."), waiting].join(" ") : waiting;
 }
 
+/** @type {Record<string, string>} */
+const FOLLOW = {
+  S: gettext("Your turn: follow with a spade."),
+  H: gettext("Your turn: follow with a heart."),
+  C: gettext("Your turn: follow with a club."),
+  D: gettext("Your turn: follow with a diamond."),
+};
+
 function task(/** @type {any} */ view) {
-  if (view.isPicking) return "pick a pile";
-  if (view.legal.includes("draw")) return "you were top, so draw a card";
-  if (view.move?.kind === "draw") return "that card is your lead";
-  if (!view.trick.length) return isFirstTrick(view) ? "lead the ace of spades" : "lead any card";
+  if (view.isPicking) return gettext("Your turn: pick a pile.");
+  if (view.legal.includes("draw")) return gettext("Your turn: you were top, so draw a card.");
+  if (view.move?.kind === "draw") return gettext("Your turn: that card is your lead.");
+  if (!view.trick.length) return isFirstTrick(view) ? gettext("Your turn: lead the ace of spades.") : gettext("Your turn: lead any card.");
   const led = view.trick[0][1][1];
-  if (canFollow(view)) return `follow with a ${SUIT_NAMES[led].slice(0, -1)}`;
-  const none = `no ${SUIT_NAMES[led]}, so`;
-  if (isFirstTrick(view)) return `${none} throw any card away`;
+  if (canFollow(view)) return FOLLOW[led];
+  const values = { suit: SUIT_NAMES[led], thulla: facts.thulla };
+  if (isFirstTrick(view)) return say("Your turn: no %(suit)s, so throw any card away.", values);
   const mayTrump = view.legalCards.some((/** @type {string} */ card) => card[1] === view.trump);
-  return mayTrump ? `${none} trump it or throw a ${facts.thulla}` : `${none} any card is a ${facts.thulla}`;
+  return mayTrump ? say("Your turn: no %(suit)s, so trump it or throw a %(thulla)s.", values) : say("Your turn: no %(suit)s, so any card is a %(thulla)s.", values);
 }
 
 const isFirstTrick = (/** @type {any} */ view) => !view.last_trick && !facts.is_lesson;
 export const canFollow = (/** @type {any} */ view) => view.legalCards[0][1] === view.trick[0][1][1];
 
 export function whyNot(/** @type {any} */ view) {
-  if (!view.trick.length) return "A deal opens with the ace of spades.";
-  const suit = SUIT_NAMES[view.trick[0][1][1]];
-  return `${capital(suit)} were led. While you have one, you must play it.`;
+  if (!view.trick.length) return gettext("A deal opens with the ace of spades.");
+  return capital(say("%(suit)s were led. While you have one, you must play it.", { suit: SUIT_NAMES[view.trick[0][1][1]] }));
 }
 
 export function lastTrick(/** @type {any} */ view) {
   const { plays, top, is_thulla } = view.last_trick;
-  if (view.isShootOut) return `${nameOf(view, plays.at(-1)[0])} threw a ${facts.thulla} on the drawn card, and won the shoot-out.`;
-  if (!is_thulla) return `${capital(whose(view, top))} card was top. The cards were thrown away.`;
-  return `${nameOf(view, plays.at(-1)[0])} threw a ${facts.thulla}. ${nameOf(view, top)} picked up ${plays.length}.`;
+  const [last] = plays.at(-1);
+  if (view.isShootOut) {
+    return about(view, last, gettext("You threw a %(thulla)s on the drawn card, and won the shoot-out."), gettext("%(name)s threw a %(thulla)s on the drawn card, and won the shoot-out."));
+  }
+  if (!is_thulla) return [wasTop(view, top), gettext("The cards were thrown away.")].join(" ");
+  return [
+    about(view, last, gettext("You threw a %(thulla)s."), gettext("%(name)s threw a %(thulla)s.")),
+    about(view, top, gettext("You picked up %(count)s."), gettext("%(name)s picked up %(count)s."), { count: plays.length }),
+  ].join(" ");
 }
 
 /** Whether the deal counts for the room's league, and who had a stand-in. */
 export function standing(/** @type {any} */ view) {
   const helped = view.stood_in_for.map((/** @type {number} */ seat) => isolated(view.players[seat].name));
-  const sentences = helped.length ? [`A bot stood in for ${listed(helped)}.`] : [];
+  const sentences = helped.length ? [say("A bot stood in for %(names)s.", { names: listed(helped) })] : [];
   if (!view.league) return sentences.join(" ");
   const { obstacle, is_counted, why_not_counted } = view.league;
   const league = isolated(facts.league);
-  if (is_counted) sentences.push(`That deal went into the results of ${league}.`);
-  else if (why_not_counted && why_not_counted !== obstacle) sentences.push(`That deal did not count. ${why_not_counted}`);
-  const which = view.isPlaying ? "This deal" : "The next deal";
-  if (obstacle) sentences.push(`${which} does not count for ${league}. ${obstacle}`);
-  else if (!is_counted) sentences.push(`${which} counts for ${league}.`);
+  if (is_counted) sentences.push(say("That deal went into the results of %(league)s.", { league }));
+  else if (why_not_counted && why_not_counted !== obstacle) sentences.push(gettext("That deal did not count."), why_not_counted);
+  if (obstacle) sentences.push(view.isPlaying ? say("This deal does not count for %(league)s.", { league }) : say("The next deal does not count for %(league)s.", { league }), obstacle);
+  else if (!is_counted) sentences.push(view.isPlaying ? say("This deal counts for %(league)s.", { league }) : say("The next deal counts for %(league)s.", { league }));
   return sentences.join(" ");
 }

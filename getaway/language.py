@@ -1,0 +1,88 @@
+"""Which language a request is answered in, and the words that scripts need."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from hashlib import sha256
+from typing import Any
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils import translation
+from django.utils.cache import patch_vary_headers
+from django.utils.translation.trans_real import parse_accept_lang_header
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+from django.views.i18n import JavaScriptCatalog
+
+from league.common.words import ENGLISH
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+# For scripts, bots' authors and the operator.
+_ALWAYS_ENGLISH = re.compile(r"/(api|backups|bots|healthz|status|tokens|tournaments|upload)(/|$)")
+# Django would send them to Gurmukhi, which they cannot read.
+_SHAHMUKHI = ("pa-pk", "pa-arab", "pnb")
+_A_YEAR = 365 * 24 * 3600
+
+
+def of(request: HttpRequest) -> str:
+    if _ALWAYS_ENGLISH.match(request.path_info):
+        return ENGLISH
+    return preferred(request.COOKIES, request.headers.get("Accept-Language", ""))
+
+
+def preferred(cookies: Mapping[str, str], accept_language: str) -> str:
+    offered = dict(settings.LANGUAGES)
+    if (chosen := cookies.get(settings.LANGUAGE_COOKIE_NAME)) in offered:
+        return str(chosen)
+    for code, _ in parse_accept_lang_header(accept_language):
+        language = "ur" if code.startswith(_SHAHMUKHI) else code.partition("-")[0]
+        if language == "en" or language in offered:
+            return language if language in offered else ENGLISH
+    return ENGLISH
+
+
+def middleware(get_response: Handler) -> Handler:
+    def answer(request: HttpRequest) -> HttpResponse:
+        with translation.override(of(request)):
+            response = get_response(request)
+            # A view may have chosen another, as the TV's does.
+            response.setdefault("Content-Language", translation.get_language())
+        patch_vary_headers(response, ["Accept-Language"])
+        return response
+
+    return answer
+
+
+def context(request: HttpRequest) -> dict[str, Any]:
+    language = translation.get_language()
+    return {
+        "language": language,
+        "direction": "rtl" if translation.get_language_bidi() else "ltr",
+        "languages": () if _ALWAYS_ENGLISH.match(request.path_info) else settings.LANGUAGES,
+        "words_script": _address_of_words(language),
+    }
+
+
+@require_safe
+@cache_control(max_age=_A_YEAR, immutable=True)
+def words(request: HttpRequest, language: str) -> HttpResponse:
+    """`gettext` and its kin, for scripts."""
+    if language not in dict(settings.LANGUAGES):
+        raise Http404
+    return HttpResponse(_script(language), content_type="text/javascript; charset=utf-8")
+
+
+@cache
+def _script(language: str) -> bytes:
+    request = HttpRequest()
+    request.method = "GET"
+    with translation.override(language):
+        return bytes(JavaScriptCatalog.as_view(packages=["league"])(request).content)  # type: ignore[attr-defined]
+
+
+@cache
+def _address_of_words(language: str) -> str:
+    return f"{reverse('words', args=[language])}?{sha256(_script(language)).hexdigest()[:12]}"

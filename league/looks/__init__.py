@@ -1,0 +1,1 @@
+"""A player's emoji or photo."""

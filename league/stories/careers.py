@@ -1,0 +1,120 @@
+"""What one player's deals add up to. Runs and nights go by dated deals: the rest have no order."""
+
+from datetime import date
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from league.standings.chronicle import Chronicle
+from league.standings.ledger import UNDATED, Integers, Ledger, Mask
+
+MILESTONES = (50, 100, 250, 500, 1000, 2500, 5000, 10_000, 25_000, 50_000, 100_000)
+
+
+class Best(NamedTuple):
+    size: int = 0
+    # When it was first reached, or ended.
+    day: date | None = None
+
+
+class Career:
+    def __init__(self, days: Integers, lost: Mask) -> None:
+        self.deals, self.losses = len(days), int(lost.sum())
+        self._undated = int(np.searchsorted(days, UNDATED, side="right"))
+        self._days, self._lost = days[self._undated :], lost[self._undated :]
+
+    @cached_property
+    def longest_escape(self) -> Best:
+        return self._longest_run(of_losses=False)
+
+    @cached_property
+    def most_losses_running(self) -> Best:
+        return self._longest_run(of_losses=True)
+
+    @property
+    def opening_escape(self) -> int:
+        """The deals before their first loss."""
+        return int(self._lost.argmax()) if self._lost.any() else len(self._lost)
+
+    @property
+    def closing_escape(self) -> int:
+        """The deals since their last."""
+        return int(self._lost[::-1].argmax()) if self._lost.any() else len(self._lost)
+
+    @property
+    def nights(self) -> int:
+        return len(self._nights[0])
+
+    @cached_property
+    def longest_clean_night(self) -> Best:
+        days, deals, losses = self._nights
+        return _best(deals * (losses == 0), days)
+
+    @property
+    def never_had_a_clean_night(self) -> bool:
+        """For sure: undated deals may hide one."""
+        return not (self._undated or self.longest_clean_night.size)
+
+    @cached_property
+    def worst_night(self) -> Best:
+        days, _, losses = self._nights
+        return _best(losses, days)
+
+    @property
+    def milestone(self) -> Best:
+        """The latest. It has no day if it was among the undated deals."""
+        reached = max((each for each in MILESTONES if each <= self.deals), default=0)
+        index = reached - 1 - self._undated
+        return Best(reached, date.fromordinal(int(self._days[index])) if index >= 0 else None)
+
+    @cached_property
+    def _nights(self) -> tuple[Integers, Integers, Integers]:
+        """Each one's day, deals and losses."""
+        starts = _starts(self._days)
+        losses = np.add.reduceat(self._lost, starts, dtype=np.int64) if len(starts) else starts
+        return self._days[starts], np.diff(starts, append=len(self._days)), losses
+
+    @cached_property
+    def _runs(self) -> tuple[Integers, Integers]:
+        """Where each ends, and its length."""
+        starts = _starts(self._lost)
+        lengths = np.diff(starts, append=len(self._lost))
+        return starts + lengths - 1, lengths
+
+    def _longest_run(self, *, of_losses: bool) -> Best:
+        ends, lengths = self._runs
+        return _best(lengths * (self._lost[ends] == of_losses), self._days[ends])
+
+
+def _starts(values: Integers | Mask) -> Integers:
+    """Where each run of equal values begins."""
+    is_new = np.ones(len(values), np.bool_)
+    is_new[1:] = values[1:] != values[:-1]
+    return np.flatnonzero(is_new)
+
+
+def _best(sizes: Integers, days: Integers) -> Best:
+    if not sizes.any():
+        return Best()
+    return Best(int(sizes.max()), date.fromordinal(int(days[sizes.argmax()])))
+
+
+def of(player: int, chronicle: Chronicle) -> Career:
+    """Kept until they play again, so a result costs only its own players' careers."""
+    mine = chronicle.last_day.player == player
+    lost = tuple(chronicle.last_day.lost[mine].tolist())
+    return _of(player, chronicle.past, int(chronicle.last_day.day[0]) if lost else UNDATED, lost)
+
+
+@lru_cache(maxsize=2048)
+def _of(player: int, past: Ledger, last_day: int, lost: tuple[bool, ...]) -> Career:
+    mine = past.of_player(player)
+    days = np.append(mine.day, np.full(len(lost), last_day))
+    return Career(days, np.append(mine.lost, np.array(lost, np.bool_)))
+
+
+def within(player: int, ledger: Ledger) -> Career:
+    """For a ledger of one night."""
+    mine = ledger.player == player
+    return Career(ledger.day[mine], ledger.lost[mine])

@@ -1,0 +1,86 @@
+"""What a player's page tells, over all their deals."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from league.common.words import say
+from league.models import Player
+from league.standings.services import Board
+from league.stories import careers, rivals, titles
+from league.stories.careers import MILESTONES, Career
+from league.stories.of_a_night import CLEAN_NIGHT
+from league.stories.story import Rules, Story, on_day
+
+
+@dataclass
+class Life:
+    player: Player
+    all_time: Board
+
+    @cached_property
+    def career(self) -> Career:
+        return careers.of(self.player.pk, self.all_time.chronicle)
+
+
+rules = Rules[Life]()
+
+
+@rules.add
+def champion(life: Life) -> Iterator[Story]:
+    for season, champions in titles.of(life.all_time.league):
+        if life.player in champions:
+            yield Story("🏆", say("Champion of {season}", season=season), title=say("Title"))
+
+
+@rules.add
+def longest_run(life: Life) -> Iterator[Story]:
+    run = life.career.longest_escape
+    if run.size >= CLEAN_NIGHT:
+        text = say("{deals} deals, up to {day}", deals=run.size, day=on_day(run.day))
+        yield Story("🔥", text, title=say("Longest run without a loss"))
+
+
+@rules.add
+def best_night(life: Life) -> Iterator[Story]:
+    night = life.career.longest_clean_night
+    if night.size >= CLEAN_NIGHT:
+        text = say(
+            "Got away in all {deals} deals, on {day}", deals=night.size, day=on_day(night.day)
+        )
+        yield Story("✨", text, title=say("Best night"))
+
+
+@rules.add
+def milestones(life: Life) -> Iterator[Story]:
+    deals, day = life.career.milestone
+    if day:
+        text = say("Reached {deals} deals on {day}", deals=f"{deals:,}", day=on_day(day))
+        yield Story("🎉", text, title=say("Milestone"))
+    for goal in [each for each in MILESTONES if each > life.career.deals >= each * 0.8][:1]:
+        text = say("{more} more to reach {deals} deals", more=goal - life.career.deals, deals=goal)
+        yield Story("🎯", text, title=say("Next milestone"))
+
+
+@rules.add_unflattering
+def nemesis(life: Life) -> Iterator[Story]:
+    people = life.all_time.people
+    met = [
+        each for each in rivals.of(life.player.pk, life.all_time.chronicle) if each.other in people
+    ]
+    if met and (worst := met[0]).lead >= 1:
+        other = people[worst.other]
+        text = say(
+            "At the same table, {name} lost {mine} and {other} lost {theirs}.",
+            name=life.player,
+            mine=worst.my_losses,
+            other=other,
+            theirs=worst.their_losses,
+        )
+        if worst.could_be_luck(len(met)):
+            doubt = say("That could still be luck.")
+            yield Story(
+                "🤨", f"{text} {doubt}", (other,), say("Nemesis so far: {name}", name=other)
+            )
+        else:
+            yield Story("😈", text, (other,), say("Nemesis: {name}", name=other))

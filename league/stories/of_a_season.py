@@ -1,0 +1,73 @@
+"""The pages of a finished season's recap."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from league.common.names import in_words
+from league.common.words import say
+from league.models import Player, Season
+from league.standings.services import Board
+from league.stories import records
+from league.stories.of_a_night import DEALS_BEFORE_A_RECORD, MOST_NAMED
+from league.stories.story import Rules, Story
+
+
+@dataclass
+class Campaign:
+    season: Season
+    board: Board
+    champions: list[Player]
+
+
+rules = Rules[Campaign]()
+
+
+@rules.add
+def in_figures(campaign: Campaign) -> Iterator[Story]:
+    board = campaign.board
+    text = say(
+        "Nights: {nights}. Deals: {deals}. Players: {players}.",
+        nights=len(board.chronicle.days),
+        deals=f"{board.deals:,}",
+        players=len(board.ranking),
+    )
+    yield Story("🗓️", text, title=str(campaign.season))
+
+
+@rules.add
+def its_records(campaign: Campaign) -> Iterator[Story]:
+    yield from records.rules.all_about(records.Field(campaign.board), campaign.board.league)
+
+
+@rules.add_unflattering
+def foot_of_the_standings(campaign: Campaign) -> Iterator[Story]:
+    ranked = [row for row in campaign.board.ranking if row.rank]
+    last = [row for row in ranked if row.rank == ranked[-1].rank != 1]
+    if len(last) == 1 and last[0].deals >= DEALS_BEFORE_A_RECORD:
+        (row,) = last
+        text = say(
+            "{name} lost {losses} of {deals}. Better cards next season!",
+            name=row.who,
+            losses=row.losses,
+            deals=row.deals,
+        )
+        yield Story("🥄", text, (row.who,), say("The wooden spoon"))
+
+
+@rules.add
+def head_of_the_standings(campaign: Campaign) -> Iterator[Story]:
+    for rank, medal, title in (
+        (3, "🥉", say("Third in the standings")),
+        (2, "🥈", say("Second in the standings")),
+        (1, "🥇", say("First in the standings")),
+    ):
+        players = [row.who for row in campaign.board.ranking if row.rank == rank]
+        if 0 < len(players) <= MOST_NAMED and (rank > 1 or players != campaign.champions):
+            yield Story(medal, in_words(players), tuple(players), title)
+
+
+@rules.add
+def champion(campaign: Campaign) -> Iterator[Story]:
+    if champions := campaign.champions:
+        title = say("Champion of {season}", season=campaign.season)
+        yield Story("🏆", in_words(champions), tuple(champions), title)

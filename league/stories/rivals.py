@@ -1,0 +1,55 @@
+"""Who gets the better of whom, and whether that is more than the cards."""
+
+from functools import lru_cache
+from math import erfc, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from league.standings.chronicle import Chronicle
+from league.standings.ledger import Ledger
+
+# Deals that one of the two lost. The others say nothing about the pair.
+FEWEST_TELLING = 20
+_BY_CHANCE = 0.05
+
+
+class Rivalry(NamedTuple):
+    other: int
+    # At the same table.
+    my_losses: int
+    their_losses: int
+
+    @property
+    def lead(self) -> float:
+        """The other's, in standard deviations of a fair coin, with the continuity correction."""
+        return (self.my_losses - self.their_losses - 1) / sqrt(self.my_losses + self.their_losses)
+
+    def could_be_luck(self, rivals: int) -> bool:
+        """The worst of many rivals looks bad by chance, so the bar rises with their number."""
+        return rivals * erfc(self.lead / sqrt(2)) / 2 > _BY_CHANCE
+
+
+def of(player: int, chronicle: Chronicle) -> list[Rivalry]:
+    """With those met often enough, the worst for `player` first."""
+    past, lately = _in_the_past(player, chronicle.past), _tally(player, chronicle.last_day)
+    both = (
+        Rivalry(pk, *map(sum, zip(past.get(pk, (0, 0)), lately.get(pk, (0, 0)), strict=True)))
+        for pk in sorted((past.keys() | lately.keys()) - {player})
+    )
+    telling = [each for each in both if each.my_losses + each.their_losses >= FEWEST_TELLING]
+    return sorted(telling, key=lambda each: -each.lead)
+
+
+def _tally(player: int, ledger: Ledger) -> dict[int, tuple[int, int]]:
+    mine = ledger.of_player(player)
+    met = ledger.where(np.flatnonzero(np.isin(ledger.deal, mine.deal)))
+    others, other = np.unique(met.player, return_inverse=True)
+    my_losses, theirs = (
+        np.bincount(other, lost).astype(np.int64).tolist()
+        for lost in (np.repeat(mine.lost, mine.size), met.lost)
+    )
+    return dict(zip(others.tolist(), zip(my_losses, theirs, strict=True), strict=True))
+
+
+_in_the_past = lru_cache(maxsize=256)(_tally)

@@ -1,0 +1,70 @@
+"""Stories, always worked out from the deals that count. The cache here can be dropped."""
+
+from league.common.names import in_words
+from league.common.words import per_language, say
+from league.models import League, Night, Player, Season
+from league.news import topics
+from league.standings import services as standings
+from league.standings import title
+from league.stories import of_a_night, of_a_player, of_a_season, titles
+from league.stories import records as record_book
+from league.stories.careers import MILESTONES
+from league.stories.evening import Evening
+from league.stories.story import Story
+
+MOST_ABOUT_A_NIGHT = 4
+_MOST_IN_A_CLUB = 12
+
+
+def of_night(night: Night) -> list[Story]:
+    (version,) = topics.versions([topics.in_league(night.league_id)]).values()
+    return _of_night(night.pk, version)
+
+
+@per_language(maxsize=128)
+def _of_night(pk: int, version: str) -> list[Story]:
+    """Everyone who was there asks at once."""
+    night = Night.objects.select_related("league").filter(pk=pk).first()
+    if night is None:
+        return []
+    return of_a_night.rules.best_about(Evening(night), night.league, MOST_ABOUT_A_NIGHT)
+
+
+def of_player(player: Player) -> list[Story]:
+    life = of_a_player.Life(player, standings.board(player.league))
+    return of_a_player.rules.all_about(life, player.league)
+
+
+def is_finished(season: Season) -> bool:
+    """One with finals is not, until they have been played."""
+    return any(season == each for each, _ in titles.of(season.league))
+
+
+def of_season(season: Season) -> list[Story]:
+    """Nothing, until it is finished."""
+    if not (champions := title.champions(season)):
+        return []
+    board = standings.board(season.league, season=season)
+    return of_a_season.rules.all_about(
+        of_a_season.Campaign(season, board, champions), season.league
+    )
+
+
+def records(league: League) -> list[Story]:
+    return record_book.rules.all_about(record_book.Field(standings.board(league)), league)
+
+
+def hall_of_fame(league: League) -> list[Story]:
+    """Every season's champions, and those who have reached the highest milestone so far."""
+    hall = [
+        Story("🏆", in_words(won), tuple(won), say("Champion of {season}", season=season))
+        for season, won in titles.of(league)
+    ]
+    board = standings.board(league)
+    played = {row.who: row.deals for row in board.ranking}
+    for deals in [each for each in MILESTONES if each <= max(played.values(), default=0)][-1:]:
+        club = sorted((who for who in played if played[who] >= deals), key=played.__getitem__)
+        club = club[::-1][:_MOST_IN_A_CLUB]
+        heading = say("Played {deals} deals or more", deals=f"{deals:,}")
+        hall.append(Story("🎖️", in_words(club), tuple(club), heading))
+    return hall

@@ -1,0 +1,37 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_safe
+
+from league.access.pages import league_page
+from league.access.visitors import league_to_see
+from league.models import Night
+from league.stories import services as stories
+from league.stories import titles
+
+
+@require_safe
+def of_league(request: HttpRequest, slug: str) -> HttpResponse:
+    league = league_to_see(request, slug)
+    closed = league.nights.filter(status=Night.Status.CLOSED, is_online=False)
+    last_night = closed.filter(deals__is_void=False).first()
+    return league_page(
+        request,
+        "stories/stories.html",
+        league,
+        last_night=last_night,
+        recap=last_night and stories.of_night(last_night),
+        records=stories.records(league),
+        hall_of_fame=stories.hall_of_fame(league),
+        finished=[season for season, _ in titles.of(league)],
+    )
+
+
+@require_safe
+def of_season(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    league = league_to_see(request, slug)
+    season = get_object_or_404(league.seasons, pk=pk)
+    if not (pages := stories.of_season(season)):
+        return redirect(season)
+    page = Paginator(pages, 1).get_page(request.GET.get("page"))
+    return league_page(request, "stories/recap.html", league, season=season, page=page)

@@ -1,0 +1,35 @@
+from django.utils import translation
+
+from games.models import OnlineDeal
+from games.play import records, scene, vouching
+from league.models import Player
+from tests.games.play.helpers import play_a_deal, room_with, seen_by
+
+
+def in_punjabi(sitter):
+    with translation.override("pa"):
+        return seen_by(sitter)
+
+
+def test_each_reader_sees_their_own_script_and_the_record_has_the_main_name(league, family):
+    Player.objects.filter(pk=family["A"].pk).update(other_name="ਅਨੂ", emoji="🦚")
+    room, anu = room_with(family["A"], league=league)
+    play_a_deal(anu)
+    english, punjabi = seen_by(anu)["people"], in_punjabi(anu)["people"]
+    assert {each["name"] for each in english.values()} >= {"Anu", "Mynah"}
+    assert {each["name"] for each in punjabi.values()} >= {"ਅਨੂ", "ਮੈਨਾ"}
+    assert punjabi[anu.pk]["initials"] == "🦚"
+    with translation.override("pa"):
+        assert "Anu" in records.of(scene.read(room.code).setting, 1)["seats"]
+
+
+def test_why_a_deal_did_not_count_is_stored_in_english_and_shown_translated(league, family):
+    _, anu, _, sam = room_with(family["A"], family["B"], "Sam", league=league)
+    with translation.override("ur"):
+        play_a_deal(anu)
+    assert OnlineDeal.objects.get().why_not_counted == "Sam is a visitor."
+    told = in_punjabi(anu)["league"]
+    assert told["why_not_counted"] == told["obstacle"] != "Sam is a visitor."
+    vouching.vouch_for(sitter=sam, by_organiser=False)
+    assert seen_by(anu)["league"]["why_not_counted"] == "Sam is a visitor."
+    assert "visitor" not in in_punjabi(anu)["league"]["why_not_counted"]

@@ -1,0 +1,144 @@
+"""Every sentence is translated, and every page comes in its reader's language."""
+
+import ast
+import re
+from html import unescape
+
+import pytest
+from django.conf import settings
+from django.test import Client
+from django.urls import reverse
+from django.utils import translation
+
+from league.common.words import say, say_n
+from tests import world as worlds
+from tests.league.helpers import edit_league, open_night
+from translating import catalogues, finding
+
+LANGUAGES = catalogues.languages()
+# Names, and the words of the world that the tests build.
+ALLOWED = {"Getaway", "English", "Zanzibar", "Xylophonist", "Cup", "season", "host", "mine"}
+ALLOWED |= {"Excel", "Stats", "Android", "iPhone", "Safari", "Chrome", "WebP", "JPEG", "xlsx"}
+ALLOWED |= {
+    "steady",
+    "random",
+    "counter",
+    "expert",
+    "master",
+    "getaway",
+    "Players",
+    "Loser",
+    "Date",
+}
+
+
+@pytest.fixture(scope="module")
+def sentences():
+    return list(finding.sentences())
+
+
+@pytest.mark.parametrize("domain", [finding.PAGES, finding.SCRIPTS])
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_catalogue_has_every_sentence_and_no_other(sentences, language, domain):
+    catalogue = catalogues.brought_up_to_date(language, domain, sentences)
+    assert list(catalogues.faults(catalogue)) == []
+    stale = [
+        p.name for p, wanted in catalogues.files_of(catalogue).items() if p.read_bytes() != wanted
+    ]
+    assert stale == [], "Run `python -m translating`."
+
+
+def test_a_new_sentence_or_a_lost_field_is_a_fault():
+    new = finding.Sentence(finding.PAGES, None, "{name} has sneezed.", "nowhere.py")
+    catalogue = catalogues.brought_up_to_date("ur", finding.PAGES, [new])
+    assert list(catalogues.faults(catalogue)) == ["ur: '{name} has sneezed.' is not translated"]
+    catalogue[new.text].string = "چھینک آئی"
+    assert "other fields" in next(catalogues.faults(catalogue))
+
+
+def test_every_sentence_is_a_literal_whose_fields_are_all_given():
+    wrong = []
+    for path in (each for each in finding.sources() if each.suffix == ".py"):
+        for call in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(call, ast.Call) and getattr(call.func, "id", "") in (
+                "say",
+                "say_n",
+                "say_html",
+            ):
+                texts = call.args[: 1 + (call.func.id == "say_n")]
+                given = {each.arg for each in call.keywords} | ({"count"} if texts[1:] else set())
+                wrong += [
+                    f"{path.name}:{call.lineno}"
+                    for text in texts
+                    if not isinstance(text, ast.Constant)
+                    or not (None in given or given >= set(re.findall(r"{(\w+)}", text.value)))
+                ]
+    assert wrong == []
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("asked", "given"),
+    [
+        ("pa-IN,en;q=0.5", "pa"),
+        ("pa-PK", "ur"),
+        ("pa-Arab-PK,pa;q=0.9", "ur"),
+        ("fr,hi;q=0.8,en;q=0.5", "hi"),
+        ("en-US,ur;q=0.9", "en-gb"),
+        ("de", "en-gb"),
+        ("", "en-gb"),
+    ],
+)
+def test_a_phone_starts_from_its_browsers_language(client, asked, given):
+    page = client.get("/login/", headers={"Accept-Language": asked})
+    direction = "rtl" if given == "ur" else "ltr"
+    assert f'<html lang="{given}" dir="{direction}">' in page.text
+
+
+@pytest.mark.django_db
+def test_a_phones_choice_holds_but_not_for_the_tv_the_api_or_bots(league, family, client):
+    night = open_night(family, "ABC")
+    edit_league(league, language="hi")
+    chosen = client.post("/language/", {"language": "ur", "next": "/login/"}, follow=True)
+    assert chosen.request["PATH_INFO"] == "/login/"
+    pages = ["/", f"/tv/{night.tv_token}/", "/tournaments/", "/api/v1/leagues/nowhere/"]
+    answers = [client.get(each, headers={"Accept-Language": "pa"}) for each in pages]
+    assert [each["Content-Language"] for each in answers] == ["ur", "hi", "en-gb", "en-gb"]
+    assert (answers[-1].text.isascii(), translation.get_language()) == (
+        True,
+        settings.LANGUAGE_CODE,
+    )
+
+
+def test_a_name_keeps_its_own_direction_in_an_urdu_sentence():
+    with translation.override("ur"):
+        assert say("{name} is removed.", name="Sam (2)").startswith("\u2068Sam (2)\u2069 ")
+    assert say_n("{count} deal", "{count} deals", 1200) == "1,200 deals"
+
+
+def english_in(page):
+    html = re.sub(r"(?s)<(script|style|code|textarea)\b.*?</\1>", "", page.text)
+    spoken = re.findall(r'(?:aria-label|placeholder|alt|title|data-busy)="([^"]*)"', html)
+    options = r'(?s)<select name="time_zone".*?</select>'
+    text = unescape(" ".join([re.sub(r"<[^>]*>", " ", re.sub(options, "", html)), *spoken]))
+    return set(re.findall(r"[A-Za-z]{4,}", re.sub(r"\S*[/_]\S*", "", text))) - ALLOWED
+
+
+@pytest.mark.django_db
+def test_no_page_is_left_in_english_or_served_from_another_readers_cache():
+    world, client = worlds.build(), Client()
+    edit_league(world.league, language="ur")
+    client.force_login(world.host)
+    left, seen = {}, 0
+    for route, parameters in worlds.routes():
+        if route.startswith("api:"):
+            continue
+        address = reverse(route, kwargs=worlds.arguments_for(world, route, parameters))
+        english, urdu, again = (
+            client.get(address, headers={"Accept-Language": each}) for each in ("en", "ur", "en")
+        )
+        if urdu["Content-Language"] == "ur" and "html" in urdu.get("Content-Type", ""):
+            seen += urdu.status_code == 200
+            left |= {route: words} if (words := english_in(urdu)) else {}
+            assert english_in(again) >= english_in(english), route
+    assert (left, seen > 50) == ({}, True)

@@ -1,0 +1,67 @@
+"""A language's catalogue, as the source says that it should be, and what is wrong with it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from pathlib import Path
+
+from babel.messages import Catalog, Message
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po, write_po
+from django.conf import settings
+
+from translating.finding import Sentence
+
+_HEADER = "# Model-made, and not reviewed by a speaker. docs/languages.md says how to correct it."
+_FIELD = re.compile(r"%\(\w+\)[sd]|%[sd%]|\{\w*\}|</?\w[^>]*>")
+
+
+def languages() -> list[str]:
+    return [code for code, _ in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
+
+
+def path_of(language: str, domain: str) -> Path:
+    return Path(settings.LOCALE_PATHS[0]) / language / "LC_MESSAGES" / f"{domain}.po"
+
+
+def brought_up_to_date(language: str, domain: str, sentences: Iterable[Sentence]) -> Catalog:
+    """With the translations that still apply, and none for a sentence that has changed."""
+    path = path_of(language, domain)
+    old = read_po(BytesIO(path.read_bytes() if path.exists() else b""), locale=language)
+    new = Catalog(language, domain, _HEADER, "Getaway League", "1", fuzzy=False)
+    new.creation_date, new.revision_date = old.creation_date, old.revision_date
+    new.last_translator = new.language_team = new.msgid_bugs_address = "none"
+    for each in (sentence for sentence in sentences if sentence.domain == domain):
+        known = old.get(each.text if isinstance(each.text, str) else each.text[0], each.context)
+        said = known.string if known and known.id == each.text and not known.fuzzy else None
+        new.add(each.text, said, [(each.file, 0)], context=each.context)
+    return new
+
+
+def files_of(catalogue: Catalog) -> dict[Path, bytes]:
+    path = path_of(str(catalogue.locale), catalogue.domain or "")
+    write_po(source := BytesIO(), catalogue, width=0, include_lineno=False)
+    write_mo(compiled := BytesIO(), catalogue)
+    return {path: source.getvalue(), path.with_suffix(".mo"): compiled.getvalue()}
+
+
+def faults(catalogue: Catalog) -> Iterator[str]:
+    for message in list(catalogue)[1:]:
+        if fault := fault_of(message):
+            yield f"{catalogue.locale}: {message.id!r} {fault}"
+
+
+def fault_of(message: Message) -> str:
+    english, said = _forms(message.id), _forms(message.string or "")
+    if not all(said):
+        return "is not translated"
+    wanted = {field for form in english for field in _FIELD.findall(form)}
+    fields = [set(_FIELD.findall(form)) for form in said]
+    # The singular may spell its number out.
+    if fields[-1] != set(_FIELD.findall(english[-1])) or not fields[0] <= wanted:
+        return "has other fields or markup in translation"
+    return ""
+
+
+def _forms(text: str | Iterable[str]) -> list[str]:
+    return [text] if isinstance(text, str) else list(text)
