@@ -5,6 +5,7 @@ from getaway.database import faults
 
 _BEFORE_A_SECRET = [
     r"(?:/|%2F)(?:t|v|tv|me|join|play|rooms)(?:/|%2F)",  # a link, perhaps inside ?next=
+    r"(?:[?&]|%3F|%26)viewer(?:=|%3D)",  # a forwarded link
     r"\bgetaway_(?=[0-9a-f]{48})",  # an API token
     r"://[^/\s:]*:(?=[^/\s]*@)",  # a password in a server's address
 ]

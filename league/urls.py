@@ -20,6 +20,7 @@ from league.players import views as players
 from league.results import views as results
 from league.rounds import views as rounds
 from league.seasons import views as seasons
+from league.sharing import views as sharing
 from league.sheets import export_views
 from league.sheets import views as imports
 from league.standings import views as standings
@@ -61,6 +62,7 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("stories/", stories.of_league, name="stories"),
     path("seasons/<int:pk>/recap/", stories.of_season, name="season-recap"),
     path("players/<int:pk>/look/", looks.of_player, name="player-look"),
+    path("keepsake.html", sharing.download_keepsake, name="keepsake"),
     path("luck/", standings.luck, name="luck"),
     re_path(r"^standings\.(?P<kind>csv|xlsx)$", export_views.export_table, name="export-standings"),
     re_path(r"^deals\.(?P<kind>csv|xlsx)$", export_views.export_deals, name="export-deals"),
@@ -119,7 +121,6 @@ urlpatterns = [
     path("me/<slug:token>/reply/", personal.reply, name="reply"),
     path("me/<slug:token>/look/", looks.own, name="my-look"),
     path("photos/<slug:token>.webp", looks.photo, name="photo"),
-    path("", include("league.sharing.urls")),
     path("news/versions/", news.versions, name="versions"),
     path("login/", accounts.LogIn.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),

@@ -6,7 +6,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
-from babel.messages.extract import extract
+from babel.messages.extract import DEFAULT_KEYWORDS, extract
 from django.utils.translation.template import templatize
 
 ROOT = Path(__file__).parents[1]
@@ -20,6 +20,7 @@ _MARKERS = {
     **dict.fromkeys(["pgettext", "pgettext_lazy"], (1, 1)),
     **dict.fromkeys(["npgettext", "npgettext_lazy"], (1, 2)),
 }
+_KEYWORDS = {**DEFAULT_KEYWORDS, "say": None}
 
 
 class Sentence(NamedTuple):
@@ -48,7 +49,7 @@ def _in_file(path: Path) -> Iterator[Sentence]:
     method, domain = ("javascript", SCRIPTS) if path.suffix == ".js" else ("python", PAGES)
     if path.suffix == ".html":
         source = "\n".join(line.lstrip() for line in templatize(source).splitlines())
-    for _, text, _, context in extract(method, BytesIO(source.encode())):
+    for _, text, _, context in extract(method, BytesIO(source.encode()), _KEYWORDS):
         yield Sentence(domain, context, text, file)
 
 
@@ -56,9 +57,15 @@ def _in_python(source: str, file: str) -> Iterator[Sentence]:
     """Not by Babel, which loses a plural that has another sentence among its values."""
     calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
     for call in sorted(calls, key=lambda each: (each.lineno, each.col_offset)):
-        contexts, forms = _MARKERS.get(getattr(call.func, "id", ""), (0, 0))
+        contexts, forms = _MARKERS.get(_name_of(call), (0, 0))
         given = call.args[: contexts + forms]
         texts = [str(each.value) for each in given if isinstance(each, ast.Constant)]
         if forms and len(texts) == contexts + forms:
             text = texts[-1] if forms == 1 else tuple(texts[-forms:])
             yield Sentence(PAGES, texts[0] if contexts else None, text, file)
+
+
+def _name_of(call: ast.Call) -> str:
+    """The coach's reasons `say` by a method. So do commands, as `self`, but in English."""
+    name = ast.unparse(call.func)
+    return "" if name.startswith("self.") else name.rpartition(".")[2]

@@ -6,12 +6,15 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from django.utils.crypto import constant_time_compare
 
+from league.access import passes
 from league.common.responses import organiser
 from league.models import Account, League, Night, Player
 
 # What a session keeps, each by the league's id.
 _VIEWER_TOKENS, _PERSONAL_TOKENS, _PICKED = "viewer_tokens", "personal_tokens", "picked_players"
+_PASSES = "passes"
 
 
 def host_of(request: HttpRequest, league: League) -> Account | None:
@@ -72,13 +75,37 @@ def visible_leagues(request: HttpRequest) -> QuerySet[League]:
     visible = Q(is_public=True) | Q(viewer_token__in=list(tokens))
     if personal := list(request.session.get(_PERSONAL_TOKENS, {}).values()):
         visible |= Q(pk__in=Player.objects.filter(token__in=personal).values("league"))
+    if passed := request.session.get(_PASSES, {}).values():
+        visible |= Q(pk__in=list(map(passes.league_opened_by, passed)))
     if isinstance(request.user, Account):
         visible |= Q(pk__in=League.objects.run_by(request.user).values("pk"))
     return League.objects.filter(visible)
 
 
 def league_to_see(request: HttpRequest, slug: str) -> League:
+    if forwarded := request.GET.get(passes.PARAMETER):
+        _admit_by(request, forwarded, slug)
     return get_object_or_404(visible_leagues(request), slug=slug)
+
+
+def _admit_by(request: HttpRequest, forwarded: str, slug: str) -> None:
+    league = get_object_or_404(League, slug=slug)
+    if constant_time_compare(forwarded, league.viewer_token):
+        admit_viewer(request, league)
+    elif passes.league_opened_by(forwarded) == league.pk:
+        _keep(request, _PASSES, league.pk, forwarded)
+
+
+def pass_to_forward(request: HttpRequest, league: League, *, is_host: bool) -> str | None:
+    """None for someone who has only a table's link, and so may not see the league."""
+    if league.is_public:
+        return ""
+    if is_host or holds_viewer_link(request, league):
+        return league.viewer_token
+    if holder := link_holder(request, league):
+        return passes.of_player(holder)
+    received = request.session.get(_PASSES, {}).get(str(league.pk), "")
+    return received if passes.league_opened_by(received) else None
 
 
 def league_to_run(request: HttpRequest, slug: str) -> League:

@@ -42,6 +42,11 @@ def badge(who: Competitor) -> SafeString:
 
 
 @register.filter
+def initials_badge(who: Competitor) -> SafeString:
+    return badge_of(who.hue, who.initials)
+
+
+@register.filter
 def chip(who: Competitor) -> SafeString:
     """A player or a bot, as they look everywhere."""
     return _chip(who.hue, who.initials, photo_of(who), str(who))
@@ -84,12 +89,13 @@ def fitted(name: object) -> SafeString:
 
 @register.filter
 def ordinal(number: int) -> str:
-    """These languages have a word of their own for each of the first few."""
+    """These languages have a word of their own for most of the first few."""
     words = {
         1: pgettext("place", "1st"),
         2: pgettext("place", "2nd"),
         3: pgettext("place", "3rd"),
         4: pgettext("place", "4th"),
+        6: pgettext("place", "6th"),
     }
     if get_language() == ENGLISH:
         return str(humanize.ordinal(number))
@@ -129,4 +135,5 @@ def links_stay_here(context: Context) -> bool:
 @register.filter
 def qr_code(url: str) -> SafeString:
     code = segno.make_qr(url, error="m")
-    return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title="QR code"))
+    title = say("QR code")
+    return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title=title))

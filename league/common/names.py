@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
-from django.utils.translation import get_language, pgettext
+from django.utils.translation import get_language, get_language_bidi, pgettext
 
 from league.common.errors import Refusal
 from league.common.words import isolated, say
@@ -14,6 +15,8 @@ from league.common.words import isolated, say
 MAX_NAME_LENGTH = 60
 MAX_NICKNAME_LENGTH = 30
 HUES = 12
+# Stored in English, before a number.
+ANONYMOUS = "Anonymous "
 # Of a player's or a night's id. It is short because every row of an export repeats several.
 CODE_LENGTH = 9
 
@@ -80,9 +83,16 @@ def abridged(name: str, room: int = 15) -> str:
     words = name.split()
     for index in [*range(1, len(words) - 1), 0][: len(words) - 1]:
         if len(" ".join(words)) > room:
-            words[index] = f"{words[index][0]}."
-    text = " ".join(words)
+            words[index] = f"{_first_syllable(words[index])}."
+    if len(text := " ".join(words)) > room and len(words) > 2:
+        text = f"{words[0]} {words[-1]}"
     return text if len(text) <= room else f"{text[: room - 5]}…{text[-4:]}"
+
+
+def _first_syllable(word: str) -> str:
+    """A letter, with any vowel signs."""
+    signs = takewhile(lambda letter: unicodedata.category(letter)[0] == "M", word[1:])
+    return word[0] + "".join(signs)
 
 
 def make_name(name: str, nickname: str = "") -> Name:
@@ -147,10 +157,23 @@ def in_words(people: Iterable[object]) -> str:
     if not others:
         return last
     listed = pgettext("between names in a list", ", ").join(map(isolated, others))
-    return say("{others} and {last}", others=listed, last=last)
+    # For a `<bdi>`, which would go by the first name's letters.
+    mark = "\N{RIGHT-TO-LEFT MARK}" * get_language_bidi()
+    return mark + say("{others} and {last}", others=listed, last=last)
 
 
 def is_for_this_reader(text: str) -> bool:
     """Whether it is in the script of the reader's language."""
-    script = _SCRIPTS.get(get_language() or "", "LATIN")
+    return _is_in(text, _SCRIPTS.get(get_language() or "", "LATIN"))
+
+
+def check_other_name(text: str) -> None:
+    if text and not any(_is_in(text, script) for script in _SCRIPTS.values()):
+        raise Refusal(
+            say("Write it in Gurmukhi, Urdu or Hindi letters. English readers see the usual name."),
+            field="other_name",
+        )
+
+
+def _is_in(text: str, script: str) -> bool:
     return any(unicodedata.name(letter, "").startswith(script) for letter in text[:3])

@@ -1,8 +1,8 @@
 """Sentences in the reader's language. docs/languages.md has the rules for writing them."""
 
 from collections.abc import Callable
-from functools import lru_cache, wraps
-from typing import Any, ParamSpec, TypeVar
+from functools import lru_cache, partial
+from typing import Any, Generic, ParamSpec, TypeVar
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -31,29 +31,35 @@ def say_html(sentence: str, /, **values: object) -> SafeString:
 
 def isolated(text: object) -> str:
     """As `<bdi>` does, so that a name in the other direction does not drag its neighbours along."""
-    return f"\u2068{text}\u2069" if get_language_bidi() else str(text)
+    if not get_language_bidi():
+        return str(text)
+    # A phrase of nothing but names and dates has no letter of its own to take a direction from.
+    is_a_phrase = "\u2069" in str(text)
+    return f"\u2067{text}\u2069" if is_a_phrase else f"\u2068{text}\u2069"
 
 
 def _kept_apart(values: dict[str, object]) -> dict[str, object]:
     return {name: isolated(value) for name, value in values.items()}
 
 
-def per_language(
-    maxsize: int,
-) -> Callable[[Callable[Arguments, Answer]], Callable[Arguments, Answer]]:
-    """`lru_cache`, for a function whose answer has words or players' names in it."""
-
-    def decorate(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
+class PerLanguage(Generic[Arguments, Answer]):
+    def __init__(self, function: Callable[Arguments, Answer], maxsize: int) -> None:
         def work_out(language: str, /, *args: Any, **kwargs: Any) -> Answer:
             return function(*args, **kwargs)
 
-        cached: Callable[..., Answer] = lru_cache(maxsize)(work_out)
+        self._cached = lru_cache(maxsize)(work_out)
+        self.cache_clear = self._cached.cache_clear
 
-        @wraps(function)
-        def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
-            return cached(get_language(), *args, **kwargs)
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        return self.in_this_language()(*args, **kwargs)
 
-        call.cache_clear = cached.cache_clear  # type: ignore[attr-defined]
-        return call
+    def in_this_language(self) -> Callable[Arguments, Answer]:
+        """For a long loop, since asking for the language takes longer than a cached answer."""
+        return partial(self._cached, get_language())
 
-    return decorate
+
+def per_language(
+    maxsize: int,
+) -> Callable[[Callable[Arguments, Answer]], PerLanguage[Arguments, Answer]]:
+    """`lru_cache`, for a function whose answer has words or players' names in it."""
+    return lambda function: PerLanguage(function, maxsize)

@@ -7,8 +7,10 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from league.access import passes
 from league.access.visitors import admit_viewer, league_to_run, league_to_see
 from league.common.responses import confirm
+from league.common.words import say
 from league.diary import season_now
 from league.leagues import calendar
 from league.leagues import services as leagues
@@ -22,6 +24,9 @@ def enter_as_viewer(request: HttpRequest, token: str) -> HttpResponse:
     query = request.GET.copy()
     if not query.keys() & {"season", "night", "date"} and (season := season_now(league)):
         query["season"] = str(season.pk)
+    if not league.is_public:
+        # A chat's preview is fetched with no cookies.
+        query[passes.PARAMETER] = token
     return redirect(f"{league.get_absolute_url()}?{query.urlencode()}".rstrip("?"))
 
 
@@ -40,11 +45,16 @@ def replace_viewer_link(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method != "POST":
         return confirm(
             request,
-            question="Replace the viewers’ link?",
-            warning="The old link and its calendar stop working. Send everyone the new one.",
-            action="Replace the link",
+            question=say("Replace the viewers’ link?"),
+            warning=say(
+                "The old link and its calendar stop working, and so does every link that was "
+                "shared. Send everyone the new one."
+            ),
+            action=say("Replace the link"),
             back=reverse("sharing", args=[slug]),
         )
     leagues.replace_viewer_link(league=league)
-    messages.success(request, "There is a new link. The old one, and its calendar, no longer work.")
+    messages.success(
+        request, say("There is a new link. The old one, and its calendar, no longer work.")
+    )
     return redirect("sharing", slug)

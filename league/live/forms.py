@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from engine.rules import MAX_PLAYERS
 from league.common import prepared
+from league.common.words import say
 from league.models import Night, Player, Round, Table
 
 
@@ -28,7 +29,7 @@ class ReportForm(forms.Form):
         for round in _started(self._night.pk, self.cleaned_data["round"]):
             round.night = self._night
             return round
-        raise forms.ValidationError("That round has not started.")
+        raise forms.ValidationError(say("That round has not started."))
 
     def clean(self) -> None:
         if self.errors:
@@ -38,7 +39,7 @@ class ReportForm(forms.Form):
         found = {each.pk: each for each in _players(self._night.league_id, [*ids, data["loser"]])}
         for name, wanted in {"players": ids, "loser": [data["loser"]]}.items():
             if not set(wanted) <= set(found):
-                raise forms.ValidationError({name: "One of them is no longer in the league."})
+                raise forms.ValidationError({name: say("One of them is no longer in the league.")})
         data["players"], data["loser"] = [found[pk] for pk in ids], found[data["loser"]]
         # Without JavaScript all of a page's buttons send one id, yet each is a different tap.
         data["id"] = uuid5(data["id"], str(data["loser"].pk))

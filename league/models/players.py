@@ -1,9 +1,10 @@
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 
 from league.common.names import (
+    ANONYMOUS,
     CODE_LENGTH,
     MAX_NAME_LENGTH,
     MAX_NICKNAME_LENGTH,
@@ -67,6 +68,8 @@ class Player(models.Model):
     def shown_name(self) -> Name:
         if self.other_name and get_language() != ENGLISH and is_for_this_reader(self.other_name):
             return Name(self.other_name, self.nickname)
+        if self.name.startswith(ANONYMOUS) and self.name[len(ANONYMOUS) :].isdecimal():
+            return Name(gettext("Anonymous") + self.name[len(ANONYMOUS) - 1 :], self.nickname)
         return Name(self.name, self.nickname)
 
     @property

@@ -95,6 +95,7 @@ def _between_nights(player: Player) -> dict[str, Any]:
     if last_night:
         moment = Moment(league=league.pk, night=last_night.pk)
         context |= {"last_night": last_night, "outcome": moment.tonight.outcome}
+        context["last_standings"] = moment.tonight.standings
         context["is_unsettled"] = bool(moment.tonight.waiting)
         context["has_just_ended"] = not last_night.is_past
     if next_night:

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from league.common.details import Details
 from league.common.errors import Refusal
-from league.common.names import HUES, Name, make_name, tidy
+from league.common.names import ANONYMOUS, HUES, Name, check_other_name, make_name, tidy
 from league.common.words import say
 from league.models import League, Photo, Player, Report
 from league.models.fields import new_token
@@ -97,6 +97,7 @@ def update(*, player: Player, details: PlayerDetails) -> None:
             )
         other_name = edits.get("other_name", player.other_name)
         player.other_name = tidy(other_name) and make_name(other_name).name
+        check_other_name(player.other_name)
         player.is_guest = edits.get("is_guest", player.is_guest)
         player.is_retired = edits.get("is_retired", player.is_retired)
         _rename(player, name)
@@ -175,4 +176,4 @@ def _rename(player: Player, name: Name) -> None:
 
 def _anonymous_name(league: League) -> Name:
     taken = set(league.players.values_list("key", flat=True))
-    return next(name for n in count(1) if (name := Name(f"Anonymous {n}")).key not in taken)
+    return next(name for n in count(1) if (name := Name(f"{ANONYMOUS}{n}")).key not in taken)

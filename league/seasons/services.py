@@ -1,6 +1,8 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
+from django.utils.translation import gettext
+
 from league.common.details import Details, assign
 from league.common.errors import Refusal
 from league.common.names import in_words, reads_the_same
@@ -67,7 +69,7 @@ def usual_finals(season: Season) -> nights.SetUp:
     return replace(
         nights.SetUp.for_tonight(league, like=nights.last_night(league)),
         date=max(season.ends_on, league.tonight()),
-        title=f"Finals: {season}",
+        title=gettext("Finals: {season}").format(season=season),
         format=Night.Format.KNOCKOUT,
         most_tables=None,
     )

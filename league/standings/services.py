@@ -18,6 +18,7 @@ from league.standings import (
     rating,
     terms,
 )
+from league.standings.chart import Chart
 from league.standings.chronicle import Chronicle, unranked
 from league.standings.ledger import NOTHING, Sieve, Totals
 from league.standings.ranking import AS_TYPED
@@ -92,7 +93,7 @@ class Board:
     def row_of(self, player: Player | None) -> Standing[Player] | None:
         return next((row for row in self.rows if row.who == player), None) if player else None
 
-    def chart(self, including: Player | None) -> chart.Chart[Player] | None:
+    def chart(self, including: Player | None) -> Chart[Player] | None:
         """The top few, and one more. A single day makes no line."""
         days = chart.thin_out(self.chronicle.days)
         if len(days) < 2:
@@ -101,6 +102,13 @@ class Board:
         return chart.draw(
             days, {row.who: self.chronicle.losses_saved(row.who.pk, days) for row in rows if row}
         )
+
+    def form_of(self, player: Player) -> Chart[Player] | None:
+        """Their own line, over the days on which they played."""
+        days = chart.thin_out(self.chronicle.days_of(player.pk))
+        if len(days) < 2:
+            return None
+        return chart.draw(days, {player: self.chronicle.losses_saved(player.pk, days)})
 
     @cached_property
     def people(self) -> dict[int, Player]:

@@ -1,6 +1,6 @@
 """The parts of the standings table. They are in Python because a large league has thousands."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import floor
 from typing import Any, NamedTuple
@@ -37,11 +37,13 @@ class _Shown(NamedTuple):
     filters: Selection | None
     my_id: int | None
     is_brief: bool
+    named: Callable[..., str]
 
     @classmethod
     def of(cls, context: Context) -> "_Shown":
         me = context.get("me")
-        return cls(context.get("filters"), me.pk if me else None, bool(context.get("brief")))
+        filters, is_brief = context.get("filters"), bool(context.get("brief"))
+        return cls(filters, me.pk if me else None, is_brief, _named.in_this_language())
 
 
 @register.simple_tag(takes_context=True)
@@ -82,10 +84,11 @@ def standing(context: Context, row: Standing[Any]) -> SafeString:
 def plain_standings(context: Context, rows: Sequence[Standing[Any]]) -> SafeString:
     """Each as a sentence, with a line under the last who would play the finals."""
     shown, last_finalist = _Shown.of(context), (context.get("finalists") or [None])[-1]
-    lines = []
+    lines, sentence_of, dots_of = [], _sentence.in_this_language(), _dots.in_this_language()
     for row in rows:
-        sentence = _sentence(row.deals, row.losses, row.expected)
-        lines.append(_row(shown, row, f"{form_guide(row.form)}<small>{sentence}</small>", ""))
+        sentence = sentence_of(row.deals, row.losses, row.expected)
+        dots = dots_of(row.form.recent) if row.form else ""
+        lines.append(_row(shown, row, f"{dots}<small>{sentence}</small>", ""))
         if last_finalist and row.who == last_finalist:
             words = (
                 say("Those above qualified for the finals")
@@ -159,7 +162,7 @@ def _name(shown: _Shown, row: Standing[Any], below: str) -> str:
     """The only cell with people's own text in it."""
     who, filters = row.who, shown.filters
     label = who.short_label if shown.is_brief else str(who)
-    named = _named(
+    named = shown.named(
         who.hue, who.initials, photo_of(who), label, row.note, "you" * (who.pk == shown.my_id)
     )
     if not filters:

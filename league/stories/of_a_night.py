@@ -79,7 +79,15 @@ def streak_broken(evening: Evening) -> Iterator[Story]:
 def comeback(evening: Evening) -> Iterator[Story]:
     for turn, run in _by(evening, lambda each: each.tonight.closing_escape, CLEAN_NIGHT):
         losses, start = turn.tonight.losses, turn.tonight.deals - run
-        if losses > 1 and 2 * losses >= start:
+        if losses > 1 and losses == start:
+            text = say(
+                "A comeback: {name} lost the first {losses}, then got away {deals} times running.",
+                name=turn.player,
+                losses=losses,
+                deals=run,
+            )
+            yield Story("📈", text, (turn.player,))
+        elif losses > 1 and 2 * losses >= start:
             text = say(
                 "A comeback: {name} lost {losses} of the first {start}, then got away {deals} "
                 "times running.",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from league.common.names import in_words
-from league.common.words import say
+from league.common.words import isolated, say
 from league.models import Player, Season
 from league.standings.services import Board
 from league.stories import records
@@ -31,7 +31,7 @@ def in_figures(campaign: Campaign) -> Iterator[Story]:
         deals=f"{board.deals:,}",
         players=len(board.ranking),
     )
-    yield Story("🗓️", text, title=str(campaign.season))
+    yield Story("🗓️", text, title=isolated(campaign.season))
 
 
 @rules.add

@@ -17,8 +17,7 @@ _MOST_IN_A_CLUB = 12
 
 
 def of_night(night: Night) -> list[Story]:
-    (version,) = topics.versions([topics.in_league(night.league_id)]).values()
-    return _of_night(night.pk, version)
+    return _of_night(night.pk, _version(night.league_id))
 
 
 @per_language(maxsize=128)
@@ -31,6 +30,12 @@ def _of_night(pk: int, version: str) -> list[Story]:
 
 
 def of_player(player: Player) -> list[Story]:
+    return _of_player(player, _version(player.league_id))
+
+
+@per_language(maxsize=128)
+def _of_player(player: Player, version: str) -> list[Story]:
+    """Their page, its preview and its picture each ask."""
     life = of_a_player.Life(player, standings.board(player.league))
     return of_a_player.rules.all_about(life, player.league)
 
@@ -50,8 +55,9 @@ def of_season(season: Season) -> list[Story]:
     )
 
 
-def records(league: League) -> list[Story]:
-    return record_book.rules.all_about(record_book.Field(standings.board(league)), league)
+def records(league: League, season: Season | None = None) -> list[Story]:
+    board = standings.board(league, season=season)
+    return record_book.rules.all_about(record_book.Field(board), league)
 
 
 def hall_of_fame(league: League) -> list[Story]:
@@ -68,3 +74,8 @@ def hall_of_fame(league: League) -> list[Story]:
         heading = say("Played {deals} deals or more", deals=f"{deals:,}")
         hall.append(Story("🎖️", in_words(club), tuple(club), heading))
     return hall
+
+
+def _version(league: int) -> str:
+    (version,) = topics.versions([topics.in_league(league)]).values()
+    return version

@@ -6,7 +6,6 @@ from django import template
 from django.template import Context
 
 from league.models import Night, Player, Season
-from league.standings import chart
 from league.stories import services as stories
 
 MOST_ON_THE_TV = 3
@@ -27,10 +26,7 @@ def tv_stories(night: Night) -> dict[str, Any]:
 @register.inclusion_tag("league/stories/_player.html", takes_context=True)
 def player_stories(context: Context, player: Player) -> dict[str, Any]:
     """The chart is of the deals that the page has chosen."""
-    chronicle = context["board"].chronicle
-    days = chart.thin_out(chronicle.days_of(player.pk))
-    form = len(days) > 1 and chart.draw(days, {player: chronicle.losses_saved(player.pk, days)})
-    return {"stories": stories.of_player(player), "chart": form}
+    return {"stories": stories.of_player(player), "chart": context["board"].form_of(player)}
 
 
 @register.inclusion_tag("league/stories/_recap_link.html")

@@ -15,7 +15,8 @@ print(client.cookies["getaway_session"].value)
 for route, parameters in worlds.routes():
     path = reverse(route, kwargs=worlds.arguments_for(world, route, parameters))
     answer = client.get(path)
-    if answer.status_code == 200 and "html" in answer["Content-Type"] and route != "api:docs":
+    is_a_page = "html" in answer["Content-Type"] and route not in ("api:docs", "keepsake")
+    if answer.status_code == 200 and is_a_page:
         print(path)
 """
 

@@ -158,7 +158,11 @@ def test_an_evening(either_site, new_device):
     press(host, "Close the night")
     expect(first.locator("main")).to_contain_text("Here is how it ended")
     expect(tv.locator("header")).to_contain_text("Final standings")
-    expect(host.get_by_label("Summary of the night")).to_contain_text("12 deals, 11 players.")
+    press(host, "Send to the family chat")
+    expect(host.get_by_role("dialog").get_by_label("The message")).to_contain_text(
+        "and 1 more player"
+    )
+    press(host, "Close")
     assert len(paper.deals) == 12
     assert steps.standings(host) == steps.standings(first) == paper.tally()
     assert list(steps.standings(tv).values()) == list(steps.standings(host).values())

@@ -48,7 +48,7 @@ TABLE_OF_ACCESS = [
     (PLAYER, NOBODY, "me"),
     (PLAYER, PLAYER, "my-look"),
     (OWNER, OWNER, "player-look"),
-    (VIEWERS, NOBODY, "stories season-recap photo"),
+    (VIEWERS, NOBODY, "stories season-recap photo keepsake"),
     (NOBODY, PLAYER, "reply"),
     (NOBODY, NOBODY, "tour"),  # of a league that is no demo
     (OWNER, NOBODY, "personal-links pack-league api:league-file"),
@@ -145,7 +145,7 @@ class Visitor:
 
     def address_of(self, route, parameters, **instead):
         arguments = worlds.arguments_for(self.world, route, parameters) | instead
-        if "token" in arguments and self.role not in OWNER:
+        if "token" in arguments and self.role not in OWNER and route != "photo":
             arguments["token"] = self.link.split("/")[2] if self.link else "abcdefghjkmnpqrs"
         if "code" in arguments and self.role not in PLAYER:
             arguments["code"] = "aaaaaa"
@@ -186,7 +186,7 @@ def test_each_role_gets_in_where_it_belongs_and_nowhere_else(role, is_public):
 
     for route, parameters in worlds.routes():
         readers, writers = ROWS[route]
-        if is_public and "token" not in parameters:
+        if is_public and ("token" not in parameters or route == "photo"):
             readers, writers = (ANYONE if each == VIEWERS else each for each in (readers, writers))
         address = visitor.address_of(route, parameters)
         read, *written = (visitor.send(method, address) for method in methods_for(route))

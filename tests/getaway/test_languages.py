@@ -10,26 +10,20 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import translation
 
-from league.common.words import say, say_n
+from league.common.errors import Refusal
+from league.common.names import abridged, in_words
+from league.common.words import isolated, say, say_n
+from league.players import services as players
 from tests import world as worlds
-from tests.league.helpers import edit_league, open_night
+from tests.league.helpers import edit_league, edit_player, open_night
 from translating import catalogues, finding
 
 LANGUAGES = catalogues.languages()
-# Names, and the words of the world that the tests build.
-ALLOWED = {"Getaway", "English", "Zanzibar", "Xylophonist", "Cup", "season", "host", "mine"}
-ALLOWED |= {"Excel", "Stats", "Android", "iPhone", "Safari", "Chrome", "WebP", "JPEG", "xlsx"}
-ALLOWED |= {
-    "steady",
-    "random",
-    "counter",
-    "expert",
-    "master",
-    "getaway",
-    "Players",
-    "Loser",
-    "Date",
-}
+NAMES = "Zanzibar Xylophonist Cup season host mine steady random counter expert master"
+PRODUCTS = "Getaway League getaway English Excel Stats Android iPhone Safari Chrome Google Calendar"
+KEYS_AND_FORMATS = "Enter Escape Share Home Screen JavaScript WebP JPEG xlsx"
+A_SAMPLE_SHEET = "Players Loser Date Ravi"
+ALLOWED = set(f"{NAMES} {PRODUCTS} {KEYS_AND_FORMATS} {A_SAMPLE_SHEET}".split())
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +67,8 @@ def test_every_sentence_is_a_literal_whose_fields_are_all_given():
                     if not isinstance(text, ast.Constant)
                     or not (None in given or given >= set(re.findall(r"{(\w+)}", text.value)))
                 ]
-    assert wrong == []
+    # Its own `say` adds fields, and is given the literals.
+    assert [each for each in wrong if not each.startswith("contrast.py")] == []
 
 
 @pytest.mark.django_db
@@ -130,15 +125,48 @@ def test_no_page_is_left_in_english_or_served_from_another_readers_cache():
     edit_league(world.league, language="ur")
     client.force_login(world.host)
     left, seen = {}, 0
+
+    def read(address, language):
+        client.cookies.pop("messages", None)  # left by another route
+        return client.get(address, headers={"Accept-Language": language})
+
     for route, parameters in worlds.routes():
         if route.startswith("api:"):
             continue
         address = reverse(route, kwargs=worlds.arguments_for(world, route, parameters))
-        english, urdu, again = (
-            client.get(address, headers={"Accept-Language": each}) for each in ("en", "ur", "en")
-        )
+        english, urdu, again = (read(address, each) for each in ("en", "ur", "en"))
         if urdu["Content-Language"] == "ur" and "html" in urdu.get("Content-Type", ""):
             seen += urdu.status_code == 200
             left |= {route: words} if (words := english_in(urdu)) else {}
             assert english_in(again) >= english_in(english), route
     assert (left, seen > 50) == ({}, True)
+
+
+def test_a_scripts_sentences_are_found_by_every_marker(sentences):
+    found = {each.text for each in sentences if each.domain == finding.SCRIPTS}
+    assert {"Deal %(number)s", "Deal again", "Copied"} <= found
+
+
+def test_a_phrase_of_names_runs_right_to_left_in_urdu():
+    with translation.override("ur"):
+        listed = in_words(["Anu", "Sam"])
+        assert (listed[0], isolated(listed)[0]) == ("\N{RIGHT-TO-LEFT MARK}", "\u2067")
+
+
+@pytest.mark.django_db
+def test_someone_made_anonymous_is_so_in_the_readers_language(family):
+    players.make_anonymous(player=family["A"])
+    with translation.override("ur"):
+        assert str(family["A"]) == "گمنام 1"
+    assert str(family["A"]) == "Anonymous 1"
+
+
+@pytest.mark.django_db
+def test_a_second_name_that_nobody_would_be_shown_is_refused(family):
+    with pytest.raises(Refusal, match="Gurmukhi, Urdu or Hindi"):
+        edit_player(family["A"], other_name="Nani")
+
+
+def test_a_long_name_is_abridged_by_syllables_and_keeps_its_end():
+    assert abridged("ਗੁਰਪ੍ਰੀਤ ਸਿੰਘਪੁਰੀਆ ਢਿੱਲੋਂ") == "ਗੁ. ਸਿੰ. ਢਿੱਲੋਂ"
+    assert abridged("Harpreet Kaur Sandhu-Brar of Jalandhar Cantonment") == "H. Cantonment"

@@ -213,22 +213,6 @@ def test_links_carry_the_sites_address_not_the_hosts(family, host_client, settin
     assertContains(page, f"http://cards.test:8000/t/{night.tables.get().token}/")
 
 
-def test_a_closed_night_has_a_summary_to_paste(family, host_client):
-    night = open_night(family, "ABC")
-    lose(night, family, "AAB")
-    nights.close(night=night)
-    assert host_client.get(night.get_absolute_url()).context["summary"].splitlines() == [
-        "Family: Getaway, Friday 16 January 2026",
-        "3 deals, 3 players.",
-        "Best of the night: Chandra",
-        "The night’s loser: Anu",
-        "",
-        "1. Chandra: lost 0 of 3",
-        "2. Bilal: lost 1 of 3",
-        "3. Anu: lost 2 of 3",
-    ]
-
-
 @pytest.mark.parametrize("is_closed", [False, True])
 def test_names_stay_text_on_every_page(league, family, host_client, is_closed):
     markup = "<script>x</script>"

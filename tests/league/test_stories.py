@@ -45,7 +45,7 @@ def test_a_recap_tells_the_best_few_and_one_for_each_player(league, family):
     history(league, *["ABCBCABCBC"] * 3, "CABC")
     assert recap(family, "BBBCCCCCCCCCCCCC") == [
         "A league record: Anu went 18 deals without a loss.",
-        "A comeback: Bilal lost 3 of the first 3, then got away 13 times running.",
+        "A comeback: Bilal lost the first 3, then got away 13 times running.",
         "Chandra has now played 50 deals.",
         "The league has now played 50 deals.",
     ]

@@ -20,16 +20,21 @@ function stayIfOffline(event) {
   offline.classList.add("insistent");
   setTimeout(() => offline.classList.remove("insistent"), 4000);
 }
-document.addEventListener("click", (event) => byId("live") && event.target.closest("a") && stayIfOffline(event));
-document.addEventListener("submit", (event) => byId("live") && !event.target.dataset.report && stayIfOffline(event));
+document.addEventListener("click", (event) => byId("live") && event.target.closest("a:not([download])") && stayIfOffline(event));
+document.addEventListener("submit", (event) => byId("live") && !event.target.dataset.report && !event.target.closest("dialog") && stayIfOffline(event));
 
 function showControls() {
-  for (const control of document.querySelectorAll("[data-copy], [data-print]")) control.hidden = false;
+  for (const control of document.querySelectorAll("[data-copy], [data-picture], [data-print]")) control.hidden = false;
 }
 for (const event of ["htmx:load", "live:swapped"]) document.addEventListener(event, showControls);
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-print]")) print();
+  const sender = target.closest("[data-picture]");
+  if (sender && !sender.ariaBusy) {
+    sender.ariaBusy = "true";
+    import("../league/sharing/share.js").then(({ send }) => send(sender)).finally(() => (sender.ariaBusy = null));
+  }
   const copier = target.closest("[data-copy]");
   if (copier) {
     // The clipboard API is missing over plain HTTP, which is how a home network is reached.

@@ -55,7 +55,7 @@ def everything_sent_to(sitter, hidden):
     sent = [(each.status_code, each.serialize_headers(), each.content) for each in answers]
     # The one header that tells the time.
     timeless = [(status, re.sub(rb"Expires: .*", b"", head), body) for status, head, body in sent]
-    return [*timeless, _Viewer("secret", key).look({})]
+    return [*timeless, _Viewer("secret", key, "en-gb").look({})]
 
 
 @pytest.mark.parametrize(

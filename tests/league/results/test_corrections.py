@@ -37,7 +37,7 @@ def test_the_host_corrects_a_closed_night_and_sees_who_changed_what(night, famil
     assert tally(night) == {"A": (0, 1), "B": (0, 1), "C": (0, 1), "E": (1, 1)}
     page = host_client.get(deal.get_absolute_url())
     assertContains(page, "Esha lost, not Anu. Esha played too. Dev did not play.")
-    assertContains(page, "<small>host, ")
+    assertContains(page, "<small><bdi>host</bdi>, ")
     assertContains(page, "<small>A phone at the table, ")
 
 

@@ -32,10 +32,13 @@ def test_a_season_stays_chosen_through_players_and_head_to_head(host_client, sea
 
 
 def test_the_viewers_link_opens_on_the_season_now_and_keeps_its_query(client, league, season):
-    address = f"/v/{league.viewer_token}/"
-    assert client.get(address).url == season.get_absolute_url()
-    assert client.get(f"{address}?size=4").url == f"/leagues/family/?size=4&season={season.pk}"
-    assert client.get(f"{address}?date=2020-01-01").url == "/leagues/family/?date=2020-01-01"
+    def opens(query):
+        address = client.get(f"/v/{league.viewer_token}/{query}").url
+        return address.removesuffix(f"&viewer={league.viewer_token}")
+
+    assert opens("") == season.get_absolute_url()
+    assert opens("?size=4") == f"/leagues/family/?size=4&season={season.pk}"
+    assert opens("?date=2020-01-01") == "/leagues/family/?date=2020-01-01"
 
 
 @pytest.mark.parametrize("page", ["", "luck/", "players/{pk}/"])

@@ -1,0 +1,28 @@
+"""The address that goes with a postcard."""
+
+from django.http import HttpRequest
+
+from league.access import passes
+from league.access.visitors import pass_to_forward
+from league.common.responses import absolute
+from league.models import League
+
+# What chooses the deals that a page shows, and how it shows them.
+_CARRIED = ("season", "night", "date", "size", "played", "player", "sort", "figures")
+
+
+def to_this_page(request: HttpRequest) -> str:
+    query = request.GET.copy()
+    for name in [name for name, value in query.items() if name not in _CARRIED or not value]:
+        del query[name]
+    return f"{request.path}?{query.urlencode()}".rstrip("?")
+
+
+def to_forward(request: HttpRequest, league: League, path: str, *, is_host: bool) -> str:
+    """Empty if the sender may not see that page themselves."""
+    given = pass_to_forward(request, league, is_host=is_host)
+    if given is None:
+        return ""
+    if given:
+        path += f"{'&' if '?' in path else '?'}{passes.PARAMETER}={given}"
+    return absolute(request, path)

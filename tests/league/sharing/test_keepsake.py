@@ -1,0 +1,62 @@
+from datetime import timedelta
+
+from league.looks import services as looks
+from league.sharing import keepsake
+from tests.league.helpers import FRIDAY, edit_player, lose, new_season, open_night
+from tests.league.sharing.helpers import closed_night, soup
+from tests.league.test_looks import a_photo
+
+ADDRESS = "/leagues/family/keepsake.html"
+
+
+def words(element):
+    return " ".join(element.get_text().split())
+
+
+def test_it_has_the_standings_nights_players_and_stories(league, family, host_client):
+    new_season(league, "Winter", FRIDAY, FRIDAY)
+    closed_night(family, "AB" * 16)
+    lose(open_night(family, "ABC", date=FRIDAY + timedelta(7)), family, "C")
+    response = host_client.get(ADDRESS)
+    page = soup(response)
+    assert response["Content-Disposition"].startswith('attachment; filename="family-20')
+    winter, all_time = page.select("#standings details")
+    assert "Chandralost 0 of 32" in words(winter)
+    assert "Chandralost 1 of 33" in words(all_time)
+    assert [words(each) for each in page.select("#nights summary")] == [
+        "Friday 23 January 2026",
+        "Friday 16 January 2026Best of the night: Chandra",
+    ]
+    assert "Champion of WinterChandra" in words(page.select_one("#stories"))
+    chandra = page.select_one(f"#player-{family['C'].pk}")
+    assert chandra.select(".chart")
+    assert "32 deals" in words(chandra)
+
+
+def test_it_needs_nothing_from_outside_and_gives_nothing_away(league, family, host_client):
+    looks.choose_photo(player=family["A"], content=a_photo())
+    edit_player(family["B"], name="<script>alert(1)</script>")
+    night = closed_night(family, "AB" * 16)
+    response = host_client.get(ADDRESS)
+    page = soup(response)
+    assert page.select("script, link, form, [src]") == []
+    assert "url(" not in response.text
+    targets = {f"#{each['id']}" for each in page.select("[id]")}
+    assert {each["href"] for each in page.select("[href]")} <= targets
+    secrets = league.viewer_token, family["A"].token, night.tables.get().token, night.tv_token
+    assert [each for each in secrets if each in response.text] == []
+
+
+def test_it_says_what_it_leaves_out(family, host_client, monkeypatch):
+    monkeypatch.setattr(keepsake, "MOST_NIGHTS", 1)
+    monkeypatch.setattr(keepsake, "MOST_PLAYERS", 2)
+    for week in range(2):
+        closed_night(family, date=FRIDAY + timedelta(7 * week))
+    page = soup(host_client.get(ADDRESS))
+    assert (len(page.select("#nights summary")), len(page.select("[id^=player-]"))) == (1, 2)
+    assert "Earlier nights are on the site" in words(page)
+    assert "The others are on the site" in words(page)
+
+
+def test_a_league_with_no_deals_has_one_too(league, host_client):
+    assert "No deals yet." in host_client.get(ADDRESS).text
