@@ -7,6 +7,7 @@ import os
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,6 +19,7 @@ from games.statistics.orders import round_robin
 from tests.site import Site, wait_until
 
 BOTS = ["random", "steady"]
+IDLE_PERCENT = 10
 TARGET = 0.85
 SECONDS = 65
 MOST_GROWTH = 1.05
@@ -35,12 +37,14 @@ def bare_speed(deals: int) -> float:
         return sum(pool.map(play_bare, [deals // 2] * 2))
 
 
-def play_on(site: Site, server: int, deals: int) -> tuple[float, int]:
+def play_on(site: Site, server: int, deals: int, bots: list[str] = BOTS) -> tuple[float, int]:
     """The seconds from being queued to its finish, and the most memory that the site held."""
-    pk = site.json("tournament", *BOTS, "--table-size=4", f"--deals={deals}")["id"]
-    family, peak = [psutil.Process(server), *psutil.Process(server).children(recursive=True)], 0
+    pk = site.json("tournament", *bots, "--table-size=4", f"--deals={deals}")["id"]
+    peak = 0
     while site.query(f"SELECT id FROM games_tournament WHERE id = {pk} AND ended_at IS NULL"):
-        peak = max(peak, sum(member.memory_info().rss for member in family))
+        family = [psutil.Process(server), *psutil.Process(server).children(recursive=True)]
+        with suppress(psutil.NoSuchProcess):  # an outside bot, whose batch has just ended
+            peak = max(peak, sum(member.memory_info().rss for member in family))
         time.sleep(0.5)
     took = f"t = Tournament.objects.get(pk={pk}); print((t.ended_at - t.due_at).total_seconds())"
     return float(site.python(took)), peak
@@ -49,8 +53,15 @@ def play_on(site: Site, server: int, deals: int) -> tuple[float, int]:
 def leave_the_workers_idle(site: Site, server: int) -> None:
     wait_until(lambda: site.query("SELECT id FROM games_batch WHERE state = 'done'"), "a worker")
     site.python("Tournament.objects.unfinished().update(status='cancelled')")
-    wait_until(lambda: len(psutil.Process(server).children()) == 1, "the planner to compile")
-    time.sleep(5)
+    wait_until(lambda: _is_idle(server), "the site to finish compiling")
+
+
+def _is_idle(server: int) -> bool:
+    family = psutil.Process(server).children(recursive=True)
+    try:
+        return all(member.cpu_percent(interval=1) < IDLE_PERCENT for member in family)
+    except psutil.NoSuchProcess:
+        return False
 
 
 def main() -> int:

@@ -1,7 +1,6 @@
 """The card game Getaway. The names in `__all__` are the public API; see docs/engine.md."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from engine.cards import Card, Suit
@@ -35,14 +34,9 @@ __all__ = [
 
 # These load numba, which a page that only shows the rules should not pay for.
 _COMPILED = {"Deal": "engine.deal", "replay": "engine.replaying"}
-_IS_SANDBOXED = find_spec("numba") is None
-if _IS_SANDBOXED:
-    __all__ = [name for name in __all__ if name not in _COMPILED]
 
 
 def __getattr__(name: str) -> Any:
     if name not in _COMPILED:
         raise AttributeError(f"module 'engine' has no attribute {name!r}")
-    if _IS_SANDBOXED:
-        raise ImportError(f"engine.{name} needs numba, which an uploaded bot does not have.")
     return getattr(import_module(_COMPILED[name]), name)

@@ -3,18 +3,14 @@ import secrets
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
-import numpy as np
-
-from engine import driving
-from engine.bots import code_of
+from engine import boxes, driving
 from engine.cards import Card
+from engine.driving import code_of
 from engine.encoding import (
     CODES,
     MOVE_CODES,
     MOVES,
     SUITS,
-    box_from_bytes,
-    box_to_bytes,
     decode_cards,
     encode_card_sets,
     new_box,
@@ -22,14 +18,13 @@ from engine.encoding import (
 from engine.errors import IllegalError, UnreadableError
 from engine.hands import Hands, cards_not_in, check_dealt, check_seat
 from engine.history import History
+from engine.jit import np
 from engine.kernel import entry
 from engine.kernel.state import NO_SUIT, OVER, TO_ANSWER_OFFER, TO_DRAW
-from engine.moves import Action, Event, EventKind, Move
-from engine.records import Forfeit, Record, RecordedMove
+from engine.moves import Action, Event, Move
+from engine.records import Forfeit, Record, moves_in
 from engine.rules import STANDARD, Rules
 from engine.view import Bot, View
-
-_RECORDED = (EventKind.PLAY, EventKind.DRAW, EventKind.TAKE)
 
 
 class _Start(NamedTuple):
@@ -50,28 +45,28 @@ class Deal:
     def __init__(self, box: Any, rules: Rules) -> None:
         """`box` holds a deal in which nobody has moved yet."""
         state, table = box[0], box[0]["table"]
-        dealt = _decode_hands(state["hands"][: table["players"]])
+        dealt = _decode_hands(state["hands"], table["players"])
         self._attach(box, _Start(rules, dealt, int(table["leader"])))
 
     def _attach(self, box: Any, start: _Start) -> None:
         self._box, self._start = box, start
         self.rules, self.players = start.rules, len(start.hands)
+        self._dealt_sizes = tuple(map(len, start.hands))
         # These look into the box, so a copy must make its own.
         self._state = box[0]
         self._table = self._state["table"]
-        self._hands = self._state["hands"][: self.players]
-        self._hand_sizes = self._table["hand_sizes"][: self.players]
+        self._hands, self._hand_sizes = self._state["hands"], self._table["hand_sizes"]
         self._log = self._state["log"]
         self.dealer = int(self._table["dealer"])
         self._legal_moves: tuple[Move, ...] | None = None
         self._known_history = History(seat for seat, hand in enumerate(start.hands) if not hand)
 
-    def __getstate__(self) -> tuple[bytes, _Start]:
-        return box_to_bytes(self._box), self._start
+    def __getstate__(self) -> tuple[Any, _Start]:
+        return boxes.saved(self._box), self._start
 
-    def __setstate__(self, state: tuple[bytes, _Start]) -> None:
+    def __setstate__(self, state: tuple[Any, _Start]) -> None:
         saved, start = state
-        self._attach(box_from_bytes(saved), start)
+        self._attach(boxes.restored(saved), start)
 
     def copy(self) -> Self:
         """An independent deal at the same point, which draws the same cards."""
@@ -153,7 +148,7 @@ class Deal:
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
-        return _decode_hands(self._hands)
+        return _decode_hands(self._hands, self.players)
 
     @property
     def discards(self) -> tuple[Card, ...]:
@@ -191,11 +186,12 @@ class Deal:
             rules=self.rules,
             dealer=self.dealer,
             leader=int(table["leader"]),
-            hand_sizes=tuple(self._hand_sizes.tolist()),
+            hand_sizes=tuple(self._hand_sizes.tolist()[: self.players]),
             trick=tuple(history.trick),
             trump=None if trump == NO_SUIT else SUITS[trump],
             away=tuple(history.away),
             history=tuple(history.events),
+            dealt_sizes=self._dealt_sizes,
         )
 
     def play(self, move: Move) -> None:
@@ -251,11 +247,7 @@ class Deal:
             dealer=self.dealer,
             opener=self._start.leader,
             hands=self._start.hands,
-            moves=tuple(
-                RecordedMove(event.seat, event.kind, *event.cards)
-                for event in self._history.events
-                if event.kind in _RECORDED
-            ),
+            moves=moves_in(self._history.events),
             away=self.away,
             loser=loser,
             stalled=self.stalled,
@@ -279,7 +271,7 @@ class Deal:
     @property
     def _history(self) -> History:
         history = self._known_history
-        history.extend(self._log[len(history.events) : self._state["logged"]].tolist())
+        history.extend(map(int, self._log[len(history.events) : self._state["logged"]]))
         return history
 
     def _objection_to(self, move: object) -> str:
@@ -306,8 +298,8 @@ def lineup_of(bots: Sequence[object]) -> Any:
     return np.array(codes, np.int64)
 
 
-def _decode_hands(hands: Any) -> tuple[tuple[Card, ...], ...]:
-    return tuple(decode_cards(*hand) for hand in hands.tolist())
+def _decode_hands(hands: Any, players: int) -> tuple[tuple[Card, ...], ...]:
+    return tuple(decode_cards(*hands.item(seat)) for seat in range(players))
 
 
 def _or_random(seed: int | None) -> int:

@@ -6,9 +6,22 @@ each function that leads to it. Beside its thinking, the trip through Python cos
 
 from typing import Any
 
-from engine.bots import MASTER
+from engine import bots
+from engine.bots import COUNTER, MASTER
+from engine.errors import IllegalError
+from engine.jit import HAS_NUMBA
 from engine.kernel import entry
 from engine.kernel.state import OVER, TO_DRAW
+
+
+def code_of(name: str) -> int:
+    code = bots.code_of(name)
+    if code > COUNTER and not HAS_NUMBA:
+        raise IllegalError(
+            f"{name} needs numba, which an uploaded bot does not have. "
+            "Use random, steady or counter."
+        )
+    return code
 
 
 def choose_move(box: Any, bot: int) -> int:

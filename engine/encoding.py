@@ -1,26 +1,17 @@
 """Translation between the public types and the kernel's numbers."""
 
 import hashlib
+import struct
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
-from zlib import crc32
 
-import numba
-import numpy as np
-
+from engine import boxes
 from engine.cards import PACK, Card, Suit
-from engine.errors import UnreadableError
-from engine.kernel.cardsets import CARD_SET
-from engine.kernel.memory import STATE
+from engine.jit import np
 from engine.kernel.state import DECLINE, TAKE
 from engine.moves import Action, Move
 from engine.rules import CHOICES, Rules, check_table_size
-
-_IS_UNCOMPILED = vars(numba.config)["DISABLE_JIT"]
-# Uncompiled, the kernel needs a record's attributes. Otherwise they only slow Python down.
-_BOX = np.dtype((np.record, STATE)) if _IS_UNCOMPILED else STATE
-_LAYOUT = crc32(str(STATE.descr).encode()).to_bytes(4)
 
 SUITS = tuple(Suit)
 CODES = {card: SUITS.index(card.suit) << 4 | card.rank - 2 for card in PACK}
@@ -30,9 +21,8 @@ MOVE_CODES = {move: code for code, move in MOVES.items()}
 
 
 def new_box(players: int, rules: Rules, seed: int) -> Any:
-    """A state, in the array of one that the kernel takes."""
     check_table_size(players)
-    box = np.zeros(1, _BOX)
+    box = boxes.empty()
     state = box[0]
     table = state["table"]
     table["players"] = players
@@ -43,22 +33,8 @@ def new_box(players: int, rules: Rules, seed: int) -> Any:
 
 
 def key_from(seed: int) -> Any:
-    return np.frombuffer(hashlib.blake2b(str(seed).encode(), digest_size=16).digest(), "<u8")
-
-
-def box_to_bytes(box: Any) -> bytes:
-    """Only the part in use: nearly all of a box is room for the log of the longest deal."""
-    log, start = box.dtype.fields["log"]
-    in_use = start + int(box[0]["logged"]) * log.base.itemsize
-    return _LAYOUT + bytes(box.view(np.uint8)[:in_use])
-
-
-def box_from_bytes(saved: bytes) -> Any:
-    if not saved.startswith(_LAYOUT):
-        raise UnreadableError("This deal was pickled by another release of the engine.")
-    box, in_use = np.zeros(1, _BOX), np.frombuffer(saved, np.uint8, offset=len(_LAYOUT))
-    box.view(np.uint8)[: len(in_use)] = in_use
-    return box
+    digest = hashlib.blake2b(str(seed).encode(), digest_size=16).digest()
+    return np.array(struct.unpack("<2Q", digest), np.uint64)
 
 
 def encode_card_sets(card_sets: Sequence[Iterable[Card]]) -> Any:
@@ -69,7 +45,7 @@ def encode_card_sets(card_sets: Sequence[Iterable[Card]]) -> Any:
             twice |= once & 1 << CODES[card]
             once |= 1 << CODES[card]
         masks.append((once, twice))
-    return np.array(masks, CARD_SET).view(np.recarray)
+    return boxes.card_sets(masks)
 
 
 def decode_cards(once: int, twice: int = 0) -> tuple[Card, ...]:

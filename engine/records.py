@@ -1,15 +1,17 @@
 """The deal record: one JSON object that replays with no bot and no random number."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self, TypeVar
 
 from engine.cards import Card
 from engine.errors import UnreadableError
-from engine.moves import EventKind
+from engine.moves import Event, EventKind
 from engine.rules import Rules
 
 FORMAT = 1
+_RECORDED = (EventKind.PLAY, EventKind.DRAW, EventKind.TAKE)
 
 T = TypeVar("T")
 _TYPE_NAMES = {
@@ -28,6 +30,14 @@ class RecordedMove(NamedTuple):
 
     def to_list(self) -> list[int | str]:
         return [self.seat, self.kind.value, *([str(self.card)] if self.card else [])]
+
+
+def moves_in(history: Iterable[Event]) -> tuple[RecordedMove, ...]:
+    return tuple(
+        RecordedMove(event.seat, event.kind, *event.cards)
+        for event in history
+        if event.kind in _RECORDED
+    )
 
 
 class Forfeit(NamedTuple):

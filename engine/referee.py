@@ -55,7 +55,9 @@ class Referee:
             try:
                 self._move(turn, views)
             except Fault as fault:
-                transcript = protocol.transcript(views[turn], seeds[turn])
+                transcript = protocol.transcript(
+                    views[turn], seeds[turn], guests[turn].earlier_deals()
+                )
                 output = guests.pop(turn).dismiss()
                 incident = Incident(Forfeit(turn, str(fault)), output, transcript)
                 break

@@ -1,7 +1,8 @@
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from engine.deal import Deal
+from engine.encoding import MOVE_CODES
 from engine.errors import IllegalError
 from engine.moves import Action, EventKind
 from engine.records import Record, RecordedMove
@@ -34,6 +35,15 @@ def before_each_move(record: Record, *, seed: int | None = None) -> Iterator[Dea
         _come_to(deal, move)
         yield deal
         _make(deal, move)
+
+
+def retrace(deal: Deal, moves: Iterable[RecordedMove]) -> None:
+    """Make moves that are known to be legal, without the cost of checking them."""
+    has_offers = deal.rules.take_hand != "off"
+    for move in moves:
+        if has_offers:
+            _come_to(deal, move)
+        deal._make(MOVE_CODES[move.card or Action.TAKE])
 
 
 def _as_dealt(record: Record, seed: int | None = None) -> Deal:

@@ -40,6 +40,8 @@ class PlayedDeal(NamedTuple):
     record: Record
     history: Sequence[Event]
     incident: Incident | None
+    # By its loser, if that is an outside bot.
+    printed: str = ""
 
 
 class Series:
@@ -91,16 +93,32 @@ class Series:
             for guest in copies:
                 guest.dismiss()
 
-    def play(self, numbers: range, keep: Collection[int] = ()) -> list[PlayedDeal]:
-        """Add consecutive deals to the tally. Returns the forfeited ones, and those to `keep`."""
-        played, start = [], numbers.start
-        for number in self._refereed(numbers, keep):
+    def play(
+        self, numbers: range, keep: Collection[int] = (), losses: Counter[int] | None = None
+    ) -> list[PlayedDeal]:
+        """Add consecutive deals to the tally. Returns the forfeited ones, and those to `keep`.
+
+        It also returns each contestant's next so many `losses`, and counts those down.
+        """
+        played, start, losses = [], numbers.start, Counter() if losses is None else losses
+        while start < numbers.stop and +losses:
+            if not self._is_dropped[start % len(self._matches)]:
+                played += self._referee(start, is_kept=start in keep, losses=losses)
+            start += 1
+        for number in self._refereed(range(start, numbers.stop), keep):
             self._play_compiled(start, number)
             start = number + 1
-            if deal := self._referee(number, is_kept=number in keep):
-                played.append(deal)
+            played += self._referee(number, is_kept=number in keep, losses=losses)
         self._play_compiled(start, numbers.stop)
         return played
+
+    def copies_of(self, contestant: int) -> Sequence[Guest]:
+        return self._guests[contestant]
+
+    @property
+    def seconds_to_start(self) -> float:
+        """How long the table has waited for outside bots to start."""
+        return sum(each.seconds_to_start for copies in self._guests.values() for each in copies)
 
     def strides(self, numbers: range, *, seconds: float) -> Iterator[range]:
         """Cut a range into pieces that take about this long to play. With guests, single deals."""
@@ -125,7 +143,7 @@ class Series:
             dealers = self._compiled_dealers
             entry.play_deals(self._box, start, stop, self._lineups, dealers, losses, totals)
 
-    def _referee(self, number: int, *, is_kept: bool) -> PlayedDeal | None:
+    def _referee(self, number: int, *, is_kept: bool, losses: Counter[int]) -> list[PlayedDeal]:
         index = number % len(self._matches)
         seats, dealer = self._matches[index]
         entry.start_shuffled(self._box, number, dealer)
@@ -143,11 +161,16 @@ class Series:
             table = self._box[0]["table"]
             self.tally.losses[index, deal.loser] += 1
             self.tally.totals[index] += table["cards_played"], table["thullas"], table["stalled"]
-        if not (incident or is_kept):
-            return None
+        loser = incident.forfeit.seat if incident else deal.loser
+        assert loser is not None
+        if not incident and losses[seats[loser]] > 0:
+            losses[seats[loser]] -= 1
+        elif not (incident or is_kept):
+            return []
         names = [self._contestants[each].name for each in seats]
         record = deal.record(names, incident.forfeit if incident else None)
-        return PlayedDeal(number, record, deal.history, incident)
+        printed = "" if isinstance(bot := bots[loser], str) else bot.printed()
+        return [PlayedDeal(number, record, deal.history, incident, printed)]
 
     def _seat(self, seats: Sequence[int]) -> list[str | Guest]:
         """Copies of a bot are separate guests, so that they cannot pool what they see."""

@@ -1,9 +1,13 @@
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from engine.cards import Card, Suit
-from engine.moves import Event, Move
-from engine.rules import Rules
+from engine.cards import PACK, Card, Suit
+from engine.knowledge import Knowledge
+from engine.moves import TRICK_ENDINGS, Event, Move
+from engine.rules import Rules, packs_for
+
+if TYPE_CHECKING:
+    from engine.deal import Deal
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -21,6 +25,62 @@ class View:
     trump: Suit | None
     away: tuple[int, ...]
     history: tuple[Event, ...]
+    # How many cards each seat began with. A take hides that from the history.
+    dealt_sizes: tuple[int, ...] = ()
+
+    @property
+    def next_seat(self) -> int:
+        """The nearest player after this one who is still in."""
+        players = len(self.hand_sizes)
+        seats = ((self.seat + self.rules.step * n) % players for n in range(1, players + 1))
+        return next(seat for seat in seats if seat not in self.away)
+
+    @property
+    def top_card(self) -> Card | None:
+        """The card that is winning the trick, and so would pick it up."""
+        return self._top[1] if self.trick else None
+
+    @property
+    def top_seat(self) -> int | None:
+        return self._top[0] if self.trick else None
+
+    @property
+    def is_first_trick(self) -> bool:
+        """Which nobody picks up."""
+        has_every_card = sum(self.dealt_sizes) in (0, len(PACK) * packs_for(len(self.hand_sizes)))
+        return has_every_card and not any(event.kind in TRICK_ENDINGS for event in self.history)
+
+    @property
+    def gone(self) -> tuple[Card, ...]:
+        """The cards that were seen to be discarded, and have not been drawn again."""
+        return Knowledge(self).gone
+
+    @property
+    def known_cards(self) -> tuple[tuple[Card, ...], ...]:
+        """By seat, the cards that it is sure to hold, such as those that it picked up."""
+        return Knowledge(self).known_cards
+
+    @property
+    def voids(self) -> tuple[frozenset[Suit], ...]:
+        """By seat, the suits that it is known to have none of."""
+        return Knowledge(self).voids
+
+    def sample(self, seed: int | None = None) -> "Deal":
+        """A deal at this very point, with hidden hands that fit all that this seat has seen.
+
+        With no seed it takes one from `random`, which is seeded for each deal that a bot plays.
+        """
+        from engine.sampling import sample  # late, since it loads the kernel
+
+        return sample(self, seed)
+
+    @property
+    def _top(self) -> tuple[int, Card]:
+        # After the first trick, a card that did not follow and is still lying there is a trump.
+        led = self.trick[0][1].suit
+        is_cut = any(card.suit != led for _, card in self.trick) and not self.is_first_trick
+        winning = self.trump if is_cut else led
+        return max((each for each in self.trick if each[1].suit == winning), key=lambda e: e[1])
 
 
 class Bot(Protocol):

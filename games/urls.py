@@ -18,6 +18,7 @@ tournament_patterns = [
     path("cancel/", tournaments.cancel, name="cancel-tournament"),
     path("delete/", tournaments.delete, name="delete-tournament"),
     path("deals/<int:number>/", replays.detail, name="replay"),
+    path("deals/<int:number>/review/", review_views.of_replay, name="replay-review"),
     path("deals/<int:number>/record.jsonl", replays.record, name="record"),
     path("deals/<int:number>/view.jsonl", replays.view_of_the_fault, name="view-of-the-fault"),
 ]

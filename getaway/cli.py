@@ -12,7 +12,7 @@ from getaway import data_folder
 
 NEED_NO_DATA = {
     *("help", "--help", "-h", "version", "--version"),
-    *("rerun", "review", "seating", "simulate", "verify"),
+    *("compare", "rerun", "review", "seating", "simulate", "verify"),
 }
 
 

@@ -42,6 +42,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if is_for_the_api(request):
         hint = "" if request.path.endswith("/") else " Addresses here end in a slash."
         return errors.plain(HTTPStatus.NOT_FOUND, f"Not found.{hint}")
+    if request.path.startswith(("/tournaments/", "/bots/", "/docs/", "/examples/")):
+        return defaults.page_not_found(request, exception, "games/404.html")
     return defaults.page_not_found(request, exception)
 
 

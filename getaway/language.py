@@ -21,7 +21,9 @@ from league.common.words import ENGLISH
 Handler = Callable[[HttpRequest], HttpResponse]
 
 # For scripts, bots' authors and the operator.
-_ALWAYS_ENGLISH = re.compile(r"/(api|backups|bots|healthz|status|tokens|tournaments|upload)(/|$)")
+_ALWAYS_ENGLISH = re.compile(
+    r"/(api|backups|bots|docs|examples|healthz|status|tokens|tournaments|upload)(/|$)"
+)
 # Django would send them to Gurmukhi, which they cannot read.
 _SHAHMUKHI = ("pa-pk", "pa-arab", "pnb")
 _A_YEAR = 365 * 24 * 3600

@@ -196,6 +196,10 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "getaway.api_examples.add_to",
+    ],
     "ENUM_NAME_OVERRIDES": {
         "BotKind": "games.models.Bot.Kind",
         "ContestFormat": "games.models.Contest.Format",

@@ -1,7 +1,7 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from getaway import backup_views, errors, language, views
+from getaway import backup_views, errors, language, manual, views
 from getaway.moving import views as moving
 
 urlpatterns = [
@@ -9,6 +9,8 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("language/", set_language, name="set-language"),
     path("words/<slug:language>.js", language.words, name="words"),
+    path("docs/<slug:page>.md", manual.page, name="manual"),
+    path("examples/<str:example>", manual.example, name="example"),
     path("healthz", views.healthz, name="health"),
     path("status/", views.status, name="status"),
     path("backups/", backup_views.listing, name="backups"),

@@ -1,1 +1,6 @@
 """The rules and the built-in bots, compiled. Python enters only through `entry`."""
+
+from engine.jit import HAS_NUMBA
+
+if HAS_NUMBA:
+    from engine.kernel import instructions  # noqa: F401

@@ -7,9 +7,7 @@ has two masks because two packs hold each card twice: `once` has every card in t
 
 from typing import Any, TypeAlias
 
-import numpy as np
-
-from engine.jit import inlined
+from engine.jit import inlined, np
 from engine.kernel import bits
 from engine.kernel.chance import Stream, below
 

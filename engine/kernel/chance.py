@@ -2,10 +2,10 @@
 
 from typing import Any, TypeAlias
 
-import numpy as np
-from numpy import uint64
+from engine.jit import inlined, np
 
-from engine.jit import inlined
+# Each product and sum goes through this, since only a compiled one wraps round by itself.
+uint64 = np.uint64
 
 # A stream works its next number out ahead, so that no move waits for the multiplications.
 STREAM = np.dtype([("position", uint64), ("ready", uint64)], align=True)
@@ -16,22 +16,22 @@ _STRIDE = uint64(0x9E3779B97F4A7C15)
 
 @inlined
 def scramble(bits: uint64) -> uint64:
-    bits = (bits ^ bits >> uint64(30)) * uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> uint64(27)) * uint64(0x94D049BB133111EB)
+    bits = uint64((bits ^ bits >> uint64(30)) * uint64(0xBF58476D1CE4E5B9))
+    bits = uint64((bits ^ bits >> uint64(27)) * uint64(0x94D049BB133111EB))
     return bits ^ bits >> uint64(31)
 
 
 @inlined
 def _step_from(stream: Stream, position: uint64) -> None:
-    stream.position = position + _STRIDE
-    stream.ready = scramble(position + _STRIDE)
+    stream.position = position = uint64(position + _STRIDE)
+    stream.ready = scramble(position)
 
 
 @inlined
 def start(stream: Stream, key: Any, deal_number: int, stream_number: int) -> None:
     # Every step can be reversed, so no two deals of one key start a stream in the same place.
-    deal = scramble(key[0] + uint64(deal_number) * _STRIDE) ^ key[1]
-    _step_from(stream, scramble(deal + uint64(stream_number) * _STRIDE))
+    deal = scramble(uint64(key[0] + uint64(deal_number) * _STRIDE)) ^ key[1]
+    _step_from(stream, scramble(uint64(deal + uint64(stream_number) * _STRIDE)))
 
 
 @inlined

@@ -1,8 +1,6 @@
 """Setting a table up, shuffling and dealing."""
 
-import numpy as np
-
-from engine.jit import inlined
+from engine.jit import inlined, np
 from engine.kernel import cardsets, chance
 from engine.kernel.cardsets import ACE_OF_SPADES, RANKS, SUITS
 from engine.kernel.state import CLOCKWISE, NO_SUIT, NOBODY, PILES, State, Table

@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from engine.bots import MASTER
-from engine.jit import Cache, inlined
+from engine.jit import HAS_NUMBA, Cache, inlined
 from engine.kernel import bots, cardsets, chance, dealing, play
-from engine.kernel.bots import coach, master
 from engine.kernel.cardsets import ANY_CARD
-from engine.kernel.network import WEIGHTS_FILE
 from engine.kernel.state import NOBODY, OVER, TO_DRAW, TO_PLAY, State
-from engine.tally import CARDS_PLAYED, STALLS, THULLAS
+
+if HAS_NUMBA:
+    from engine.kernel.bots import coach, master
+    from engine.tally import CARDS_PLAYED, STALLS, THULLAS
 
 _ENGINE = Path(__file__).parents[1]
-_SOURCES = (_ENGINE / name for name in ("kernel", "bots.py", "rules.py", "tally.py"))
-cache = Cache(*_SOURCES, WEIGHTS_FILE)
+_SOURCES = "kernel", "bots.py", "rules.py", "tally.py", "kernel/weights.npy"
+cache = Cache(*(_ENGINE / name for name in _SOURCES))
 
 NOT_BUILT_IN = -1
 

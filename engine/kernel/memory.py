@@ -7,7 +7,7 @@ import numpy as np
 from engine.kernel.cardsets import CARD_SET, SUITS
 from engine.kernel.chance import STREAM
 from engine.kernel.network import FLOAT, LAYERS, MOST_MOVES, SIGHT
-from engine.kernel.state import MAX_CARDS, MAX_EVENTS, TABLE
+from engine.kernel.state import DEAL, MAX_CARDS, TABLE
 from engine.rules import MAX_PLAYERS
 
 HABIT = np.dtype([("doubted", np.int64), ("lapses", np.int64)], align=True)
@@ -121,22 +121,7 @@ SCRATCH = np.dtype(
     align=True,
 )
 
-STATE = np.dtype(
-    [
-        ("table", TABLE),
-        ("hands", CARD_SET, MAX_PLAYERS),
-        ("key", np.uint64, 2),
-        ("card_stream", STREAM),
-        ("draw_stream", STREAM),
-        ("seat_streams", STREAM, MAX_PLAYERS),
-        ("pack", np.uint8, MAX_CARDS),
-        ("logged", np.uint64),
-        # A copy stops at the last event logged, so nothing that matters may come after the log.
-        ("log", np.uint32, MAX_EVENTS),
-        ("scratch", SCRATCH),
-    ],
-    align=True,
-)
+STATE = np.dtype([*DEAL, ("scratch", SCRATCH)], align=True)
 
 Beliefs: TypeAlias = Any
 Habit: TypeAlias = Any

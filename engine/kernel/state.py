@@ -1,11 +1,10 @@
-"""The public part of a deal: the table and its log, which are all that a bot is shown."""
+"""The state of a deal. The table and the log are public, and all that a bot is shown of it."""
 
 from typing import Any, TypeAlias
 
-import numpy as np
-
-from engine.jit import inlined
+from engine.jit import inlined, np
 from engine.kernel.cardsets import CARD_SET
+from engine.kernel.chance import STREAM
 from engine.rules import MAX_PLAYERS, TRICKS_TO_STALL
 
 NOBODY = NO_SUIT = NO_CARD = -1
@@ -76,6 +75,19 @@ TABLE = np.dtype(
     ],
     align=True,
 )
+
+DEAL: list[Any] = [
+    ("table", TABLE),
+    ("hands", CARD_SET, MAX_PLAYERS),
+    ("key", np.uint64, 2),
+    ("card_stream", STREAM),
+    ("draw_stream", STREAM),
+    ("seat_streams", STREAM, MAX_PLAYERS),
+    ("pack", np.uint8, MAX_CARDS),
+    ("logged", np.uint64),
+    # A copy stops at the last event logged, so nothing that matters may come after the log.
+    ("log", np.uint32, MAX_EVENTS),
+]
 
 Table: TypeAlias = Any
 # A real deal, or an imagined one: see `memory.py`.

@@ -8,8 +8,10 @@ OPEN_FILES = 256
 ANSWER_BYTES = 4096
 ERROR_BYTES = 1_000_000
 ERROR_BYTES_KEPT = 4000
-# A process lives for one batch, so only one whose worker was killed ever reaches this.
-LIFETIME_CPU_SECONDS = 60
+# A process is replaced, between two deals, well before this. It ends one whose worker was killed.
+LIFETIME_CPU_SECONDS = 300
+# Of what a process was told in earlier deals, for its author to repeat a forfeit.
+EARLIER_BYTES_KEPT = 500_000
 
 FORFEITS_TO_WITHDRAW = 5
 DEALS_TO_PARDON_A_FORFEIT = 10

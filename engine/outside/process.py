@@ -14,13 +14,15 @@ from pathlib import Path
 import psutil
 
 from engine.outside import limits
-from engine.outside.guest import Fault, HostError
+from engine.outside.guest import Fault, HostError, Usage
 from engine.outside.waiting import stay_awake_for
 
 _WAIT_SLICE = 0.1
 _SECONDS_BETWEEN_INSPECTIONS = 0.5
 _SECONDS_TO_FINISH = 0.5
 _CHUNK = 65536
+# Any quicker deal is far inside the limits, and not worth the cost of an inspection.
+_SECONDS_WORTH_MEASURING = 0.02
 
 
 @dataclass(frozen=True)
@@ -32,13 +34,15 @@ class Launch:
     limits_address_space: bool = False
     # For a program that its author is trying out: their environment and terminal.
     is_attended: bool = False
+    # A Python bot, which answers an interrupt with a traceback.
+    says_where_it_is: bool = False
 
 
 class Process:
     """Exchanges lines with a program. Raises `Fault` when the program breaks a limit."""
 
     def __init__(self, launch: Launch) -> None:
-        self._process = _start(launch)
+        self._launch, self._process = launch, _start(launch)
         assert self._process.stdin
         assert self._process.stdout
         self._input, self._output = self._process.stdin.fileno(), self._process.stdout.fileno()
@@ -50,13 +54,30 @@ class Process:
             self._poller.register(pipe, select.POLLIN)
         self._unsent = self._error_tail = b""
         self._inspected_at = time.monotonic()
-        self._cpu_used = 0.0
+        self._cpu_used, self._memory = 0.0, 0
         self.renew_allowance()
 
     def renew_allowance(self) -> None:
         self._cpu_left: float = limits.CPU_SECONDS
         self._waiting_left: float = limits.WAITING_SECONDS
         self._errors_left = limits.ERROR_BYTES
+        self._error_tail = b""
+
+    @property
+    def is_worn_out(self) -> bool:
+        return self._cpu_used > 0.9 * limits.LIFETIME_CPU_SECONDS
+
+    def usage(self) -> Usage:
+        """In this deal."""
+        waited = limits.WAITING_SECONDS - self._waiting_left
+        if waited < _SECONDS_WORTH_MEASURING:
+            return Usage(waited, waited, self._memory)
+        self._measure()
+        return Usage(limits.CPU_SECONDS - self._cpu_left, waited, self._memory)
+
+    def printed(self) -> str:
+        self._read_errors()
+        return self._error_tail.decode(errors="replace").replace("\0", "")
 
     def tell(self, line: bytes) -> None:
         """It goes with the next question, which saves waking the program twice."""
@@ -81,8 +102,9 @@ class Process:
         process = self._process
         assert process.stdin
         self._send()
+        is_asked = not politely and self._ask_where_it_is()
         process.stdin.close()
-        if politely:
+        if politely or is_asked:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_SECONDS_TO_FINISH)
         for member in self._family():
@@ -91,10 +113,17 @@ class Process:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
-        self._read_errors()
+        printed = self.printed()
         for pipe in filter(None, (process.stdout, process.stderr)):
             pipe.close()
-        return self._error_tail.decode(errors="replace").replace("\0", "")
+        return printed
+
+    def _ask_where_it_is(self) -> bool:
+        if self._launch.says_where_it_is and (family := self._family()):
+            with suppress(psutil.Error):
+                family[-1].send_signal(signal.SIGINT)
+                return True
+        return False
 
     def _send(self) -> None:
         # A full pipe is tried again while waiting; a closed one shows as the end of its output.
@@ -135,7 +164,8 @@ class Process:
                 self._poller.unregister(self._errors)
                 self._errors = None
 
-    def _inspect(self) -> None:
+    def _measure(self) -> int:
+        """Returns how many processes it has."""
         self._inspected_at = time.monotonic()
         family, cpu, memory = self._family(), 0.0, 0
         for member in family:
@@ -143,10 +173,13 @@ class Process:
                 cpu += sum(member.cpu_times()[:4])  # its own, and that of children who have ended
                 memory += member.memory_info().rss
         self._cpu_left -= max(cpu - self._cpu_used, 0)
-        self._cpu_used = cpu
-        if len(family) > limits.PROCESSES:
+        self._cpu_used, self._memory = max(cpu, self._cpu_used), max(memory, self._memory)
+        return len(family)
+
+    def _inspect(self) -> None:
+        if self._measure() > limits.PROCESSES:
             raise Fault(f"ran more than {limits.PROCESSES} processes")
-        if memory > limits.MEMORY_BYTES:
+        if self._memory > limits.MEMORY_BYTES:
             raise Fault(f"used over {limits.MEMORY_BYTES >> 20} MB of memory")
         if self._cpu_left < 0:
             raise Fault(f"used over {limits.CPU_SECONDS} s of CPU time in one deal")
@@ -182,6 +215,7 @@ def _start(launch: Launch) -> "subprocess.Popen[bytes]":
         if not launch.is_attended:
             caps[resource.RLIMIT_CPU] = limits.LIFETIME_CPU_SECONDS
             caps[resource.RLIMIT_NOFILE] = limits.OPEN_FILES
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a worker ignores it, which is inherited
         for kind, most in caps.items():
             with suppress(ValueError):  # we are held to less ourselves
                 resource.setrlimit(kind, (most, most))

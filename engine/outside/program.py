@@ -1,11 +1,14 @@
 import json
 import shlex
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from engine.errors import UnreadableError
-from engine.outside import protocol
-from engine.outside.guest import Fault
+from engine.outside import limits, protocol
+from engine.outside.guest import Fault, Usage
 from engine.view import View
 
 if TYPE_CHECKING:
@@ -21,17 +24,32 @@ class Program:
         self._start = start
         self._process: Process | None = None
         self._teller = protocol.Teller()
-        self._is_in_a_deal = False
+        self._is_in_a_deal = self._has_answered = False
+        self.usage, self.seconds_to_start = Usage(), 0.0
+        # What this process has been told, by deal.
+        self._told: deque[bytearray] = deque()
+        self._bytes_kept = 0
 
     def begin(self, view: View, seed: int) -> None:
-        self._process = self._process or self._start()
+        if self._process and self._process.is_worn_out:
+            self.dismiss()
+        if not self._process:
+            with self._starting():
+                self._process = self._start()
         self._process.renew_allowance()
-        self._process.tell(self._teller.deal(view, seed))
+        self._told.append(bytearray())
+        self._process.tell(self._noted(self._teller.deal(view, seed)))
         self._is_in_a_deal = True
 
     def move(self, view: View) -> object:
         assert self._process
-        answer = self._process.ask(self._teller.move(view))
+        question = self._noted(self._teller.move(view))
+        if self._has_answered:
+            answer = self._process.ask(question)
+        else:
+            with self._starting():
+                answer = self._process.ask(question)
+            self._has_answered = True
         try:
             return json.loads(answer)["move"]
         except (ValueError, KeyError, TypeError, RecursionError):
@@ -40,12 +58,37 @@ class Program:
 
     def end(self, view: View, loser: int) -> None:
         assert self._process
-        self._process.tell(self._teller.end(view, loser))
+        self._process.tell(self._noted(self._teller.end(view, loser)))
         self._is_in_a_deal = False
+        self.usage.include(self._process.usage())
+        self._bytes_kept += len(self._told[-1])
+        while self._bytes_kept > limits.EARLIER_BYTES_KEPT:
+            self._bytes_kept -= len(self._told.popleft())
+
+    def printed(self) -> str:
+        return self._process.printed() if self._process else ""
+
+    def earlier_deals(self) -> list[str]:
+        return [told.decode() for told in self._told][:-1]
 
     def dismiss(self) -> str:
         process, self._process = self._process, None
+        self._told, self._bytes_kept = deque(), 0
+        if process and self._is_in_a_deal:
+            self.usage.include(process.usage())
         return process.stop(politely=not self._is_in_a_deal) if process else ""
+
+    def _noted(self, line: bytes) -> bytes:
+        self._told[-1] += line
+        return line
+
+    @contextmanager
+    def _starting(self) -> Iterator[None]:
+        """A start after a forfeit is not counted: that is a cost of its deal."""
+        began = monotonic()
+        yield
+        if not self._has_answered:
+            self.seconds_to_start += monotonic() - began
 
 
 def command_in(name: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.cards import PACK, Card, Suit
 from engine.errors import UnreadableError
@@ -81,10 +81,16 @@ class Teller:
         return list(map(event_to_json, news))
 
 
-def transcript(views: Sequence[View], seed: int) -> str:
-    """All that a seat was told: the deal as it began, and then each decision."""
+def transcript(views: Sequence[View], seed: int, earlier: Sequence[str] = ()) -> str:
+    """All that a seat was told: the deal as it began, and then each decision.
+
+    A last line has the `earlier` deals of the same process, since a fault may come of those.
+    """
     teller = Teller()
-    return b"".join([teller.deal(views[0], seed), *map(teller.move, views[1:])]).decode()
+    lines = [teller.deal(views[0], seed), *map(teller.move, views[1:])]
+    if earlier:
+        lines.append(as_line({"type": "earlier", "deals": earlier}))
+    return b"".join(lines).decode()
 
 
 class Listener:
@@ -93,6 +99,7 @@ class Listener:
     def __init__(self, deal: Message) -> None:
         self._seat, self._dealer = deal["seat"], deal["dealer"]
         self._rules = Rules.from_dict(deal["rules"])
+        self._dealt_sizes = tuple(deal["hand_sizes"])
         self._history: tuple[Event, ...] = ()
 
     def view(self, move: Message) -> View:
@@ -109,26 +116,49 @@ class Listener:
             trump=move["trump"] and Suit(move["trump"]),
             away=tuple(move["away"]),
             history=self._history,
+            dealt_sizes=self._dealt_sizes,
         )
 
 
-def read_transcript(text: str) -> tuple[list[View], int]:
-    """The views and the seed that `transcript` was given."""
+class Told(NamedTuple):
+    """One deal, as a seat heard of it."""
+
+    seed: int
+    as_dealt: View
+    decisions: list[View]
+    # The last view and the loser, unless the deal stopped short.
+    ending: tuple[View, int] | None
+
+
+def read_transcript(text: str) -> list[Told]:
+    """The deals that `transcript` was given, in the order that they were played."""
     try:
-        deal, *moves = map(json.loads, filter(str.strip, text.splitlines()))
-        nothing_yet: Message = {
-            "legal_moves": [],
-            "trick": [],
-            "trump": None,
-            "away": [],
-            "events": [],
-        }
-        views = list(map(Listener(deal).view, [moves[0] | nothing_yet | deal, *moves]))
-        return views, int(deal["seed"])
+        *messages, last = _messages_in(text)
+        if last["type"] == "earlier":
+            return [
+                *(_read_deal(*_messages_in(each)) for each in last["deals"]),
+                _read_deal(*messages),
+            ]
+        return [_read_deal(*messages, last)]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise UnreadableError(
             "That is not a bot’s view of a deal. Download one from the bot’s page."
         ) from None
+
+
+def _messages_in(text: str) -> list[Message]:
+    return list(map(json.loads, filter(str.strip, text.splitlines())))
+
+
+def _read_deal(deal: Message, *messages: Message) -> Told:
+    listener = Listener(deal)
+    unsaid: Message = {"legal_moves": [], "trick": [], "trump": None, "away": [], "events": []}
+    first = unsaid | deal | {"leader": messages[0].get("leader", 0)}
+    as_dealt = listener.view(first)
+    decisions = [listener.view(each) for each in messages if each["type"] == "move"]
+    end = messages[-1]
+    ending = (listener.view(first | end), end["loser"]) if end["type"] == "end" else None
+    return Told(int(deal["seed"]), as_dealt, decisions, ending)
 
 
 def _names(moves: Iterable[Move]) -> list[str]:

@@ -11,23 +11,27 @@ import select
 import sys
 import traceback
 from contextlib import redirect_stdout
+from dataclasses import replace
+from itertools import dropwhile
 from pathlib import Path
+from time import perf_counter, process_time
 from types import ModuleType
 
 from engine.cards import Card
 from engine.errors import UnreadableError
 from engine.outside import protocol
-from engine.outside.guest import Fault
+from engine.outside.guest import Fault, Usage
 from engine.outside.waiting import stay_awake_for
 from engine.view import Bot, View
 
 READY = b"ready\n"
+_MODULE = "getaway_bot"
 _NOT_ITS = tuple(f"{Path(__file__).parents[2] / name}{os.sep}" for name in ("engine", "getaway"))
 
 
 def load(source: bytes, path: str) -> type[Bot]:
     """Run a file's source, and return the class in it that has a `move` method."""
-    module = sys.modules["getaway_bot"] = ModuleType("getaway_bot")
+    module = sys.modules[_MODULE] = ModuleType(_MODULE)
     module.__file__ = path
     with redirect_stdout(sys.stderr):
         exec(compile(source, path, "exec"), vars(module))
@@ -58,30 +62,57 @@ def describe(error: BaseException) -> str:
     return "".join(report.format())
 
 
-class InProcess:
-    """A `Guest` with no limits, for trying out one's own code."""
+def whereabouts(interrupt: KeyboardInterrupt) -> str:
+    """The bot's own lines that were running, if any were."""
+    frames = traceback.walk_tb(interrupt.__traceback__)
+    from_its_first = dropwhile(lambda each: each[0].f_globals.get("__name__") != _MODULE, frames)
+    stack = traceback.StackSummary.extract(from_its_first)
+    stack[:] = [frame for frame in stack if not frame.filename.startswith(_NOT_ITS)]
+    return f"It was stopped here:\n{''.join(stack.format())}".rstrip() if stack else ""
 
-    def __init__(self, bot_class: type[Bot]) -> None:
+
+class InProcess:
+    """A `Guest` with no limits, for trying out one's own code. Its memory is not its own."""
+
+    def __init__(self, bot_class: type[Bot], loading: Usage | None = None) -> None:
+        """`loading` the file counts towards the first deal, as it does in a process."""
         self._class = bot_class
         self._bot: Bot | None = None
         self._seed = 0
         self._error = ""
+        self.usage, self.seconds_to_start = Usage(), 0.0
+        self._in_this_deal = replace(loading) if loading else Usage()
 
     def begin(self, view: View, seed: int) -> None:
         self._bot, self._seed = None, seed
 
     def move(self, view: View) -> object:
+        began, used = perf_counter(), process_time()
         try:
             self._bot = self._bot or _for_a_new_deal(self._class, self._seed)
             return self._bot.move(view)
         except (Exception, SystemExit) as error:
             self._error = describe(error)
             raise Fault(f"raised {type(error).__name__}") from None
+        finally:
+            self._in_this_deal.cpu_seconds += process_time() - used
+            self._in_this_deal.waiting_seconds += perf_counter() - began
 
     def end(self, view: View, loser: int) -> None:
-        pass
+        self._count_the_deal()
+
+    def printed(self) -> str:
+        return ""
+
+    def earlier_deals(self) -> list[str]:
+        return []
+
+    def _count_the_deal(self) -> None:
+        self.usage.include(self._in_this_deal)
+        self._in_this_deal = Usage()
 
     def dismiss(self) -> str:
+        self._count_the_deal()
         error, self._error = self._error, ""
         return error
 
@@ -107,6 +138,8 @@ def main(path: str) -> None:
                 name = str(move) if isinstance(move, Card | str) else f"{move!r:.60}"
                 os.write(answers, protocol.as_line({"move": name}))
                 stay_awake_for(poller)
+    except KeyboardInterrupt as interrupt:
+        sys.exit(whereabouts(interrupt) or 0)
     except Exception as error:
         sys.exit(describe(error))
 

@@ -12,18 +12,17 @@ import struct
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any
 
 from engine.outside.guest import Fault, HostError
 from engine.outside.process import Launch, Process
 from engine.outside.python_bot import READY
 
 _ENGINE = Path(__file__).resolve().parents[1]
-_HOST = (
-    "import sys; sys.path[:0] = ['/getaway'];"
-    "from engine.outside.python_bot import main; main('/bot.py')"
-)
+_PYTHON = str(Path(sys.executable).resolve())
 
 _SIGNS_OF_APPARMOR = ("Failed RTM_NEWADDR", "setting up uid map: Permission denied")
 _APPARMOR_CURE = (
@@ -55,9 +54,35 @@ def start(source: str, *, hidden: Sequence[Path] = ()) -> Process:
             *_mounts(hidden),
             *("--ro-bind-data", str(bot), "/bot.py", "--remount-ro", "/", "--chdir", "/"),
             *("--setenv", "PYTHONHASHSEED", "0"),
-            *(str(Path(sys.executable).resolve()), "-S", "-B", "-c", _HOST),
+            *_python_running("/bot.py", engine_in="/getaway"),
         ]
-        process = Process(Launch(command, pass_fds=[bot, call_filter], limits_address_space=True))
+        return _started(command, pass_fds=[bot, call_filter])
+
+
+def start_unconfined(bot: Path) -> Process:
+    """For an author with no bubblewrap: the same limits and imports, but every file in sight."""
+    python = _python_running(str(bot), engine_in=_folder_of_only_the_engine().name)
+    return _started(["env", "PYTHONHASHSEED=0", *python], folder=Path("/"))
+
+
+@cache
+def _folder_of_only_the_engine() -> "TemporaryDirectory[str]":
+    """The engine's own folder may be the one that has every other package."""
+    folder = TemporaryDirectory()
+    Path(folder.name, "engine").symlink_to(_ENGINE)
+    return folder
+
+
+def _python_running(bot: str, *, engine_in: str) -> list[str]:
+    program = (
+        f"import sys; sys.path[:0] = [{engine_in!r}];"
+        f"from engine.outside.python_bot import main; main({bot!r})"
+    )
+    return [_PYTHON, "-S", "-B", "-c", program]
+
+
+def _started(command: Sequence[str], **how: Any) -> Process:
+    process = Process(Launch(command, limits_address_space=True, says_where_it_is=True, **how))
     # Until this line, none of the bot's code has run, so a failure is ours.
     try:
         process.wait_for(READY)
@@ -80,7 +105,7 @@ def obstacle() -> str:
 def _mounts(hidden: Sequence[Path]) -> Iterator[str]:
     libraries = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", f"{sys.base_prefix}/lib"]
     shown = [folder for folder in map(Path, dict.fromkeys(libraries)) if folder.is_dir()]
-    for path in (*shown, Path(sys.executable).resolve()):
+    for path in (*shown, _PYTHON):
         yield from ("--ro-bind", str(path), str(path))
     packages = map(Path, site.getsitepackages([sys.base_prefix]))
     secrets = {path.resolve() for path in (*hidden, *packages, _ENGINE.parent) if path.is_dir()}

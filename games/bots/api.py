@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games import roster
-from games.bots import ladder, permissions, services
+from games.bots import ladder, permissions, services, trials
 from games.models import Bot
 from league.common.api import fields
 from league.common.api.resource import Resource
@@ -33,7 +33,7 @@ class BotDetailSerializer(BotSerializer):
         fields = [*BotSerializer.Meta.fields, "trial"]
 
     def get_trial(self, bot: Bot) -> int | None:
-        trial = services.trial_of(bot)
+        trial = trials.of(bot)
         return trial.pk if trial else None
 
 

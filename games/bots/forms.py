@@ -1,6 +1,6 @@
 from django import forms
 
-from games.bots import permissions, services
+from games.bots import permissions, services, sources
 from league.common.forms.fields import LineField
 from league.common.stale import EditForm
 from league.models import Account
@@ -13,7 +13,7 @@ class UploadForm(forms.Form):
     )
     file = forms.FileField(
         label="Its Python file",
-        help_text=f"Up to {services.MAX_SOURCE_BYTES // 1000} kB; standard library only.",
+        help_text=f"Up to {sources.MAX_BYTES // 1000} kB; standard library only.",
         widget=forms.FileInput({"accept": ".py,text/x-python,text/plain"}),
     )
     description = LineField(
@@ -23,7 +23,7 @@ class UploadForm(forms.Form):
     )
 
     def source(self) -> str:
-        return services.read_source(self.cleaned_data["file"].read(services.MAX_SOURCE_BYTES + 1))
+        return sources.read(self.cleaned_data["file"].read(sources.MAX_BYTES + 1))
 
 
 class UploadersForm(EditForm):

@@ -4,6 +4,7 @@ Testing the built-in bots takes minutes of a core, so it waits until someone loo
 """
 
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,9 +13,9 @@ from itertools import zip_longest
 from django.db import transaction
 from django.db.models import QuerySet, Sum
 
-from engine.outside import limits
 from games import roster
 from games.models import Bot, Entry, Tournament
+from games.models.tournaments import TournamentQuerySet
 from games.statistics.analysis import Interval, difference, wilson
 from games.tournaments import services as tournaments
 from games.tournaments.plans import Plan
@@ -61,25 +62,23 @@ def test_of(bot: Bot) -> Tournament | None:
 
 
 def queue(bot: Bot) -> Tournament:
-    plan = Plan.among_steady(bot, name=f"Ladder test of {bot}", deals=DEALS)
+    plan = Plan.testing(bot, name=f"Ladder test of {bot}", deals=DEALS)
     return tournaments.create(plan, creator=bot.creator, purpose=Tournament.Purpose.LADDER)
-
-
-def withdrawn_bots() -> set[int]:
-    """The ids of those that kept failing in their test."""
-    failed = _challengers().filter(strikes__gte=limits.FORFEITS_TO_WITHDRAW)
-    return set(failed.values_list("bot", flat=True))
 
 
 def queue_the_untested() -> None:
     """Built-in bots, bots back from retirement, and any whose test the operator has deleted."""
     tested = _challengers().values("bot")
     for bot in roster.every_version().filter(is_retired=False).exclude(pk__in=tested):
-        # Its author may have too much queued already.
-        with suppress(Refusal), transaction.atomic():
-            list(Bot.objects.filter(pk=bot.pk).select_for_update().values("pk"))
-            if not tested.filter(bot=bot).exists():
-                queue(bot)
+        queue_once(bot, queue, Tournament.objects.ladder_tests())
+
+
+def queue_once(bot: Bot, start: Callable[[Bot], object], tests: TournamentQuerySet) -> None:
+    # Its author may have too much queued already.
+    with suppress(Refusal), transaction.atomic():
+        list(Bot.objects.filter(pk=bot.pk).select_for_update().values("pk"))
+        if not tests.testing(bot).exists():
+            start(bot)
 
 
 def rungs() -> list[Rung]:

@@ -1,46 +1,28 @@
 """Adding a bot, or a new version of one."""
 
 import re
-from importlib.util import decode_source
 from pathlib import Path
 
 from django.db import IntegrityError, transaction
 
 from games import roster
-from games.bots import ladder, permissions
+from games.bots import ladder, permissions, sources, trials
 from games.models import Bot, Tournament
 from games.queue import workers
 from games.tournaments import services as tournaments
-from games.tournaments.plans import Plan
 from league.common.errors import Refusal
 from league.models import Account
 
-MAX_SOURCE_BYTES = 200_000
 MAX_NAME = 30
 MAX_DESCRIPTION = 500
 MAX_VERSIONS_AN_AUTHOR = 500
-TRIAL_DEALS = 8
-_NOT_SOURCE = "That file is not Python source. Save the bot as plain UTF-8 text."
 _NAME = re.compile(r"[a-z][a-z0-9_-]*")
 
 
-def read_source(file: bytes) -> str:
-    """As Python would read it."""
-    _check_size(file)
-    try:
-        return decode_source(file)
-    except (SyntaxError, UnicodeError, LookupError):
-        raise Refusal(_NOT_SOURCE, field="source") from None
-
-
 def upload(*, name: str, source: str, description: str = "", creator: Account | None = None) -> Bot:
-    _check_size(source)
-    if "\0" in source or not source.strip():
-        raise Refusal(_NOT_SOURCE, field="source")
+    source = sources.checked(source)
     if creator and (reason := workers.why_uploads_are_off()):
         raise Refusal(f"Uploads are off. {reason}")
-    # It is UTF-8 from here on, whatever its first lines declare.
-    source = re.sub(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", source)
     return _add(Bot(kind=Bot.Kind.UPLOAD, source=source), name, description, creator)
 
 
@@ -56,14 +38,9 @@ def set_retired(bot: Bot, *, is_retired: bool) -> None:
     """Every version of it leaves the ladder and the form. Its results stay."""
     Bot.objects.filter(name=bot.name).update(is_retired=is_retired)
     if is_retired:
-        tests = Tournament.objects.ladder_tests().unfinished()
+        tests = Tournament.objects.standing_tests().unfinished()
         for test in tests.filter(entries__number=0, entries__bot__name=bot.name):
             tournaments.delete(test)
-
-
-def trial_of(bot: Bot) -> Tournament | None:
-    trials = Tournament.objects.filter(purpose=Tournament.Purpose.TRIAL)
-    return trials.testing(bot).order_by("pk").last()
 
 
 def _add(bot: Bot, name: str, description: str, creator: Account | None) -> Bot:
@@ -89,8 +66,7 @@ def _add(bot: Bot, name: str, description: str, creator: Account | None) -> Bot:
         with transaction.atomic():
             bot.save()
             set_retired(bot, is_retired=False)
-            trial = Plan.among_steady(bot, name=f"Trial of {bot}", deals=TRIAL_DEALS)
-            tournaments.create(trial, creator=bot.creator, purpose=Tournament.Purpose.TRIAL)
+            trials.queue(bot)
             ladder.queue(bot)
     except IntegrityError:
         raise Refusal(f"Another version of {name} came in just now. Try again.") from None
@@ -106,8 +82,3 @@ def _check_name(name: str) -> None:
         )
     if roster.every_version().filter(name=name, kind=Bot.Kind.BUILT_IN).exists():
         raise Refusal(f"{name} is a built-in bot. Choose another name.", field="name")
-
-
-def _check_size(source: str | bytes) -> None:
-    if len(source) > MAX_SOURCE_BYTES:
-        raise Refusal(f"A bot’s file is at most {MAX_SOURCE_BYTES // 1000} kB.", field="source")

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from engine.outside import limits
 from games import roster
-from games.bots import ladder, permissions, services
+from games.bots import ladder, permissions, services, trials, varied_field
 from games.bots.forms import UploadersForm, UploadForm
 from games.models import Bot, Tournament
 from games.queue import workers
@@ -18,7 +18,7 @@ from games.tournaments import progress, secrecy
 from league.common.responses import download, organiser, refusals_shown_on
 from league.news.parts import asked_for
 
-FAULTS_SHOWN = 5
+FAULTS_SHOWN, LOSSES_SHOWN = 5, 20
 
 
 @require_safe
@@ -37,10 +37,16 @@ def standing_ladder(request: HttpRequest) -> HttpResponse:
 @require_safe
 def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
     bot = get_object_or_404(roster.every_version(), name=name, version=version)
-    part, trial = progress.live_part(), services.trial_of(bot)
-    tests = [test for test in (trial, ladder.test_of(bot)) if test]
+    part, trial = progress.live_part(), trials.of(bot)
+    ladder_test, varied, yardstick = (
+        ladder.test_of(bot),
+        varied_field.showing_of(bot),
+        varied_field.yardstick(),
+    )
+    tests = [trial, ladder_test, *(each.test for each in (varied, yardstick) if each)]
     lost = secrecy.replays_for(request.user).filter(loser__bot=bot)
     faults = lost.exclude(fault="").select_related("tournament")
+    losses = lost.filter(fault="").select_related("tournament")
     trial_first = Case(When(tournament__purpose=Tournament.Purpose.TRIAL, then=0), default=1)
     listed = Tournament.objects.for_listing()
     history = bot.entries.filter(tournament__in=listed).select_related("tournament")
@@ -48,14 +54,20 @@ def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
     context = {
         "bot": bot,
         "part": part,
-        "is_over": all(test.is_over for test in tests),
+        "is_over": all(test.is_over for test in tests if test),
         "is_author": permissions.is_author(request.user, bot),
         "versions": roster.every_version().filter(name=name),
         "trial": trial,
         "trial_obstacle": trial and progress.of(trial).obstacle,
         "trial_faults": trial and faults.filter(tournament=trial).count(),
         "rung": ladder.rung_of(bot),
-        "faults": faults.defer(*light).order_by(trial_first, "-tournament", "number")[
+        "field": varied_field.FIELD,
+        "varied": varied,
+        "yardstick": yardstick,
+        "losses": losses.defer(*light, "record", "history").order_by("-tournament", "number")[
+            :LOSSES_SHOWN
+        ],
+        "faults": faults.defer(*light, "transcript").order_by(trial_first, "-tournament", "number")[
             :FAULTS_SHOWN
         ],
         "page": Paginator(history.defer(*light).order_by("-pk"), 20).get_page(

@@ -1,4 +1,4 @@
-"""A review's page, of an online deal or a pasted one, and trying again from it."""
+"""A review's page, of an online deal, a tournament's or a pasted one, and trying again from it."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,17 +6,19 @@ from http import HTTPStatus
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from engine import Record
 from games import desk
+from games.bots import permissions
 from games.coach import pictures, reviewing
 from games.coach.forms import PasteForm, lineup_in
 from games.coach.reviewing import Review
 from games.models import Sitter
 from games.play import access, opening, records, seat_cookie
+from games.tournaments import secrecy
 from league.common.errors import Refusal
 from league.common.responses import number_in
 from league.common.words import say
@@ -52,6 +54,25 @@ def of_online_deal(request: HttpRequest, code: str, number: int) -> HttpResponse
         is_mine=seat == mine,
         had_a_stand_in=seat in deal.stood_in_for(),
         is_awaited=scene.setting.is_playing and sitter in scene.setting.lineup,
+    )
+
+
+@desk.limited
+def of_replay(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    replay = get_object_or_404(secrecy.replays_for(request.user), tournament=pk, number=number)
+    record = Record.from_json(replay.record)
+    if request.method == "POST":
+        return try_again(request, record, lineup_in(record))
+    review = _review(record, _first_seat(record, number_in(request.GET, "seat")), frozenset())
+    is_author = permissions.is_author(request.user, replay.loser.bot)
+    return _page(
+        request,
+        review,
+        lineup_in(record),
+        None,
+        "replay_review",
+        replay=replay,
+        is_author=is_author,
     )
 
 
@@ -97,6 +118,7 @@ def _page(
     review: Review,
     lineup: Sequence[Sitter],
     league: League | None,
+    template: str = "review",
     **context: Any,
 ) -> HttpResponse:
     context |= {
@@ -107,4 +129,4 @@ def _page(
         "plot": review.choices and pictures.line_of(review),
         "may_play": access.may_play(request),
     }
-    return render(request, "games/coach/review.html", context)
+    return render(request, f"games/coach/{template}.html", context)

@@ -40,6 +40,7 @@ class Bot(models.Model):
     command = models.JSONField(default=list)
     folder = models.TextField(blank=True)
     measured_seconds_a_deal = models.FloatField(null=True)
+    measured_seconds_to_start = models.FloatField(default=0)
 
     objects = BotQuerySet.as_manager()
 

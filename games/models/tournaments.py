@@ -16,6 +16,12 @@ from league.models.fields import PlaysByRules
 from league.news import topics
 
 
+def _tell_live_pages() -> None:
+    # After the commit, since workers would otherwise queue for the one topic. If this is lost in
+    # a crash, the pages fetch again by themselves.
+    transaction.on_commit(partial(topics.announce, topics.TOURNAMENTS), robust=True)
+
+
 class Contest(PlaysByRules):
     """What a tournament and a schedule of them have in common."""
 
@@ -44,6 +50,15 @@ class Contest(PlaysByRules):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, **options: Any) -> None:
+        super().save(**options)
+        _tell_live_pages()
+
+    def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        deleted = super().delete(*args, **options)
+        _tell_live_pages()
+        return deleted
 
     @property
     def zone(self) -> ZoneInfo:
@@ -81,12 +96,6 @@ class Schedule(Contest):
         return reverse("schedule", args=[self.pk])
 
 
-def _tell_live_pages() -> None:
-    # After the commit, since workers would otherwise queue for the one topic. If this is lost in
-    # a crash, the pages fetch again by themselves.
-    transaction.on_commit(partial(topics.announce, topics.TOURNAMENTS), robust=True)
-
-
 class TournamentQuerySet(models.QuerySet["Tournament"]):
     def update(self, **values: Any) -> int:
         if changed := super().update(**values):
@@ -97,15 +106,18 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
         return self.defer("orders", "tally")
 
     def for_listing(self) -> "TournamentQuerySet":
-        """Trials and the ladder's tests are listed with their bots instead."""
+        """Trials and standing tests are listed with their bots instead."""
         listed = self.filter(purpose__in=[Tournament.Purpose.OPEN, Tournament.Purpose.DEMO])
         return listed.light().order_by("-pk")
 
     def ladder_tests(self) -> "TournamentQuerySet":
         return self.filter(purpose=Tournament.Purpose.LADDER)
 
+    def standing_tests(self) -> "TournamentQuerySet":
+        return self.filter(purpose__in=Tournament.STANDING_TESTS)
+
     def testing(self, bot: Bot) -> "TournamentQuerySet":
-        """Among trials and the ladder's tests, where the bot under test is the first entry."""
+        """Among trials and standing tests, where the bot under test is the first entry."""
         return self.filter(entries__bot=bot, entries__number=0)
 
     def under_way(self) -> "TournamentQuerySet":
@@ -136,6 +148,10 @@ class Tournament(Contest):
         DEMO = "demo"
         TRIAL = "trial"
         LADDER = "ladder"
+        VARIED = "varied"
+
+    # Played once for each version of a bot, in time that would be idle.
+    STANDING_TESTS = (Purpose.LADDER, Purpose.VARIED)
 
     purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.OPEN)
     schedule = models.ForeignKey(Schedule, models.SET_NULL, null=True, related_name="tournaments")
@@ -157,15 +173,12 @@ class Tournament(Contest):
 
     # For sharing the workers; see `games.queue.worker_time`.
     seconds_a_deal = models.FloatField()
+    seconds_to_start = models.FloatField(default=0)
     load = models.FloatField(default=0)
     load_at = models.DateTimeField(null=True)
     rests_until = models.DateTimeField(null=True)
 
     objects = TournamentQuerySet.as_manager()
-
-    def save(self, **options: Any) -> None:
-        super().save(**options)
-        _tell_live_pages()
 
     def get_absolute_url(self) -> str:
         return reverse("tournament", args=[self.pk])
@@ -173,6 +186,10 @@ class Tournament(Contest):
     @property
     def is_over(self) -> bool:
         return self.status in self.ENDINGS
+
+    @property
+    def is_standing_test(self) -> bool:
+        return self.purpose in self.STANDING_TESTS
 
     @property
     def is_upcoming(self) -> bool:
@@ -215,7 +232,7 @@ class Entry(models.Model):
 
 
 class Replay(models.Model):
-    """One of the few deals of a tournament that are kept: a sample, and the first faults."""
+    """One of the few deals of a tournament that are kept: a sample, and first losses and faults."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="replays")
     number = models.PositiveBigIntegerField()
@@ -223,9 +240,10 @@ class Replay(models.Model):
     # Its events, as in the bot protocol, for the API.
     history = models.JSONField()
     loser = models.ForeignKey(Entry, models.CASCADE, related_name="lost_replays")
+    # What its loser printed.
+    error_output = models.TextField(blank=True)
     # The rest is for a deal that its loser forfeited.
     fault = models.TextField(blank=True)
-    error_output = models.TextField(blank=True)
     transcript = models.TextField(blank=True)
 
     class Meta:

@@ -78,10 +78,10 @@ def locked(tournaments: TournamentQuerySet) -> Tournament | None:
 
 def charge(tournament: Tournament, seconds: float, now: datetime) -> None:
     """Add worker time to a locked tournament's load. The caller saves it."""
-    if tournament.purpose == Tournament.Purpose.LADDER:
+    if tournament.is_standing_test:
         # The whole ladder shares as one.
         seconds *= (
-            worker_time.LADDER_HANDICAP * Tournament.objects.ladder_tests().under_way().count()
+            worker_time.LADDER_HANDICAP * Tournament.objects.standing_tests().under_way().count()
         )
     tournament.load, tournament.load_at = max(_load(tournament, now) + seconds, 0), now
 
@@ -94,7 +94,7 @@ def _is_over(end: str, length: timedelta) -> Q:
 def _load(tournament: Tournament, now: datetime) -> float:
     if tournament.load_at is None:
         # A new test for the ladder lets others go first.
-        return float(tournament.purpose == Tournament.Purpose.LADDER)
+        return float(tournament.is_standing_test)
     return worker_time.faded(tournament.load, now - tournament.load_at)
 
 
@@ -103,6 +103,7 @@ def _lease(tournament: Tournament, batch: Batch, worker: Worker, now: datetime) 
         deals=tournament.deals,
         left=tournament.deals - batch.start,
         seconds_a_deal=tournament.seconds_a_deal,
+        seconds_to_start=tournament.seconds_to_start,
         orders=len(tournament.orders),
     )
     if tournament.block:

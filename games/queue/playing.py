@@ -3,8 +3,7 @@
 import logging
 import threading
 import time
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.db import Error as DatabaseError
@@ -14,14 +13,12 @@ from engine.outside import limits
 from engine.outside.guest import HostError
 from engine.series import Contestant, Match, PlayedDeal, Series
 from games.models import Batch, Tournament
-from games.queue import guests, leases, storing, worker_time, workers
+from games.queue import guests, leases, samples, storing, worker_time, workers
 from games.queue.waking import ANY_WORKER, wake
 
 logger = logging.getLogger(__name__)
 
 RENEW_EVERY_SECONDS = leases.LEASE.total_seconds() / 5
-SAMPLE_DEALS = 12
-SAMPLE_DEALS_A_BOT = 2
 _SECONDS_BETWEEN_LOOKS_AT_THE_CLOCK = 0.1
 _NOT_NEEDED = (
     "Tournament %s no longer needs %s from this worker: "
@@ -60,31 +57,26 @@ def series_of(tournament: Tournament) -> Series:
     )
 
 
-def sample_of(orders: Sequence[Sequence[int]]) -> set[int]:
-    """The deals that are kept as replays: the first few, and the first of each bot."""
-    numbers = set(range(SAMPLE_DEALS))
-    seen: Counter[int] = Counter()
-    for number, order in enumerate(orders):
-        if any(seen[bot] < SAMPLE_DEALS_A_BOT for bot in order):
-            numbers.add(number)
-            seen.update(set(order))
-    return numbers
-
-
 def play(batch: Batch, is_lost: threading.Event) -> storing.PlayedBatch:
     """Play the batch, or as much of it as is reasonable, and at least one deal."""
-    sample, kept = sample_of(batch.tournament.orders), list[PlayedDeal]()
+    tournament, kept = batch.tournament, list[PlayedDeal]()
+    entries = tournament.entries.select_related("bot").defer("bot__source")
+    sample = samples.numbers_in(tournament.orders)
+    losses = samples.losses_wanted(tournament, entries, start=batch.start)
     whole = range(batch.start, batch.stop)
-    with series_of(batch.tournament) as series:
+    with series_of(tournament) as series:
         began = time.monotonic()
         for numbers in series.strides(whole, seconds=_SECONDS_BETWEEN_LOOKS_AT_THE_CLOCK):
-            kept += series.play(numbers, keep=sample)
-            reached, seconds = numbers.stop, time.monotonic() - began
-            if is_lost.is_set() or seconds > worker_time.LONGEST_BATCH_SECONDS:
+            if numbers.start >= samples.DEALS_SEARCHED_FOR_LOSSES:
+                losses.clear()
+            kept += series.play(numbers, keep=sample, losses=losses)
+            reached, starting = numbers.stop, series.seconds_to_start
+            seconds = max(time.monotonic() - began - starting, 1e-6)
+            if is_lost.is_set() or seconds > worker_time.longest_batch(starting):
                 break
             if _may_be_withdrawn(kept, deals=reached - batch.start):
                 break
-    return storing.PlayedBatch(reached, series.tally, max(seconds, 1e-6), kept, series.stopwatches)
+    return storing.PlayedBatch(reached, series.tally, seconds, kept, series.stopwatches, starting)
 
 
 def _may_be_withdrawn(kept: list[PlayedDeal], *, deals: int) -> bool:

@@ -10,7 +10,7 @@ from django.db.models.functions import Now
 from engine.outside import limits, protocol
 from engine.tally import Tally
 from games.models import Batch, Bot, Entry, Replay, Tournament
-from games.queue import leases
+from games.queue import leases, samples
 from games.queue.tallies import analyse, tally_of
 from games.statistics.analysis import Analysis
 from games.statistics.sequential import Verdict
@@ -18,8 +18,6 @@ from games.statistics.sequential import Verdict
 if TYPE_CHECKING:
     from engine.referee import Stopwatch
     from engine.series import PlayedDeal
-
-FAULTS_KEPT_A_BOT = 10
 
 
 @dataclass
@@ -31,6 +29,8 @@ class PlayedBatch:
     seconds: float
     deals: Sequence["PlayedDeal"]
     stopwatches: Sequence["Stopwatch"]
+    # Not among the `seconds`.
+    seconds_to_start: float = 0
 
 
 @transaction.atomic
@@ -64,14 +64,18 @@ def _note_speed(
     expected = (batch.stop - batch.start) * batch.tournament.seconds_a_deal
     now = Batch.objects.values_list("ended_at", flat=True).get(pk=batch.pk)
     assert now
-    leases.charge(tournament, played.seconds - expected, now)
-    # A short batch is mostly starting up, so it says less.
+    leases.charge(tournament, played.seconds + played.seconds_to_start - expected, now)
+    # A short batch says less.
     weight = min(0.25 + played.seconds, 1)
     measured = played.seconds / (played.reached - batch.start)
     tournament.seconds_a_deal = measured**weight * tournament.seconds_a_deal ** (1 - weight)
+    tournament.seconds_to_start = played.seconds_to_start
     if tournament.purpose in (Tournament.Purpose.TRIAL, Tournament.Purpose.LADDER):
         challenger = Bot.objects.filter(pk=entries[0].bot_id)
-        challenger.update(measured_seconds_a_deal=tournament.seconds_a_deal)
+        challenger.update(
+            measured_seconds_a_deal=tournament.seconds_a_deal,
+            measured_seconds_to_start=tournament.seconds_to_start,
+        )
 
 
 def _note_conduct(tournament: Tournament, entries: list[Entry], played: PlayedBatch) -> None:
@@ -88,9 +92,9 @@ def _note_conduct(tournament: Tournament, entries: list[Entry], played: PlayedBa
 def _keep_replays(
     tournament: Tournament, entries: list[Entry], deals: Sequence["PlayedDeal"]
 ) -> None:
-    for number, record, history, incident in deals:
+    for number, record, history, incident, printed in deals:
         loser = entries[tournament.orders[number % len(tournament.orders)][record.loser]]
-        if incident and loser.lost_replays.exclude(fault="").count() >= FAULTS_KEPT_A_BOT:
+        if incident and loser.lost_replays.exclude(fault="").count() >= samples.FAULTS_A_BOT:
             continue
         Replay.objects.create(
             tournament=tournament,
@@ -99,9 +103,11 @@ def _keep_replays(
             history=list(map(protocol.event_to_json, history)),
             loser=loser,
             fault=incident.forfeit.reason if incident else "",
-            error_output=incident.error_output if incident else "",
+            error_output=incident.error_output if incident else printed,
             transcript=incident.transcript if incident else "",
         )
+    if deals:
+        samples.drop_spare_losses(tournament, entries)
 
 
 def _add_up(tournament: Tournament, entries: list[Entry]) -> bool:

@@ -26,8 +26,12 @@ class ReplayDetailSerializer(ReplaySerializer):
     events = serializers.ListField(
         child=serializers.DictField(), source="history", help_text="As in the bot protocol."
     )
-    error_output = serializers.SerializerMethodField(help_text="For the author of the loser.")
-    view = serializers.SerializerMethodField(help_text="For the same, as `rerun` reads it.")
+    error_output = serializers.SerializerMethodField(
+        help_text="What the loser printed, for its author."
+    )
+    view = serializers.SerializerMethodField(
+        help_text="Of a forfeit, for the same. `rerun` reads it."
+    )
 
     class Meta(ReplaySerializer.Meta):
         fields = [*ReplaySerializer.Meta.fields, "record", "events", "error_output", "view"]
@@ -39,12 +43,10 @@ class ReplayDetailSerializer(ReplaySerializer):
         return replay.error_output if self._is_for_its_author(replay) else None
 
     def get_view(self, replay: Replay) -> str | None:
-        return replay.transcript if self._is_for_its_author(replay) else None
+        return replay.transcript if replay.fault and self._is_for_its_author(replay) else None
 
     def _is_for_its_author(self, replay: Replay) -> bool:
-        return bool(replay.fault) and permissions.is_author(
-            self.context["request"].user, replay.loser.bot
-        )
+        return permissions.is_author(self.context["request"].user, replay.loser.bot)
 
 
 class ReplayFilter(filters.FilterSet):
@@ -57,7 +59,7 @@ class ReplayFilter(filters.FilterSet):
 
 @extend_schema(tags=["replays"])
 class Replays(Resource, mixins.ListModelMixin, mixins.RetrieveModelMixin):
-    """The deals of a tournament that are kept: a sample, and each bot's first forfeits.
+    """The deals of a tournament that are kept: a sample, and each bot's first losses and forfeits.
 
     While a schedule has the same seed, only the tournament's creator and the operator get any.
     """

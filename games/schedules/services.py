@@ -55,7 +55,8 @@ def start_those_due() -> None:
         with transaction.atomic():
             unstarted = Schedule.objects.filter(pk=schedule.pk, due_at=schedule.due_at)
             if unstarted.update(due_at=following):
-                Schedule.objects.filter(pk=schedule.pk).update(problem=_start_one(schedule))
+                schedule.problem = _start_one(schedule)
+                schedule.save(update_fields=["problem"])
 
 
 def _start_after(schedule: Schedule, moment: datetime) -> datetime:

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from games.models import Schedule, Tournament
 from games.queue import clock
 from games.schedules import services
+from games.tournaments import progress
 from games.tournaments import services as tournaments
 from games.tournaments.views import contest_to_run
 from league.common.responses import confirm
@@ -15,10 +16,12 @@ from league.common.responses import confirm
 
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    part = progress.live_part()
     schedule = get_object_or_404(Schedule, pk=pk)
     started = Tournament.objects.for_listing().filter(schedule=schedule)
     context = {
         "schedule": schedule,
+        "part": part,
         "page": Paginator(started, 30).get_page(request.GET.get("page")),
         "may_run": tournaments.may_run(request.user, schedule),
         "has_clock": clock.is_running(),

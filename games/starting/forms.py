@@ -13,7 +13,7 @@ from django.utils.html import format_html
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from games import roster
-from games.bots import ladder
+from games.bots import trials
 from games.models import Bot, Contest, Schedule, Tournament
 from games.statistics import sequential
 from games.tournaments import plans
@@ -126,7 +126,7 @@ class TournamentForm(HouseRulesForm):
         older = roster.every_version().filter(is_retired=False).exclude(pk__in=roster.available())
         newest_by_name = {bot.name: bot for bot in available}
         older_by_name = {str(bot): bot for bot in older}
-        failing = ladder.withdrawn_bots()
+        failing = trials.failures()
         fields: dict[str, Any] = self.fields
         everyone = [(name, str(bot)) for name, bot in (newest_by_name | older_by_name).items()]
         fields["challenger"].choices = [("", "Choose…"), *everyone]
@@ -195,17 +195,17 @@ class TournamentForm(HouseRulesForm):
         if day is None:
             now, zone = timezone.now(), self._zone()
             today = datetime.combine(now.astimezone(zone).date(), time)
-            day = (
-                next_start(today, zone, every=timedelta(days=1), after=now).astimezone(zone).date()
-            )
+            a_minute_ago = now - timedelta(minutes=1)  # so that this very minute means now
+            start = next_start(today, zone, every=timedelta(days=1), after=a_minute_ago)
+            day = start.astimezone(zone).date()
         return datetime.combine(day, time)
 
     def _zone(self) -> ZoneInfo:
         return ZoneInfo(self.cleaned_data["time_zone"] or self.initial["time_zone"])
 
 
-def _label(bot: Bot, failing: set[int]) -> str:
-    remark = "It kept failing in its ladder test." if bot.pk in failing else bot.description
+def _label(bot: Bot, failing: dict[int, str]) -> str:
+    remark = f"⚠ It {failing[bot.pk]}." if bot.pk in failing else bot.description
     return format_html("<span><strong>{}</strong> <small>{}</small></span>", bot, remark)
 
 

@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from games.bots import trials
 from games.models import Schedule, Tournament
 from games.schedules import services as schedules
 from games.starting.forms import TournamentForm
@@ -34,7 +35,11 @@ def new(request: HttpRequest) -> HttpResponse:
             if "estimate" not in request.POST:
                 return redirect(_start(plan, form, organiser(request)))
     template = "_estimate.html" if "HX-Request" in request.headers else "new_tournament.html"
-    context = {"form": form, "estimate": plan and progress.estimate(plan)}
+    context = {
+        "form": form,
+        "estimate": plan and progress.estimate(plan),
+        "warnings": plan and trials.warnings_about(plan.bots),
+    }
     return render(request, f"games/starting/{template}", context)
 
 

@@ -52,6 +52,10 @@ class TournamentDetailSerializer(TournamentSerializer):
         return ProgressSerializer(progress.of(tournament)).data
 
 
+class AgainSerializer(fields.StrictFields):
+    without_withdrawn = serializers.BooleanField(required=False)
+
+
 class TournamentFilter(filters.FilterSet):
     status = filters.ChoiceFilter(choices=Tournament.Status.choices)
     purpose = filters.ChoiceFilter(choices=Tournament.Purpose.choices)
@@ -63,7 +67,7 @@ class TournamentFilter(filters.FilterSet):
 class Tournaments(
     ContestResource, mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin
 ):
-    """Newest first. Trials and the ladder's tests are listed only if `purpose` asks for them."""
+    """Newest first. Bots' trials and tests are listed only if `purpose` asks for them."""
 
     queryset = Tournament.objects.none()
     filterset_class = TournamentFilter
@@ -116,11 +120,13 @@ class Tournaments(
         """Go on after a failure."""
         return self._change(services.retry)
 
-    @extend_schema(request=None, responses={201: TournamentDetailSerializer})
+    @extend_schema(request=AgainSerializer, responses={201: TournamentDetailSerializer})
     @action(["post"], detail=True)
     def again(self, request: Request, pk: str) -> Response:
         """A new tournament, with the same seed and the same versions."""
-        repeat = services.run_again(self.get_object(), creator=self.organiser)
+        repeat = services.run_again(
+            self.get_object(), creator=self.organiser, **self.valid(AgainSerializer)
+        )
         return Response(self.get_serializer(repeat).data, HTTPStatus.CREATED)
 
     def _change(self, change: Callable[[Tournament], None]) -> Response:

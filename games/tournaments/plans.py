@@ -27,9 +27,20 @@ _BOTS_IN_A_TITLE = 4
 
 
 def bots_named(names: Sequence[str]) -> list[Bot]:
-    if len(names) > MAX_BOTS:
-        raise Refusal(f"A tournament has at most {MAX_BOTS} bots.", field="bots")
+    check_number_of_bots(len(names))
     return list(map(roster.named, names))
+
+
+def check_number_of_bots(bots: int) -> None:
+    if bots > MAX_BOTS:
+        raise Refusal(f"A tournament has at most {MAX_BOTS} bots.", field="bots")
+
+
+def check_test(margin: float | None, error_rate: float) -> None:
+    if margin is not None and not MARGINS[0] <= margin <= MARGINS[1]:
+        raise Refusal("The margin is {:g} to {:g} points.".format(*MARGINS), field="margin")
+    if not ERROR_RATES[0] <= error_rate <= ERROR_RATES[1]:
+        raise Refusal("The error rate is {:g}% to {:g}%.".format(*ERROR_RATES), field="error_rate")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,18 +70,14 @@ class Plan:
             raise Refusal(f"A seed has at most {MAX_SEED_DIGITS} digits.", field="seed")
         if self.margin is not None and not self.is_gauntlet:
             raise Refusal("Only a gauntlet can stop early.", field="margin")
-        if self.margin is not None and not MARGINS[0] <= self.margin <= MARGINS[1]:
-            raise Refusal("The margin is {:g} to {:g} points.".format(*MARGINS), field="margin")
-        if not ERROR_RATES[0] <= self.error_rate <= ERROR_RATES[1]:
-            raise Refusal(
-                "The error rate is {:g}% to {:g}%.".format(*ERROR_RATES), field="error_rate"
-            )
+        check_test(self.margin, self.error_rate)
 
     @classmethod
-    def among_steady(cls, bot: Bot, *, name: str, deals: int) -> Self:
-        field = roster.named("steady")
-        gauntlet = Contest.Format.GAUNTLET
-        return cls(bots=[bot, field], table_size=4, deals=deals, name=name, format=gauntlet)
+    def testing(
+        cls, bot: Bot, *, name: str, deals: int, field: Sequence[str] = ("steady",)
+    ) -> Self:
+        bots, gauntlet = [bot, *bots_named(field)], Contest.Format.GAUNTLET
+        return cls(bots=bots, table_size=4, deals=deals, name=name, format=gauntlet)
 
     @classmethod
     def repeating(cls, contest: Contest, players: Sequence[Bot]) -> Self:
@@ -101,6 +108,10 @@ class Plan:
         if self.is_gauntlet:
             return costs[0] + fmean(costs[1:]) * (self.table_size - 1)
         return fmean(costs) * self.table_size
+
+    @property
+    def seconds_to_start(self) -> float:
+        return sum(bot.measured_seconds_to_start for bot in self.bots)
 
     def orders(self) -> list[orders.Order]:
         if self.is_gauntlet:

@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
+import numpy as np
+
 from games.models import Bot, Entry, Tournament
-from games.queue.tallies import analyse
+from games.queue.tallies import analyse, tally_of
 from games.statistics import orders
 from games.statistics.analysis import Interval, LossCount, axis_for
 from games.statistics.sequential import Verdict
@@ -50,7 +52,7 @@ class Results:
                 self._name_of(entry),
                 Standing(entry.bot, row.deals, row.losses, row.expected, row.rank, row.note),
                 analysis.interval(entry.number),
-                analysis.forfeits[entry.number],
+                self.forfeits_of(entry),
                 self._too_close_to(entry, counted[place:]) if row.deals else [],
                 by_place[entry.number],
                 [by_next_player[entry.number][other.number] for other in counted],
@@ -90,6 +92,15 @@ class Results:
     @property
     def withdrawn(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.is_withdrawn]
+
+    def forfeits_of(self, entry: Entry) -> int:
+        if not entry.is_withdrawn:
+            return self.analysis.forfeits[entry.number]
+        # Its matches do not count, and the batch that put it out may never have been added up.
+        seats = np.array(self.tournament.orders) == entry.number
+        tallied = int(tally_of(self.tournament).forfeits[seats].sum())
+        untallied = entry.lost_replays.filter(number__gte=self.tournament.tallied).exclude(fault="")
+        return tallied + untallied.count()
 
     @cached_property
     def matches(self) -> list[orders.Order]:

@@ -1,6 +1,7 @@
 """Starting and stopping tournaments."""
 
 import secrets
+from dataclasses import replace
 from datetime import datetime
 from math import ceil
 
@@ -48,6 +49,7 @@ def create(
         due_at=due_at,
         status=_Status.SCHEDULED if due_at > now else _Status.QUEUED,
         seconds_a_deal=plan.seconds_a_deal,
+        seconds_to_start=plan.seconds_to_start,
     )
     tournament.deals = ceil(plan.deals / len(tournament.orders)) * len(tournament.orders)
     tournament.seed = tournament.seed or str(secrets.randbits(128))
@@ -61,7 +63,7 @@ def create(
         )
         Batch.objects.create(tournament=tournament, start=0, stop=tournament.deals)
         # The ladder can wait for the sweep, which spares an upload a second wait for a dead broker.
-        if tournament.status == _Status.QUEUED and purpose != Tournament.Purpose.LADDER:
+        if tournament.status == _Status.QUEUED and not tournament.is_standing_test:
             _wake_for(tournament)
     return tournament
 
@@ -72,15 +74,29 @@ def start_demo() -> Tournament:
     return Tournament.objects.under_way().filter(purpose=demo).first() or create(plan, purpose=demo)
 
 
-def run_again(tournament: Tournament, *, creator: Account | None) -> Tournament:
+def run_again(
+    tournament: Tournament, *, creator: Account | None, without_withdrawn: bool = False
+) -> Tournament:
     """The same versions of the same bots play the same deals."""
     if not tournament.is_over:
         raise Refusal("It has not ended yet.")
-    if tournament.purpose == Tournament.Purpose.LADDER:
-        raise Refusal("A ladder test is played once. The operator can delete it, to queue another.")
+    if tournament.is_standing_test:
+        raise Refusal("A bot’s test is played once. The operator can delete it, to queue another.")
     if creator and not secrecy.may_see_cards(creator, tournament):
         raise Refusal("A schedule will deal its cards again, so only its creator can repeat it.")
-    return create(Plan.repeating(tournament, bots_of(tournament)), creator=creator)
+    if not without_withdrawn:
+        return create(Plan.repeating(tournament, bots_of(tournament)), creator=creator)
+    if not (bots := able_to_play_on(tournament)):
+        raise Refusal("No bot was withdrawn, or those that are left cannot play it.")
+    return create(replace(Plan.repeating(tournament, bots), name=""), creator=creator)
+
+
+def able_to_play_on(tournament: Tournament) -> list[Bot]:
+    """The others, if some were withdrawn and the tournament makes sense without them."""
+    entries = list(tournament.entries.select_related("bot").defer("bot__source"))
+    others = [entry.bot for entry in entries if not entry.is_withdrawn]
+    has_no_challenger = tournament.is_gauntlet and entries[0].is_withdrawn
+    return [] if has_no_challenger or not 2 <= len(others) < len(entries) else others
 
 
 def pause(tournament: Tournament) -> None:
@@ -127,7 +143,7 @@ def may_run(user: Account | AnonymousUser, contest: Contest) -> bool:
     if not user.is_authenticated:
         return False
     purpose = contest.purpose if isinstance(contest, Tournament) else None
-    is_theirs = contest.creator_id == user.pk and purpose != Tournament.Purpose.LADDER
+    is_theirs = contest.creator_id == user.pk and purpose not in Tournament.STANDING_TESTS
     return user.is_superuser or is_theirs or purpose == Tournament.Purpose.DEMO
 
 

@@ -28,9 +28,12 @@ _CHANGES = {"pause": services.pause, "resume": services.resume, "retry": service
 @require_safe
 def listing(request: HttpRequest) -> HttpResponse:
     listed = Tournament.objects.for_listing()
-    waiting = listed.upcoming()
+    waiting, repeating = listed.upcoming(), Schedule.objects.order_by("-pk")
     context = {
-        "upcoming": sorted([*waiting, *Schedule.objects.all()], key=attrgetter("due_at")),
+        "upcoming": sorted(
+            [*waiting, *repeating.filter(is_paused=False)], key=attrgetter("due_at")
+        ),
+        "paused": repeating.filter(is_paused=True),
         "page": Paginator(listed.exclude(pk__in=waiting), 30).get_page(request.GET.get("page")),
     }
     return render(request, "games/tournaments/tournaments.html", context)
@@ -52,6 +55,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "replays": replays.defer("record", "history", "transcript", "loser__bot__source"),
         "is_first_start": not Batch.objects.filter(state=Batch.State.DONE).exists(),
         "may_run": services.may_run(request.user, tournament),
+        "can_play_on": services.able_to_play_on(tournament),
     }
     template = (
         "games/tournaments/_progress.html"
@@ -79,7 +83,10 @@ def change(request: HttpRequest, pk: int, action: str) -> HttpResponse:
 @require_POST
 def run_again(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(Tournament, pk=pk)
-    return redirect(services.run_again(tournament, creator=organiser(request)))
+    without = "without_withdrawn" in request.POST
+    return redirect(
+        services.run_again(tournament, creator=organiser(request), without_withdrawn=without)
+    )
 
 
 @login_required

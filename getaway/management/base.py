@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import sqlite3
 import sys
 from argparse import ArgumentTypeError
@@ -153,12 +154,16 @@ def add_workers_argument(parser: CommandParser, *, least: int) -> None:
     )
 
 
-def add_play_arguments(parser: CommandParser, *, most_deals: int, bot_is: str) -> None:
-    parser.add_argument("bots", nargs="+", metavar="BOT", help=bot_is)
-    parser.add_argument("--deals", type=whole_number(1, most_deals), required=True, metavar="N")
+def add_play_arguments(parser: CommandParser, *, bot_is: str, how_many: int | str = "+") -> None:
+    parser.add_argument("bots", nargs=how_many, metavar="BOT", help=bot_is)
     parser.add_argument("--seed", type=int, metavar="S", help="the same seed plays the same deals")
     add_rules_argument(parser, "--rule", "a house rule, such as take_hand=any_time")
     add_json_argument(parser)
+
+
+def any_seed() -> int:
+    """Short enough to type again."""
+    return secrets.randbelow(10**9)
 
 
 def add_rules_argument(parser: CommandParser, flag: str, meaning: str) -> None:

@@ -1,20 +1,23 @@
 """What BOT means to the commands that play in their own process."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from time import perf_counter, process_time
 
 from django.conf import settings
-from django.core.management import CommandError
+from django.core.management import CommandError, CommandParser
 
 from engine import EngineError
 from engine.bots import BUILT_IN, code_of
-from engine.outside import program, python_bot
-from engine.outside.guest import Guest
+from engine.outside import program, python_bot, sandbox
+from engine.outside.guest import Guest, Usage
 from engine.outside.process import Launch, Process
 from engine.series import Contestant
 from games import roster
-from games.queue import guests
+from games.bots import sources
+from games.queue import guests, workers
 from getaway.database import migrating
 from getaway.management import base
 
@@ -22,15 +25,25 @@ from getaway.management import base
 _BUILT_IN_LATER = {"master"}
 
 
-def named(name: str) -> Contestant:
+def add_sandbox_argument(parser: CommandParser) -> None:
+    parser.add_argument(
+        "--sandbox", action="store_true", help="with the site's limits, imports and environment"
+    )
+
+
+def is_a_file(name: str) -> bool:
+    return name.lower().endswith(".py") and not name.startswith(program.PREFIX)
+
+
+def named(name: str, *, as_on_the_site: bool = False) -> Contestant:
     has_a_site = settings.DATABASE_URL or Path(settings.DATABASES["default"]["NAME"]).exists()
     if name in BUILT_IN and not (has_a_site and name in _BUILT_IN_LATER):
         return Contestant(name)
     if name.startswith(program.PREFIX):
-        launch = Launch(program.command_in(name), is_attended=True)
+        launch = Launch(program.command_in(name), is_attended=not as_on_the_site)
         return Contestant(name, partial(program.Program, partial(Process, launch)))
-    if name.lower().endswith(".py"):
-        return Contestant(name, partial(python_bot.InProcess, _class_in(Path(name))))
+    if is_a_file(name):
+        return Contestant(name, (_as_an_upload if as_on_the_site else _in_this_process)(Path(name)))
     if "." in name or "/" in name:
         raise CommandError(f"To play a program, write {program.PREFIX}COMMAND, not {name!r:.60}.")
     if not has_a_site:
@@ -40,19 +53,23 @@ def named(name: str) -> Contestant:
     return Contestant(name if not bot.is_built_in else bot.name, guests.invitation_for(bot))
 
 
-def guest_named(name: str) -> Guest:
-    invite = named(name).invite
-    if invite is None:
-        raise CommandError(f"{name} is built in. Name your own bot: FILE.py or exec:COMMAND.")
-    return invite()
+def _as_an_upload(path: Path) -> Callable[[], Guest]:
+    source = sources.checked(sources.read(base.read_bytes(path, most=sources.MAX_BYTES)))
+    if workers.sandbox_obstacle():
+        return partial(program.Program, partial(sandbox.start_unconfined, path.resolve()))
+    return partial(program.Program, partial(sandbox.start, source))
 
 
-def _class_in(path: Path) -> type:
+def _in_this_process(path: Path) -> Callable[[], Guest]:
     source = base.read_bytes(path)
     sys.path.insert(0, str(path.resolve().parent))  # as `python FILE` would
+    began, used = perf_counter(), process_time()
     try:
-        return python_bot.load(source, str(path))
+        bot_class = python_bot.load(source, str(path))
     except EngineError:
         raise
     except (Exception, SystemExit) as error:
         raise CommandError(f"{python_bot.describe(error)}Cannot load {path}.") from None
+    return partial(
+        python_bot.InProcess, bot_class, Usage(process_time() - used, perf_counter() - began)
+    )

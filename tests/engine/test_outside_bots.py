@@ -58,8 +58,8 @@ def test_the_protocol_carries_a_seats_whole_view(rules):
         if deal.turn == 1:
             views.append(deal.view(1))
         deal.play(deal.legal_moves[-(len(deal.history) % 31 == 30)])
-    heard, seed = protocol.read_transcript(protocol.transcript(views, seed=9))
-    assert (heard[0].hand, heard[1:], seed) == (views[0].hand, views[1:], 9)
+    (told,) = protocol.read_transcript(protocol.transcript(views, seed=9))
+    assert (told.as_dealt.hand, told.decisions, told.seed) == (views[0].hand, views[1:], 9)
 
 
 def test_the_protocol_tells_nothing_of_other_hands():
@@ -185,11 +185,33 @@ def test_a_file_must_hold_one_bot(source, objection):
         in_process(source)
 
 
-def test_an_upload_can_import_the_plain_parts_of_the_engine(bubblewrap):
-    (star,) = play(sandboxed(f"from engine import *\n{bot_that('Action, Card')}"))
-    (compiled,) = play(sandboxed(f"from engine import Deal\n{bot_that()}"))
-    assert star.incident is None
-    assert "an uploaded bot does not have" in compiled.incident.error_output
+def test_an_upload_can_search_and_plays_as_it_does_at_home(bubblewrap):
+    source = "from engine import *\n" + (ROOT / "examples/searcher.py").read_text()
+    (at_home,), (on_the_site,) = play(in_process(source)), play(sandboxed(source))
+    assert (on_the_site.incident, on_the_site.record) == (None, at_home.record)
+
+
+def test_a_bot_that_runs_out_of_time_is_shown_where_it_was(bubblewrap, tight_limits):
+    (deal,) = play(sandboxed(bot_that("while True: pass")))
+    assert 'stopped here:\n  File "/bot.py", line 4, in move' in deal.incident.error_output
+
+
+def test_each_deal_has_only_what_its_loser_printed_in_it(bubblewrap):
+    source = bot_that("print('holding', len(view.hand), 'after', len(view.history))")
+    played = play(sandboxed(source), deals=8, rules=Rules())
+    assert {bool(deal.printed) == (deal.record.loser == 0) for deal in played} == {True}
+    lost = [deal for deal in played if deal.printed]
+    assert len(lost) > 1
+    for deal in lost:
+        own_moves = sum(move[:2] == (0, "play") for move in deal.record.moves)
+        assert len(deal.printed.splitlines()) == own_moves
+
+
+def test_a_process_is_replaced_before_it_meets_its_lifetime(bubblewrap, monkeypatch):
+    monkeypatch.setattr(limits, "LIFETIME_CPU_SECONDS", 2)
+    monkeypatch.setattr(Process, "is_worn_out", property(lambda self: self._cpu_used > 1))
+    busy = bot_that("until = time.process_time() + 0.01", "while time.process_time() < until: pass")
+    assert not any(deal.incident for deal in play(sandboxed(busy), deals=12, rules=Rules()))
 
 
 def test_a_script_saved_on_windows_is_explained(tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from games.bots import ladder
+from games.bots import ladder, varied_field
 from games.queue import worker_time
 
 
@@ -12,3 +12,4 @@ def batches_of(monkeypatch):
 @pytest.fixture(autouse=True)
 def short_ladder_test(monkeypatch):
     monkeypatch.setattr(ladder, "DEALS", 40)
+    monkeypatch.setattr(varied_field, "DEALS", 1)

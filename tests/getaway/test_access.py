@@ -26,7 +26,8 @@ NOBODY = set()
 # Who may read, who may write, and the routes.
 TABLE_OF_ACCESS = [
     (ANYONE, NOBODY, "home health status tournaments tournament export-tournament replay record"),
-    (ANYONE, NOBODY, "schedule ladder bot"),
+    (ANYONE, NOBODY, "schedule ladder bot manual example"),
+    (ANYONE, ANYONE, "replay-review"),
     (NOBODY, NOBODY, "versions"),  # without a ticket
     (ANYONE, ANYONE, "login"),
     (NOBODY, ANYONE, "logout"),

@@ -25,7 +25,8 @@ def test_simulate_shows_faults_and_gives_up_on_a_bot_that_keeps_failing(site):
     result = site.run("simulate", "mine.py", *TABLE, "--json")
     assert result.returncode == 1
     assert 'File "mine.py", line 5' in result.stderr
-    assert json.loads(result.stdout)["seats"][0] == {"bot": "mine.py", "losses": 5, "forfeits": 5}
+    seat = json.loads(result.stdout)["seats"][0]
+    assert (seat["bot"], seat["losses"], seat["forfeits"]) == ("mine.py", 5, 5)
 
 
 def test_registered_bots_play_on_real_workers(either_site, bubblewrap, node):
@@ -47,7 +48,9 @@ def test_a_fault_on_the_site_can_be_rerun_at_home(site, bubblewrap):
     trial = site.run("register", "mine", "mine.py", "--wait")
     assert (trial.returncode, "AssertionError: too long" in trial.stderr) == (1, True)
 
-    view = site.python("print(Replay.objects.exclude(fault='').first().transcript)")
+    view = site.python(
+        "print(Replay.objects.exclude(fault='').get(number=0, tournament=1).transcript)"
+    )
     (site.folder / "view.jsonl").write_text(view, encoding="utf-8-sig", newline="\r\n")
     again = site.run("rerun", "mine.py", "view.jsonl")
     assert f"Decision {len(view.splitlines()) - 1}: it raised AssertionError" in again.stderr

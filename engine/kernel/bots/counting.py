@@ -5,9 +5,7 @@ Chances and heights are whole numbers from 0 to `CERTAIN`, so every processor ge
 
 from typing import NamedTuple
 
-import numpy as np
-
-from engine.jit import inlined
+from engine.jit import inlined, np
 from engine.kernel import bits, cardsets
 from engine.kernel.cardsets import ANY_CARD, RANKS, CardSet, suit_of, whole_suit
 from engine.kernel.state import MAX_CARDS, Table
@@ -26,7 +24,9 @@ _HOLDS_NONE = np.array(
     np.int16,
 )
 # By the number of unseen cards, with 16 more bits of precision.
-_SHARE_PER_CARD = (_SHARES << 16) // np.arange(MAX_CARDS + 1).clip(1) + 1
+_SHARE_PER_CARD = np.array(
+    [(_SHARES << 16) // max(n, 1) + 1 for n in range(MAX_CARDS + 1)], np.int64
+)
 # By the number of cards in a suit, and how many of them are lower. With none, a card is highest.
 _HEIGHTS = np.array(
     [

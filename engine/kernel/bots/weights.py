@@ -2,9 +2,7 @@
 
 from typing import Any, TypeAlias
 
-import numpy as np
-
-from engine.jit import inlined
+from engine.jit import inlined, np
 from engine.kernel.state import Table
 
 # Each has a value for two players in, for three, and for more. They were fitted together to

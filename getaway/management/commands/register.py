@@ -5,6 +5,7 @@ from django.core.management import CommandError, CommandParser
 
 from engine.outside import program
 from games.bots import services as registration
+from games.bots import sources, trials
 from games.models import Bot
 from getaway.management import base
 from getaway.management.waiting import wait_for
@@ -31,8 +32,8 @@ class Command(base.DatabaseCommand):
                 name=name, command=command, folder=Path.cwd(), description=description
             )
         elif code.lower().endswith(".py"):
-            file = base.read_bytes(Path(code), most=registration.MAX_SOURCE_BYTES)
-            source = registration.read_source(file)
+            file = base.read_bytes(Path(code), most=sources.MAX_BYTES)
+            source = sources.read(file)
             bot = registration.upload(name=name, source=source, description=description)
         else:
             raise CommandError(f"Give FILE.py, or exec:COMMAND for a program, not {code!r:.60}.")
@@ -43,7 +44,7 @@ class Command(base.DatabaseCommand):
             self._wait_for_trial(bot)
 
     def _wait_for_trial(self, bot: Bot) -> None:
-        trial = registration.trial_of(bot)
+        trial = trials.of(bot)
         assert trial
         wait_for(trial)
         if forfeit := trial.replays.exclude(fault="").first():

@@ -1,16 +1,21 @@
-import secrets
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TextIO
 
 from django.core.management import CommandError, CommandParser
 
-from engine.outside import limits
-from engine.series import Contestant, PlayedDeal, Series
-from getaway.management import base, contestants
+from engine.outside import limits, python_bot
+from engine.outside.guest import Guest
+from engine.rules import check_table_size
+from engine.series import PlayedDeal, Series
+from games.replays.moments import moments_of, seat_names
+from games.statistics.analysis import wilson
+from getaway.management import base, contestants, site_limits
 
 MOST_DEALS = 10**12
 # Compiled code cannot be interrupted, so Ctrl-C is heard only between two calls.
@@ -22,73 +27,144 @@ class Command(base.Command):
     help = "Play deals between bots at one table, in the order given. Needs no server."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        base.add_play_arguments(
-            parser, most_deals=MOST_DEALS, bot_is="a bot's name, FILE.py or exec:COMMAND"
+        amount = parser.add_mutually_exclusive_group(required=True)
+        amount.add_argument("--deals", type=base.whole_number(1, MOST_DEALS), metavar="N")
+        amount.add_argument(
+            "--only",
+            type=base.whole_number(0, MOST_DEALS),
+            metavar="NUMBER",
+            help="play one deal of that --seed again, and tell it move by move",
         )
+        base.add_play_arguments(parser, bot_is="a bot's name, FILE.py or exec:COMMAND")
         parser.add_argument("--records", type=Path, metavar="FILE", help="write every deal here")
+        contestants.add_sandbox_argument(parser)
 
-    def handle(self, *, bots: list[str], deals: int, seed: int | None, **options: Any) -> None:
-        rules = base.parse_rules(options["rule"])
-        seed = secrets.randbits(128) if seed is None else seed
-        by_name = {name: contestants.named(name) for name in dict.fromkeys(bots)}
+    def handle(self, *, bots: list[str], only: int | None, sandbox: bool, **options: Any) -> None:
+        rules, seed = base.parse_rules(options["rule"]), options["seed"]
+        if only is not None and seed is None:
+            raise CommandError("Give the --seed that the deal was played with.")
+        check_table_size(len(bots))
+        seed = base.any_seed() if seed is None else seed
+        numbers = range(options["deals"]) if only is None else range(only, only + 1)
+
+        # The engine comes first, or its memory and its loading would be put down to a bot.
+        self.compile_the_engine(with_master="master" in bots)
+        judge = site_limits.Judge(is_sandboxed=sandbox)
+        by_name = {
+            name: contestants.named(name, as_on_the_site=sandbox) for name in dict.fromkeys(bots)
+        }
         table = Series.at_one_table([by_name[name] for name in bots], rules, seed)
-        self.compile_the_engine(with_master=Contestant("master") in by_name.values())
+        if judge.remark:
+            self.say(judge.remark)
 
         # What a Python bot prints must not end up in the JSON.
         with _writing(options["records"]) as records, table, redirect_stdout(sys.stderr):
             started = time.perf_counter()
-            played, withdrawn = self._play(table, len(bots), deals, records)
+            try:
+                played, withdrawn = self._play(table, numbers, records, is_told=only is not None)
+            except KeyboardInterrupt as interrupt:
+                self._say_where(table, bots, seed, numbers.start, interrupt)
+                raise
             seconds = time.perf_counter() - started
 
-        self._report(table, bots, played, seconds, as_json=options["json"])
+        verdicts = {
+            name: judge.verdict(name, _copies_of(name, table, bots))
+            for name, contestant in by_name.items()
+            if contestant.invite
+        }
+        seats = _seats(table, bots, played, verdicts)
+        if options["json"]:
+            self.print_json(
+                {"deals": played, "seconds": seconds, "seed": str(seed), "seats": seats}
+            )
+        elif only is None:
+            self._report(seats, played, seconds, seed)
+        for verdict in verdicts.values():
+            self.say(str(verdict))
         if withdrawn is not None:
             raise CommandError(f"{bots[withdrawn]} keeps failing, so play stopped early.")
 
     def _play(
-        self, table: Series, seats: int, deals: int, records: TextIO | None
+        self, table: Series, deals: range, records: TextIO | None, *, is_told: bool
     ) -> tuple[int, int | None]:
         """Returns the deals played, and the seat of the bot that failed too often, if one did."""
-        strikes = [0.0] * seats
-        last_fault = [0] * seats
-        for numbers in table.strides(range(deals), seconds=SECONDS_A_CALL):
-            for deal in table.play(numbers, keep=numbers if records else ()):
+        strikes, last_fault = defaultdict[int, float](float), defaultdict[int, int](int)
+        for numbers in table.strides(deals, seconds=SECONDS_A_CALL):
+            for deal in table.play(numbers, keep=numbers if records or is_told else ()):
                 if records:
                     print(deal.record.to_json(), file=records)
+                if is_told:
+                    self._tell(deal)
                 if deal.incident:
                     seat = deal.incident.forfeit.seat
                     if table.tally.forfeits.sum() <= FAULTS_TO_SHOW:
                         self._show_fault(deal)
                     good_deals, last_fault[seat] = deal.number - last_fault[seat], numbers.stop
                     strikes[seat] = limits.strikes_after(strikes[seat], deals=good_deals) + 1
-                    if strikes[seat] >= limits.FORFEITS_TO_WITHDRAW and numbers.stop < deals:
+                    if strikes[seat] >= limits.FORFEITS_TO_WITHDRAW and numbers.stop < deals.stop:
                         return numbers.stop, seat
-        return deals, None
+        return len(deals), None
 
     def _show_fault(self, deal: PlayedDeal) -> None:
         assert deal.incident
         (seat, reason), output, _ = deal.incident
         self.say(f"{output}Deal {deal.number}: {deal.record.seats[seat]} {reason}, and forfeits.")
 
-    def _report(
-        self, table: Series, bots: list[str], deals: int, seconds: float, *, as_json: bool
+    def _tell(self, deal: PlayedDeal) -> None:
+        names = seat_names(deal.record.seats)
+        hands = (
+            f"{name}: {' '.join(map(str, hand))}"
+            for name, hand in zip(names, deal.record.hands, strict=True)
+        )
+        moments = (f"{n:>3}. {each.sentence}" for n, each in enumerate(moments_of(deal.record)))
+        self.say("\n".join([*hands, *moments]))
+
+    def _say_where(
+        self, table: Series, bots: list[str], seed: int, first: int, interrupt: KeyboardInterrupt
     ) -> None:
-        forfeits = table.tally.forfeits.sum(axis=0)
-        losses = (table.tally.losses.sum(axis=0) + forfeits).tolist()
-        seats = [
-            {"bot": bot, "losses": losses[seat], "forfeits": int(forfeits[seat])}
-            for seat, bot in enumerate(bots)
-        ]
-        if as_json:
-            self.print_json({"deals": deals, "seconds": seconds, "seats": seats})
-            return
+        played = int(table.tally.losses.sum() + table.tally.forfeits.sum())
+        number = first + played
+        self.say(f"Interrupted in deal {number}. To play it again: --seed {seed} --only {number}")
+        places = [python_bot.whereabouts(interrupt)]
+        places += (guest.dismiss() for seat in range(len(bots)) for guest in table.copies_of(seat))
+        for place in filter(None, places):
+            self.say(place.rstrip())
+
+    def _report(self, seats: list[dict[str, Any]], deals: int, seconds: float, seed: int) -> None:
+        has_forfeits = any(seat["forfeits"] for seat in seats)
         rows = [
-            [str(seat), bot, f"{losses[seat]:,}", f"{losses[seat] / deals:.2%}"]
-            + [f"{forfeits[seat]:,}"] * bool(forfeits.any())
-            for seat, bot in enumerate(bots)
+            [
+                *(str(number), seat["bot"], f"{seat['losses']:,}", f"{seat['losses'] / deals:.2%}"),
+                "{:.2%} to {:.2%}".format(*seat["interval"]),
+                *[f"{seat['forfeits']:,}"] * has_forfeits,
+            ]
+            for number, seat in enumerate(seats)
         ]
-        headings = ["Seat", "Bot", "Losses", "Loss rate", "Forfeits"][: len(rows[0])]
-        self.print_table(headings, rows, text_column=1)
-        self.say(f"{deals:,} deals in {seconds:.2f} s, {deals / seconds:,.0f} a second.")
+        headings = ["Seat", "Bot", "Losses", "Loss rate", "95% interval", "Forfeits"]
+        self.print_table(headings[: len(rows[0])], rows, text_column=1)
+        speed = f"{deals / seconds:,.{int(deals < 10 * seconds)}f}"
+        self.say(f"{deals:,} deals in {seconds:.2f} s, {speed} a second, with --seed {seed}.")
+
+
+def _copies_of(name: str, table: Series, bots: list[str]) -> list[Guest]:
+    return [each for seat, bot in enumerate(bots) if bot == name for each in table.copies_of(seat)]
+
+
+def _seats(
+    table: Series, bots: list[str], deals: int, verdicts: dict[str, site_limits.Verdict]
+) -> list[dict[str, Any]]:
+    forfeits = table.tally.forfeits.sum(axis=0)
+    losses = (table.tally.losses.sum(axis=0) + forfeits).tolist()
+    return [
+        {
+            "bot": bot,
+            "losses": losses[seat],
+            "forfeits": int(forfeits[seat]),
+            "interval": wilson(losses[seat] / deals, deals),
+            "usage": asdict(verdicts[bot].usage) if bot in verdicts else None,
+        }
+        for seat, bot in enumerate(bots)
+    ]
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from games.bots import trials
 from games.models import Contest, Schedule, Tournament
 from games.schedules import services as schedules
 from games.statistics import sequential
@@ -35,8 +36,9 @@ class Command(base.DatabaseCommand):
     help = "Queue a round robin or a gauntlet for the workers."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        base.add_play_arguments(parser, most_deals=MAX_DEALS, bot_is="NAME, or NAME@VERSION")
+        base.add_play_arguments(parser, bot_is="NAME, or NAME@VERSION")
         option = parser.add_argument
+        option("--deals", type=base.whole_number(1, MAX_DEALS), required=True, metavar="N")
         table_size = base.whole_number(MIN_PLAYERS, MAX_PLAYERS)
         option("--table-size", type=table_size, required=True, metavar="K")
         option("--name", default="", help="a title for its page")
@@ -52,6 +54,8 @@ class Command(base.DatabaseCommand):
 
     def handle(self, **options: Any) -> None:
         plan, at = _plan(options), options["at"]
+        for warning in trials.warnings_about(plan.bots):
+            self.say(warning)
         if options["repeat"]:
             schedule = schedules.create(plan, repeat=options["repeat"], at=at)
             self.say(

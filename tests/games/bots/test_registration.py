@@ -7,7 +7,7 @@ from engine.bots import BUILT_IN
 from engine.outside import sandbox
 from engine.outside.guest import HostError
 from games import roster
-from games.bots import ladder
+from games.bots import ladder, sources, trials
 from games.bots import services as registration
 from games.models import Bot, Tournament, Worker
 from games.queue import leases, playing, workers
@@ -48,7 +48,7 @@ def test_a_new_upload_is_a_new_version_and_old_results_keep_theirs(bubblewrap):
     ],
 )
 def test_a_file_is_read_as_python_would_read_it(saved):
-    source = registration.upload(name="mine", source=registration.read_source(saved)).source
+    source = registration.upload(name="mine", source=sources.read(saved)).source
     assert source.removeprefix("# coding: utf-8\n") == f"# Zoë\n{DUCKER}"
 
 
@@ -67,7 +67,7 @@ def test_a_file_is_read_as_python_would_read_it(saved):
 def test_a_bad_upload_is_explained_and_stores_nothing(details, objection):
     given = {"name": "mine", "content": DUCKER.encode()} | details
     with pytest.raises(Refusal, match=objection):
-        registration.upload(source=registration.read_source(given.pop("content")), **given)
+        registration.upload(source=sources.read(given.pop("content")), **given)
     assert not Bot.objects.exclude(kind="built_in").exists()
 
 
@@ -97,7 +97,7 @@ def test_a_program_that_is_not_there_is_refused():
 def test_a_trial_shows_a_bots_errors(bubblewrap):
     bot = upload("mine", bot_that("print('thinking')", "1 / 0"), tested=True)
     playing.play_next_batch()
-    forfeit = registration.trial_of(bot).replays.exclude(fault="").first()
+    forfeit = trials.of(bot).replays.exclude(fault="").first()
     assert forfeit.error_output.startswith("thinking\nTraceback")
     assert forfeit.error_output.rstrip().endswith("ZeroDivisionError: division by zero")
 

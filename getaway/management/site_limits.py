@@ -1,0 +1,97 @@
+"""Holding a bot that was tried at home against the limits of the site."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+from engine.outside import limits
+from engine.outside.guest import Guest, Usage
+from games.bots import sources
+from games.queue import workers
+from getaway.management import contestants
+
+# Playing a deal out in an upload, against the compiled engine. See docs/benchmarks.md.
+_SLOWER_IN_AN_UPLOAD = "10 to 35 times"
+
+
+@dataclass
+class Verdict:
+    bot: str
+    usage: Usage
+    # Each completes "On the site, it…".
+    objections: list[str] = field(default_factory=list)
+    caveat: str = ""
+
+    def __str__(self) -> str:
+        cpu, waiting = self.usage.cpu_seconds, self.usage.waiting_seconds
+        lines = [
+            f"{self.bot} took up to {cpu:.2f} s of CPU time in a deal, of {limits.CPU_SECONDS} s "
+            f"allowed; {waiting:.2f} s in all, of {limits.WAITING_SECONDS} s; and "
+            f"{self.usage.memory_bytes >> 20} MB of memory, of {limits.MEMORY_BYTES >> 20} MB.",
+            *(f"On the site, it {objection}." for objection in self.objections),
+            self.caveat,
+        ]
+        return "\n".join(filter(None, lines))
+
+
+class Judge:
+    """Make it before any bot's file is loaded, so that it sees what that adds to this process."""
+
+    def __init__(self, *, is_sandboxed: bool) -> None:
+        self._is_sandboxed = is_sandboxed
+        self._baseline, self._peak_before = _memory_now(), _peak_memory()
+
+    @property
+    def remark(self) -> str:
+        if self._is_sandboxed and (obstacle := workers.sandbox_obstacle()):
+            return f"{obstacle} So the limits and imports are the site’s, but files are not hidden."
+        return ""
+
+    def verdict(self, bot: str, copies: Iterable[Guest]) -> Verdict:
+        verdict = Verdict(bot, Usage())
+        for copy in copies:
+            verdict.usage.include(copy.usage)
+        if contestants.is_a_file(bot) and not self._is_sandboxed:
+            source = Path(bot).read_bytes()
+            verdict.usage.memory_bytes = self._growth()
+            verdict.objections = list(_objections(verdict.usage, source))
+            if re.search(rb"\.sample\(|\bDeal\b", source):
+                verdict.caveat = (
+                    "An upload’s Deal is not compiled: playing one out takes "
+                    f"{_SLOWER_IN_AN_UPLOAD} as long. Time it with --sandbox."
+                )
+        return verdict
+
+    def _growth(self) -> int:
+        peak = _peak_memory()
+        return max((peak if peak > self._peak_before else _memory_now()) - self._baseline, 0)
+
+
+def _objections(usage: Usage, source: bytes) -> Iterator[str]:
+    if usage.cpu_seconds > limits.CPU_SECONDS:
+        yield f"would forfeit, for using over {limits.CPU_SECONDS} s of CPU time in one deal"
+    elif usage.waiting_seconds > limits.WAITING_SECONDS:
+        yield f"would forfeit, for keeping the table waiting for {limits.WAITING_SECONDS} s"
+    if usage.memory_bytes > limits.MEMORY_BYTES:
+        yield f"would forfeit, for using over {limits.MEMORY_BYTES >> 20} MB of memory"
+    if missing := sources.imports_beyond_the_sandbox(source):
+        yield f"could not import {', '.join(missing)}: it has the standard library and engine only"
+    if len(source) > sources.MAX_BYTES:
+        yield f"would be refused, for being over {sources.MAX_BYTES // 1000} kB"
+
+
+def _memory_now() -> int:
+    return int(psutil.Process().memory_info().rss)
+
+
+def _peak_memory() -> int:
+    if sys.platform == "win32":
+        return int(psutil.Process().memory_info().peak_wset)
+    import resource  # not at the top, since Windows lacks it
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak if sys.platform == "darwin" else peak * 1024

@@ -1,0 +1,47 @@
+"""The docs and the example bots, on the site. They lie as in the source, so their links work."""
+
+import re
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.safestring import mark_safe
+from django.views.decorators.http import require_safe
+from markdown_it import MarkdownIt
+
+_PACKAGE = Path(__file__).parent
+# An installed copy has them inside the package.
+_ROOT = _PACKAGE if (_PACKAGE / "docs").is_dir() else _PACKAGE.parent
+
+
+@require_safe
+def page(request: HttpRequest, page: str) -> HttpResponse:
+    title, html = _rendered(_file("docs", f"{page}.md"))
+    return render(request, "manual.html", {"title": title, "html": mark_safe(html)})
+
+
+@require_safe
+def example(request: HttpRequest, example: str) -> HttpResponse:
+    source = _file("examples", example).read_bytes()
+    return HttpResponse(source, content_type="text/plain; charset=utf-8")
+
+
+def _file(folder: str, name: str) -> Path:
+    for path in (_ROOT / folder).iterdir():
+        if path.name == name and path.is_file():
+            return path
+    raise Http404
+
+
+@cache
+def _rendered(path: Path) -> tuple[str, str]:
+    markdown = MarkdownIt("js-default")
+    tokens = markdown.parse(path.read_text("utf-8"))
+    for token, inside in pairwise(tokens):
+        if token.type == "heading_open":
+            token.attrSet("id", re.sub(r"[^-\w ]", "", inside.content.lower()).replace(" ", "-"))
+        elif token.type == "table_open":
+            token.attrSet("tabindex", "0")  # it may scroll
+    return tokens[1].content, markdown.renderer.render(tokens, markdown.options, {})

@@ -1,0 +1,76 @@
+"""Each kind of forfeit happens on the site, and then again by the command on the bot's page."""
+
+import shlex
+import sys
+
+import pytest
+from bs4 import BeautifulSoup
+
+from games.bots import services as registration
+from games.models import Replay, Tournament
+from games.queue import playing
+from tests.games.helpers import bot_that, tournament, upload
+
+REMEMBERS = "Bot.moves = getattr(Bot, 'moves', 0) + 1"
+UPLOADS = {
+    "an error": (bot_that("1 / 0"), "ZeroDivisionError"),
+    "an illegal move": (bot_that("return 'ZZ'"), "its legal moves were"),
+    "too slow": (bot_that("while True: pass"), "over 3 s of CPU time"),
+    "waiting": (bot_that("time.sleep(99)"), "kept the table waiting"),
+    "700 MB": (bot_that("bytearray(700 << 20)"), "MemoryError"),
+    "numpy": ("import numpy\n" + bot_that(), "No module named 'numpy'"),
+    "a file": (bot_that("open('notes.txt', 'w')"), "Read-only file system"),
+    "the environment": (bot_that("os.environ['GETAWAY_DATA']"), "KeyError"),
+    "a thread": (bot_that("__import__('threading').Thread().start()"), "can't start new thread"),
+    "printing": (bot_that("print('x' * 2_000_000)"), "bytes of error output"),
+    "no bot": ("x = 1", "needs a class with a method move"),
+    "earlier deals": (
+        bot_that(REMEMBERS, "assert Bot.moves < 150, 'worn'"),
+        "AssertionError: worn",
+    ),
+}
+PROGRAMS = {
+    "nonsense": ("print('hello', flush=True); input()", "instead of one line"),
+    "the environment": ("import os; os.environ['GETAWAY_DATA']", "KeyError"),
+    "processes": ("import os, time; [os.fork() for _ in range(4)]; time.sleep(9)", "8 processes"),
+}
+
+
+@pytest.fixture
+def operator(host, host_client, batches_of):
+    batches_of(1)
+    host.is_superuser = True
+    host.save()
+    return host_client
+
+
+def forfeit_and_repeat(bot, operator, site):
+    made = tournament("mine", "steady", deals=24, format="gauntlet")
+    playing.play_next_batch()
+    forfeit = Replay.objects.exclude(fault="").filter(tournament=made).first()
+    page = BeautifulSoup(operator.get(bot.get_absolute_url()).text, "html.parser")
+    view = operator.get(page.find("a", string="Download its view")["href"])
+    (site.folder / "view.jsonl").write_bytes(view.content)
+    _, *command = shlex.split(page.select_one("article code").text)
+    again = site.run(*command)
+    assert (again.returncode, f"it {forfeit.fault}." in again.stderr) == (1, True), again.stderr
+    return forfeit.fault + forfeit.error_output, again.stderr
+
+
+@pytest.mark.parametrize("kind", UPLOADS)
+def test_an_uploads_forfeit(kind, operator, site, bubblewrap, batches_of):
+    source, sign = UPLOADS[kind]
+    batches_of(12 if kind == "earlier deals" else 1)
+    bot = upload("mine", source)
+    (site.folder / "mine.py").write_bytes(operator.get("/bots/mine/1/source.py").content)
+    assert [sign in said for said in forfeit_and_repeat(bot, operator, site)] == [True, True]
+
+
+@pytest.mark.parametrize("kind", PROGRAMS)
+def test_a_programs_forfeit(kind, operator, site):
+    code, sign = PROGRAMS[kind]
+    command = [sys.executable, "-c", code]
+    bot = registration.register_program(name="mine", command=command, folder=site.folder)
+    Tournament.objects.all().delete()
+    site.json("register", "mine", f"exec:{shlex.join(command)}")
+    assert [sign in said for said in forfeit_and_repeat(bot, operator, site)] == [True, True]

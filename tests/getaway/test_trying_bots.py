@@ -1,0 +1,108 @@
+"""`simulate`, `rerun` and `compare`, as a bot's author uses them."""
+
+import json
+import re
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+
+from engine import Deal
+from engine.outside import protocol
+from tests.games.helpers import DUCKER, bot_that
+from tests.site import PATIENCE, descendants, wait_until
+
+RIVALS = ["steady"] * 3
+
+
+def test_simulate_gives_its_seed_and_intervals_and_plays_one_deal_again(site):
+    first = site.run("simulate", "random", *RIVALS, "--deals", 9, "--records", "all.jsonl")
+    seed = re.search(r"--seed (\d+)", first.stderr)[1]
+    assert re.search(r"random +\d +[\d.]+% +[\d.]+% to [\d.]+%", first.stdout)
+    again = ["simulate", "random", *RIVALS, "--only", 6, "--records", "one.jsonl"]
+    assert "  1. " in site.run(*again, "--seed", seed).stderr
+    every, one = ((site.folder / name).read_text() for name in ("all.jsonl", "one.jsonl"))
+    assert every.splitlines(keepends=True)[6] == one
+    assert "Give the --seed" in site.run(*again).stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--sandbox"]], ids=str)
+def test_an_interrupt_says_where_the_bot_was(site, bubblewrap, flags):
+    stuck = bot_that("while len(view.history) > 20: time.sleep(0.1)", "print('moved', flush=True)")
+    (site.folder / "mine.py").write_text(stuck)
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # it may be ignored here
+    process = site.start("simulate", "mine.py", *RIVALS, "--deals", 5, "--seed", 3, *flags)
+    signal.signal(signal.SIGINT, usual)
+    wait_until(lambda: is_asleep(process), "the bot to get stuck")
+    process.send_signal(signal.SIGINT)
+    assert process.wait(PATIENCE) == 130
+    said = process.log.read_text()
+    assert ("--seed 3 --only 0" in said, "line 4, in move" in said) == (True, True), said
+
+
+def is_asleep(process):
+    family = [process.pid, *descendants(process.pid)]
+    return any("nanosleep" in Path(f"/proc/{each}/wchan").read_text() for each in family)
+
+
+@pytest.mark.parametrize(
+    ("source", "objection"),
+    [
+        ("import numpy\n" + bot_that(), "could not import numpy"),
+        (bot_that("bytes([1]) * (700 << 20)"), "over 512 MB of memory"),
+        (bot_that("end = time.process_time() + 3.1", "while time.process_time() < end: 0"), "CPU"),
+    ],
+)
+def test_without_the_sandbox_rerun_still_says_what_the_site_would_not_allow(
+    site, source, objection
+):
+    deal = Deal.shuffled(4, seed=1)
+    (site.folder / "view.jsonl").write_text(protocol.transcript([deal.view(deal.turn)] * 2, 1))
+    (site.folder / "mine.py").write_text(source)
+    result = site.run("rerun", "mine.py", "view.jsonl")
+    assert re.search(f"On the site, it .*{objection}", result.stderr), result.stderr
+    assert (result.returncode, "Every answer was legal" in result.stderr) == (1, False)
+
+
+def test_with_no_bubblewrap_the_limits_and_imports_are_still_the_sites(site):
+    site.environment["PATH"] = str(site.folder)
+    (site.folder / "env").symlink_to(shutil.which("env"))
+    (site.folder / "helper.py").write_text("")
+    said = {}
+    for line in ("import numpy", "import helper", "bytearray(700 << 20)", "view.sample(1)"):
+        (site.folder / "mine.py").write_text(bot_that(line))
+        result = site.run("simulate", "mine.py", *RIVALS, "--deals", 1, "--sandbox", "--json")
+        said[line] = json.loads(result.stdout)["seats"][0]["forfeits"]
+        assert "files are not hidden" in result.stderr
+    assert list(said.values()) == [1, 1, 1, 0]
+
+
+def test_compare_is_the_same_on_any_number_of_cores_and_either_way_round(site):
+    one, three = (
+        site.json("compare", "counter", "steady", "--seed", 1, "--workers", n) for n in (1, 3)
+    )
+    back = site.json("compare", "steady", "counter", "--seed", 1)
+    assert (one, one["verdict"], back["verdict"]) == (three, "better", "worse")
+    assert back["gain"] == pytest.approx([-one["gain"][1], -one["gain"][0]])
+    assert not site.data.exists()
+
+
+def test_compare_deals_both_the_same_cards_and_keeps_their_helpers_apart(site):
+    for folder, choice in (("old", "min"), ("new", "max")):
+        (site.folder / folder).mkdir()
+        (site.folder / folder / "helper.py").write_text(f"choose = {choice}")
+        source = "import helper\n" + bot_that("return helper.choose(view.legal_moves)")
+        (site.folder / folder / "bot.py").write_text(source)
+    assert site.json("compare", "new/bot.py", "old/bot.py", "--deals", 100)["differing"] > 0
+    same = site.run("compare", "old/bot.py", "old/bot.py", "--margin", 5)
+    assert "lose the same deals" in same.stdout
+
+
+def test_compare_stops_at_a_forfeit_or_a_wrong_name_with_its_cause(site):
+    (site.folder / "old.py").write_text(DUCKER)
+    (site.folder / "new.py").write_text(bot_that("1 / 0"))
+    for new, cause in [("new.py", "ZeroDivisionError"), ("nothing.py", "Cannot read nothing.py")]:
+        result = site.run("compare", new, "old.py")
+        assert (result.returncode, cause in result.stderr, result.stdout) == (1, True, "")
+        assert "multiprocessing" not in result.stderr
