@@ -75,6 +75,7 @@ def set_aside(value: Any, ids: Ids) -> SetAside:
 
     presence = "has_left out_after is_overruled"
     return SetAside(
+        lent=list(map(str, value.get("lent", ()))),
         attendances=[
             _only(Attendance, row, "night_id")
             | {side: _only(Attendance, row[side], presence) for side in ("source", "target")}

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any, TypedDict
 
+from league.merges import lending
 from league.models import Attendance, Merge, Night, Player, Round, Seat, Wish
 from league.nights import seats
 from league.seating import placing
@@ -21,6 +22,8 @@ class SetAside(TypedDict, total=False):
     targets_rounds: list[int]
     # Seats beside the source's, whose players are dealt in at once if that leaves too few.
     latecomers: list[Values]
+    # See `lending`.
+    lent: list[str]
 
 
 def take(source: Player, target: Player) -> SetAside:
@@ -68,6 +71,7 @@ def take(source: Player, target: Player) -> SetAside:
         wishes=[*map(dict, idle_wishes.values())],
         targets_rounds=[seat.round_id for seat in target.seats.exclude(pk__in=doubled_seats)],
         latecomers=[*map(dict, latecomers.values("id", "arrived_after"))],
+        lent=lending.lend(source, target),
     )
     doubled_seats.delete()
     idle_wishes.delete()
@@ -88,6 +92,7 @@ def put_back(merge: Merge, stood_in_at: Collection[int]) -> None:
     """As far as the nights, rounds and people that they belong to still exist."""
     taken: SetAside = merge.set_aside
     source, league = merge.source, merge.source.league
+    lending.take_back(source, merge.target, taken.get("lent", ()))
     for values in taken.get("seats", ()):
         round = Round.objects.filter(pk=values["round_id"]).first()
         if round and _has_room(round, values["table_id"]):

@@ -97,3 +97,32 @@ def test_a_name_in_a_second_script_is_for_those_who_read_it(league, family, host
         (assertContains if language == "pa" else assertNotContains)(page, "ਅਨੂ")
     export = host_client.get("/leagues/family/deals.csv", headers={"Accept-Language": "pa"})
     assert "ਅਨੂ" not in export.getvalue().decode()
+
+
+def test_a_merge_lends_a_look_and_a_second_name_until_it_is_undone(family):
+    source, target = family["A"], family["B"]
+    looks.choose_photo(player=source, content=a_photo())
+    edit_player(source, other_name="ਅਨੂ")
+    photo = looks.of(source)
+
+    merge = merges.merge(source=source, target=target)
+    target.refresh_from_db()
+    assert (looks.of(target), target.other_name) == (photo, "ਅਨੂ")
+    assert target.photo not in ("", source.photo)
+
+    merges.undo(merge=merge)
+    target.refresh_from_db()
+    assert (looks.of(target), target.photo, target.other_name) == (looks.Look(), "", "")
+    assert looks.of(source) == photo
+
+
+def test_neither_a_merge_nor_its_undo_touches_what_the_kept_player_chose(family):
+    source, target = family["A"], family["B"]
+    looks.choose_emoji(player=source, emoji="🦁")
+    edit_player(source, other_name="ਅਨੂ")
+    edit_player(target, other_name="انو")
+    merge = merges.merge(source=source, target=target)
+    looks.choose_emoji(player=target, emoji="🐢")
+    merges.undo(merge=merge)
+    target.refresh_from_db()
+    assert (target.emoji, target.other_name) == ("🐢", "انو")
