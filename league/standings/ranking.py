@@ -69,10 +69,16 @@ fraction = lru_cache(maxsize=4096)(Fraction)
 # Equals are seeded in this order, so it must not go by the name that one reader is shown.
 AS_TYPED = attrgetter("key")
 
+
+def _quick_to_compare(value: Fraction) -> tuple[float, Fraction]:
+    """In the same order, as rounding never swaps two numbers. The float settles nearly all."""
+    return value.numerator / value.denominator, value
+
+
 Measure = Callable[[Standing[Any]], Any]
 MEASURES: dict[str, Measure] = {
-    "score": attrgetter("score"),
-    "rate": attrgetter("loss_rate"),
+    "score": lambda row: _quick_to_compare(row.score),
+    "rate": lambda row: _quick_to_compare(row.loss_rate),
     "losses": attrgetter("losses"),
 }
 
@@ -87,15 +93,7 @@ def ranked(
     """Lowest measure first. Equals share a rank; those who do not qualify follow, unranked."""
 
     rows = sorted(standings, key=lambda row: spelling(row.who).casefold())
-    # Fractions are slow to hash and compare, and many are the same object.
-    values = list(map(measure, rows))
-    distinct = {id(value): value for value in values}
-    levels = {value: n for n, value in enumerate(sorted(set(distinct.values())))}
-    level_of = {key: levels[value] for key, value in distinct.items()}
-    keyed = [
-        ((not qualifies(row), not row.deals, level_of[id(value)]), row)
-        for value, row in zip(values, rows, strict=True)
-    ]
+    keyed = [((not qualifies(row), not row.deals, measure(row)), row) for row in rows]
     in_order: list[Standing[Who]] = []
     for (has_too_few, *_), level in groupby(sorted(keyed, key=itemgetter(0)), itemgetter(0)):
         rank = len(in_order) + 1

@@ -4,7 +4,7 @@ from datetime import date
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -30,7 +30,7 @@ def nights_in(*ledgers: Ledger) -> Nights:
 def best_of(nights: list[Totals], count: int, measure: Measure) -> Totals:
     """Of nights that are level, the longer is the better."""
 
-    def merit(night: Totals) -> tuple[Fraction, int]:
+    def merit(night: Totals) -> tuple[Any, int]:
         row = Standing(None, night.deals, night.losses, Fraction(night.parts, PARTS))
         return measure(row), -night.parts
 
