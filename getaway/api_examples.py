@@ -7,10 +7,10 @@ _A_BOT = "class Lowest:\n    def move(self, view):\n        return min(view.lega
 _PLAN = {"bots": ["steady", "random"], "table_size": 4, "deals": 600}
 
 # The first of each kind that a new site makes. A room's code and a tap's id cannot be foreseen.
-_IN_ADDRESSES = {"slug": "the-club", "bot": "lowest", "uuid": _DEAL}
+_IN_ADDRESSES = {"slug": "the-club", "bot": "example", "uuid": _DEAL}
 
 BODIES: dict[str, dict[str, Any]] = {
-    "bots_create": {"name": "lowest", "description": "Plays its lowest card.", "source": _A_BOT},
+    "bots_create": {"name": "example", "description": "Plays its lowest card.", "source": _A_BOT},
     "bots_partial_update": {"is_retired": True},
     "leagues_create": {"name": "The Club"},
     "leagues_partial_update": {"rules": {"trump": "thrown"}},

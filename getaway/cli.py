@@ -1,6 +1,7 @@
 import atexit
 import gc
 import os
+import subprocess
 import sys
 from io import TextIOWrapper
 
@@ -14,9 +15,11 @@ NEED_NO_DATA = {
     *("help", "--help", "-h", "version", "--version"),
     *("compare", "rerun", "review", "seating", "simulate", "verify"),
 }
+RUN_BOTS_HERE = {"compare", "rerun", "simulate"}
 
 
 def main() -> None:
+    _fix_the_order_of_sets(sys.argv[1:])
     # Collecting among the libraries' own objects, as they load and at the end, slows a start.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
@@ -43,6 +46,17 @@ def main() -> None:
         # Whatever read the output, such as `head`, has had enough. Leave nothing to flush.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
+
+
+def _fix_the_order_of_sets(arguments: list[str]) -> None:
+    """As the sandbox does, or a bot that loops over a set of suits plays differently each time."""
+    has_a_file = any(each.lower().endswith(".py") for each in arguments)
+    if has_a_file and arguments[0] in RUN_BOTS_HERE and "PYTHONHASHSEED" not in os.environ:
+        os.environ["PYTHONHASHSEED"] = "0"  # read only as Python starts
+        again = [sys.executable, *sys.orig_argv[1:]]
+        if os.name == "nt":
+            sys.exit(subprocess.call(again))
+        os.execv(sys.executable, again)
 
 
 def _describe_commands() -> None:

@@ -3,6 +3,9 @@ from typing import Protocol
 
 from engine.view import View
 
+# The key of what a Python bot's process answers in place of a move: the name of its error.
+RAISED = "python_error"
+
 
 class Fault(Exception):  # noqa: N818
     """Something that a bot did wrong. The message completes the sentence "The bot …"."""

@@ -70,7 +70,7 @@ class Process:
     def usage(self) -> Usage:
         """In this deal."""
         waited = limits.WAITING_SECONDS - self._waiting_left
-        if waited < _SECONDS_WORTH_MEASURING:
+        if waited < _SECONDS_WORTH_MEASURING and self._memory:
             return Usage(waited, waited, self._memory)
         self._measure()
         return Usage(limits.CPU_SECONDS - self._cpu_left, waited, self._memory)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from engine.errors import UnreadableError
 from engine.outside import limits, protocol
-from engine.outside.guest import Fault, Usage
+from engine.outside.guest import RAISED, Fault, Usage
 from engine.view import View
 
 if TYPE_CHECKING:
@@ -51,7 +51,10 @@ class Program:
                 answer = self._process.ask(question)
             self._has_answered = True
         try:
-            return json.loads(answer)["move"]
+            said = json.loads(answer)
+            if "move" not in said:
+                raise _fault_for(said[RAISED])
+            return said["move"]
         except (ValueError, KeyError, TypeError, RecursionError):
             text = answer.decode(errors="replace").rstrip()
             raise Fault(f'wrote {text!r:.80} instead of one line like {{"move": "AS"}}') from None
@@ -89,6 +92,12 @@ class Program:
         yield
         if not self._has_answered:
             self.seconds_to_start += monotonic() - began
+
+
+def _fault_for(error: object) -> Fault:
+    if error == "MemoryError":
+        return Fault(f"asked for over {limits.MEMORY_BYTES >> 20} MB of memory")
+    return Fault(f"raised {error if str(error).isidentifier() else 'an error':.60}")
 
 
 def command_in(name: str) -> list[str]:

@@ -8,6 +8,7 @@ import json
 import os
 import random
 import select
+import signal
 import sys
 import traceback
 from contextlib import redirect_stdout
@@ -20,7 +21,7 @@ from types import ModuleType
 from engine.cards import Card
 from engine.errors import UnreadableError
 from engine.outside import protocol
-from engine.outside.guest import Fault, Usage
+from engine.outside.guest import RAISED, Fault, Usage
 from engine.outside.waiting import stay_awake_for
 from engine.view import Bot, View
 
@@ -128,7 +129,10 @@ def main(path: str) -> None:
     poller.register(messages, select.POLLIN)
     os.write(answers, READY)
     try:
-        bot_class = load(Path(path).read_bytes(), path)
+        try:
+            bot_class = load(Path(path).read_bytes(), path)
+        finally:
+            messages.peek()  # any error waits for a question, or it would run into `READY`
         for message in map(json.loads, messages):
             if message["type"] == "deal":
                 listener = protocol.Listener(message)
@@ -141,7 +145,9 @@ def main(path: str) -> None:
     except KeyboardInterrupt as interrupt:
         sys.exit(whereabouts(interrupt) or 0)
     except Exception as error:
-        sys.exit(describe(error))
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the host will ask where it is
+        print(describe(error), end="", file=sys.stderr, flush=True)
+        os.write(answers, protocol.as_line({RAISED: type(error).__name__}))
 
 
 def _for_a_new_deal(bot_class: type[Bot], seed: int) -> Bot:

@@ -28,9 +28,15 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
 
 class BotDetailSerializer(BotSerializer):
     trial = serializers.SerializerMethodField(help_text="The tournament that is its trial.")
+    failure = serializers.SerializerMethodField(
+        help_text="If it forfeited in its trial, or was withdrawn from its ladder test."
+    )
 
     class Meta(BotSerializer.Meta):
-        fields = [*BotSerializer.Meta.fields, "trial"]
+        fields = [*BotSerializer.Meta.fields, "trial", "failure"]
+
+    def get_failure(self, bot: Bot) -> str | None:
+        return trials.failures().get(bot.pk)
 
     def get_trial(self, bot: Bot) -> int | None:
         trial = trials.of(bot)

@@ -76,4 +76,4 @@ def view_of_the_fault(request: HttpRequest, pk: int, number: int) -> HttpRespons
     replay = get_object_or_404(forfeits, tournament=pk, number=number)
     if not permissions.is_author(request.user, replay.loser.bot):
         raise PermissionDenied
-    return download(replay.transcript, name="view.jsonl", content_type=_JSON_LINES)
+    return download(replay.transcript, name=f"view-{pk}-{number}.jsonl", content_type=_JSON_LINES)

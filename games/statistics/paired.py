@@ -9,6 +9,7 @@ from games.statistics.sequential import SequentialTest, Verdict
 
 # Of the deals that only one of them lost. Any wider, and two such deals would settle it.
 _WIDEST_MARGIN = 20
+_SETBACKS_KEPT = 5
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Pairs:
     both_lost: int = 0
     only_new_lost: int = 0
     only_old_lost: int = 0
+    # The numbers of the first few that only the new one lost.
+    setbacks: tuple[int, ...] = ()
 
     def plus(self, new: set[int], old: set[int], *, deals: int) -> Self:
         """With more deals, of which each lost these."""
@@ -27,6 +30,7 @@ class Pairs:
             self.both_lost + len(new & old),
             self.only_new_lost + len(new - old),
             self.only_old_lost + len(old - new),
+            (*self.setbacks, *sorted(new - old))[:_SETBACKS_KEPT],
         )
 
     @property

@@ -5,7 +5,7 @@ import os
 import secrets
 import sqlite3
 import sys
-from argparse import ArgumentTypeError
+from argparse import ArgumentTypeError, _ActionsContainer
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
@@ -22,6 +22,8 @@ from getaway.database import disk, migrating
 from league.common.errors import Refusal
 from league.seating import SeatingError
 from league.standings import Standing
+
+MOST_DEALS = 10**12
 
 
 class Command(BaseCommand):
@@ -159,6 +161,21 @@ def add_play_arguments(parser: CommandParser, *, bot_is: str, how_many: int | st
     parser.add_argument("--seed", type=int, metavar="S", help="the same seed plays the same deals")
     add_rules_argument(parser, "--rule", "a house rule, such as take_hand=any_time")
     add_json_argument(parser)
+
+
+def add_only_argument(parser: _ActionsContainer) -> None:
+    parser.add_argument(
+        "--only",
+        type=whole_number(0, MOST_DEALS),
+        metavar="NUMBER",
+        help="play one deal of that --seed again, and tell it move by move",
+    )
+
+
+def seed_to_play(options: dict[str, Any]) -> int:
+    if options["seed"] is None and options["only"] is not None:
+        raise CommandError("Give the --seed that the deal was played with.")
+    return any_seed() if options["seed"] is None else int(options["seed"])
 
 
 def any_seed() -> int:

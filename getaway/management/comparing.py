@@ -17,7 +17,7 @@ from engine import Rules, series
 from engine.series import Match, Series
 from games.statistics import orders
 from games.statistics.paired import Pairs
-from getaway.management import contestants
+from getaway.management import contestants, telling
 
 _PIECES_A_PROCESS = 4
 
@@ -58,6 +58,19 @@ def in_blocks(
             yield pairs
 
 
+def tell(side: Side, number: int) -> str:
+    with _pool(1) as pool:
+        return pool.apply(_told, (side, number))
+
+
+def _told(side: Side, number: int) -> str:
+    table, _ = _table_of(side)
+    with redirect_stdout(sys.stderr):
+        (deal,) = table.play(range(number, number + 1), keep=[number])
+    forfeit = f"\n{telling.forfeit_in(deal)}." if deal.incident else ""
+    return telling.move_by_move(deal) + forfeit
+
+
 def _pool(processes: int) -> Pool:
     # They inherit this, so that Ctrl-C is heard once, here.
     usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -75,11 +88,10 @@ def _lost_by(side: Side, numbers: range) -> set[int]:
             place = number % len(seats), seats[number % len(seats)]
             before = table.tally.losses[place]
             for forfeited in table.play(range(number, number + 1)):
-                assert forfeited.incident
-                (seat, reason), output, _ = forfeited.incident
                 raise CommandError(
-                    f"{output}Deal {number}: {forfeited.record.seats[seat]} {reason}.\n"
-                    "Mend that first: a forfeit says nothing of which plays better."
+                    f"{telling.forfeit_in(forfeited)}.\n"
+                    "Mend that first: a forfeit says nothing of which plays better. "
+                    f"To see it again: --seed {side.seed} --only {number}"
                 )
             if table.tally.losses[place] > before:
                 lost.add(number)

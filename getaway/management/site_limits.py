@@ -29,9 +29,10 @@ class Verdict:
     def __str__(self) -> str:
         cpu, waiting = self.usage.cpu_seconds, self.usage.waiting_seconds
         lines = [
-            f"{self.bot} took up to {cpu:.2f} s of CPU time in a deal, of {limits.CPU_SECONDS} s "
-            f"allowed; {waiting:.2f} s in all, of {limits.WAITING_SECONDS} s; and "
-            f"{self.usage.memory_bytes >> 20} MB of memory, of {limits.MEMORY_BYTES >> 20} MB.",
+            f"At most, {self.bot} needed in one deal: {cpu:.2f} s of CPU time, of "
+            f"{limits.CPU_SECONDS} s allowed; {waiting:.2f} s by the clock, of "
+            f"{limits.WAITING_SECONDS} s; {self.usage.memory_bytes >> 20} MB of memory, of "
+            f"{limits.MEMORY_BYTES >> 20} MB.",
             *(f"On the site, it {objection}." for objection in self.objections),
             self.caveat,
         ]
@@ -59,6 +60,7 @@ class Judge:
             source = Path(bot).read_bytes()
             verdict.usage.memory_bytes = self._growth()
             verdict.objections = list(_objections(verdict.usage, source))
+            verdict.caveat = "An upload has no files or threads. To run it as one, add --sandbox."
             if re.search(rb"\.sample\(|\bDeal\b", source):
                 verdict.caveat = (
                     "An upload’s Deal is not compiled: playing one out takes "

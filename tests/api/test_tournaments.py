@@ -52,7 +52,9 @@ def test_a_script_uploads_a_bot_and_reads_its_errors(api, client, host, bubblewr
     permissions.set_uploaders([host])
     workers.check_in("one")
     trial = api("POST bots/", {"name": "mine", "source": bot_that("1 / 0")})["trial"]
+    assert api("GET bots/mine/")["failure"] is None
     play_everything()
+    assert api("GET bots/mine/")["failure"] == "failed its trial"
     (first, *_) = api(f"GET tournaments/{trial}/replays/?is_forfeit=true")["results"]
     path = f"tournaments/{trial}/replays/{first['number']}/"
     assert "ZeroDivisionError" in api(f"GET {path}")["error_output"]

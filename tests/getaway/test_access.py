@@ -194,7 +194,10 @@ def test_each_role_gets_in_where_it_belongs_and_nowhere_else(role, is_public):
         if (is_let_in(read), any(map(is_let_in, written))) != (role in readers, role in writers):
             wrong.append((route, [each.status_code for each in (read, *written)]))
         if role not in OWNER:
-            told = "".join(f"{each.text}{each.headers}" for each in (read, *written))
+            told = "".join(
+                each.content.decode(errors="replace") + str(each.headers)
+                for each in (read, *written)
+            )
             may_know = is_public or role in VIEWERS or (visitor.link and "token" in parameters)
             leaks = [each for each in unknown + worlds.PRIVATE * (not may_know) if each in told]
             wrong += [(route, leak) for leak in leaks]

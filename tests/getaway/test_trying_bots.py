@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import signal
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -43,7 +44,8 @@ def test_an_interrupt_says_where_the_bot_was(site, bubblewrap, flags):
 
 def is_asleep(process):
     family = [process.pid, *descendants(process.pid)]
-    return any("nanosleep" in Path(f"/proc/{each}/wchan").read_text() for each in family)
+    with suppress(FileNotFoundError, ProcessLookupError):  # the sandbox's own trial has ended
+        return any("nanosleep" in Path(f"/proc/{each}/wchan").read_text() for each in family)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +76,7 @@ def test_with_no_bubblewrap_the_limits_and_imports_are_still_the_sites(site):
         (site.folder / "mine.py").write_text(bot_that(line))
         result = site.run("simulate", "mine.py", *RIVALS, "--deals", 1, "--sandbox", "--json")
         said[line] = json.loads(result.stdout)["seats"][0]["forfeits"]
-        assert "files are not hidden" in result.stderr
+        assert ("files are not hidden" in result.stderr, result.returncode) == (True, said[line])
     assert list(said.values()) == [1, 1, 1, 0]
 
 
@@ -106,3 +108,33 @@ def test_compare_stops_at_a_forfeit_or_a_wrong_name_with_its_cause(site):
         result = site.run("compare", new, "old.py")
         assert (result.returncode, cause in result.stderr, result.stdout) == (1, True, "")
         assert "multiprocessing" not in result.stderr
+        seed = re.search(r"--seed (\d+) --only 0", result.stderr)
+        assert bool(seed) == (new == "new.py")
+
+
+def test_a_bot_that_loops_over_a_set_plays_as_it_does_on_the_site(site, bubblewrap):
+    site.environment.pop("PYTHONHASHSEED", None)
+    (site.folder / "mine.py").write_text(bot_that("return next(iter(set(view.legal_moves)))"))
+    played = set()
+    for flags in ([], [], ["--sandbox"]):
+        site.run("simulate", "mine.py", *RIVALS, "--deals=3", "--seed=1", "--records=all", *flags)
+        played.add((site.folder / "all").read_text())
+    assert [len(each.splitlines()) for each in played] == [3]
+
+
+def test_simulate_names_deals_that_a_bot_lost_and_tells_them_with_what_it_printed(site, bubblewrap):
+    (site.folder / "mine.py").write_text(bot_that("print('thinking')"))
+    table = ["simulate", "mine.py", *RIVALS]
+    said = site.run(*table, "--deals", 30, "--seed", 1, "--records", "all").stderr
+    records = map(json.loads, (site.folder / "all").read_text().splitlines())
+    lost = [str(number) for number, each in enumerate(records) if each["loser"] == 0]
+    named, flags = re.search(r"lost by seat 0: (.*)\. To see one: (.*)", said).groups()
+    assert named.split(", ") == lost[:5]
+    assert "mine.py printed:\nthinking" in site.run(*table, *flags.split(), "--sandbox").stderr
+
+
+def test_compare_tells_a_deal_that_only_the_new_bot_lost(site):
+    said = site.run("compare", "random", "counter", "--deals", 50, "--seed", 1).stderr
+    told = site.run("compare", "random", "counter", *said.split("To see one: ")[1].split()[:4])
+    new, old = (each.strip().splitlines()[-1] for each in told.stderr.split("With counter:"))
+    assert ("random loses" in new, "counter loses" in old) == (True, False), told.stderr

@@ -12,7 +12,7 @@ from games.statistics.analysis import wilson
 from games.statistics.paired import Pairs
 from games.statistics.sequential import SequentialTest, Verdict
 from games.tournaments import plans
-from getaway.management import base, comparing, contestants
+from getaway.management import base, comparing, contestants, telling
 from getaway.management.comparing import Side
 
 USUAL_DEALS = 20_000
@@ -59,6 +59,7 @@ class Command(base.Command):
             metavar="N",
             help="default: one a core",
         )
+        base.add_only_argument(parser)
         contestants.add_sandbox_argument(parser)
 
     def handle(self, *, bots: list[str], field: list[str], sandbox: bool, **options: Any) -> None:
@@ -66,9 +67,14 @@ class Command(base.Command):
         plans.check_number_of_bots(len(field) + 1)
         test = SequentialTest(options["table_size"], options["margin"], options["error_rate"])
         rules = base.parse_rules(options["rule"])
-        seed = base.any_seed() if options["seed"] is None else options["seed"]
+        seed = base.seed_to_play(options)
         new, old = (Side(bot, tuple(field), test.table_size, rules, seed, sandbox) for bot in bots)
         self.compile_the_engine(with_master="master" in (*bots, *field))
+        if options["only"] is not None:
+            for side in (new, old):
+                self.say(f"With {side.bot}:")
+                self.say(comparing.tell(side, options["only"]))
+            return
 
         block = test.block(len(new.orders))
         blocks = comparing.in_blocks(
@@ -93,25 +99,30 @@ class Command(base.Command):
             [bot, f"{count.losses:,}", f"{count.rate:.2%}", f"{by_itself:,}"]
             for bot, count, by_itself in zip(bots, (pairs.new, pairs.old), alone, strict=True)
         ]
-        self.print_table(
-            ["Bot", "Losses", "Loss rate", "That the other did not"], rows, text_column=0
-        )
+        self.print_table(["Bot", "Losses", "Loss rate", "Only it lost"], rows, text_column=0)
         verdict, (low, high) = pairs.verdict(test), pairs.gain
         if verdict != Verdict.UNDECIDED:
             finding = f"{new} is {verdict} than {old}"
         elif pairs.are_alike(test):
             finding = f"{new} and {old} lose {'nearly ' * bool(pairs.differing)}the same deals"
         else:
-            finding = f"Undecided: the test cannot tell {new} from {old}"
+            finding = "Undecided so far: the test needs more --deals"
         self.stdout.write(f"{finding}, after {pairs.deals:,} deals each, with --seed {seed}.")
-        self.stdout.write(
-            f"It gains {100 * low:+.2f} to {100 * high:+.2f} points, 19 times out of 20."
-        )
+        self.stdout.write(f"In 100 deals, {new} loses {_gap(low, high)}, 19 times out of 20.")
+        if pairs.setbacks:
+            way = telling.way_to_see(list(pairs.setbacks), seed)
+            self.say(f"First deals that only {new} lost: {way}")
         if verdict != Verdict.UNDECIDED:
             self.say(
                 f"Bots that are within the margin of each other ({test.margin:g} in 100 deals) can "
                 "get either verdict, and stopping early tends to overstate a gap."
             )
+
+
+def _gap(low: float, high: float) -> str:
+    ends = sorted((low, high), key=abs)
+    least, most = (f"{abs(100 * gain):.2f} {'more' if gain < 0 else 'fewer'}" for gain in ends)
+    return f"between {least} and {most}"
 
 
 def _as_json(bots: list[str], pairs: Pairs, test: SequentialTest, seed: int) -> dict[str, Any]:

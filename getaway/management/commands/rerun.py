@@ -49,7 +49,7 @@ class Command(base.Command):
         if fault or verdict.objections:
             raise CommandError(f"{verdict}\n{fault}".rstrip())
         self.say(f"{verdict}\nEvery answer was legal.")
-        if not sandbox and (contestants.is_a_file(bot) or ":" in bot):
+        if not sandbox and ":" in bot and not verdict.caveat:
             self.say("To run it as the site does, add --sandbox.")
 
     def _put_through(self, guest: Guest, told: protocol.Told, step: str, *, is_shown: bool) -> None:

@@ -1,6 +1,6 @@
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import asdict
@@ -8,19 +8,18 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from django.core.management import CommandError, CommandParser
+from django.template.defaultfilters import pluralize
 
 from engine.outside import limits, python_bot
 from engine.outside.guest import Guest
 from engine.rules import check_table_size
 from engine.series import PlayedDeal, Series
-from games.replays.moments import moments_of, seat_names
 from games.statistics.analysis import wilson
-from getaway.management import base, contestants, site_limits
+from getaway.management import base, contestants, site_limits, telling
 
-MOST_DEALS = 10**12
 # Compiled code cannot be interrupted, so Ctrl-C is heard only between two calls.
 SECONDS_A_CALL = 0.1
-FAULTS_TO_SHOW = 5
+FAULTS_TO_SHOW = LOSSES_TO_NAME = 5
 
 
 class Command(base.Command):
@@ -28,23 +27,16 @@ class Command(base.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         amount = parser.add_mutually_exclusive_group(required=True)
-        amount.add_argument("--deals", type=base.whole_number(1, MOST_DEALS), metavar="N")
-        amount.add_argument(
-            "--only",
-            type=base.whole_number(0, MOST_DEALS),
-            metavar="NUMBER",
-            help="play one deal of that --seed again, and tell it move by move",
-        )
+        amount.add_argument("--deals", type=base.whole_number(1, base.MOST_DEALS), metavar="N")
+        base.add_only_argument(amount)
         base.add_play_arguments(parser, bot_is="a bot's name, FILE.py or exec:COMMAND")
         parser.add_argument("--records", type=Path, metavar="FILE", help="write every deal here")
         contestants.add_sandbox_argument(parser)
 
-    def handle(self, *, bots: list[str], only: int | None, sandbox: bool, **options: Any) -> None:
-        rules, seed = base.parse_rules(options["rule"]), options["seed"]
-        if only is not None and seed is None:
-            raise CommandError("Give the --seed that the deal was played with.")
+    def handle(self, *, bots: list[str], sandbox: bool, **options: Any) -> None:
+        rules, only = base.parse_rules(options["rule"]), options["only"]
+        seed = base.seed_to_play(options)
         check_table_size(len(bots))
-        seed = base.any_seed() if seed is None else seed
         numbers = range(options["deals"]) if only is None else range(only, only + 1)
 
         # The engine comes first, or its memory and its loading would be put down to a bot.
@@ -56,6 +48,10 @@ class Command(base.Command):
         table = Series.at_one_table([by_name[name] for name in bots], rules, seed)
         if judge.remark:
             self.say(judge.remark)
+
+        self._first_lost: dict[int, list[int]] = {
+            seat: [] for seat, name in enumerate(bots) if by_name[name].invite
+        }
 
         # What a Python bot prints must not end up in the JSON.
         with _writing(options["records"]) as records, table, redirect_stdout(sys.stderr):
@@ -83,41 +79,38 @@ class Command(base.Command):
             self.say(str(verdict))
         if withdrawn is not None:
             raise CommandError(f"{bots[withdrawn]} keeps failing, so play stopped early.")
+        if sandbox and table.tally.forfeits.any():
+            raise CommandError("On the site, a bot fails its trial by a single forfeit.")
 
     def _play(
         self, table: Series, deals: range, records: TextIO | None, *, is_told: bool
     ) -> tuple[int, int | None]:
         """Returns the deals played, and the seat of the bot that failed too often, if one did."""
         strikes, last_fault = defaultdict[int, float](float), defaultdict[int, int](int)
+        to_name = Counter(dict.fromkeys(self._first_lost, LOSSES_TO_NAME))
         for numbers in table.strides(deals, seconds=SECONDS_A_CALL):
-            for deal in table.play(numbers, keep=numbers if records or is_told else ()):
+            for deal in table.play(numbers, numbers if records or is_told else (), to_name):
                 if records:
                     print(deal.record.to_json(), file=records)
                 if is_told:
-                    self._tell(deal)
+                    self._tell(deal, table)
                 if deal.incident:
                     seat = deal.incident.forfeit.seat
                     if table.tally.forfeits.sum() <= FAULTS_TO_SHOW:
-                        self._show_fault(deal)
+                        self.say(f"{telling.forfeit_in(deal)}, and forfeits.")
                     good_deals, last_fault[seat] = deal.number - last_fault[seat], numbers.stop
                     strikes[seat] = limits.strikes_after(strikes[seat], deals=good_deals) + 1
                     if strikes[seat] >= limits.FORFEITS_TO_WITHDRAW and numbers.stop < deals.stop:
                         return numbers.stop, seat
+                elif (lost := self._first_lost.get(deal.record.loser)) is not None:
+                    lost += [deal.number][: LOSSES_TO_NAME - len(lost)]
         return len(deals), None
 
-    def _show_fault(self, deal: PlayedDeal) -> None:
-        assert deal.incident
-        (seat, reason), output, _ = deal.incident
-        self.say(f"{output}Deal {deal.number}: {deal.record.seats[seat]} {reason}, and forfeits.")
-
-    def _tell(self, deal: PlayedDeal) -> None:
-        names = seat_names(deal.record.seats)
-        hands = (
-            f"{name}: {' '.join(map(str, hand))}"
-            for name, hand in zip(names, deal.record.hands, strict=True)
-        )
-        moments = (f"{n:>3}. {each.sentence}" for n, each in enumerate(moments_of(deal.record)))
-        self.say("\n".join([*hands, *moments]))
+    def _tell(self, deal: PlayedDeal, table: Series) -> None:
+        for seat, name in enumerate(deal.record.seats):
+            for printed in filter(None, (each.printed() for each in table.copies_of(seat))):
+                self.say(f"{name} printed:\n{printed.rstrip()}")
+        self.say(telling.move_by_move(deal))
 
     def _say_where(
         self, table: Series, bots: list[str], seed: int, first: int, interrupt: KeyboardInterrupt
@@ -143,7 +136,11 @@ class Command(base.Command):
         headings = ["Seat", "Bot", "Losses", "Loss rate", "95% interval", "Forfeits"]
         self.print_table(headings[: len(rows[0])], rows, text_column=1)
         speed = f"{deals / seconds:,.{int(deals < 10 * seconds)}f}"
-        self.say(f"{deals:,} deals in {seconds:.2f} s, {speed} a second, with --seed {seed}.")
+        amount = f"{deals:,} deal{pluralize(deals)}"
+        self.say(f"{amount} in {seconds:.2f} s, {speed} a second, with --seed {seed}.")
+        for seat, lost in self._first_lost.items():
+            if lost:
+                self.say(f"First deals lost by seat {seat}: {telling.way_to_see(lost, seed)}")
 
 
 def _copies_of(name: str, table: Series, bots: list[str]) -> list[Guest]:

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from bs4 import BeautifulSoup
+from django.utils.http import parse_header_parameters
 
 from games.bots import services as registration
 from games.models import Replay, Tournament
@@ -13,11 +14,11 @@ from tests.games.helpers import bot_that, tournament, upload
 
 REMEMBERS = "Bot.moves = getattr(Bot, 'moves', 0) + 1"
 UPLOADS = {
-    "an error": (bot_that("1 / 0"), "ZeroDivisionError"),
+    "an error": (bot_that("1 / 0"), "raised ZeroDivisionError"),
     "an illegal move": (bot_that("return 'ZZ'"), "its legal moves were"),
     "too slow": (bot_that("while True: pass"), "over 3 s of CPU time"),
     "waiting": (bot_that("time.sleep(99)"), "kept the table waiting"),
-    "700 MB": (bot_that("bytearray(700 << 20)"), "MemoryError"),
+    "700 MB": (bot_that("bytearray(700 << 20)"), "asked for over 512 MB of memory"),
     "numpy": ("import numpy\n" + bot_that(), "No module named 'numpy'"),
     "a file": (bot_that("open('notes.txt', 'w')"), "Read-only file system"),
     "the environment": (bot_that("os.environ['GETAWAY_DATA']"), "KeyError"),
@@ -50,7 +51,8 @@ def forfeit_and_repeat(bot, operator, site):
     forfeit = Replay.objects.exclude(fault="").filter(tournament=made).first()
     page = BeautifulSoup(operator.get(bot.get_absolute_url()).text, "html.parser")
     view = operator.get(page.find("a", string="Download its view")["href"])
-    (site.folder / "view.jsonl").write_bytes(view.content)
+    _, header = parse_header_parameters(view.headers["Content-Disposition"])
+    (site.folder / header["filename"]).write_bytes(view.content)
     _, *command = shlex.split(page.select_one("article code").text)
     again = site.run(*command)
     assert (again.returncode, f"it {forfeit.fault}." in again.stderr) == (1, True), again.stderr

@@ -49,7 +49,7 @@ def test_a_worker_stops_playing_once_its_lease_is_lost():
 def test_a_batch_that_is_slower_than_expected_hands_the_rest_back(monkeypatch):
     whole = tournament(deals=12)
     play_everything()
-    monkeypatch.setattr(worker_time, "LONGEST_BATCH_SECONDS", -1)
+    monkeypatch.setattr(worker_time, "longest_batch", lambda starting: -1)
     cut = tournament(deals=12)
     play_everything()
     assert (whole.batches.count(), cut.batches.count()) == (1, 12)

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from engine import Record, Rules, replay
 from games.models import Replay, Tournament
-from games.queue import leases, playing, workers
+from games.queue import leases, playing, samples, workers
 from games.tournaments import progress, secrecy
 from games.tournaments import services as tournaments
 from games.tournaments.results import Results
@@ -50,7 +50,9 @@ def test_results_equal_those_of_the_deals_replayed_one_by_one(direction):
 def test_what_is_stored_does_not_grow_with_the_deals():
     small, large = tournament(deals=600), tournament(deals=600_000)
     play_everything(small, large)
-    assert small.replays.count() == large.replays.count() == playing.SAMPLE_DEALS
+    a_bot = samples.FIRST_DEALS_A_BOT + samples.LOSSES_A_BUILT_IN_BOT
+    most = samples.FIRST_DEALS + a_bot * large.entries.count()
+    assert all(samples.FIRST_DEALS <= each.replays.count() <= most for each in (small, large))
     assert not large.batches.exclude(tally=None).exists()
     for kept in Replay.objects.all():
         record = Record.from_json(kept.record)
