@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_serializer
+from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -47,10 +47,6 @@ class DealSerializer(serializers.ModelSerializer[Deal]):
         return [hand.player_id for hand in deal.hands.all()]
 
 
-_EXAMPLE = {"id": "6f1c0d2e-8a55-4c1b-9d7e-3b2a41f0c9aa", "night": 1, "table": 1, "loser": 1}
-
-
-@extend_schema_serializer(examples=[OpenApiExample("At a table", _EXAMPLE, request_only=True)])
 class ResultSerializer(fields.StrictFields):
     id = fields.IdField(help_text="Make one for each deal, and send the same on a retry.")
     night = NightField()

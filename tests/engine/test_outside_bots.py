@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import sys
+import time
 from functools import partial
 
 import pytest
@@ -219,3 +220,11 @@ def test_a_script_saved_on_windows_is_explained(tmp_path):
     (tmp_path / "bot").chmod(0o755)
     with pytest.raises(HostError, match="Windows line break"):
         play(program(tmp_path / "bot"))
+
+
+def test_a_bot_that_fails_as_it_loads_says_nothing_until_it_is_asked(bubblewrap):
+    process = sandbox.start("1 / 0")
+    time.sleep(0.3)
+    assert process.printed() == ""
+    assert b"ZeroDivisionError" in process.ask(b"{}\n")
+    assert "line 1" in process.stop(politely=False)

@@ -38,7 +38,11 @@ def holds(shown, expected):
 
 
 def expected_of(backup):
-    return json.loads(gzip.decompress(Path(str(backup).replace(".sqlite3", ".json")).read_bytes()))
+    shown = json.loads(gzip.decompress(Path(str(backup).replace(".sqlite3", ".json")).read_bytes()))
+    if backup.name.startswith("0.1.0."):
+        # It wrongly showed none for a bot that was withdrawn.
+        shown["tournaments/6/results"]["standings"][3]["forfeits"] = 6
+    return shown
 
 
 @pytest.mark.parametrize("backup", RELEASES, ids=lambda path: path.name)
