@@ -30,20 +30,21 @@ def test_simulate_gives_its_seed_and_intervals_and_plays_one_deal_again(site):
 
 @pytest.mark.parametrize("flags", [[], ["--sandbox"]], ids=str)
 def test_an_interrupt_says_where_the_bot_was(site, bubblewrap, flags):
-    stuck = bot_that("while len(view.history) > 20: time.sleep(0.1)", "print('moved', flush=True)")
+    stuck = bot_that("while len(view.history) > 20: print('stuck', flush=True); time.sleep(0.1)")
     (site.folder / "mine.py").write_text(stuck)
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # it may be ignored here
     process = site.start("simulate", "mine.py", *RIVALS, "--deals", 5, "--seed", 3, *flags)
     signal.signal(signal.SIGINT, usual)
-    wait_until(lambda: is_asleep(process), "the bot to get stuck")
+    is_stuck = has_a_child_asleep if flags else lambda each: "stuck" in each.log.read_text()
+    wait_until(lambda: is_stuck(process), "the bot to get stuck")
     process.send_signal(signal.SIGINT)
     assert process.wait(PATIENCE) == 130
     said = process.log.read_text()
     assert ("--seed 3 --only 0" in said, "line 4, in move" in said) == (True, True), said
 
 
-def is_asleep(process):
-    family = [process.pid, *descendants(process.pid)]
+def has_a_child_asleep(process):
+    family = descendants(process.pid)
     with suppress(FileNotFoundError, ProcessLookupError):  # the sandbox's own trial has ended
         return any("nanosleep" in Path(f"/proc/{each}/wchan").read_text() for each in family)
 
