@@ -21,6 +21,7 @@ class Over(Exception):  # noqa: N818
 class Oracle:
     def __init__(self, hands, rules, opener):
         self.hands = [list(hand) for hand in hands]
+        self.dealt_sizes = tuple(map(len, hands))
         self.rules = rules
         self.leader = opener
         self.away = []

@@ -33,6 +33,7 @@ def check_view(view, oracle, options):
     assert fields == {
         "leader": oracle.leader,
         "hand_sizes": tuple(map(len, oracle.hands)),
+        "dealt_sizes": oracle.dealt_sizes,
         "trump": oracle.trump,
         "away": tuple(oracle.away),
     }

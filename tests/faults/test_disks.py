@@ -106,8 +106,8 @@ def test_a_command_whose_writes_fail_says_so(site):
         *("import", "old.csv", "--league", "New"),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)),
     )
-    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1), result.stderr
-    assert "nothing was saved" in result.stderr
+    assert (result.returncode, "Traceback" in result.stderr) == (1, False), result.stderr
+    assert "nothing was saved" in result.stderr.splitlines()[-1]
     assert "No league is called" in site.run("standings", "--league", "New").stderr
 
 

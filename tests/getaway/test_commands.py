@@ -19,7 +19,7 @@ FOUR = ["steady", "random", "random", "random"]
 
 def test_simulate_is_repeatable_and_needs_no_data_folder(site):
     first, second = (site.json("simulate", *FOUR, "--deals", 2000, "--seed", 5) for _ in range(2))
-    assert set(first) == {"deals", "seconds", "seats"}
+    assert set(first) == {"deals", "seconds", "seed", "seats"}
     assert first["seats"] == second["seats"]
     assert [seat["bot"] for seat in first["seats"]] == FOUR
     assert sum(seat["losses"] for seat in first["seats"]) == first["deals"] == 2000

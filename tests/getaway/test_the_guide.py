@@ -59,7 +59,7 @@ def test_from_an_empty_folder_to_a_search_bot_on_the_ladder(site, bubblewrap):
         pytest.skip("Install curl and jq.")
     site.serve()
     steps = GUIDE.partition("## Limits and faults")[0]
-    steps = steps.replace("searcher.py lowest.py", "searcher.py lowest.py --deals=48 --seed 1")
+    steps = re.sub("compare .*", r"\g<0> --deals=48 --margin=5 --seed=1", steps)
     said = follow(site, steps, SITE=site.address, TOKEN=site.new_token())
     assert (site.folder / "searcher.py").read_text() in (ROOT / "examples/searcher.py").read_text()
     assert "searcher.py is better than lowest.py" in said
