@@ -5,7 +5,7 @@ import threading
 from datetime import timedelta
 from functools import cache
 
-from django.db import Error, connections
+from django.db import Error, close_old_connections
 
 from games.coach import appraising
 from games.play import counting, moves, rooms
@@ -17,14 +17,26 @@ logger = logging.getLogger(__name__)
 
 EVERY = timedelta(seconds=15)
 
-_is_busy = threading.Lock()
+_is_due = threading.Event()
 # A full disk cannot store it, and must not be tried again at every turn.
 _memory = cache(routine.Memory.load)
 
 
 def start() -> None:
-    if _is_busy.acquire(blocking=False):
-        threading.Thread(target=_run, name="housekeeping", daemon=True).start()
+    _start_the_thread()
+    _is_due.set()
+
+
+@cache
+def _start_the_thread() -> None:
+    """One that lasts, and keeps its connection: opening one writes to SQLite's disk."""
+    threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
+
+
+def _keep_house() -> None:
+    while _is_due.wait():
+        _run()
+        _is_due.clear()
 
 
 def _run() -> None:
@@ -40,6 +52,7 @@ def _run() -> None:
     except Error as error:
         disk.note(error)
         logger.warning("Housekeeping has to wait: %s", error)
+    except Exception:
+        logger.exception("Housekeeping failed, and will be tried again.")
     finally:
-        _is_busy.release()
-        connections.close_all()
+        close_old_connections()
