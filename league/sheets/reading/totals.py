@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from statistics import fmean
 from typing import NamedTuple
 
 from league.sheets.reading import cells, headings
@@ -16,6 +17,7 @@ _PADDING = any_of("grand sub running overall final for the of so far per all tim
 _PADDING |= any_of("night day week month season year win loss place")
 _PADDING |= {month.casefold() for month in (*calendar.month_name, *calendar.month_abbr)}
 _ANY_LABEL = re.compile("|".join(map(re.escape, _TOTALS | _TALLIES)))
+_ROUNDING = 0.051  # to one decimal place
 
 
 class _SoFar(NamedTuple):
@@ -49,9 +51,30 @@ def by_label(header: Row, rows: Sequence[Row], date_column: int | None) -> set[i
 
 
 def by_label_or_figures(header: Row, rows: Sequence[Row], date_column: int | None) -> set[int]:
-    """Their numbers. One with no label must end a night, or start or end the sheet."""
+    """Their numbers. Averages with no label must be in the last two rows, and show a fraction."""
     columns = {n for n, heading in header.filled() if headings.may_be_a_name(heading)}
     columns -= {date_column}
+    for foot in rows[-2:]:
+        figures = _figures(foot, columns)
+        if any(figure % 1 for figure in figures.values()):
+            others = [row for row in rows if row is not foot]
+            sums = _sums(header, others, columns, date_column)
+            deals = [_figures(row, columns) for row in others if row.number not in sums]
+            if _are_averages(figures, deals):
+                return sums | {foot.number}
+    return _sums(header, rows, columns, date_column)
+
+
+def _are_averages(figures: Mapping[int, float], deals: Sequence[Mapping[int, float]]) -> bool:
+    def is_the_mean(column: int) -> bool:
+        scores = [deal[column] for deal in deals if column in deal]
+        return bool(scores) and abs(fmean(scores) - figures[column]) <= _ROUNDING
+
+    return len(figures) > 1 and figures not in deals and all(map(is_the_mean, figures))
+
+
+def _sums(header: Row, rows: Sequence[Row], columns: set[int], date_column: int | None) -> set[int]:
+    """One with no label must end a night, or start or end the sheet."""
     found, night = set(), ""
     deals, sums = 0, Counter[int]()
     start = after_totals = before_night = _SoFar(0, {})

@@ -96,6 +96,21 @@ def test_a_sheet_is_judged_whole(rows, expected):
 
 
 @pytest.mark.parametrize(
+    ("foot", "expected"),
+    [
+        ("7.3,4.7,5", "CBC"),
+        ("7.333333,4.666667,5", "CBC"),
+        ("22,14,15 / 7.33,4.67,5.00", "CBC"),
+        ("7.33,4.67,5.00 / 22,14,15", "CBC"),
+        ("7.5,4.5,5", "CBCB"),  # a deal that is only near them
+    ],
+)
+def test_a_row_of_averages_is_known_without_a_label(foot, expected):
+    rows = f"Ann,Bo,Cy / 9,5,2 / 6,1,10 / 7,8,3 / {foot}"
+    assert losers(rows.replace(" / ", "\n"), LOWEST) == (expected, "ABC")
+
+
+@pytest.mark.parametrize(
     "rows",
     [
         'Ann,Bo,Cy / "1,200",950,30 / -4,−9,0',
