@@ -3,12 +3,12 @@
 import sys
 from http import HTTPStatus
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 from django.views import defaults
 
-from getaway.database import disk
+from getaway.database import disk, faults
 from getaway.database.faults import Fault
 from league.common.api import errors
 from league.common.words import say
@@ -31,7 +31,7 @@ def refusal(request: HttpRequest, status: HTTPStatus, message: str, *, title: st
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     # Django calls a session that it cannot save a bad request.
-    if answer := _disk_fault(request, exception):
+    if answer := _fault_of_the_computer(request, exception):
         return answer
     if is_for_the_api(request):
         return errors.plain(HTTPStatus.BAD_REQUEST, "Check the address against GETAWAY_URL.")
@@ -48,7 +48,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if answer := _disk_fault(request, sys.exception()):
+    if answer := _fault_of_the_computer(request, sys.exception()):
         return answer
     if is_for_the_api(request):
         return errors.plain(HTTPStatus.INTERNAL_SERVER_ERROR, "It failed here. See the site’s log.")
@@ -59,13 +59,25 @@ def is_for_the_api(request: HttpRequest) -> bool:
     return request.path.startswith("/api/v1/")
 
 
-def _disk_fault(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+def _fault_of_the_computer(
+    request: HttpRequest, error: BaseException | None
+) -> HttpResponse | None:
     """A 5xx, so that a phone keeps its tap and sends it again."""
-    if not (fault := disk.note(error)):
+    fault, status = disk.note(error), HTTPStatus.SERVICE_UNAVAILABLE
+    if not (fault or faults.is_silence(error)):
         return None
+    cause = _CAUSES[fault] if fault else say("The database is not answering")
+    message = say(
+        "{cause} on the computer that runs this site. Tell whoever looks after it.", cause=cause
+    )
+    # A tap is sent again by itself, so its phone must not ask for another.
+    if request.headers.get("Accept") == "application/json" and not is_for_the_api(request):
+        return JsonResponse({"message": message}, status=status)
+    if not fault:
+        return refusal(request, status, message, title=str(cause))
     message = say(
         "{cause} on the computer that runs this site, so nothing was saved. "
         "Tell whoever looks after it, and then try again.",
-        cause=_CAUSES[fault],
+        cause=cause,
     )
-    return refusal(request, HTTPStatus.SERVICE_UNAVAILABLE, message, title=say("Nothing was saved"))
+    return refusal(request, status, message, title=say("Nothing was saved"))

@@ -53,7 +53,8 @@ def check(*, by_writing: bool = False) -> Health:
         is_running, workers = clock.is_running(), list(Worker.objects.alive())
     except DatabaseError as error:
         return Health(False, queue, fault=faults.behind(error))
-    return Health(True, queue, is_running, workers, disk.fault(by_writing=by_writing))
+    fault = disk.fault(by_writing=by_writing)
+    return Health(fault != Fault.DAMAGED, queue, is_running, workers, fault)
 
 
 def sqlite_version() -> str | None:

@@ -18,13 +18,25 @@ logger = logging.getLogger(__name__)
 EVERY = timedelta(seconds=15)
 
 _is_due = threading.Event()
-# A full disk cannot store it, and must not be tried again at every turn.
-_memory = cache(routine.Memory.load)
+_backing_up = threading.Lock()
 
 
 def start() -> None:
     _start_the_thread()
     _is_due.set()
+
+
+def finish() -> None:
+    """A family closes its night and stops the site, sooner than the clock would back it up."""
+    try:
+        _back_up_if_due(daily_too=False)
+    except Error as error:
+        logger.warning("Any backup that is due has to wait for the next start: %s", error)
+
+
+def _back_up_if_due(*, daily_too: bool) -> None:
+    with _backing_up:
+        routine.back_up_if_due(routine.remembered(), daily_too=daily_too)
 
 
 @cache
@@ -42,7 +54,7 @@ def _keep_house() -> None:
 def _run() -> None:
     try:
         scratch.clear_leftovers()
-        routine.back_up_if_due(_memory())
+        _back_up_if_due(daily_too=True)
         clearing.clear_all()
         nights.keep_series_going()
         moves.play_on_unwatched()

@@ -22,8 +22,16 @@ class PlainLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         if record.name == "django.security.DisallowedHost":
             record.msg, record.args, record.exc_info = _WRONG_HOST, (), None
-        elif record.exc_info and (fault := faults.behind(record.exc_info[1])):
+        elif record.exc_info and (cause := _outside_cause(record.exc_info[1])):
             # A traceback would only point at code that is not at fault.
-            record.msg = f"{record.getMessage()}: {fault.message}"
+            record.msg = f"{record.getMessage()}: {cause}"
             record.args, record.exc_info, record.exc_text = (), None, None
         return _SECRET.sub(r"\1…", super().format(record))
+
+
+def _outside_cause(error: BaseException | None) -> str | None:
+    if fault := faults.behind(error):
+        return fault.message
+    if faults.is_silence(error):
+        return "The database is not answering: " + str(error).partition("\n")[0]
+    return None

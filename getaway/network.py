@@ -1,9 +1,17 @@
 import errno
+import re
 import socket
 from ipaddress import IPv4Address
 
 import ifaddr
 from django.core.management import CommandError
+
+# The adapters of virtual machines, containers and VPNs: as Unix names them, and as Windows does.
+_VIRTUAL = re.compile(
+    r"^(vboxnet|vmnet|virbr|bridge1|docker|br-|veth|lx[cd]br|u?tun|tap|wg|zt|ppp|ipsec)"
+    r"|virtual|vpn|tunnel|wintun|tailscale|zerotier",
+    re.IGNORECASE,
+)
 
 
 def listen(port: int, *, lan: bool) -> socket.socket:
@@ -21,16 +29,16 @@ def listen(port: int, *, lan: bool) -> socket.socket:
 
 def lan_address() -> str | None:
     """This machine's address on the home network."""
-    addresses = [
-        IPv4Address(address.ip)
+    usable = [
+        (adapter.nice_name, str(address))
         for adapter in ifaddr.get_adapters()
-        for address in adapter.ips
-        if address.is_IPv4
+        for address in (IPv4Address(each.ip) for each in adapter.ips if each.is_IPv4)
+        if not (address.is_loopback or address.is_link_local)
     ]
-    usable = [str(each) for each in addresses if not (each.is_loopback or each.is_link_local)]
-    # Home routers hand out 192.168 or 10; 172 is more often a container's bridge.
-    return min(
-        usable,
-        key=lambda address: (not address.startswith("192.168."), not address.startswith("10.")),
-        default=None,
-    )
+    return min(usable, key=lambda each: _unlikeliness(*each))[1] if usable else None
+
+
+def _unlikeliness(adapter: str, address: str) -> tuple[bool, ...]:
+    """Home routers hand out 192.168 or 10; 172 is more often a container's bridge."""
+    is_virtual = bool(_VIRTUAL.search(adapter))
+    return is_virtual, not address.startswith("192.168."), not address.startswith("10.")

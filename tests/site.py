@@ -4,6 +4,7 @@ import atexit
 import json
 import os
 import re
+import resource
 import socket
 import sqlite3
 import subprocess
@@ -128,6 +129,14 @@ class Site:
         link = re.search(r"http\S+/join/\S+", server.log.read_text())
         self.set_up_link = link and link[0]
         return server
+
+    def limit_files_to(self, size):
+        """As a full disk would, for all that is running. None lifts the limit."""
+        limits = (size or resource.RLIM_INFINITY, resource.RLIM_INFINITY)
+        for process in self._started:
+            for pid in (process.pid, *descendants(process.pid)):
+                with suppress(ProcessLookupError):
+                    resource.prlimit(pid, resource.RLIMIT_FSIZE, limits)
 
     def new_token(self):
         """For a new operator."""

@@ -22,7 +22,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from games.models import Bot, Schedule, Tournament
 from getaway import data_folder
-from getaway.database import copying, damage, schema, scratch, shelf
+from getaway.database import copying, damage, disk, schema, scratch, shelf
 from getaway.database.faults import Fault
 from getaway.database.schema import Age
 from getaway.database.shelf import Occasion
@@ -47,6 +47,7 @@ def write(path: Path) -> None:
         snapshot = folder / "snapshot.sqlite3"
         _take_snapshot(connections["default"], snapshot)
         if damage.is_in(snapshot):
+            disk.doubt(Fault.DAMAGED)
             raise Damaged(
                 f"{Fault.DAMAGED.cause}, so no backup was written or replaced. "
                 f"{Fault.DAMAGED.cure}."

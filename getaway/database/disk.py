@@ -1,8 +1,9 @@
-"""Whether the database can be written to. To ask writes nothing, until a write has failed."""
+"""Whether the database is sound and can be written to. To ask is cheap, until something fails."""
 
 import os
 import secrets
 import shutil
+import sqlite3
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -12,36 +13,47 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from getaway import data_folder
-from getaway.database import faults
+from getaway.database import damage, faults
 from getaway.database.faults import Fault
 
 _LEAST_FREE_BYTES = 256_000
 # More than a tap, so that it cannot fit where a tap did not.
 _TRIAL_BYTES = 128_000
 
-# For when the disk will not take even the empty file that tells the other processes.
+# Empty files, which tell the other processes.
+_WRITE_FAILED, _DAMAGE_MET = "write-failed", "damage-met"
+# For when the disk will not take even those.
 _has_failed_here = threading.Event()
 
 
 def note(error: BaseException | None) -> Fault | None:
-    """If the disk is behind this error, doubt it until a write succeeds."""
+    """If the disk or the file is behind this error, doubt it until it passes a trial."""
     fault = faults.behind(error)
-    if fault and fault != Fault.DAMAGED:
-        _has_failed_here.set()
-        with suppress(OSError):
-            _mark().touch()
+    if fault:
+        doubt(fault)
     return fault
+
+
+def doubt(fault: Fault) -> None:
+    if fault != Fault.DAMAGED:
+        _has_failed_here.set()
+    with suppress(OSError):
+        _mark(_DAMAGE_MET if fault == Fault.DAMAGED else _WRITE_FAILED).touch()
 
 
 def fault(*, by_writing: bool = False) -> Fault | None:
     try:
         if seen := _plain_to_see():
             return seen
-        if by_writing or _has_failed_here.is_set() or _mark().exists():
+        if _mark(_DAMAGE_MET).exists():
+            if damage.is_in_the_site():
+                return Fault.DAMAGED
+            _mark(_DAMAGE_MET).unlink(missing_ok=True)
+        if by_writing or _has_failed_here.is_set() or _mark(_WRITE_FAILED).exists():
             _try_a_write()
             _has_failed_here.clear()
-            _mark().unlink(missing_ok=True)
-    except (DatabaseError, OSError) as error:
+            _mark(_WRITE_FAILED).unlink(missing_ok=True)
+    except (DatabaseError, OSError, sqlite3.Error) as error:
         return note(error)
     return None
 
@@ -66,5 +78,5 @@ def _try_a_write() -> None:
     ).delete()
 
 
-def _mark() -> Path:
-    return data_folder.path() / "write-failed"
+def _mark(name: str) -> Path:
+    return data_folder.path() / name

@@ -5,6 +5,8 @@ import sqlite3
 from collections.abc import Iterator
 from enum import Enum
 
+from django.db import OperationalError
+
 
 class Fault(Enum):
     FULL = "The disk is full", "Free some space on it"
@@ -42,10 +44,20 @@ _OF_THE_SYSTEM: dict[int | None, Fault] = {
     errno.EROFS: Fault.READ_ONLY,
     errno.EIO: Fault.FAILING,
 }
+# No state at all, or that of a server that is stopping, has crashed or is starting.
+_NO_ANSWER = (None, "57P01", "57P02", "57P03")
 
 
 def behind(error: BaseException | None) -> Fault | None:
     return next(filter(None, map(_fault_in, _chain(error))), None)
+
+
+def is_silence(error: BaseException | None) -> bool:
+    """PostgreSQL is down or cut off. What was being saved may have been, or not."""
+    return any(
+        isinstance(each, OperationalError) and getattr(each.__cause__, "sqlstate", "") in _NO_ANSWER
+        for each in _chain(error)
+    )
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
@@ -58,6 +70,8 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 def _fault_in(error: BaseException) -> Fault | None:
     if isinstance(error, sqlite3.Error):
         return _OF_SQLITE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+    if isinstance(error, FileNotFoundError) and "No usable temporary" in str(error.strerror):
+        return Fault.FAILING  # `tempfile` could write nowhere, and does not say why
     if isinstance(error, OSError):
         return _OF_THE_SYSTEM.get(error.errno)
     return _OF_POSTGRESQL.get(getattr(error, "sqlstate", ""))

@@ -7,6 +7,7 @@ import sqlite3
 import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from django.apps import apps
@@ -14,7 +15,7 @@ from django.db import Error, connection
 from django.db.models import Max
 
 from getaway import data_folder
-from getaway.database import backups, faults, scratch, shelf
+from getaway.database import backups, disk, scratch, shelf
 from getaway.database.faults import Fault
 from getaway.database.shelf import Occasion
 from league.common.errors import Refusal
@@ -51,12 +52,31 @@ class Memory:
             draft.write_text(json.dumps(asdict(self)))
 
 
-def back_up_if_due(memory: Memory) -> None:
+def remembered() -> Memory:
+    """Read again only when its file changes: a full disk cannot store that it was tried."""
+    with suppress(OSError):
+        return _as_of(_memory_file().stat().st_mtime_ns)
+    return _as_of(None)
+
+
+@lru_cache(maxsize=1)
+def _as_of(written_at: int | None) -> Memory:
+    return Memory.load()
+
+
+def forget_trouble() -> None:
+    """After a restore, the last failure was another database's. So the clock tries again now."""
+    if Memory.load().trouble:
+        Memory().save()
+
+
+def back_up_if_due(memory: Memory, *, daily_too: bool = True) -> None:
     """Between backups, this costs one look at an index."""
     closing = str(Night.objects.aggregate(last=Max("closed_at"))["last"] or "")
     has_closed = closing not in ("", memory.last_closing)
     # A clock that was set back must not put the next one off.
-    if not has_closed and 0 <= time.time() - memory.looked_at < memory.wait:
+    has_waited = not 0 <= time.time() - memory.looked_at < memory.wait
+    if not (has_closed or (daily_too and has_waited)):
         return
     if not backups.site_has_data():
         return
@@ -69,7 +89,7 @@ def back_up_if_due(memory: Memory) -> None:
             shelf.thin_out(sparing=made)
         memory.digest, memory.trouble = digest, ""
     except (Error, OSError, Refusal, sqlite3.Error) as error:
-        fault = Fault.DAMAGED if isinstance(error, backups.Damaged) else faults.behind(error)
+        fault = Fault.DAMAGED if isinstance(error, backups.Damaged) else disk.note(error)
         memory.trouble = f"{fault.cause}. {fault.cure}." if fault else str(error).partition("\n")[0]
         memory.digest = ""
         memory.wait = DAY if fault == Fault.DAMAGED else HOUR

@@ -43,8 +43,6 @@ class Proxy:
         self._has_warned = False
 
     async def identify_visitor(self, scope: Scope) -> None:
-        if not settings.PROXY:
-            return
         # For what does not say, such as a health check, which would otherwise be redirected.
         scope["scheme"] = "https" if settings.IS_HTTPS else "http"
         # Anything before the last entry is only what the visitor claimed.

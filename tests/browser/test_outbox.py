@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from playwright.sync_api import expect
 
@@ -36,6 +38,18 @@ def test_a_tap_whose_answer_was_lost_is_sent_again_and_counts_once(room, site):
     expect(phone.locator("#outbox")).to_contain_text("Not saved yet")
     expect(phone.locator("#outbox")).to_be_empty()
     assert phone.evaluate("sent") == 3
+    assert site.python("print(Deal.objects.count())") == "1"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process.")
+def test_a_tap_that_the_disk_refuses_says_why_and_counts_once_it_is_mended(room, site):
+    _, phone = room
+    site.limit_files_to(4000)
+    tap(phone, "Anu")
+    expect(phone.locator("#outbox")).to_contain_text("Anu lost. Kept on this phone. The disk")
+    expect(phone.locator("#outbox")).not_to_contain_text("try again")
+    site.limit_files_to(None)
+    expect(phone.locator(".saved")).to_contain_text("Anu was the loser")
     assert site.python("print(Deal.objects.count())") == "1"
 
 

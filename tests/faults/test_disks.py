@@ -4,6 +4,7 @@ import errno
 import resource
 import sqlite3
 import sys
+import tempfile
 from uuid import uuid4
 
 import psycopg
@@ -16,7 +17,7 @@ from getaway.database.faults import Fault
 from league.common import spreadsheets
 from tests.getaway.test_backups import LATEST, Recorder, expected_of, holds, shown_by
 from tests.league.helpers import open_night
-from tests.site import descendants, wait_until
+from tests.site import wait_until
 
 
 @pytest.mark.parametrize("where", [0.5, 0], ids=["middle", "header"])
@@ -41,6 +42,36 @@ def test_damage_spares_the_good_backup_which_then_mends_the_site(site, where):
     assert site.query("PRAGMA integrity_check") == [("ok",)]
     (kept,) = (site.data / "backups").glob("*-damaged.sqlite3")
     assert kept.read_bytes() == damaged
+
+
+def test_damage_that_was_met_shows_until_a_restore_which_is_then_backed_up(site):
+    site.run("restore", LATEST)
+    ((page, size),) = site.query(
+        "SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'league_hand'"
+    )
+    with (site.data / "getaway.sqlite3").open("r+b") as database:
+        database.seek((page - 1) * size)
+        database.write(bytes(size))
+    site.serve("--workers", 0)
+    wait_until(lambda: "backup fault" in site.run("status").stdout, "the backup to fail")
+    health = site.request("GET", "/healthz")
+    assert (health.status_code, health.json()["database"]) == (503, "down")
+    assert "<h1>The database is damaged" in site.request("GET", "/status/").text
+
+    site.run("restore", LATEST, "--replace")
+    told = site.run("status", "--require", "database")
+    assert (told.returncode, "fault:" in told.stdout) == (0, False)
+    assert site.request("GET", "/healthz").status_code == 200
+    wait_until(lambda: list(site.data.glob("backups/*.gz")), "a backup")
+
+
+def test_a_night_that_closes_just_before_the_site_stops_is_backed_up(site):
+    server = site.serve("--workers", 0)
+    Recorder(site).record()
+    site.python("from league.nights import services; services.close(night=Night.objects.get())")
+    server.terminate()
+    assert server.wait(60) == 0
+    assert len(list(site.data.glob("backups/*-night-closed.sqlite3.gz"))) == 1
 
 
 def test_the_clock_backs_up_and_clears_what_a_killed_backup_left(site):
@@ -80,11 +111,7 @@ def test_a_site_whose_writes_fail_says_so_and_recovers(site):
     server = site.serve("--workers", 0)
     recorder = Recorder(site)
 
-    def limit_files_to(size):
-        for pid in (server.pid, *descendants(server.pid)):
-            resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-
-    limit_files_to(4000)
+    site.limit_files_to(4000)
     headers = {"Authorization": f"Bearer {recorder.token}"}
     refused = site.request("POST", "/api/v1/leagues/", json={"name": "New"}, headers=headers)
     assert (refused.status_code, "nothing was saved" in refused.text) == (503, True)
@@ -93,7 +120,7 @@ def test_a_site_whose_writes_fail_says_so_and_recovers(site):
     assert "Nothing can be saved" in page.text
     assert recorder.api("GET leagues/")["count"] == 1
 
-    limit_files_to(resource.RLIM_INFINITY)
+    site.limit_files_to(None)
     assert site.request("GET", "/healthz").json()["disk"] == "ok"
     recorder.record()
     assert "Traceback" not in server.log.read_text()
@@ -139,6 +166,14 @@ def test_a_full_disk_is_told_from_a_mistake():
         database.execute("CREATE TABLE rows (id)")
     errors = [full.value, psycopg.errors.DiskFull(), OSError(errno.ENOSPC, ""), KeyError()]
     assert list(map(faults.behind, errors)) == [Fault.FULL] * 3 + [None]
+
+
+def test_having_nowhere_for_a_temporary_file_is_the_disks_fault(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    monkeypatch.setattr(tempfile, "_candidate_tempdir_list", lambda: [str(tmp_path / "none")])
+    with pytest.raises(FileNotFoundError) as nowhere:
+        tempfile.gettempdir()
+    assert faults.behind(nowhere.value) == Fault.FAILING
 
 
 def test_status_gives_the_version_of_sqlite(site):

@@ -1,6 +1,5 @@
 import os
 import signal
-from types import SimpleNamespace
 
 import ifaddr
 import pytest
@@ -45,11 +44,22 @@ def test_nothing_is_left_running_however_serve_is_stopped(site, how):
     assert "Traceback" not in server.log.read_text()
 
 
-def test_the_home_network_is_preferred_to_a_containers_bridge(monkeypatch):
-    addresses = ["127.0.0.1", "172.17.0.1", "169.254.1.1", "192.168.1.20"]
-    adapters = [SimpleNamespace(ips=[ifaddr.IP(each, 24, "")]) for each in addresses]
+@pytest.mark.parametrize(
+    ("home", "others"),
+    [
+        ("192.168.1.20", {"lo": "127.0.0.1", "eth1": "172.17.0.1", "eth2": "169.254.1.1"}),
+        ("192.168.1.20", {"VirtualBox Host-Only Ethernet Adapter": "192.168.56.1"}),
+        ("10.0.0.23", {"vboxnet0": "192.168.56.1", "bridge100": "192.168.64.1"}),
+        ("172.20.10.3", {"utun4": "10.8.0.2", "WireGuard Tunnel": "10.2.0.2"}),
+    ],
+)
+def test_the_home_network_is_preferred_to_a_virtual_one(monkeypatch, home, others):
+    adapters = [
+        ifaddr.Adapter(name, name, [ifaddr.IP(address, 24, name)])
+        for name, address in (others | {"en0": home}).items()
+    ]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
-    assert network.lan_address() == "192.168.1.20"
+    assert network.lan_address() == home
 
 
 def test_with_lan_the_printed_links_carry_the_home_networks_address(site):

@@ -6,7 +6,7 @@ from django.db import DataError, IntegrityError
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from games.models import Tournament
-from getaway.database import backups, damage, migrating
+from getaway.database import backups, damage, migrating, routine
 from getaway.database.shelf import Occasion
 from getaway.management import base
 from league.models import Deal, League
@@ -35,6 +35,7 @@ class Command(base.Command):
             ) from None
         except (DataError, IntegrityError) as error:
             raise CommandError(f"Nothing is restored: {str(error).splitlines()[0]}") from None
+        routine.forget_trouble()
         self.say(
             f"Restored. Leagues: {League.objects.count()}. Deals: {Deal.objects.count():,}. "
             f"Tournaments: {Tournament.objects.for_listing().count():,}."

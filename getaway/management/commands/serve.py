@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from getaway import supervisor
+from getaway import housekeeping, supervisor
 from getaway.management import base
 from getaway.management.commands import site
 from league.accounts import invitations
@@ -23,6 +23,7 @@ class Command(site.Command):
         return {"Create the first organiser (works once)": invitation.get_absolute_url()}
 
     def start_other_parts(self, running: ExitStack, options: dict[str, Any]) -> None:
+        running.callback(housekeeping.finish)
         if options["workers"]:
             running.enter_context(supervisor.workers(options["workers"]))
         supervisor.start_clock()

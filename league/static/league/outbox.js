@@ -16,6 +16,7 @@
   const tray = document.getElementById("outbox");
   let isSending = false;
   let isStuck = false;
+  let siteFault = null;
   let news = null;
   let undone = null;
   let doubted = null;
@@ -70,9 +71,15 @@
     if (!last) return news && notice(news.isCounted ? "success" : "warning", news.message);
     if (!isStuck) return notice("", filled(gettext("Saving: %(name)s lost…"), { name: last.name }));
     const others = unsaved.length - 1;
-    const waiting = others
-      ? gettext("Not saved yet: %(name)s lost, and %(others)s before that. Kept on this phone until it connects.")
-      : gettext("Not saved yet: %(name)s lost. Kept on this phone until it connects.");
+    const [one, several] = siteFault
+      ? [
+          gettext("Not saved yet: %(name)s lost. Kept on this phone. %(reason)s"),
+          gettext("Not saved yet: %(name)s lost, and %(others)s before that. Kept on this phone. %(reason)s"),
+        ]
+      : [
+          gettext("Not saved yet: %(name)s lost. Kept on this phone until it connects."),
+          gettext("Not saved yet: %(name)s lost, and %(others)s before that. Kept on this phone until it connects."),
+        ];
     // The tap may have arrived though its answer did not, so an undo is sent too.
     const undo = () => {
       keep({ ...last, fields: { ...last.fields, withdrawn: "on" } });
@@ -80,7 +87,7 @@
       localStorage.removeItem(LAST_TAP);
       setTimeout(() => ((undone = null), show()), DOUBLE_TAP_MS);
     };
-    return notice("warning", filled(waiting, { name: last.name, others }), { [gettext("Undo")]: undo });
+    return notice("warning", filled(others ? several : one, { name: last.name, others, reason: siteFault }), { [gettext("Undo")]: undo });
   }
 
   function show() {
@@ -103,6 +110,7 @@
       body: new URLSearchParams({ ...tap.fields, csrfmiddlewaretoken: token }),
       signal: timeout.signal,
     });
+    if (response.status === 503) throw Object.assign(new Error("status 503"), { reason: (await response.json()).message });
     if (!response.ok && ![400, 404].includes(response.status)) throw new Error(`status ${response.status}`);
     // This throws if, say, a router answered with its own page; the tap is then kept.
     const answer = response.status === 404 ? { message: gettext("The table’s link was replaced. Open the new one.") } : await response.json();
@@ -121,8 +129,9 @@
     try {
       for (const tap of taps()) await send(tap);
       isStuck = false;
-    } catch {
+    } catch ({ reason }) {
       isStuck = true;
+      siteFault = reason;
     }
     isSending = false;
     show();

@@ -65,8 +65,9 @@ def test_a_proxy_can_be_named_in_any_way_and_only_its_own_word_counts(settings, 
     assert visitor("127.0.0.1") == "192.0.2.7"
 
 
-def test_a_proxy_that_is_not_named_is_not_believed_and_the_log_says_so(settings, caplog):
-    settings.PROXY = "10.0.0.0/8"
+@pytest.mark.parametrize("named", ["10.0.0.0/8", ""])
+def test_a_proxy_that_is_not_named_is_not_believed_and_the_log_says_so(settings, caplog, named):
+    settings.PROXY = named
     assert visitor("127.0.0.1") == "127.0.0.1"
     assert "GETAWAY_PROXY does not name it" in caplog.text
 
