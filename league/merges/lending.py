@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from league.looks import services as looks
 from league.models import Player
+from league.models.players import Look
 
 LOOK, OTHER_NAME = "look", "other_name"
 
@@ -11,8 +11,8 @@ LOOK, OTHER_NAME = "look", "other_name"
 def lend(source: Player, target: Player) -> list[str]:
     """Returns what `take_back` needs. That names no value, so it has nothing to make anonymous."""
     lent = []
-    if any(look := looks.of(source)) and not any(looks.of(target)):
-        looks.wear(player=target, look=look)
+    if any(look := source.stored_look()) and not any(target.stored_look()):
+        target.store_look(look)
         lent.append(LOOK)
     if (name := _other_name(source)) and not _other_name(target):
         Player.objects.filter(pk=target.pk).update(other_name=name)
@@ -22,8 +22,8 @@ def lend(source: Player, target: Player) -> list[str]:
 
 def take_back(source: Player, target: Player, lent: Collection[str]) -> None:
     """Whatever the target has chosen since is their own."""
-    if LOOK in lent and looks.of(target) == looks.of(source):
-        looks.wear(player=target, look=looks.Look())
+    if LOOK in lent and target.stored_look() == source.stored_look():
+        target.store_look(Look())
     if OTHER_NAME in lent and _other_name(target) == _other_name(source):
         Player.objects.filter(pk=target.pk).update(other_name="")
 

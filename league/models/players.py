@@ -1,3 +1,5 @@
+from typing import NamedTuple
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -12,7 +14,7 @@ from league.common.names import (
     is_for_this_reader,
 )
 from league.common.words import ENGLISH
-from league.models.fields import new_code, token_field
+from league.models.fields import new_code, new_token, token_field
 from league.models.leagues import League
 
 
@@ -23,6 +25,13 @@ class PlayerQuerySet(models.QuerySet["Player"]):
 
     def active(self) -> "PlayerQuerySet":
         return self.people().filter(is_retired=False)
+
+
+class Look(NamedTuple):
+    """With neither, they have their initials."""
+
+    emoji: str = ""
+    photo: bytes = b""
 
 
 class Player(models.Model):
@@ -79,6 +88,18 @@ class Player(models.Model):
     @property
     def photo_url(self) -> str:
         return self.photo and reverse("photo", args=[self.photo])
+
+    def stored_look(self) -> Look:
+        emoji = Player.objects.values_list("emoji", flat=True).get(pk=self.pk)
+        photo = Photo.objects.filter(player=self).values_list("content", flat=True).first()
+        return Look(emoji, bytes(photo or b""))
+
+    def store_look(self, look: Look) -> None:
+        Photo.objects.filter(player=self).delete()
+        if look.photo:
+            Photo.objects.create(player=self, content=look.photo)
+        self.emoji, self.photo = look.emoji, new_token() if look.photo else ""
+        self.save(update_fields=["emoji", "photo"])
 
     @property
     def short_label(self) -> str:

@@ -9,8 +9,9 @@ from league.common.details import Details
 from league.common.errors import Refusal
 from league.common.names import ANONYMOUS, HUES, Name, check_other_name, make_name, tidy
 from league.common.words import say
-from league.models import League, Photo, Player, Report
+from league.models import League, Player, Report
 from league.models.fields import new_token
+from league.models.players import Look
 from league.nights.changing import changing
 
 MAX_PLAYERS_A_LEAGUE = 2000
@@ -106,9 +107,8 @@ def update(*, player: Player, details: PlayerDetails) -> None:
 def make_anonymous(*, player: Player) -> None:
     """Forget a person's names, old ones too, their look, link and family. Their results stay."""
     with changing(player.league):
-        player.token = new_token()
-        player.other_name = player.emoji = player.photo = ""
-        Photo.objects.filter(player=player).delete()
+        player.token, player.other_name = new_token(), ""
+        player.store_look(Look())
         player.dependants.clear()
         player.carers.clear()
         _rename(player, _anonymous_name(player.league))

@@ -11,6 +11,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 from league.looks import services as looks
 from league.merges import services as merges
 from league.models import Photo
+from league.models.players import Look
 from league.players import services as players
 from tests.league.helpers import edit_player, new_league, open_night, played_night
 
@@ -103,17 +104,17 @@ def test_a_merge_lends_a_look_and_a_second_name_until_it_is_undone(family):
     source, target = family["A"], family["B"]
     looks.choose_photo(player=source, content=a_photo())
     edit_player(source, other_name="ਅਨੂ")
-    photo = looks.of(source)
+    photo = source.stored_look()
 
     merge = merges.merge(source=source, target=target)
     target.refresh_from_db()
-    assert (looks.of(target), target.other_name) == (photo, "ਅਨੂ")
+    assert (target.stored_look(), target.other_name) == (photo, "ਅਨੂ")
     assert target.photo not in ("", source.photo)
 
     merges.undo(merge=merge)
     target.refresh_from_db()
-    assert (looks.of(target), target.photo, target.other_name) == (looks.Look(), "", "")
-    assert looks.of(source) == photo
+    assert (target.stored_look(), target.photo, target.other_name) == (Look(), "", "")
+    assert source.stored_look() == photo
 
 
 def test_neither_a_merge_nor_its_undo_touches_what_the_kept_player_chose(family):
