@@ -1,5 +1,6 @@
 """Who may see and who may run a league. To anyone else, a private league does not exist."""
 
+from typing import Any
 from uuid import NAMESPACE_OID, UUID, uuid4, uuid5
 
 from django.conf import settings
@@ -9,6 +10,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.crypto import constant_time_compare
 
 from league.access import passes
+from league.common import prepared
 from league.common.responses import organiser
 from league.models import Account, League, Night, Player
 
@@ -20,9 +22,16 @@ _PASSES = "passes"
 def host_of(request: HttpRequest, league: League) -> Account | None:
     """The visitor's account, if it runs this league."""
     user = request.user
-    if isinstance(user, Account) and League.objects.run_by(user).filter(pk=league.pk).exists():
+    if isinstance(user, Account) and _run_by(None if user.is_superuser else user.pk, league.pk):
         return user
     return None
+
+
+@prepared.rows
+def _run_by(pk: int | None, league: int) -> QuerySet[League, Any]:
+    """`pk` is an account's, or None for the operator."""
+    account = Account(pk=pk, is_superuser=pk is None)
+    return League.objects.run_by(account).filter(pk=league).order_by().values_list("pk")
 
 
 def admit_viewer(request: HttpRequest, league: League) -> None:

@@ -5,6 +5,8 @@ from typing import Any
 from django.db import connections
 from django.db.models import ForeignKey, IntegerField, Model
 
+_NEXT_IDS = "SELECT nextval((SELECT pg_get_serial_sequence(%s, 'id'))) FROM generate_series(1, %s)"
+
 
 def insert(model: type[Model], columns: Mapping[str, Iterable[Any]], **constants: Any) -> None:
     """Like `bulk_create`, but column by column and without the model objects that slow it down."""
@@ -32,3 +34,20 @@ def insert(model: type[Model], columns: Mapping[str, Iterable[Any]], **constants
         else:
             statement = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})"
             cursor.executemany(statement, list(rows))
+
+
+def insert_for_ids(
+    model: type[Model], count: int, columns: Mapping[str, Iterable[Any]], **constants: Any
+) -> list[int]:
+    """Inside a transaction. To look the rows up afterwards would get slower as the table grew."""
+    connection = connections["default"]
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(_NEXT_IDS, [model._meta.db_table, count])
+            ids = sorted(pk for (pk,) in cursor.fetchall())
+            insert(model, {"id": ids, **columns}, **constants)
+            return ids
+        # SQLite has one writer at a time, so they follow one another.
+        insert(model, columns, **constants)
+        (last,) = cursor.execute("SELECT last_insert_rowid()").fetchone()
+        return list(range(last - count + 1, last + 1))

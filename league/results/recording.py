@@ -85,8 +85,9 @@ def _store(deals: Sequence[NewDeal], source: Import | None) -> list[int]:
     uuids = [each.id or UUID(int=first_id + n) for n, each in enumerate(deals)]
     owner = source.annex if source else night
     assert owner
-    bulk.insert(
+    ids = bulk.insert_for_ids(
         Deal,
+        len(deals),
         {
             "uuid": uuids,
             "came_with_id": (bool(source and each.id) for each in deals),
@@ -109,8 +110,6 @@ def _store(deals: Sequence[NewDeal], source: Import | None) -> list[int]:
         is_void=False,
         recorded_at=source.at if source else timezone.now(),
     )
-    stored = Deal.with_hidden.filter(league=owner.league_id, uuid__in=uuids).order_by()
-    ids = sorted(stored.values_list("pk", flat=True))
     bulk.insert(
         Hand,
         {

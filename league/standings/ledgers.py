@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
-from django.db.models import Aggregate, CharField, OuterRef, QuerySet, Subquery
+from django.db.models import Aggregate, CharField, Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Cast
 
 from league.common import prepared
@@ -75,7 +75,9 @@ def of_league(
 
 
 def _before(league: League, version: str, day: date) -> Ledger:
-    changes = Change.objects.filter(deal__league=league).exclude(deal__date__gte=day)
+    # Back through the log. With a join, SQLite would go through all the league's deals.
+    earlier = Deal.with_hidden.filter(league=league).exclude(date__gte=day)
+    changes = Change.objects.filter(Exists(earlier.filter(pk=OuterRef("deal"))))
     return _loaded(league, version, day, changes.values_list("pk", flat=True).first())
 
 

@@ -1,7 +1,9 @@
 """The parts of the standings table. They are in Python because a large league has thousands."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 from fractions import Fraction
+from functools import lru_cache
 from math import floor
 from typing import Any, NamedTuple
 
@@ -15,6 +17,7 @@ from django.utils.translation import pgettext, pgettext_lazy
 from league import diary
 from league.common.components import badge_of, decimal, fitted, percent, photo_of
 from league.common.words import isolated, per_language, say, say_html
+from league.models import Player
 from league.standings import Form, Standing
 from league.standings.selection import Selection
 
@@ -97,6 +100,29 @@ def plain_standings(context: Context, rows: Sequence[Standing[Any]]) -> SafeStri
             )
             lines.append(f'<tr class="cut"><td colspan="2">{words}</td></tr>')
     return mark_safe("".join(lines))
+
+
+@register.simple_tag
+def player_options(rows: Sequence[Standing[Any]], current: Player | None) -> SafeString:
+    chosen = current.pk if current else None
+    return mark_safe("".join(_option(r.who.pk, str(r.who), r.who.pk == chosen) for r in rows))
+
+
+@lru_cache(maxsize=4096)
+def _option(pk: int, label: str, is_chosen: bool) -> str:
+    return format_html('<option value="{}"{}>{}</option>', pk, " selected" * is_chosen, label)
+
+
+@register.simple_tag
+def chart_row(day: date, values: Sequence[float]) -> SafeString:
+    return _chart_row(day, *values)
+
+
+@per_language(maxsize=1024)
+def _chart_row(day: date, *values: float) -> SafeString:
+    cells = format_html_join("", "<td>{}</td>", ([decimal(value, 1)] for value in values))
+    heading = dateformat.format(day, "j M Y")
+    return format_html('<tr><th scope="row">{}</th>{}</tr>', heading, cells)
 
 
 @register.filter

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.league.helpers import new_season, played_night, words
+from tests.league.helpers import edit_player, new_season, played_night, words
 
 pytestmark = pytest.mark.django_db
 
@@ -29,6 +29,19 @@ def test_a_season_stays_chosen_through_players_and_head_to_head(host_client, sea
     assert "Bilal lost 4 of 6, where 2 would be usual, in Now." in words(page)
     assert "With Anu, in 6 deals Bilal lost 4, and Anu lost 1." in words(page)
     assert link(page, "Standings") == season.get_absolute_url()
+
+
+def test_the_chosen_player_is_selected_by_name_and_has_figures(host_client, season, family):
+    edit_player(family["B"], name="Bilal <b>")
+    page = host_client.get(f"{season.get_absolute_url()}&player={family['B'].pk}")
+    soup = BeautifulSoup(page.text, "html.parser")
+    chosen = [(each["value"], each.text) for each in soup.select("#how option[selected]")]
+    assert chosen == [(str(family["B"].pk), "Bilal <b>")]
+    assert len(soup.select("#how option")) == 4
+    headings, _, last = soup.select("table.figures tr")
+    saved = dict(zip(headings.stripped_strings, last.stripped_strings, strict=True))
+    yesterday = season.ends_on - timedelta(days=1)
+    assert (saved["After"], saved["Bilal <b>"]) == (f"{yesterday.day} {yesterday:%b %Y}", "-2.4")
 
 
 def test_the_viewers_link_opens_on_the_season_now_and_keeps_its_query(client, league, season):
