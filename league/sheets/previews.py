@@ -9,6 +9,7 @@ from zlib import crc32
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from league.common import long_work
 from league.common.errors import Refusal
 from league.common.names import Name, in_words
 from league.common.words import say
@@ -129,6 +130,7 @@ def _renamed(preview: Preview) -> dict[Hashable, Hashable]:
     return {new: old for (new, old), times in swaps.items() if times > 1 and isinstance(new, Name)}
 
 
+@long_work.giving_way()
 def _of(
     league: League | None,
     content: bytes,
