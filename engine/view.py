@@ -76,11 +76,16 @@ class View:
 
     @property
     def _top(self) -> tuple[int, Card]:
-        # After the first trick, a card that did not follow and is still lying there is a trump.
-        led = self.trick[0][1].suit
-        is_cut = any(card.suit != led for _, card in self.trick) and not self.is_first_trick
-        winning = self.trump if is_cut else led
+        # A card that did not follow is a trump, or else the thulla that ended the deal.
+        suits = [card.suit for _, card in self.trick]
+        winning = self.trump if self.trump in suits and self._could_trump else suits[0]
         return max((each for each in self.trick if each[1].suit == winning), key=lambda e: e[1])
+
+    @property
+    def _could_trump(self) -> bool:
+        """Not in the trick that settles the trump, which is the first with two suits in it."""
+        tricks = (event.cards for event in self.history if event.kind in TRICK_ENDINGS)
+        return any(card.suit != cards[0].suit for cards in tricks for card in cards)
 
 
 class Bot(Protocol):

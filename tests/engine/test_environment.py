@@ -19,7 +19,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
     "table", [{}, {"players": 9, "rules": BUSY}, {"bots": {0: "steady", 2: "counter"}}], ids=str
 )
 def test_it_passes_the_librarys_own_tests(table):
-    api_test(env(**table, render_mode="ansi"), num_cycles=200)
+    tried = env(**table, render_mode="ansi")
+    for number, agent in enumerate(tried.possible_agents):
+        tried.action_space(agent).seed(number)
+    api_test(tried, num_cycles=200)
     seed_test(lambda: env(**table), num_cycles=50)
 
 

@@ -54,6 +54,19 @@ def test_what_a_view_works_out_is_true_of_the_real_cards(rules):
             assert view.next_seat == deal._table["next"][onlooker]
 
 
+@pytest.mark.parametrize("trump", ["none", "unfollowed", "thrown"])
+def test_the_top_card_is_right_in_a_last_trick_that_stays_on_the_table(trump):
+    rules, unfollowed = Rules(trump=trump), 0
+    for seed in range(300):
+        hands = Deal.shuffled(3, seed=seed).hands
+        deal = Deal.from_position([hand[seed % 5 :: 9] for hand in hands], rules, leader=0, seed=1)
+        deal.play_out(["random"] * 3)
+        view = deal.view(0)
+        assert view.top_seat == deal.top
+        unfollowed += len({card.suit for _, card in view.trick}) > 1
+    assert unfollowed
+
+
 def after_a_thulla():
     """Seat 1 has no spades, and seat 0 has picked up its two of hearts."""
     hands = [[*map(Card.parse, h.split())] for h in ("5S 3C", "2H 4H 5D", "6S 7C 8H", "9S 9C")]
