@@ -4,7 +4,6 @@ import atexit
 import json
 import os
 import re
-import resource
 import socket
 import sqlite3
 import subprocess
@@ -13,6 +12,7 @@ import time
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
+import psutil
 import psycopg
 import requests
 
@@ -132,11 +132,11 @@ class Site:
 
     def limit_files_to(self, size):
         """As a full disk would, for all that is running. None lifts the limit."""
-        limits = (size or resource.RLIM_INFINITY, resource.RLIM_INFINITY)
+        limits = (size or psutil.RLIM_INFINITY, psutil.RLIM_INFINITY)
         for process in self._started:
             for pid in (process.pid, *descendants(process.pid)):
-                with suppress(ProcessLookupError):
-                    resource.prlimit(pid, resource.RLIMIT_FSIZE, limits)
+                with suppress(psutil.NoSuchProcess):
+                    psutil.Process(pid).rlimit(psutil.RLIMIT_FSIZE, limits)
 
     def new_token(self):
         """For a new operator."""
