@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render, resolve_url
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 
 from league.common import home_network
+from league.common.confirmation import Confirmed, NeedsConfirmation
 from league.common.errors import Refusal
 
 if TYPE_CHECKING:
@@ -32,6 +33,18 @@ def confirm(
     """Its buttons post `confirmed` to the same address, as "all" or as "less"."""
     texts = {"question": question, "warning": warning, "action": action}
     return render(request, "confirm.html", texts | {"lesser_action": lesser_action, "back": back})
+
+
+def ask_first(
+    request: HttpRequest, needed: NeedsConfirmation, *, question: str, action: str, back: str
+) -> HttpResponse:
+    """Its button posts to the same address, where `confirmed_on_page` reads the answer."""
+    context = {"question": question, "reasons": needed.reasons, "action": action, "back": back}
+    return render(request, "confirm.html", context)
+
+
+def confirmed_on_page(request: HttpRequest) -> Confirmed:
+    return request.POST.getlist("reason")
 
 
 def download(content: bytes | str, *, name: str, content_type: str) -> HttpResponse:

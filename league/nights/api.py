@@ -88,11 +88,14 @@ class Nights(InLeague, ModelViewSet[Night]):
     def perform_destroy(self, instance: Night) -> None:
         nights.delete(night=instance)
 
-    @extend_schema(request=None)
+    @extend_schema(request=fields.ConfirmationSerializer)
     @action(["post"], detail=True)
     def close(self, request: Request, **path: str) -> Response:
-        """End the night. Its tables' links stop recording. Any `reports/` go on waiting."""
-        nights.close(night=self.get_object(), despite_waiting_taps=True)
+        """End the night. Its tables' links stop recording.
+
+        It needs confirming while `reports/` or `who-is-out/` wait, or a knockout is unfinished.
+        """
+        nights.close(night=self.get_object(), **self.valid(fields.ConfirmationSerializer))
         return self.retrieve(request)
 
     @extend_schema(request=None)

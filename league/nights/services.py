@@ -11,12 +11,13 @@ from django.utils import timezone
 
 from engine import Rules
 from league import diary
+from league.common.confirmation import Confirmed, require_confirmation
 from league.common.details import Details, assign
 from league.common.errors import Refusal
 from league.common.words import say
 from league.models import Attendance, League, Night, Player, Report, Table
 from league.models.fields import new_token
-from league.nights import recurrence
+from league.nights import closing, recurrence
 from league.nights.changing import changing
 from league.nights.knockout import services as knockout
 from league.seating import MAX_PLAYERS
@@ -50,13 +51,6 @@ class SetUp(Details):
             title="",
             rules=league.rules,
             repeats=Night.Repeats.NEVER,
-        )
-
-
-class TapsAreWaiting(Refusal):
-    def __init__(self) -> None:
-        super().__init__(
-            say("A tap is waiting for an answer on this night’s page. Answer it first.")
         )
 
 
@@ -140,14 +134,9 @@ def update(*, night: Night, set_up: SetUp) -> None:
             _plan_the_next(night)
 
 
-def close(*, night: Night, despite_waiting_taps: bool = False) -> None:
-    """While a tap waits, a closed night's standings are not final."""
+def close(*, night: Night, confirmed: Confirmed = False) -> None:
     with changing(night):
-        if (
-            not (despite_waiting_taps or night.is_closed)
-            and Report.objects.waiting().at(night).exists()
-        ):
-            raise TapsAreWaiting
+        require_confirmation(list(closing.reasons_to_ask(night)), confirmed)
         night.status, night.shows_codes = Night.Status.CLOSED, False
         night.closed_at = timezone.now()
         night.save()
@@ -184,7 +173,9 @@ def delete(*, night: Night) -> None:
                 say("This night has results. Void them first, or close the night instead.")
             )
         if Report.objects.waiting().at(night).exists():
-            raise TapsAreWaiting
+            raise Refusal(
+                say("A tap is waiting for an answer on this night’s page. Answer it first.")
+            )
         _plan_the_next(night)
         night.deals.all().delete()
         night.delete()

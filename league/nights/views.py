@@ -16,7 +16,14 @@ from league.access.visitors import (
     night_to_run,
 )
 from league.common import home_network
-from league.common.responses import absolute, confirm, refusals_shown_on
+from league.common.confirmation import NeedsConfirmation
+from league.common.responses import (
+    absolute,
+    ask_first,
+    confirm,
+    confirmed_on_page,
+    refusals_shown_on,
+)
 from league.common.words import say
 from league.nights import services as nights
 from league.nights.forms import NightForm
@@ -84,15 +91,12 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def close(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
     try:
-        nights.close(night=night, despite_waiting_taps="confirmed" in request.POST)
-    except nights.TapsAreWaiting:
-        return confirm(
+        nights.close(night=night, confirmed=confirmed_on_page(request))
+    except NeedsConfirmation as needed:
+        return ask_first(
             request,
-            question=say("A result still needs your answer"),
-            warning=say(
-                "Go back to the night’s page to answer it. If you close the night first, "
-                "its standings are not final until you do."
-            ),
+            needed,
+            question=say("Close the night now?"),
             action=say("Close it anyway"),
             back=night.get_absolute_url(),
         )

@@ -81,10 +81,13 @@ class Rounds(InNight, mixins.ListModelMixin, mixins.RetrieveModelMixin):
         places = Seat.objects.select_related("table").annotate(is_waiting=seats.is_waiting())
         return shown.prefetch_related(Prefetch("seats", places))
 
-    @extend_schema(request=None)
+    @extend_schema(request=fields.ConfirmationSerializer)
     def create(self, request: Request, **path: str) -> Response:
-        """Plan the rounds still to come, in place of any earlier plan. Returns the next."""
-        rounds.propose(night=self.night, despite_changes_by_hand=True)
+        """Plan the rounds still to come, in place of any earlier plan. Returns the next.
+
+        It needs confirming if one of them was seated by hand or printed.
+        """
+        rounds.propose(night=self.night, **self.valid(fields.ConfirmationSerializer))
         first = self.get_queryset().filter(started_at=None).first()
         return Response(self.get_serializer(first).data, HTTPStatus.CREATED)
 

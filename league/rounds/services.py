@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.utils import timezone
 
+from league.common.confirmation import Confirmed, Reason, require_confirmation
 from league.common.errors import Refusal
 from league.common.names import in_words
 from league.common.words import say
@@ -17,24 +18,15 @@ from league.results import corrections
 from league.seating import Seating, suggest_tables
 
 
-class ChangedByHand(Refusal):
-    def __init__(self, rounds: list[Round]) -> None:
-        names = in_words(str(round).lower() for round in rounds)
-        super().__init__(
-            say(
-                "The seating of {rounds} was set by hand or printed, and will be lost.",
-                rounds=names,
-            )
-        )
-
-
-def propose(
-    *, night: Night, tables: int | None = None, despite_changes_by_hand: bool = False
-) -> None:
+def propose(*, night: Night, tables: int | None = None, confirmed: Confirmed = False) -> None:
     """Plan the rounds still to come, in place of any earlier proposal."""
-    by_hand = list(planning.rounds_to_come(night).filter(made_by=Round.MadeBy.HAND))
-    if by_hand and not despite_changes_by_hand:
-        raise ChangedByHand(by_hand)
+    if by_hand := list(planning.rounds_to_come(night).filter(made_by=Round.MadeBy.HAND)):
+        message = say(
+            "The seating of {rounds} was set by hand or printed, and will be lost.",
+            rounds=in_words(str(round).lower() for round in by_hand),
+        )
+        seatings = [(round.number, seats.read(round).id) for round in by_hand]
+        require_confirmation([Reason("seating_would_be_lost", message, seatings)], confirmed)
     if tables:
         with changing(night):
             night.planned_rounds().delete()

@@ -7,8 +7,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from league.access.pages import night_page
 from league.access.visitors import night_to_run
+from league.common.confirmation import NeedsConfirmation
 from league.common.errors import Refusal
-from league.common.responses import confirm, organiser, refusals_shown_on
+from league.common.responses import ask_first, confirmed_on_page, organiser, refusals_shown_on
 from league.common.stale import require_still_about
 from league.common.words import say
 from league.models import Night, Round
@@ -75,13 +76,13 @@ def propose(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         rounds.propose(
             night=night,
             tables=form.cleaned_data["tables"],
-            despite_changes_by_hand="confirmed" in request.POST,
+            confirmed=confirmed_on_page(request),
         )
-    except rounds.ChangedByHand as loss:
-        return confirm(
+    except NeedsConfirmation as needed:
+        return ask_first(
             request,
+            needed,
             question=say("Plan the seating again?"),
-            warning=str(loss),
             action=say("Plan again"),
             back=reverse("seating", args=[slug, pk]),
         )

@@ -86,7 +86,7 @@ def close_those_left_open(*, league: League, before: Night) -> list[Night]:
     earlier = diary.left_open(league).filter(date__lt=before.date)
     forgotten = list(earlier.exclude(format=Night.Format.KNOCKOUT))
     for night in forgotten:
-        nights.close(night=night, despite_waiting_taps=True)
+        nights.close(night=night, confirmed=True)
     return forgotten
 
 

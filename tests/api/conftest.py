@@ -1,4 +1,7 @@
+import json
+
 import pytest
+from django.core.serializers.json import DjangoJSONEncoder
 from django.test import Client
 
 from league.accounts import tokens
@@ -11,8 +14,8 @@ class Script:
     def __call__(self, line, body=None, status=(200, 201, 204)):
         """Such as `api("POST leagues/", {"name": "Ours"})`."""
         method, path = line.split()
-        send = getattr(self.client, method.lower())
-        response = send(f"/api/v1/{path}", *([] if body is None else [body, "application/json"]))
+        sent = "" if body is None else json.dumps(body, cls=DjangoJSONEncoder)
+        response = self.client.generic(method, f"/api/v1/{path}", sent, "application/json")
         assert response.status_code in status, response.text
         return response.json() if response.content else None
 

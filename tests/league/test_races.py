@@ -124,7 +124,7 @@ def test_a_swap_made_while_the_planner_runs_is_not_planned_over(night, family, m
     monkeypatch.setattr(planner, "plan", plan_and_be_overtaken)
     if replan == "propose":
         with pytest.raises(Refusal, match="changed while"):
-            rounds.propose(night=night, despite_changes_by_hand=True)
+            rounds.propose(night=night, confirmed=True)
     else:
         attendance.arrive(night=night, players=some(family, "H"))
     assert outcomes == [None]

@@ -9,6 +9,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from league.common.confirmation import NeedsConfirmation
 from league.common.errors import Refusal
 
 
@@ -29,7 +30,12 @@ class Conflict(exceptions.APIException):
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, Refusal):
+    if isinstance(error, NeedsConfirmation):
+        hint = 'To go ahead anyway, send {"confirmed": true}.'
+        error = Conflict(
+            [exceptions.ErrorDetail(f"{each.message} {hint}", each.code) for each in error.reasons]
+        )
+    elif isinstance(error, Refusal):
         named = error.field and exceptions.ValidationError({error.field: str(error)})
         error = named or Conflict(str(error))
     elif isinstance(error, Http404):

@@ -39,6 +39,12 @@ class StrictFields(serializers.Serializer[Any]):
         return super().to_internal_value(data)
 
 
+class ConfirmationSerializer(StrictFields):
+    confirmed = serializers.BooleanField(
+        default=False, help_text="Go ahead, despite the reasons that a 409 would list."
+    )
+
+
 class IdField(serializers.UUIDField):
     def to_internal_value(self, data: Any) -> UUID:
         return super().to_internal_value(data) if isinstance(data, str) else self.fail("invalid")
