@@ -5,9 +5,10 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from django.core.exceptions import ValidationError
-from django.db.models import Model
+from django.db.models import CharField, Model
 
 from league.common.errors import Refusal
+from league.common.names import tidy
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,8 +26,11 @@ class Details:
 
 def assign(row: Model, values: Mapping[str, Any]) -> None:
     """Set all of these or, if one is outside the limits that the model declares, none."""
+    values = dict(values)
     for field in row._meta.fields:
         if field.name in values:
+            if isinstance(field, CharField) and isinstance(values[field.name], str):
+                values[field.name] = tidy(values[field.name])
             try:
                 field.clean(values[field.name], row)
             except ValidationError as error:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from django.utils.translation import get_language, get_language_bidi, pgettext
 
+from league.common import invisible
 from league.common.errors import Refusal
 from league.common.words import isolated, say
 
@@ -21,8 +22,6 @@ ANONYMOUS = "Anonymous "
 CODE_LENGTH = 9
 
 _SCRIPTS = {"pa": "GURMUKHI", "ur": "ARABIC", "hi": "DEVANAGARI"}
-# Control characters, zero-width spaces, and the marks that reverse the text around them.
-_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _BULLET = re.compile(r"^(?:[-*•–]\s+|•|\d{1,3}[.)]\s*)")
 _SEPARATOR = re.compile(r"[,;\t،，](?![^()]{,40}\))")  # noqa: RUF001
 _LAST_IN_A_LIST = re.compile(r"(,[^,()]{,60}(?:\([^()]*\))?) (?:and|&) ")
@@ -39,7 +38,13 @@ class Name(NamedTuple):
     @property
     def key(self) -> str:
         """Equal for two names that a reader could not tell apart."""
-        return unicodedata.normalize("NFKC", str(self)).casefold()
+        visible = " ".join(invisible.remove_with_joiners(str(self)).split())
+        return unicodedata.normalize("NFKC", visible).casefold()
+
+    def numbered(self, number: int) -> "Name":
+        """For a namesake, where there is nobody to ask for a nickname."""
+        start = self.nickname[: MAX_NICKNAME_LENGTH - len(f" {number}")]
+        return Name(self.name, tidy(f"{start} {number}"))
 
     @property
     def run_together(self) -> "Name":
@@ -71,11 +76,15 @@ def _initials(name: str, nickname: str) -> str:
 
 
 def tidy(text: str) -> str:
-    return " ".join(_INVISIBLE.sub(" ", unicodedata.normalize("NFC", text)).split())
+    return " ".join(invisible.remove(text).split())
+
+
+def is_visible(text: str) -> bool:
+    return any(unicodedata.category(letter)[0] not in "CMZ" for letter in tidy(text))
 
 
 def reads_the_same(first: str, second: str) -> bool:
-    return Name(tidy(first)).key == Name(tidy(second)).key
+    return Name(first).key == Name(second).key
 
 
 def abridged(name: str, room: int = 15) -> str:
@@ -97,7 +106,7 @@ def _first_syllable(word: str) -> str:
 
 def make_name(name: str, nickname: str = "") -> Name:
     made = Name(tidy(name), tidy(nickname))
-    if all(unicodedata.category(letter)[0] in "CMZ" for letter in made.name):
+    if not is_visible(made.name):
         raise Refusal(say("A player needs a name."), field="name")
     if len(made.name) > MAX_NAME_LENGTH or len(made.nickname) > MAX_NICKNAME_LENGTH:
         raise Refusal(
@@ -135,6 +144,8 @@ def split_names(line: str) -> list[str]:
 
 def parse_names(text: str) -> list[Name]:
     """Names on their own lines or between commas, each with an optional (nickname)."""
+    if text.strip() and not tidy(text):
+        raise Refusal(say("A player needs a name."), field="name")
     names: dict[str, Name] = {}
     for piece in (piece for line in text.splitlines() for piece in split_names(line)):
         name = read_name(piece)

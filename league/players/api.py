@@ -12,7 +12,7 @@ from rest_framework.viewsets import ModelViewSet
 
 from league.access.api import InLeague, players_field
 from league.common.api import fields
-from league.common.names import Name, tidy
+from league.common.names import Name
 from league.common.responses import absolute
 from league.models import Player
 from league.players import links
@@ -42,7 +42,7 @@ class PlayerFilter(filters.FilterSet):
     is_retired = filters.BooleanFilter()
 
     def named(self, rows: QuerySet[Player], name: str, text: str) -> QuerySet[Player]:
-        return rows.filter(key__contains=Name(tidy(text)).key)
+        return rows.filter(key__contains=Name(text).key)
 
 
 @extend_schema(tags=["players"])

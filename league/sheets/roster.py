@@ -1,5 +1,6 @@
 """Deciding which of a league's players each name in a file means."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from hashlib import blake2b
@@ -20,7 +21,9 @@ _MOST_SUGGESTIONS = 4
 
 
 def digest(name: Name) -> str:
-    return blake2b(name.key.encode(), digest_size=16).hexdigest()
+    """Not of `name.key`, which leaves out joiners: the stored digests were made with them."""
+    text = unicodedata.normalize("NFKC", str(name)).casefold()
+    return blake2b(text.encode(), digest_size=16).hexdigest()
 
 
 def main_name(player: Player) -> str:
@@ -84,7 +87,7 @@ class Roster:
                 return known[answer or next(iter(known))]
             if known:
                 return next(iter(known.values()))
-            numbered = (Name(name.name, f"{name.nickname} {n}".strip()) for n in count(2))
+            numbered = map(name.numbered, count(2))
             unused = (
                 name if name.key not in by_key else next(n for n in numbered if n.key not in by_key)
             )

@@ -12,7 +12,7 @@ from uuid import UUID, uuid5
 from django.utils.translation import pgettext
 
 from league.common.errors import Refusal
-from league.common.names import CODE_LENGTH, Name, read_name, tidy
+from league.common.names import CODE_LENGTH, read_name, tidy
 from league.common.words import isolated, say
 from league.sheets.reading import cells, figures
 from league.sheets.reading.calendar import Calendar
@@ -95,7 +95,7 @@ class _Cast:
         if (player, copy) not in self._people:
             details = self._players.get(player, {})
             name = read_name(tidy(details.get("name") or "") or f"Player {player}")
-            numbered = (Name(name.name, f"{name.nickname} {n}".strip()) for n in count(2))
+            numbered = map(name.numbered, count(2))
             while name.key in self._keys:
                 name = next(numbered)
             self._keys.add(name.key)

@@ -17,6 +17,7 @@ from bs4.dammit import UnicodeDammit
 from django.utils.translation import gettext_lazy as _
 
 from league.common.errors import Refusal
+from league.common.names import tidy
 from league.common.words import say
 from league.sheets.reading import bgstats, cells, exported, tables
 from league.sheets.reading.inquiry import Inquiry
@@ -232,11 +233,16 @@ def _ask_about_errors(archive: ZipFile, inquiry: Inquiry) -> None:
 
 def _sheet(rows: Iterable[list[str]], name: str = "") -> Sheet:
     most = MAX_DEALS + _ROOM_FOR_OTHER_ROWS
-    filled = ((number, row) for number, row in enumerate(rows, 1) if "".join(row).strip())
-    kept = [Row(number, [cell.strip() for cell in row]) for number, row in islice(filled, most + 1)]
+    filled = ((number, row) for number, row in enumerate(rows, 1) if _trimmed("".join(row)))
+    kept = [Row(number, list(map(_trimmed, row))) for number, row in islice(filled, most + 1)]
     if len(kept) > most:
         raise too_many_deals()
     for above, row in pairwise(kept):
         if not _DITTOS.isdisjoint(row.cells):
             row.cells[:] = (above.at(n) if c in _DITTOS else c for n, c in enumerate(row.cells))
     return Sheet(name, kept)
+
+
+def _trimmed(cell: str) -> str:
+    """A cell that looks empty is empty. Most are ASCII, which needs no second look."""
+    return cell.strip() if cell.isascii() or tidy(cell) else ""
