@@ -46,7 +46,8 @@ def _ranking(night: Night, players: Sequence[Player]) -> list[int]:
         {row.who: row.score for row in rows if row.deals}
         for rows in (standings.of_night(night), standings.of_league(night.league, night.season()))
     ]
-    best_first = sorted(players, key=lambda player: [each.get(player, 1) for each in measures])
+    # Equals go by who joined the league first, since `players` are in the order of their names.
+    best_first = sorted(players, key=lambda who: [*(each.get(who, 1) for each in measures), who.pk])
     return [player.pk for player in best_first]
 
 

@@ -18,6 +18,7 @@ from league.models import Deal, Night, Player, Report, Round, Table
 from league.models.results import DealQuerySet
 from league.nights import seats
 from league.standings import Standing
+from league.standings.outcome import Outcome, decide
 from league.standings.services import Board, board
 
 
@@ -145,6 +146,21 @@ class Hall:
         played = self._board.chronicle.last_day.deal
         return next(iter(_deals(played[-1:].tolist(), self.places.tables)), None)
 
+    @cached_property
+    def _decision(self) -> Outcome:
+        return decide(self.night, if_closed_now=True)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """Once the night is closed and decided."""
+        return self._decision if self.night.is_closed and not self._decision.undecided else None
+
+    @property
+    def why_no_champion(self) -> str:
+        """On a closed night that had deals."""
+        reason = self.night.is_closed and self.standings and self._decision.undecided
+        return str(reason.label) if reason else ""
+
     @property
     def is_over(self) -> bool:
         """In its last round, a night that ends by rounds is over only when the host says."""
@@ -159,11 +175,7 @@ class Hall:
         if round is None or night.is_closed:
             return ""
         if night.is_knockout:
-            if tied := self.tied_for_first:
-                return say("The final is over. {names} are level for first.", names=in_words(tied))
-            if self._final_is_over and self.standings:
-                return say("The final is over. {name} is the champion.", name=self.standings[0].who)
-            return ""
+            return self._after_the_final() if self._final_is_over else ""
         if night.ending == Night.Ending.ROUNDS and round.number >= night.round_count:
             return say("This is the last round.")
         if night.ending != Night.Ending.LOSSES:
@@ -175,6 +187,13 @@ class Hall:
                 limit=night.loss_limit,
             )
         return ""
+
+    def _after_the_final(self) -> str:
+        if reason := self._decision.undecided:
+            return str(reason.label)
+        if tied := self.tied_for_first:
+            return say("The final is over. {names} are level for first.", names=in_words(tied))
+        return say("The final is over. {name} is the champion.", name=self._decision.champions[0])
 
     @property
     def stage_is_over(self) -> bool:

@@ -17,7 +17,7 @@ from league.models import Night, Season
 from league.nights.api import NightSerializer
 from league.seasons import services as seasons
 from league.seasons.services import SeasonDetails
-from league.standings import title
+from league.standings import outcome, title
 
 
 class SeasonSerializer(fields.DetailsSerializer):
@@ -32,10 +32,16 @@ class SeasonSerializer(fields.DetailsSerializer):
 
 
 class TitleSerializer(serializers.Serializer[Any]):
-    above_the_cut = serializers.ListField(child=serializers.IntegerField(), help_text="Best first.")
+    above_the_cut = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="Best first. Once the finals have begun, those who took part.",
+    )
     finals_night = serializers.IntegerField(allow_null=True)
     champions = serializers.ListField(
         child=serializers.IntegerField(), help_text="Empty until it is decided."
+    )
+    undecided = serializers.ChoiceField(
+        outcome.Undecided.values, allow_null=True, help_text="Why there are no champions yet."
     )
 
 
@@ -81,12 +87,13 @@ class Seasons(InLeague, ModelViewSet[Season]):
     def title(self, request: Request, **path: str) -> Response:
         """Who would play the finals as things stand, and who has won the season."""
         season = self.get_object()
-        night = title.finals_night(season)
+        night, decision = title.finals_night(season), outcome.decide(season)
         return Response(
             {
                 "above_the_cut": [player.pk for player in title.above_the_cut(season)],
                 "finals_night": night and night.pk,
-                "champions": [player.pk for player in title.champions(season)],
+                "champions": [player.pk for player in decision.champions],
+                "undecided": decision.undecided,
             }
         )
 

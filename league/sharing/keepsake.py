@@ -10,11 +10,12 @@ from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 
 from league import diary
-from league.live.outcome import Outcome
-from league.models import League, Night, Player, Season
+from league.common.words import per_language
+from league.models import League, Player, Season
+from league.news import topics
 from league.sharing import postcards
 from league.sharing.postcards import Postcard
-from league.standings import Standing, chart
+from league.standings import Standing, chart, outcome
 from league.standings import services as standings
 from league.stories import services as stories
 from league.stories.story import Story
@@ -32,6 +33,14 @@ class Portrait:
 
 
 def html_of(league: League) -> str:
+    (version,) = topics.versions([topics.in_league(league.pk)]).values()
+    return _html_of(league.pk, version, league.tonight())
+
+
+@per_language(maxsize=4)
+def _html_of(pk: int, version: str, today: date) -> str:
+    """Any viewer may ask, so it is made only once for each change."""
+    league = League.objects.get(pk=pk)
     board = standings.board(league)
     most_seen = sorted(board.rows, key=lambda row: -row.deals)[:MOST_PLAYERS]
     portraits = [
@@ -43,10 +52,11 @@ def html_of(league: League) -> str:
     style = "".join(Path(str(finders.find(each))).read_text("utf-8") for each in _STYLESHEETS)
     context = {
         "league": league,
-        "today": league.tonight(),
+        "today": today,
         "style": mark_safe(style),
         "all_time": board.rows,
         "seasons": seasons,
+        "has_earlier_seasons": league.seasons.count() > MOST_SEASONS,
         "first_season": now if (now := diary.season_now(league)) in dict(seasons) else None,
         "portraits": portraits,
         "pictured": {each.row.who.pk for each in portraits},
@@ -70,5 +80,4 @@ def _nights_on(league: League, day: date) -> Iterator[Postcard]:
         yield postcards.of_day(standings.board(league, day=day), day)
     for night in league.nights.filter(date=day).order_by("-pk"):
         if rows := standings.of_night(night):
-            is_over = night.status == Night.Status.CLOSED and not night.is_online
-            yield postcards.of_night(night, rows, Outcome.of(night, rows) if is_over else None)
+            yield postcards.of_night(night, rows, outcome.decide(night))

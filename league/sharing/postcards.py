@@ -4,7 +4,7 @@ A postcard is worded here, once, for its picture, its message and its link's pre
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
@@ -15,9 +15,9 @@ from django.utils.translation import get_language_bidi
 from league.common.components import ordinal
 from league.common.names import in_words
 from league.common.words import isolated, say, say_n
-from league.live.outcome import MOST_SINGLED_OUT, Outcome
 from league.models import League, Night, Player, Season
-from league.standings import Standing, title
+from league.standings import Standing
+from league.standings.outcome import MOST_SINGLED_OUT, Outcome, decide
 from league.standings.selection import Selection
 from league.standings.services import Board
 from league.stories import services as stories
@@ -79,27 +79,24 @@ class Postcard:
 def of_night(night: Night, standings: Rows, outcome: Outcome | None) -> Postcard:
     day = _day(night.date)
     subject = _joined([night.title, day])
-    if not outcome:
-        return Postcard(night.league, night.get_absolute_url(), subject, standings=standings)
-    best, worst, told = outcome.champions, outcome.losers, stories.of_night(night)
+    card = Postcard(night.league, night.get_absolute_url(), subject, standings=standings)
+    if not outcome or outcome.undecided:
+        return card
+    worst, told = outcome.losers, stories.of_night(night)
     if worst and worst.is_singled_out and night.league.tells_unflattering_stories:
         loser = say("The night’s {loser}", loser=night.league.the_loser)
         told = [*told, Story("🥄", worst.names, title=loser)]
-    if not best:
-        honour = say("All level: nobody won, and nobody lost")
-    elif outcome.wins_the_season:
-        honour = say("Champion of {season}", season=night.finals_of)
-    else:
-        honour = say("Best of the night")
-    return Postcard(
-        night.league,
-        night.get_absolute_url(),
-        subject,
-        heroes=best.players if best and best.is_singled_out else (),
-        honour=honour,
-        names=best.names if best else "",
-        standings=standings,
-        stories=told,
+    return _with_champions(replace(card, stories=told), outcome, night.finals_of)
+
+
+def _with_champions(card: Postcard, outcome: Outcome, season: Season | None) -> Postcard:
+    if not (first := outcome.first):
+        return replace(card, honour=say("All level: nobody won, and nobody lost"))
+    return replace(
+        card,
+        heroes=first.players if first.is_singled_out else (),
+        honour=say("Champion of {season}", season=season) if season else say("Best of the night"),
+        names=first.names,
     )
 
 
@@ -109,30 +106,29 @@ def of_day(board: Board, day: date) -> Postcard:
 
 
 def of_standings(chosen: Selection, board: Board, path: str) -> Postcard:
-    leaders = board.leaders if len(board.leaders) <= MOST_SINGLED_OUT else []
-    return Postcard(
-        chosen.league,
-        path,
-        _joined([say("Standings"), *_scope(chosen)]),
-        heroes=leaders,
-        honour=say("First in the standings") if leaders else "",
-        names=in_words(leaders),
-        standings=board.rows,
-    )
+    """It celebrates the champions once there are some, and until then whoever is first."""
+    subject = _joined([say("Standings"), *_scope(chosen)])
+    card = Postcard(chosen.league, path, subject, standings=board.rows)
+    contest = None if chosen.sieve.conditions else chosen.night or chosen.season
+    if contest and not (outcome := decide(contest)).undecided:
+        season = chosen.night.finals_of if chosen.night else chosen.season
+        return _with_champions(card, outcome, season)
+    if not 0 < len(board.leaders) <= MOST_SINGLED_OUT:
+        return card
+    first = say("First in the standings")
+    return replace(card, heroes=board.leaders, honour=first, names=in_words(board.leaders))
 
 
 def of_season(season: Season, board: Board) -> Postcard:
-    champions = title.champions(season)
-    return Postcard(
+    card = Postcard(
         season.league,
         reverse("season-recap", args=[season.league.slug, season.pk]),
         str(season),
-        heroes=champions[:MOST_SINGLED_OUT],
-        honour=say("Champion of {season}", season=season),
-        names=in_words(champions),
         standings=board.rows,
         stories=stories.records(season.league, season)[:MOST_STORIES],
     )
+    outcome = decide(season)
+    return card if outcome.undecided else _with_champions(card, outcome, season)
 
 
 def of_player(player: Player, chosen: Selection, board: Board, path: str) -> Postcard:

@@ -6,11 +6,11 @@ from typing import Any
 from django import template
 from django.template import Context
 
-from league.live.outcome import Outcome
 from league.models import Night, Player, Season
 from league.sharing import links, postcards
 from league.sharing.postcards import Postcard, Rows
 from league.standings import services as standings
+from league.standings.outcome import Outcome
 
 register = template.Library()
 

@@ -20,6 +20,13 @@ class Chronicle:
     past: Ledger
     last_day: Ledger
 
+    @classmethod
+    def of(cls, ledger: Ledger) -> Self:
+        """Undated deals stay in the past."""
+        last_day = max(ledger.day.max(initial=UNDATED), UNDATED + 1)
+        start = np.searchsorted(ledger.day, last_day)
+        return cls(ledger.where(slice(start)), ledger.where(slice(start, None)))
+
     @cached_property
     def whole(self) -> Ledger:
         return self.past.then(self.last_day)
@@ -27,6 +34,15 @@ class Chronicle:
     @property
     def days(self) -> list[date]:
         return self.past.days + self.last_day.days
+
+    @property
+    def nights(self) -> int:
+        return self.past.nights + self.last_day.nights
+
+    @cached_property
+    def dates_played(self) -> dict[int, float]:
+        before = self.past.dates_played
+        return before | {pk: before.get(pk, 0) + 1 for pk in self.last_day.totals}
 
     @property
     def table_sizes(self) -> list[int]:
@@ -49,9 +65,7 @@ class Chronicle:
     def without(self, deal_ids: Sequence[int]) -> Self:
         if not deal_ids:
             return self
-        rest = self.whole.where(~np.isin(self.whole.deal, deal_ids))
-        is_last_day = rest.day == rest.day.max(initial=UNDATED)
-        return type(self)(rest.where(~is_last_day), rest.where(is_last_day))
+        return self.of(self.whole.where(~np.isin(self.whole.deal, deal_ids)))
 
     def forms(self) -> dict[int, Form]:
         forms, day = dict(self.past.forms), self.last_day

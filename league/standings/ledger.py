@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from math import lcm
+from math import inf, lcm
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -49,6 +49,8 @@ class Ledger:
     player: Integers
     lost: Mask
     is_online: Mask
+    # Its id, or 0 for a deal that has only a date.
+    night: Integers
 
     @classmethod
     def from_deals(
@@ -59,10 +61,13 @@ class Ledger:
         losers: Integers,
         players: Integers,
         online: Integers,
+        nights: Integers,
     ) -> Self:
         """In the order played. `players` lists each deal's players in turn."""
-        day, deal, size, loser = (np.repeat(column, sizes) for column in (days, ids, sizes, losers))
-        return cls(day, deal, size, players, players == loser, np.repeat(online > 0, sizes))
+        day, deal, size, loser, is_online, night = (
+            np.repeat(column, sizes) for column in (days, ids, sizes, losers, online > 0, nights)
+        )
+        return cls(day, deal, size, players, players == loser, is_online, night)
 
     def then(self, later: Self) -> Self:
         return type(self)(*map(np.concatenate, zip(self._columns, later._columns, strict=True)))
@@ -83,6 +88,21 @@ class Ledger:
     def days(self) -> list[date]:
         is_first = np.diff(self.day, prepend=UNDATED) > 0
         return [date.fromordinal(day) for day in self.day[is_first].tolist()]
+
+    @cached_property
+    def nights(self) -> int:
+        """Two on one date are two. Deals with a date and no night are one night for each date."""
+        dated = self.day != UNDATED
+        return len(starts_of_runs(self.day[dated], self.night[dated]))
+
+    @cached_property
+    def dates_played(self) -> dict[int, float]:
+        """By player. Undated deals could be from any number of dates."""
+        days = {pk: self.day[hands] for pk, hands in self._hands.items()}
+        return {
+            pk: inf if each[0] == UNDATED else 1 + np.count_nonzero(each[1:] != each[:-1])
+            for pk, each in days.items()
+        }
 
     @cached_property
     def table_sizes(self) -> list[int]:
@@ -122,14 +142,21 @@ class Ledger:
 
     @property
     def _columns(self) -> tuple[Any, ...]:
-        return self.day, self.deal, self.size, self.player, self.lost, self.is_online
+        return self.day, self.deal, self.size, self.player, self.lost, self.is_online, self.night
 
 
-NOTHING = Ledger.from_deals(*np.zeros((6, 0), np.int64))
+NOTHING = Ledger.from_deals(*np.zeros((7, 0), np.int64))
+
+
+def starts_of_runs(*columns: Integers | Mask) -> Integers:
+    """Where each run of equal rows begins."""
+    is_new = np.ones(len(columns[0]), np.bool_)
+    is_new[1:] = np.logical_or.reduce([each[1:] != each[:-1] for each in columns])
+    return np.flatnonzero(is_new)
 
 
 def _form(lost: Mask) -> Form:
-    starts = np.flatnonzero(np.diff(lost, prepend=~lost[0]))
+    starts = starts_of_runs(lost)
     lengths = np.diff(starts, append=len(lost))
     longest_escape = lengths[~lost[starts]].max(initial=0)
     return Form(tuple(lost[-DEALS_OF_FORM:].tolist()), int(lengths[-1]), int(longest_escape))

@@ -45,7 +45,9 @@ def _rows(deals: DealQuerySet) -> QuerySet[Deal, Any]:
         .in_order_of_play()
         .annotate(player_ids=Subquery(hands.annotate(ids=_Listed("player")).values("ids")))
         # As text, because making a hundred thousand dates would take longer than the query.
-        .values_list(Cast("date", CharField()), "pk", "size", "loser", "player_ids", "is_online")
+        .values_list(
+            Cast("date", CharField()), "pk", "size", "loser", "player_ids", "is_online", "night"
+        )
     )
 
 
@@ -57,21 +59,25 @@ def _ledger(rows: list[Any]) -> Ledger:
         losers=np.array([row[3] for row in rows], np.int64),
         players=np.fromstring(" ".join(row[4] for row in rows), np.int64, sep=" "),
         online=np.array([row[5] for row in rows], np.int64),
+        nights=np.array([row[6] or 0 for row in rows], np.int64),
     )
 
 
-def of_league(
-    league: League, version: str, span: tuple[date, date] | None, sieve: Sieve
-) -> Chronicle:
+def of_league(league: League, version: str) -> Chronicle:
     """`version` is that of the whole league. The deals' logs tell of every other change."""
-    covered = league.deals.counted().filter(date__range=span or (date.min, date.max))
-    covered = covered.filter(**sieve.conditions)
-    last_day = covered.order_by("-date").values_list("date", flat=True).first()
+    dated = league.deals.counted().filter(date__isnull=False)
+    last_day = dated.order_by("-date").values_list("date", flat=True).first()
     if last_day is None:
-        undated = NOTHING if span else _selected(_before(league, version, date.min), None, sieve)
-        return Chronicle(undated, NOTHING)
-    past = _selected(_before(league, version, last_day), span, sieve)
-    return Chronicle(past, of_deals(league.deals.filter(date=last_day)).sifted(sieve))
+        return Chronicle(_before(league, version, date.min), NOTHING)
+    return Chronicle(
+        _before(league, version, last_day), of_deals(league.deals.filter(date=last_day))
+    )
+
+
+def part_of(all_time: Chronicle, span: tuple[date, date] | None, sieve: Sieve) -> Chronicle:
+    """A season is cut from the one copy of the league's past, so it costs only its own deals."""
+    past, last_day = _kept_part(all_time.past, span, sieve), _part(all_time.last_day, span, sieve)
+    return Chronicle(past, last_day) if last_day.days else _kept_chronicle(past)
 
 
 def _before(league: League, version: str, day: date) -> Ledger:
@@ -91,9 +97,13 @@ def _loaded(league: League, version: str, before: date, last_change: int | None)
     return _before(league, version, new_year).then(of_deals(this_year))
 
 
-@lru_cache(maxsize=16)
-def _selected(ledger: Ledger, span: tuple[date, date] | None, sieve: Sieve) -> Ledger:
+def _part(ledger: Ledger, span: tuple[date, date] | None, sieve: Sieve) -> Ledger:
     return (ledger.between(*span) if span else ledger).sifted(sieve)
+
+
+# A ledger remembers what was worked out from it, so the same part should be the same object.
+_kept_part = lru_cache(maxsize=16)(_part)
+_kept_chronicle = lru_cache(maxsize=16)(Chronicle.of)
 
 
 @cache

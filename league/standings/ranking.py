@@ -66,7 +66,7 @@ class Standing(Generic[Who]):
 # Many players are level, and then share one object.
 fraction = lru_cache(maxsize=4096)(Fraction)
 
-# Equals are seeded in this order, so it must not go by the name that one reader is shown.
+# Equals are listed in this order, which is the same for readers of every script.
 AS_TYPED = attrgetter("key")
 
 

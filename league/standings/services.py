@@ -11,7 +11,6 @@ from league.standings import (
     MEASURES,
     Standing,
     chart,
-    deals_to_qualify,
     knockout,
     ledgers,
     ranked,
@@ -20,9 +19,9 @@ from league.standings import (
 )
 from league.standings.chart import Chart
 from league.standings.chronicle import Chronicle, unranked
-from league.standings.ledger import NOTHING, Sieve, Totals
+from league.standings.ledger import NOTHING, Sieve
 from league.standings.ranking import AS_TYPED
-from league.standings.terms import Nights, Terms
+from league.standings.terms import Minimum, Nights, PlayCount, Terms
 
 Rows = list[Standing[Player]]
 
@@ -69,13 +68,13 @@ class Board:
     def deals(self) -> int:
         return sum(each.losses for each in self.chronicle.totals.values())
 
-    @cached_property
+    @property
     def deals_to_qualify(self) -> int:
-        return self._fewest_deals(self.chronicle.totals)
+        return self._minimum.deals
 
     @property
     def nights_to_qualify(self) -> int:
-        return terms.nights_to_qualify(self._nights(self.chronicle), self.terms.least_nights)
+        return self._minimum.nights
 
     @cached_property
     def leaders(self) -> list[Player]:
@@ -127,11 +126,12 @@ class Board:
             return knockout.rank(self.night, rows)
         if nights:
             rows = [row.but(nights=len(nights[row.who.pk])) for row in rows]
-        fewest_deals = self._fewest_deals(played)
-        fewest_nights = terms.nights_to_qualify(nights, self.terms.least_nights)
+        minimum = self._minimum if chronicle is self.chronicle else self._minimum_in(chronicle)
 
         def qualifies(row: Standing[Player]) -> bool:
-            return played[row.who.pk].deals >= fewest_deals and (row.nights or 0) >= fewest_nights
+            return played[row.who.pk].deals >= minimum.deals and (
+                not minimum.nights or chronicle.dates_played[row.who.pk] >= minimum.nights
+            )
 
         return ranked(rows, measure=measure, qualifies=qualifies, spelling=AS_TYPED)
 
@@ -140,13 +140,19 @@ class Board:
             return terms.nights_in(chronicle.past, chronicle.last_day)
         return {}
 
-    def _fewest_deals(self, played: Mapping[int, Totals]) -> int:
+    @cached_property
+    def _minimum(self) -> Minimum:
+        return self._minimum_in(self.chronicle)
+
+    def _minimum_in(self, chronicle: Chronicle) -> Minimum:
         if self.ranks_everyone:
-            return 1
-        # A least number of nights takes the place of the usual rule, though not of the league's.
-        people = (totals for pk, totals in played.items() if pk in self.people)
-        usual = 1 if self.terms.least_nights else deals_to_qualify(people)
-        return self.league.deals_to_qualify or usual
+            return Minimum(deals=1, nights=0)
+        played = [
+            PlayCount(totals.deals, chronicle.dates_played[pk])
+            for pk, totals in chronicle.totals.items()
+            if pk in self.people
+        ]
+        return terms.minimum(played, self.league.deals_to_qualify, self.terms.least_nights)
 
 
 def board(
@@ -185,13 +191,20 @@ def of_night(night: Night) -> Rows:
 @lru_cache(maxsize=8)
 def _board(pk: int, any_change: str, whole: str, counts: Terms, sieve: Sieve) -> Board:
     league, players = _league_and_players(pk, whole)
-    chronicle = ledgers.of_league(league, whole, counts.span, sieve)
+    chronicle = _all_time(league, any_change, whole)
+    if counts.span or sieve.conditions:
+        chronicle = ledgers.part_of(chronicle, counts.span, sieve)
     if counts.span:
         # Finals are seeded from a season's standings, and so must not move them.
         finals = league.nights.filter(finals_of__isnull=False, date__range=counts.span)
         played = Deal.objects.filter(night__in=finals).values_list("pk", flat=True)
         chronicle = chronicle.without(list(played))
     return Board(league, chronicle, terms=counts, loaded=players)
+
+
+@lru_cache(maxsize=8)
+def _all_time(league: League, any_change: str, whole: str) -> Chronicle:
+    return ledgers.of_league(league, whole)
 
 
 @lru_cache(maxsize=8)

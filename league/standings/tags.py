@@ -26,6 +26,7 @@ register = template.Library()
 register.filter(isolated)
 
 _NOTES = {
+    "finalist": pgettext_lazy("beside a name", "finalist"),
     "guest": pgettext_lazy("beside a name", "guest"),
     "left": pgettext_lazy("beside a name", "left"),
     "out": pgettext_lazy("beside a name", "out"),
@@ -85,20 +86,24 @@ def standing(context: Context, row: Standing[Any]) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def plain_standings(context: Context, rows: Sequence[Standing[Any]]) -> SafeString:
-    """Each as a sentence, with a line under the last who would play the finals."""
-    shown, last_finalist = _Shown.of(context), (context.get("finalists") or [None])[-1]
+    """Each as a sentence, with a line under the finalists or, if others come between, a tag."""
+    shown, finalists = _Shown.of(context), set(context.get("finalists") or ())
+    has_line = bool(finalists) and finalists == {row.who for row in rows[: len(finalists)]}
     lines, sentence_of, dots_of = [], _sentence.in_this_language(), _dots.in_this_language()
     for row in rows:
+        if finalists and not has_line and row.who in finalists:
+            row = row.but(note="finalist")
         sentence = sentence_of(row.deals, row.losses, row.expected)
         dots = dots_of(row.form.recent) if row.form else ""
         lines.append(_row(shown, row, f"{dots}<small>{sentence}</small>", ""))
-        if last_finalist and row.who == last_finalist:
-            words = (
-                say("Those above qualified for the finals")
-                if context["champions"]
-                else say("Those above play the finals")
-            )
-            lines.append(f'<tr class="cut"><td colspan="2">{words}</td></tr>')
+    if has_line:
+        night = context["finals_night"]
+        words = (
+            say("Those above qualified for the finals")
+            if night and night.is_closed
+            else say("Those above play the finals")
+        )
+        lines.insert(len(finalists), f'<tr class="cut"><td colspan="2">{words}</td></tr>')
     return mark_safe("".join(lines))
 
 

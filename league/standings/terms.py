@@ -1,15 +1,19 @@
 """What a season counts: each player's best nights, and who has played enough of them."""
 
+from collections.abc import Sequence
 from datetime import date
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain
+from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from league.standings.ledger import PARTS, Ledger, Totals
-from league.standings.ranking import Measure, Standing
+from league.standings.ranking import Measure, Standing, deals_to_qualify
+
+SEVERAL_NIGHTS = 3
 
 # Each player's totals on each date that they played.
 Nights: TypeAlias = dict[int, list[Totals]]
@@ -19,6 +23,19 @@ class Terms(NamedTuple):
     span: tuple[date, date] | None = None
     best_nights: int | None = None
     least_nights: int | None = None
+
+
+class PlayCount(NamedTuple):
+    deals: int
+    dates: float
+
+
+class Minimum(NamedTuple):
+    """What a player needs for a rank."""
+
+    deals: int
+    # Nights on one date count as one.
+    nights: int
 
 
 def nights_in(*ledgers: Ledger) -> Nights:
@@ -38,9 +55,18 @@ def best_of(nights: list[Totals], count: int, measure: Measure) -> Totals:
     return Totals(*map(sum, zip(*best, strict=True)))
 
 
-def nights_to_qualify(nights: Nights, least: int | None) -> int:
-    """Until somebody has played so many, those who have played the most are ranked."""
-    return min(least or 0, max(map(len, nights.values()), default=0))
+def minimum(
+    everyone: Sequence[PlayCount], own_deals: int | None, own_nights: int | None
+) -> Minimum:
+    """A league's own number of deals, or a season's of nights, replaces the usual rule."""
+    if own_deals or own_nights:
+        # Until somebody has played so many nights, those who have played the most are ranked.
+        most_nights = max((each.dates for each in everyone), default=0)
+        return Minimum(own_deals or 1, int(min(own_nights or 0, most_nights)))
+    # Once two people have played several nights, one evening earns no rank, however long it was.
+    has_regulars = sum(SEVERAL_NIGHTS <= each.dates < inf for each in everyone) >= 2
+    nights = 2 if has_regulars else 0
+    return Minimum(deals_to_qualify(each for each in everyone if each.dates >= nights), nights)
 
 
 @lru_cache(maxsize=16)

@@ -1,8 +1,8 @@
-"""How a season ends: who is above the cut, and who is its champion."""
+"""Who plays for a season's title, and how they are seeded. `outcome` says who won it."""
 
 from collections.abc import Collection
 
-from league.models import Night, Player, Report, Season
+from league.models import Night, Player, Season
 from league.standings import services as standings
 
 
@@ -10,39 +10,42 @@ def finals_night(season: Season) -> Night | None:
     return season.league.nights.filter(finals_of=season).first()
 
 
+def ranks(season: Season) -> dict[Player, int]:
+    """Of those who have one, best first."""
+    rows = standings.board(season.league, season=season).ranking
+    return {row.who: row.rank for row in rows if row.rank}
+
+
 def seeded(season: Season, players: Collection[Player]) -> list[Player]:
-    """In the order of the standings. Anyone who is not in them comes last."""
-    order = {row.who: place for place, row in enumerate(_rows(season))}
-    return sorted(players, key=lambda player: order.get(player, len(order)))
+    """By rank, and then by who joined the league first: a name must never decide."""
+    rank = ranks(season)
+    return sorted(players, key=lambda each: (rank.get(each, len(rank) + 1), each.pk))
+
+
+def took_part(season: Season) -> list[Player]:
+    """In its finals, once they have begun."""
+    night = finals_night(season)
+    if night is None or night.status == Night.Status.PLANNED:
+        return []
+    return seeded(season, Player.objects.filter(attendances__night=night))
 
 
 def above_the_cut(season: Season, *, without: Collection[Player] = ()) -> list[Player]:
-    """Best first, with all who are level for the last place. Others move up for any who are out."""
-    able = [
-        row
-        for row in _rows(season)
-        if row.rank and not row.who.is_retired and row.who not in without
-    ]
-    places = able[: season.finals_places or 0]
-    last = (places[-1].rank or 0) if places else 0
-    return [row.who for row in able if (row.rank or 0) <= last]
+    """Best first, with all who are level for the last place. Others move up for any who are out.
+
+    Once the finals have begun, it is those who took part, whoever retires afterwards.
+    """
+    if not season.finals_places:
+        return []
+    if finalists := took_part(season):
+        return finalists
+    rank = ranks(season)
+    able = [each for each in rank if not each.is_retired and each not in without]
+    last = max((rank[each] for each in able[: season.finals_places]), default=0)
+    return seeded(season, [each for each in able if rank[each] <= last])
 
 
 def champions(season: Season) -> list[Player]:
-    """Nobody, until it is decided."""
-    waiting = Report.objects.waiting().values("table__night")
-    if any(each.season() == season for each in season.league.nights.filter(pk__in=waiting)):
-        return []
-    if not season.finals_places:
-        return standings.board(season.league, season=season).leaders if season.is_over else []
-    night = finals_night(season)
-    if not (night and night.is_closed):
-        return []
-    if night.is_knockout and not night.deals.counted().filter(round__is_final=True).exists():
-        return []
-    # A tie that was not played off goes to the higher seed.
-    return seeded(season, standings.board(season.league, night=night).leaders)[:1]
+    from league.standings.outcome import decide
 
-
-def _rows(season: Season) -> standings.Rows:
-    return standings.board(season.league, season=season).ranking
+    return decide(season).champions

@@ -12,7 +12,7 @@ from league.models import Report
 from league.news import topics
 from league.news.parts import Part
 from league.news.tickets import Urgency
-from league.standings import profiles, title
+from league.standings import outcome, profiles, title
 from league.standings.selection import Selection
 
 
@@ -47,8 +47,10 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
 def _title(filters: Selection) -> dict[str, Any]:
     if not filters.season or filters.sieve.conditions:
         return {}
+    decision = outcome.decide(filters.season)
     return {
-        "champions": title.champions(filters.season),
+        "champions": decision.champions,
+        "undecided": decision.undecided,
         "finalists": title.above_the_cut(filters.season),
         "finals_night": title.finals_night(filters.season),
     }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from league.standings.chronicle import Chronicle
-from league.standings.ledger import UNDATED, Integers, Ledger, Mask
+from league.standings.ledger import UNDATED, Integers, Ledger, Mask, starts_of_runs
 
 MILESTONES = (50, 100, 250, 500, 1000, 2500, 5000, 10_000, 25_000, 50_000, 100_000)
 
@@ -19,10 +19,11 @@ class Best(NamedTuple):
 
 
 class Career:
-    def __init__(self, days: Integers, lost: Mask) -> None:
+    def __init__(self, days: Integers, nights: Integers, lost: Mask) -> None:
         self.deals, self.losses = len(days), int(lost.sum())
         self._undated = int(np.searchsorted(days, UNDATED, side="right"))
         self._days, self._lost = days[self._undated :], lost[self._undated :]
+        self._night_ids = nights[self._undated :]
 
     @cached_property
     def longest_escape(self) -> Best:
@@ -71,27 +72,20 @@ class Career:
     @cached_property
     def _nights(self) -> tuple[Integers, Integers, Integers]:
         """Each one's day, deals and losses."""
-        starts = _starts(self._days)
+        starts = starts_of_runs(self._days, self._night_ids)
         losses = np.add.reduceat(self._lost, starts, dtype=np.int64) if len(starts) else starts
         return self._days[starts], np.diff(starts, append=len(self._days)), losses
 
     @cached_property
     def _runs(self) -> tuple[Integers, Integers]:
         """Where each ends, and its length."""
-        starts = _starts(self._lost)
+        starts = starts_of_runs(self._lost)
         lengths = np.diff(starts, append=len(self._lost))
         return starts + lengths - 1, lengths
 
     def _longest_run(self, *, of_losses: bool) -> Best:
         ends, lengths = self._runs
         return _best(lengths * (self._lost[ends] == of_losses), self._days[ends])
-
-
-def _starts(values: Integers | Mask) -> Integers:
-    """Where each run of equal values begins."""
-    is_new = np.ones(len(values), np.bool_)
-    is_new[1:] = values[1:] != values[:-1]
-    return np.flatnonzero(is_new)
 
 
 def _best(sizes: Integers, days: Integers) -> Best:
@@ -102,19 +96,29 @@ def _best(sizes: Integers, days: Integers) -> Best:
 
 def of(player: int, chronicle: Chronicle) -> Career:
     """Kept until they play again, so a result costs only its own players' careers."""
-    mine = chronicle.last_day.player == player
-    lost = tuple(chronicle.last_day.lost[mine].tolist())
-    return _of(player, chronicle.past, int(chronicle.last_day.day[0]) if lost else UNDATED, lost)
+    today = chronicle.last_day
+    mine = today.player == player
+    hands = (tuple(column[mine].tolist()) for column in (today.day, today.night, today.lost))
+    return _of(player, chronicle.past, *hands)
 
 
 @lru_cache(maxsize=2048)
-def _of(player: int, past: Ledger, last_day: int, lost: tuple[bool, ...]) -> Career:
+def _of(
+    player: int,
+    past: Ledger,
+    days: tuple[int, ...],
+    nights: tuple[int, ...],
+    lost: tuple[bool, ...],
+) -> Career:
     mine = past.of_player(player)
-    days = np.append(mine.day, np.full(len(lost), last_day))
-    return Career(days, np.append(mine.lost, np.array(lost, np.bool_)))
+    return Career(
+        np.append(mine.day, np.array(days, np.int64)),
+        np.append(mine.night, np.array(nights, np.int64)),
+        np.append(mine.lost, np.array(lost, np.bool_)),
+    )
 
 
 def within(player: int, ledger: Ledger) -> Career:
     """For a ledger of one night."""
     mine = ledger.player == player
-    return Career(ledger.day[mine], ledger.lost[mine])
+    return Career(ledger.day[mine], ledger.night[mine], ledger.lost[mine])

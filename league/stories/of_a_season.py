@@ -27,7 +27,7 @@ def in_figures(campaign: Campaign) -> Iterator[Story]:
     board = campaign.board
     text = say(
         "Nights: {nights}. Deals: {deals}. Players: {players}.",
-        nights=len(board.chronicle.days),
+        nights=board.chronicle.nights,
         deals=f"{board.deals:,}",
         players=len(board.ranking),
     )
@@ -43,8 +43,10 @@ def its_records(campaign: Campaign) -> Iterator[Story]:
 def foot_of_the_standings(campaign: Campaign) -> Iterator[Story]:
     ranked = [row for row in campaign.board.ranking if row.rank]
     last = [row for row in ranked if row.rank == ranked[-1].rank != 1]
-    if len(last) == 1 and last[0].deals >= DEALS_BEFORE_A_RECORD:
-        (row,) = last
+    if len(last) != 1:
+        return
+    (row,) = last
+    if row.deals >= DEALS_BEFORE_A_RECORD and row.who not in campaign.champions:
         text = say(
             "{name} lost {losses} of {deals}. Better cards next season!",
             name=row.who,
@@ -62,7 +64,7 @@ def head_of_the_standings(campaign: Campaign) -> Iterator[Story]:
         (1, "🥇", say("First in the standings")),
     ):
         players = [row.who for row in campaign.board.ranking if row.rank == rank]
-        if 0 < len(players) <= MOST_NAMED and (rank > 1 or players != campaign.champions):
+        if 0 < len(players) <= MOST_NAMED and (rank > 1 or set(players) != set(campaign.champions)):
             yield Story(medal, in_words(players), tuple(players), title)
 
 

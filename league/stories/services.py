@@ -1,11 +1,13 @@
 """Stories, always worked out from the deals that count. The cache here can be dropped."""
 
+from datetime import date
+
 from league.common.names import in_words
-from league.common.words import per_language, say
+from league.common.words import per_language, say, say_n
 from league.models import League, Night, Player, Season
 from league.news import topics
+from league.standings import outcome
 from league.standings import services as standings
-from league.standings import title
 from league.stories import of_a_night, of_a_player, of_a_season, titles
 from league.stories import records as record_book
 from league.stories.careers import MILESTONES
@@ -13,7 +15,7 @@ from league.stories.evening import Evening
 from league.stories.story import Story
 
 MOST_ABOUT_A_NIGHT = 4
-_MOST_IN_A_CLUB = 12
+_MOST_NAMED_IN_A_CLUB = 20
 
 
 def of_night(night: Night) -> list[Story]:
@@ -30,12 +32,12 @@ def _of_night(pk: int, version: str) -> list[Story]:
 
 
 def of_player(player: Player) -> list[Story]:
-    return _of_player(player, _version(player.league_id))
+    return _of_player(player, _version(player.league_id), player.league.tonight())
 
 
 @per_language(maxsize=128)
-def _of_player(player: Player, version: str) -> list[Story]:
-    """Their page, its preview and its picture each ask."""
+def _of_player(player: Player, version: str, today: date) -> list[Story]:
+    """Their page, its preview and its picture each ask. A title can come with a new day."""
     life = of_a_player.Life(player, standings.board(player.league))
     return of_a_player.rules.all_about(life, player.league)
 
@@ -47,7 +49,7 @@ def is_finished(season: Season) -> bool:
 
 def of_season(season: Season) -> list[Story]:
     """Nothing, until it is finished."""
-    if not (champions := title.champions(season)):
+    if not (champions := outcome.decide(season).champions):
         return []
     board = standings.board(season.league, season=season)
     return of_a_season.rules.all_about(
@@ -69,11 +71,18 @@ def hall_of_fame(league: League) -> list[Story]:
     board = standings.board(league)
     played = {row.who: row.deals for row in board.ranking}
     for deals in [each for each in MILESTONES if each <= max(played.values(), default=0)][-1:]:
-        club = sorted((who for who in played if played[who] >= deals), key=played.__getitem__)
-        club = club[::-1][:_MOST_IN_A_CLUB]
+        members = (who for who in played if played[who] >= deals)
+        club = sorted(members, key=lambda who: (-played[who], who.pk))
         heading = say("Played {deals} deals or more", deals=f"{deals:,}")
-        hall.append(Story("🎖️", in_words(club), tuple(club), heading))
+        hall.append(Story("🎖️", _first_few(club), tuple(club), heading))
     return hall
+
+
+def _first_few(players: list[Player]) -> str:
+    named, others = players[:_MOST_NAMED_IN_A_CLUB], len(players[_MOST_NAMED_IN_A_CLUB:])
+    if not others:
+        return in_words(named)
+    return in_words([*named, say_n("{count} more player", "{count} more players", others)])
 
 
 def _version(league: int) -> str:

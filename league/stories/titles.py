@@ -1,38 +1,52 @@
-"""Who has won each season."""
+"""Who has won each season. Tonight's results do not send old seasons to be worked out again."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from datetime import date
 from functools import lru_cache
 
 from league.models import League, Player, Report, Season
 from league.news import topics
+from league.standings import outcome
 from league.standings import services as standings
-from league.standings import title
 
 
 def of(league: League) -> list[tuple[Season, list[Player]]]:
-    """The latest first. Tonight's results do not send an old season to be worked out again."""
-    chronicle = standings.board(league).chronicle
-    last_day = max(chronicle.last_day.days, default=None)
+    """The latest first."""
+    (version,) = topics.versions([topics.in_league(league.pk)]).values()
+    # A season also ends by the date alone, with no change to the league.
+    return _of(league, league.tonight(), version)
+
+
+@lru_cache(maxsize=8)
+def _of(league: League, today: date, version: str) -> list[tuple[Season, list[Player]]]:
     finals = {night.finals_of_id: night for night in league.nights.exclude(finals_of=None)}
-    whole, any_change = topics.whole_league(league.pk), topics.in_league(league.pk)
-    versions = topics.versions(
-        [whole, any_change, *(topics.in_night(n.pk) for n in finals.values())]
-    )
+    whole_league = topics.whole_league(league.pk)
+    versions = topics.versions([whole_league, *(topics.in_night(n.pk) for n in finals.values())])
+    chronicle = standings.board(league).chronicle
     waiting = Report.objects.waiting().filter(table__night__league=league)
-    unsettled = set(waiting.values_list("table__night__date", flat=True))
+    unsettled_days = [
+        *chronicle.last_day.days,
+        *waiting.values_list("table__night__date", flat=True),
+    ]
+    settled_before = min([today, *unsettled_days])
+    seasons = list(league.seasons.all())
 
-    def as_of(season: Season) -> Hashable:
-        night = finals.get(season.pk)
-        ends_on = max(season.ends_on, night.date) if night else season.ends_on
-        if not last_day or last_day <= ends_on or any(day <= ends_on for day in unsettled):
-            return versions[any_change]
-        return chronicle.past, versions[whole], night and versions[topics.in_night(night.pk)]
+    def last_day(season: Season) -> date:
+        return max(season.ends_on, finals[season.pk].date if season.pk in finals else date.min)
 
-    may_be_decided = (s for s in league.seasons.all() if s.is_over or s.pk in finals)
-    won = ((season, _champions(season, as_of(season))) for season in may_be_decided)
-    return [(season, champions) for season, champions in won if champions]
+    old = tuple(season for season in seasons if last_day(season) < settled_before)
+    old_finals = [topics.in_night(finals[each.pk].pk) for each in old if each.pk in finals]
+    # The league's past is another object after any change to a deal in it.
+    state = chronicle.past, *(versions[name] for name in [whole_league, *old_finals])
+    champions = _champions_as_of(old, state)
+    champions = champions | _champions(each for each in seasons if each not in champions)
+    return [(season, champions[season]) for season in seasons if champions[season]]
 
 
-@lru_cache(maxsize=256)
-def _champions(season: Season, as_of: Hashable) -> list[Player]:
-    return title.champions(season)
+@lru_cache(maxsize=8)
+def _champions_as_of(seasons: tuple[Season, ...], state: Hashable) -> dict[Season, list[Player]]:
+    return _champions(seasons)
+
+
+def _champions(seasons: Iterable[Season]) -> dict[Season, list[Player]]:
+    return {season: outcome.decide(season).champions for season in seasons}

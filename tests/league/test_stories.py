@@ -124,7 +124,7 @@ def test_among_equals_few_are_given_a_sure_nemesis():
     ones, tables = np.ones(deals, np.int64), np.tile(np.arange(1, 7), deals)
     for _ in range(400):
         losers = dice.integers(1, 7, deals)
-        ledger = Ledger.from_deals(ones, np.arange(deals), 6 * ones, losers, tables, 0 * ones)
+        ledger = Ledger.from_deals(ones, np.arange(deals), 6 * ones, losers, tables, 0 * ones, ones)
         met = rivals.of(1, Chronicle(NOTHING, ledger))
         sure += not met[0].could_be_luck(len(met))
     assert 0 < sure <= 0.05 * 400
@@ -135,7 +135,8 @@ def test_a_career_agrees_with_counting_by_hand():
     for _ in range(200):
         days = sorted(dice.choices(range(4), k=dice.randrange(14)))
         marks = "".join(dice.choices("..L", k=len(days)))
-        career = Career(np.array(days, np.int64), np.array([each == "L" for each in marks], bool))
+        lost = np.array([each == "L" for each in marks], bool)
+        career = Career(np.array(days, np.int64), np.zeros(len(days), np.int64), lost)
         nights = ["".join(m for m, d in zip(marks, days, strict=True) if d == n) for n in (1, 2, 3)]
         runs = "".join(nights).split("L")
         assert career.longest_escape.size == max(map(len, runs))

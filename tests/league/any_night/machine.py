@@ -216,7 +216,7 @@ class AnyNight(RuleBasedStateMachine):
         if self.dice.random() < 0.3:
             rounds.propose_in_order(night=self.night)
         else:
-            rounds.propose(night=self.night, despite_changes_by_hand=self.dice.random() < 0.5)
+            rounds.propose(night=self.night, confirmed=self.dice.random() < 0.5)
 
     @step(can_go_on, copies=2)
     def play_on_to_the_next_round(self):
@@ -366,7 +366,7 @@ class AnyNight(RuleBasedStateMachine):
 
     @step(is_open)
     def close(self):
-        nights.close(night=self.night, despite_waiting_taps=self.dice.random() < 0.7)
+        nights.close(night=self.night, confirmed=self.dice.random() < 0.7)
 
     @step(lambda self: not is_open(self) and self.dice.random() < 0.3, copies=2)
     def reopen(self):

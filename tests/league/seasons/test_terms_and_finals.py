@@ -12,6 +12,7 @@ from league.rounds import services as rounds
 from league.seasons import services as seasons
 from league.standings import services as standings
 from league.standings import title
+from league.standings.outcome import decide
 from tests.league.helpers import (
     Phone,
     initials,
@@ -120,17 +121,17 @@ def test_the_top_seeds_are_kept_apart(family):
 def test_the_final_decides_the_title_and_leaves_the_standings_alone(league, family):
     season = season_of(family, LADDER, finals_places=3)
     before = table(season)
-    assert title.champions(season) == []
+    assert decide(season).champions == []
     night = finals(season, date=LAST, deals_in_final=3)
     begin(night)
     last = lose(night, family, "GGF")
-    assert title.champions(season) == []
+    assert decide(season).champions == []
     nights.close(night=night)
-    assert (initials(title.champions(season)), table(season)) == ("E", before)
+    assert (initials(decide(season).champions), table(season)) == ("E", before)
     assert standings.board(league).deals == 24
 
     corrections.correct(deal=last, loser=family["E"], by=None)
-    assert initials(title.champions(season)) == "F"
+    assert initials(decide(season).champions) == "F"
 
 
 def test_a_tie_that_is_not_played_off_goes_to_the_higher_seed(host_client, family):
@@ -148,10 +149,10 @@ def test_there_is_no_champion_while_a_tap_at_the_finals_waits(family):
     begin(night)
     late = Phone(night)
     lose(night, family, "G")
-    nights.close(night=night)
-    assert title.champions(season)
+    nights.close(night=night, confirmed=True)
+    assert decide(season).champions
     late.tap("E")
-    assert title.champions(season) == []
+    assert decide(season).champions == []
 
 
 def test_finals_that_were_closed_unplayed_crown_nobody(family):
@@ -159,8 +160,8 @@ def test_finals_that_were_closed_unplayed_crown_nobody(family):
     night = finals(season)
     begin(night)
     lose(night, family, "A")
-    nights.close(night=night)
-    assert title.champions(season) == []
+    nights.close(night=night, confirmed=True)
+    assert decide(season).champions == []
 
 
 def test_a_season_has_one_finals_night_and_keeps_its_places_while_it_has(family):

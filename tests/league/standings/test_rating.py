@@ -16,6 +16,7 @@ def ledger(deals):
         losers=np.array([loser for loser, _ in deals]),
         players=np.concatenate([players for _, players in deals]),
         online=np.zeros(len(deals), int),
+        nights=np.zeros(len(deals), int),
     )
 
 
