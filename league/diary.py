@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from league.models import League, Night, Report, Round, Season
+from league.models import Change, League, Night, Report, Round, Season
 from league.models.nights import NightQuerySet
 
 # A night that goes on past the small hours is still under way while it shows signs of life.
@@ -17,12 +17,23 @@ def under_way(league: League) -> NightQuerySet:
     since = timezone.now() - LATELY
     taps = Report.objects.filter(table__night=OuterRef("pk"), received_at__gt=since)
     starts = Round.objects.filter(night=OuterRef("pk"), started_at__gt=since)
+    # Typing in an old sheet starts its round too, though nobody is playing.
+    starts = starts.exclude(deals__changes__action=Change.Action.TYPED_IN)
     is_alive = Q(date__gte=league.tonight()) | Exists(taps) | Exists(starts)
     return league.nights.filter(is_alive, status=Night.Status.OPEN)
 
 
 def left_open(league: League) -> NightQuerySet:
     return league.nights.filter(status=Night.Status.OPEN).exclude(pk__in=under_way(league))
+
+
+def forgotten(league: League) -> NightQuerySet:
+    """Left open, and over. A knockout may be meant to go on another day."""
+    return left_open(league).exclude(format=Night.Format.KNOCKOUT)
+
+
+def still_to_play(league: League) -> NightQuerySet:
+    return league.nights.not_closed().exclude(pk__in=forgotten(league))
 
 
 def to_come(league: League) -> NightQuerySet:

@@ -8,6 +8,7 @@ from django.utils.text import slugify
 from django.utils.translation import get_language
 
 from engine import Rules
+from league import diary
 from league.annexes import clearing
 from league.annexes import services as annexes
 from league.common.details import Details, assign
@@ -93,14 +94,13 @@ def delete(*, league: League) -> None:
 
 
 def update(*, league: League, settings: LeagueSettings) -> None:
-    """Planned nights follow a change of rules, unless they have their own."""
+    """Nights that are planned or under way follow a change of rules, unless they have their own."""
     edits = settings.edits_to(league)
     with changing(league):
-        planned = league.nights.filter(status=Night.Status.PLANNED)
-        followers = [night.pk for night in planned if night.rules == league.rules]
+        followers = [each.pk for each in diary.still_to_play(league) if each.rules == league.rules]
         assign(league, edits)
         league.save()
-        planned.filter(pk__in=followers).update(house_rules=league.house_rules)
+        league.nights.filter(pk__in=followers).update(house_rules=league.house_rules)
 
 
 def replace_viewer_link(*, league: League) -> None:

@@ -4,12 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
+from league import diary
 from league.access.pages import league_page
 from league.access.visitors import league_to_run, league_to_see
 from league.common.responses import chosen, confirm, refusals_shown_on
 from league.common.words import say
 from league.leagues import services as leagues
 from league.leagues.forms import LeagueSettingsForm
+from league.models import League, Night
 
 
 @require_safe
@@ -27,10 +29,28 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     form = LeagueSettingsForm(request.POST or None, settings=leagues.LeagueSettings.of(league))
     if form.is_valid():
         with refusals_shown_on(form):
+            old_rules = league.rules
             leagues.update(league=league, settings=form.settings())
             messages.success(request, say("Saved."))
+            if league.rules != old_rules:
+                _tell_which_nights_follow(request, league)
             return redirect("league-settings", slug)
     return league_page(request, "leagues/settings.html", league, form=form)
+
+
+def _tell_which_nights_follow(request: HttpRequest, league: League) -> None:
+    for night in diary.under_way(league) | diary.to_come(league):
+        if night.rules != league.rules:
+            own = say(
+                "{night} has its own rules, which have not changed. "
+                "To change them, open that night’s Set-up.",
+                night=night,
+            )
+            messages.warning(request, own)
+        elif night.status == Night.Status.OPEN:
+            messages.info(
+                request, say("{night} uses the new rules from the next deal.", night=night)
+            )
 
 
 @login_required
