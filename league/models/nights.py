@@ -56,6 +56,10 @@ class Night(PlaysByRules):
     code = models.CharField(max_length=CODE_LENGTH, default=new_code)
     league = models.ForeignKey(League, models.CASCADE, related_name="nights")
     date = models.DateField(validators=[validate_year])
+    # The date had already passed when the host chose it, so starting the night does not change it.
+    is_backdated = models.BooleanField(default=False)
+    # The date that was planned, if the night was started on another. A series follows this one.
+    moved_from = models.DateField(null=True, validators=[validate_year])
     starts_at = models.TimeField(null=True, blank=True)
     title = models.CharField(max_length=80, blank=True)
     place = models.CharField(max_length=120, blank=True)
@@ -141,6 +145,10 @@ class Night(PlaysByRules):
     def require_not_closed(self) -> None:
         if self.is_closed:
             raise Refusal(str(self.CLOSED_MESSAGE))
+
+    def has_results(self) -> bool:
+        """Void deals and waiting taps included."""
+        return self.deals.exists() or self.tables.filter(reports__isnull=False).exists()
 
     def season(self) -> Season | None:
         return self.finals_of or self.league.season_on(self.date)

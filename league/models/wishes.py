@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db import models
@@ -25,6 +26,10 @@ class WishSubject(NamedTuple):
 class WishQuerySet(models.QuerySet["Wish"]):
     def naming(self, player: Player) -> "WishQuerySet":
         return self.filter(Q(player=player) | Q(other=player))
+
+    def among(self, players: Iterable[Player]) -> "WishQuerySet":
+        """A wish that names someone who is away does nothing, and is kept for when they return."""
+        return self.filter(Q(other=None) | Q(other__in=players), player__in=players)
 
 
 class Wish(models.Model):
@@ -72,6 +77,17 @@ class Wish(models.Model):
     @property
     def subject(self) -> WishSubject:
         return WishSubject(self.night_id, self.kind, frozenset(self.for_planner().players))
+
+    def copy_for(self, night: Night) -> "Wish":
+        """Not yet saved."""
+        return Wish(
+            night=night,
+            kind=self.kind,
+            player_id=self.player_id,
+            other_id=self.other_id,
+            table=self.table,
+            seat=self.seat,
+        )
 
     def for_planner(self) -> seating.Wish:
         if self.other_id is None:

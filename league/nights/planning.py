@@ -70,6 +70,11 @@ def rounds_to_come(night: Night) -> QuerySet[Round]:
     return night.rounds.none()
 
 
+def is_seeded(night: Night, players: Sequence[Player]) -> bool:
+    """Finals are seated by the season's standings, unless those playing have wishes."""
+    return bool(night.finals_of_id and night.is_knockout) and not night.wishes.among(players)
+
+
 def plan_afresh(night: Night) -> None:
     night.refresh_from_db()
     _plan(night, _situation(night), keeps_by_hand=False)
@@ -151,7 +156,7 @@ def _plan(night: Night, situation: _Situation, *, keeps_by_hand: bool) -> None:
 def _seatings(
     night: Night, players: Sequence[Player], rounds: int, fixed: Sequence[Seating]
 ) -> Sequence[Seating]:
-    if night.finals_of and night.is_knockout and not night.wishes.exists():
+    if night.finals_of and is_seeded(night, players):
         tables, _ = briefing.tables_and_chairs(night, len(players))
         return [by_seed([each.pk for each in title.seeded(night.finals_of, players)], tables)]
     # Here, not above, because it loads numba, which no other page has to wait for.

@@ -15,9 +15,9 @@ from league.common.confirmation import Confirmed, require_confirmation
 from league.common.details import Details, assign
 from league.common.errors import Refusal
 from league.common.words import say
-from league.models import Attendance, League, Night, Player, Report, Table
+from league.models import Attendance, League, Night, Player, Report, Table, Wish
 from league.models.fields import new_token
-from league.nights import closing, recurrence
+from league.nights import closing, dates, recurrence
 from league.nights.changing import changing
 from league.nights.knockout import services as knockout
 from league.seating import MAX_PLAYERS
@@ -87,7 +87,7 @@ def expect(*, league: League, players: Collection[Player]) -> None:
 
 
 def create(*, league: League, set_up: SetUp, like: Night | None = None) -> Night:
-    """`like` lends its regular players, and the wishes among them."""
+    """`like` lends its regular players, and the seating wishes so far go on."""
     night = Night(league=league)
     assign(night, vars(set_up))
     with changing(league):
@@ -100,6 +100,7 @@ def create(*, league: League, set_up: SetUp, like: Night | None = None) -> Night
                 field="date",
             )
         night.save()
+        dates.after_the_host_sets_it(night)
         if like:
             _carry_over(like, night)
     return night
@@ -127,7 +128,8 @@ def update(*, night: Night, set_up: SetUp) -> None:
         assign(night, edits)
         _check_may_repeat(night)
         night.save()
-        night.deals.exclude(date=night.date).update(date=night.date)
+        if "date" in edits:
+            dates.after_the_host_sets_it(night)
         if night.is_knockout:
             knockout.resize_stages(night, edits)
         if night.is_closed:
@@ -208,8 +210,9 @@ def _plan_the_next(night: Night) -> None:
     """The series passes to it, or to a night like it that is already planned for its date."""
     if night.repeats not in _REPEATING:
         return
-    league, repeats = night.league, recurrence.settled(night.repeats, night.date)
-    day = recurrence.following(repeats, night.date, not_before=league.tonight())
+    league, usual_day = night.league, night.moved_from or night.date
+    repeats = recurrence.settled(night.repeats, usual_day)
+    day = recurrence.following(repeats, usual_day, not_before=league.tonight())
     with changing(league):
         if (
             not league.nights.not_closed()
@@ -229,9 +232,9 @@ def _tick(night: Night, players: Collection[Player]) -> None:
 
 
 def _carry_over(last: Night, night: Night) -> None:
-    expected = regulars(night.league, last)
-    _tick(night, expected)
-    for wish in last.wishes.select_related("player", "other"):
-        if {wish.player, wish.other or wish.player}.issubset(expected):
-            wish.pk, wish.night = None, night
-            wish.save()
+    _tick(night, regulars(night.league, last))
+    # An imported night has no wishes, and one that was never played may have the newest.
+    hosted = night.league.nights.filter(finals_of=None, is_online=False, source=None)
+    knows_wishes = ~Q(status=Night.Status.PLANNED) | Q(wishes__isnull=False) | Q(pk=last.pk)
+    latest = hosted.filter(knows_wishes, date__lte=night.date).first() or last
+    Wish.objects.bulk_create(wish.copy_for(night) for wish in latest.wishes.all())

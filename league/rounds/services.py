@@ -10,7 +10,7 @@ from league.common.errors import Refusal
 from league.common.names import in_words
 from league.common.words import say
 from league.models import Account, Night, Player, Round
-from league.nights import planning, seats
+from league.nights import dates, planning, seats
 from league.nights import services as nights
 from league.nights.changing import changing
 from league.nights.knockout import stages
@@ -115,6 +115,7 @@ def start(*, round: Round) -> None:
             raise Refusal(say("This seating is out of date. Plan it again."))
         if night.is_knockout and (stage := night.current_round()):
             stages.going_out(night).update(out_after=stage.number, is_overruled=False)
+        dates.before_starting_a_round(night)
         round.started_at = timezone.now()
         round.save(update_fields=["started_at"])
         night.status = Night.Status.OPEN

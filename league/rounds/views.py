@@ -13,7 +13,7 @@ from league.common.responses import ask_first, confirmed_on_page, organiser, ref
 from league.common.stale import require_still_about
 from league.common.words import say
 from league.models import Night, Round
-from league.nights import hall, planning, seats
+from league.nights import dates, hall, planning, seats
 from league.nights.knockout import stages
 from league.rounds import services as rounds
 from league.rounds.forms import ByHandForm, SwapForm, TablesForm
@@ -54,6 +54,8 @@ def proposal(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     }
     if planned:
         context |= {
+            "date_will_move": dates.starting_would_move(night),
+            "is_seeded": planning.is_seeded(night, planning.next_players(night)),
             "swap_form": SwapForm(round=planned[0]),
             "table_counts": table_counts(len(seatings[planned[0]].everyone)),
             "seating_id": seatings[planned[0]].id,

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.db.models import Q
 from django.http import QueryDict
@@ -12,6 +13,7 @@ from league.common.words import say
 from league.leagues.forms import LeagueForm
 from league.leagues.services import LeagueSettings
 from league.models import League, Night, Player
+from league.models.fields import new_token
 from league.nights import services as nights
 from league.nights.forms import most_tables_field
 from league.players.forms import NamesForm
@@ -21,8 +23,11 @@ _LABEL = '<span class="chip">{}<span>{} <small>{}</small></span></span>'
 
 
 class NewLeagueForm(LeagueForm, NamesForm):
+    form_id = forms.CharField(required=False, max_length=32, widget=forms.HiddenInput)
+
     def __init__(self, *args: Any) -> None:
         super().__init__(*args, settings=LeagueSettings.usual(say("Our league")))
+        self.initial["form_id"] = new_token()
         self.fields["time_zone"].widget.attrs["data-browser-zone"] = not self.is_bound
         self.fields["names"].label = say("Who is playing?")
         self.fields["names"].help_text = say(
@@ -35,7 +40,8 @@ class NewLeagueForm(LeagueForm, NamesForm):
         return bool(self.errors.keys() - {"names", NON_FIELD_ERRORS})
 
     def details(self) -> dict[str, Any]:
-        return {name: value for name, value in super().details().items() if name != "names"}
+        given = super().details().items()
+        return {name: value for name, value in given if name not in ("names", "form_id")}
 
 
 class _WithReplies(PlayersField):

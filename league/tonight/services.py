@@ -3,34 +3,16 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from django.db import transaction
-
 from engine.rules import MAX_PLAYERS, MAX_PLAYERS_WITH_ONE_PACK, MIN_PLAYERS
 from league import diary
 from league.attendance import services as attendance
 from league.common.errors import Refusal
-from league.common.names import Name
 from league.common.words import say
-from league.leagues import services as leagues
-from league.models import Account, League, Night, Player
+from league.models import League, Night, Player
 from league.nights import briefing, planning, seats
 from league.nights import services as nights
 from league.nights.changing import changing
-from league.players import services as players
 from league.rounds import services as rounds
-
-
-def first_night(
-    *, settings: leagues.LeagueSettings, organiser: Account, names: Sequence[Name]
-) -> Night:
-    """A new league, whose players are all here."""
-    with transaction.atomic():
-        league = leagues.create(settings=settings, organiser=organiser)
-        came = players.add(league=league, names=names).new
-        require_enough(came)
-        night = gather(league=league, players=came)
-    begin(night=night, in_order=came)
-    return night
 
 
 def night_for_tonight(league: League) -> Night | None:
@@ -68,7 +50,7 @@ def begin(*, night: Night, in_order: Sequence[Player] = ()) -> None:
         return
     here = planning.next_players(night)
     is_one_table = _is_one_table(night, len(here)) and not night.is_knockout
-    has_say = night.wishes.exists() or len(here) > (night.chairs or MAX_PLAYERS)
+    has_say = night.wishes.among(here).exists() or len(here) > (night.chairs or MAX_PLAYERS)
     planned = planning.rounds_to_come(night).first()
     if is_one_table and not (has_say or planned):
         order = dict.fromkeys([*in_order, *_as_they_last_sat(night), *here])
@@ -82,22 +64,21 @@ def begin(*, night: Night, in_order: Sequence[Player] = ()) -> None:
 
 
 def close_those_left_open(*, league: League, before: Night) -> list[Night]:
-    """Not a knockout, which may be meant to go on another day."""
-    earlier = diary.left_open(league).filter(date__lt=before.date)
-    forgotten = list(earlier.exclude(format=Night.Format.KNOCKOUT))
+    forgotten = list(diary.forgotten(league).filter(date__lt=before.date))
     for night in forgotten:
         nights.close(night=night, confirmed=True)
     return forgotten
 
 
 def _unplanned(league: League, last: Night | None, crowd: int) -> nights.SetUp:
-    """As last time, less what only suited that night's format or crowd."""
-    set_up = replace(nights.SetUp.for_tonight(league, like=last), starts_at=None, place="")
+    """As last time, less what only suited that night's format, room or crowd."""
+    usual = nights.SetUp.for_tonight(league, like=last)
+    set_up = replace(usual, starts_at=None, place="", most_tables=None, most_chairs=None)
     if set_up.format == Night.Format.KNOCKOUT:
         set_up = replace(set_up, format=Night.Format.MIXER)
     if crowd <= MAX_PLAYERS_WITH_ONE_PACK:
         ending = Night.Ending.HOST if set_up.ending == Night.Ending.ROUNDS else set_up.ending
-        return replace(set_up, most_tables=None, round_minutes=None, ending=ending)
+        return replace(set_up, round_minutes=None, ending=ending)
     return set_up
 
 

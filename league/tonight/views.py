@@ -2,7 +2,6 @@ from dataclasses import replace
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -12,31 +11,37 @@ from league.attendance import services as attendance
 from league.attendance.views import comings_and_goings, tell_where, ticked_and_typed
 from league.common.responses import organiser, refusals_shown_on
 from league.common.words import say
-from league.leagues import services as leagues
 from league.models import League, Night
-from league.nights import planning
+from league.nights import dates, planning
 from league.nights import services as nights
 from league.nights.changing import changing
-from league.players import services as players
 from league.replies import services as replies
 from league.rounds import services as rounds
+from league.tonight import new_league as new_leagues
 from league.tonight import services as tonight
 from league.tonight.forms import NewLeagueForm, WhoCameForm
 
 
 @login_required
 def new_league(request: HttpRequest) -> HttpResponse:
-    form, host = NewLeagueForm(request.POST or None), organiser(request)
+    form = NewLeagueForm(request.POST or None)
     if form.is_valid():
         with refusals_shown_on(form):
-            settings, names = form.settings(), form.cleaned_data["names"]
-            if request.POST.get("then") == "play":
-                night = tonight.first_night(settings=settings, organiser=host, names=names)
-                return _to_the_tables(request, night)
-            with transaction.atomic():
-                league = leagues.create(organiser=host, settings=settings)
-                players.add(league=league, names=names)
-            return redirect("players", league.slug)
+            started = new_leagues.start(
+                organiser=organiser(request),
+                settings=form.settings(),
+                names=form.cleaned_data["names"],
+                plays_now=request.POST.get("then") == "play",
+                form_id=form.cleaned_data["form_id"],
+                previous=request.session.get("new_league"),
+            )
+            request.session["new_league"] = started.submission
+            if started.is_repeat:
+                repeat = say("You had already started this league. Any changes are saved to it.")
+                messages.info(request, repeat)
+            if started.night:
+                return _to_the_tables(request, started.night)
+            return redirect("players", started.league.slug)
     return render(request, "league/tonight/new_league.html", {"form": form})
 
 
@@ -65,7 +70,11 @@ def _who_came(request: HttpRequest, league: League, night: Night | None) -> Http
         with refusals_shown_on(form):
             return _after_ticking(request, _tick(request, form, league, night))
     is_tonight = night is None or night.date <= league.tonight()
-    context = {"is_tonight": is_tonight, "finalists": night and replies.finalists(night)}
+    context = {
+        "is_tonight": is_tonight,
+        "date_will_move": night and is_tonight and dates.starting_would_move(night),
+        "finalists": night and replies.finalists(night),
+    }
     return league_page(request, "tonight/who_came.html", league, night=night, form=form, **context)
 
 

@@ -1,3 +1,4 @@
+from league import diary
 from league.common.details import assign
 from league.common.errors import Refusal
 from league.common.words import say
@@ -25,14 +26,31 @@ def add(
         raise Refusal(say("Choose two different people."), field="other")
     wish = Wish(night=night, player=player, other=other)
     assign(wish, {"kind": kind, "table": table, "seat": seat})
-    with changing(night):
-        for old in night.wishes.all():
-            if old.subject == wish.subject:
-                old.delete()
+    with changing(night.league), changing(night):
+        _delete_like(wish)
         wish.save()
+        for copy in _on_later_nights(wish):
+            _delete_like(copy)
+            copy.save()
     return wish
 
 
 def remove(*, wish: Wish) -> None:
-    with changing(wish.night):
-        wish.delete()
+    with changing(wish.night.league):
+        for each in (wish, *_on_later_nights(wish)):
+            _delete_like(each)
+
+
+def _on_later_nights(wish: Wish) -> list[Wish]:
+    """Nights that are already planned took their wishes before this change. Finals stand apart."""
+    night = wish.night
+    if night.finals_of_id:
+        return []
+    later = diary.to_come(night.league).filter(finals_of=None, date__gte=night.date)
+    return [wish.copy_for(each) for each in later.exclude(pk=night.pk)]
+
+
+def _delete_like(wish: Wish) -> None:
+    for old in wish.night.wishes.filter(kind=wish.kind):
+        if old.subject == wish.subject:
+            old.delete()

@@ -8,6 +8,7 @@ from league.access.visitors import night_to_run
 from league.common.responses import refusals_shown_on
 from league.models import Wish
 from league.nights import planning
+from league.replies import services as replies
 from league.wishes import services as wishes
 from league.wishes.forms import WishForm
 
@@ -16,7 +17,11 @@ from league.wishes.forms import WishForm
 def overview(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
     sent = {request.POST.get("form"): request.POST}
-    forms = {kind.value: WishForm(sent.get(kind), night=night, kind=kind) for kind in Wish.Kind}
+    expected = replies.expected(night)
+    forms = {
+        kind.value: WishForm(sent.get(kind), night=night, expected=expected, kind=kind)
+        for kind in Wish.Kind
+    }
     for kind, form in forms.items():
         if form.is_valid():
             with refusals_shown_on(form):
@@ -28,6 +33,8 @@ def overview(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         night,
         forms=forms,
         wishes=night.wishes.select_related("player", "other"),
+        in_use=set(night.wishes.among(expected)),
+        is_anyone_ticked=night.present().exists(),
         has_proposal=planning.rounds_to_come(night).exists(),
     )
 

@@ -79,6 +79,24 @@ def test_names_and_two_taps_on_the_first_night_and_three_taps_on_the_next(
     assert steps.standings(page) == {name: (name in ("Nani", "Meera"), 2) for name in PLAYERS}
 
 
+@pytest.mark.parametrize("javascript", [True, False])
+def test_going_back_to_mend_a_name_and_starting_again_makes_one_league(
+    site, new_device, javascript
+):
+    page = new_device(java_script_enabled=javascript)
+    first_night(site, page)
+    press(page, "Start playing")
+    expect(page.locator(".pad")).to_be_visible()
+    night = page.url
+    page.go_back()
+    corrected = [*PLAYERS[:-1], "Nana"]
+    page.get_by_label("Who is playing?").fill("\n".join(corrected))
+    press(page, "Start playing")
+    expect(page).to_have_url(night)
+    assert steps.buttons(page) == corrected
+    assert site.query("SELECT count(*) FROM league_league") == [(1,)]
+
+
 def test_a_first_night_from_the_names_to_the_podium(site, new_device):
     host, tv = new_device(), new_device(viewport={"width": 1920, "height": 1080})
     tv.add_init_script(

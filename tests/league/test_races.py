@@ -8,6 +8,7 @@ from league.accounts import invitations
 from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.common.names import parse_names
+from league.leagues.services import LeagueSettings
 from league.merges import services as merges
 from league.models import Account, Invitation, League, Merge, Night, Report, Round
 from league.nights import seats
@@ -18,6 +19,7 @@ from league.results import reports
 from league.results.admission import StageIsPlayedOut
 from league.rounds import services as rounds
 from league.seating import planner
+from league.tonight import new_league
 from tests.league.helpers import Phone, lose, losers, minutes_pass, open_night, seated, some
 from tests.league.sheets.helpers import GRID, carry_out, plan
 from tests.racing import PATIENCE, race
@@ -81,6 +83,21 @@ def test_two_hosts_starting_the_next_round_start_one(night):
     round = rounds.propose_in_order(night=night)
     race(*[lambda: rounds.start(round=Round.objects.get(pk=round.pk))] * 3)
     assert night.current_round() == round
+
+
+def test_a_double_tap_on_a_new_leagues_button_starts_one_league(host):
+    def start():
+        return new_league.start(
+            organiser=host,
+            settings=LeagueSettings.usual("Ours"),
+            names=parse_names("Ravi, Anu, Meera"),
+            plays_now=True,
+            form_id="the same",
+            previous=None,
+        )
+
+    assert sorted(started.is_repeat for started in race(start, start)) == [False, True]
+    assert (League.objects.count(), seated(Night.objects.get())) == (1, ["RAM"])
 
 
 def test_two_hosts_seating_one_latecomer_seat_them_once(night, family):

@@ -93,10 +93,25 @@ def test_last_times_players_and_those_just_added_are_ticked(host_client, league,
 
 def test_a_small_night_after_a_big_knockout_just_plays(host_client, family):
     big = open_night(family, "ABCD", "EFGH", "IJKL", format="knockout", most_tables=3)
-    nights.close(night=big)
+    nights.close(night=big, confirmed=True)
     assert "Who lost?" in words(start(host_client, family, "ABCDEF"))
     night = Night.objects.exclude(pk=big.pk).get()
     assert (night.format, seated(night)) == ("mixer", ["ABCDEF"])
+
+
+@pytest.mark.parametrize("who", ["ABCDE", "ABCDEFGHIJK"])
+def test_last_times_tables_and_chairs_leave_nobody_standing(host_client, family, who):
+    played_night(family, "ABCD", "A", most_chairs=4, most_tables=1)
+    start(host_client, family, who)
+    night = Night.objects.first()
+    assert sorted("".join(seated(night, night.rounds.first()))) == list(who)
+
+
+def test_last_times_chairs_do_not_keep_a_latecomer_from_the_table(host_client, family):
+    played_night(family, "ABCD", "A", most_chairs=4)
+    start(host_client, family, "ABCD")
+    (seat,) = attendance.arrive(night=Night.objects.first(), players=some(family, "E"))
+    assert seat.table
 
 
 def test_two_hosts_who_both_start_tonight_start_one_night(host_client, family):
