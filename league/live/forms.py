@@ -1,4 +1,5 @@
 from collections.abc import Collection
+from datetime import timedelta
 from typing import Any
 from uuid import uuid5
 
@@ -9,6 +10,10 @@ from engine.rules import MAX_PLAYERS
 from league.common import prepared
 from league.common.words import say
 from league.models import Night, Player, Round, Table
+from league.results.timing import Wait
+
+# Longer than any tap is kept, and short enough to subtract from a date.
+_MOST_SECONDS = 10**9
 
 
 class ReportForm(forms.Form):
@@ -20,6 +25,10 @@ class ReportForm(forms.Form):
     withdrawn = forms.BooleanField(required=False)
     players = forms.RegexField(rf"^\d{{1,18}}( \d{{1,18}}){{,{MAX_PLAYERS - 1}}}$")
     loser = forms.IntegerField(min_value=1, max_value=10**18)
+    sequence = forms.IntegerField(min_value=0, max_value=10**18, required=False)
+    # In seconds: see `Wait`. A clock that was set to another time can make the first anything.
+    waited_by_clock = forms.FloatField(required=False)
+    waited_at_least = forms.FloatField(required=False)
 
     def __init__(self, *args: Any, table: Table, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -43,6 +52,13 @@ class ReportForm(forms.Form):
         data["players"], data["loser"] = [found[pk] for pk in ids], found[data["loser"]]
         # Without JavaScript all of a page's buttons send one id, yet each is a different tap.
         data["id"] = uuid5(data["id"], str(data["loser"].pk))
+        data["wait"] = Wait(
+            _duration(data.pop("waited_by_clock")), _duration(data.pop("waited_at_least"))
+        )
+
+
+def _duration(seconds: float | None) -> timedelta:
+    return timedelta(seconds=min(max(seconds or 0, 0), _MOST_SECONDS))
 
 
 @prepared.objects

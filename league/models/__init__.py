@@ -6,7 +6,7 @@ from league.models.leagues import League, Season
 from league.models.nights import Attendance, Night, Reply
 from league.models.players import Merge, Photo, Player
 from league.models.results import Change, Deal, Hand, Report
-from league.models.rounds import Round, Seat, Table
+from league.models.rounds import FormerSeat, Round, Seat, Table
 from league.models.topics import Topic
 from league.models.wishes import Wish
 
@@ -16,6 +16,7 @@ __all__ = [
     "Attendance",
     "Change",
     "Deal",
+    "FormerSeat",
     "Hand",
     "Import",
     "Invitation",

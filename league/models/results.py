@@ -1,3 +1,4 @@
+from datetime import datetime
 from uuid import uuid4
 
 from django.conf import settings
@@ -21,7 +22,7 @@ class DealQuerySet(models.QuerySet["Deal"]):
         return self.filter(is_void=False)
 
     def in_order_of_play(self, *then_by: str) -> "DealQuerySet":
-        """A sheet may be typed in rounds later. Undated deals come first."""
+        """A sheet may be typed in rounds later, and a tap kept offline. Undated deals are first."""
         under_way = Round.objects.filter(
             night=OuterRef("night"), started_at__lt=OuterRef("recorded_at")
         ).order_by("-number")
@@ -31,7 +32,9 @@ class DealQuerySet(models.QuerySet["Deal"]):
             output_field=models.IntegerField(),
         )
         days = (F(name).asc(nulls_first=True) for name in ("date", "night_id"))
-        return self.order_by(*days, round_number, "pk", *then_by)
+        return self.order_by(
+            *days, round_number, Coalesce("played_at", "recorded_at"), "pk", *then_by
+        )
 
 
 class _InSight(models.Manager["Deal"]):
@@ -63,6 +66,8 @@ class Deal(models.Model):
     dealer = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     is_void = models.BooleanField(default=False)
     recorded_at = models.DateTimeField(default=timezone.now)
+    # Where that does not give its place in the order of play, as for a tap that was kept offline.
+    played_at = models.DateTimeField(null=True)
     source = models.ForeignKey("Import", models.CASCADE, null=True, related_name="deals")
     # As imported, so that its row is still recognised after a correction: the ids of its loser
     # and its other players, its date, and whether the row had an id of its own.
@@ -96,6 +101,10 @@ class Deal(models.Model):
     @property
     def players(self) -> list[Player]:
         return [hand.player for hand in self.hands.all()]
+
+    @property
+    def time_of_play(self) -> datetime:
+        return self.played_at or self.recorded_at
 
     def had_stand_ins(self) -> list[Player]:
         return [each.person for each in Player.objects.filter(pk__in=self.stood_in_for or ())]
@@ -169,6 +178,10 @@ class Report(models.Model):
     # The deal that it became, or that it may be a second report of.
     deal = models.ForeignKey(Deal, models.SET_NULL, null=True, related_name="reports")
     received_at = models.DateTimeField(default=timezone.now)
+    # For one that was not sent at once. See `results.timing`.
+    tapped_at = models.DateTimeField(null=True)
+    # Higher for each new tap on its phone. A page without JavaScript sends none.
+    sequence = models.PositiveBigIntegerField(null=True)
     # When its phone last answered for it or took it back, and so had that deal in mind.
     reconsidered_at = models.DateTimeField(null=True)
 
@@ -179,6 +192,10 @@ class Report(models.Model):
 
     def __str__(self) -> str:
         return f"{self.loser} lost at {self.table}"
+
+    @property
+    def time_of_tap(self) -> datetime:
+        return self.tapped_at or self.received_at
 
     @property
     def is_queued(self) -> bool:

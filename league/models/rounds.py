@@ -4,6 +4,7 @@ from functools import lru_cache
 from django.db import models
 from django.db.models import Max
 from django.urls import reverse
+from django.utils import timezone
 
 from league.common.words import say
 from league.models.fields import token_field
@@ -102,6 +103,8 @@ class Seat(models.Model):
     # For one who sat down during a deal: the table's last deal number at that moment. They are
     # in play once a later deal counts, and so go back to waiting if that one is undone.
     arrived_after = models.PositiveIntegerField(null=True)
+    # That moment, since a deal that was played before it may be recorded after it.
+    arrived_at = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["position", "pk"]
@@ -109,3 +112,26 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} at {self.table or 'no table'}"
+
+
+class FormerSeat(models.Model):
+    """Where someone sat, or was printed as sitting, when they went home."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="former_seats")
+    # Not the round itself, because a round that has not started is replaced when people leave.
+    round_number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    # None for the first at the table.
+    sat_after = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    left_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["table", "round_number", "player"], name="one_former_seat_a_sheet"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} was at {self.table}"

@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from engine.rules import MIN_PLAYERS
 from league.common import prepared
 from league.common.errors import Refusal
 from league.common.words import say
 from league.models import Deal, Night, Player, Round, Seat, Table, Wish
+from league.nights import former_seats
 from league.seating import Seating, most_at_a_table, placing, unmet_wishes
 
 
@@ -50,6 +53,31 @@ def is_waiting() -> Q:
     return Q(~Exists(later_deal), arrived_after__isnull=False)
 
 
+def keep_waiting(round: Round, table: Table, *, arrived_since: datetime, through: int) -> None:
+    """A deal from before they arrived is not the one that latecomers are waiting through."""
+    waiting(round).filter(table=table, arrived_at__gt=arrived_since).update(arrived_after=through)
+
+
+def confirm_those_in_play(round: Round, table: Table) -> None:
+    """Latecomers who have joined stay in, whatever becomes of the deal that they sat out."""
+    round.seats.filter(~is_waiting(), table=table).update(arrived_after=None)
+
+
+def go_back_to_the_players_of(undone: Deal) -> None:
+    """Whoever has joined since that deal waits again, for the tap that will replace it."""
+    assert undone.round
+    assert undone.table
+    assert undone.number
+    next_number = undone.table.last_deal_number() + 1
+    since = waiting(undone.round).filter(table=undone.table, arrived_after__gte=undone.number)
+    since.update(arrived_after=next_number)
+    counted = undone.round.deals.counted().filter(table=undone.table)
+    highest = counted.aggregate(highest=Max("number", default=0))["highest"]
+    in_play_now = undone.round.seats.filter(~is_waiting(), table=undone.table)
+    joined = in_play_now.exclude(player__in=undone.players)
+    joined.update(arrived_after=max(highest, undone.number - 1))
+
+
 def read(round: Round) -> Seating:
     seats: dict[int | None, list[int]] = defaultdict(list)
     for number, player in round.seats.values_list("table__number", "player"):
@@ -70,8 +98,9 @@ def write(round: Round, seating: Seating) -> None:
             seat = Seat(round=round, table=table, player_id=player, position=position)
             if player in before and before[player].table_id == table.pk:
                 seat.arrived_after = before[player].arrived_after
+                seat.arrived_at = before[player].arrived_at
             elif player in latecomers:
-                seat.arrived_after = table.last_deal_number()
+                seat.arrived_after, seat.arrived_at = table.last_deal_number(), timezone.now()
             seats.append(seat)
     Seat.objects.bulk_create(seats)
 
@@ -110,6 +139,7 @@ def follow_attendance(night: Night) -> None:
     """Everyone who is playing has one seat, and nobody else has."""
     if round := night.current_round():
         playing = night.still_in()
+        _remember_seats_of_leavers(night, round)
         round.seats.exclude(player__in=playing).delete()
         seat(round, playing.exclude(seats__round=round))
     # Someone ticked by mistake leaves no trace.
@@ -117,6 +147,17 @@ def follow_attendance(night: Night) -> None:
     seated = Player.objects.filter(seats__round__in=night.started_rounds())
     gone = night.attendances.filter(has_left=True)
     gone.exclude(player__in=played).exclude(player__in=seated).delete()
+
+
+def _remember_seats_of_leavers(night: Night, round: Round) -> None:
+    """In the round under way, and on the printed sheets of those to come."""
+    taken = Seat.objects.filter(round__night=night, round__number__gte=round.number)
+    of_leavers = taken.filter(~is_waiting()).exclude(table=None).exclude(player__in=night.present())
+    # Last first, so that each is put back after the one who sat before them.
+    for each in of_leavers.select_related("round", "table").reverse():
+        assert each.table
+        if each.round == round or f"{each.round.number}/{each.table.number}" in night.printed:
+            former_seats.remember(each)
 
 
 def seat(
@@ -171,6 +212,7 @@ def _seat_one(round: Round, player: Player, table: Table | None, extra_chairs: b
     table = night.tables.get(number=place.table + 1)
     row = list(round.seats.filter(table=table))
     new_seat = Seat(round=round, table=table, player=player, arrived_after=table.last_deal_number())
+    new_seat.arrived_at = timezone.now()
     row.insert(place.position, new_seat)
     for position, each in enumerate(row):
         each.position = position

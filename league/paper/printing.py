@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from league.models import Night, Player, Round, Table
-from league.nights import hall, planning
+from league.nights import former_seats, hall, planning
 from league.nights.changing import changing
 
 ROWS_ON_A_SHEET = 10
@@ -74,5 +74,8 @@ def note_printed(*, night: Night, ids: Collection[str]) -> None:
         printed = [each for each in sheets(night) if each.place in said]
         night.printed |= {each.place: said[each.place][:12] for each in printed}
         night.save(update_fields=["printed"])
-        still_right = {each.round.pk for each in printed if each.id in ids}
-        night.planned_rounds().filter(pk__in=still_right).update(made_by=Round.MadeBy.HAND)
+        still_right = [each for each in printed if each.id in ids]
+        for sheet in still_right:
+            former_seats.forget_for_new_sheet(sheet.round, sheet.table)
+        kept = night.planned_rounds().filter(pk__in={each.round.pk for each in still_right})
+        kept.update(made_by=Round.MadeBy.HAND)

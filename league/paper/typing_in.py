@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from league.common.errors import Refusal
 from league.common.names import in_words
 from league.common.words import say
 from league.models import Account, Change, Deal, Night, Player, Round, Table
-from league.nights import seats
+from league.nights import former_seats, seats
 from league.nights.changing import changing
 from league.results import recording
 from league.results.admission import NewDeal, NightIsClosed, SeatingDiffers
@@ -32,10 +32,18 @@ def rounds_on_offer(night: Night) -> QuerySet[Round]:
     return night.started_rounds() if night.is_knockout else night.rounds.all()
 
 
+def tables_of(round: Round) -> list[Table]:
+    """With any whose players have all gone home."""
+    used = Q(pk__in=round.seats.values("table")) | Q(pk__in=round.deals.values("table"))
+    used |= Q(pk__in=former_seats.in_round(round).values("table"))
+    return list(round.night.tables.filter(used))
+
+
 def sat_at(round: Round, table: Table) -> list[Player]:
     """In the order of play, as the round began, so with any who have left since."""
-    first_deal = round.deals.counted().filter(table=table).first()
-    return first_deal.players if first_deal else seats.in_play(round, table)
+    if first_deal := round.deals.counted().filter(table=table).in_order_of_play().first():
+        return first_deal.players
+    return former_seats.put_back(round, table, seats.in_play(round, table))
 
 
 def type_in(
@@ -87,5 +95,8 @@ def _reach(night: Night, round: Round) -> None:
     """A round that has a sheet was played, and so were those before it."""
     if not rounds_on_offer(night).filter(pk=round.pk).exists():
         raise Refusal(say("The seating has been planned again since that page was opened."))
-    night.planned_rounds().filter(number__lte=round.number).update(started_at=timezone.now())
+    reached = night.planned_rounds().filter(number__lte=round.number)
+    numbers = [each.number for each in reached]
+    reached.update(started_at=timezone.now())
+    former_seats.keep_for_rounds_played_on_paper(night, numbers)
     round.refresh_from_db()

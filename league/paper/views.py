@@ -7,7 +7,6 @@ from league.access.pages import night_page
 from league.access.visitors import night_to_run
 from league.common.responses import chosen, organiser, refusals_shown_on
 from league.common.words import say_n
-from league.nights import seats
 from league.paper import printing, typing_in
 from league.paper.forms import SheetForm
 
@@ -31,7 +30,7 @@ def type_in(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     round = chosen(rounds, request.GET.get("round"))
     if not round and request.method != "POST" and "elsewhere" not in request.GET:
         round = night.current_round() or rounds.first()
-    tables = list(seats.by_table(round)) if round else []
+    tables = typing_in.tables_of(round) if round else []
     table = chosen(night.tables.all(), request.GET.get("table")) if round else None
     table = table or (tables[0] if len(tables) == 1 else None)
     seated = typing_in.sat_at(round, table) if round and table else []
@@ -56,7 +55,16 @@ def type_in(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
                     request, say_n("Added {count} deal.", "Added {count} deals.", added)
                 )
                 return redirect("deals", slug, pk)
+    here = set(night.present())
+    gone_home = [player for player in seated if player not in here]
     where = {"rounds": rounds, "round": round, "tables": tables, "table": table}
     return night_page(
-        request, "paper/sheet.html", night, form=form, seated=seated, doubt=doubt, **where
+        request,
+        "paper/sheet.html",
+        night,
+        form=form,
+        seated=seated,
+        gone_home=gone_home,
+        doubt=doubt,
+        **where,
     )

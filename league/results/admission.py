@@ -35,6 +35,8 @@ class NewDeal(NamedTuple):
     imported_as: Sequence[int] | None = None
     is_online: bool = False
     stood_in_for: Sequence[Player] = ()
+    # At a table, if that was not just now.
+    played_at: datetime.datetime | None = None
 
     @property
     def has_seats(self) -> bool:

@@ -12,6 +12,7 @@ from league.common.errors import Refusal
 from league.common.words import say
 from league.models import Account, Attendance, Change, Deal, Hand, League, Player, Round
 from league.models.results import DealQuerySet
+from league.nights import seats
 from league.nights.changing import changing
 from league.results import log, overlaps
 from league.results.admission import check_result, knocked_out_before, past_quota
@@ -180,6 +181,8 @@ def _set_void(deal: Deal, is_void: bool, by: Account | None) -> None:
             )
         if deal.round and deal.table and (obstacle := past_quota(deal.round, deal.table, 1)):
             raise Refusal(say("{reason} Void another of them first.", reason=obstacle))
+    if is_void and deal.round and deal.table:
+        seats.confirm_those_in_play(deal.round, deal.table)
     with _logged(deal, Action.VOIDED if is_void else Action.RESTORED, by):
         deal.is_void = is_void
     if deal.table and not is_void:

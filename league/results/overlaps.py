@@ -20,10 +20,10 @@ A_SLIP = timedelta(seconds=10)
 
 def suspect(report: Report, its_phones_taps: Sequence[Report]) -> Deal | None:
     """Another phone's deal that this one had not seen, or the latest if it is still in mind."""
-    if not (found := _latest(report.table_id, report.round_id)):
+    if not (latest := last_played(report.table_id, report.round_id)):
         return None
-    latest, lately = found[0], report.received_at - TOO_SOON
-    if (latest.number or 0) > report.last_seen:
+    lately = report.time_of_tap - TOO_SOON
+    if last_number(report.table_id) > report.last_seen:
         accounts = (*Report.VOUCHING, Report.Status.DISPUTED)
         accounted_for = [tap.deal_id for tap in its_phones_taps if tap.status in accounts]
         later = _played(report).filter(number__gt=report.last_seen)
@@ -80,13 +80,30 @@ def _with_merges(players: Collection[int]) -> QuerySet[Any]:
 
 
 def _likeliest(deals: Sequence[Deal], report: Report) -> Deal:
-    return next((deal for deal in deals if deal.loser_id == report.loser_id), deals[0])
+    alike = [deal for deal in deals if deal.loser_id == report.loser_id] or deals
+    if tapped_at := report.tapped_at:
+        return min(alike, key=lambda deal: abs(deal.time_of_play - tapped_at))
+    return alike[0]
 
 
 def _played(report: Report) -> DealQuerySet:
-    return report.table.deals.counted().filter(round=report.round)
+    return report.table.deals.counted().filter(round=report.round).in_order_of_play()
+
+
+def last_played(table: int, round: int) -> Deal | None:
+    return next(iter(_last_played(table, round)), None)
 
 
 @prepared.objects
-def _latest(table: int, round: int) -> DealQuerySet:
-    return Deal.objects.counted().filter(table=table, round=round).reverse()[:1]
+def _last_played(table: int, round: int) -> DealQuerySet:
+    return Deal.objects.counted().filter(table=table, round=round).in_order_of_play().reverse()[:1]
+
+
+def last_number(table: int) -> int:
+    """Of any deal that was stored at the table, void or not."""
+    return sum(number for (number,) in _last_number(table))
+
+
+@prepared.rows
+def _last_number(table: int) -> QuerySet[Deal, Any]:
+    return Deal.with_hidden.filter(table=table).order_by("-number").values_list("number")[:1]

@@ -1,22 +1,22 @@
 """The one door for a result, be it a tap, a script's, a score sheet's or a file's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from itertools import cycle, islice, repeat
+from datetime import datetime
+from itertools import cycle, islice
 from uuid import UUID, uuid4
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from engine.rules import MIN_PLAYERS
 from league.annexes import services as annexes
-from league.common import prepared
 from league.common.errors import Refusal
 from league.common.words import say
 from league.models import Account, Attendance, Change, Deal, Hand, Import, Night, Player
+from league.nights import seats
 from league.nights.changing import changing
 from league.nights.hall import next_dealer
-from league.results import bulk, log, overlaps
+from league.results import bulk, dealers, log, overlaps
 from league.results.admission import FEWEST_NAMED, NewDeal, Obstacle, admit, check_room
 
 
@@ -38,7 +38,7 @@ def record(
         passed = admit(deals, fewest=fewest, despite=despite)
         if not (source or deals[0].table):
             _check_still_in_the_league(deals[0])
-        ids = _store(deals, source)
+        ids = _store_at_table(deals) if deals[0].table else _store(deals, source)
         # Those who sit at a table were marked as they came.
         if passed or not deals[0].table:
             _mark_attendance(deals)
@@ -77,8 +77,37 @@ def _check_still_in_the_league(deal: NewDeal) -> None:
         raise Refusal(say("That night, or one of those players, is no longer in the league."))
 
 
-def _store(deals: Sequence[NewDeal], source: Import | None) -> list[int]:
-    numbers, dealers = zip(*_turns(deals), strict=True)
+def _store_at_table(deals: Sequence[NewDeal]) -> list[int]:
+    """A deal takes the table's next number, even if it was played before some that have theirs."""
+    table, round, players = deals[0].table, deals[0].round, deals[0].players
+    assert table
+    assert round
+    last, played_at = overlaps.last_played(table.pk, round.pk), deals[0].played_at
+    first = players.index(next_dealer(players, last))
+    turns = list(
+        enumerate(
+            islice(cycle(players), first, first + len(deals)), overlaps.last_number(table.pk) + 1
+        )
+    )
+    if played_at:
+        seats.keep_waiting(round, table, arrived_since=played_at, through=turns[-1][0])
+    elif last and last.time_of_play > timezone.now():
+        # The server's clock has been put back, which must not change the order of play.
+        played_at = last.time_of_play
+    ids = _store(deals, None, turns, played_at)
+    if last and played_at and played_at < last.time_of_play:
+        dealers.pass_on_from(ids[0], round, table)
+    return ids
+
+
+def _store(
+    deals: Sequence[NewDeal],
+    source: Import | None,
+    turns: Sequence[tuple[int, Player]] = (),
+    played_at: datetime | None = None,
+) -> list[int]:
+    """`turns` has each one's number at its table, and its dealer."""
+    nothing = [None] * len(deals)
     # Ids that count up from a random one are as unique, and keep their index's writes together.
     first_id = uuid4().int
     night = None if source else deals[0].night
@@ -94,11 +123,11 @@ def _store(deals: Sequence[NewDeal], source: Import | None) -> list[int]:
             "night": (each.night and each.night.pk for each in deals),
             "round": (each.round and each.round.pk for each in deals),
             "table": (each.table and each.table.pk for each in deals),
-            "number": numbers,
+            "number": [number for number, _ in turns] or nothing,
             "date": (night.date if night else each.date for each in deals),
             "size": (len(each.players) for each in deals),
             "loser": (each.loser.pk for each in deals),
-            "dealer": (dealer and dealer.pk for dealer in dealers),
+            "dealer": [dealer.pk for _, dealer in turns] or nothing,
             "imported_as": (each.imported_as for each in deals),
             "imported_date": (each.date for each in deals),
             "stood_in_for": ([who.pk for who in each.stood_in_for] or None for each in deals),
@@ -109,6 +138,7 @@ def _store(deals: Sequence[NewDeal], source: Import | None) -> list[int]:
         house_rules=night and night.house_rules,
         is_void=False,
         recorded_at=source.at if source else timezone.now(),
+        played_at=played_at,
     )
     bulk.insert(
         Hand,
@@ -128,25 +158,6 @@ def _store(deals: Sequence[NewDeal], source: Import | None) -> list[int]:
         },
     )
     return ids
-
-
-def _turns(deals: Sequence[NewDeal]) -> Iterator[tuple[int | None, Player | None]]:
-    """Each one's number at its table, and its dealer."""
-    table, round, players = deals[0].table, deals[0].round, deals[0].players
-    if table is None:
-        return repeat((None, None), len(deals))
-    last = next(iter(_last_numbered(table.pk)), None)
-    number = (last.number or 0) if last else 0
-    if last and (last.is_void or last.round_id != (round and round.pk)):
-        last = table.deals.counted().filter(round=round).last()
-    first = players.index(next_dealer(players, last))
-    dealers = islice(cycle(players), first, first + len(deals))
-    return enumerate(dealers, number + 1)
-
-
-@prepared.objects
-def _last_numbered(table: int) -> QuerySet[Deal]:
-    return Deal.with_hidden.filter(table=table).order_by("-number")[:1]
 
 
 def _mark_attendance(deals: Sequence[NewDeal]) -> None:

@@ -12,8 +12,9 @@ from league.common.errors import Refusal
 from league.common.names import in_words
 from league.common.words import say
 from league.models import Account, Change, Deal, Player, Report, Round, Table
+from league.nights import seats
 from league.nights.changing import changing
-from league.results import corrections, overlaps, recording
+from league.results import corrections, overlaps, recording, timing
 from league.results.admission import NewDeal, Obstacle, SeatingDiffers, check_result, past_quota
 
 Status = Report.Status
@@ -37,6 +38,8 @@ def submit(
     players: Sequence[Player],
     loser: Player,
     withdrawn: bool = False,
+    sequence: int | None = None,
+    wait: timing.Wait = timing.NO_WAIT,
     by: Account | None = None,
 ) -> Report:
     """Safe to repeat: a report that is already stored is returned as it stands.
@@ -60,7 +63,9 @@ def submit(
             last_seen=last_seen,
             player_ids=[player.pk for player in players],
             loser=loser,
+            sequence=sequence,
         )
+        report.tapped_at = timing.tapped_at(report, wait)
         if withdrawn:
             _mark(report, Status.DISCARDED)
         else:
@@ -126,8 +131,7 @@ def undoers(tables: Collection[int]) -> dict[int, set[UUID]]:
 
 @prepared.rows
 def _in_order_of_play(tables: Collection[int]) -> QuerySet[Deal, tuple[int, int]]:
-    deals = Deal.with_hidden.filter(table__in=tables)
-    return deals.order_by("round__number", "pk").values_list("table", "pk")
+    return Deal.with_hidden.filter(table__in=tables).in_order_of_play().values_list("table", "pk")
 
 
 @prepared.objects
@@ -157,8 +161,9 @@ def undo(*, deal: Deal, phone: UUID, by: Account | None) -> Deal | None:
         taken_back.update(status=Status.DISCARDED, reconsidered_at=timezone.now())
         if vouching.exists():
             return deal
-        _make_way_for_another_tap(deal)
+        _require_its_players_still_seated(deal)
         corrections.correct(deal=deal, is_void=True, by=by)
+        seats.go_back_to_the_players_of(deal)
         # A phone that said "the same deal, but another loser" is now the only witness. One that
         # has not answered yet goes on waiting.
         disputes = list(deal.reports.filter(status=Status.DISPUTED))
@@ -166,10 +171,9 @@ def undo(*, deal: Deal, phone: UUID, by: Account | None) -> Deal | None:
         return next((each.deal for each in disputes if each.status == Status.COUNTED), None)
 
 
-def _make_way_for_another_tap(deal: Deal) -> None:
+def _require_its_players_still_seated(deal: Deal) -> None:
     """The tap that replaces an undone one must find the same players on its buttons."""
     assert deal.round
-    assert deal.number
     at_the_table = deal.round.seats.filter(table=deal.table)
     if gone := set(deal.players) - {seat.player for seat in at_the_table}:
         raise Refusal(
@@ -179,7 +183,6 @@ def _make_way_for_another_tap(deal: Deal) -> None:
                 names=in_words(gone),
             )
         )
-    at_the_table.filter(arrived_after=deal.number).update(arrived_after=deal.number + 1)
 
 
 def _withdraw(report: Report) -> None:
@@ -198,7 +201,12 @@ def _queue_behind(report: Report) -> list[Report]:
 
 def _decide_again(waiting: Iterable[Report]) -> None:
     for report in waiting:
-        _decide(report, None)
+        try:
+            _decide(report, None)
+        except Refusal:
+            # Such as when two of its three players have been merged. It is asked about, or else
+            # it would make every answer to the tap before it fail.
+            _mark(report, Status.RESEATED)
 
 
 def _decide(report: Report, by: Account | None) -> None:
@@ -226,7 +234,9 @@ def _count(report: Report, by: Account | None, despite: tuple[type[Obstacle], ..
     players = overlaps.players_shown(report)
     # `person` costs a query while the league is locked, and `players` are past any merge.
     loser = report.loser if report.loser in players else report.loser.person
-    deal = NewDeal(players, loser, report.table, report.round)
+    has_waited = not report._state.adding
+    played_at = report.time_of_tap if has_waited else report.tapped_at
+    deal = NewDeal(players, loser, report.table, report.round, played_at=played_at)
     (report.deal_id,) = recording.record([deal], by=by, despite=despite)
     _mark(report, Status.COUNTED)
 

@@ -102,7 +102,7 @@ def test_every_live_page_ends_up_as_a_reload_would_show_it(family, league, host_
         lambda: edit_player(family["C"], name="Charu"),
         lambda: edit_league(league, loser_word="donkey"),
         lambda: attendance.leave(night=night, players=[family["D"]]),
-        lambda: nights.close(night=night, despite_waiting_taps=True),
+        lambda: nights.close(night=night, confirmed=True),
         lambda: nights.reopen(night=night),
     ):
         change()
