@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("league", "0013_names_without_invisible_characters"),
+        ("league", "0014_nights_follow_their_day"),
     ]
 
     operations = [
