@@ -1,16 +1,38 @@
-"""Run inside a site's shell. Prints all that its API shows the operator, by address."""
+"""Run inside a site's shell. Prints what the site shows the operator, by address."""
 
 import json
 
 from django.test import Client
 from django.utils import timezone
 
-from league.models import Account
+from games.models import Room
+from league.models import Account, League
+
+
+def _operator():
+    client = Client(HTTP_HOST="localhost", raise_request_exception=False)
+    client.force_login(Account.objects.filter(is_superuser=True).first())
+    return client
+
+
+def pages(slug):
+    """The status of each of a league's main pages."""
+    client, league = _operator(), League.objects.get(slug=slug)
+    home = league.get_absolute_url()
+    paths = [home + each for each in ("", "luck/", "stories/", "nights/", "players/", "imports/")]
+    paths += [f"{home}?season={season.pk}" for season in league.seasons.all()]
+    rows = [*league.players.people(), *league.imports.all(), *Room.objects.all()]
+    for night in league.nights.all():
+        rows += [night, *night.tables.all()]
+        paths.append(f"/tv/{night.tv_token}/")
+    paths += [row.get_absolute_url() for row in rows]
+    paths += [f"/me/{player.token}/" for player in league.players.active()]
+    print(json.dumps({path: client.get(path, follow=True).status_code for path in paths}))
 
 
 def everything():
-    client, shown = Client(HTTP_HOST="localhost"), {}
-    client.force_login(Account.objects.filter(is_superuser=True).first())
+    """All that the API gives."""
+    client, shown = _operator(), {}
 
     def read(path):
         answer = client.get(f"/api/v1/{path}/?page_size=1000").json()

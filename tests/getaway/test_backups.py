@@ -13,7 +13,8 @@ import pytest
 
 from tests.site import Site, descendants, send, wait_until
 
-# A backup made by each release, with what it must show for ever.
+# A backup made by each release, with what it must show for ever. Two releases called themselves
+# 0.1.0, so the second also has its commit in its name.
 RELEASES = sorted(Path(__file__).with_name("releases").glob("*.sqlite3.gz"))
 LATEST = RELEASES[-1]
 EVERY_ROW = (

@@ -1,11 +1,18 @@
 """What an earlier release left half done goes on in this one."""
 
 import gzip
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-FIRST_RELEASE = Path(__file__).with_name("releases") / "0.1.0.sqlite3.gz"
+from games.queue import workers
+from getaway import __version__
+from league.models import Account
+
+RELEASES = Path(__file__).with_name("releases")
+FIRST_RELEASE = RELEASES / "0.1.0.sqlite3.gz"
+SECOND_RELEASE = RELEASES / "0.1.0_7083962.sqlite3.gz"
 
 
 def stored_by_the_first_release(site, statements):
@@ -53,3 +60,39 @@ def test_every_player_gets_a_link_of_their_own_and_is_not_taken_for_a_newcomer(s
     players = site.query("SELECT token, added_at FROM league_player")
     assert len(set(players)) == len(players) > 10
     assert {(len(token), added_at) for token, added_at in players} == {(16, None)}
+
+
+def test_every_page_of_the_second_releases_data_opens(site):
+    assert site.run("restore", SECOND_RELEASE).returncode == 0
+    statuses = json.loads(site.python("from tests.getaway.shown import pages; pages('cousins')"))
+    assert len(statuses) > 50
+    assert {path: status for path, status in statuses.items() if status != 200} == {}
+
+
+def test_a_deal_that_was_under_way_in_a_room_is_played_out_and_counts(site):
+    assert site.run("restore", SECOND_RELEASE).returncode == 0
+    ((before,),) = site.query(online := "SELECT count(*) FROM league_deal WHERE is_online")
+    site.python(
+        "from tests.games.play.helpers import play_until;"
+        "play_until(OnlineDeal.objects.get(finishers__isnull=True).room)"
+    )
+    assert site.query(online) == [(before + 1,)]
+
+
+def test_the_second_releases_league_file_loads_whole(site):
+    assert site.run("restore", SECOND_RELEASE).returncode == 0
+    loaded = site.run("import", RELEASES / "league-1_7083962.getaway", "--league", "Copy")
+    assert loaded.returncode == 0, loaded.stderr
+    for season in ((), ("--season", "September"), ("--season", "October")):
+        original, copy = (
+            site.json("standings", "--league", name, *season) for name in ("Cousins", "Copy")
+        )
+        assert copy == original != {"standings": []}
+
+
+def test_the_operator_is_told_of_a_worker_that_runs_an_earlier_release(client, db):
+    client.force_login(Account.objects.create_superuser("operator"))
+    workers.check_in("new", release=__version__)
+    assert "Upgrade the older" not in client.get("/status/").text
+    workers.check_in("old", release="0.1.0")
+    assert f"It runs release 0.1.0, and the site {__version__}." in client.get("/status/").text
