@@ -93,7 +93,10 @@ def _memory_now() -> int:
 def _peak_memory() -> int:
     if sys.platform == "win32":
         return int(psutil.Process().memory_info().peak_wset)
-    import resource  # not at the top, since Windows lacks it
+    if sys.platform == "darwin":
+        import resource  # not at the top, since Windows lacks it
 
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak if sys.platform == "darwin" else peak * 1024
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    # On Linux, `ru_maxrss` starts at the size of the process that started this one.
+    status = Path("/proc/self/status").read_bytes()
+    return int(status.partition(b"VmHWM:")[2].split()[0]) * 1024

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import signal
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -66,6 +67,14 @@ def test_without_the_sandbox_rerun_still_says_what_the_site_would_not_allow(
     result = site.run("rerun", "mine.py", "view.jsonl")
     assert re.search(f"On the site, it .*{objection}", result.stderr), result.stderr
     assert (result.returncode, "Every answer was legal" in result.stderr) == (1, False)
+
+
+def test_a_bots_memory_is_measured_when_a_larger_program_runs_the_command(site):
+    (site.folder / "mine.py").write_text(bot_that("bytearray(b'x') * (600 << 20)"))
+    larger = "import subprocess, sys; held = b'x' * (1000 << 20); subprocess.run(sys.argv[1:])"
+    site.program[:0] = [sys.executable, "-c", larger]
+    seats = site.json("simulate", "mine.py", *RIVALS, "--deals", 1)["seats"]
+    assert 600 <= seats[0]["usage"]["memory_bytes"] >> 20 < 900
 
 
 def test_with_no_bubblewrap_the_limits_and_imports_are_still_the_sites(site):
