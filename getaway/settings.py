@@ -48,7 +48,9 @@ if SITE_URL:
 if IS_HTTPS:
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # These two checks ask for HSTS on every name below the site's, and in browsers' built-in
+    # lists. Those names may be other sites, and that choice is for whoever owns the domain.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Addresses here can be secrets, so no other site may be told one.
 SECURE_REFERRER_POLICY = "same-origin"
 

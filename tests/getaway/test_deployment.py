@@ -99,7 +99,7 @@ def test_with_the_database_or_the_queue_down_the_status_says_so(own_site):
 def test_behind_an_https_proxy_the_checks_are_clean_and_links_are_right(tmp_path):
     with Site(tmp_path, **HTTPS) as site:
         checked = site.run("check", "--deploy", "--fail-level", "WARNING")
-        assert "no issues (0 silenced)" in checked.stdout, checked.stderr
+        assert "no issues (2 silenced)" in checked.stdout, checked.stderr
         site.serve("--workers", 0)
         assert site.set_up_link.startswith("https://club.example/join/")
 
@@ -113,7 +113,7 @@ def test_behind_an_https_proxy_the_checks_are_clean_and_links_are_right(tmp_path
         assert through_the_proxy("/", "http").headers["Location"] == "https://club.example/"
         page = through_the_proxy("/login/")
         assert "Secure" in page.headers["Set-Cookie"]
-        assert "max-age" in page.headers["Strict-Transport-Security"]
+        assert page.headers["Strict-Transport-Security"] == "max-age=31536000"
         assert through_the_proxy("/api/v1/").json()["bots"] == "https://club.example/api/v1/bots/"
         assert site.request("GET", "/healthz", allow_redirects=False).status_code == 200
 
