@@ -30,7 +30,7 @@ def answers(value: Any, ids: Ids) -> dict[str, str]:
 
 
 def photo(value: Any, ids: Ids) -> bytes:
-    return photos.shrunk(b64decode(value))
+    return photos.already_shrunk(b64decode(value))
 
 
 def rules(value: Any, ids: Ids) -> dict[str, Any]:

@@ -1,34 +1,48 @@
 """Making a phone's photo small, and rid of everything but its pixels."""
 
+import subprocess
+import sys
 from io import BytesIO
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from league.common.errors import Refusal
 from league.common.words import say
+from league.looks import shrink
 
-SIDE = 192
-# A JPEG is decoded at an eighth of its size, so may be larger.
-MOST_PIXELS = 25_000_000
+SECONDS_FOR_A_PHOTO = 10
 
 
 def shrunk(content: bytes) -> bytes:
     try:
-        with Image.open(BytesIO(content), formats=["JPEG", "PNG", "WEBP"]) as photo:
-            photo.draft("RGB", (SIDE, SIDE))
-            if photo.width * photo.height > MOST_PIXELS:
-                raise Image.DecompressionBombError
-            upright = ImageOps.exif_transpose(photo).convert("RGBA")
-            face = ImageOps.fit(upright, (SIDE, SIDE), centering=(0.5, 0.4))
-    except Image.DecompressionBombError:
-        raise Refusal(
-            say("That photo is too large. Choose a smaller one."), field="photo"
-        ) from None
-    except (OSError, SyntaxError, ValueError):
-        message = say("That is not a photo that can be read. Choose a JPEG, PNG or WebP.")
-        raise Refusal(message, field="photo") from None
-    # A new image has no place, time, camera or colour profile.
-    bare = Image.new("RGB", face.size, "white")
-    bare.paste(face, mask=face)
-    bare.save(file := BytesIO(), "WEBP", quality=80)
-    return file.getvalue()
+        return subprocess.run(
+            [sys.executable, "-P", shrink.__file__],
+            input=content,
+            capture_output=True,
+            check=True,
+            timeout=SECONDS_FOR_A_PHOTO,
+        ).stdout
+    except subprocess.TimeoutExpired:
+        raise _too_large() from None
+    except subprocess.CalledProcessError as error:
+        raise (_too_large() if error.returncode == shrink.EXIT_TOO_LARGE else _unread()) from None
+
+
+def already_shrunk(content: bytes) -> bytes:
+    """A checked copy of what `shrunk` gave on another site. At that size it needs no process."""
+    try:
+        with Image.open(BytesIO(content), formats=["WEBP"]) as photo:
+            if photo.size != (shrink.SIDE, shrink.SIDE):
+                raise _too_large()
+            return shrink.as_webp(photo.convert("RGBA"))
+    except (EOFError, OSError, Image.DecompressionBombError):
+        raise _unread() from None
+
+
+def _too_large() -> Refusal:
+    return Refusal(say("That photo is too large. Choose a smaller one."), field="photo")
+
+
+def _unread() -> Refusal:
+    message = say("That is not a photo that can be read. Choose a JPEG, PNG or WebP.")
+    return Refusal(message, field="photo")
