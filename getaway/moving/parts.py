@@ -134,7 +134,7 @@ PARTS = [
         "merges",
         models.Merge,
         "source__league",
-        "source target deal_ids round_ids night_ids wish_ids set_aside made_at",
+        "source target deal_ids round_ids night_ids wish_ids set_aside name_lent_to made_at",
         {
             "deal_ids": references.those_left(models.Deal),
             "round_ids": references.those_left(models.Round),

@@ -41,6 +41,10 @@ class Name(NamedTuple):
         visible = " ".join(invisible.remove_with_joiners(str(self)).split())
         return unicodedata.normalize("NFKC", visible).casefold()
 
+    @property
+    def is_anonymous(self) -> bool:
+        return self.name.startswith(ANONYMOUS) and self.name[len(ANONYMOUS) :].isdecimal()
+
     def numbered(self, number: int) -> "Name":
         """For a namesake, where there is nobody to ask for a nickname."""
         start = self.nickname[: MAX_NICKNAME_LENGTH - len(f" {number}")]

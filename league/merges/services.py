@@ -53,7 +53,7 @@ def _why_two_people(source: Player, target: Player, shared: Deal) -> str:
 
 
 def undo(*, merge: Merge) -> None:
-    """Deals recorded for the target since then stay theirs."""
+    """Deals recorded for the target since then stay theirs. The source gets its name back."""
     source, target = merge.source, merge.target
     with changing(source.league):
         if later := Merge.objects.filter(source=target).first():
@@ -64,6 +64,11 @@ def undo(*, merge: Merge) -> None:
                     target=later.target,
                 )
             )
+        # The name may be that of an entry which had been merged into the source.
+        for lent in Merge.objects.filter(source__in=source.with_old_names(), name_lent_to=target):
+            lent.return_name()
+        for each in (source, target):
+            each.refresh_from_db(fields=["name", "nickname", "key"])
         deleted, _ = Merge.objects.filter(pk=merge.pk).delete()
         if not deleted:
             raise Refusal(say("That merge has already been undone."))

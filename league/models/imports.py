@@ -34,7 +34,7 @@ class Import(models.Model):
 class Spelling(models.Model):
     """Whom a name in an imported file meant, so that it still does after a rename.
 
-    Only a digest is kept, since the player may ask to be made anonymous.
+    A guess at the name would confirm its digest, so an anonymous player has none.
     """
 
     source = models.ForeignKey(Import, models.CASCADE, related_name="spellings")

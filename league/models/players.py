@@ -77,9 +77,13 @@ class Player(models.Model):
     def shown_name(self) -> Name:
         if self.other_name and get_language() != ENGLISH and is_for_this_reader(self.other_name):
             return Name(self.other_name, self.nickname)
-        if self.name.startswith(ANONYMOUS) and self.name[len(ANONYMOUS) :].isdecimal():
+        if self.is_anonymous:
             return Name(gettext("Anonymous") + self.name[len(ANONYMOUS) - 1 :], self.nickname)
         return Name(self.name, self.nickname)
+
+    @property
+    def is_anonymous(self) -> bool:
+        return Name(self.name).is_anonymous
 
     @property
     def initials(self) -> str:
@@ -100,6 +104,19 @@ class Player(models.Model):
             Photo.objects.create(player=self, content=look.photo)
         self.emoji, self.photo = look.emoji, new_token() if look.photo else ""
         self.save(update_fields=["emoji", "photo"])
+
+    def store_name(self, name: Name) -> None:
+        self.name, self.nickname, self.key = name.name, name.nickname, name.key
+        self.save(update_fields=["name", "nickname", "key"])
+
+    def swap_names(self, other: "Player") -> None:
+        for each in (self, other):
+            each.refresh_from_db(fields=["name", "nickname"])
+        ours, theirs = Name(self.name, self.nickname), Name(other.name, other.nickname)
+        # Keys must differ at every step, and no name's key is empty.
+        Player.objects.filter(pk=self.pk).update(key="")
+        other.store_name(ours)
+        self.store_name(theirs)
 
     @property
     def short_label(self) -> str:
@@ -136,7 +153,15 @@ class Merge(models.Model):
     night_ids = models.JSONField()
     wish_ids = models.JSONField(default=list)
     set_aside = models.JSONField(default=dict)
+    # Who has since been renamed to the source's name. The source holds their former one meanwhile.
+    name_lent_to = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     made_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return f"{self.source} into {self.target}"
+
+    def return_name(self) -> None:
+        if self.name_lent_to:
+            self.source.swap_names(self.name_lent_to)
+            self.name_lent_to = None
+            self.save(update_fields=["name_lent_to"])

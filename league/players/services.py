@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from league.annexes import clearing
 from league.common.details import Details
 from league.common.errors import Refusal
 from league.common.names import ANONYMOUS, HUES, Name, check_other_name, make_name, tidy
 from league.common.words import say
-from league.models import League, Player, Report
+from league.models import League, Merge, Player, Report
 from league.models.fields import new_token
 from league.models.players import Look
 from league.nights.changing import changing
+from league.players import anonymity
 
 MAX_PLAYERS_A_LEAGUE = 2000
 
@@ -91,7 +93,8 @@ def update(*, player: Player, details: PlayerDetails) -> None:
     with changing(player.league):
         player.refresh_from_db()
         name = make_name(edits.get("name", player.name), edits.get("nickname", player.nickname))
-        _make_way_for(player, name)
+        if name != Name(player.name, player.nickname):
+            _rename(player, name)
         if edits.get("is_retired"):
             player.attendances.filter(night__in=player.league.nights.not_closed()).update(
                 has_left=True
@@ -101,19 +104,29 @@ def update(*, player: Player, details: PlayerDetails) -> None:
         check_other_name(player.other_name)
         player.is_guest = edits.get("is_guest", player.is_guest)
         player.is_retired = edits.get("is_retired", player.is_retired)
-        _rename(player, name)
+        player.save()
 
 
 def make_anonymous(*, player: Player) -> None:
     """Forget a person's names, old ones too, their look, link and family. Their results stay."""
-    with changing(player.league):
-        player.token, player.other_name = new_token(), ""
-        player.store_look(Look())
-        player.dependants.clear()
-        player.carers.clear()
-        _rename(player, _anonymous_name(player.league))
-        for merge in player.absorbed.all():
-            make_anonymous(player=merge.source)
+    league = player.league
+    # First, since it reads every session on the site, which is too slow to do under the lock.
+    anonymity.clear_sessions(anonymity.names_of(player.with_old_names()))
+    with changing(league):
+        player.refresh_from_db()
+        entries = player.with_old_names()
+        names = anonymity.names_of(entries)
+        for entry in entries:
+            entry.token, entry.other_name = new_token(), ""
+            entry.save(update_fields=["token", "other_name"])
+            entry.store_name(_anonymous_name(league))
+            entry.store_look(Look())
+            entry.dependants.clear()
+            entry.carers.clear()
+        Merge.objects.filter(source__in=entries).update(name_lent_to=None)
+        anonymity.clear_imports(league, entries)
+        anonymity.made_anonymous.send(Player, player=player, entries=entries, names=names)
+    clearing.make_a_start(league.pk)
 
 
 def delete(*, player: Player) -> None:
@@ -150,11 +163,10 @@ def _in_waiting_taps(league: League) -> set[int]:
     return {pk for ids in waiting.values_list("player_ids", flat=True) for pk in ids}
 
 
-def _make_way_for(player: Player, name: Name) -> None:
-    namesake = player.league.players.exclude(pk=player.pk).filter(key=name.key).first()
-    if namesake is None:
-        return
-    if namesake.person != player:
+def _rename(player: Player, name: Name) -> None:
+    """A merged entry's name can be taken, but only on loan, so that the merge can be undone."""
+    others = player.league.players.exclude(pk=player.pk)
+    if (namesake := others.filter(key=name.key).first()) and namesake.person != player:
         raise Refusal(
             say(
                 "The league already has {name}. Add a nickname to tell the two apart, "
@@ -163,15 +175,14 @@ def _make_way_for(player: Player, name: Name) -> None:
             ),
             field="name",
         )
-    # Taking back an old name: the alias gets the name being given up.
-    given_up = Name(player.name, player.nickname)
-    _rename(player, _anonymous_name(player.league))
-    _rename(namesake, given_up)
-
-
-def _rename(player: Player, name: Name) -> None:
-    player.name, player.nickname, player.key = name.name, name.nickname, name.key
-    player.save()
+    # So that no name is ever lent twice over.
+    borrowers = player.with_old_names() if namesake else [player]
+    for merge in Merge.objects.filter(name_lent_to__in=borrowers):
+        merge.return_name()
+    if lender := others.filter(key=name.key).first():
+        player.swap_names(lender)
+        Merge.objects.filter(source=lender).update(name_lent_to=player)
+    player.store_name(name)
 
 
 def _anonymous_name(league: League) -> Name:

@@ -92,12 +92,23 @@ def make_anonymous(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         return confirm(
             request,
             question=say("Make {name} anonymous?", name=player),
-            warning=say("Their results stay, under a number. Their names are forgotten for good."),
+            warning=say(
+                "Their results stay, under a number. Their names and photo are deleted for good, "
+                "and so are any unfinished imports. Backups, files and pictures that were made "
+                "before now still have the name."
+            ),
             action=say("Forget their name"),
             back=reverse("edit-player", args=[slug, pk]),
         )
     players.make_anonymous(player=player)
     messages.success(request, say("They are now {name}.", name=player))
+    messages.info(
+        request,
+        say(
+            "Earlier backups still have the name. To remove it there too, "
+            "ask the person who runs this site to delete them."
+        ),
+    )
     return redirect("players", slug)
 
 

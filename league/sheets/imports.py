@@ -43,9 +43,15 @@ _NAMELESS = {"is_nameless": True, "is_guest": True, "is_retired": True}
 def keep_draft(*, league: League, file_name: str, content: bytes, by: Account) -> Import:
     """Hold an upload while its preview is read."""
     check_size(len(content))
-    old = Import.objects.filter(draft__isnull=False, at__lt=timezone.now() - DRAFT_LASTS)
-    old.filter(annex=None).delete()
     return league.imports.create(file_name=tidy(file_name)[:200], draft=content, account=by)
+
+
+def expire_drafts() -> None:
+    """For the clock. One that is being added is left until that work ends."""
+    old = Import.objects.filter(draft__isnull=False, at__lt=timezone.now() - DRAFT_LASTS)
+    if (idle := old.filter(annex=None).only("pk")).exists():
+        with transaction.atomic():
+            idle.delete()
 
 
 def carry_out(*, preview: Preview, record: Import) -> None:
@@ -127,12 +133,14 @@ def _fill_and_show(preview: Preview, record: Import, annex: Annex) -> None:
         else:
             require_unchanged(league, preview.basis)
             _move_in(annex, nights)
-        spellings = {digest(person.name): pk for person, pk in written_as.items()}
+        # The file may still have the name of someone who has been made anonymous.
+        forgotten = preview.named_though_anonymous
+        spellings = {digest(who.name): pk for who, pk in written_as.items() if who not in forgotten}
         Spelling.objects.bulk_create(
             Spelling(source=record, digest=each, player_id=pk) for each, pk in spellings.items()
         )
         record.league, record.draft = league, None
-        record.deal_ids, record.answers = held, preview.inquiry.memory
+        record.deal_ids, record.answers = held, {} if forgotten else preview.inquiry.memory
         record.save()
         annexes.close(annex)
         league.players.filter(pk__in=preview.ranked_by_mistake).update(**_NAMELESS)

@@ -15,6 +15,7 @@ from league.common.names import Name, in_words
 from league.common.words import say
 from league.models import Change, Deal, Hand, Import, League
 from league.players.services import check_room
+from league.sheets import anonymous
 from league.sheets.reading import files, repeats
 from league.sheets.reading.comparing import Content, Incoming, Stored
 from league.sheets.reading.inquiry import Inquiry, Unreadable
@@ -54,6 +55,16 @@ class Preview:
     @cached_property
     def nameless(self) -> set[Identity]:
         return {who for person, who in self.as_written.items() if person.is_nameless}
+
+    @property
+    def named_though_anonymous(self) -> set[Person]:
+        return {
+            person
+            for person, who in self.as_written.items()
+            if isinstance(who, int)
+            and self.roster.players[who].is_anonymous
+            and not person.name.is_anonymous
+        }
 
     @property
     def ranked_by_mistake(self) -> list[int]:
@@ -156,6 +167,8 @@ def _of(
     as_written = roster.identify(results, inquiry)
     new_names = {each for each in as_written.values() if isinstance(each, Name)}
     check_room(len(roster.players) + len(new_names))
+    stored = _stored(league, roster)
+    anonymous.offer_matches(results, as_written, roster, stored.values(), inquiry)
     roster.offer_matches(results, as_written, inquiry, renamed)
     identities = {person: roster.now(who) for person, who in as_written.items()}
 
@@ -182,7 +195,6 @@ def _of(
         )
         for each in results
     ]
-    stored = _stored(league, roster)
     matches = repeats.find(rows, stored, earlier.values_list("deal_ids", flat=True), inquiry)
     return Preview(inquiry, results, identities, as_written, matches, stored, roster, basis)
 

@@ -1,0 +1,67 @@
+"""The copies of a player's name outside their own row, which go when they are made anonymous."""
+
+import json
+import re
+from collections.abc import Collection
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.dispatch import Signal
+
+from league.annexes import services as annexes
+from league.common.names import Name
+from league.models import Annex, League, Player, Spelling
+
+# For apps that `league` cannot import. It is sent inside the transaction, with the `player`,
+# their `entries` (merged ones too) and the `names` that those had.
+made_anonymous = Signal()
+
+
+def names_of(entries: Collection[Player]) -> list[Name]:
+    names = (Name(text, each.nickname) for each in entries for text in (each.name, each.other_name))
+    return [name for name in names if name.name]
+
+
+def clear_imports(league: League, entries: Collection[Player]) -> None:
+    """Call it while the league is locked.
+
+    A draft may be a packed workbook, and remembered answers are digests that a guess at the name
+    would confirm. Neither can be searched for a name, so all of the league's go.
+    """
+    annexes.abandon_all(league)
+    # Deleting a draft that is being added would bring its half-stored deals into sight.
+    for annex in Annex.objects.filter(league=league, source__draft__isnull=False):
+        league.imports.filter(pk=annex.source_id).update(league=annex.holder_id, draft=None)
+    league.imports.exclude(draft=None).only("pk").delete()
+    league.imports.update(answers={})
+    Spelling.objects.filter(player__in=entries).delete()
+
+
+def clear_sessions(names: Collection[Name]) -> None:
+    """Drop any text that mentions one of these, such as the name last typed in a room.
+
+    Nobody is logged out, and links that a browser has opened stay open.
+    """
+    words = {Name(name.name).key for name in names}
+    words |= {Name(name.nickname).key for name in names if any(map(str.isalpha, name.nickname))}
+    mention = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)")
+    store = SessionStore()
+    for key, stored in Session.objects.values_list("pk", "session_data"):
+        values = store.decode(stored)
+        stale = {
+            name
+            for name, value in values.items()
+            if isinstance(value, str)
+            and not name.startswith("_auth")
+            and mention.search(Name(_unescaped(value)).key)
+        }
+        if not values:  # it may only be signed with an earlier secret key, which hides nothing
+            Session.objects.filter(pk=key).delete()
+        elif stale:
+            kept = {name: value for name, value in values.items() if name not in stale}
+            Session.objects.filter(pk=key).update(session_data=store.encode(kept))
+
+
+def _unescaped(text: str) -> str:
+    """Messages and pasted deals are kept as JSON, which spells other scripts with escapes."""
+    return re.sub(r"(?:\\u[0-9a-f]{4})+", lambda run: json.loads(f'"{run[0]}"'), text)
