@@ -81,7 +81,7 @@ PARTS = [
         "league",
         "id code date starts_at title place status closed_at repeats finals_of house_rules format "
         "ending round_count loss_limit deals_a_stage deals_in_final most_tables most_chairs "
-        "round_minutes source is_online shows_codes",
+        "round_minutes source is_online shows_codes is_backdated moved_from",
         {"house_rules": references.rules},
     ),
     Part(
@@ -101,14 +101,23 @@ PARTS = [
         "started_at",
     ),
     Part(
-        "seats", models.Seat, "round__night__league", "id round player table position arrived_after"
+        "seats",
+        models.Seat,
+        "round__night__league",
+        "id round player table position arrived_after arrived_at",
+    ),
+    Part(
+        "former_seats",
+        models.FormerSeat,
+        "table__night__league",
+        "table round_number player sat_after left_at",
     ),
     Part(
         "deals",
         models.Deal,
         "league",
         "id uuid night round table number date house_rules size loser dealer is_void recorded_at "
-        "source imported_as imported_date came_with_id is_online stood_in_for",
+        "source imported_as imported_date came_with_id is_online stood_in_for played_at",
         {
             "house_rules": references.rules,
             "imported_as": references.players,
@@ -127,7 +136,8 @@ PARTS = [
         "reports",
         models.Report,
         "table__night__league",
-        "phone table round last_seen player_ids loser status deal received_at reconsidered_at",
+        "phone table round last_seen player_ids loser status deal received_at reconsidered_at "
+        "tapped_at sequence",
         {"player_ids": references.players},
     ),
     Part(

@@ -16,6 +16,7 @@ from games.models import Appraisal
 from getaway.moving import packing, unpacking
 from getaway.moving.parts import LEAGUE, PARTS
 from league.annexes import clearing
+from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.leagues import services as leagues
 from league.looks import services as looks
@@ -61,6 +62,7 @@ def lived_in(league, family, host):
     second.tap("B")
     Phone(night, 2).tap("K")
     merges.merge(source=family["K"], target=family["L"])
+    attendance.leave(night=night, players=[family["F"]])
     rounds.propose(night=night)
 
     _, anu, *_ = room_with(*some(family, "ABC"), league=league)

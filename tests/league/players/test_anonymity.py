@@ -91,7 +91,7 @@ def test_no_table_and_no_export_keeps_the_name(league, family, host, host_client
         room, *_ = room_with("Visitor", league=league)
         phone = Client()
         phone.get(reverse("viewer", args=[league.viewer_token]))
-        phone.post(f"{room.get_absolute_url()}sit/", {"name": typed})
+        assert phone.post(room.get_absolute_url(), {"name": typed}).status_code == 302
     assert tables_with_traces() >= {"league_player", "league_import", "league_spelling"}
     assert len(exports_with_traces(host_client, league)) >= 6
     results = sorted(totals_of(league).values())

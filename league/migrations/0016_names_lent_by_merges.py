@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("league", "0013_names_without_invisible_characters"),
+        ("league", "0015_order_of_play_and_former_seats"),
     ]
 
     operations = [

@@ -15,6 +15,6 @@ def forget(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("league", "0014_names_lent_by_merges")]
+    dependencies = [("league", "0016_names_lent_by_merges")]
 
     operations = [migrations.RunPython(forget, migrations.RunPython.noop)]
