@@ -7,7 +7,7 @@ from django.db.models import F
 
 from league.attendance import services as attendance
 from league.leagues import services as leagues
-from league.models import Deal, Night, Report, Round, Season
+from league.models import Deal, FormerSeat, Night, Report, Round, Season, Seat
 from league.nights import hall, seats
 from league.nights import services as nights
 from league.players import services as players
@@ -110,10 +110,11 @@ def losers(night):
 def minutes_pass(minutes=10):
     earlier = timedelta(minutes=minutes)
     Round.objects.update(started_at=F("started_at") - earlier)
-    Deal.objects.update(recorded_at=F("recorded_at") - earlier)
-    Report.objects.update(
-        received_at=F("received_at") - earlier, reconsidered_at=F("reconsidered_at") - earlier
-    )
+    Deal.objects.update(recorded_at=F("recorded_at") - earlier, played_at=F("played_at") - earlier)
+    Seat.objects.update(arrived_at=F("arrived_at") - earlier)
+    FormerSeat.objects.update(left_at=F("left_at") - earlier)
+    times = ("received_at", "tapped_at", "reconsidered_at")
+    Report.objects.update(**{name: F(name) - earlier for name in times})
 
 
 class Phone:
