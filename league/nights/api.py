@@ -17,6 +17,7 @@ from league.nights import services as nights
 from league.nights.knockout import services as knockout
 from league.nights.knockout import stages
 from league.nights.services import SetUp
+from league.standings.outcome import Undecided, decide
 
 
 class NightSerializer(fields.DetailsSerializer):
@@ -57,6 +58,17 @@ class NightFilter(filters.FilterSet):
 class DoubtSerializer(serializers.Serializer[Any]):
     should_be_out = serializers.ListField(child=serializers.IntegerField())
     should_be_in = serializers.ListField(child=serializers.IntegerField())
+
+
+class OutcomeSerializer(serializers.Serializer[Any]):
+    champions = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="Empty if undecided, or if all are level.",
+    )
+    losers = serializers.ListField(child=serializers.IntegerField())
+    undecided = serializers.ChoiceField(
+        Undecided.values, allow_null=True, help_text="Why there are no champions yet."
+    )
 
 
 class RulingSerializer(fields.StrictFields):
@@ -104,6 +116,20 @@ class Nights(InLeague, ModelViewSet[Night]):
         """Go on with a night that was closed."""
         nights.reopen(night=self.get_object())
         return self.retrieve(request)
+
+    @extend_schema(responses=OutcomeSerializer)
+    @action(detail=True)
+    def outcome(self, request: Request, **path: str) -> Response:
+        """Who won the night and who came last, as its page names them."""
+        decision = decide(self.get_object())
+        losers = decision.losers.players if decision.losers else []
+        return Response(
+            {
+                "champions": [player.pk for player in decision.champions],
+                "losers": [player.pk for player in losers],
+                "undecided": decision.undecided,
+            }
+        )
 
     @extend_schema(responses=DoubtSerializer)
     @action(detail=True, url_path="who-is-out", url_name="who-is-out")

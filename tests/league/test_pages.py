@@ -90,7 +90,7 @@ def test_a_new_night_repeats_the_last_set_up_with_its_regulars_and_wishes(family
     night = last.league.nights.first()
     assert (night.format, night.place, night.round_count) == ("swiss", "Nani’s", 6)
     assert list(map(str, night.present())) == ["Anu", "Bilal", "Chandra"]
-    assert list(map(str, night.wishes.all())) == ["Seat Anu beside Bilal"]
+    assert list(map(str, night.wishes.all())) == ["Seat Anu beside Bilal", "Seat Anu beside Dev"]
 
 
 def test_the_calendar_feed_has_planned_nights_in_the_leagues_time_zone(league, family, client):

@@ -99,6 +99,25 @@ def test_the_api_asks_before_closing(family, api, make, reasons):
     assert api(line)["status"] == "closed"
 
 
+@pytest.mark.parametrize(
+    ("make", "champions", "losers", "undecided"),
+    [
+        (first_stage, "", "", "no_final"),
+        (lambda family: final(family, "AAB"), "C", "A", None),
+        (finished_final_in_doubt, "", "", "who_is_out"),
+    ],
+)
+def test_the_outcome_is_what_the_question_said(family, api, make, champions, losers, undecided):
+    at = f"leagues/family/nights/{make(family).pk}"
+    assert api(f"GET {at}/outcome/")["undecided"] == "still_playing"
+    api(f"POST {at}/close/", CONFIRMED)
+    assert api(f"GET {at}/outcome/") == {
+        "champions": [family[initial].pk for initial in champions],
+        "losers": [family[initial].pk for initial in losers],
+        "undecided": undecided,
+    }
+
+
 @pytest.mark.parametrize("losers", ["AABBA", "AAAAA"], ids=["one winner", "a tie"])
 def test_a_finished_final_closes_with_no_question(family, host_client, losers):
     night = final(family, losers)
