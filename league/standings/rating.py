@@ -9,12 +9,15 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.rules import MAX_PLAYERS
 from league.standings.ledger import Integers, Ledger
 
 Reals: TypeAlias = NDArray[np.float64]
 
 OTHERS = 3
 AVERAGE = 1 / (1 + OTHERS)
+# With fewer, nobody is said to differ from the average, whoever they played.
+FEWEST_DEALS = 10
 
 _STEP, _REACH = 0.025, 360
 # Log odds of losing, with an average player's as nought.
@@ -41,11 +44,6 @@ class Rating(NamedTuple):
     @property
     def could_be_luck(self) -> bool:
         return self.low <= AVERAGE <= self.high
-
-    @property
-    def is_in_doubt(self) -> bool:
-        """It could be luck, though the best guess is well off the average."""
-        return self.could_be_luck and abs(self.chance - AVERAGE) > AVERAGE / 5
 
     @property
     def is_better(self) -> bool:
@@ -77,8 +75,36 @@ def fit(ledger: Ledger) -> dict[int, Rating]:
     beliefs = in_this_league, likelihoods * _OPEN_MIND
     lows = np.min([_quantiles(each, 0.025) for each in beliefs], axis=0)
     highs = np.max([_quantiles(each, 0.975) for each in beliefs], axis=0)
+    margin = 1.96 * np.sqrt(_variance_from_opponents(player, deal, weights))
+    lows = best_guesses - np.hypot(best_guesses - lows, margin)
+    highs = best_guesses + np.hypot(highs - best_guesses, margin)
+    is_new = deals < FEWEST_DEALS
+    lows[is_new], highs[is_new] = np.minimum(lows[is_new], 0), np.maximum(highs[is_new], 0)
     chances = (np.interp(each, _GRID, _CHANCES).tolist() for each in (lows, best_guesses, highs))
     return dict(zip(rated.tolist(), map(Rating, *chances), strict=True))
+
+
+def _variance_from_opponents(player: Integers, deal: Integers, weights: Reals) -> Reals:
+    """What each player's log odds gain in variance because the others' weights are guesses too.
+
+    It is next to nothing where everyone mixes, and large for groups that have hardly met.
+    This is the Laplace approximation, with a standard normal prior on the log weights.
+    """
+    count, own = len(weights), weights[player]
+    chance = own / np.bincount(deal, own)[deal]
+    together = np.zeros((count, count))
+    for gap in range(1, MAX_PLAYERS):
+        first = np.flatnonzero(deal[gap:] == deal[:-gap])
+        second = first + gap
+        np.add.at(together, (player[first], player[second]), chance[first] * chance[second])
+    together += together.T
+    precision = np.diag(together.sum(axis=1) + 1) - together
+
+    # A row for each player: their log weight, less that of the others' average.
+    shares = np.where(np.eye(count), 0, weights * np.bincount(player))
+    contrasts = np.eye(count) - shares / shares.sum(axis=1, keepdims=True)
+    variances = (contrasts * np.linalg.solve(precision, contrasts.T).T).sum(axis=1)
+    return np.asarray(np.maximum(variances - 1 / np.diag(precision), 0))
 
 
 def _likelihoods(player: Integers, tables: Reals, losses: NDArray[Any]) -> Reals:

@@ -13,6 +13,7 @@ from league.standings import (
     chart,
     knockout,
     ledgers,
+    luck,
     ranked,
     rating,
     terms,
@@ -83,6 +84,10 @@ class Board:
     @cached_property
     def ratings(self) -> dict[int, rating.Rating]:
         return rating.fit(self.chronicle.whole)
+
+    def luck_of(self, player: Player) -> luck.Judgement:
+        sizes = {size: deals for size, deals, _ in self.chronicle.deals_by_table_size(player.pk)}
+        return luck.judge(self.chronicle.totals[player.pk].losses, sizes, self.ratings[player.pk])
 
     def played(self, player: Player) -> Standing[Player]:
         """All their deals, whichever nights count."""

@@ -81,6 +81,7 @@ def luck(request: HttpRequest, slug: str) -> HttpResponse:
         board=board,
         lines=lines,
         own=own,
+        judgement=own and board.luck_of(own["who"]),
         absent=filters.player if own and filters.player and own["who"] != who else None,
         widest=max([0.5, *(line["rating"].high for line in lines)]),
     )

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from league.standings import rating
+from league.standings import luck, rating
+from league.standings import services as standings
 from league.standings.ledger import Ledger
 from tests.league.helpers import words
 from tests.league.sheets.helpers import GRID, bring_in
@@ -100,8 +101,58 @@ def test_the_page_calls_twelve_deals_luck_and_hundreds_skill(league, host_client
     assert "Behind Sam by more than luck." in page
 
 
-def test_a_striking_start_is_not_dismissed_as_ordinary():
-    start, ordinary = at_one_table(0, 3, 3, 3)[0], at_one_table(4, 4, 4, 4)[0]
-    assert [(each.could_be_luck, each.is_in_doubt) for each in (start, ordinary)] == [
-        *[(True, True), (True, False)]
-    ]
+def test_the_range_holds_for_two_groups_that_have_hardly_met():
+    chance, holds = np.random.default_rng(0), []
+    for _ in range(60):
+        weights = np.exp(chance.normal(0, 0.3, 8) + np.repeat([chance.normal(0, 0.7), 0], 4))
+        abroad = [(lost + 4, table + 4) for lost, table in simulate(chance, weights[4:], 200, [4])]
+        deals = simulate(chance, weights[:4], 200, [4]) + abroad + simulate(chance, weights, 4, [4])
+        low, _, high = rating.fit(ledger(deals))[0]
+        holds.append(low <= weights[0] / (weights[0] + 3 * weights[1:].mean()) <= high)
+    assert np.mean(holds) >= 0.9
+
+
+def test_the_chances_of_each_number_of_losses_are_exact():
+    by_hand = np.convolve(np.convolve([2 / 3, 1 / 3], [2 / 3, 1 / 3]), [0.8, 0.2])
+    assert luck.chances_of_losses({3: 2, 5: 1}) == pytest.approx(by_hand)
+
+
+@pytest.mark.parametrize(
+    ("losses", "certainty", "is_better"),
+    [
+        ((0, 4, 0, 0), "too few deals", True),
+        ((4, 0, 0, 0), "too few deals", False),
+        ((0, 4, 4, 4), "unsure", True),
+        ((4, 4, 4, 4), "luck", False),
+        ((33, 52, 52, 52, 52, 53, 53, 53), "probable", True),
+        ((0, 33, 33, 34), "sure", True),
+        ((30, 3, 3, 4), "sure", False),
+    ],
+)
+def test_the_judgement_fits_the_count_beside_it(losses, certainty, is_better):
+    judgement = luck.judge(losses[0], {len(losses): sum(losses)}, at_one_table(*losses)[0])
+    assert judgement == (certainty, is_better)
+
+
+def luck_page(client, league, name):
+    return words(client.get(f"/leagues/family/luck/?player={league.players.get(name=name).pk}"))
+
+
+@pytest.mark.django_db
+def test_four_deals_among_strong_players_are_not_called_skill(league, host_client):
+    rows = ["Anu/Bilal/Dev/Sam,Sam"] * 100 + ["Anu/Bilal/Dev/Zoya,Anu"] * 2
+    rows += ["Anu/Bilal/Dev/Zoya,Bilal", "Anu/Bilal/Dev/Zoya,Dev"]
+    bring_in(league, "\n".join(["Players,Loser", *rows]))
+    page = luck_page(host_client, league, "Zoya")
+    assert "Zoya: too soon to say Zoya lost 0 of 4, where 1 would be usual. Anyone can be" in page
+    assert standings.board(league).ratings[league.players.get(name="Zoya").pk].could_be_luck
+
+
+@pytest.mark.django_db
+def test_33_of_400_where_50_is_usual_is_not_called_ordinary(league, host_client):
+    names = ["Anu", "Bilal", "Chandra", "Dev", "Esha", "Farah", "Gita", "Hari"]
+    losers = np.repeat(names, [33, 52, 52, 52, 52, 53, 53, 53])
+    bring_in(league, "\n".join(["Players,Loser", *(f"{'/'.join(names)},{n}" for n in losers)]))
+    page = luck_page(host_client, league, "Anu")
+    assert "Anu: it is probably skill Anu lost 33 of 400, where 50 would be usual. Luck alone" in page
+    assert "could do the same" in luck_page(host_client, league, "Bilal")
