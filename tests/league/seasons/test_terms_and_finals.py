@@ -1,5 +1,4 @@
 from dataclasses import replace
-from datetime import date, timedelta
 
 import pytest
 
@@ -8,7 +7,6 @@ from league.common.errors import Refusal
 from league.nights import services as nights
 from league.replies import services as replies
 from league.results import corrections
-from league.rounds import services as rounds
 from league.seasons import services as seasons
 from league.standings import services as standings
 from league.standings import title
@@ -17,40 +15,19 @@ from tests.league.helpers import (
     Phone,
     initials,
     lose,
-    new_season,
     played_night,
     seated,
     some,
     words,
 )
+from tests.league.seasons.helpers import LADDER, LAST, begin, finals, season_of
 
 pytestmark = pytest.mark.django_db
-
-FIRST, LAST = date(2026, 1, 1), date(2026, 3, 31)
-
-
-def season_of(family, *played, **terms):
-    """Each night is who played, and who lost each deal."""
-    for week, (who, losers) in enumerate(played):
-        played_night(family, who, losers, date=FIRST + timedelta(weeks=week))
-    return new_season(family["A"].league, "Winter", FIRST, LAST, **terms)
 
 
 def table(season):
     rows = standings.board(season.league, season=season).rows
     return [(row.who.name[0], row.rank, row.losses, row.deals) for row in rows]
-
-
-def finals(season, **set_up):
-    return seasons.plan_finals(
-        season=season, set_up=replace(seasons.usual_finals(season), **set_up)
-    )
-
-
-def begin(night):
-    attendance.tick(night=night, players=replies.expected(night))
-    rounds.propose(night=night)
-    rounds.start(round=night.planned_rounds().first())
 
 
 THREE_NIGHTS = [("ABC", "AAAA"), ("ABC", "BBCC"), ("ABC", "BCC")]
@@ -88,10 +65,6 @@ def test_a_rank_needs_the_least_number_of_nights(family):
 def test_early_in_a_season_those_who_came_every_night_are_ranked(family):
     season = season_of(family, ("ABC", "AB"), least_nights=5)
     assert [rank for _, rank, *_ in table(season)] == [1, 2, 2]
-
-
-# Its order is G, F, E, D, C, B, A.
-LADDER = ("ABCDEFG", "A" * 6 + "B" * 5 + "C" * 4 + "D" * 3 + "E" * 2 + "F")
 
 
 def test_the_standings_draw_the_cut_and_all_who_are_level_are_above_it(client, league, family):
