@@ -30,15 +30,13 @@ class TableState:
     joining: list[Player]
     # Of the deals of this round that count.
     played: int
+    # The last in the order of play. A tap that was kept offline may have a higher number.
     last_deal: Deal | None
+    last_number: int
 
     @property
     def players(self) -> list[Player]:
         return [player for player in self.seated if player not in self.joining]
-
-    @property
-    def last_number(self) -> int:
-        return (self.last_deal.number or 0) if self.last_deal else 0
 
     @property
     def dealer(self) -> Player:
@@ -267,8 +265,10 @@ def states(round: Round, sittings: Sequence[Sitting]) -> list[TableState]:
     has_latecomer = any(each.has_latecomer for each in sittings)
     waiting = set(seats.waiting(round).values_list("player", flat=True) if has_latecomer else ())
     played = defaultdict(list)
-    for table_id, pk in _played(round.pk, tables):
+    numbers = defaultdict(list)
+    for table_id, pk, number in _played(round.pk, tables):
         played[table_id].append(pk)
+        numbers[table_id].append(number)
     last_deals = _deals([each[-1] for each in played.values()], sittings)
     last_at = {deal.table_id: deal for deal in last_deals}
     return [
@@ -279,6 +279,7 @@ def states(round: Round, sittings: Sequence[Sitting]) -> list[TableState]:
             joining=[player for player in seated if player.pk in waiting],
             played=len(played[table.pk]),
             last_deal=last_at.get(table.pk),
+            last_number=max(numbers[table.pk], default=0),
         )
         for table, seated, _ in sittings
     ]
@@ -307,8 +308,9 @@ def _losers(night: int, final: int | None, among: Collection[int]) -> QuerySet[D
 
 
 @prepared.rows
-def _played(round: int, tables: Collection[int]) -> QuerySet[Deal, tuple[int, int]]:
-    return Deal.objects.counted().filter(round=round, table__in=tables).values_list("table", "pk")
+def _played(round: int, tables: Collection[int]) -> QuerySet[Deal, tuple[int, int, int | None]]:
+    deals = Deal.objects.counted().filter(round=round, table__in=tables)
+    return deals.in_order_of_play().values_list("table", "pk", "number")
 
 
 @prepared.objects

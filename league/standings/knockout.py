@@ -17,7 +17,9 @@ def rank(night: Night, rows: Iterable[Standing[Player]]) -> list[Standing[Player
     deals = night.deals.counted()
     lost_in_any_final = Counter(deals.filter(round__is_final=True).values_list("loser", flat=True))
     final = night.started_rounds().filter(is_final=True, is_abandoned=False).last()
-    in_the_final = list(final.deals.counted().prefetch_related("hands")) if final else []
+    in_the_final = (
+        list(final.deals.counted().in_order_of_play().prefetch_related("hands")) if final else []
+    )
     length = final.deals_before_play_off if final and final.play_off_deals else len(in_the_final)
     regular, play_off = in_the_final[:length], in_the_final[length:]
     lost_in_the_final = Counter(deal.loser_id for deal in regular)

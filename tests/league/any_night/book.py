@@ -1,10 +1,12 @@
 """A score book kept by hand: what was asked for, written down with none of the product's code."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import groupby
+from itertools import count, groupby
 from uuid import UUID
+
+_TURNS = count()
 
 
 @dataclass
@@ -17,6 +19,8 @@ class Line:
     players: set[int]
     loser: int
     is_void: bool = False
+    # When it was played. A tap that waited for an answer keeps its place.
+    turn: int = field(default_factory=_TURNS.__next__)
 
     def rename(self, old, new):
         self.players = {new if each == old else each for each in self.players}
@@ -43,6 +47,7 @@ class Tap:
     phone: UUID
     page: Page
     loser: int
+    turn: int = field(default_factory=_TURNS.__next__)
 
 
 class Book:
@@ -77,7 +82,7 @@ class Book:
         assert tap.id not in self.became, "One tap became two deals."
         players = set(map(self.person, tap.page.players))
         self.lines[deal] = Line(
-            night, tap.page.round, tap.page.table, players, self.person(tap.loser)
+            night, tap.page.round, tap.page.table, players, self.person(tap.loser), turn=tap.turn
         )
         self.became[tap.id] = deal
 
@@ -108,7 +113,7 @@ class Book:
     def _results(self, night=None):
         def when(deal):
             line = self.lines[deal]
-            return self.dates[line.night], line.night, line.round, deal
+            return self.dates[line.night], line.night, line.round, line.turn
 
         results = defaultdict(list)
         for line in map(self.lines.get, sorted(self.lines, key=when)):
