@@ -15,7 +15,7 @@ def reasons_to_ask(night: Night) -> Iterator[Reason]:
     if waiting := sorted(Report.objects.waiting().at(night).values_list("pk", flat=True)):
         message = say(
             "A result still needs your answer on the night’s page. If you close the night "
-            "first, its standings are not final until you answer."
+            "first, there is no champion until you answer."
         )
         yield Reason("results_waiting", message, waiting)
     stage = night.current_round() if night.is_knockout else None

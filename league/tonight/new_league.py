@@ -12,7 +12,7 @@ from django.utils import timezone
 from league.common.names import Name, reads_the_same
 from league.leagues import services as leagues
 from league.leagues.services import LeagueSettings
-from league.models import Account, League, Night, Player
+from league.models import Account, League, Night, Player, Round
 from league.nights import dates
 from league.nights.changing import changing
 from league.players import services as players
@@ -113,9 +113,9 @@ def _correct_settings(league: League, settings: LeagueSettings, before: Submissi
 
 
 def _correct_players(league: League, came: Sequence[Player], before: Submission) -> None:
-    """Until the first result, the table is seated afresh. Nobody who has played is removed."""
+    """People are seated afresh, unless that would lose a result or a seating made by hand."""
     night = tonight.night_for_tonight(league)
-    if night and not night.has_results():
+    if night and not (night.has_results() or night.rounds.filter(made_by=Round.MadeBy.HAND)):
         with changing(night):
             dates.undo_start(night)
             night.rounds.all().delete()

@@ -57,6 +57,14 @@ def test_after_a_deal_going_back_adds_people_and_removes_nobody(page):
     assert (sorted(seated(night)[0]), tally(night)["M"]) == (["A", "M", "R", "Z"], (1, 1))
 
 
+def test_going_back_keeps_a_seating_made_by_hand(page):
+    page.send().press("Say who sits where").press("Save the seating")
+    by_hand = Night.objects.get().current_round()
+    page.send(f"{NAMES}\nZoya")
+    assert Night.objects.get().current_round() == by_hand
+    assert by_hand.seats.count() == 4
+
+
 def test_going_back_changes_only_the_settings_that_were_edited(page):
     page.send(is_public="on")
     edit_league(League.objects.get(), loser_word="donkey")
