@@ -1,11 +1,13 @@
 """Times a league of 200 players at 10,000 and 100,000 deals: `python -m benchmarks.large_league`.
 
+Both have 36 finished seasons, and the smaller is timed with 3 too, to see what seasons cost.
 It works in a temporary data folder or, if DATABASE_URL is set, in a test database there.
 """
 
 import os
 import sys
 import time
+import tracemalloc
 from collections.abc import Callable
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -25,17 +27,24 @@ from django.urls import reverse
 from benchmarks.old_results import results_file
 from league.attendance import services as attendance
 from league.leagues import services as leagues
-from league.models import Account, Import
+from league.models import Account, Import, League, Season
 from league.nights import seats
 from league.nights import services as nights
 from league.rounds import services as rounds
+from league.seasons import services as seasons
 from league.sheets import imports, previews
+from league.standings import services as standings
 from league.stories import services as stories
 
 SMALL, LARGE = 10_000, 100_000
+FEW_SEASONS, MANY_SEASONS = 3, 36
 REPEATS = 7
 FIRST_VIEW = "first view, with no cache"
 FIRST_STORIES = "slowest first stories"
+ONE_FILE = "the league as one file"
+MEMORY = "its memory at most, in MB"
+# How many times as long anything may take with twelve times the seasons.
+MOST_FOR_SEASONS = 2
 TARGET_SECONDS = {
     "import": 30,
     "standings after a result": 0.05,
@@ -45,6 +54,7 @@ TARGET_SECONDS = {
     "a night's stories": 0.05,
     "a player's stories": 0.05,
     "the league's stories": 0.05,
+    ONE_FILE: 3,
 }
 
 
@@ -54,10 +64,27 @@ def timed(action: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def measure(deals: int) -> tuple[dict[str, float], dict[str, int]]:
+def add_seasons(league: League, count: int) -> None:
+    """Of equal length, from its first deal to its last."""
+    days = standings.board(league).chronicle.days
+    for number in range(count):
+        own = days[number * len(days) // count : (number + 1) * len(days) // count]
+        details = seasons.SeasonDetails(name=f"Season {number}", starts_on=own[0], ends_on=own[-1])
+        seasons.save(season=Season(league=league), details=details)
+
+
+def peak_megabytes(action: Callable[[], object]) -> float:
+    tracemalloc.start()
+    action()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / 10**6
+
+
+def measure(deals: int, season_count: int) -> tuple[dict[str, float], dict[str, int]]:
     """The median seconds of each step, and the queries of each request."""
-    host = Account.objects.create_user(f"host{deals}")
-    league = leagues.create(settings=leagues.LeagueSettings.usual(f"{deals} deals"), organiser=host)
+    host = Account.objects.create_user(f"host-{deals}-{season_count}")
+    league = leagues.create(settings=leagues.LeagueSettings.usual(host.username), organiser=host)
     content = results_file(deals)
 
     def import_file() -> None:
@@ -65,6 +92,7 @@ def measure(deals: int) -> tuple[dict[str, float], dict[str, int]]:
         imports.carry_out(preview=preview, record=Import(league=league, file_name="results.csv"))
 
     seconds = {"import": [timed(import_file)]}
+    add_seasons(league, season_count)
     night = nights.create(league=league, set_up=nights.SetUp.for_tonight(league))
     attendance.tick(night=night, players=list(league.players.all()[:5]))
     round = rounds.propose_in_order(night=night)
@@ -105,7 +133,13 @@ def measure(deals: int) -> tuple[dict[str, float], dict[str, int]]:
                 seconds.setdefault(name, []).append(timed(step))
             queries[name] = len(captured)
     seconds[FIRST_STORIES] = [max(each[0] for name, each in seconds.items() if "stories" in name)]
-    return {name: median(each) for name, each in seconds.items()}, queries
+    for _ in range(3):
+        record()
+        seconds.setdefault(ONE_FILE, []).append(timed(lambda: show("keepsake")))
+    # A change to the whole league, so that nothing is left from before.
+    leagues.update(league=league, settings=leagues.LeagueSettings.of(league))
+    memory = {MEMORY: peak_megabytes(lambda: show("keepsake"))}
+    return {name: median(each) for name, each in seconds.items()} | memory, queries
 
 
 def main() -> int:
@@ -114,7 +148,9 @@ def main() -> int:
     real_name = connection.settings_dict["NAME"]
     connection.creation.create_test_db(verbosity=0, autoclobber=True)
     try:
-        (small, small_queries), (large, large_queries) = measure(SMALL), measure(LARGE)
+        few, _ = measure(SMALL, FEW_SEASONS)
+        small, small_queries = measure(SMALL, MANY_SEASONS)
+        large, large_queries = measure(LARGE, MANY_SEASONS)
     finally:
         connection.creation.destroy_test_db(real_name, verbosity=0)
 
@@ -133,6 +169,13 @@ def main() -> int:
         )
     for name in (FIRST_VIEW, FIRST_STORIES):
         print(f"{name:<26}{small[name]:>8.3f}s{large[name]:>9.3f}s")
+    print(f"{MEMORY:<26}{small[MEMORY]:>8.0f} {large[MEMORY]:>9.0f}")
+
+    print(f"\n{MANY_SEASONS} seasons against {FEW_SEASONS}; the target is {MOST_FOR_SEASONS}x")
+    for name in (ONE_FILE, MEMORY, "a player's stories", "the league's stories"):
+        ratio = small[name] / few[name]
+        missed |= ratio > MOST_FOR_SEASONS
+        print(f"{name:<26}{ratio:>8.1f}x  {'MISSED' if ratio > MOST_FOR_SEASONS else ''}")
     return int(missed)
 
 

@@ -5,7 +5,6 @@ PostgreSQL.
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import time
@@ -14,6 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 from uuid import uuid4
+
+import psutil
 
 import tests.site
 from benchmarks.hall import empty_site
@@ -73,10 +74,13 @@ def beside_taps(name: str, work: Callable[[], object], site: Site, tables: list[
 def export(site: Site, kind: str) -> bool:
     started, file = time.perf_counter(), site.folder / f"deals.{kind}"
     command = [*site.program, "export", "--league", "large", file]
-    process = subprocess.Popen(command, env=site.environment, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    peak = usage.ru_maxrss / (10**6 if sys.platform == "darwin" else 10**3)
+    process = psutil.Popen(command, env=site.environment, stderr=subprocess.DEVNULL)
+    # Sampled, since the system's own figure for a child starts at the size of its parent.
+    peak = 0.0
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss / 10**6)
+        time.sleep(0.01)
+    assert process.returncode == 0
     print(
         f"{'export as ' + kind:<18}{time.perf_counter() - started:>6.1f} s, "
         f"a file of {file.stat().st_size / 10**6:.0f} MB, {peak:.0f} MB of memory at most",

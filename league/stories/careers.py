@@ -1,8 +1,9 @@
 """What one player's deals add up to. Runs and nights go by dated deals: the rest have no order."""
 
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -94,31 +95,23 @@ def _best(sizes: Integers, days: Integers) -> Best:
     return Best(int(sizes.max()), date.fromordinal(int(days[sizes.argmax()])))
 
 
+# Each player's career, with the last day's hands that it was made for. Weak, so that it does not
+# keep every earlier state of a league's past in memory.
+_kept = WeakKeyDictionary[Ledger, dict[int, tuple[object, Career]]]()
+
+
 def of(player: int, chronicle: Chronicle) -> Career:
     """Kept until they play again, so a result costs only its own players' careers."""
-    today = chronicle.last_day
+    today, kept = chronicle.last_day, _kept.setdefault(chronicle.past, {})
     mine = today.player == player
-    hands = (tuple(column[mine].tolist()) for column in (today.day, today.night, today.lost))
-    return _of(player, chronicle.past, *hands)
-
-
-@lru_cache(maxsize=2048)
-def _of(
-    player: int,
-    past: Ledger,
-    days: tuple[int, ...],
-    nights: tuple[int, ...],
-    lost: tuple[bool, ...],
-) -> Career:
-    mine = past.of_player(player)
-    return Career(
-        np.append(mine.day, np.array(days, np.int64)),
-        np.append(mine.night, np.array(nights, np.int64)),
-        np.append(mine.lost, np.array(lost, np.bool_)),
-    )
+    hands = [column[mine].tolist() for column in (today.day, today.night, today.lost)]
+    made_for, career = kept.get(player, (None, None))
+    if career is None or made_for != hands:
+        career = within(player, chronicle.past.of_player(player).then(today))
+        kept[player] = hands, career
+    return career
 
 
 def within(player: int, ledger: Ledger) -> Career:
-    """For a ledger of one night."""
     mine = ledger.player == player
     return Career(ledger.day[mine], ledger.night[mine], ledger.lost[mine])

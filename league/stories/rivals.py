@@ -1,8 +1,8 @@
 """Who gets the better of whom, and whether that is more than the cards."""
 
-from functools import lru_cache
 from math import erfc, sqrt
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -52,4 +52,12 @@ def _tally(player: int, ledger: Ledger) -> dict[int, tuple[int, int]]:
     return dict(zip(others.tolist(), zip(my_losses, theirs, strict=True), strict=True))
 
 
-_in_the_past = lru_cache(maxsize=256)(_tally)
+# Weak, so that it does not keep every earlier state of a league's past in memory.
+_kept = WeakKeyDictionary[Ledger, dict[int, dict[int, tuple[int, int]]]]()
+
+
+def _in_the_past(player: int, past: Ledger) -> dict[int, tuple[int, int]]:
+    kept = _kept.setdefault(past, {})
+    if player not in kept:
+        kept[player] = _tally(player, past)
+    return kept[player]

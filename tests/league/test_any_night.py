@@ -1,4 +1,4 @@
-"""Seeded nights in which a host and phones do anything, in any order, on stale pages.
+"""Seeded nights of a season, in which a host and phones do anything, in any order, on stale pages.
 
 To hunt for longer, name other seeds: `TEST_NIGHT_SEEDS=100-199 pytest -k any_night`.
 """
@@ -11,7 +11,8 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from league.models import Night
-from tests.league.any_night.machine import KNOCKOUT_STEPS, STEPS, AnyNight
+from tests.league.any_night.machine import KNOCKOUT_STEPS, STEPS
+from tests.league.any_night.season import FINALS, NightOfASeason
 
 pytestmark = pytest.mark.django_db
 
@@ -34,18 +35,20 @@ def seeds_asked_for():
     return range(int(first), int(last or first) + 1)
 
 
-@pytest.mark.parametrize("format", Night.Format.values)
+@pytest.mark.parametrize("format", [*Night.Format.values, FINALS])
 @pytest.mark.parametrize("first_seed", seeds_asked_for())
 def test_a_night_stays_sound_whatever_is_done_to_it(family, host, host_client, format, first_seed):
     """It goes on until every kind of step has happened, and not merely been refused."""
     happened = Counter()
-    wanted = {"the_end", *STEPS} - (set() if format == "knockout" else KNOCKOUT_STEPS)
+    wanted = {"the_end", "a_title", *STEPS} - (
+        set() if format in ("knockout", FINALS) else KNOCKOUT_STEPS
+    )
     for number in range(MOST_SEEDS):
         salt = f"{format} {first_seed} {number}"
 
         @seed(salt)
         def new_night(salt=salt):
-            return AnyNight(format, salt, host, host_client, happened)
+            return NightOfASeason(format, salt, host, host_client, happened)
 
         run_state_machine_as_test(new_night, settings=SETTINGS)
         if wanted <= set(happened):

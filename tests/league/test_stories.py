@@ -1,7 +1,10 @@
 """Stories say what happened, follow corrections, and take no luck for skill."""
 
+import gc
+import weakref
 from datetime import date, timedelta
 from random import Random
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -9,6 +12,8 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from league.merges import services as merges
 from league.results import corrections
+from league.standings import ledgers
+from league.standings import services as standings
 from league.standings.chronicle import Chronicle
 from league.standings.ledger import NOTHING, Ledger
 from league.stories import rivals
@@ -182,3 +187,32 @@ def test_the_hall_of_fame_leaves_nobody_out_unsaid(league, members, ending):
     bring_in(league, "\n".join(["Players,Loser", *rows]))
     (club,) = stories.hall_of_fame(league)
     assert (len(club.players), club.text.endswith(ending)) == (members, True)
+
+
+def test_the_past_is_loaded_once_however_many_seasons_there_are(league, family, host_client):
+    history(league, *["ABC"] * 40)
+    for week in range(40):
+        day = START + timedelta(weeks=week)
+        new_season(league, f"Week {week}", day, day)
+    loaded, of_deals = [], ledgers.of_deals
+
+    def counting(deals):
+        ledger = of_deals(deals)
+        loaded.append(int(ledger.lost.sum()))
+        return ledger
+
+    with patch.object(ledgers, "of_deals", counting):
+        assert host_client.get("/leagues/family/keepsake.html").text.count("Champion of") == 160
+    # Once for the standings, and once more as each date's own page.
+    assert sum(loaded) == 2 * 120
+
+
+def test_stories_keep_no_outdated_past_in_memory(league, family, host):
+    history(league, "ABC" * 10, "ABC")
+    deal, pasts = league.deals.first(), []
+    for loser in "BC" * 20:
+        corrections.correct(deal=deal, loser=family[loser], by=host)
+        stories.of_player(family["A"])
+        pasts.append(weakref.ref(standings.board(league).chronicle.past))
+    gc.collect()
+    assert [each() for each in pasts[:20]] == [None] * 20

@@ -117,7 +117,9 @@ def _losses(rounds: QuerySet[Round]) -> list[Loss]:
     deals = Deal.objects.counted().filter(round__in=rounds, round__is_final=False)
     played: Counter[tuple[int, int]] = Counter()
     losses = []
-    for loser, stage, table in deals.values_list("loser", "round__number", "table"):
+    for loser, stage, table in deals.in_order_of_play().values_list(
+        "loser", "round__number", "table"
+    ):
         played[stage, table] += 1
         losses.append(Loss(loser, stage, played[stage, table]))
     return losses

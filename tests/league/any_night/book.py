@@ -93,6 +93,15 @@ class Book:
             if (line.round, line.table) == (round, table) and not line.is_void
         }
 
+    def scores(self, nights):
+        """Each player's losses ÷ expected losses."""
+        losses, expected = defaultdict(int), defaultdict(Fraction)
+        for night in nights:
+            for player, (_, lost, share) in self.tally(night).items():
+                losses[player] += lost
+                expected[player] += share
+        return {player: losses[player] / expected[player] for player in expected}
+
     def tally(self, night=None):
         """Each player's deals, losses and expected losses."""
         return {

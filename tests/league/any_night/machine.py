@@ -27,7 +27,7 @@ from league.seating import Seating
 from league.wishes import services as wishes
 from tests.league.any_night import checks
 from tests.league.any_night.book import Book, Line, Page, Tap
-from tests.league.helpers import FRIDAY, edit_night, edit_player, lose, minutes_pass, open_night
+from tests.league.helpers import FRIDAY, edit_night, lose, minutes_pass, open_night
 
 HALLS = [("ABCD", "EFGH"), ("ABC", "DEF", "GHI"), ("ABC", "DEF"), ("ABCDE",), ("ABCD",)]
 SET_UP = {
@@ -95,9 +95,7 @@ class AnyNight(RuleBasedStateMachine):
         nights.close(night=last_week)
 
         counts = {name: dice.randint(1, 2) for name in ("deals_a_stage", "deals_in_final")}
-        night = open_night(
-            family, *dice.choice(HALLS), format=self.format, loss_limit=1, round_count=3, **counts
-        )
+        night = self.open_tonight(family, dice.choice(HALLS), loss_limit=1, round_count=3, **counts)
         self.night_id, self.book.dates = night.pk, {last_week.pk: last_week.date, night.pk: FRIDAY}
         self.hall = hall.of(self.night)
         # Few runs would get as far as a final, or a second round, by chance alone.
@@ -106,6 +104,9 @@ class AnyNight(RuleBasedStateMachine):
             if not self.hall.round.is_final:
                 self._start_next_round()
             self.hall = hall.of(self.night)
+
+    def open_tonight(self, family, tables, **set_up):
+        return open_night(family, *tables, format=self.format, **set_up)
 
     @rule(seed=st.integers(0, 255))
     def take_a_step(self, seed):
@@ -149,9 +150,12 @@ class AnyNight(RuleBasedStateMachine):
         with self.afterwards:
             # Or a second failure would hide the first.
             if self.hall and sys.exception() is None:
-                checks.the_pages_render(self.night, self.host_client)
-                checks.the_host_can_clear_every_tap(self.host)
+                self.check_at_the_end()
                 self.happened["the_end"] += 1
+
+    def check_at_the_end(self):
+        checks.the_pages_render(self.night, self.host_client)
+        checks.the_host_can_clear_every_tap(self.host)
 
     # People
 
@@ -167,13 +171,6 @@ class AnyNight(RuleBasedStateMachine):
         player = self.any_of(self.night.present())
         attendance.leave(night=self.night, players=[player])
         assert player not in self.night.present()
-
-    @step()
-    def retire_or_return(self):
-        player = self.any_of(Player.objects.people())
-        edit_player(player, is_retired=not player.is_retired)
-        if player.is_retired and is_open(self):
-            assert player not in self.night.present()
 
     @step(lambda self: any(each.is_too_small or each.joining for each in self.hall.tables))
     def see_to_a_table(self):

@@ -97,9 +97,8 @@ class Reader:
         for where, page in self._pages_of(night).items():
             named[where] = self._named(page.select(".outcome .last strong"))
         stories = _picture(self._page(night.get_absolute_url())).get("stories", [])
-        return named | {
-            "its picture": self._in(" ".join(s["text"] for s in stories if s["emoji"] == "🥄"))
-        }
+        spoons = " ".join(story["text"] for story in stories if story["emoji"] == "🥄")
+        return named | {"its picture": self._in(spoons)}
 
     def _outcome(self, night):
         return self.client.get(f"{self._api}/nights/{night.pk}/outcome/").json()

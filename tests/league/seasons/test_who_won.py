@@ -145,7 +145,7 @@ def test_finals_closed_in_their_first_stage_have_no_champion_anywhere(family, ch
     season = season_of(family, LADDER, finals_places=7)
     night = finals(season)
     begin(night)
-    lose(night, family, "ABCD")
+    lose(night, family, "ABC")
     nights.close(night=night, confirmed=True)
     assert champions(season) == ""
 

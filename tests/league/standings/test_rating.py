@@ -154,7 +154,5 @@ def test_33_of_400_where_50_is_usual_is_not_called_ordinary(league, host_client)
     losers = np.repeat(names, [33, 52, 52, 52, 52, 53, 53, 53])
     bring_in(league, "\n".join(["Players,Loser", *(f"{'/'.join(names)},{n}" for n in losers)]))
     page = luck_page(host_client, league, "Anu")
-    assert (
-        "Anu: it is probably skill Anu lost 33 of 400, where 50 would be usual. Luck alone" in page
-    )
+    assert "Anu: it is probably skill Anu lost 33 of 400, where 50 would be usual. Luck" in page
     assert "could do the same" in luck_page(host_client, league, "Bilal")

@@ -1,0 +1,142 @@
+"""The night as a season's last, or its finals, while players are renamed and play online too."""
+
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
+from itertools import count
+from unittest.mock import patch
+
+from hypothesis.stateful import invariant
+
+from league.attendance import services as attendance
+from league.models import Deal, League, Player, Season
+from league.nights import hall
+from league.nights import services as nights
+from league.nights.knockout import services as knockout
+from league.nights.knockout import stages
+from league.players import services as players
+from league.results import corrections
+from league.seasons import services as seasons
+from league.standings.outcome import decide
+from tests.games.play.helpers import play_a_deal, room_with
+from tests.league.any_night import titles
+from tests.league.any_night.book import Line
+from tests.league.any_night.machine import AnyNight, ids, is_open, step
+from tests.league.helpers import FRIDAY, edit_player, new_season, some, start_round
+from tests.league.seasons.helpers import finals
+
+FINALS = "finals"
+
+
+class NightOfASeason(AnyNight):
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.new_names, self.last_read = count(), None
+
+    def open_tonight(self, family, tables, **set_up):
+        self.afterwards.enter_context(
+            patch("games.play.dealing.new_seed", lambda: self.dice.randbytes(16).hex())
+        )
+        is_finals = self.format == FINALS
+        terms = {"least_nights": 1, "finals_places": 4 if is_finals else None}
+        season = new_season(family["A"].league, "Winter", FRIDAY - timedelta(30), FRIDAY, **terms)
+        if not is_finals:
+            return super().open_tonight(family, tables, **set_up)
+        night = finals(season, date=FRIDAY, **set_up)
+        attendance.tick(night=night, players=some(family, "".join(tables)))
+        start_round(night, family, *tables)
+        return night
+
+    @property
+    def season(self):
+        return Season.objects.get()
+
+    @invariant()
+    def the_right_players_won_and_lost(self):
+        self._write_down_counted_taps()
+        season, night = self.season, self.night
+        titles.the_title_follows_the_book(season, night, self.book)
+        titles.the_nights_loser_is_last(night, self.book)
+        # Reading every page is slow, so it is done when a closed night's result has changed.
+        result = [(each.undecided, ids(each.champions)) for each in map(decide, (season, night))]
+        if night.is_closed and result != self.last_read:
+            titles.all_pages_name_the_same(season, night, self.host_client)
+            self.last_read = result
+
+    def check_at_the_end(self):
+        """Few runs would end with a champion by chance alone."""
+        super().check_at_the_end()
+        self._end_the_night()
+        self.the_right_players_won_and_lost()
+        if champions := decide(self.season).champions:
+            self.happened["a_title"] += 1
+            with self._nothing_past_changes():
+                edit_player(champions[0], name="Zz", is_retired=True)
+
+    # People
+
+    @step()
+    def rename(self):
+        name = f"{self.dice.choice(['Aa', 'Zz'])}{next(self.new_names)}"
+        with self._nothing_past_changes():
+            edit_player(self.any_of(Player.objects.people()), name=name)
+
+    @step()
+    def make_anonymous(self):
+        with self._nothing_past_changes():
+            players.make_anonymous(player=self.any_of(Player.objects.people()))
+
+    @step()
+    def retire_or_return(self):
+        player = self.any_of(Player.objects.people())
+        with self._nothing_past_changes():
+            edit_player(player, is_retired=not player.is_retired)
+        if player.is_retired and is_open(self):
+            assert player not in self.night.present()
+
+    # The season
+
+    @step()
+    def move_the_seasons_last_day(self):
+        season, day = self.season, FRIDAY - timedelta(self.dice.choice([0, 1]))
+        seasons.save(season=season, details=replace(seasons.SeasonDetails.of(season), ends_on=day))
+
+    @step()
+    def correct_an_earlier_night(self):
+        deal = self.any_of(Deal.objects.exclude(night=self.night_id))
+        loser = self.any_of(deal.players)
+        corrections.correct(deal=deal, loser=loser, by=self.host)
+        self.book.lines[deal.pk].loser = loser.pk
+
+    # Rooms
+
+    @step()
+    def play_online(self):
+        people = list(Player.objects.active().order_by("pk"))
+        joins = self.dice.random() < 0.7
+        _, first, *_ = room_with(
+            *self.dice.sample(people, 3), league=League.objects.get(), joins_tonight=joins
+        )
+        finishers = [each.player for each in play_a_deal(first)]
+        deal = Deal.objects.exclude(pk__in=self.book.lines).get()
+        is_tonights = deal.night_id == self.night_id
+        assert not (is_tonights and self.hall.night.is_knockout), "A room decided a knockout."
+        round = self.hall.round.number if is_tonights else 0
+        self.book.dates.setdefault(deal.night_id, deal.date)
+        self.book.lines[deal.pk] = Line(
+            deal.night_id, round, None, ids(finishers), finishers[-1].pk
+        )
+
+    @contextmanager
+    def _nothing_past_changes(self):
+        before = titles.the_past(self.season)
+        yield
+        assert titles.the_past(self.season) == before
+
+    def _end_the_night(self):
+        nights.reopen(night=self.night)
+        if stages.doubt(self.night):
+            knockout.settle_doubt(night=self.night, follow_results=False)
+        self.hall = hall.of(self.night)
+        self._finish_any_stage()
+        nights.close(night=self.night, confirmed=True)

@@ -1,0 +1,68 @@
+"""What must hold of who won and who lost, whatever has been done to a season."""
+
+from league.models import Night, Report
+from league.nights.knockout import stages
+from league.standings import services as standings
+from league.standings import title
+from league.standings.outcome import MOST_NAMED, decide
+from tests.league.any_night.machine import ids
+from tests.league.seasons.helpers import Reader, agreed
+
+
+def the_past(season):
+    """Every rank, cut and title that is settled, by players' ids."""
+    league, closed = season.league, Night.objects.filter(status=Night.Status.CLOSED)
+    boards = {each: standings.of_night(each) for each in closed}
+    boards |= {each: standings.of_league(league, each) for each in (season, None)}
+    past = {("ranks", of): {row.who.pk: row.rank for row in rows} for of, rows in boards.items()}
+    for contest in (season, *closed):
+        outcome = decide(contest)
+        past["podium", contest] = [ids(group.players) for group in outcome.podium]
+        past["losers", contest] = outcome.losers and ids(outcome.losers.players)
+    everyone = league.players.people()
+    past["seeds"] = [each.pk for each in title.seeded(season, everyone)]
+    if closed.filter(finals_of=season).exists():
+        past["cut"] = [each.pk for each in title.above_the_cut(season)]
+    return past
+
+
+def the_title_follows_the_book(season, night, book):
+    """The season ranks everyone who has played in it."""
+    days = {pk: day for pk, day in book.dates.items() if season.starts_on <= day <= season.ends_on}
+    scores = book.scores(pk for pk in days if not (night.finals_of and pk == night.pk))
+    champions = ids(decide(season).champions)
+    is_waiting = Report.objects.waiting().exists()
+    if not night.finals_of:
+        best = {who for who, score in scores.items() if score == min(scores.values())}
+        assert champions == (set() if is_waiting and night.pk in days else best)
+        return
+    final = night.current_round()
+    lines = [
+        line
+        for line in book.lines.values()
+        if line.night == night.pk and line.round == final.number and line.table and not line.is_void
+    ]
+    if not (night.is_closed and final.is_final and lines) or is_waiting or stages.doubt(night):
+        assert not champions
+        return
+    level = ids(row.who for row in standings.of_night(night) if row.rank == 1)
+    if not level <= {who for line in lines for who in line.players}:
+        assert not champions
+        return
+    in_the_season = {who: scores.get(who, float("inf")) for who in level}
+    assert champions == {who for who in level if in_the_season[who] == min(in_the_season.values())}
+
+
+def the_nights_loser_is_last(night, book):
+    if (losers := decide(night).losers) and not night.is_knockout:
+        scores = book.scores([night.pk])
+        assert ids(losers.players) == {who for who in scores if scores[who] == max(scores.values())}
+
+
+def all_pages_name_the_same(season, night, host_client):
+    reader = Reader(season.league, host_client)
+    for contest, read in ((season, reader.champions_of_season), (night, reader.champions_of_night)):
+        champions = set(decide(contest).champions)
+        if len(champions) <= MOST_NAMED:
+            assert agreed(read(contest)) == champions
+    agreed(reader.losers_of_night(night))
