@@ -15,6 +15,17 @@ def is_author(user: Account | AnonymousUser, bot: Bot) -> bool:
     return is_theirs and not bot.is_built_in
 
 
+def may_add_a_version(uploader: Account | None, bot: Bot) -> bool:
+    """Its author can read every version, so not even the operator adds one to another's bot.
+
+    A command has no account, and acts as the operator.
+    """
+    if uploader and bot.creator:
+        return uploader == bot.creator
+    account = uploader or bot.creator
+    return account is None or account.is_superuser
+
+
 def may_upload(user: Account | AnonymousUser) -> bool:
     return user.has_perm("games.add_bot")
 

@@ -54,7 +54,7 @@ def _add(bot: Bot, name: str, description: str, creator: Account | None) -> Bot:
     if creator and creator.bots.count() >= MAX_VERSIONS_AN_AUTHOR:
         raise Refusal(f"An organiser can upload {MAX_VERSIONS_AN_AUTHOR} versions in all.")
     previous = roster.every_version().filter(name=name).first()
-    if previous and creator and not permissions.is_author(creator, previous):
+    if previous and not permissions.may_add_a_version(creator, previous):
         raise Refusal(
             f"The name {name} belongs to someone else’s bot. Choose another.", field="name"
         )
