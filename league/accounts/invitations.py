@@ -36,8 +36,8 @@ def accept(*, invitation: Invitation, account: Account) -> None:
     deleted, _ = open_invitations().filter(pk=invitation.pk).delete()
     if not deleted:
         raise Refusal(say("This link has already been used. Ask for a new one."))
-    if account.pk is None and accounts.find(account.username):
-        raise Refusal(say("Someone here has that username. Choose another."), field="username")
+    if account.pk is None:
+        accounts.check_new_username(account.username)
     if invitation.league is None:
         account.is_superuser = True
     account.save()

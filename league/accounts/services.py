@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from league.common.errors import Refusal
-from league.common.names import reads_the_same
+from league.common.names import is_visible, reads_the_same, tidy
 from league.common.words import say
 from league.leagues import services as leagues
 from league.models import Account, League
@@ -15,6 +15,13 @@ def find(username: str) -> Account | None:
     alike = [each for each in Account.objects.all() if reads_the_same(each.username, username)]
     exact = [each for each in alike if each.username == username]
     return next(iter(exact or alike), None)
+
+
+def check_new_username(username: str) -> None:
+    if tidy(username) != username or not is_visible(username):
+        raise Refusal(say("Use only letters that can be seen."), field="username")
+    if find(username):
+        raise Refusal(say("Someone here has that username. Choose another."), field="username")
 
 
 @transaction.atomic

@@ -93,3 +93,10 @@ def test_the_set_up_link_does_not_expire(set_clock, client):
     set_clock(100 * A_WEEK)
     client.post(link, NEW_ACCOUNT)
     assert Account.objects.get().is_superuser
+
+
+@pytest.mark.parametrize("username", ["\u3164", "new\u3164"])
+def test_a_username_has_no_invisible_letters(invitation, client, username):
+    page = client.post(invitation.get_absolute_url(), NEW_ACCOUNT | {"username": username})
+    assertContains(page, "letters that can be seen")
+    assert Account.objects.count() == 1
