@@ -44,6 +44,7 @@ room_patterns = [
     path("actions/", table_views.act, name="room-action"),
     path("deals/<int:number>/record.jsonl", table_views.record, name="room-record"),
     path("deals/<int:number>/review/", review_views.of_online_deal, name="review"),
+    path("close/", play.close, name="close-room"),
     path("hint/", hints.view, name="hint"),
 ]
 

@@ -1,6 +1,7 @@
 """A review's page, of an online deal, a tournament's or a pasted one, and trying again from it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from http import HTTPStatus
 from typing import Any
@@ -17,7 +18,7 @@ from games.coach import pictures, reviewing
 from games.coach.forms import PasteForm, lineup_in
 from games.coach.reviewing import Review
 from games.models import Sitter
-from games.play import access, opening, records, seat_cookie
+from games.play import access, league_status, opening, records, seat_cookie
 from games.tournaments import secrecy
 from league.common.errors import Refusal
 from league.common.responses import number_in
@@ -45,13 +46,15 @@ def of_online_deal(request: HttpRequest, code: str, number: int) -> HttpResponse
         return try_again(request, record, lineup)
     room, mine = scene.setting.room, lineup.index(sitter) if sitter in lineup else None
     seat = _first_seat(record, number_in(request.GET, "seat"), mine)
+    has_lost_in_league = seat == scene.setting.seat_lost_in_league(deal.uuid, deal.lineup)
     return _page(
         request,
-        _review(record, seat, unchosen),
+        replace(_review(record, seat, unchosen), has_lost_in_league=has_lost_in_league),
         lineup,
         room.league,
         room=room,
         is_mine=seat == mine,
+        about_the_loser=league_status.about_the_loser(scene.setting, deal),
         had_a_stand_in=seat in deal.stood_in_for(),
         is_awaited=scene.setting.is_playing and sitter in scene.setting.lineup,
     )

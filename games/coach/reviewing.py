@@ -4,12 +4,16 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from engine import Action, Card, EventKind, Record
+from engine import Action, Card, EventKind, Move, Record
 from games.coach.choices import BLUNDER, SLIP, Choice, Verdict, options_in
 from games.coach.reasons import has_a_plain_reason
 from league.common.errors import Refusal
 from league.common.words import say, say_n
+
+if TYPE_CHECKING:
+    from engine import Deal
 
 MOST_CHOICES = 150
 _MOST_MOMENTS, _FEWEST_MOMENTS = 3, 2
@@ -22,10 +26,14 @@ class Review:
     record: Record
     seat: int
     choices: tuple[Choice, ...]
+    # A stand-in made some of the seat's choices, or they were made before another try began.
+    has_skipped_choices: bool = False
+    # A league counts only its own players, so its loser need not be the last at the table.
+    has_lost_in_league: bool = False
 
     @property
     def has_lost(self) -> bool:
-        return self.record.loser == self.seat
+        return self.record.loser == self.seat or self.has_lost_in_league
 
     @property
     def par(self) -> float:
@@ -58,9 +66,23 @@ class Review:
     def summary(self) -> str:
         if self.record.forfeit and self.has_lost:
             return say("This seat forfeited the deal.")
+        if self.has_skipped_choices:
+            return self._of_a_part_of_the_play()
         if not self.choices:
             return say("You never had a choice to make, so it was all down to the cards.")
         return f"{self._of_the_cards()} {self._of_the_play()}".strip()
+
+    def _of_a_part_of_the_play(self) -> str:
+        """Luck cannot be judged, since the choices that are left out may have decided the deal."""
+        if not self.choices:
+            return say("All your choices were made for you, so there is nothing to judge.")
+        if not self.mistakes:
+            return say("You made no mistake in the choices that you made yourself.")
+        return say_n(
+            "Of the choices that you made yourself, one could have been better.",
+            "Of the choices that you made yourself, {count} could have been better.",
+            len(self.mistakes),
+        )
 
     def _of_the_cards(self) -> str:
         first = self.choices[0]
@@ -129,7 +151,13 @@ def review(
 ) -> Review:
     """The record must be legal. `skip` has the numbers of moves that were not the seat's own."""
     check_seat(record, seat)
-    return Review(record, seat, tuple(islice(_choices(record, seat, seed, skip), most_choices)))
+    choices = (
+        Choice(number, options_in(deal, seed=seed), played)
+        for number, deal, played in _turns_with_a_choice(record, seat)
+        if number not in skip
+    )
+    skipped = (number in skip for number, _, _ in _turns_with_a_choice(record, seat))
+    return Review(record, seat, tuple(islice(choices, most_choices)), bool(skip) and any(skipped))
 
 
 def check_seat(record: Record, seat: int) -> None:
@@ -138,11 +166,11 @@ def check_seat(record: Record, seat: int) -> None:
         raise Refusal(f"This deal has no seat {seat}. Its seats are 0 to {last}.", field="seat")
 
 
-def _choices(record: Record, seat: int, seed: int, skip: Collection[int]) -> Iterator[Choice]:
+def _turns_with_a_choice(record: Record, seat: int) -> Iterator[tuple[int, "Deal", Move]]:
     from engine.replaying import before_each_move  # late, since it loads numba
 
     moments = zip(record.moves, before_each_move(record), strict=True)
     for number, (move, deal) in enumerate(moments, 1):
-        if move.seat == seat and number not in skip and len(deal.legal_moves) > 1:
+        if move.seat == seat and len(deal.legal_moves) > 1:
             assert move.kind is not EventKind.DRAW
-            yield Choice(number, options_in(deal, seed=seed), move.card or Action.TAKE)
+            yield number, deal, move.card or Action.TAKE

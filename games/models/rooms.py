@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from league.common.names import MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name, read_name
+from league.common.names import MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name, is_visible, read_name
 from league.common.words import say
 from league.models import League, Night, Player
 from league.models.fields import PlaysByRules, between, token_field
@@ -35,7 +35,7 @@ _UNNAMED = {GUEST: _("Guest"), _SOMEONE: _("Someone")}
 
 
 class Room(PlaysByRules):
-    """An online table. Whoever has its code may watch, and sit down if there is a seat."""
+    """An online table. Until it is locked, whoever has its code may watch and sit down."""
 
     class Level(models.TextChoices):
         """Each value is the name of a built-in bot."""
@@ -62,6 +62,10 @@ class Room(PlaysByRules):
         null=True, blank=True, validators=between(10, 600)
     )
     is_lesson = models.BooleanField(default=False)
+    # It is open only to those who have a seat's key, and to its league's people.
+    is_locked = models.BooleanField(default=False)
+    # Nobody can open it. It is kept until it expires, so that its last deal is still appraised.
+    is_closed = models.BooleanField(default=False)
     # These two follow every change but a move.
     revision = models.PositiveIntegerField(default=0)
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -75,6 +79,11 @@ class Room(PlaysByRules):
     @property
     def spoken_code(self) -> str:
         return f"{self.code[:3]} {self.code[3:]}".upper()
+
+    @property
+    def people(self) -> list["Sitter"]:
+        """Those who have a seat."""
+        return [each for each in self.sitters.all() if each.seat is not None and not each.bot]
 
 
 class Sitter(models.Model):
@@ -93,6 +102,8 @@ class Sitter(models.Model):
     # For the next deal. The one under way has its own `lineup`.
     seat = models.PositiveSmallIntegerField(null=True)
     key = token_field()
+    # The link or account on whose word they sit as `player`: see `games.play.grants`.
+    grant = models.TextField(blank=True)
     # A player's is not copied here, so that making them anonymous leaves none behind.
     typed_name = models.CharField(max_length=MAX_NAME_LENGTH + MAX_NICKNAME_LENGTH + 3, blank=True)
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
@@ -111,11 +122,16 @@ class Sitter(models.Model):
         return str(self.name)
 
     @property
+    def is_visitor(self) -> bool:
+        """They are known only by the name that they typed."""
+        return not (self.bot or self.player_id)
+
+    @property
     def main_name(self) -> Name:
         """The same in every language, for records and for telling namesakes apart."""
         if self.player:
             return Name(self.player.person.name, self.player.person.nickname)
-        return read_name(self.typed_name or _SOMEONE)
+        return read_name(self.typed_name if is_visible(self.typed_name) else _SOMEONE)
 
     @property
     def name(self) -> Name:
@@ -130,8 +146,19 @@ class Sitter(models.Model):
         return self.player.person.initials if self.player else self.name.initials
 
 
-class OnlineDeal(models.Model):
+class OnlineDeal(PlaysByRules):
     """With its moves, all that any process needs to work out where every card is."""
+
+    class Reason(models.TextChoices):
+        """Why it did not count for its league."""
+
+        VISITOR = "visitor"
+        BOT = "bot"
+        TOO_FEW = "too_few"
+        ACCESS_ENDED = "access_ended"
+        TWO_SEATS = "two_seats"
+        RETIRED = "retired"
+        REFUSED = "refused"
 
     uuid = models.UUIDField(default=uuid4)
     room = models.ForeignKey(Room, models.CASCADE, related_name="deals")
@@ -155,8 +182,7 @@ class OnlineDeal(models.Model):
     # It is over, and its league has yet to hear.
     is_to_count = models.BooleanField(default=False, db_index=True)
     is_counted = models.BooleanField(default=False)
-    # In English.
-    why_not_counted = models.TextField(blank=True)
+    why_not_counted = models.TextField(blank=True, choices=Reason)
     # It is over, and the coach has yet to go through its players' choices.
     is_to_appraise = models.BooleanField(default=False, db_index=True)
 

@@ -1,10 +1,10 @@
-"""Who may open a room, and who may find one."""
+"""Who may open a room, find one and close one."""
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 
-from games.models import Sitter
+from games.models import Room, Sitter
 from games.play import scene as scenes
 from games.play import seat_cookie
 from games.play.scene import Scene
@@ -26,9 +26,21 @@ class TooManyWrongCodes(PermissionDenied):
         super().__init__(say("Too many wrong codes have come from your address. Try again later."))
 
 
+class TableIsLocked(PermissionDenied):
+    def __init__(self) -> None:
+        super().__init__(say("This table is locked. Ask someone at the table to unlock it."))
+
+
 def is_member(request: HttpRequest, league: League) -> bool:
     """An organiser, or a player by their own link. A viewer is neither."""
     return bool(visitors.host_of(request, league) or visitors.link_holder(request, league))
+
+
+def may_close(request: HttpRequest, room: Room) -> bool:
+    """A room outside any league is for the operator to close."""
+    if room.league is None:
+        return request.user.is_superuser
+    return visitors.host_of(request, room.league) is not None
 
 
 def may_play(request: HttpRequest) -> bool:
@@ -56,8 +68,15 @@ def find(request: HttpRequest, code: str, key: str) -> Scene:
         if throttling.count_for(request, WRONG_CODES):
             raise TooManyWrongCodes from None
         raise
-    if not scene.setting.holder_of(key) and throttling.count_for(request, WRONG_CODES, count=0):
+    if scene.setting.holder_of(key):
+        return scene
+    if throttling.count_for(request, WRONG_CODES, count=0):
         raise TooManyWrongCodes
+    room = scene.setting.room
+    if room.is_locked and not (
+        may_close(request, room) or (room.league and is_member(request, room.league))
+    ):
+        raise TableIsLocked
     return scene
 
 

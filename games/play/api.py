@@ -11,14 +11,13 @@ from rest_framework.response import Response
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from games.models import Room, Sitter
-from games.play import access, dealing, moves, opening, records, seating, telling
+from games.play import access, dealing, grants, moves, opening, records, rooms, seating, telling
 from games.play.scene import Scene, Setting
 from league.access import visitors
 from league.common.api import fields
 from league.common.api.resource import Resource
 from league.common.errors import Refusal
 from league.common.names import read_name
-from league.models import Player
 
 KEY_HEADER = "X-Seat-Key"
 _KEY = OpenApiParameter(KEY_HEADER, str, "header", description="A watcher sends none.")
@@ -71,6 +70,14 @@ def _list_of(child: Any, **options: Any) -> serializers.ListField:
     return serializers.ListField(child=child, **options)
 
 
+class LeagueStatusSerializer(serializers.Serializer[Any]):
+    """Of this deal, or of the first if none has been dealt."""
+
+    counts = serializers.BooleanField(help_text="Whether it is, or will be, in the results.")
+    why_not = serializers.CharField(allow_blank=True)
+    loser = _seat(help_text="The seat that the league counts as the loser, once that is known.")
+
+
 class RoomViewSerializer(serializers.Serializer[Any]):
     """Cards, moves and events are spelt as in the bot protocol."""
 
@@ -87,6 +94,7 @@ class RoomViewSerializer(serializers.Serializer[Any]):
     seats = _list_of(serializers.CharField(), help_text="Names.")
     stood_in_for = _list_of(serializers.IntegerField(), help_text="Seats that a bot has played.")
     events = _list_of(serializers.DictField(), help_text="All of this deal's.")
+    league = LeagueStatusSerializer(allow_null=True)
 
 
 @extend_schema(tags=["rooms"])
@@ -115,6 +123,15 @@ class Rooms(Resource):
         sitter = self._sitter(scene.setting) if KEY_HEADER in request.headers else None
         return Response(telling.to_program(scene, sitter), headers={"Cache-Control": "no-store"})
 
+    @extend_schema(responses={204: None})
+    def destroy(self, request: Request, code: str) -> Response:
+        """Close it, as an organiser of its league. Finished deals stay in the results."""
+        room = access.find(request, code, key="").setting.room
+        if not access.may_close(request, room):
+            self.permission_denied(request, "Only an organiser of its league can close a room.")
+        rooms.close(room)
+        return Response(status=HTTPStatus.NO_CONTENT)
+
     @extend_schema(parameters=[_KEY], request=SittingSerializer, responses={201: SeatKeySerializer})
     @action(["post"], detail=True)
     def seats(self, request: Request, code: str) -> Response:
@@ -123,13 +140,11 @@ class Rooms(Resource):
         if KEY_HEADER in request.headers and not given:
             seating.come_back(sitter=(sitter := self._sitter(setting)))
             sitter = Sitter.objects.get(pk=sitter.pk)
-        elif len(given) == 1:
-            who = (
-                self._player(setting, given["player"])
-                if "player" in given
-                else read_name(given["name"])
-            )
-            sitter = seating.sit(room=setting.room, who=who, kind=Sitter.Kind.PROGRAM)
+        elif given.keys() == {"player"}:
+            sitter = self._seat_player(setting.room, given["player"])
+        elif given.keys() == {"name"}:
+            name = read_name(given["name"])
+            sitter = seating.sit(room=setting.room, who=name, kind=Sitter.Kind.PROGRAM)
         else:
             raise Refusal("Give either name or player.", field="name")
         return Response(SeatKeySerializer(sitter).data, HTTPStatus.CREATED)
@@ -173,14 +188,17 @@ class Rooms(Resource):
         return moves.catch_up(access.find(self.request, self.kwargs["code"], key))
 
     def _sitter(self, setting: Setting) -> Sitter:
-        if sitter := setting.holder_of(self.request.headers.get(KEY_HEADER, "")):
+        key = self.request.headers.get(KEY_HEADER, "")
+        if sitter := setting.holder_of(key):
             return sitter
+        if setting.has_ended(key):
+            raise PermissionDenied("This seat ended with the link, account or token that gave it.")
         raise PermissionDenied(f"Send the key of a seat in this room, as {KEY_HEADER}.")
 
-    def _player(self, setting: Setting, pk: int) -> Player:
-        league = setting.room.league
-        if not (league and visitors.host_of(self.request, league)):
+    def _seat_player(self, room: Room, pk: int) -> Sitter:
+        grant = grants.of_organiser(self.request, room.league)
+        if not (room.league and grant):
             raise PermissionDenied("Only an organiser of the room’s league can seat a player.")
-        if player := league.players.filter(pk=pk).first():
-            return player
+        if player := room.league.players.filter(pk=pk).first():
+            return seating.sit(room=room, who=player, kind=Sitter.Kind.PROGRAM, vouched_by=grant)
         raise Refusal("The league has no such player.", field="player")

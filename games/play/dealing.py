@@ -28,9 +28,12 @@ def deal(*, by: Sitter, after: int | None = None) -> int:
             raise Refusal(say("Deal {number} is not over yet.", number=number - 1))
         if number > (1 if room.is_lesson else MOST_DEALS):
             raise Refusal(say("This room has played all its deals. Open a new one."))
+        room.rules = setting.next_rules
+        room.save(update_fields=["house_rules"])
         people_pick = room.rules.deal == "piles" and by.kind == Sitter.Kind.PERSON
         room.deals.create(
             number=number,
+            house_rules=room.house_rules,
             seed=new_seed(),
             dealer=_next_dealer(setting),
             lineup=[each.pk for each in setting.seated],
@@ -46,6 +49,7 @@ def deal_again(record: Record, *, moves: int, by: Sitter) -> None:
     with rooms.changing(by.room) as setting:
         setting.room.deals.create(
             number=1,
+            house_rules=setting.room.house_rules,
             seed=new_seed(),
             dealer=record.dealer,
             lineup=[each.pk for each in setting.seated],

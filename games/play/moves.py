@@ -12,7 +12,7 @@ from django.db.models import Max
 
 from engine import Action, IllegalError
 from games.models import OnlineDeal, OnlineMove, Sitter
-from games.play import counting, dealing, pace, rooms, seating
+from games.play import counting, dealing, keeping_out, pace, rooms, seating
 from games.play import scene as scenes
 from games.play.scene import Made, Scene
 from league.common.errors import Refusal
@@ -40,6 +40,7 @@ def play(*, scene: Scene, sitter: Sitter, deal: int, ply: int, move: str) -> boo
     while True:
         scene = catch_up(scene)
         setting, seat = scene.setting, scene.setting.seat_in_deal(sitter)
+        seating.require_access(setting, sitter)
         is_this_deal = setting.deal is not None and setting.deal.number == deal
         if not is_this_deal or ply != scene.ply:
             if _was_made(sitter, deal, ply, move):
@@ -63,6 +64,9 @@ def look(code: str, versions: Versions | None = None) -> Scene:
 def catch_up(scene: Scene) -> Scene:
     """The room, once every move that is due has been made."""
     while True:
+        if scene.setting.lapsed:
+            keeping_out.end_lapsed_seats(scene.setting.room)
+            scene = scenes.read(scene.setting.room.code)
         later, now = scene, pace.now()
         while (due := next_due(later, now)).by and due.at <= now:
             assert later.turn is not None
@@ -82,7 +86,9 @@ def catch_up(scene: Scene) -> Scene:
 def play_on_unwatched() -> None:
     """For the clock. A league's players may all get away, and go, while its bots are still in."""
     now = pace.now()
-    unfinished = OnlineDeal.objects.filter(finishers__isnull=True, room__league__is_hidden=False)
+    unfinished = OnlineDeal.objects.filter(
+        finishers__isnull=True, room__league__is_hidden=False, room__is_closed=False
+    )
     just_left = unfinished.annotate(last=Max("moves__at")).filter(last__range=(now - 120, now - 30))
     for code in just_left.values_list("room__code", flat=True):
         if next_due(scene := scenes.read(code), now).by:

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from django.shortcuts import get_object_or_404
 
 from engine import Action, Record
+from engine.bots import BUILT_IN
 from games.models import OnlineDeal, OnlineMove, Sitter
-from games.play import position
+from games.play import bot_names, position
 from games.play.scene import Setting, opening_of
 from league.common.errors import Refusal
 from league.common.words import say
@@ -33,13 +34,20 @@ def finished(setting: Setting, number: int) -> Finished:
     made = list(deal.moves.values_list("move", "by"))
     ended = position.reached(opening_of(deal, room), tuple(move for move, _ in made))
     sitters = room.sitters.select_related("player__merge").in_bulk()
+    bot_names.keep_apart(sitters.values())
     lineup = [sitters[pk] for pk in deal.lineup]
-    record = ended.deal.record([each.bot or str(each.main_name) for each in lineup])
+    record = ended.deal.record([_name_in_a_record(each) for each in lineup])
     # A record has no picks of piles, which come first, and no offers that were declined.
     latest_first = (by for move, by in reversed(made) if move != Action.DECLINE)
     numbers = range(len(record.moves), 0, -1)
     chosen = {n for n, by in zip(numbers, latest_first, strict=False) if by == OnlineMove.By.SITTER}
     return Finished(deal, lineup, record, frozenset(numbers) - chosen)
+
+
+def _name_in_a_record(sitter: Sitter) -> str:
+    """A record names a bot by its strategy, and a person may have typed the same word."""
+    name = sitter.main_name
+    return sitter.bot or str(name._replace(nickname="person") if name.key in BUILT_IN else name)
 
 
 def of(setting: Setting, number: int) -> dict[str, Any]:

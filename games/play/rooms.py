@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from games.models import OnlineMove, Room
@@ -28,7 +28,7 @@ _EXPIRED_AT_A_TIME = 50
 
 
 def add(room: Room) -> None:
-    if Room.objects.count() >= MOST_ROOMS and not expire(idle_for=GIVES_WAY_AFTER):
+    if Room.objects.count() >= MOST_ROOMS and not expire(is_site_full=True):
         raise Refusal(
             say(
                 "All {rooms} of this site’s rooms are in use. Try again later.",
@@ -52,26 +52,41 @@ def changing(room: Room) -> Iterator[Setting]:
         yield Setting(room.code)
 
 
+def close(room: Room) -> None:
+    """Every seat ends. Finished deals stay in the league's results, and no other will count."""
+    with changing(room):
+        Room.objects.filter(pk=room.pk).update(is_closed=True)
+        tell_league(room)
+
+
 def tell_league(room: Room) -> None:
     """Its pages say who is playing online."""
     if room.league_id:
         topics.announce(topics.in_league(room.league_id))
 
 
+def open_in(league: League) -> QuerySet[Room]:
+    """Newest first."""
+    return Room.objects.filter(league=league, is_lesson=False, is_closed=False).order_by("-pk")
+
+
 def of_league(league: League) -> list[Setting]:
     """Those that someone might want to join, newest first."""
     lately = timezone.now() - LISTED_FOR
-    rooms = Room.objects.filter(league=league, is_lesson=False, changed_at__gt=lately)
-    codes = rooms.order_by("-pk").values_list("code", flat=True)[:20]
+    codes = open_in(league).filter(changed_at__gt=lately).values_list("code", flat=True)[:20]
     settings = (scene.read(code).setting for code in codes)
     return [each for each in settings if any(sitter.player_id for sitter in each.seated)]
 
 
-def expire(*, idle_for: timedelta = EXPIRES_AFTER) -> int:
+def expire(*, is_site_full: bool = False) -> int:
     """Returns how many went. A deal that was not played out counts nowhere."""
+    idle_for = GIVES_WAY_AFTER if is_site_full else EXPIRES_AFTER
     unchanged = Room.objects.filter(changed_at__lt=timezone.now() - idle_for)
     recent_moves = OnlineMove.objects.filter(at__gt=pace.now() - idle_for.total_seconds())
     idle = unchanged.exclude(deals__is_to_count=True).exclude(deals__moves__in=recent_moves)
+    if not is_site_full:
+        # It waits for a worker to work out its players' accuracy.
+        idle = idle.exclude(deals__is_to_appraise=True)
     codes = list(idle.values_list("code", flat=True)[:_EXPIRED_AT_A_TIME])
     for code in codes:
         names = [scene.in_room(code), scene.whole_room(code)]

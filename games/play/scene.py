@@ -1,21 +1,27 @@
 """A room as it stands, worked out once for each version of its topics."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from secrets import compare_digest
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from engine import Action
+from engine import Action, Rules
 from games.models import OnlineDeal, OnlineMove, Room, Sitter
+from games.play import bot_names, grants
 from games.play import position as positions
 from games.play.position import Opening, Position
 from league.common import prepared
+from league.models import Deal, League, Player
 from league.news import topics
 from league.news.topics import Versions
+from league.results import online
 
 
 def in_room(code: str) -> str:
@@ -29,15 +35,15 @@ def whole_room(code: str) -> str:
 
 
 def topics_of(code: str) -> list[str]:
-    """A league's has its words, its players' names, and whether it is still there."""
+    """A league's also shows that league's players, tonight's rules and what became of its deals."""
     league = _league_of(code)
-    return [in_room(code), whole_room(code), *([topics.whole_league(league)] if league else [])]
+    return [in_room(code), whole_room(code), *([topics.in_league(league)] if league else [])]
 
 
 def opening_of(deal: OnlineDeal, room: Room) -> Opening:
     return Opening(
         seed=int(deal.seed, 16),
-        rules=room.rules,
+        rules=deal.rules,
         seats=len(deal.lineup),
         dealer=deal.dealer,
         has_picks=deal.has_picks,
@@ -63,6 +69,7 @@ class Setting:
         # Before the sitters, who are never deleted, so that all of its lineup is among them.
         self.deal: OnlineDeal | None = self.room.deals.last()
         self.sitters = self.room.sitters.select_related("player__merge").in_bulk()
+        bot_names.keep_apart(self.sitters.values())
         self.lineup = [self.sitters[pk] for pk in self.deal.lineup] if self.deal else []
         by_seat = {each.seat: each for each in self.sitters.values() if each.seat is not None}
         self.seated = [by_seat[seat] for seat in sorted(by_seat)]
@@ -70,6 +77,23 @@ class Setting:
     @property
     def is_playing(self) -> bool:
         return self.deal is not None and not self.deal.is_over
+
+    @property
+    def league(self) -> League | None:
+        """The one for which its deals may count."""
+        return None if self.room.is_lesson else self.room.league
+
+    @cached_property
+    def next_rules(self) -> Rules:
+        """One of tonight's tables follows a change of tonight's rules from its next deal."""
+        night = self.room.night
+        is_tonight = self.league and night and night == online.night_to_join(self.league)
+        return night.rules if night and is_tonight else self.room.rules
+
+    @property
+    def rules(self) -> Rules:
+        """Those of the deal on the table, or else of the first."""
+        return self.deal.rules if self.deal else self.next_rules
 
     @property
     def has_hints(self) -> bool:
@@ -84,10 +108,58 @@ class Setting:
     @cached_property
     def losses(self) -> Counter[int]:
         """By the sitter's id."""
-        played = self.room.deals.values_list("lineup", "finishers")
-        return Counter(lineup[finishers[-1]] for lineup, finishers in played if finishers)
+        losses: Counter[int] = Counter()
+        # A later deal may have sitters who came after these were read.
+        deals = self.room.deals.filter(number__lte=self.deal.number if self.deal else 0)
+        for uuid, lineup, finishers in deals.values_list("uuid", "lineup", "finishers"):
+            if finishers:
+                seat = self.seat_lost_in_league(uuid, lineup)
+                losses[lineup[finishers[-1] if seat is None else seat]] += 1
+        return losses
+
+    @cached_property
+    def league_losers(self) -> dict[UUID, Player]:
+        """Of the room's deals that are in the league's results now, after any corrections."""
+        if self.league is None:
+            return {}
+        deals = Deal.objects.filter(league=self.league, uuid__in=self.room.deals.values("uuid"))
+        losers = dict(deals.counted().values_list("uuid", "loser"))
+        players = Player.objects.in_bulk(set(losers.values()))
+        return {uuid: players[pk] for uuid, pk in losers.items()}
+
+    def seat_lost_in_league(self, deal: UUID, lineup: Sequence[int]) -> int | None:
+        loser = self.league_losers.get(deal)
+        players = (self.sitters[pk].player for pk in lineup if loser)
+        return next((n for n, each in enumerate(players) if each and each.person == loser), None)
+
+    @cached_property
+    def _valid_grants(self) -> set[str]:
+        given = {each.grant for each in self.sitters.values()}
+        return grants.still_valid(given, self.room.league) if self.room.league else set()
+
+    def has_access(self, sitter: Sitter) -> bool:
+        """A visitor needs only the room's code. A player needs a grant that is still valid."""
+        sitter = self.sitters[sitter.pk]
+        if sitter.bot or (sitter.is_visitor and not sitter.grant):
+            return True
+        return sitter.grant in self._valid_grants
+
+    @cached_property
+    def lapsed(self) -> list[Sitter]:
+        """Those who have lost access, and whom the table has not yet let go."""
+        without = (each for each in self.sitters.values() if not self.has_access(each))
+        return [each for each in without if each.grant != grants.ENDED or not each.is_absent]
 
     def holder_of(self, key: str) -> Sitter | None:
+        sitter = self._given(key)
+        return sitter if sitter and self.has_access(sitter) else None
+
+    def has_ended(self, key: str) -> bool:
+        """Whether this key held a seat, by a link or an account that no longer works."""
+        sitter = self._given(key)
+        return sitter is not None and not self.has_access(sitter)
+
+    def _given(self, key: str) -> Sitter | None:
         people = (each for each in self.sitters.values() if not each.bot)
         return next(
             (each for each in people if compare_digest(each.key.encode(), key.encode())), None
@@ -163,9 +235,14 @@ class Scene:
 
 def read(code: str, versions: Versions | None = None) -> Scene:
     """At least as new as `versions`, or else as now. Raises `Http404`."""
-    versions = versions or topics.versions(topics_of(code))
-    any_change, *others = (versions[name] for name in topics_of(code))
-    return _scene(_setting(code, *others), any_change)
+    names = topics_of(code)
+    if versions is None or not versions.keys() >= set(names):
+        versions = topics.versions(names)
+    any_change, *others = (versions[name] for name in names)
+    setting = _setting(code, *others)
+    if setting.room.is_closed:
+        raise Http404
+    return _scene(setting, any_change)
 
 
 @lru_cache(maxsize=4096)

@@ -7,14 +7,14 @@ from django.db.models import QuerySet
 from engine.rules import MIN_PLAYERS
 from games.models import OnlineDeal, Room, Sitter
 from games.models.rooms import BIRD_NAMES
-from games.play import pace, rooms
+from games.play import grants, pace, rooms
 from games.play import scene as scenes
+from games.play.grants import Grant
 from games.play.scene import Setting
 from league.common.errors import Refusal
 from league.common.names import HUES, Name
 from league.common.words import say
 from league.models import Player
-from league.models.fields import new_token
 from league.players import services as players
 
 # Over a room's whole life.
@@ -30,26 +30,37 @@ def sit(
     room: Room,
     who: Name | Player,
     kind: Sitter.Kind = Sitter.Kind.PERSON,
-    is_vouched_for: bool = False,
+    vouched_by: Grant | None = None,
 ) -> Sitter:
-    """For the next deal. Unless vouched for, a name is a visitor's, even if the league knows it."""
+    """For the next deal.
+
+    Unless vouched for, a player sits by their own link, and a name is a visitor's even if the
+    league knows it.
+    """
     with rooms.changing(room) as setting:
-        if is_vouched_for and room.league and isinstance(who, Name):
-            who = players.add(league=room.league, names=[who], as_guests=True).everyone[0]
-        player = who.person if isinstance(who, Player) else None
-        sitter = Sitter(room=room, kind=kind, player=player, typed_name="" if player else str(who))
         if room.is_lesson and setting.deal:
             raise Refusal(say("This room is someone’s lesson, so it has no seat to spare."))
+        if vouched_by and room.league and isinstance(who, Name):
+            who = players.add(league=room.league, names=[who], as_guests=True).everyone[0]
+        sitter = Sitter(room=room, kind=kind)
+        if isinstance(who, Player):
+            # Not `who.person`, so that the seat follows the link if a merge is undone.
+            sitter.player, sitter.grant = who, vouched_by or grants.of_link(who)
+            earlier = own_place(setting, who)
+            if earlier and vouched_by and setting.has_access(earlier):
+                raise Refusal(say("{name} already has a place in this room.", name=who.person))
+        elif setting.room.is_locked:
+            raise Refusal(say("This table is locked. Ask someone at the table to unlock it."))
+        else:
+            sitter.typed_name = str(who)
+            earlier = _namesake_who_left(setting, sitter)
+        if earlier:
+            return _take_over(earlier, sitter)
         if sum(not each.bot for each in setting.sitters.values()) >= MOST_PEOPLE:
             raise Refusal(
                 say("{number} people have sat in this room. Open a new one.", number=MOST_PEOPLE)
             )
-        if player and own_place(setting, player):
-            raise Refusal(say("{name} already has a place in this room.", name=player))
-        if not player and (returning := _namesake_who_left(setting, sitter)):
-            Sitter.objects.filter(pk=returning.pk).update(kind=kind)
-            return move_here(sitter=returning)
-        sitter.hue = player.hue if player else _free_hue(setting)
+        sitter.hue = sitter.player.person.hue if sitter.player else _free_hue(setting)
         _seat(setting, sitter)
         return sitter
 
@@ -57,29 +68,30 @@ def sit(
 def _namesake_who_left(setting: Setting, newcomer: Sitter) -> Sitter | None:
     """One who only ever gave a name, and holds no cards, can be anyone who gives it again."""
     for each in setting.sitters.values():
-        is_free = each.seat is None and not (each.bot or each.player_id)
-        if is_free and each.main_name.key == newcomer.main_name.key:
+        if each.seat is None and each.is_visitor and each.main_name.key == newcomer.main_name.key:
             return each
     return None
 
 
 def own_place(setting: Setting, player: Player) -> Sitter | None:
-    known = (each for each in setting.sitters.values() if each.player)
-    return next(
-        (each for each in known if each.player and each.player.person == player.person), None
+    """After a merge they may have two. Then it is one with a seat, and by this very entry."""
+    sitters = setting.sitters.values()
+    theirs = [each for each in sitters if each.player and each.player.person == player.person]
+    return min(theirs, key=lambda each: (each.seat is None, each.player != player), default=None)
+
+
+def _take_over(earlier: Sitter, newcomer: Sitter) -> Sitter:
+    """The old device loses the seat, so nobody can look at a hand unnoticed."""
+    Sitter.objects.filter(pk=earlier.pk).update(
+        key=newcomer.key, kind=newcomer.kind, player=newcomer.player, grant=newcomer.grant
     )
-
-
-def move_here(*, sitter: Sitter) -> Sitter:
-    """To another device. The old one loses the seat, so nobody can look at a hand unnoticed."""
-    with rooms.changing(sitter.room):
-        Sitter.objects.filter(pk=sitter.pk).update(key=new_token())
-        come_back(sitter=sitter)
-        return Sitter.objects.get(pk=sitter.pk)
+    come_back(sitter=earlier)
+    return Sitter.objects.get(pk=earlier.pk)
 
 
 def come_back(*, sitter: Sitter) -> None:
     with rooms.changing(sitter.room) as setting:
+        require_access(setting, sitter)
         sitter = setting.sitters[sitter.pk]
         if sitter.is_absent or sitter.seat is None:
             sitter.is_absent = False
@@ -135,16 +147,26 @@ def invite_bots(room: Room, bots: list[str]) -> None:
 
 def invite_double(room: Room, seat: int, original: Sitter) -> None:
     """The bot in this seat keeps it, and looks like someone from another room."""
+    # A league's visitor may be made anonymous, and a copy of their name here would not be found.
+    is_a_leagues_visitor = original.pk and original.room.league_id and original.is_visitor
+    name = {} if is_a_leagues_visitor else {"typed_name": original.typed_name}
     _fillers(room).filter(seat=seat).update(
         kind=Sitter.Kind.BOT,
         bot=original.bot or room.level,
-        typed_name=original.typed_name,
         player=original.player,
         hue=original.hue,
+        **name,
     )
 
 
+def require_access(setting: Setting, sitter: Sitter) -> None:
+    """A key is checked before the room is locked, and its seat may have ended since."""
+    if not setting.has_access(sitter):
+        raise Refusal(say("This device has no seat here."))
+
+
 def require_seated(setting: Setting, sitter: Sitter) -> None:
+    require_access(setting, sitter)
     if setting.sitters[sitter.pk].seat is None:
         raise Refusal(say("Only those at the table can do that. Sit down first."))
 
@@ -190,10 +212,11 @@ def _seat(setting: Setting, sitter: Sitter) -> None:
                 say("All {seats} seats are taken. You can still watch.", seats=room.most_seats)
             )
         sitter.seat = next(seat for seat in count() if seat not in taken)
-    _fillers(room).update(seat=None)
-    sitter.save()
-    arrange(room)
+    # First, as making a player anonymous also takes the league's lock before any sitter's.
     rooms.tell_league(room)
+    _fillers(room).update(seat=None)
+    sitter.save(update_fields=["seat", "is_absent"] if sitter.pk else None)
+    arrange(room)
 
 
 def _fillers(room: Room) -> QuerySet[Sitter]:

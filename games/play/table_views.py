@@ -14,6 +14,8 @@ from games.models import Sitter
 from games.play import (
     access,
     dealing,
+    grants,
+    keeping_out,
     moves,
     pace,
     reactions,
@@ -48,19 +50,18 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     room, league = setting.room, setting.room.league
     holder = league and visitors.link_holder(request, league)
     own_place = seating.own_place(setting, holder) if holder else None
-    is_host = bool(league and visitors.host_of(request, league))
     posted = request.POST if request.method == "POST" else None
-    form = SitForm(posted, initial={"name": seat_cookie.last_name(request)})
+    form = SitForm(posted, initial={"name": seat_cookie.last_name(request, league)})
     if form.is_bound and sitter:
         return redirect(room)
-    if form.is_bound and own_place:
-        return seat_cookie.go_to_seat(request, seating.move_here(sitter=own_place))
     if form.is_bound and holder:
         return seat_cookie.go_to_seat(request, seating.sit(room=room, who=holder))
     if form.is_valid():
         name = form.cleaned_data["name"]
         with refusals_shown_on(form):
-            sitter = seating.sit(room=room, who=name, is_vouched_for=is_host)
+            sitter = seating.sit(
+                room=room, who=name, vouched_by=grants.of_organiser(request, league)
+            )
             return seat_cookie.go_to_seat(request, sitter, typed_name=str(name))
     words = league or League()
     context = {
@@ -70,11 +71,13 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
         "holder": holder and holder.person,
         "holder_link": holder and holder.personal_link(),
         "own_place": own_place,
+        "is_on_another_device": own_place and setting.has_access(own_place),
+        "has_ended": setting.has_ended(seat_cookie.key_of(request)),
+        "may_close": access.may_close(request, room),
         "sees_league": league and visitors.visible_leagues(request).filter(pk=league.pk).exists(),
         "ticket": tickets.issue(scenes.topics_of(code), tickets.Urgency.FIRST),
         "reactions": reactions.REACTIONS,
         "facts": {
-            "rules": room.rules.to_dict(),
             "loser": words.the_loser,
             "thulla": words.the_thulla,
             "league": league and league.name,
@@ -141,10 +144,13 @@ def _may_vouch(request: HttpRequest, setting: Setting, sitter: Sitter | None) ->
 def _vouch(request: HttpRequest, setting: Setting, by: Sitter) -> None:
     league, named = setting.room.league, _named(request, setting)
     assert league
-    if named == by and (holder := visitors.link_holder(request, league)):
-        vouching.identify(sitter=named, player=holder.person)
-    else:
-        vouching.vouch_for(sitter=named, by_organiser=bool(visitors.host_of(request, league)))
+    holder, organiser = visitors.link_holder(request, league), grants.of_organiser(request, league)
+    if holder and named == by:
+        vouching.identify(sitter=named, player=holder, grant=grants.of_link(holder))
+    elif organiser:
+        vouching.vouch_for(sitter=named, grant=organiser, by_organiser=True)
+    elif holder:
+        vouching.vouch_for(sitter=named, grant=grants.of_link(holder), by_organiser=False)
 
 
 @_from_a_seat
@@ -156,7 +162,8 @@ def move(request: HttpRequest, scene: Scene, sitter: Sitter) -> None:
 @_from_a_seat
 def act(request: HttpRequest, scene: Scene, sitter: Sitter) -> None:
     """Everything else that a sitter can do."""
-    setting = scene.setting
+    # So that a seat which has just ended is not dealt in.
+    setting = (moves.catch_up(scene) if scene.setting.lapsed else scene).setting
     match request.POST.get("do"):
         case "deal":
             dealing.deal(by=sitter, after=_number(request, "after"))
@@ -172,6 +179,10 @@ def act(request: HttpRequest, scene: Scene, sitter: Sitter) -> None:
             seating.come_back(sitter=sitter)
         case "go-on-without":
             seating.go_on_without(sitter=_named(request, setting), by=sitter)
+        case "keep-out":
+            keeping_out.keep_out(sitter=_named(request, setting), by=sitter)
+        case "lock" | "unlock" as action:
+            keeping_out.set_locked(is_locked=action == "lock", by=sitter)
         case "vouch" if _may_vouch(request, setting, sitter):
             _vouch(request, setting, sitter)
         case "react":

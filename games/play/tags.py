@@ -17,7 +17,7 @@ register = template.Library()
 @register.inclusion_tag("games/play/_ways_to_play.html", takes_context=True)
 def ways_to_play(context: Context, *, is_main: bool) -> dict[str, Any]:
     request = context["request"]
-    last = Room.objects.filter(code=seat_cookie.last_room(request))
+    last = Room.objects.filter(code=seat_cookie.last_room(request), is_closed=False)
     return {
         "is_main": is_main,
         "may_play": access.may_play(request),

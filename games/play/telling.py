@@ -11,8 +11,9 @@ from engine import Event, EventKind, View
 from engine.moves import TRICK_ENDINGS
 from engine.outside.protocol import event_to_json
 from games.models import Sitter
-from games.play import counting, dealing, reactions, seating
+from games.play import dealing, keeping_out, league_status, reactions, seating
 from games.play.scene import Scene, Setting
+from league.common import rulebook
 from league.common.words import per_language
 
 Told: TypeAlias = dict[str, Any]
@@ -24,11 +25,22 @@ def to_program(scene: Scene, sitter: Sitter | None) -> Told:
     return {
         **_public(scene),
         **(_own(scene, sitter) if sitter else {"seat": None}),
-        "rules": setting.room.rules.to_dict(),
+        "rules": setting.rules.to_dict(),
         "seats": [str(each.main_name) for each in shown],
         "stood_in_for": sorted(scene.stood_in_for()),
         "events": list(map(event_to_json, table.history if table else ())),
+        "league": setting.league and _league_for_a_program(scene),
     }
+
+
+def _league_for_a_program(scene: Scene) -> Told:
+    setting = scene.setting
+    if setting.deal and setting.deal.is_over:
+        why_not = league_status.why_not_counted(setting, setting.deal)
+    else:
+        obstacle = league_status.obstacle(setting, setting.lineup or setting.seated)
+        why_not = obstacle.message if obstacle else ""
+    return {"counts": not why_not, "why_not": why_not, "loser": league_status.losing_seat(scene)}
 
 
 def to_page(scene: Scene, sitter: Sitter | None, now: float) -> Told:
@@ -38,6 +50,11 @@ def to_page(scene: Scene, sitter: Sitter | None, now: float) -> Told:
         **_company(setting),
         **(_own(scene, sitter) if sitter else {"seat": None}),
         "me": sitter and sitter.pk,
+        "may_keep_out": [
+            each.pk
+            for each in setting.sitters.values()
+            if sitter and keeping_out.may_keep_out(setting, sitter=each, by=sitter)
+        ],
         "waited": round(max(now - scene.waited_since, 0), 1) if setting.is_playing else 0,
         "reactions": [
             {"who": each.pk, "reaction": each.reaction, "at": each.reacted_at}
@@ -90,6 +107,7 @@ def _on_the_felt(scene: Scene) -> Told:
         "stalled": bool(cards and cards.stalled),
         "stood_in_for": sorted(scene.stood_in_for()),
         "may_skip": dealing.may_hurry(scene),
+        "league_loser": league_status.losing_seat(scene),
     }
 
 
@@ -111,7 +129,6 @@ def _last_trick(history: Sequence[Event]) -> Told | None:
 @per_language(maxsize=512)
 def _company(setting: Setting) -> Told:
     room, deal = setting.room, setting.deal
-    league = None if room.is_lesson else room.league
     known = {
         *setting.lineup,
         *setting.seated,
@@ -128,14 +145,26 @@ def _company(setting: Setting) -> Told:
         "has_hints": setting.has_hints,
         "turn_seconds": room.turn_seconds,
         "grace": seating.SECONDS_OF_GRACE,
-        "league": league
-        and {
-            "obstacle": counting.obstacle(
-                league, setting.lineup if setting.is_playing else setting.seated
-            ),
-            "is_counted": bool(deal and deal.is_counted),
-            "why_not_counted": counting.why_not_counted(league, setting),
-        },
+        "is_locked": room.is_locked,
+        "direction": setting.rules.direction,
+        "rules": rulebook.summary(setting.rules if setting.is_playing else setting.next_rules),
+        "new_rules": setting.next_rules != room.rules and rulebook.summary(setting.next_rules),
+        "league": setting.league and _league_for_a_page(setting),
+    }
+
+
+def _league_for_a_page(setting: Setting) -> Told:
+    """What became of the last deal, and what will of the one under way or the next."""
+    deal, lineup = setting.deal, setting.lineup if setting.is_playing else setting.seated
+    obstacle = league_status.obstacle(setting, lineup)
+    is_as_before = bool(deal and obstacle and obstacle.reason == deal.why_not_counted)
+    return {
+        "obstacle": obstacle.message if obstacle else "",
+        "who_will_lose": "" if obstacle else league_status.who_will_lose(setting, lineup),
+        "is_counted": bool(deal and deal.uuid in setting.league_losers),
+        "why_not_counted": league_status.why_not_counted(setting, deal) if deal else "",
+        "is_for_the_same_reason": is_as_before,
+        "about_the_loser": league_status.about_the_loser(setting, deal) if deal else "",
     }
 
 
@@ -148,5 +177,5 @@ def _person(setting: Setting, sitter: Sitter) -> Told:
         "is_bot": bool(sitter.bot),
         "is_filler": sitter.kind == Sitter.Kind.FILLER,
         "is_absent": sitter.is_absent,
-        "is_visitor": setting.room.league_id is not None and not (sitter.bot or sitter.player_id),
+        "is_visitor": setting.room.league_id is not None and sitter.is_visitor,
     }

@@ -16,6 +16,7 @@ from django.utils import translation
 
 from games.play import moves, pace, seat_cookie, telling
 from games.play import scene as scenes
+from games.play.access import TableIsLocked
 from games.play.scene import Scene
 from getaway.language import preferred
 from getaway.serving.asgi import Scope, Send, header
@@ -74,7 +75,7 @@ class Rooms:
                     if self._watchers[code] > MOST_WATCHERS:
                         return
                 await send_event(send, table or "{}", "table" if table else "")
-        except Http404:
+        except (Http404, TableIsLocked):
             return
         except Error as error:
             logger.warning("A room cannot reach the database: %s", error)
@@ -106,6 +107,9 @@ class _Viewer:
         self.seconds_to_wait = min(moves.next_due(scene, now).at - now + 0.005, SECONDS_A_HEARTBEAT)
         sitter = scene.setting.holder_of(self._key)
         self.is_watcher = sitter is None
+        if self.is_watcher and scene.setting.room.is_locked:
+            # A stream has no session to show who is one of the league's people. They poll instead.
+            raise TableIsLocked
         if is_same:
             return ""
         with translation.override(self._language):

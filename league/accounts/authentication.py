@@ -6,24 +6,24 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from league.accounts import tokens
-from league.models import Account
+from league.models import Account, Token
 
 
 class Bearer(TokenAuthentication):
     keyword = "Bearer"
 
-    def authenticate(self, request: Request) -> tuple[Account, None] | None:
+    def authenticate(self, request: Request) -> tuple[Account, Token] | None:
         found = super().authenticate(request)
         # Basic may be meant for a proxy in front of the site.
         if not found and request.headers.get("Authorization", "Basic").split(" ")[0] != "Basic":
             raise AuthenticationFailed("Send the token as “Authorization: Bearer TOKEN”.")
         return found
 
-    def authenticate_credentials(self, key: str) -> tuple[Account, None]:
-        account = tokens.owner_of(key)
-        if account is None:
+    def authenticate_credentials(self, key: str) -> tuple[Account, Token]:
+        token = tokens.find(key)
+        if token is None:
             raise AuthenticationFailed("That token is unknown or revoked. Make one at /tokens/.")
-        return account, None
+        return token.account, token
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

@@ -23,14 +23,14 @@ def create(*, account: Account, name: str) -> str:
     return secret
 
 
-def owner_of(secret: str) -> Account | None:
+def find(secret: str) -> Token | None:
     known = Token.objects.filter(digest=_digest(secret), account__is_active=True)
     token, today = known.select_related("account").first(), timezone.localdate()
     # Only the day, so that reading does not turn into writing.
     if token and token.last_used_on != today:
         with suppress(DatabaseError):  # a full disk must not stop a script from reading
             Token.objects.filter(pk=token.pk).update(last_used_on=today)
-    return token.account if token else None
+    return token
 
 
 def _digest(secret: str) -> str:

@@ -46,6 +46,8 @@ def record_once(
         deal = NewDeal(players, loser, night, seats_known=seats_known, away=away, id=id)
         deal = deal._replace(is_online=True, stood_in_for=list(stood_in_for))
         (pk,) = recording.record([deal], by=None, despite=(NightIsClosed,))
+        # The night's rules may have changed since the cards were dealt.
+        Deal.objects.filter(pk=pk).update(house_rules=rules.to_dict())
         return Deal.objects.get(pk=pk)
 
 

@@ -65,6 +65,35 @@ def browser_of(sitter):
     return client
 
 
+class Phone:
+    """A browser at one room. Like a real one, it keeps whichever key it is given."""
+
+    def __init__(self, room, *, link_of=None, account=None):
+        self.path, self.client = room.get_absolute_url(), Client()
+        if link_of:
+            self.client.get(link_of.personal_link())
+        if account:
+            self.client.force_login(account)
+
+    def sit(self, name=""):
+        response = self.client.post(self.path, {"name": name})
+        assert response.status_code == 302, response.text
+        return self
+
+    @property
+    def sitter(self):
+        return Sitter.objects.get(key=self.client.cookies["getaway_seat"].value)
+
+    def get(self, route=""):
+        return self.client.get(self.path + route)
+
+    def view(self):
+        return self.get("state/").json()
+
+    def act(self, action, **fields):
+        return self.client.post(f"{self.path}actions/", {"do": action, **fields})
+
+
 class Program:
     """Sits down by the API, unless it has no name."""
 

@@ -1,7 +1,7 @@
 from django.utils import translation
 
 from games.models import OnlineDeal
-from games.play import records, scene, vouching
+from games.play import grants, records, scene, vouching
 from league.models import Player
 from tests.games.play.helpers import play_a_deal, room_with, seen_by
 
@@ -23,13 +23,13 @@ def test_each_reader_sees_their_own_script_and_the_record_has_the_main_name(leag
         assert "Anu" in records.of(scene.read(room.code).setting, 1)["seats"]
 
 
-def test_why_a_deal_did_not_count_is_stored_in_english_and_shown_translated(league, family):
+def test_why_a_deal_did_not_count_is_stored_without_names_and_shown_translated(league, family):
     _, anu, _, sam = room_with(family["A"], family["B"], "Sam", league=league)
     with translation.override("ur"):
         play_a_deal(anu)
-    assert OnlineDeal.objects.get().why_not_counted == "Sam is a visitor."
-    told = in_punjabi(anu)["league"]
-    assert told["why_not_counted"] == told["obstacle"] != "Sam is a visitor."
-    vouching.vouch_for(sitter=sam, by_organiser=False)
-    assert seen_by(anu)["league"]["why_not_counted"] == "Sam is a visitor."
+    assert OnlineDeal.objects.get().why_not_counted == "visitor"
+    assert seen_by(anu)["league"]["obstacle"] == "Sam is a visitor."
+    assert "visitor" not in in_punjabi(anu)["league"]["obstacle"]
+    vouching.vouch_for(sitter=sam, grant=grants.of_link(family["A"]), by_organiser=False)
+    assert seen_by(anu)["league"]["why_not_counted"] == "It had a visitor in it."
     assert "visitor" not in in_punjabi(anu)["league"]["why_not_counted"]

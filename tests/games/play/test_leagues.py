@@ -13,7 +13,7 @@ from league.merges import services as merges
 from league.models import Deal
 from league.nights import services as nights
 from league.players import services as players
-from league.results import corrections
+from league.results import admission, corrections
 from league.standings import services as standings
 from tests.games.play.helpers import (
     browser_of,
@@ -185,12 +185,15 @@ def test_a_merge_during_a_deal_counts_it_for_the_one_who_remains(league, family)
     assert set(figures(league)) == {"Dev", "Bilal", "Chandra"}
 
 
-def test_a_deal_that_the_league_refuses_still_ends_and_says_why(league, family):
+def test_a_deal_that_the_league_refuses_still_ends_and_says_why(league, family, monkeypatch):
     room, anu, *_ = room_with(*some(family, "ABC"), league=league)
     dealing.deal(by=anu)
-    merges.merge(source=family["A"], target=family["B"])
+    monkeypatch.setattr(admission, "MAX_DEALS_A_NIGHT", 0)
     play_until(room)
-    assert "different players" in seen_by(anu)["league"]["why_not_counted"]
+    assert (
+        seen_by(anu)["league"]["why_not_counted"]
+        == "Its night is full, or one of its players is no longer in the league."
+    )
     assert (len(finishers(room)), league.nights.count()) == (3, 0)
 
 

@@ -17,19 +17,21 @@ export function showCompany(/** @type {any} */ view) {
   byId("sit")?.toggleAttribute("hidden", people.length >= view.most_seats && !("hasPlace" in byId("sit").dataset));
   byId("show-last-trick").hidden = !view.last_trick;
   byId("show-reactions")?.toggleAttribute("hidden", isAlone || !view.isSeated);
+  byId("rules").textContent = view.rules;
   if (facts.is_lesson) return;
   byId("heading").textContent = view.is_another_try ? gettext("Another try") : view.deal ? say("Deal %(number)s", { number: view.deal }) : gettext("New table");
   byId("table").classList.toggle("gathering", !view.deal);
   byId("table").classList.toggle("has-company", !isAlone);
-  byId("invitation").hidden = view.deal > 0 || !view.isSeated;
+  byId("invitation").hidden = view.deal > 0 || !view.isSeated || view.is_locked;
   if (byId("turn-clock")) showClock(byId("turn-clock"), view.turn_seconds ?? 0);
   byId("step-away")?.toggleAttribute("hidden", !view.isSeated || view.self.is_absent);
+  byId("lock")?.toggleAttribute("hidden", !view.isSeated || view.is_locked);
   const finished = view.deal - view.isPlaying;
   const link = (/** @type {string} */ path, /** @type {string} */ label) => make("a", { href: addressOfDeal(finished) + path }, label);
   const links = () => [link("review/", say("Review deal %(number)s", { number: finished })), " · ", link("record.jsonl", say("Download deal %(number)s, with every hand", { number: finished }))];
   fill(byId("record"), finished, () => (finished ? links() : []));
   for (const place of document.querySelectorAll("[data-company]")) {
-    fill(place, [view.people, view.seated, view.isPlaying, standing(view)], () => company(view));
+    fill(place, [view.people, view.seated, view.isPlaying, view.is_locked, view.may_keep_out, standing(view)], () => company(view));
   }
 }
 
@@ -40,14 +42,15 @@ function showClock(/** @type {HTMLSelectElement} */ menu, /** @type {number} */ 
 }
 
 function company(/** @type {any} */ view) {
-  const gone = Object.keys(view.people).map(Number).filter((id) => !view.seated.includes(id) && view.people[id].losses);
+  const gone = Object.keys(view.people).map(Number).filter((id) => !view.seated.includes(id) && (view.people[id].losses || view.may_keep_out.includes(id)));
   const size = view.seated.length;
   const hasFiller = view.seated.some((/** @type {number} */ id) => view.people[id].is_filler);
   const resize = (/** @type {string} */ label, /** @type {number} */ seats) => make("button", { "data-key": label, onclick: () => act("resize", { seats }) }, label);
   return [
     view.deal > 0 && standing(view) && make("p", { class: "counts" }, standing(view)),
     make("ul", { class: "rows company", "aria-label": gettext("Losses so far") }, [...view.seated, ...gone].map((id) => row(view, id))),
-    view.isSeated && make("p", { class: "actions" }, size < view.most_seats && resize(gettext("Add a bot"), size + 1), hasFiller && size > FEWEST_SEATS && resize(gettext("Remove a bot"), size - 1)),
+    view.is_locked && make("p", { class: "counts" }, facts.league ? gettext("This table is locked. Only the league’s own people can join or watch.") : gettext("This table is locked. Nobody new can join or watch.")),
+    view.isSeated && make("p", { class: "actions" }, view.is_locked && make("button", { "data-key": "unlock", onclick: () => act("unlock") }, gettext("Unlock the table")), size < view.most_seats && resize(gettext("Add a bot"), size + 1), hasFiller && size > FEWEST_SEATS && resize(gettext("Remove a bot"), size - 1)),
   ];
 }
 
@@ -55,8 +58,8 @@ function row(/** @type {any} */ view, /** @type {number} */ id) {
   const person = view.people[id];
   const isSeated = view.seated.includes(id);
   const note = withCommas([id === view.me && gettext("you"), person.is_bot && gettext("bot"), person.is_visitor && gettext("visitor"), !isSeated && gettext("has left")]);
-  const button = (/** @type {string} */ action, /** @type {string} */ label) =>
-    make("button", { "data-key": `${action}-${id}`, "aria-label": `${label}: ${isolated(person.name)}`, onclick: () => act(action, { who: id }) }, label);
+  const button = (/** @type {string} */ action, /** @type {string} */ label, onclick = () => void act(action, { who: id })) =>
+    make("button", { "data-key": `${action}-${id}`, "aria-label": `${label}: ${isolated(person.name)}`, onclick }, label);
   const isOther = view.isSeated && isSeated && id !== view.me && !person.is_bot;
   return make(
     "li",
@@ -68,9 +71,16 @@ function row(/** @type {any} */ view, /** @type {number} */ id) {
       make("span", {}, make("bdi", {}, person.name), note && make("small", {}, note)),
       facts.may_vouch && person.is_visitor && isSeated && !(view.isPlaying && view.lineup.includes(id)) && button("vouch", gettext("One of us")),
       isOther && !view.isPlaying && button("go-on-without", gettext("Not here")),
+      view.may_keep_out.includes(id) && button("keep-out", gettext("Keep out"), () => askToKeepOut(id, person.name)),
       view.deal > 0 && make("b", {}, say("lost %(losses)s", { losses: person.losses })),
     ),
   );
+}
+
+function askToKeepOut(/** @type {number} */ id, /** @type {string} */ name) {
+  byId("keep-out-title").textContent = say("Keep %(name)s out?", { name: isolated(name) });
+  byId("keep-out-yes").value = id;
+  Object.assign(byId("keep-out"), { returnValue: "" }).showModal();
 }
 
 /** @param {() => any} current */
@@ -82,6 +92,8 @@ export function connectDialogs(current) {
     if (name) Object.assign(byId(name), { returnValue: "" }).showModal();
   });
   byId("reactions").addEventListener("close", (/** @type {any} */ { target }) => target.returnValue && act("react", { reaction: target.returnValue }));
+  byId("keep-out").addEventListener("close", (/** @type {any} */ { target }) => target.returnValue && act("keep-out", { who: target.returnValue }));
+  byId("lock")?.addEventListener("click", () => act("lock"));
   byId("turn-clock")?.addEventListener("change", (/** @type {any} */ { target }) => act("set-clock", { seconds: target.value }));
   byId("step-away")?.addEventListener("click", () => (byId("menu").close(), act("step-away")));
 }

@@ -3,7 +3,7 @@
 /** @param {string} id @returns {any} */
 export const byId = (id) => document.getElementById(id);
 
-/** What the page was told once: the rules, the league's words, and what kind of room this is. */
+/** What the page was told once: the league's words, and what kind of room this is. */
 export const facts = JSON.parse(byId("facts").textContent);
 
 export const isMoving = () => document.documentElement.classList.contains("moving");

@@ -34,6 +34,7 @@ export const at = (/** @type {number} */ seat, prefix = "--") => ({ [`${prefix}x
 /** @param {any} view @param {(move: string) => void} play */
 export function showFelt(view, play) {
   spots = spotsFor(view);
+  byId("direction").setAttribute("class", view.direction);
   byId("felt").classList.toggle("many", view.players.length > MOST_IN_A_ROSE);
   byId("felt").classList.toggle("crowded", view.players.length > 10);
   byId("seats").replaceChildren(...view.inOrderOfPlay.map((/** @type {number} */ seat) => seatOf(view, seat)));
@@ -54,8 +55,8 @@ function trumps(/** @type {string} */ suit) {
 
 function seatOf(/** @type {any} */ view, /** @type {number} */ seat) {
   const person = view.players[seat];
-  const place = view.away.indexOf(seat) + 1;
-  const [isTurn, isLoser] = [seat === view.turn, seat === view.loser];
+  const place = view.escaped.includes(seat) ? view.away.indexOf(seat) + 1 : 0;
+  const [isTurn, isLoser] = [seat === view.turn, seat === (view.loser ?? view.league_loser)];
   const held = view.hand_sizes[seat];
   const notes = [
     person.is_bot && gettext("a bot"),

@@ -32,7 +32,7 @@ async function catchUp() {
   try {
     const before = streamed;
     const response = await patiently("state/");
-    if (response.status === 404) return location.reload();
+    if ([403, 404].includes(response.status)) return location.reload();
     const told = await response.json();
     // Whatever the stream has said meanwhile may be newer.
     if (response.ok && streamed === before) show(told);

@@ -25,7 +25,7 @@ let heldUntil = 0;
 let said = "";
 
 function receive(/** @type {any} */ told) {
-  // The seat has moved to another device.
+  // The seat has ended, or moved to another device.
   if ("hasKey" in byId("table").dataset && !told.me) return location.reload();
   clearTimeout(holding);
   const wait = sent ? 0 : heldUntil - performance.now();

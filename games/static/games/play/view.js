@@ -1,7 +1,6 @@
 // @ts-check
 
 import { isCard } from "./cards.js";
-import { facts } from "./dom.js";
 
 /** The table as the server last told it (see telling.py), with the questions that the page asks of it. */
 export function viewOf(/** @type {any} */ told) {
@@ -11,12 +10,17 @@ export function viewOf(/** @type {any} */ told) {
   const legal = told.legal_moves ?? [];
   const [move, ...effects] = told.events;
   const stillIn = ids.length - told.away.length;
-  const step = facts.rules.direction === "clockwise" ? 1 : -1;
+  const step = told.direction === "clockwise" ? 1 : -1;
   const around = (/** @type {number} */ from) => ids.map((/** @type {any} */ _, /** @type {number} */ n) => (from + (n * step + ids.length)) % ids.length);
   // It alone ends a deal on a card while the trick is unsettled.
   const isShootOut = told.loser !== null && move?.kind === "play" && told.trick.length > 0;
+  // A league counts only its own players, so its loser may be out of cards before a bot or a visitor.
+  const hasEscaped = (/** @type {number} */ each) => each !== told.league_loser;
+  const ranOut = effects.filter((/** @type {any} */ each) => each.kind === "away").map((/** @type {any} */ each) => each.seat);
   return {
     ...told,
+    loser: told.loser === null ? null : (told.league_loser ?? told.loser),
+    escaped: told.away.filter(hasEscaped),
     receivedAt: performance.now(),
     isPlaying,
     isOver: told.loser !== null,
@@ -36,7 +40,7 @@ export function viewOf(/** @type {any} */ told) {
     move,
     // If the last move ended a trick, which then still lies there.
     ending: effects.find((/** @type {any} */ each) => ["discard", "pick_up"].includes(each.kind)),
-    gotAway: effects.filter((/** @type {any} */ each) => each.kind === "away").map((/** @type {any} */ each) => each.seat),
+    gotAway: ranOut.filter(hasEscaped),
     isShootOut,
     last_trick: isShootOut ? { plays: told.trick, top: told.top, is_thulla: true } : told.last_trick,
     // The drawn card, to which a thulla would end the deal.

@@ -20,7 +20,7 @@ export function about(view, seat, yours, theirs, values = {}) {
 /** What the last move was, and what came of it. @param {any} view @param {any} [before] */
 export function news(view, before) {
   if (!view.deal) return standing(view);
-  if (!view.move) return facts.is_lesson ? "" : theDealing(view);
+  if (!view.move) return facts.is_lesson ? "" : [theDealing(view), view.league?.who_will_lose].filter(Boolean).join(" ");
   const { ending, gotAway } = view;
   const sentences = [theMove(view)];
   if (view.trump && before && !before.trump) sentences.push(capital(say("%(suit)s are now trumps.", { suit: SUIT_NAMES[view.trump] })));
@@ -31,8 +31,13 @@ export function news(view, before) {
   else if (view.stalled) sentences.push(gettext("Play is going round in circles, so the fullest hand loses."));
   else if (gotAway.length === 1) sentences.push(about(view, gotAway[0], gettext("You get away!"), gettext("%(name)s gets away!")));
   else if (gotAway.length) sentences.push(say("%(names)s get away!", { names: listed(gotAway.map((/** @type {number} */ seat) => nameOf(view, seat))) }));
+  if (view.isPlaying && view.league_loser !== null) sentences.push(lossInTheLeague(view));
   return sentences.join(" ");
 }
+
+/** It is settled before the deal ends, if bots or visitors are still in. */
+const lossInTheLeague = (/** @type {any} */ view) =>
+  about(view, view.league_loser, gettext("%(league)s counts you as the %(loser)s."), gettext("%(league)s counts %(name)s as the %(loser)s."), { league: isolated(facts.league) });
 
 const wasTop = (/** @type {any} */ view, /** @type {number} */ seat) => about(view, seat, gettext("Your card was top."), gettext("%(name)s’s card was top."));
 
@@ -69,7 +74,7 @@ export function prompt(/** @type {any} */ view) {
   const name = nameOf(view, view.turn);
   const waiting = view.isPicking ? say("%(name)s is picking a pile.", { name }) : say("%(name)s’s turn.", { name });
   if (view.seat < 0) return [view.isSeated ? gettext("You play from the next deal.") : gettext("You are watching."), waiting].join(" ");
-  return view.away.includes(view.seat) ? [gettext("You are away."), waiting].join(" ") : waiting;
+  return view.escaped.includes(view.seat) ? [gettext("You are away."), waiting].join(" ") : waiting;
 }
 
 /** @type {Record<string, string>} */
@@ -119,11 +124,12 @@ export function standing(/** @type {any} */ view) {
   const helped = view.stood_in_for.map((/** @type {number} */ seat) => isolated(view.players[seat].name));
   const sentences = helped.length ? [say("A bot stood in for %(names)s.", { names: listed(helped) })] : [];
   if (!view.league) return sentences.join(" ");
-  const { obstacle, is_counted, why_not_counted } = view.league;
+  const { obstacle, who_will_lose, is_counted, why_not_counted, is_for_the_same_reason, about_the_loser } = view.league;
   const league = isolated(facts.league);
-  if (is_counted) sentences.push(say("That deal went into the results of %(league)s.", { league }));
-  else if (why_not_counted && why_not_counted !== obstacle) sentences.push(gettext("That deal did not count."), why_not_counted);
+  if (is_counted) sentences.push(say("That deal went into the results of %(league)s.", { league }), about_the_loser);
+  else if (why_not_counted) sentences.push(gettext("That deal did not count."), !is_for_the_same_reason && why_not_counted);
   if (obstacle) sentences.push(view.isPlaying ? say("This deal does not count for %(league)s.", { league }) : say("The next deal does not count for %(league)s.", { league }), obstacle);
-  else if (!is_counted) sentences.push(view.isPlaying ? say("This deal counts for %(league)s.", { league }) : say("The next deal counts for %(league)s.", { league }));
-  return sentences.join(" ");
+  else if (!is_counted) sentences.push(view.isPlaying ? say("This deal counts for %(league)s.", { league }) : say("The next deal counts for %(league)s.", { league }), who_will_lose);
+  if (view.new_rules) sentences.push(gettext("Tonight’s rules have changed. From the next deal, they are:"), view.new_rules);
+  return sentences.filter(Boolean).join(" ");
 }
