@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from league.models import League, Night, Table
+from django.db.models import Exists, OuterRef
+
+from league.models import Attendance, League, Night, Round, Table
 from league.nights import planning, seats
 from league.nights.locking import Scope, locked
 
@@ -38,7 +40,10 @@ def changing(scope: Scope) -> Iterator[None]:
 
 def _nights_affected(scope: Scope) -> list[Night]:
     if isinstance(scope, League):
-        return list(scope.nights.not_closed())
+        # A night that is only a date has no seats or plan to bring into line.
+        rounds = Round.objects.filter(night=OuterRef("pk"))
+        leavers = Attendance.objects.filter(night=OuterRef("pk"), has_left=True)
+        return list(scope.nights.not_closed().filter(Exists(rounds) | Exists(leavers)))
     if isinstance(scope, Table):
         # Only in a knockout does a result decide who plays on.
         return [scope.night] if scope.night.is_knockout else []

@@ -22,6 +22,7 @@ from league.nights.changing import changing
 from league.nights.knockout import services as knockout
 from league.seating import MAX_PLAYERS
 
+MAX_UNFINISHED_NIGHTS = 1000
 _REPEATING = [each for each in Night.Repeats if each != Night.Repeats.NEVER]
 
 
@@ -99,6 +100,7 @@ def create(*, league: League, set_up: SetUp, like: Night | None = None) -> Night
                 ),
                 field="date",
             )
+        _check_room(league)
         night.save()
         dates.after_the_host_sets_it(night)
         if like:
@@ -161,6 +163,7 @@ def reopen(*, night: Night) -> None:
         )
     with changing(night):
         if night.is_closed:
+            _check_room(night.league)
             night.attendances.filter(player__is_retired=True).update(has_left=True)
         has_begun = night.current_round() or night.deals.exists()
         night.status = Night.Status.OPEN if has_begun else Night.Status.PLANNED
@@ -199,6 +202,16 @@ def replace_table_link(*, table: Table) -> None:
     with changing(table.night):
         table.token = new_token()
         table.save(update_fields=["token"])
+
+
+def _check_room(league: League) -> None:
+    if league.nights.not_closed().count() >= MAX_UNFINISHED_NIGHTS:
+        raise Refusal(
+            say(
+                "A league can have {most} nights that are not closed. Close or delete some.",
+                most=f"{MAX_UNFINISHED_NIGHTS:,}",
+            )
+        )
 
 
 def _check_may_repeat(night: Night) -> None:
