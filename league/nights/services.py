@@ -88,7 +88,7 @@ def expect(*, league: League, players: Collection[Player]) -> None:
 
 
 def create(*, league: League, set_up: SetUp, like: Night | None = None) -> Night:
-    """`like` lends its regular players, and the seating wishes so far go on."""
+    """With `like`, it starts with that night's regulars and the league's latest wishes."""
     night = Night(league=league)
     assign(night, vars(set_up))
     with changing(league):
