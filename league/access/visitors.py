@@ -3,7 +3,6 @@
 from typing import Any
 from uuid import NAMESPACE_OID, UUID, uuid4, uuid5
 
-from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -138,5 +137,5 @@ def phone_of(request: HttpRequest) -> UUID:
 
     Any browser that can tap has a CSRF cookie. A session would cost each phone's page a query.
     """
-    secret = request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+    secret = request.META.get("CSRF_COOKIE")
     return uuid5(NAMESPACE_OID, secret) if secret else uuid4()

@@ -9,7 +9,9 @@ from django.views.decorators.http import require_safe
 
 from engine.rules import MIN_PLAYERS
 from league.access.pages import visitor_of
-from league.access.visitors import night_to_see
+from league.access.recorders import Recorder
+from league.access.visitors import night_to_see, phone_of
+from league.common.responses import organiser
 from league.live import glance, pads
 from league.live.snapshots import AtTable, Moment
 from league.news.parts import Part, asked_for
@@ -51,9 +53,8 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     context["pads"] = _pads(request, moment, list(map(moment.at, asked)))
     if not moment.places.round and not night.is_closed:
         context["coming"] = replies.who_is_coming(night)
-    if not night.is_past:
-        urgency = Urgency.FIRST if is_host else Urgency.CALM
-        context["night_part"] = Part("night", moment.of_places, urgency, hears=moment.versions)
+    urgency = Urgency.FIRST if is_host else Urgency.CALM
+    context["night_part"] = Part("night", moment.of_places, urgency, hears=moment.versions)
     return render(request, "league/live/night.html", context)
 
 
@@ -61,16 +62,18 @@ def _pads(request: HttpRequest, moment: Moment, tables: list[AtTable]) -> list[A
     return [
         (Part(f"pad-{at.table.pk}", moment.of_table(at.table), hears=()), pad)
         for at in tables
-        if (pad := pads.pad_for(request, at, is_host=True))
+        if (pad := pads.pad_for(_host(request), at))
     ]
+
+
+def _host(request: HttpRequest) -> Recorder:
+    return Recorder(phone_of(request), host=organiser(request))
 
 
 def _tonight(request: HttpRequest, moment: Moment, *, is_host: bool) -> dict[str, Any]:
     night, tonight = moment.night, moment.tonight
     context = {
-        "tonight_part": ""
-        if night.is_past
-        else Part("tonight", moment.of_results, hears=(), rests=1),
+        "tonight_part": Part("tonight", moment.of_results, hears=(), rests=1),
         "rows": tonight.standings,
     }
     if not is_host:
@@ -80,7 +83,7 @@ def _tonight(request: HttpRequest, moment: Moment, *, is_host: bool) -> dict[str
     elsewhere = [report for report in tonight.waiting if report.table not in in_use]
     has_tiles = in_use and moment.places.is_hall
     return context | {
-        "questions": pads.questions(request, elsewhere, is_host=True),
+        "questions": pads.questions(_host(request), elsewhere),
         "asking": asking,
         "tiles": glance.tiles(tonight.tables, asking) if has_tiles else [],
         "wrong_sheets": printing.wrong(night),

@@ -4,9 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
-from django.http import HttpRequest
-
-from league.access.visitors import phone_of
+from league.access.recorders import Recorder
 from league.live import race
 from league.live.snapshots import AtTable
 from league.models import Player, Report, Round
@@ -23,6 +21,8 @@ class WaitingTap:
     answers: list[Answer]
     is_mine: bool
     behind_it: int
+    # Of its table's addresses, for this phone.
+    key: str
 
     @property
     def comes_first(self) -> bool:
@@ -35,6 +35,7 @@ class WaitingTap:
 @dataclass(frozen=True)
 class Pad:
     state: TableState
+    key: str
     report_id: UUID
     may_undo: bool
     questions: list[WaitingTap]
@@ -72,24 +73,25 @@ class Pad:
         return " ".join(str(player.pk) for player in self.state.joining)
 
 
-def pad_for(request: HttpRequest, at: AtTable, *, is_host: bool) -> Pad | None:
+def pad_for(recorder: Recorder, at: AtTable) -> Pad | None:
     if at.state is None:
         return None
-    last_deal, phone = at.state.last_deal, phone_of(request)
+    last_deal, phone, is_host = at.state.last_deal, recorder.phone, recorder.is_host
     return Pad(
         at.state,
+        recorder.key_for(at.table),
         uuid4(),
         last_deal is not None
         and reports.may_undo(last_deal, at.undoers, phone=phone, is_host=is_host),
-        questions(request, at.waiting, is_host=is_host),
+        questions(recorder, at.waiting),
         None if at.state.played else at.round_before,
         at.losses,
     )
 
 
-def questions(request: HttpRequest, waiting: list[Report], *, is_host: bool) -> list[WaitingTap]:
+def questions(recorder: Recorder, waiting: list[Report]) -> list[WaitingTap]:
     """The host sees them all. A phone sees its own, and hears of any disagreement at its table."""
-    phone = phone_of(request)
+    phone, is_host = recorder.phone, recorder.is_host
     queued = Counter((each.phone, each.table_id) for each in waiting if each.is_queued)
     return [
         WaitingTap(
@@ -99,6 +101,7 @@ def questions(request: HttpRequest, waiting: list[Report], *, is_host: bool) -> 
             answers=reports.answers_to(report, phone=phone, is_host=is_host),
             is_mine=report.phone == phone,
             behind_it=queued[report.phone, report.table_id],
+            key=recorder.key_for(report.table),
         )
         for report in waiting
         if not report.is_queued and (is_host or report.phone == phone or report.disagrees)

@@ -13,7 +13,6 @@ from uuid import UUID
 from django.db.models import prefetch_related_objects
 from django.shortcuts import get_object_or_404
 
-from league.live.outcome import Outcome
 from league.models import Night, Report, Round, Table
 from league.news import topics
 from league.news.topics import Versions
@@ -31,10 +30,6 @@ class Tonight(Hall):
     @cached_property
     def is_final(self) -> bool:
         return self.night.is_closed and not (self.waiting or stages.doubt(self.night))
-
-    @cached_property
-    def outcome(self) -> Outcome | None:
-        return Outcome.of(self.night, self.standings) if self.is_final and self.standings else None
 
 
 @dataclass(frozen=True)
@@ -55,13 +50,20 @@ class Moment:
 
     def __init__(self, *, league: int, night: int, tables: Collection[int] = ()) -> None:
         self._whole = [topics.whole_league(league), topics.whole_night(night)]
-        self._night = topics.in_night(night)
-        self.versions = topics.versions([*self._whole, self._night, *map(topics.at_table, tables)])
+        self._results, any_change = [topics.in_night(night)], topics.in_league(league)
+        self.versions = topics.versions(
+            [*self._whole, *self._results, any_change, *map(topics.at_table, tables)]
+        )
         self._fixed = _fixed(night, *self.of_places.values())
         self.places, self.tables = self._fixed.places, self._fixed.tables
         self.night = self.places.night
-        # For the phones that share this reading, by language and query.
-        self.rendered: dict[tuple[str, str], str] = {}
+        if self.night.finals_of_id and self.night.is_closed:
+            # Who won it also depends on the season's other nights.
+            self._results.append(any_change)
+        else:
+            del self.versions[any_change]
+        # For the phones that share this reading, by language, query and whether on a personal link.
+        self.rendered: dict[tuple[str, str, bool], str] = {}
 
     def with_tables(self, tables: Collection[int]) -> "Moment":
         """Their versions are read later than the seats, so a page may be told once too often."""
@@ -75,14 +77,14 @@ class Moment:
 
     @property
     def of_results(self) -> Versions:
-        return self._only(self._whole[0], self._night)
+        return self._only(self._whole[0], *self._results)
 
     def of_table(self, table: Table) -> Versions:
         return self._only(*self._whole, topics.at_table(table.pk))
 
     @cached_property
     def tonight(self) -> Tonight:
-        return _tonight(self.places, self.versions[self._night])
+        return _tonight(self.places, *self._only(*self._results).values())
 
     def at(self, table: Table) -> AtTable:
         return _at_table(self._fixed, table, self.versions[topics.at_table(table.pk)])
@@ -131,7 +133,7 @@ def _fixed(night: int, *versions: str) -> _Fixed:
 
 
 @lru_cache(maxsize=16)
-def _tonight(places: Places, version: str) -> Tonight:
+def _tonight(places: Places, *versions: str) -> Tonight:
     return Tonight(places)
 
 

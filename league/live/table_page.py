@@ -4,7 +4,7 @@ import secrets
 from dataclasses import replace
 from functools import lru_cache
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
@@ -14,8 +14,9 @@ from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from league.access import recorders
 from league.access.pages import visitor_of
-from league.access.visitors import host_of
+from league.access.recorders import Recorder
 from league.live import pads
 from league.live.snapshots import Moment
 from league.models import Table
@@ -26,89 +27,98 @@ from league.nights import hall
 # In a hall with more players, a table sees the leaders and its own.
 MOST_IN_FULL = 20
 LEADERS = 5
-# In the query, when a player's own page fetches a part from here.
-PERSONAL = "personal"
-_ANY_TOKEN = secrets.token_hex()
+_ANY_TOKEN, _ANY_KEY = secrets.token_hex(), secrets.token_hex()
+
+
+class _Found(NamedTuple):
+    """A table, by ids, when a key of it was first used."""
+
+    table: int
+    night: int
+    league: int
+    # So that phones on a new link share no reading from before it was made.
+    token: str
 
 
 @require_safe
 @never_cache
 def detail(request: HttpRequest, token: str) -> HttpResponse:
+    found = _whereabouts(token)
     heard = heard_by(request) if asked_for(request) == "pad" else ""
-    moment, table = _read_once(token, heard, int(monotonic())) if heard else _read(token)
-    return _page(request, moment, table)
+    moment, table = _read_once(found, heard, int(monotonic())) if heard else _read(found)
+    return _page(request, recorders.admit(request, token, table), moment, table)
 
 
 @lru_cache(maxsize=256)
-def _read_once(token: str, heard: str, second: int) -> tuple[Moment, Table]:
+def _read_once(found: _Found, heard: str, second: int) -> tuple[Moment, Table]:
     """A table's phones are told together. What is read after the news is new enough for all."""
-    return _read(token)
+    return _read(found)
 
 
-def _read(token: str) -> tuple[Moment, Table]:
-    pk, night, league = _whereabouts(token)
-    moment = Moment(league=league, night=night, tables=[pk])
-    table = moment.tables.get(pk)
-    # The link may have been replaced since it was first looked up.
-    if table is None or table.token != token:
+def _read(found: _Found) -> tuple[Moment, Table]:
+    moment = Moment(league=found.league, night=found.night, tables=[found.table])
+    if found.table not in moment.tables:
         raise Http404
-    return moment, table
+    return moment, moment.tables[found.table]
 
 
-@lru_cache(maxsize=1024)
-def _whereabouts(token: str) -> tuple[int, int, int]:
-    table = get_object_or_404(Table.objects.select_related("night"), token=token)
-    return table.pk, table.night_id, table.night.league_id
+@lru_cache(maxsize=4096)
+def _whereabouts(key: str) -> _Found:
+    table = get_object_or_404(Table.objects.select_related("night"), recorders.table_named_by(key))
+    return _Found(table.pk, table.night_id, table.night.league_id, table.token)
 
 
-def _page(request: HttpRequest, moment: Moment, table: Table) -> HttpResponse:
+def _page(request: HttpRequest, recorder: Recorder, moment: Moment, table: Table) -> HttpResponse:
     night, wanted = moment.night, asked_for(request)
     context: dict[str, Any] = {"league": night.league, "night": night, "table": table}
     context |= {"places": moment.places, "hall": moment.tonight, "moment": moment}
     if wanted != "pad":
         context |= visitor_of(request, night.league)
-    if not night.is_past:
-        context |= {
-            "pad_part": Part("pad", moment.of_table(table)),
-            "tonight_part": Part("tonight", moment.of_results, Urgency.CALM, rests=1),
-            "places_part": Part("places", moment.of_places, Urgency.CALM),
-        }
-    if wanted in ("pad", ""):
-        context |= pad(request, moment, table, is_personal=PERSONAL in request.GET)
-    if wanted == "pad" and context["pad"] and context["pad"].is_anyones and not context["is_host"]:
+    context |= {
+        "pad_part": Part("pad", moment.of_table(table)),
+        "tonight_part": Part("tonight", moment.of_results, Urgency.CALM, rests=1),
+        "places_part": Part("places", moment.of_places, Urgency.CALM),
+    }
+    if wanted not in ("tonight", "places"):
+        context |= pad(request, recorder, moment, table)
+    if wanted == "pad" and context["pad"] and context["pad"].is_anyones and not recorder.is_host:
         return _anyones_pad(request, moment, context)
-    if wanted in ("tonight", ""):
+    if wanted not in ("pad", "places"):
         context |= standings(request, moment, table)
     template = f"_table_{wanted}" if wanted in ("pad", "tonight", "places") else "table"
     return render(request, f"league/live/{template}.html", context)
 
 
 def _anyones_pad(request: HttpRequest, moment: Moment, context: dict[str, Any]) -> HttpResponse:
-    """Most phones at a table are sent the same, but for their CSRF token."""
-    language = get_language()
-    key = language, request.GET.urlencode()
-    if key not in moment.rendered:
+    """Most phones at a table are sent the same, but for their CSRF token and their key."""
+    language, key = get_language(), context["key"]
+    kind = language, request.GET.urlencode(), context["is_personal"]
+    if kind not in moment.rendered:
         # Without a request, no context processor names the language that its buttons are cached by.
         context |= {"csrf_token": _ANY_TOKEN, "language": language}
-        moment.rendered[key] = render_to_string("league/live/_table_pad.html", context)
-    return HttpResponse(moment.rendered[key].replace(_ANY_TOKEN, get_token(request)))
+        page = render_to_string("league/live/_table_pad.html", context)
+        moment.rendered[kind] = page.replace(key, _ANY_KEY)
+    page = moment.rendered[kind]
+    return HttpResponse(page.replace(_ANY_TOKEN, get_token(request)).replace(_ANY_KEY, key))
 
 
-def pad(request: HttpRequest, moment: Moment, table: Table, *, is_personal: bool) -> dict[str, Any]:
-    at = moment.at(table)
-    is_host = not is_personal and host_of(request, moment.night.league) is not None
-    # A player's last round was most likely at another table.
-    at = replace(at, round_before=None) if is_personal else at
+def pad(request: HttpRequest, recorder: Recorder, moment: Moment, table: Table) -> dict[str, Any]:
+    at, is_personal = moment.at(table), recorder.link_holder is not None
     before = at.round_before
     if before and request.GET.get("round") == str(before.pk) and not moment.night.is_closed:
         state = next((each for each in hall.tables_of(before) if each.table == table), None)
-        at = replace(at, state=state)
-    shown = pads.pad_for(request, at, is_host=is_host)
+        losses = moment.places.losses_of([each.pk for each in state.seated] if state else [])
+        at = replace(at, state=state, losses=losses)
+    # A player's last round was most likely at another table, which their own page offers.
+    at = replace(at, round_before=None) if is_personal else at
+    shown = pads.pad_for(recorder, at)
     return {
-        "is_host": is_host,
+        "is_host": recorder.is_host,
+        "is_personal": is_personal,
+        "key": recorder.key_for(table),
         "pad": shown,
-        "questions": [] if shown else pads.questions(request, at.waiting, is_host=is_host),
-        "round_before": before,
+        "questions": [] if shown else pads.questions(recorder, at.waiting),
+        "round_before": at.round_before,
     }
 
 

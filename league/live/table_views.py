@@ -1,4 +1,4 @@
-"""A table's own pages. Its secret link is all that a phone needs."""
+"""A table's own pages. The key in their addresses is all that a phone needs."""
 
 from http import HTTPStatus
 from uuid import UUID
@@ -8,8 +8,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
+from league.access import recorders
 from league.access.pages import night_page
-from league.access.visitors import host_of, link_holder, phone_of
+from league.access.recorders import Recorder
+from league.access.visitors import link_holder
 from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.common.responses import go_back, refusals_shown_on
@@ -22,45 +24,50 @@ from league.results import corrections, overlaps, reports
 from league.results.forms import OrderForm
 
 
-def _table(token: str) -> Table:
-    return get_object_or_404(Table.objects.select_related("night__league"), token=token)
+def _admitted(request: HttpRequest, key: str) -> tuple[Table, Recorder]:
+    tables = Table.objects.select_related("night__league")
+    table = get_object_or_404(tables, recorders.table_named_by(key))
+    return table, recorders.admit(request, key, table)
 
 
-def _home(request: HttpRequest, table: Table) -> str:
+def _home(request: HttpRequest, table: Table, recorder: Recorder) -> str:
     """Where this visitor has the table's buttons."""
-    league = table.night.league
-    if host_of(request, league):
+    if recorder.is_host:
         return table.night.get_absolute_url()
-    holder = link_holder(request, league)
-    return holder.personal_link() if holder else table.get_absolute_url()
+    # From the session, since a key must not give away the personal link that it was made from.
+    holder = link_holder(request, table.night.league)
+    return holder.personal_link() if holder else recorder.address_of(table)
 
 
-def _back_to(request: HttpRequest, table: Table) -> HttpResponse:
-    return go_back(request, otherwise=table, to_element=f"table-{table.pk}")
+def _back_to(request: HttpRequest, table: Table, recorder: Recorder) -> HttpResponse:
+    return go_back(request, otherwise=recorder.address_of(table), to_element=f"table-{table.pk}")
 
 
 @require_safe
 def rules(request: HttpRequest, token: str) -> HttpResponse:
-    table = _table(token)
+    table, recorder = _admitted(request, token)
     night = table.night
-    return night_page(
-        request, "leagues/rules.html", night, table=table, for_night=night, rules=night.rules
-    )
+    context = {"table": table, "table_address": recorder.address_of(table), "for_night": night}
+    return night_page(request, "leagues/rules.html", night, rules=night.rules, **context)
 
 
 @require_POST
 def report(request: HttpRequest, token: str) -> HttpResponse:
-    table = _table(token)
+    table, recorder = _admitted(request, token)
     wants_json = not request.accepts("text/html")
-    form, phone = ReportForm(request.POST, table=table), phone_of(request)
+    form = ReportForm(request.POST, table=table)
     # Where it runs, the page's script has asked, and may send several taps at once.
     is_unasked = form.is_valid() and not wants_json and "confirmed" not in request.POST
-    earlier = overlaps.moments_ago(table, phone) if is_unasked else None
+    earlier = overlaps.moments_ago(table, recorder.phone) if is_unasked else None
     if earlier and earlier.pk != form.cleaned_data["id"]:
-        context = {"back": _home(request, table), "earlier": earlier, "sent": request.POST}
+        context = {
+            "back": _home(request, table, recorder),
+            "earlier": earlier,
+            "sent": request.POST,
+        }
         return night_page(request, "live/second_tap.html", table.night, **context)
     try:
-        stored = _submit(request, table, form)
+        stored = _submit(table, recorder, form)
     except Refusal as refusal:
         if not wants_json:
             raise
@@ -75,11 +82,11 @@ def report(request: HttpRequest, token: str) -> HttpResponse:
         return JsonResponse({"status": stored.status, "message": message})
     messages.info(request, message)
     if "confirmed" in request.POST:
-        return redirect(_home(request, table))
-    return go_back(request, otherwise=table)
+        return redirect(_home(request, table, recorder))
+    return go_back(request, otherwise=recorder.address_of(table))
 
 
-def _submit(request: HttpRequest, table: Table, form: ReportForm) -> Report:
+def _submit(table: Table, recorder: Recorder, form: ReportForm) -> Report:
     if not form.is_valid():
         raise Refusal(
             say(
@@ -87,34 +94,31 @@ def _submit(request: HttpRequest, table: Table, form: ReportForm) -> Report:
                 fields=", ".join(form.errors),
             )
         )
-    host = host_of(request, table.night.league)
-    return reports.submit(table=table, phone=phone_of(request), by=host, **form.cleaned_data)
+    return reports.submit(table=table, phone=recorder.phone, by=recorder.host, **form.cleaned_data)
 
 
 @require_POST
 def answer(request: HttpRequest, token: str, report_id: UUID) -> HttpResponse:
-    table = _table(token)
+    table, recorder = _admitted(request, token)
     waiting = get_object_or_404(table.reports, pk=report_id)
     require_still_about(request, waiting.rival.pk if waiting.rival else "")
     reports.answer(
         report=waiting,
         answer=request.POST.get("answer", ""),
-        phone=phone_of(request),
-        by=host_of(request, table.night.league),
+        phone=recorder.phone,
+        by=recorder.host,
     )
-    return _back_to(request, table)
+    return _back_to(request, table, recorder)
 
 
 @require_POST
 def undo(request: HttpRequest, token: str, number: int) -> HttpResponse:
-    table = _table(token)
+    table, recorder = _admitted(request, token)
     deal = get_object_or_404(table.deals, number=number)
-    stands = reports.undo(
-        deal=deal, phone=phone_of(request), by=host_of(request, table.night.league)
-    )
+    stands = reports.undo(deal=deal, phone=recorder.phone, by=recorder.host)
     level = messages.INFO if stands else messages.SUCCESS
     messages.add_message(request, level, _word_of_undo(deal.loser, stands))
-    return go_back(request, otherwise=table)
+    return go_back(request, otherwise=recorder.address_of(table))
 
 
 def _word_of_undo(loser: Player, stands: Deal | None) -> str:
@@ -128,23 +132,22 @@ def _word_of_undo(loser: Player, stands: Deal | None) -> str:
 
 @require_POST
 def deal_in(request: HttpRequest, token: str) -> HttpResponse:
-    table = _table(token)
+    table, recorder = _admitted(request, token)
     if round := table.night.current_round():
         joining = seats.waiting(round).filter(table=table).values_list("player", flat=True)
         require_still_about(request, " ".join(map(str, joining)))
     attendance.deal_in_now(table=table)
-    return _back_to(request, table)
+    return _back_to(request, table, recorder)
 
 
 def order(request: HttpRequest, token: str, number: int) -> HttpResponse:
-    table = _table(token)
+    table, recorder = _admitted(request, token)
     deal = get_object_or_404(table.deals.counted(), number=number)
-    host = host_of(request, table.night.league)
-    back = _home(request, table)
+    back = _home(request, table, recorder)
     form = OrderForm(request.POST or None, deal=deal)
     if form.is_valid():
         with refusals_shown_on(form):
-            corrections.correct(deal=deal, away=form.away(), by=host)
+            corrections.correct(deal=deal, away=form.away(), by=recorder.host)
             messages.success(request, say("The order is saved."))
             return redirect(back)
     return night_page(request, "live/order.html", table.night, deal=deal, form=form, back=back)

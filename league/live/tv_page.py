@@ -62,7 +62,7 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
     losses = Counter({row.who.pk: row.losses for row in tonight.standings})
     context |= {
         "turns": turns.labels,
-        "part": part if turns.labels or not night.is_past else "",
+        "part": part,
         "losers_moment": race.moment_for(tonight.last_deal, losses),
     }
     return render(request, f"league/live/{'_tv' if asked_for(request) else 'tv'}.html", context)

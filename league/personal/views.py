@@ -1,31 +1,41 @@
 """A player's own page, which their personal link opens on whatever matters now."""
 
+from datetime import datetime, time, timedelta
 from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from league import diary
 from league.access import visitors
 from league.access.pages import league_page, visitor_of
+from league.access.recorders import Recorder
 from league.common.errors import Refusal
 from league.common.responses import chosen
 from league.common.words import say
 from league.live import table_page
 from league.live.snapshots import Moment
 from league.models import Night, Player, Season
+from league.models.leagues import SMALL_HOURS
 from league.news import topics
 from league.news.parts import Part, asked_for
 from league.news.tickets import Urgency
-from league.personal.whereabouts import Whereabouts, night_of
+from league.personal import recording
+from league.personal.whereabouts import Whereabouts, latest_night, night_of
 from league.players import links
 from league.replies import services as replies
+from league.results import reports
 from league.standings import services as standings
 from league.standings import title
+from league.standings.outcome import decide
+
+_LOOKS_AGAIN_AFTER = timedelta(minutes=15)
 
 
 def _holder(token: str) -> Player:
@@ -45,49 +55,73 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
     if not asked_for(request):
         visitors.admit_player(request, holder)
     context = visitor_of(request, league) | {"me": player, "link_holder": holder}
+    get_token(request)  # A phone is known by this cookie, which a first visit does not bring.
+    recorder = Recorder(visitors.phone_of(request), link_holder=holder)
     # Read first, so that a night which starts this very moment is not missed.
-    any_change = topics.versions([topics.in_league(league.pk)])
+    own_taps = reports.topic_of(recorder.phone)
+    versions = topics.versions([topics.in_league(league.pk), own_taps])
     night = night_of(player)
     if night:
-        context |= _at_the_night(request, player, night)
+        moment = Moment(league=league.pk, night=night.pk)
+        context |= _at_the_night(request, recorder, player, moment)
+        heard = moment.of_places | {own_taps: versions[own_taps]}
+        context["part"] = Part("me", heard, expires=_seconds_until_it_may_lapse(moment.night))
     else:
-        context["part"] = Part("me", any_change, rests=1)
+        context["part"] = Part("me", versions, rests=1)
+        if latest := latest_night(league):
+            moment = Moment(league=league.pk, night=latest.pk)
+            context |= recording.at_other_tables(recorder, player, moment, None)
     if not (night and context["where"].is_there):
         context |= _between_nights(player)
     return render(request, "league/personal/page.html", context)
 
 
-def _at_the_night(request: HttpRequest, player: Player, night: Night) -> dict[str, Any]:
+def _seconds_until_it_may_lapse(night: Night) -> int:
+    """A night that is left open stops being under way, with no change for a page to hear of."""
+    morning = datetime.combine(night.date + timedelta(days=1), time(), night.league.zone)
+    return int(max(morning + SMALL_HOURS - timezone.now(), _LOOKS_AGAIN_AFTER).total_seconds())
+
+
+def _at_the_night(
+    request: HttpRequest, recorder: Recorder, player: Player, moment: Moment
+) -> dict[str, Any]:
     """Its busy parts are fetched from the table's page, whose work the table's phones share."""
-    moment = Moment(league=night.league_id, night=night.pk)
     where = Whereabouts.of(player, moment.places)
-    table, source = where.table, ""
+    finishing = where.seat_before if "round" in request.GET else None
+    if finishing and request.GET["round"] != str(finishing.round_id):
+        finishing = None
+    table = finishing.table if finishing else where.table
+    source = recorder.address_of(table) if table else ""
     context: dict[str, Any] = {"night": moment.night, "where": where, "table": table}
+    context["finishing"] = finishing
     context |= {"places": moment.places, "hall": moment.tonight, "moment": moment}
     if table:
-        source = f"{table.get_absolute_url()}?{table_page.PERSONAL}"
         moment = moment.with_tables([table.pk])
-        context |= table_page.pad(request, moment, table, is_personal=True)
-        context["pad_part"] = Part("pad", moment.of_table(table), source=source)
+        context |= table_page.pad(request, recorder, moment, table)
+        query = f"?round={finishing.round_id}" if finishing else ""
+        context["pad_part"] = Part("pad", moment.of_table(table), source=source + query)
     if where.is_there:
         context |= table_page.standings(request, moment, table)
         source *= "everyone" not in request.GET
         context["tonight_part"] = Part(
             "tonight", moment.of_results, Urgency.CALM, rests=1, source=source
         )
-    return context | {"part": Part("me", moment.of_places)}
+    return context | recording.at_other_tables(recorder, player, moment, table)
 
 
 def _between_nights(player: Player) -> dict[str, Any]:
     league = player.league
     season, next_night = diary.season_now(league), diary.to_come(league).first()
     board = standings.board(league, season=season)
+    row = board.row_of(player)
+    has_enough_deals = row is not None and row.deals >= board.deals_to_qualify
     context: dict[str, Any] = {
         "season": season,
-        "row": board.row_of(player),
+        "row": row,
+        "needs_more_nights": has_enough_deals or (season and season.least_nights),
         "ranked": sum(row.rank is not None for row in board.rows),
         "is_above_the_cut": season and player in _finalists(season),
-        "champions": title.champions(season) if season else [],
+        "champions": decide(season).champions if season else [],
         "next_night": next_night,
     }
     closed = league.nights.filter(status=Night.Status.CLOSED, is_online=False)
@@ -97,7 +131,7 @@ def _between_nights(player: Player) -> dict[str, Any]:
         context |= {"last_night": last_night, "outcome": moment.tonight.outcome}
         context["last_standings"] = moment.tonight.standings
         context["is_unsettled"] = bool(moment.tonight.waiting)
-        context["has_just_ended"] = not last_night.is_past
+        context["has_just_ended"] = _has_just_ended(last_night)
     if next_night:
         given = replies.given(next_night)
         context["party"] = [(each, given.get(each)) for each in _party(player)]
@@ -105,9 +139,17 @@ def _between_nights(player: Player) -> dict[str, Any]:
     return context
 
 
+def _has_just_ended(night: Night) -> bool:
+    """Tonight's, or one that went on past the small hours."""
+    is_just_closed = night.closed_at and timezone.now() - night.closed_at < diary.LATELY
+    yesterday = night.league.tonight() - timedelta(days=1)
+    return not night.is_past or bool(is_just_closed and night.date == yesterday)
+
+
 def _finalists(season: Season) -> list[Player]:
     night = title.finals_night(season)
-    return replies.expected(night) if night else title.above_the_cut(season)
+    is_planned = night and night.status == Night.Status.PLANNED
+    return replies.expected(night) if night and is_planned else title.above_the_cut(season)
 
 
 def _party(player: Player) -> list[Player]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from league import diary
-from league.models import Night, Player, Seat, Table
+from league.models import League, Night, Player, Seat, Table
 from league.nights.hall import Places
 
 
@@ -14,6 +14,11 @@ def night_of(player: Player) -> Night | None:
     if len(nights) > 1:
         nights.sort(key=lambda night: not night.present().filter(pk=player.pk).exists())
     return nights[0] if nights else None
+
+
+def latest_night(league: League) -> Night | None:
+    """Of those that were played at tables. A phone may still have a tap from it."""
+    return league.nights.exclude(status=Night.Status.PLANNED).filter(is_online=False).first()
 
 
 @dataclass(frozen=True)

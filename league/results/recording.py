@@ -13,7 +13,7 @@ from league.annexes import services as annexes
 from league.common.errors import Refusal
 from league.common.words import say
 from league.models import Account, Attendance, Change, Deal, Hand, Import, Night, Player
-from league.nights import seats
+from league.nights import dates, seats
 from league.nights.changing import changing
 from league.nights.hall import next_dealer
 from league.results import bulk, dealers, log, overlaps
@@ -38,6 +38,8 @@ def record(
         passed = admit(deals, fewest=fewest, despite=despite)
         if not (source or deals[0].table):
             _check_still_in_the_league(deals[0])
+        if not source and (night := deals[0].night):
+            dates.before_recording(night)
         ids = _store_at_table(deals) if deals[0].table else _store(deals, source)
         # Those who sit at a table were marked as they came.
         if passed or not deals[0].table:

@@ -12,6 +12,7 @@ from league.common.errors import Refusal
 from league.common.names import in_words
 from league.common.words import say
 from league.models import Account, Change, Deal, Player, Report, Round, Table
+from league.news import topics
 from league.nights import seats
 from league.nights.changing import changing
 from league.results import corrections, overlaps, recording, timing
@@ -71,6 +72,11 @@ def submit(
         else:
             _decide(report, by)
         return report
+
+
+def topic_of(phone: UUID) -> str:
+    """New whenever one of that phone's taps starts to wait, at whichever table."""
+    return f"phone:{phone}"
 
 
 def answers_to(report: Report, *, phone: UUID | None, is_host: bool) -> list[Answer]:
@@ -244,3 +250,5 @@ def _count(report: Report, by: Account | None, despite: tuple[type[Obstacle], ..
 def _mark(report: Report, status: Status) -> None:
     report.status = status
     report.save(force_insert=report._state.adding)
+    if status not in Report.SETTLED:
+        topics.announce(topic_of(report.phone))

@@ -21,6 +21,7 @@
 
   const heard = new Map(); // topic → { version, at }
   const askedAt = new WeakMap(); // element → when the request that brought it began
+  const outgrown = new WeakSet(); // parts with one inside them that the site no longer has
   const busy = new Set(); // names of parts
   let expiryTimer;
 
@@ -28,7 +29,7 @@
   function isStale(part) {
     const since = askedAt.get(part) ?? 0;
     const isOutdated = ([topic, version]) => heard.get(topic)?.at >= since && heard.get(topic).version !== version;
-    return Object.entries(JSON.parse(part.dataset.versions)).some(isOutdated) || expiryOf(part) <= now();
+    return outgrown.has(part) || Object.entries(JSON.parse(part.dataset.versions)).some(isOutdated) || expiryOf(part) <= now();
   }
 
   const expiryOf = (part) => (askedAt.get(part) ?? 0) + 1000 * (part.dataset.expires ?? Infinity);
@@ -66,7 +67,12 @@
       // The link was replaced or the page deleted: show that, rather than stale results.
       if (response.status === 404) return location.reload();
       if (!response.ok) throw new Error(`status ${response.status}`);
-      swap(name, new DOMParser().parseFromString(await response.text(), "text/html"), began);
+      const pieces = all(`[data-part="${name}"]`, new DOMParser().parseFromString(await response.text(), "text/html"));
+      const outer = part.parentElement?.closest("[data-versions]");
+      if (pieces.length) swap(pieces, began);
+      // The page can change with no news, as when a night that was left open is over by morning.
+      else if (outer) outgrown.add(outer);
+      else throw new Error("not this page"); // a router's, say
       showConnected(true);
     } catch {
       showConnected(false);
@@ -75,10 +81,8 @@
     setTimeout(() => (busy.delete(name), refresh()), rest);
   }
 
-  function swap(name, page, began) {
-    const pieces = all(`[data-part="${name}"]`, page);
+  function swap(pieces, began) {
     const focused = document.activeElement;
-    if (!pieces.length) throw new Error("not this page"); // a router's, say
     for (const piece of pieces) {
       const old = document.getElementById(piece.id);
       if (!old) continue;

@@ -1,6 +1,7 @@
 // A tap is written to localStorage before it is sent, and leaves only when the server has it.
 // Each has its own key, so that two tabs cannot overwrite each other's, and its own id, so that
-// sending it twice is harmless.
+// sending it twice is harmless. One that may be a slip has `follows`, the name tapped just before it,
+// and is kept unsent until that question is answered.
 "use strict";
 
 (() => {
@@ -8,24 +9,28 @@
   const DOUBLE_TAP_MS = 1500;
   const SLIP_MS = 10000; // as A_SLIP, in league/results/overlaps.py
   const LAST_TAP = "getaway-last-tap";
+  const LAST_SEQUENCE = "getaway-last-sequence";
   const SETTLE_MS = 700;
   const RETRY_MS = 2000;
   const PATIENCE_MS = 6000;
   const NEWS_MS = 4000;
+  const TRIES_BEFORE_LATER_TAPS = 3;
 
   const tray = document.getElementById("outbox");
   let isSending = false;
-  let isStuck = false;
-  let siteFault = null;
+  let trayRest = null; // its timer
   let news = null;
   let undone = null;
-  let doubted = null;
+  const failures = new Map(); // a tap's id → { count, reason }
+  const madeAt = new Map(); // a tap's id → performance.now(), if it was made on this page
 
+  // Taps that an earlier release left here have no sequence, and are in the order of their times.
+  const sequenceOf = (tap) => tap.sequence ?? tap.at;
   const taps = () =>
     Object.keys(localStorage)
       .filter((key) => key.startsWith(PREFIX))
       .map((key) => JSON.parse(localStorage[key]))
-      .sort((first, second) => first.at - second.at);
+      .sort((first, second) => sequenceOf(first) - sequenceOf(second));
   const keep = (tap) => localStorage.setItem(PREFIX + tap.fields.id, JSON.stringify(tap));
   const forget = (tap) => localStorage.removeItem(PREFIX + tap.fields.id);
   const isAsKept = (tap) => localStorage[PREFIX + tap.fields.id] === JSON.stringify(tap);
@@ -39,39 +44,52 @@
   const filled = (sentence, values) =>
     interpolate(sentence, Object.fromEntries(Object.entries(values).map(([field, value]) => [field, isolated(value)])), true);
 
-  function notice(kind, text, buttons = {}) {
+  // The tray
+
+  // `about` tells apart two notices that have the same words.
+  function notice(kind, text, buttons = {}, about = "") {
     const line = document.createElement("p");
     line.className = `notice ${kind}`;
+    line.dataset.about = about;
     line.appendChild(document.createElement("span")).textContent = text;
     for (const [label, action] of Object.entries(buttons)) {
       const button = line.appendChild(document.createElement("button"));
       button.textContent = label;
-      button.onclick = () => (action(), show());
+      button.onclick = () => (restTray(DOUBLE_TAP_MS), action(), show());
     }
     return line;
   }
 
-  // One short notice, however many taps wait: more would cover the buttons.
-  function currentNotice() {
-    if (doubted) {
-      const { tap, earlier } = doubted;
-      const answers = { [gettext("No, a slip")]: () => (doubted = null), [gettext("Yes, count it")]: () => accept(tap) };
-      const question = gettext("You tapped %(earlier)s a moment ago. Has %(name)s lost another deal already?");
-      return notice("warning question", filled(question, { earlier: earlier.name, name: tap.name }), answers);
-    }
-    const unsaved = taps().filter((tap) => !tap.fields.withdrawn || tap.refusal);
-    const refused = unsaved.find((tap) => tap.refusal);
-    if (refused) {
-      const what = refused.fields.withdrawn ? gettext("Not undone: %(name)s lost. %(reason)s") : gettext("Not saved: %(name)s lost. %(reason)s");
-      return notice("error", filled(what, { name: refused.name, reason: refused.refusal }), { [gettext("Forget it")]: () => forget(refused) });
-    }
-    // This stands in for the next Undo button for a moment, so that a double tap undoes one deal.
+  // The second half of a double tap must reach neither the next notice's buttons nor the page under them.
+  function restTray(duration) {
+    tray.style.minHeight = `${tray.offsetHeight}px`;
+    clearTimeout(trayRest);
+    trayRest = setTimeout(() => ((trayRest = null), (tray.style.minHeight = ""), show()), duration);
+  }
+
+  function questionNotice([tap, ...later]) {
+    const { follows, ...confirmed } = tap;
+    const answers = { [gettext("No, a slip")]: () => forget(tap), [gettext("Yes, count it")]: () => accept(confirmed) };
+    const question = gettext("You tapped %(earlier)s, and then %(name)s a moment later. Did %(name)s lose another deal?");
+    const rest = later.length ? filled(gettext("More questions after this one: %(count)s."), { count: later.length }) : "";
+    return notice("warning question", `${filled(question, { earlier: follows, name: tap.name })} ${rest}`.trim(), answers, tap.fields.id);
+  }
+
+  function refusalNotice(tap) {
+    const what = tap.fields.withdrawn ? gettext("Not undone: %(name)s lost. %(reason)s") : gettext("Not saved: %(name)s lost. %(reason)s");
+    return notice("error", filled(what, { name: tap.name, reason: tap.refusal }), { [gettext("Forget it")]: () => forget(tap) }, tap.fields.id);
+  }
+
+  function progressNotice(toSend) {
+    const unsaved = toSend.filter((tap) => !tap.fields.withdrawn);
     if (undone) return notice("", filled(gettext("Undone: %(name)s’s loss is taken back."), { name: undone.name }));
     const last = unsaved.at(-1);
     if (!last) return news && notice(news.isCounted ? "success" : "warning", news.message);
-    if (!isStuck) return notice("", filled(gettext("Saving: %(name)s lost…"), { name: last.name }));
+    const inTheWay = toSend.filter((tap) => unsaved.includes(tap) || !mayBePassed(tap));
+    const failure = inTheWay.map((tap) => failures.get(tap.fields.id)).find(Boolean);
+    if (!failure) return notice("", filled(gettext("Saving: %(name)s lost…"), { name: last.name }));
     const others = unsaved.length - 1;
-    const [one, several] = siteFault
+    const [one, several] = failure.reason
       ? [
           gettext("Not saved yet: %(name)s lost. Kept on this phone. %(reason)s"),
           gettext("Not saved yet: %(name)s lost, and %(others)s before that. Kept on this phone. %(reason)s"),
@@ -87,33 +105,53 @@
       localStorage.removeItem(LAST_TAP);
       setTimeout(() => ((undone = null), show()), DOUBLE_TAP_MS);
     };
-    return notice("warning", filled(others ? several : one, { name: last.name, others, reason: siteFault }), { [gettext("Undo")]: undo });
+    const text = filled(others ? several : one, { name: last.name, others, reason: failure.reason });
+    return notice("warning", text, { [gettext("Undo")]: undo }, last.fields.id);
   }
 
+  // One short notice of each kind, however many taps wait: more would cover the buttons.
   function show() {
-    const line = currentNotice();
-    if ((line?.textContent ?? "") !== tray.textContent) tray.replaceChildren(...(line ? [line] : []));
+    const kept = taps();
+    const refused = kept.find((tap) => tap.refusal);
+    const doubted = kept.filter((tap) => tap.follows);
+    const toSend = kept.filter((tap) => !(tap.refusal || tap.follows));
+    const lines = [refused && refusalNotice(refused), progressNotice(toSend), doubted.length && questionNotice(doubted)].filter(Boolean);
+    const summary = (elements) => elements.map((line) => line.dataset.about + line.textContent).join();
+    if (summary(lines) !== summary([...tray.children])) tray.replaceChildren(...lines);
+    for (const button of tray.querySelectorAll("button")) button.disabled = trayRest !== null;
   }
 
-  // If this page is the table's, its link is the newest.
+  // Sending
+
+  // If this page has an address for the table, that is the newest.
   const addressOf = (tap) => document.querySelector(`[data-table="${tap.table}"]`)?.dataset.reportUrl ?? tap.url;
+
+  // For the site to work out when the tap was made. See league/results/timing.py.
+  const timingOf = (tap) => ({
+    sequence: sequenceOf(tap),
+    waited_by_clock: (Date.now() - tap.at) / 1000,
+    waited_at_least: (performance.now() - (madeAt.get(tap.fields.id) ?? performance.now())) / 1000,
+  });
+
+  const fault = (reason) => Object.assign(new Error(reason), { reason });
 
   async function send(tap) {
     const url = addressOf(tap);
-    if (tap.refusal && url === tap.url) return;
+    if (tap.follows || !isAsKept(tap) || (tap.refusal && url === tap.url)) return;
     const timeout = new AbortController();
     setTimeout(() => timeout.abort(), PATIENCE_MS);
     const token = document.cookie.match(/getaway_csrf=(\w+)/)?.[1] ?? tap.fields.csrfmiddlewaretoken;
     const response = await fetch(url, {
       method: "POST",
       headers: { Accept: "application/json" },
-      body: new URLSearchParams({ ...tap.fields, csrfmiddlewaretoken: token }),
+      body: new URLSearchParams({ ...tap.fields, ...timingOf(tap), csrfmiddlewaretoken: token }),
       signal: timeout.signal,
     });
-    if (response.status === 503) throw Object.assign(new Error("status 503"), { reason: (await response.json()).message });
+    if (response.status === 503) throw fault((await response.json()).message);
+    if ([403, 500].includes(response.status)) throw fault(gettext("The site could not save it. If this goes on, tell the host who lost."));
     if (!response.ok && ![400, 404].includes(response.status)) throw new Error(`status ${response.status}`);
     // This throws if, say, a router answered with its own page; the tap is then kept.
-    const answer = response.status === 404 ? { message: gettext("The table’s link was replaced. Open the new one.") } : await response.json();
+    const answer = response.status === 404 ? { message: gettext("The link was replaced. Open the new one, or tell the host who lost.") } : await response.json();
     if (!isAsKept(tap)) return; // undone meanwhile, or sent by another tab
     if (!response.ok) return keep({ ...tap, url, refusal: answer.message });
     forget(tap);
@@ -127,14 +165,27 @@
     if (isSending) return;
     isSending = true;
     try {
-      for (const tap of taps()) await send(tap);
-      isStuck = false;
-    } catch ({ reason }) {
-      isStuck = true;
-      siteFault = reason;
+      for (const tap of taps()) if (!(await mayGoOnAfter(tap))) break;
+    } finally {
+      isSending = false;
     }
-    isSending = false;
     show();
+  }
+
+  // Taps are best sent in order, but one that always fails must not hold the rest back for good.
+  const mayBePassed = (tap) => failures.get(tap.fields.id)?.count >= TRIES_BEFORE_LATER_TAPS;
+
+  async function mayGoOnAfter(tap) {
+    try {
+      await send(tap);
+      failures.delete(tap.fields.id);
+      return true;
+    } catch ({ reason }) {
+      const count = 1 + (failures.get(tap.fields.id)?.count ?? 0);
+      failures.set(tap.fields.id, { count, reason });
+      show();
+      return mayBePassed(tap);
+    }
   }
 
   // Buttons rest after a tap, and after they appear or move, so that a finger already on its way
@@ -167,14 +218,20 @@
   function accept(tap) {
     keep(tap);
     localStorage.setItem(LAST_TAP, JSON.stringify({ table: tap.table, name: tap.name, at: Date.now() }));
-    doubted = null;
     sendAll();
+  }
+
+  // It rises even if the phone's clock is put back.
+  function nextSequence() {
+    const sequence = 1 + Math.max(Date.now(), localStorage.getItem(LAST_SEQUENCE), ...taps().map(sequenceOf));
+    localStorage.setItem(LAST_SEQUENCE, sequence);
+    return sequence;
   }
 
   // No deal is this short, so the second tap is asked about.
   function momentsBefore(tap) {
-    const earlier = JSON.parse(localStorage.getItem(LAST_TAP));
-    return earlier?.table === tap.table && Math.abs(tap.at - earlier.at) < SLIP_MS && earlier;
+    const recent = [...taps().filter((each) => each.follows).reverse(), JSON.parse(localStorage.getItem(LAST_TAP))];
+    return recent.find((earlier) => earlier?.table === tap.table && Math.abs(tap.at - earlier.at) < SLIP_MS);
   }
 
   document.addEventListener("submit", (event) => {
@@ -182,18 +239,21 @@
     const button = event.submitter;
     if ("undo" in form.dataset) localStorage.removeItem(LAST_TAP);
     if (!form.dataset.report || !button) return;
+    // If storage is blocked this throws, and the form is sent the ordinary way.
     const tap = {
       fields: { ...Object.fromEntries(new FormData(form)), loser: button.value, id: newId() },
       url: form.getAttribute("action"),
       table: form.dataset.report,
       name: button.dataset.name,
       at: Date.now(),
+      sequence: nextSequence(),
     };
-    // If storage is blocked this throws, and the form is sent the ordinary way.
+    madeAt.set(tap.fields.id, performance.now());
     const earlier = momentsBefore(tap);
-    if (earlier) doubted = { tap, earlier };
+    if (earlier) keep({ ...tap, follows: earlier.name });
     else accept(tap);
     event.preventDefault();
+    restTray(SETTLE_MS); // a notice may appear under the finger
     rest(form, DOUBLE_TAP_MS, { tapped: earlier ? null : button.id });
     restButtons();
     show();
@@ -203,5 +263,6 @@
   addEventListener("online", sendAll);
   setInterval(sendAll, RETRY_MS);
   restButtons();
+  show();
   sendAll();
 })();

@@ -3,12 +3,14 @@ import pytest
 from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.nights import hall
+from league.results import corrections
 from league.rounds import services as rounds
 from league.wishes import services as wishes
 from tests.league.helpers import (
     Phone,
     initials,
     lose,
+    minutes_pass,
     open_night,
     seated,
     some,
@@ -44,6 +46,37 @@ def test_undoing_the_deal_that_a_latecomer_sat_out_leaves_them_out_of_its_replac
     phone = Phone(night)
     phone.undo(phone.tap("A"))
     assert initials(phone.look().tap("B").deal.players) == "ABC"
+
+
+@pytest.mark.parametrize("played", ["A", "AD"])
+def test_voiding_the_deal_that_a_latecomer_sat_out_leaves_them_on_the_buttons(family, host, played):
+    night = open_night(family, "ABC")
+    arrive(night, family, "D")
+    phone = Phone(night)
+    for report in [phone.look().tap(loser) for loser in played]:
+        corrections.correct(deal=report.deal, is_void=True, by=host)
+    assert initials(phone.look().page.players) == "ABCD"
+
+
+def test_voiding_a_deal_does_not_deal_in_a_latecomer_who_is_still_waiting(family, host):
+    night = open_night(family, "ABC")
+    deal = lose(night, family, "A")
+    arrive(night, family, "D")
+    corrections.correct(deal=deal, is_void=True, by=host)
+    assert initials(Phone(night).page.joining) == "D"
+
+
+def test_an_undo_brings_back_that_deals_players_after_an_earlier_deal_was_voided(family, host):
+    night = open_night(family, "ABC")
+    first = lose(night, family, "A")
+    arrive(night, family, "D")
+    minutes_pass()
+    phone = Phone(night)
+    report = phone.tap("B")
+    corrections.correct(deal=first, is_void=True, by=host)
+    phone.undo(report)
+    assert initials(phone.look().tap("C").deal.players) == "ABC"
+    assert initials(phone.look().page.players) == "ABCD"
 
 
 def test_a_latecomer_is_seated_with_wishes_in_mind(family):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import timedelta
 from uuid import uuid4
 
 import pytest
@@ -15,7 +16,8 @@ from league.live import table_page
 from league.models import Report
 from league.news import tickets
 from league.nights import services as nights
-from tests.league.helpers import Phone, edit_league, edit_player, lose, open_night
+from tests.league.helpers import Phone, edit_league, edit_player, lose, open_night, start_round
+from tests.tabs import Tab
 
 pytestmark = pytest.mark.django_db
 
@@ -109,6 +111,35 @@ def test_every_live_page_ends_up_as_a_reload_would_show_it(family, league, host_
         for page in pages:
             assert page.catch_up(), page.url
             assert page.is_as_if_reloaded(), page.url
+
+
+def test_pages_of_a_night_dated_yesterday_follow_its_close_and_reopening(
+    family, league, host_client
+):
+    night = open_night(family, "ABCD", date=league.tonight() - timedelta(days=1))
+    Phone(night).tap("A")
+    edit_league(league, is_public=True)
+    pages = [
+        LivePage(Client(), night.tables.get()),
+        LivePage(Client(), f"/tv/{night.tv_token}/"),
+        LivePage(Client(), family["A"].personal_link()),
+        *(LivePage(who, night) for who in (Client(), host_client)),
+    ]
+    for change, has_podium in ((nights.close, True), (nights.reopen, False), (nights.close, True)):
+        change(night=night)
+        for page in pages:
+            assert page.catch_up(), page.url
+            assert bool(page.page.select(".podium")) == has_podium, page.url
+            assert page.is_as_if_reloaded(), page.url
+
+
+def test_a_personal_page_hears_of_its_own_tap_that_waits_at_another_table(client, night, family):
+    stale = Tab(client, family["E"].personal_link())
+    start_round(night, family, "ABE", "CDFG")
+    mine, anothers = (LivePage(each, stale.url) for each in (client, Client()))
+    stale.press("Farah")
+    assert ("me" in mine.catch_up(), "me" in anothers.catch_up()) == (True, False)
+    assert "Not counted yet: Farah lost in round 1" in mine.page.text
 
 
 def test_a_viewer_cannot_fetch_a_tables_buttons_as_a_part(client, league, night):

@@ -2,11 +2,22 @@ import pytest
 
 from league.attendance import services as attendance
 from league.common.components import fitted
+from league.merges import services as merges
 from league.nights import seats
 from league.nights import services as nights
-from league.paper import printing
+from league.paper import printing, typing_in
 from league.rounds import services as rounds
-from tests.league.helpers import losers, planned_night, seated, some, words
+from tests.league.helpers import (
+    initials,
+    losers,
+    open_night,
+    planned_night,
+    seated,
+    some,
+    start_round,
+    words,
+)
+from tests.tabs import Tab
 
 pytestmark = pytest.mark.django_db
 
@@ -78,6 +89,56 @@ def test_a_sheet_of_a_round_that_was_only_planned_is_typed_in(host_client, night
     host_client.post(address, {"players": offered, "loser_1": offered[2]})
     assert losers(night) == seated(night, second)[2][2]
     assert (night.current_round(), night.deals.get().players) == (second, at_the_table)
+
+
+@pytest.mark.parametrize("leavers", [["B"], ["A", "B"], ["C", "B"], ["BCD"], ["ABCDE"]], ids=str)
+def test_the_form_keeps_those_who_have_gone_home_in_their_seats(host_client, family, leavers):
+    night = open_night(family, "ABCDE", "FGH")
+    for together in leavers:
+        attendance.leave(night=night, players=some(family, together))
+    form = Tab(host_client, f"{night.get_absolute_url()}deals/type-in/").press("Table 1")
+    assert "gone home. If they did not play" in form.text
+    form.fill(loser_1=family["B"]).press("Add these deals")
+    hands = night.deals.get().hands.all()
+    assert [(hand.player.name[0], hand.seat) for hand in hands] == [
+        *zip("ABCDE", range(5), strict=True)
+    ]
+    assert family["B"] not in night.present()
+    assert night.attendances.filter(player=family["B"]).exists()
+
+
+def test_a_leaver_is_kept_for_their_own_round_only_and_through_a_merge(family):
+    night = open_night(family, "ABCD")
+    first, table = night.current_round(), night.tables.get()
+    attendance.leave(night=night, players=some(family, "B"))
+    second = start_round(night, family, "ACD")
+    merges.merge(source=family["B"], target=family["K"])
+    assert [initials(typing_in.sat_at(each, table)) for each in (first, second)] == ["AKCD", "ACD"]
+
+
+@pytest.mark.parametrize(
+    ("then", "is_kept"),
+    [("another sheet is typed in", True), ("it is printed again", False), ("it starts", False)],
+)
+def test_a_leaver_stays_on_a_printed_round_that_was_played_ahead_of_the_site(
+    host, host_client, night, family, then, is_kept
+):
+    print_out(host_client, night)
+    rounds.start(round=night.planned_rounds().first())
+    table = family["A"].seats.get(round__number=2).table
+    attendance.leave(night=night, players=some(family, "A"))
+    second = night.rounds.get(number=2)
+    if then == "it starts":
+        rounds.start(round=second)
+    elif then == "it is printed again":
+        print_out(host_client, night, "?again")
+    else:
+        other = night.tables.exclude(pk=table.pk).first()
+        players = typing_in.sat_at(second, other)
+        typing_in.type_in(
+            night=night, players=players, losers=players[:1], by=host, round=second, table=other
+        )
+    assert (family["A"] in typing_in.sat_at(night.rounds.get(number=2), table)) == is_kept
 
 
 def test_a_refused_sheet_starts_no_round(host_client, night):

@@ -52,7 +52,7 @@ def test_it_follows_them_from_round_to_round_and_then_shows_the_podium(client, l
     assert "Devlost 2" in page
 
     nights.close(night=night)
-    assert "The night’s loser: Dev, with 2" in words(client.get(link))
+    assert "The night’s loser, shared: Anu and Dev" in words(client.get(link))
 
 
 def test_between_nights_it_has_the_next_and_their_place(client, family, next_night):
