@@ -43,9 +43,3 @@ def above_the_cut(season: Season, *, without: Collection[Player] = ()) -> list[P
     able = [each for each in rank if not each.is_retired and each not in without]
     last = max((rank[each] for each in able[: season.finals_places]), default=0)
     return seeded(season, [each for each in able if rank[each] <= last])
-
-
-def champions(season: Season) -> list[Player]:
-    from league.standings.outcome import decide
-
-    return decide(season).champions
