@@ -125,7 +125,7 @@ class Night(PlaysByRules):
 
     @property
     def is_past(self) -> bool:
-        """Closed, and not so lately that a late tap or a reopening is worth listening for."""
+        """Closed, and dated before tonight."""
         return self.is_closed and self.date < self.league.tonight()
 
     @property

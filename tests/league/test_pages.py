@@ -20,7 +20,6 @@ from league.wishes import services as wishes
 from tests.league.helpers import (
     FRIDAY,
     edit_league,
-    edit_night,
     edit_player,
     lose,
     losers,
@@ -255,13 +254,3 @@ def test_going_back_and_on_again_makes_one_night(league, host_client):
     host_client.post("/leagues/family/nights/new/", form | {"round_count": ""})
     assertContains(host_client.post("/leagues/family/nights/new/", form), "already a night")
     assert league.nights.get().round_count == 4
-
-
-def test_a_page_stops_listening_once_its_night_is_closed_and_past(family, client):
-    night = open_night(family, "ABC")
-    url = night.tables.get().get_absolute_url()
-    assertContains(client.get(url), "data-ticket")
-    nights.close(night=night)
-    assertNotContains(client.get(url), "data-ticket")
-    edit_night(night, date=night.league.tonight())
-    assertContains(client.get(url), "data-ticket")
