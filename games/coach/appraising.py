@@ -43,17 +43,24 @@ def _appraise(deal: OnlineDeal) -> None:
     assert league
     _, lineup, record, unchosen = records.finished(setting, deal.number)
     day = league.night_of(datetime.fromtimestamp(deal.resumed_at, UTC))
+    # Whoever played by a link that was then replaced may not have been that player.
+    has_a_lost_seat = deal.why_not_counted == OnlineDeal.Reason.ACCESS_ENDED
+    own_seats = [
+        (seat, sitter.player)
+        for seat, sitter in enumerate(lineup)
+        if sitter.player and (setting.has_access(sitter) or not has_a_lost_seat)
+    ]
     appraisals = [
         Appraisal(
-            player=sitter.player,
+            player=player,
             deal=deal.uuid,
             date=day,
             choices=len(review.choices),
             slips=review.count(Verdict.SLIP),
             blunders=review.count(Verdict.BLUNDER),
         )
-        for seat, sitter in enumerate(lineup)
-        if sitter.player and (review := reviewing.review(record, seat, skip=unchosen)).choices
+        for seat, player in own_seats
+        if (review := reviewing.review(record, seat, skip=unchosen)).choices
     ]
     with transaction.atomic():
         Appraisal.objects.bulk_create(appraisals, ignore_conflicts=True)

@@ -111,7 +111,7 @@ def who_will_lose(setting: Setting, lineup: Sequence[Sitter]) -> str:
     if len(players) == len(lineup):
         return ""
     return say(
-        "Only {names} are in the league, so the last of them to hold cards is the {loser}.",
+        "The league counts only {names}, so the last of them to hold cards is the {loser}.",
         names=in_words(players),
         loser=setting.league.the_loser,
     )

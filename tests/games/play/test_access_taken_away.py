@@ -3,7 +3,8 @@
 import pytest
 from django.test import Client
 
-from games.models import OnlineDeal
+from games.coach import appraising
+from games.models import Appraisal, OnlineDeal
 from games.play import dealing, moves, scene, seating
 from league.accounts import services as accounts
 from league.accounts import tokens
@@ -170,6 +171,16 @@ def test_the_new_link_takes_the_hand_up_again_and_the_deal_then_counts(bilal, fa
     assert (bool(new.view()["hand"]), old.view()["me"]) == (True, None)
     play_until(bilal.room)
     assert set(Deal.objects.get().players) == set(some(family, "ABC"))
+
+
+def test_play_by_a_replaced_link_is_left_out_of_that_players_accuracy(bilal, family):
+    Phone(bilal.room, link_of=family["A"]).sit()
+    dealing.deal(by=bilal)
+    play_until(bilal.room, lambda: moves.look(bilal.room.code).ply > 12)
+    links.replace(player=family["A"])
+    play_until(bilal.room)
+    appraising.appraise_some()
+    assert {each.player for each in Appraisal.objects.all()} == set(some(family, "BC"))
 
 
 def test_other_changes_leave_a_seat_alone(bilal, league, family, host, helper):

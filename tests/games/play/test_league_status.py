@@ -33,7 +33,7 @@ def until_a_bot_is_last(sitter):
 def test_the_table_and_the_review_name_the_leagues_loser_when_a_bot_is_last(league, family):
     edit_league(league, counts_deals_with_bots=True)
     room, anu, bilal = room_with(*some(family, "AB"), league=league, seats=4, level="random")
-    assert "Only Anu and Bilal are in the league" in seen_by(anu)["league"]["who_will_lose"]
+    assert "counts only Anu and Bilal" in seen_by(anu)["league"]["who_will_lose"]
     loser = until_a_bot_is_last(anu)
     view = seen_by(loser)
     assert (Deal.objects.last().loser, view["league_loser"]) == (loser.player, view["seat"])

@@ -65,3 +65,37 @@ def test_each_stream_of_a_room_is_in_its_listeners_language(site):
         for language, bot in (("pa-IN", "ਮੈਨਾ"), ("en", "Mynah"), ("ur", "مینا")):
             table = next(tables(stack, site, code, ticket, language=language))
             assert bot in [each["name"] for each in table["people"].values()]
+
+
+A_LEAGUES_DEAL = """
+from games.play import dealing
+from league.common.names import parse_names
+from league.players import services as players
+from tests.games.play.helpers import room_with
+from tests.league.helpers import new_league
+league = new_league("Family")
+family = players.add(league=league, names=parse_names("Anu, Bilal, Chandra")).new
+room, anu, *_ = room_with(*family, league=league)
+dealing.deal(by=anu)
+print(room.code, anu.key)
+"""
+
+
+def test_an_open_stream_stops_showing_a_hand_when_its_link_is_replaced(either_site):
+    site = either_site
+    site.serve("--workers", 0, "--processes", 2)
+    code, key = site.python(A_LEAGUES_DEAL).split()
+    (ticket,) = re.findall('data-ticket="(.*?)"', site.get(f"/play/{code}/"))
+    with ExitStack() as stack:
+        stream = tables(stack, site, code, ticket, key)
+        assert next(stream)["hand"]
+        site.python(
+            "from league.players import links; links.replace(player=Player.objects.get(name='Anu'))"
+        )
+        table = next(stream)
+        assert (table["me"], "hand" in table) == (None, False)
+        site.python(
+            "from games.play import keeping_out;"
+            "keeping_out.set_locked(is_locked=True, by=Sitter.objects.get(player__name='Bilal'))"
+        )
+        assert not any(each["is_locked"] for each in stream)

@@ -61,6 +61,13 @@ function row(/** @type {any} */ view, /** @type {number} */ id) {
   const button = (/** @type {string} */ action, /** @type {string} */ label, onclick = () => void act(action, { who: id })) =>
     make("button", { "data-key": `${action}-${id}`, "aria-label": `${label}: ${isolated(person.name)}`, onclick }, label);
   const isOther = view.isSeated && isSeated && id !== view.me && !person.is_bot;
+  const buttons = [
+    facts.may_vouch && person.is_visitor && isSeated && !(view.isPlaying && view.lineup.includes(id)) && button("vouch", gettext("One of us")),
+    isOther && !view.isPlaying && button("go-on-without", gettext("Not here")),
+    view.may_keep_out.includes(id) && button("keep-out", gettext("Keep out"), () => askToKeepOut(id, person.name)),
+  ].filter(Boolean);
+  // A phone has room for only one beside the name.
+  const areBelow = buttons.length > 1;
   return make(
     "li",
     {},
@@ -69,11 +76,10 @@ function row(/** @type {any} */ view, /** @type {number} */ id) {
       {},
       badge(person),
       make("span", {}, make("bdi", {}, person.name), note && make("small", {}, note)),
-      facts.may_vouch && person.is_visitor && isSeated && !(view.isPlaying && view.lineup.includes(id)) && button("vouch", gettext("One of us")),
-      isOther && !view.isPlaying && button("go-on-without", gettext("Not here")),
-      view.may_keep_out.includes(id) && button("keep-out", gettext("Keep out"), () => askToKeepOut(id, person.name)),
+      !areBelow && buttons,
       view.deal > 0 && make("b", {}, say("lost %(losses)s", { losses: person.losses })),
     ),
+    areBelow && make("div", { class: "buttons" }, buttons),
   );
 }
 

@@ -129,7 +129,8 @@ export function standing(/** @type {any} */ view) {
   if (is_counted) sentences.push(say("That deal went into the results of %(league)s.", { league }), about_the_loser);
   else if (why_not_counted) sentences.push(gettext("That deal did not count."), !is_for_the_same_reason && why_not_counted);
   if (obstacle) sentences.push(view.isPlaying ? say("This deal does not count for %(league)s.", { league }) : say("The next deal does not count for %(league)s.", { league }), obstacle);
-  else if (!is_counted) sentences.push(view.isPlaying ? say("This deal counts for %(league)s.", { league }) : say("The next deal counts for %(league)s.", { league }), who_will_lose);
+  else if (!is_counted) sentences.push(view.isPlaying ? say("This deal counts for %(league)s.", { league }) : say("The next deal counts for %(league)s.", { league }));
+  if (!about_the_loser) sentences.push(who_will_lose);
   if (view.new_rules) sentences.push(gettext("Tonight’s rules have changed. From the next deal, they are:"), view.new_rules);
   return sentences.filter(Boolean).join(" ");
 }
