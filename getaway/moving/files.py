@@ -17,6 +17,8 @@ SUFFIX, CONTENT_TYPE = ".getaway", "application/octet-stream"
 FORMAT, VERSION = "getaway-league", 1
 MOST_UNPACKED_BYTES = 300_000_000
 LONGEST_LINE = 10_000_000
+# A real league packs to about a tenth. Only rows that repeat for ever pack much better.
+MOST_TIMES_PACKED = 100
 
 Json = dict[str, Any]
 
@@ -68,9 +70,13 @@ def count_rows(content: bytes) -> Counter[str]:
     """By part. To get to the end is also to know that the file is whole."""
     counts = Counter[str]()
     for piece in read(content)[1]:
-        if not (isinstance(piece.get("part"), str) and isinstance(piece.get("rows"), list)):
-            raise damaged()
-        counts[piece["part"]] += len(piece["rows"])
+        match piece:
+            case {"part": str(part), "columns": list(columns), "rows": list(rows)} if all(
+                isinstance(name, str) for name in columns
+            ):
+                counts[part] += len(rows)
+            case _:
+                raise damaged()
     return counts
 
 
@@ -80,6 +86,8 @@ def _lines(content: bytes) -> Iterator[Json]:
             while line := packed.readline(LONGEST_LINE):
                 if packed.tell() > MOST_UNPACKED_BYTES or len(line) == LONGEST_LINE:
                     raise too_large()
+                if packed.tell() > LONGEST_LINE + MOST_TIMES_PACKED * len(content):
+                    raise damaged()
                 yield dict(json.loads(line))
     except (*_DAMAGE, RecursionError, TypeError, ValueError):
         raise damaged() from None

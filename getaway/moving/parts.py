@@ -4,7 +4,7 @@ A column may be added here, if its field has a default. To rename or drop one, o
 means, is a new version of the format, and the older ones must still load.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -12,7 +12,6 @@ from django.db.models import Model, QuerySet
 
 from games.models import Appraisal
 from getaway.moving import references
-from getaway.moving.references import Ids
 from league import models
 from league.models.annexes import OutsideAnnexes
 
@@ -23,8 +22,8 @@ class Part(NamedTuple):
     # The lookup from one of its rows to their league.
     path: str
     fields: str
-    # For JSON and photos: a checked copy of the value, with this site's ids.
-    rewrites: Mapping[str, Callable[[Any, Ids], Any]] = MappingProxyType({})
+    # For JSON and photos.
+    rewrites: Mapping[str, references.Rewrite] = MappingProxyType({})
 
     @property
     def columns(self) -> list[str]:

@@ -8,6 +8,8 @@ from typing import Any
 from django.db.models import Model
 
 from engine import Rules
+from engine.rules import MAX_PLAYERS
+from getaway.moving import values
 from league.looks import photos
 from league.merges.set_aside import SetAside
 from league.models import Attendance, Night, Player, Round, Seat, Table, Wish
@@ -15,6 +17,8 @@ from league.results.log import Snapshot, date_in
 
 # For each model, this site's id for each of the file's.
 Ids = Mapping[type[Model], Mapping[int, int]]
+# Gives a checked copy of a value, with this site's ids.
+Rewrite = Callable[[Any, Ids], Any]
 
 # A log may name a player who has since been deleted. No row has this id.
 _DELETED = 0
@@ -44,6 +48,8 @@ def _checked_rules(items: tuple[tuple[str, Any], ...]) -> dict[str, Any]:
 
 
 def players(value: Any, ids: Ids) -> list[int]:
+    if len(value) > MAX_PLAYERS:
+        raise ValueError
     return [ids[Player].get(pk, _DELETED) for pk in value]
 
 
@@ -68,7 +74,7 @@ def set_aside(value: Any, ids: Ids) -> SetAside:
 
     def kept(name: str, **models: type[Model]) -> list[dict[str, Any]]:
         return [
-            row | {key: row[key] and ids[model][row[key]] for key, model in models.items()}
+            row | {key: ids[model].get(row[key]) for key, model in models.items()}
             for row in value.get(name, ())
             if all(row[key] is None or row[key] in ids[model] for key, model in models.items())
         ]
@@ -96,4 +102,11 @@ def set_aside(value: Any, ids: Ids) -> SetAside:
 
 
 def _only(model: Any, row: Mapping[str, Any], names: str) -> dict[str, Any]:
-    return {name: model._meta.get_field(name).to_python(row[name]) for name in names.split()}
+    """Ids have been rewritten already."""
+    fields = {name: model._meta.get_field(name) for name in names.split()}
+    return {
+        name: row[name]
+        if (row[name] is None and field.null) or (row[name] and name.endswith("id"))
+        else values.reader(field)(row[name])
+        for name, field in fields.items()
+    }

@@ -4,58 +4,59 @@ Any organiser may send one, so every value is checked, and every id must be of t
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache
-from graphlib import TopologicalSorter
 from typing import Any
 from uuid import uuid4
 
 from django.core.exceptions import ValidationError
 from django.db import DatabaseError, DataError, IntegrityError, transaction
-from django.db.models import Count, Exists, F, Field, Model, OuterRef
+from django.db.models import Field, Model
 
-from getaway.moving import files, references
+from getaway.moving import consistency, files, limits, references, values
 from getaway.moving.parts import LEAGUE, PARTS, Part
 from league.annexes import clearing
 from league.annexes import services as annexes
-from league.common import long_work
-from league.common.names import make_name
+from league.common import long_work, stored_names
+from league.common.errors import Refusal
+from league.common.names import Name
 from league.leagues import services as leagues
-from league.models import Account, Annex, Change, Deal, Hand, League, Merge, Photo, Player, Report
+from league.models import Account, Annex, Deal, League, Photo, Player, Report, Season
 from league.models.fields import new_token
 from league.nights import planning
 from league.nights.changing import changing
-from league.players.services import check_room
+from league.players import anonymity
 from league.results import bulk
 
-_WRONG_VALUES = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+Columns = dict[str, Sequence[Any]]
+
+_WRONG_VALUES = (
+    *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
+    *(Refusal, ValidationError),
+)
 
 
 def load(*, content: bytes, organiser: Account | None, name: str = "") -> League:
     """With no `name`, it keeps its own."""
     leagues.check_room(organiser)
-    check_room(files.count_rows(content)["players"])
+    with long_work.giving_way():
+        limits.check_totals(files.count_rows(content))
     settings, pieces = files.read(content)
-    with _checking("settings"), transaction.atomic():
-        league = League(**{key: settings[key] for key in LEAGUE if key in settings})
-        league.name, league.slug, league.is_hidden = (
-            name or league.name,
-            annexes.hidden_slug(),
-            True,
-        )
-        league.clean_fields(exclude=["slug", "house_rules"])
-        references.rules(league.house_rules, {})
+    with _checking("settings"):
+        league = _league_with(settings | ({"name": name} if name else {}))
+    with transaction.atomic():
         league.save()
         annex = annexes.open_for(league)
     try:
         _Loader(annex).load(pieces)
+        limits.check_stored(league)
+        consistency.check(league)
+        _keep_plans(annex)
         with annexes.working_in(annex):
             leagues.bring_into_sight(league=league, organiser=organiser)
             annexes.close(annex)
             with changing(league):
-                for night in league.nights.not_closed():
-                    planning.take_as_true(night)
+                anonymity.clear_digests(league)
     except BaseException:
         with suppress(DatabaseError):  # the clock will find it
             annexes.abandon(annex)
@@ -65,96 +66,116 @@ def load(*, content: bytes, organiser: Account | None, name: str = "") -> League
 
 
 @contextmanager
-def _checking(where: str) -> Iterator[None]:
+def _checking(where: str, errors: tuple[type[Exception], ...] = _WRONG_VALUES) -> Iterator[None]:
     try:
         yield
-    except (*_WRONG_VALUES, DataError, IntegrityError, ValidationError):
+    except errors:
         raise files.damaged(where) from None
+
+
+def _league_with(settings: files.Json) -> League:
+    league = League(slug=annexes.hidden_slug(), is_hidden=True)
+    for key in settings.keys() & LEAGUE:
+        rewrite = references.rules if key == "house_rules" else None
+        setattr(league, key, _reader(League, key, rewrite, {})(settings[key]))
+    league.name = stored_names.of_league(league.name)
+    return league
+
+
+def _reader(
+    model: type[Model], name: str, rewrite: references.Rewrite | None, ids: references.Ids
+) -> Callable[[Any], Any]:
+    field = model._meta.get_field(name)
+    assert isinstance(field, Field)
+    read: Callable[[Any], Any]
+    if rewrite:
+        return lambda value: None if value is None and field.null else rewrite(value, ids)
+    if isinstance(field.related_model, type):
+        read = ids[field.related_model].__getitem__
+    else:
+        read = values.reader(field)
+    return lambda value: None if value is None and field.null else read(value)
+
+
+def _keep_plans(annex: Annex) -> None:
+    planned = annex.league.nights.not_closed().filter(rounds__isnull=False).distinct()
+    pace = long_work.Pace()
+    for night in planned:
+        with pace.slice(), annexes.working_in(annex):
+            planning.take_as_true(night)
 
 
 class _Loader:
     def __init__(self, annex: Annex) -> None:
         self._annex, self._league = annex, annex.league
         self._ids: dict[type[Model], dict[int, int]] = defaultdict(dict)
+        self._pace = long_work.Pace()
 
     def load(self, pieces: Iterable[files.Json]) -> None:
-        parts, pace = {part.name: part for part in PARTS}, long_work.Pace()
+        parts, rows = {part.name: part for part in PARTS}, 0
         for piece in pieces:
-            if (part := parts.get(piece["part"])) is None:
+            part = parts.get(piece["part"])
+            if part is None or not set(piece["columns"]) <= set(part.columns):
                 raise files.from_a_newer_release()
-            with _checking(part.name):
-                if not set(piece["columns"]) <= set(part.columns):
-                    raise files.from_a_newer_release()
-                rows = piece["rows"]
-                while rows:
-                    with pace.slice() as size, annexes.working_in(self._annex):
-                        self._store(part, piece["columns"], rows[:size])
-                    rows = rows[size:]
-        if len(self._ids[Deal]) > long_work.LARGEST_SLICE:
-            long_work.update_statistics(Deal, Hand, Change)
-        for record in self._league.imports.all():
-            record.deal_ids = references.those_left(Deal)(record.deal_ids, self._ids)
-            record.save()
-        for player in Photo.objects.filter(player__league=self._league).values_list(
-            "player", flat=True
-        ):
-            Player.objects.filter(pk=player).update(photo=new_token())
-        self._check_that_it_hangs_together()
+            if piece["rows"]:
+                self._load_piece(part, piece["columns"], piece["rows"])
+            rows += len(piece["rows"])
+        if rows > long_work.LARGEST_SLICE:
+            long_work.update_statistics(*(part.model for part in PARTS))
+        imports = self._league.imports
+        for pk in imports.values_list("pk", flat=True):
+            held = imports.values_list("deal_ids", flat=True).get(pk=pk)
+            here = references.those_left(Deal)(held, self._ids)
+            with self._pace.slice(), annexes.working_in(self._annex):
+                imports.filter(pk=pk).update(deal_ids=here)
+        photos = Photo.objects.filter(player__league=self._league)
+        for some in long_work.slices(list(photos.values_list("player", flat=True))):
+            with annexes.working_in(self._annex):
+                for player in some:
+                    Player.objects.filter(pk=player).update(photo=new_token())
 
-    def _store(self, part: Part, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-        given = dict(zip(names, zip(*rows, strict=True), strict=True))
-        old_ids = given.pop("id", None)
-        columns: dict[str, Sequence[Any]] = {
-            name: list(map(self._reader(part, name), values)) for name, values in given.items()
+    def _load_piece(self, part: Part, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+        """It is read before the database is held, and stored in slices."""
+        with _checking(part.name), long_work.giving_way():
+            given = dict(zip(names, zip(*rows, strict=True), strict=True))
+            old_ids = list(map(int, given.pop("id", ())))
+            columns = self._columns(part, given, len(rows))
+        ids = self._ids[part.model]
+        if len(set(old_ids) - ids.keys()) < len(old_ids):
+            raise files.damaged(part.name)
+        done = 0
+        while done < len(rows):
+            with (
+                _checking(part.name, (DataError, IntegrityError)),
+                self._pace.slice() as size,
+                annexes.working_in(self._annex),
+            ):
+                some = {name: column[done : done + size] for name, column in columns.items()}
+                if theirs := old_ids[done : done + size]:
+                    ours = bulk.insert_for_ids(part.model, len(theirs), some)
+                    ids.update(zip(theirs, ours, strict=True))
+                else:
+                    bulk.insert(part.model, some)
+            done += size
+
+    def _columns(self, part: Part, given: Columns, rows: int) -> Columns:
+        columns: Columns = {
+            name: list(map(_reader(part.model, name, part.rewrites.get(name), self._ids), written))
+            for name, written in given.items()
         }
-        columns |= _worked_out(part, columns, self._league, len(rows))
+        if part.path == "league":
+            columns["league"] = [self._league.pk] * rows
+        if part.model is Report:  # the same file may be loaded twice
+            columns["id"] = [uuid4() for _ in range(rows)]
+        if part.model is Season:
+            columns["name"] = stored_names.of_seasons(columns["name"])
+        if part.model is Player:
+            names = stored_names.of_players(list(map(Name, columns["name"], columns["nickname"])))
+            columns["name"], columns["nickname"] = zip(*names, strict=True)
+            columns["key"] = [name.key for name in names]
         for field in part.model._meta.fields:
             if field.name not in columns and not field.primary_key:
-                columns[field.name] = [field.get_default() for _ in rows]
-        bulk.insert(part.model, columns)
-        if old_ids:
-            ids = self._ids[part.model]
-            new = part.rows_of(self._league).filter(pk__gt=next(reversed(ids.values()), 0))
-            ids.update(zip(old_ids, new.values_list("pk", flat=True), strict=True))
-
-    def _reader(self, part: Part, name: str) -> Callable[[Any], Any]:
-        field = part.model._meta.get_field(name)
-        assert isinstance(field, Field)
-        read: Callable[[Any], Any]
-        if rewrite := part.rewrites.get(name):
-            return lambda value: None if value is None and field.null else rewrite(value, self._ids)
-        if isinstance(field.related_model, type):
-            read = self._ids[field.related_model].__getitem__
-        else:
-            read = lru_cache(lambda value: _cleaned(field, value))
-        return lambda value: None if value is None and field.null else read(value)
-
-    def _check_that_it_hangs_together(self) -> None:
-        deals = self._league.deals.order_by()
-        has_its_loser = Exists(Hand.objects.filter(deal=OuterRef("pk"), player=OuterRef("loser")))
-        miscounted = deals.annotate(held=Count("hands")).exclude(held=F("size")).values("pk")
-        if deals.exclude(has_its_loser).exists() or miscounted.exists():
-            raise files.damaged("deals")
-        merged = dict(
-            Merge.objects.filter(source__league=self._league).values_list("source", "target")
-        )
-        with _checking("merges"):
-            TopologicalSorter({source: [target] for source, target in merged.items()}).prepare()
-
-
-def _cleaned(field: "Field[Any, Any]", value: Any) -> Any:
-    if "\0" in str(value):
-        raise ValueError
-    return field.clean(value, None)
-
-
-def _worked_out(
-    part: Part, columns: Mapping[str, Sequence[Any]], league: League, rows: int
-) -> dict[str, Sequence[Any]]:
-    more: dict[str, Sequence[Any]] = {"league": [league.pk] * rows} if part.path == "league" else {}
-    if part.model is Player:
-        names = map(make_name, columns["name"], columns["nickname"])
-        more["key"] = [name.key for name in names]
-    if part.model is Report:  # the same file may be loaded twice
-        more["id"] = [uuid4() for _ in range(rows)]
-    return more
+                if not (field.has_default() or field.null or field.blank):
+                    raise LookupError(field.name)
+                columns[field.name] = [field.get_default() for _ in range(rows)]
+        return columns

@@ -22,19 +22,20 @@ def names_of(entries: Collection[Player]) -> list[Name]:
     return [name for name in names if name.name]
 
 
-def clear_imports(league: League, entries: Collection[Player]) -> None:
-    """Call it while the league is locked.
-
-    A draft may be a packed workbook, and remembered answers are digests that a guess at the name
-    would confirm. Neither can be searched for a name, so all of the league's go.
-    """
+def clear_drafts(league: League) -> None:
+    """All of them, since one may be a packed workbook. Call it while the league is locked."""
     annexes.abandon_all(league)
     # Deleting a draft that is being added would bring its half-stored deals into sight.
     for annex in Annex.objects.filter(league=league, source__draft__isnull=False):
         league.imports.filter(pk=annex.source_id).update(league=annex.holder_id, draft=None)
     league.imports.exclude(draft=None).only("pk").delete()
-    league.imports.update(answers={})
-    Spelling.objects.filter(player__in=entries).delete()
+
+
+def clear_digests(league: League) -> None:
+    """A guess at a name would confirm them. Answers cannot be searched for one, so all go."""
+    if anonymous := [player for player in league.players.all() if player.is_anonymous]:
+        Spelling.objects.filter(player__in=anonymous).delete()
+        league.imports.update(answers={})
 
 
 def clear_sessions(names: Collection[Name]) -> None:

@@ -124,7 +124,8 @@ def make_anonymous(*, player: Player) -> None:
             entry.dependants.clear()
             entry.carers.clear()
         Merge.objects.filter(source__in=entries).update(name_lent_to=None)
-        anonymity.clear_imports(league, entries)
+        anonymity.clear_drafts(league)
+        anonymity.clear_digests(league)
         anonymity.made_anonymous.send(Player, player=player, entries=entries, names=names)
     clearing.make_a_start(league.pk)
 
