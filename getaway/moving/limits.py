@@ -9,11 +9,11 @@ from league import seating
 from league.common.errors import Refusal
 from league.common.words import say
 from league.models import League, Night, Round
+from league.nights.services import MAX_UNFINISHED_NIGHTS
 from league.players.links import MOST_DEPENDANTS
 from league.players.services import MAX_PLAYERS_A_LEAGUE, check_room
 from league.results.admission import MAX_DEALS_A_NIGHT
 
-MAX_UNFINISHED_NIGHTS = 1000
 # Each change to a league visits these while it holds the lock, or the clock does.
 MOST_ACTIVE_NIGHTS = 200
 MOST_SEASONS, MOST_IMPORTS = 1000, 10_000

@@ -93,12 +93,18 @@ def set_aside(value: Any, ids: Ids) -> SetAside:
         ],
         # With no id of their own, which here is some other wish's.
         wishes=[
-            _only(Wish, row, "night_id kind player_id other_id table seat")
-            for row in kept("wishes", night_id=Night, player_id=Player, other_id=Player)
+            _wish(row) for row in kept("wishes", night_id=Night, player_id=Player, other_id=Player)
         ],
         targets_rounds=those_left(Round)(value.get("targets_rounds", ()), ids),
         latecomers=[_only(Seat, row, "id arrived_after") for row in kept("latecomers", id=Seat)],
     )
+
+
+def _wish(row: Mapping[str, Any]) -> dict[str, Any]:
+    """The database would check it only when the merge is undone."""
+    checked = _only(Wish, row, "night_id kind player_id other_id table seat")
+    Wish(**checked).validate_constraints()
+    return checked
 
 
 def _only(model: Any, row: Mapping[str, Any], names: str) -> dict[str, Any]:

@@ -8,16 +8,21 @@ import gzip
 import json
 import os
 import random
+from base64 import b64encode
 from contextlib import suppress
+from io import BytesIO
 from operator import itemgetter
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
+from PIL import Image
 
 from getaway.moving import unpacking
+from league.annexes import clearing
 from league.common.errors import Refusal
 from league.merges import services as merges
-from league.models import Merge, Report
+from league.models import League, Merge, Night, Report, Spelling
 from league.nights import services as nights
 from league.players import services as players
 from league.rounds import services as rounds
@@ -53,13 +58,13 @@ class File:
         piece = self.part(name)
         return [dict(zip(piece["columns"], row, strict=True)) for row in piece["rows"]]
 
-    def change(self, name, index, **values):
+    def change(self, name, index, /, **values):
         piece = self.part(name)
         for column, value in values.items():
             piece["rows"][index][piece["columns"].index(column)] = value
         return self
 
-    def add(self, name, like, **values):
+    def add(self, name, like, /, **values):
         self.part(name)["rows"].append(list(self.part(name)["rows"][like]))
         return self.change(name, -1, **values)
 
@@ -68,6 +73,141 @@ class File:
 
     def load(self, organiser=None):
         return unpacking.load(content=self.packed(), organiser=organiser)
+
+
+@pytest.fixture
+def file():
+    """Night 1 is a closed knockout, with round 1 and table 1. Night 2 is under way."""
+    return File(VERSION_1.read_bytes())
+
+
+def with_more(file, part, count, **values):
+    for number in range(1000, 1000 + count):
+        own_id = {"id": number} if "id" in file.part(part)["columns"] else {}
+        file.add(part, 0, **own_id, **values)
+    return file
+
+
+def assert_is_refused(file, cause):
+    with pytest.raises(Refusal, match=cause):
+        file.load()
+    clearing.clear_all()
+    assert (League.with_hidden.count(), Night.objects.count()) == (0, 0)
+
+
+def test_a_tiny_file_of_20000_planned_nights_is_refused_before_anything_is_stored(
+    file, django_assert_num_queries
+):
+    rows = [["2030-01-01", "planned"]] * 20_000
+    file.pieces = [{"part": "nights", "columns": ["date", "status"], "rows": rows}]
+    assert len(file.packed()) < 2000
+    with django_assert_num_queries(0), pytest.raises(Refusal, match="more nights than"):
+        file.load()
+
+
+@pytest.mark.parametrize(
+    ("part", "count", "values", "cause"),
+    [
+        ("nights", 1000, {"status": "planned"}, "too many nights that are not closed"),
+        ("nights", 201, {"repeats": "weekly"}, "too many nights that are not closed"),
+        ("seasons", 1000, {}, "more seasons than"),
+        ("imports", 10_000, {}, "more imports than"),
+        ("players", 2000, {}, "at most 2,000 players"),
+        ("wishes", 4000, {}, "more wishes than"),
+        ("changes", 1000, {}, "more changes than"),
+    ],
+)
+def test_too_much_of_anything_is_refused(file, part, count, values, cause):
+    assert_is_refused(with_more(file, part, count, **values), cause)
+
+
+def test_a_file_that_unpacks_to_far_more_than_its_size_is_refused(file):
+    file.pieces += [{"part": "spellings", "columns": [], "rows": [], "": " " * 10**6}] * 20
+    assert_is_refused(file, "damaged")
+
+
+def test_planned_nights_within_the_limit_load_with_no_work_for_each(file):
+    with CaptureQueriesContext(connection) as few:
+        file.load()
+    with CaptureQueriesContext(connection) as many:
+        league = with_more(file, "nights", 999, status="planned").load()
+    assert league.nights.not_closed().count() == 1000
+    assert len(many) < len(few) + 100
+
+
+@pytest.mark.parametrize(
+    ("part", "index", "values", "cause"),
+    [
+        ("players", 0, {"hue": 12}, "players"),
+        ("players", 0, {"code": "=1+1"}, "players"),
+        ("players", 0, {"added_at": "0001-01-01 00:00:00+00:00"}, "players"),
+        ("players", 0, {"added_at": "2026-01-01 00:00:00"}, "players"),
+        ("players", 1, {"id": 1}, "players"),
+        (
+            "nights",
+            0,
+            {"starts_at": "20:00:00", "closed_at": "9999-12-31 23:00:00+00:00"},
+            "nights",
+        ),
+        ("nights", 1, {"format": "knockout"}, "rounds"),
+        ("nights", 2, {"format": "knockout", "status": "open"}, "nights"),
+        ("tables", 0, {"number": 0}, "tables"),
+        ("tables", 0, {"number": 2**40}, "tables"),
+        ("rounds", 0, {"deals_a_table": 0}, "rounds"),
+        ("rounds", 1, {"number": 9}, "rounds"),
+        ("rounds", 1, {"started_at": None}, "deals"),
+        ("seats", 0, {"table": 2}, "seats"),
+        ("attendances", 0, {"player": 9}, "attendances"),
+        ("deals", 0, {"date": "9999-12-31"}, "deals"),
+        ("deals", 13, {"table": None}, "deals"),
+        ("deals", 13, {"round": 2}, "deals"),
+        ("deals", 13, {"number": 2**31 - 1}, "deals"),
+        ("deals", 0, {"imported_as": [1] * 17}, "deals"),
+        ("hands", -1, {"seat": 15}, "hands"),
+        ("reports", 2, {"player_ids": [1, 2, 999]}, "reports"),
+        ("reports", 2, {"loser": 9}, "reports"),
+        ("reports", 2, {"round": 3}, "reports"),
+        ("merges", 0, {"target": 11}, "merges"),
+    ],
+)
+def test_what_no_service_would_store_is_refused(file, part, index, values, cause):
+    assert_is_refused(file.change(part, index, **values), f"among its {cause}")
+
+
+def test_a_wish_that_a_merge_set_aside_is_checked_too(file):
+    (merge,) = file.rows("merges")
+    merge["set_aside"]["wishes"][0]["other_id"] = None
+    assert_is_refused(file, "among its merges")
+
+
+def test_a_photo_of_another_size_is_refused(file):
+    Image.new("RGB", (4000, 4000)).save(photo := BytesIO(), "WEBP", method=0)
+    rows = [[1, b64encode(photo.getvalue()).decode()]]
+    file.pieces.append({"part": "photos", "columns": ["player", "content"], "rows": rows})
+    assert_is_refused(file, "among its photos")
+
+
+@pytest.mark.parametrize("columns", [None, "id", [["id"]]])
+def test_a_piece_without_its_columns_is_refused(file, columns):
+    file.pieces[0]["columns"] = columns
+    assert_is_refused(file, "damaged")
+
+
+def test_invisible_names_that_an_earlier_release_allowed_load_as_separate_people(file):
+    file.head["league"] |= {"name": "\u3164", "loser_word": "\u2800"}
+    file.change("players", 0, name="Bi\xadlal").change("players", 2, name="\u3164")
+    league = file.add("seasons", 0, id=2, name="Spr\xading").load()
+    people = list(map(str, league.players.order_by("pk")))
+    assert (people[:3], len(people)) == (["Bilal (2)", "Bilal", "Player"], 17)
+    assert [each.name for each in league.seasons.all()] == ["Spring", "Spring (2)"]
+    assert (league.name, league.loser_word, league.deals.count()) == ("League", "loser", 19)
+
+
+def test_the_digest_of_someone_whom_an_earlier_release_made_anonymous_is_dropped(file):
+    file.change("players", 0, name="Anonymous 1").change("imports", 0, answers={"ab": "cd"})
+    league = file.load()
+    assert "Anonymous 1" not in {each.player.name for each in Spelling.objects.all()}
+    assert (Spelling.objects.count(), league.imports.last().answers) == (10, {})
 
 
 def another_value(value, neighbours, chance):

@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 from hashlib import blake2b
 from io import BytesIO
@@ -23,6 +25,7 @@ from league.players import services as players
 from league.sheets import imports, undoing
 from tests.games.play.helpers import play_a_deal, room_with
 from tests.getaway.test_moving import moved
+from tests.getaway.test_upgrading import SECOND_RELEASE
 from tests.league.helpers import Phone, edit_player, open_night, some, words
 from tests.league.sheets.helpers import BG_STATS, GRID, as_xlsx, bring_in, cells, plan, totals_of
 
@@ -188,3 +191,19 @@ def test_an_unfinished_import_expires_after_a_day(league, host):
     imports.keep_draft(league=league, by=host, file_name="new", content=SHEET.encode())
     imports.expire_drafts()
     assert [each.file_name for each in league.imports.all()] == ["new", "results"]
+
+
+def test_upgrading_drops_the_digests_of_those_made_anonymous_before(site):
+    site.data.mkdir()
+    file = site.data / "getaway.sqlite3"
+    file.write_bytes(gzip.decompress(SECOND_RELEASE.read_bytes()))
+    everyone = "SELECT player_id FROM league_spelling ORDER BY id"
+    with closing(sqlite3.connect(file)) as database, database:
+        first, *others = database.execute(everyone).fetchall()
+        database.execute("UPDATE league_player SET name = 'Anonymous 7' WHERE id = ?", first)
+        database.execute("""UPDATE league_import SET answers = '{"ab": "cd"}'""")
+    site.json("standings", "--league", "Cousins")
+    left = site.query(everyone)
+    assert first not in left
+    assert 0 < len(left) <= len(others)
+    assert ("{}",) in site.query("SELECT answers FROM league_import")
