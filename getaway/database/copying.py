@@ -12,6 +12,7 @@ from django.db.models import Model
 from django.db.utils import ConnectionHandler
 
 from getaway.database import schema
+from league.common import sqlite
 
 _ROWS_AT_A_TIME = 2000
 
@@ -19,7 +20,8 @@ _ROWS_AT_A_TIME = 2000
 @contextmanager
 def sqlite_file(path: Path) -> Iterator[BaseDatabaseWrapper]:
     """A second database, for as long as the block lasts."""
-    alias, options = str(path), {"init_command": "PRAGMA synchronous=OFF"}
+    alias = str(path)
+    options = {"factory": sqlite.Connection, "init_command": "PRAGMA synchronous=OFF"}
     details = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
     database = ConnectionHandler({"default": {}, alias: details})[alias]
     connections[alias] = database

@@ -10,6 +10,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from getaway.database import faults, scratch
 from getaway.database.faults import Fault
+from league.common import sqlite
 
 _SECONDS_FOR_THE_LOCK = 20
 
@@ -17,7 +18,7 @@ _SECONDS_FOR_THE_LOCK = 20
 def is_in(file: Path) -> bool:
     """In its pages, its indexes or the references between its rows."""
     try:
-        with closing(sqlite3.connect(file)) as database:
+        with closing(sqlite.connect(file)) as database:
             if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
                 return True
             return database.execute("PRAGMA foreign_key_check").fetchone() is not None
@@ -60,7 +61,7 @@ def overwrite_the_site(sound: BaseDatabaseWrapper) -> None:
 
 def _overwrite(sound: BaseDatabaseWrapper) -> None:
     sound.ensure_connection()
-    with closing(sqlite3.connect(_site(), timeout=_SECONDS_FOR_THE_LOCK)) as site:
+    with closing(sqlite.connect(_site(), timeout=_SECONDS_FOR_THE_LOCK)) as site:
         sound.connection.backup(site)
 
 

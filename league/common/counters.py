@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 import redis
 from django.conf import settings
 
+from league.common import sqlite
+
 # Nights do not need Redis, so they must not wait for it either.
 _SECONDS_FOR_REDIS = 0.25
 _SECONDS_WITHOUT_REDIS = 10
@@ -26,7 +28,7 @@ class InFile:
     """Apart from the database, whose one writer has better things to do."""
 
     def __init__(self) -> None:
-        self._file = sqlite3.connect(
+        self._file = sqlite.connect(
             settings.DATA_FOLDER / "counts.sqlite3",
             timeout=1,
             isolation_level=None,

@@ -180,4 +180,4 @@ def test_status_gives_the_version_of_sqlite(site):
     site.run("migrate")
     told = site.run("status", "--require", "disk")
     assert (told.returncode, f"sqlite: {sqlite3.sqlite_version}" in told.stdout) == (0, True)
-    assert ("rare fault" in told.stdout) == (sqlite3.sqlite_version_info <= (3, 51, 2))
+    assert "warning" not in told.stdout
