@@ -12,6 +12,7 @@ from django.utils.functional import lazy
 from tzlocal import get_localzone_name
 
 from getaway import __version__, data_folder
+from league.common import sqlite
 
 
 def _url(name: str, *schemes: str) -> str:
@@ -125,16 +126,24 @@ WHITENOISE_USE_FINDERS = True
 
 DATABASES: dict[str, dict[str, Any]]
 if DATABASE_URL:
-    DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL)}
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL, "getaway.database.postgresql")}
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 3,
+        # A connection that the network has lost fails within seconds, rather than hours.
+        "tcp_user_timeout": 15_000,
+        "keepalives_idle": 10,
+        "keepalives_interval": 2,
+    } | DATABASES["default"].get("OPTIONS", {})
 else:
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": DATA_FOLDER / "getaway.sqlite3",
             "OPTIONS": {
+                "factory": sqlite.Connection,
+                # Without secure_delete, a name that was removed would stay in later backups.
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
-                "PRAGMA fullfsync=ON; PRAGMA cache_size=-100000",
+                "PRAGMA fullfsync=ON; PRAGMA cache_size=-100000; PRAGMA secure_delete=ON",
                 # A transaction that reads first and writes later would fail instead of waiting.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,

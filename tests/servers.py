@@ -5,11 +5,12 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from signal import SIGCONT, SIGSTOP
 
 from tests import needs
-from tests.site import free_port, wait_until
+from tests.site import descendants, free_port, send, wait_until
 
 
 class Redis:
@@ -68,6 +69,17 @@ class Postgres:
 
     def kill(self):
         self._control("stop", "--mode", "immediate")
+
+    @contextmanager
+    def frozen(self):
+        """Its connections stay open, and nothing answers on them."""
+        main = int((self.folder / "data/postmaster.pid").read_text().split()[0])
+        send(SIGSTOP, [main])
+        send(SIGSTOP, children := descendants(main))
+        try:
+            yield
+        finally:
+            send(SIGCONT, [*children, main])
 
     def _control(self, *arguments):
         command = [needs.PG_CTL, "--silent", "-D", "data", *arguments]

@@ -1,11 +1,13 @@
 """Whatever happens to Redis or PostgreSQL, a tournament ends as an undisturbed run would."""
 
+from concurrent.futures import ThreadPoolExecutor
 from signal import SIGCONT, SIGSTOP
 
 import pytest
 
 from tests.faults.watched import Watched
-from tests.site import wait_until
+from tests.getaway.serving.test_streams import ANNOUNCE, ISSUE, next_news, stream
+from tests.site import Site, wait_until
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -43,3 +45,30 @@ def test_pages_answer_without_redis_and_play_starts_once_it_is_back(own_site, tr
     assert "Queued" in own_site.get(f"/tournaments/{tournament.id}/")
     redis.start() if trouble == "down" else redis.process.send_signal(SIGCONT)
     assert tournament.ends_undisturbed()
+
+
+def test_with_postgresql_frozen_every_request_gets_a_503_and_then_all_is_well(own_site):
+    own_site.serve("--workers", 0, "--processes", 1)
+    ticket = own_site.python(ISSUE)
+    paths = ["/", "/healthz", "/api/v1/leagues/", f"/news/versions/?ticket={ticket}"] * 10
+
+    def statuses():
+        with ThreadPoolExecutor(len(paths)) as phones:
+            return set(phones.map(lambda path: own_site.request("GET", path).status_code, paths))
+
+    assert statuses() == {200}  # so that every thread has a connection
+    with stream(own_site.port, ticket) as response:
+        assert next_news(response) == ""
+        with own_site.postgres.frozen():
+            assert statuses() == {503}
+            assert b"night" not in response.read()  # it ends, rather than look alive
+    wait_until(lambda: statuses() == {200}, "the site to recover")
+    with stream(own_site.port, ticket) as response:
+        assert next_news(response) == ""
+        assert own_site.python(ANNOUNCE) == next_news(response)
+
+
+def test_a_slow_query_to_a_server_that_answers_is_left_to_finish(tmp_path, servers):
+    slow = "SELECT 'done' FROM pg_sleep(6)"
+    code = f"from django.db import connection; print(*connection.cursor().execute({slow!r}))"
+    assert Site(tmp_path, **servers).python(code) == "('done',)"
