@@ -3,11 +3,12 @@
 import os
 import sqlite3
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import redis
 from django.conf import settings
 from django.db import DatabaseError
+from django.http import HttpRequest
 
 from games.models import Worker
 from games.queue import clock
@@ -15,8 +16,9 @@ from getaway.database import disk, faults
 from getaway.database.faults import Fault
 
 PARTS = ("database", "queue", "workers", "clock", "disk")
+# The key by which a site process says, in a request's ASGI scope, whether its streams work.
+STREAMS_ARE_LIVE = "getaway.streams_are_live"
 _SECONDS_FOR_THE_QUEUE = 1
-_LAST_SQLITE_WITH_THE_WAL_FAULT = (3, 51, 2)
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Health:
     clock: bool = False
     workers: list[Worker] = field(default_factory=list)
     fault: Fault | None = None
+    # Only a site process knows this, and only about itself.
+    live_pages: bool | None = None
 
     @property
     def disk(self) -> bool:
@@ -34,11 +38,12 @@ class Health:
     @property
     def nights_work(self) -> bool:
         """The other parts are for tournaments."""
-        return self.database and self.disk
+        return self.database and self.disk and self.live_pages is not False
 
     @property
     def parts(self) -> dict[str, str]:
-        return {name: "ok" if getattr(self, name) else "down" for name in PARTS}
+        names = PARTS if self.live_pages is None else (*PARTS, "live_pages")
+        return {name: "ok" if getattr(self, name) else "down" for name in names}
 
     @property
     def status(self) -> str:
@@ -57,17 +62,13 @@ def check(*, by_writing: bool = False) -> Health:
     return Health(fault != Fault.DAMAGED, queue, is_running, workers, fault)
 
 
+def check_for(request: HttpRequest) -> Health:
+    """With the live pages of the process that serves this request."""
+    return replace(check(), live_pages=request.META.get("asgi.scope", {}).get(STREAMS_ARE_LIVE))
+
+
 def sqlite_version() -> str | None:
     return None if settings.DATABASE_URL else sqlite3.sqlite_version
-
-
-def sqlite_warning() -> str | None:
-    if settings.DATABASE_URL or sqlite3.sqlite_version_info > _LAST_SQLITE_WITH_THE_WAL_FAULT:
-        return None
-    return (
-        "Versions up to 3.51.2 have a rare fault in resetting the write-ahead log, which can "
-        "damage the database. Use a Python with a newer SQLite when you can, and keep backups."
-    )
 
 
 def _queue_answers() -> bool:

@@ -30,20 +30,19 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
-    now = health.check()
+    now = health.check_for(request)
     return JsonResponse({"status": now.status, **now.parts}, status=_http_status(now))
 
 
 @require_safe
 @never_cache
 def status(request: HttpRequest) -> HttpResponse:
-    now = health.check()
+    now = health.check_for(request)
     context = {
         "health": now,
         "release": __version__,
         "has_redis": bool(settings.REDIS_URL),
         "sqlite": health.sqlite_version(),
-        "sqlite_warning": health.sqlite_warning(),
         "backup_trouble": routine.Memory.load().trouble,
     }
     # Even to know who is asking needs the database.

@@ -5,7 +5,7 @@ from typing import IO, Any
 from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
-from getaway import guards
+from getaway import guards, health
 from getaway.serving.asgi import Message, Receive, Scope, Send
 from getaway.serving.parts import QuickParts
 from getaway.serving.proxy import Proxy
@@ -26,6 +26,7 @@ class Application:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._proxy.identify_visitor(scope)
+        scope[health.STREAMS_ARE_LIVE] = self.streams.are_live
         if scope["path"] == STREAM_PATH:
             await self.streams.serve(scope, receive, send, tell_versions)
         elif Rooms.is_a_stream(scope):

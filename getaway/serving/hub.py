@@ -44,6 +44,10 @@ class Hub:
         self._reader = ThreadPoolExecutor(1, "versions")
         self._watcher: Watcher | None = None
 
+    @property
+    def is_stalled(self) -> bool:
+        return self._watcher is not None and self._watcher.is_stalled
+
     @asynccontextmanager
     async def listening(self, wanted: Mapping[str, Urgency]) -> AsyncIterator[Listener]:
         """Its first news is every topic's version, by which a page that was away catches up."""
@@ -100,11 +104,15 @@ class Hub:
 
     def _started_watcher(self) -> Watcher:
         if self._watcher is None:
-            hand_over = asyncio.get_running_loop().call_soon_threadsafe
-            self._watcher = Watcher(
-                self._listeners.copy, lambda news: hand_over(self.publish, news)
-            )
-            self._watcher.start()
+            loop = asyncio.get_running_loop()
+
+            def hand_over(news: Versions) -> None:
+                if not loop.is_closed():  # as it is while the site stops
+                    loop.call_soon_threadsafe(self.publish, news)
+
+            watcher = Watcher(self._listeners.copy, hand_over)
+            watcher.start()  # if this fails, the next listener tries again
+            self._watcher = watcher
         return self._watcher
 
 

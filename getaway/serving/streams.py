@@ -25,6 +25,7 @@ MOST_STREAMS = 4_000
 MOST_FROM_AN_ADDRESS = 2_000
 # A page that hears nothing for much longer knows that its stream has died.
 SECONDS_A_HEARTBEAT = 20
+_SECONDS_BETWEEN_CHECKS = 1
 
 _HEADERS = [
     (b"content-type", b"text/event-stream"),
@@ -42,6 +43,11 @@ class Streams:
         self._hub = Hub()
         self._open: Counter[str] = Counter()
         self._senders: set[asyncio.Task[None]] = set()
+        self._guard: asyncio.Task[None] | None = None
+
+    @property
+    def are_live(self) -> bool:
+        return not self._hub.is_stalled
 
     async def serve(self, scope: Scope, receive: Receive, send: Send, tell: Teller) -> None:
         domain, _ = split_domain_port(header(scope, b"host"))
@@ -53,6 +59,8 @@ class Streams:
         address = throttling.household(scope["client"][0] if scope["client"] else "")
         if self._open[address] >= MOST_FROM_AN_ADDRESS or self._open.total() >= MOST_STREAMS:
             return await refuse(send, HTTPStatus.TOO_MANY_REQUESTS)
+        if not self.are_live:
+            return await refuse(send, HTTPStatus.SERVICE_UNAVAILABLE)
 
         self._open[address] += 1
         try:
@@ -69,11 +77,20 @@ class Streams:
         for sender in self._senders:
             sender.cancel()
 
+    async def _end_all_if_stalled(self) -> None:
+        """Heartbeats would tell pages that they are up to date. With no stream, they poll."""
+        while self._senders:
+            if not self.are_live:
+                self.end_all()
+            await asyncio.sleep(_SECONDS_BETWEEN_CHECKS)
+
     async def _stream(self, tell: Callable[[], Telling], receive: Receive, send: Send) -> None:
         await send({"type": "http.response.start", "status": HTTPStatus.OK, "headers": _HEADERS})
         sender = asyncio.create_task(tell())
         hang_up = asyncio.create_task(_hang_up(receive))
         self._senders.add(sender)
+        if self._guard is None or self._guard.done():
+            self._guard = asyncio.create_task(self._end_all_if_stalled())
         try:
             await asyncio.wait(
                 [sender, hang_up],

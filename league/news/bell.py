@@ -3,7 +3,6 @@
 A bell is a loopback port, listed in the data folder. A ring carries nothing and may be lost.
 """
 
-import selectors
 import socket
 from contextlib import suppress
 from pathlib import Path
@@ -33,10 +32,12 @@ class Bell:
 
     def wait(self, seconds: float) -> None:
         """Until it rings. Several rings count as one."""
-        with selectors.DefaultSelector() as selector:
-            selector.register(self._socket, selectors.EVENT_READ)
-            selector.select(seconds)
-        with suppress(OSError):
+        # A selector would need a file descriptor, and a busy process may have none to spare.
+        self._socket.settimeout(seconds)
+        with suppress(TimeoutError):
+            self._socket.recv(1)
+        self._socket.setblocking(False)
+        with suppress(BlockingIOError):
             while True:
                 self._socket.recv(1)
 

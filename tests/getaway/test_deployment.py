@@ -55,6 +55,7 @@ def test_the_services_together_finish_a_tournament(tmp_path, servers):
             "workers": "down",
             "clock": "down",
             "disk": "ok",
+            "live_pages": "ok",
         }
         assert site.request("GET", "/healthz").json() == down
         assert "tournaments will wait" in site.get("/status/")

@@ -12,7 +12,7 @@ from league.news.tickets import Urgency
 
 @pytest.fixture(autouse=True)
 def no_database(monkeypatch):
-    watcher = SimpleNamespace(start=lambda: None, has_listeners=Event())
+    watcher = SimpleNamespace(start=lambda: None, has_listeners=Event(), is_stalled=False)
     monkeypatch.setattr(hub, "Watcher", lambda *callbacks: watcher)
     monkeypatch.setattr(hub, "_read", lambda names: dict.fromkeys(names, "old"))
 

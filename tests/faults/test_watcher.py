@@ -1,0 +1,79 @@
+"""A page that looks live is live, whatever happens to the thread that watches for changes."""
+
+import psutil
+
+from tests.getaway.serving.test_streams import ANNOUNCE, ISSUE, next_news, stream
+from tests.site import wait_until
+
+# The site, with a watcher that fails for as long as a file named "broken" exists.
+BREAKABLE = """
+from pathlib import Path
+from django.core.management import call_command
+from getaway.serving import hub, watcher
+
+def breakable(wanted, tell):
+    def tell_unless_broken(news):
+        if Path("broken").exists():
+            raise KeyError("broken")
+        tell(news)
+    return watcher.Watcher(lambda: ["night:1"], tell_unless_broken)
+
+hub.Watcher = breakable
+call_command("site", port={port}, processes=1)
+"""
+
+
+def serve_breakable(site):
+    server = site.start("shell", "--command", BREAKABLE.format(port=site.port))
+    wait_until(lambda: "Ctrl-C" in server.log.read_text(), "the site to start")
+    return server
+
+
+def test_a_stream_carries_news_through_a_time_with_no_free_file_descriptor(site):
+    server = psutil.Process(site.serve("--processes", 1, command="site").pid)
+    with stream(site.port, site.python(ISSUE)) as response:
+        assert next_news(response) == ""
+        assert site.python(ANNOUNCE) == next_news(response)
+        usual = server.rlimit(psutil.RLIMIT_NOFILE)
+        server.rlimit(psutil.RLIMIT_NOFILE, (3, usual[1]))
+        during = site.python(ANNOUNCE)
+        server.rlimit(psutil.RLIMIT_NOFILE, usual)
+        assert next_news(response) == during
+        assert site.python(ANNOUNCE) == next_news(response)
+
+
+def test_a_watcher_that_keeps_failing_ends_streams_and_fails_health_until_it_works(either_site):
+    serve_breakable(site := either_site)
+    ticket = site.python(ISSUE)
+
+    def health():
+        answer = site.request("GET", "/healthz")
+        return answer.status_code, answer.json()["live_pages"]
+
+    with stream(site.port, ticket) as response:
+        assert (next_news(response), health()) == ("", (200, "ok"))
+        (site.folder / "broken").touch()
+        missed = site.python(ANNOUNCE)
+        assert b"night" not in response.read()
+    assert health() == (503, "down")
+    assert "Live pages are slow to update" in site.request("GET", "/status/").text
+    with stream(site.port, ticket) as refused:
+        assert refused.status == 503
+    assert missed in site.get(f"/news/versions/?ticket={ticket}")
+
+    (site.folder / "broken").unlink()
+    wait_until(lambda: health() == (200, "ok"), "the watcher to work again")
+    with stream(site.port, ticket) as response:
+        assert next_news(response) == missed
+        assert site.python(ANNOUNCE) == next_news(response)
+
+
+def test_an_open_stream_catches_up_on_what_a_failing_watcher_missed(either_site):
+    server = serve_breakable(site := either_site)
+    with stream(site.port, site.python(ISSUE)) as response:
+        assert next_news(response) == ""
+        (site.folder / "broken").touch()
+        missed = site.python(ANNOUNCE)
+        wait_until(lambda: "will start again" in server.log.read_text(), "the watcher to fail")
+        (site.folder / "broken").unlink()
+        assert next_news(response) == missed
