@@ -2,8 +2,9 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from datetime import timedelta
-from functools import cache
+from functools import cache, partial
 
 from django.db import Error, close_old_connections
 
@@ -12,6 +13,7 @@ from games.play import counting, moves, rooms
 from getaway.database import disk, routine, scratch
 from league.annexes import clearing
 from league.nights import services as nights
+from league.sheets import imports
 
 logger = logging.getLogger(__name__)
 
@@ -52,19 +54,23 @@ def _keep_house() -> None:
 
 
 def _run() -> None:
-    try:
-        scratch.clear_leftovers()
-        _back_up_if_due(daily_too=True)
-        clearing.clear_all()
-        nights.keep_series_going()
-        moves.play_on_unwatched()
-        counting.count_any_left()
-        appraising.wake_a_worker_if_due()
-        rooms.expire()
-    except Error as error:
-        disk.note(error)
-        logger.warning("Housekeeping has to wait: %s", error)
-    except Exception:
-        logger.exception("Housekeeping failed, and will be tried again.")
-    finally:
-        close_old_connections()
+    jobs: dict[str, Callable[[], object]] = {
+        "Removing unfinished files": scratch.clear_leftovers,
+        "The automatic backup": partial(_back_up_if_due, daily_too=True),
+        "Clearing up after long work": clearing.clear_all,
+        "Removing old uploads": imports.expire_drafts,
+        "Planning nights that repeat": nights.keep_series_going,
+        "Playing on in empty rooms": moves.play_on_unwatched,
+        "Counting online deals": counting.count_any_left,
+        "Starting the coach's reviews": appraising.wake_a_worker_if_due,
+        "Removing old rooms": rooms.expire,
+    }
+    for name, job in jobs.items():
+        try:
+            close_old_connections()  # the job before may have broken this one
+            job()
+        except Error as error:
+            disk.note(error)
+            logger.warning("%s has to wait: %s", name, error)
+        except Exception:
+            logger.exception("%s failed, and will be tried again.", name)

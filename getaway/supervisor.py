@@ -67,7 +67,10 @@ def _kept_running(command: str, *options: str, fds: Sequence[int] = ()) -> Itera
             with replacing:
                 if not stopping.is_set():
                     _let_go(child)
-                    child = start()
+                    try:
+                        child = start()
+                    except OSError as error:
+                        logger.warning("Cannot start a %s process yet: %s", command, error)
 
     thread = threading.Thread(target=restart_when_it_ends, name="supervisor", daemon=True)
     thread.start()

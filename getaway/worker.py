@@ -16,7 +16,7 @@ from functools import partial
 import psutil
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
-from django.db import DatabaseError, connection
+from django.db import connection
 
 from engine import series
 from games.presence import Presence
@@ -104,7 +104,7 @@ def _stay_present(name: str, check_in: Callable[..., None]) -> None:
             if not (has_checked_in and workers.is_up_to_date(name)):
                 check_in(trusted_for=_NO_TRUST)
                 has_checked_in = True
-        except (DatabaseError, OSError) as error:
+        except Exception as error:
             logger.warning("The worker cannot reach the database: %s", error)
             connection.close()
         time.sleep(workers.REVIEW_EVERY.total_seconds())

@@ -3,7 +3,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from django.db import DatabaseError, connection
+from django.db import connection
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ def repeating(
             while not stopping.is_set():
                 try:
                     job()
-                except (DatabaseError, OSError) as error:
+                except Exception as error:
                     logger.warning("Could not look after the home network just now: %s", error)
                     connection.close()
                 stopping.wait(seconds)

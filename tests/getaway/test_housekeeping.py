@@ -1,0 +1,55 @@
+import subprocess
+from threading import Event
+
+import pytest
+from django.db import OperationalError
+
+from games.play import rooms
+from getaway import housekeeping, supervisor
+from getaway.database import scratch
+from getaway.home.repeating import repeating
+from league.common import jobs
+from tests.site import PATIENCE
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("error", [KeyError("mistake"), OperationalError("database is locked")])
+def test_the_last_job_runs_although_the_first_fails(monkeypatch, caplog, error):
+    def fail():
+        raise error
+
+    has_run = Event()
+    monkeypatch.setattr(scratch, "clear_leftovers", fail)
+    monkeypatch.setattr(rooms, "expire", has_run.set)
+    housekeeping._run()
+    assert has_run.is_set()
+    (logged,) = caplog.messages
+    assert logged.startswith("Removing unfinished files")
+
+
+def test_an_item_that_fails_holds_up_no_other_and_is_still_reported():
+    done = []
+    with pytest.raises(ZeroDivisionError):
+        jobs.for_each([0, 1, None, 2], lambda number: done.append(2 // number))
+    assert done == [2, 1]
+
+
+def test_a_job_for_the_home_network_is_repeated_after_any_error():
+    tries, has_worked = iter([0, 1]), Event()
+    with repeating(lambda: 1 / next(tries, 1) and has_worked.set(), seconds=0.01, at_end=list):
+        assert has_worked.wait(PATIENCE)
+
+
+def test_a_process_that_cannot_be_restarted_at_once_is_tried_again(monkeypatch):
+    commands, is_back = iter(["true", "/no/such/program", "cat"]), Event()
+
+    def start(*arguments, fds):
+        child = subprocess.Popen([command := next(commands)], stdin=subprocess.PIPE)
+        if command == "cat":
+            is_back.set()
+        return child
+
+    monkeypatch.setattr(supervisor, "_start_python", start)
+    monkeypatch.setattr(supervisor, "RESTART_PAUSE", 0.01)
+    with supervisor.workers(1):
+        assert is_back.wait(PATIENCE)
