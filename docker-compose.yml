@@ -53,6 +53,7 @@ services:
       <<: *often
       test: [CMD-SHELL, redis-cli ping | grep PONG]
 
+  # It first writes a backup into /data/backups, and fails if it cannot.
   migrate:
     <<: *getaway
     command: [migrate]

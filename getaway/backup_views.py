@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
@@ -16,6 +17,7 @@ from league.common.responses import organiser
 def listing(request: HttpRequest) -> HttpResponse:
     context = {
         "backups": _backups_for(request),
+        "zone": _time_zone_for(request),
         "folder": shelf.folder(),
         "trouble": routine.Memory.load().trouble,
         "has_clock": clock.is_running(),
@@ -31,6 +33,12 @@ def download(request: HttpRequest, file: str) -> FileResponse:
         if backup.path.name == file:
             return FileResponse(backup.path.open("rb"), as_attachment=True)
     raise Http404
+
+
+def _time_zone_for(request: HttpRequest) -> str:
+    """That of the operator's own league, since a server's is often just UTC."""
+    league = organiser(request).leagues.order_by("pk").first()
+    return league.time_zone if league else settings.TIME_ZONE
 
 
 def _backups_for(request: HttpRequest) -> list[shelf.Backup]:

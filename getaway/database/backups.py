@@ -8,7 +8,6 @@ import errno
 import gzip
 import os
 import shutil
-import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -26,6 +25,7 @@ from getaway.database import copying, damage, disk, schema, scratch, shelf
 from getaway.database.faults import Fault
 from getaway.database.schema import Age
 from getaway.database.shelf import Occasion
+from league.common import sqlite
 from league.common.errors import Refusal
 from league.models import Account, Annex, League
 from league.nights import locking
@@ -71,9 +71,9 @@ def shelve(occasion: Occasion) -> Path:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
-    """Checked, and brought up to this release, with nothing of the site's touched."""
-    if not _looks_like_a_backup(path):
+def opened(path: Path, *, upgrade: bool = True) -> Iterator[BaseDatabaseWrapper]:
+    """A checked copy, brought up to this release if asked. Nothing of the site's is touched."""
+    if not (_looks_like_a_backup(path) or _is_unzipped(path)):
         raise Refusal(f"{path} is not a backup, or is damaged. Name one that `backup` wrote.")
     damaged = Refusal(f"{path} is damaged or cut short. Nothing is restored. Try another copy.")
     with (
@@ -81,8 +81,7 @@ def opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
         copying.sqlite_file(unpacked := folder / "unpacked.sqlite3") as database,
     ):
         try:
-            with gzip.open(path) as packed, unpacked.open("wb") as rows:
-                shutil.copyfileobj(packed, rows)
+            _unpack(path, unpacked)
             tables = database.introspection.table_names()
         except (*_DAMAGE, DatabaseError):
             raise damaged from None
@@ -92,9 +91,10 @@ def opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
             raise damaged
         if schema.age_of(database) == Age.NEWER:
             raise Refusal(f"{path} is from a newer release. Upgrade Getaway, and then restore it.")
-        schema.migrate_quietly(database)
-        # Work that was under way then must not go on from where it has got to since.
-        Annex.objects.using(database.alias).update(is_rubbish=True)
+        if upgrade:
+            schema.migrate_quietly(database)
+            # Work that was under way then must not go on from where it has got to since.
+            Annex.objects.using(database.alias).update(is_rubbish=True)
         yield database
 
 
@@ -106,13 +106,27 @@ def restore(backup: BaseDatabaseWrapper) -> None:
     _add_newer_permissions()
 
 
+def restore_with_its_tables(backup: BaseDatabaseWrapper) -> None:
+    """In one transaction. The database is then as the release that made the backup left it."""
+    live = connections["default"]
+    if live.vendor == "sqlite":
+        damage.overwrite_the_site(backup)
+        return
+    with transaction.atomic(), live.cursor() as cursor:
+        schema.drop_tables(live)
+        schema.migrate_quietly(live, like=backup)
+        cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # migrations make some of them immediate
+        copying.replace_rows(source=backup, target=live)
+
+
 def restore_over_damage(backup: BaseDatabaseWrapper) -> Path:
     """Returns where the damaged file is kept."""
     damage.copy_the_site(kept := shelf.new_path("damaged.sqlite3"))
     damage.overwrite_the_site(backup)
-    with transaction.atomic():
-        _outdate_caches()
-    _add_newer_permissions()
+    if schema.age_of(backup) == Age.CURRENT:
+        with transaction.atomic():
+            _outdate_caches()
+        _add_newer_permissions()
     return kept
 
 
@@ -126,7 +140,7 @@ def site_has_data() -> bool:
 def _take_snapshot(live: BaseDatabaseWrapper, path: Path) -> None:
     if live.vendor == "sqlite":
         live.ensure_connection()
-        with closing(sqlite3.connect(path)) as copy:
+        with closing(sqlite.connect(path)) as copy:
             live.connection.backup(copy)
         return
     with copying.sqlite_file(path) as copy, transaction.atomic(), live.cursor() as cursor:
@@ -139,6 +153,23 @@ def _looks_like_a_backup(path: Path) -> bool:
     with suppress(*_DAMAGE), gzip.open(path) as packed:
         return packed.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
     return False
+
+
+def _is_unzipped(path: Path) -> bool:
+    """Some browsers unzip what they download."""
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+
+
+def _unpack(path: Path, to: Path) -> None:
+    if not _is_unzipped(path):
+        with gzip.open(path) as packed, to.open("wb") as rows:
+            shutil.copyfileobj(packed, rows)
+        return
+    shutil.copyfile(path, to)
+    # It may be a site's own database, whose latest results are still in its log.
+    with suppress(FileNotFoundError):
+        shutil.copyfile(f"{path}-wal", f"{to}-wal")
 
 
 def _unpacks_to(packed: Path, original: Path) -> bool:

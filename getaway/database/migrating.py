@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.db import connections
 
 from getaway import data_folder
-from getaway.database import backups, schema
+from getaway.database import backups, schema, shelf
 from getaway.database.schema import Age
 from getaway.database.shelf import Occasion
 from league.common.errors import Refusal
@@ -16,19 +16,40 @@ _ADVISORY_LOCK = int.from_bytes(b"getaway")
 
 def make_ready(*, may_upgrade: bool = True) -> None:
     """Create or migrate the database, if it needs that."""
-    database = connections["default"]
     with _one_at_a_time():
         age = refuse_if_newer()
-        if age == Age.OLDER and not may_upgrade:
-            raise Refusal(
-                "The database is from an earlier release than this one. "
-                "Run the same release as the site, or upgrade the site first."
-            )
-        if age == Age.OLDER and database.vendor == "sqlite":
-            kept = backups.shelve(Occasion.BEFORE_MIGRATING)
-            print(f"Backed the database up to {kept}, before upgrading it.", file=sys.stderr)
-        if age != Age.CURRENT:
-            call_command("migrate", verbosity=0, interactive=False)
+    if age == Age.OLDER and not may_upgrade:
+        raise Refusal(
+            "The database is from an earlier release than this one. "
+            "Run the same release as the site, or upgrade the site first."
+        )
+    if age != Age.CURRENT:
+        call_command("migrate", verbosity=0, interactive=False)
+
+
+@contextmanager
+def after_a_backup(*, even_if_current: bool) -> Iterator[None]:
+    """For the block that migrates. If the backup fails, that block does not run."""
+    with _one_at_a_time():
+        age = refuse_if_newer()
+        if age == Age.OLDER or (age == Age.CURRENT and even_if_current):
+            _back_up()
+        yield
+
+
+def _back_up() -> None:
+    try:
+        kept = backups.shelve(Occasion.BEFORE_MIGRATING)
+    except OSError as error:
+        raise Refusal(
+            f"Cannot write a backup into {shelf.folder()}: {error.strerror}. "
+            "So the database has not been upgraded."
+        ) from None
+    print(
+        "Backed the database up before upgrading it. To go back, stop the site and run:\n"
+        f'getaway restore "{kept}" --replace --no-upgrade',
+        file=sys.stderr,
+    )
 
 
 def refuse_if_newer() -> Age:

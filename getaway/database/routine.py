@@ -13,6 +13,7 @@ from pathlib import Path
 from django.apps import apps
 from django.db import Error, connection
 from django.db.models import Max
+from django.utils import timezone
 
 from getaway import data_folder
 from getaway.database import backups, disk, scratch, shelf
@@ -72,7 +73,9 @@ def forget_trouble() -> None:
 
 def back_up_if_due(memory: Memory, *, daily_too: bool = True) -> None:
     """Between backups, this costs one look at an index."""
-    closing = str(Night.objects.aggregate(last=Max("closed_at"))["last"] or "")
+    # A closing time in the future, from a wrong clock or a file, would hide every later closing.
+    closed = Night.objects.filter(closed_at__lte=timezone.now())
+    closing = str(closed.aggregate(last=Max("closed_at"))["last"] or "")
     has_closed = closing not in ("", memory.last_closing)
     # A clock that was set back must not put the next one off.
     has_waited = not 0 <= time.time() - memory.looked_at < memory.wait

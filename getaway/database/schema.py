@@ -5,6 +5,7 @@ from enum import Enum, auto
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
 
@@ -28,6 +29,14 @@ def models_in(database: BaseDatabaseWrapper) -> list[type[Model]]:
     loader = MigrationLoader(database)
     apps = loader.project_state(list(loader.applied_migrations)).apps
     return list(apps.get_models(include_auto_created=True))
+
+
+def drop_tables(database: BaseDatabaseWrapper) -> None:
+    """Ours alone, and the record of their migrations. For PostgreSQL, which others may share."""
+    with database.cursor() as cursor:
+        for model in (*models_in(database), MigrationRecorder.Migration):
+            table = database.ops.quote_name(model._meta.db_table)
+            cursor.execute(f"DROP TABLE IF EXISTS {table} CASCADE")
 
 
 def migrate_quietly(

@@ -59,8 +59,9 @@ def new_path(ending: str) -> Path:
 
 
 def backups() -> list[Backup]:
-    """Newest first."""
-    return list(filter(None, map(_read, sorted(folder().glob("*.gz"), reverse=True))))
+    """Newest first. Those dated in the future, by a clock that was wrong, are not the newest."""
+    found, now = filter(None, map(_read, folder().glob("*.gz"))), timezone.now()
+    return sorted(found, key=lambda backup: (backup.at <= now, backup.at), reverse=True)
 
 
 def thin_out(*, sparing: Path) -> None:

@@ -108,6 +108,7 @@ def flipped(path):
         (lambda path: b"", "not a backup"),
         (lambda path: b"Date,Loser", "not a backup"),
         (lambda path: LATEST.read_bytes()[:-1], "damaged or cut short"),
+        (lambda path: gzip.decompress(LATEST.read_bytes())[:-5000], "damaged or cut short"),
         (flipped, "damaged or cut short"),
         (changed("DROP TABLE league_league"), "not Getaway’s"),
         (changed("DELETE FROM league_player WHERE id = 1"), "Nothing is restored"),
@@ -125,6 +126,22 @@ def test_a_damaged_backup_is_refused_and_changes_nothing(site, make, cause):
     assert site.query("SELECT name FROM games_tournament") == [("Mine",)]
 
 
+def test_a_backup_that_was_unzipped_is_restored_and_left_as_it_was(either_site):
+    unzipped = gzip.decompress(LATEST.read_bytes())
+    (file := either_site.folder / "backup.sqlite3").write_bytes(unzipped)
+    assert either_site.run("restore", file).returncode == 0
+    assert holds(shown_by(either_site), expected_of(LATEST))
+    assert file.read_bytes() == unzipped
+
+
+def test_another_sites_database_is_restored_with_what_is_still_in_its_log(site):
+    (file := site.folder / "getaway.sqlite3").write_bytes(gzip.decompress(LATEST.read_bytes()))
+    with closing(sqlite3.connect(file)) as other:
+        other.executescript("PRAGMA journal_mode=WAL; UPDATE league_league SET loser_word = 'owl'")
+        assert site.run("restore", file).returncode == 0
+    assert site.query("SELECT DISTINCT loser_word FROM league_league") == [("owl",)]
+
+
 def test_backup_replaces_only_a_backup(site):
     assert [site.run("backup", "mine").returncode for _ in range(2)] == [0, 0]
     assert "is not a backup" in site.run("backup", site.data / "getaway.sqlite3").stderr
@@ -134,6 +151,8 @@ def test_backup_replaces_only_a_backup(site):
 def test_serve_backs_up_before_it_migrates_and_a_worker_does_not_migrate(site):
     site.run("restore", LATEST)
     site.run("migrate", "sessions", "zero")
+    (before_undoing,) = (site.data / "backups").iterdir()
+    before_undoing.unlink()
     assert "earlier release" in site.run("worker").stderr
     site.serve("--workers", 0).terminate()
     (kept,) = (site.data / "backups").iterdir()

@@ -4,12 +4,13 @@ from pathlib import Path
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from games.queue import workers
 from getaway.database import backups, damage, routine, shelf
-from league.models import Account
+from league.models import Account, Night
 from league.nights import services as nights
-from tests.league.helpers import edit_player, lose, open_night
+from tests.league.helpers import edit_player, lose, new_league, open_night, played_night, words
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -43,6 +44,37 @@ def test_one_follows_a_closed_night_and_a_day_with_a_change(family, host, client
     assert len(look(days_later=1)) == 2
     edit_player(family["A"], name="Zed")
     assert (len(look()), len(look(days_later=-9))) == (2, 3)  # the clock was set back
+
+
+def test_a_night_closed_in_the_future_does_not_hide_later_closings(family):
+    wrong = played_night(family, "ABC", "A")
+    Night.objects.filter(pk=wrong.pk).update(closed_at=timezone.now() + timedelta(days=400))
+    before = look()
+    played_night(family, "ABC", "B")
+    assert look() == ["night-closed", *before]
+
+
+def backup_dated(at):
+    shelf.folder().mkdir(exist_ok=True)
+    (shelf.folder() / f"{at:%Y-%m-%d-%H%M%S-%f}-daily.sqlite3.gz").touch()
+
+
+def test_backups_dated_in_the_future_neither_pass_for_the_latest_nor_crowd_it_out(family):
+    for day in range(400, 440):
+        backup_dated(timezone.now() + timedelta(days=day))
+    for loser in "ABC":
+        played_night(family, "ABC", loser)
+        look()
+    assert look()[:3] == ["night-closed"] * 3
+
+
+def test_the_page_gives_times_in_the_operators_zone_and_names_it(client, settings):
+    settings.TIME_ZONE = "UTC"
+    backup_dated(datetime(2026, 1, 16, 22, tzinfo=UTC))
+    client.force_login(operator := Account.objects.create_superuser("operator"))
+    assert "time zone UTC. 16 Jan 2026, 22:00" in words(client.get("/backups/"))
+    new_league("Family", organiser=operator, time_zone="Asia/Kolkata")
+    assert "time zone Asia/Kolkata. 17 Jan 2026, 03:30" in words(client.get("/backups/"))
 
 
 def test_an_empty_site_makes_none():

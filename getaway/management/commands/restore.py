@@ -6,7 +6,9 @@ from django.db import DataError, IntegrityError
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from games.models import Tournament
+from games.queue import clock
 from getaway.database import backups, damage, migrating, routine
+from getaway.database.schema import Age
 from getaway.database.shelf import Occasion
 from getaway.management import base
 from league.models import Deal, League
@@ -18,15 +20,24 @@ class Command(base.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument("--replace", action="store_true", help="overwrite what the site holds")
+        parser.add_argument(
+            "--no-upgrade",
+            dest="upgrade",
+            action="store_false",
+            help="leave the database as the backup has it, to go back to that release",
+        )
 
-    def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
+    def handle(self, *, file: Path, replace: bool, upgrade: bool, **options: Any) -> None:
         try:
-            with backups.opened(file) as backup:
+            with backups.opened(file, upgrade=upgrade) as backup:
                 if damage.is_in_the_site():
                     self._mend(backup, replace=replace)
+                elif not upgrade:
+                    self._go_back(backup, replace=replace)
                 else:
                     migrating.make_ready()
-                    self._make_way(replace=replace)
+                    if backups.site_has_data():
+                        self._make_way(replace=replace)
                     backups.restore(backup)
         except OSError as error:
             where = error.filename or "the data folder"
@@ -36,6 +47,9 @@ class Command(base.Command):
         except (DataError, IntegrityError) as error:
             raise CommandError(f"Nothing is restored: {str(error).splitlines()[0]}") from None
         routine.forget_trouble()
+        if not upgrade:
+            self.say("Restored. Now start the release that made this backup.")
+            return
         self.say(
             f"Restored. Leagues: {League.objects.count()}. Deals: {Deal.objects.count():,}. "
             f"Tournaments: {Tournament.objects.for_listing().count():,}."
@@ -47,9 +61,15 @@ class Command(base.Command):
         kept = backups.restore_over_damage(backup)
         self.say(f"The database was damaged, and is kept as {kept}. Restart the site if it runs.")
 
+    def _go_back(self, backup: BaseDatabaseWrapper, *, replace: bool) -> None:
+        """It does not migrate first, because a migration that fails may be the reason for it."""
+        if clock.is_running():
+            raise CommandError("The site is running. Stop it, its workers and its clock first.")
+        if migrating.refuse_if_newer() != Age.EMPTY:
+            self._make_way(replace=replace)
+        backups.restore_with_its_tables(backup)
+
     def _make_way(self, *, replace: bool) -> None:
-        if not backups.site_has_data():
-            return
         if not replace:
             raise CommandError("This site already holds data. To overwrite it, add --replace.")
         self.say(f"What was here is kept in {backups.shelve(Occasion.BEFORE_RESTORING)}.")

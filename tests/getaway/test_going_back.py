@@ -1,0 +1,77 @@
+"""Nothing is migrated without a backup, and that backup leads back to the earlier release."""
+
+import gzip
+import re
+import shlex
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.getaway.test_backups import LATEST, RELEASES, expected_of, holds, shown_by
+from tests.getaway.test_deployment import OURS
+from tests.site import wait_until
+
+MIGRATIONS = "SELECT app, name FROM django_migrations"
+DEALS = "SELECT id, loser_id FROM league_deal"
+
+
+def stored_in(backup, folder, sql):
+    (file := folder / "unzipped").write_bytes(gzip.decompress(backup.read_bytes()))
+    with closing(sqlite3.connect(file)) as database:
+        return sorted(database.execute(sql))
+
+
+def as_left_by(site, backup):
+    result = site.run("restore", backup, "--no-upgrade")
+    assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize(
+    ("backup", "command"),
+    [(RELEASES[0], ["standings", "--league", "demo"]), (LATEST, OURS["migrate"]["command"])],
+    ids=["any command", "Compose"],
+)
+def test_an_upgrade_is_backed_up_and_says_how_to_go_back(either_site, backup, command):
+    site = either_site
+    as_left_by(site, backup)
+    upgraded = site.run(*command)
+    assert upgraded.returncode == 0, upgraded.stderr
+    assert len(site.query(MIGRATIONS)) > len(stored_in(backup, site.folder, MIGRATIONS))
+
+    way_back = shlex.split(re.search("(?m)^getaway (.*)", upgraded.stderr)[1])
+    result = site.run(*way_back)
+    assert result.returncode == 0, result.stderr
+    for sql in (MIGRATIONS, DEALS):
+        assert sorted(site.query(sql)) == stored_in(backup, site.folder, sql)
+    assert len(list((site.data / "backups").glob("*-before-restoring.*"))) == 1
+
+    # It would fail on any table or column that the first upgrade had left behind.
+    assert site.run("migrate").returncode == 0
+    assert holds(shown_by(site), expected_of(backup))
+
+
+def test_nothing_is_migrated_if_the_backup_fails(either_site):
+    as_left_by(either_site, LATEST)
+    before = either_site.query(MIGRATIONS)
+    (either_site.data / "backups").write_text("A file is in the folder's way.")
+    result = either_site.run("migrate")
+    assert (result.returncode, "has not been upgraded" in result.stderr) == (1, True), result.stderr
+    assert either_site.query(MIGRATIONS) == before
+
+
+def test_a_database_that_needs_no_migration_gets_no_backup(site):
+    for options in ((), (), ("--plan",)):
+        assert site.run("migrate", *options).returncode == 0
+    assert not (site.data / "backups").exists()
+
+
+def test_going_back_needs_replace_and_a_site_that_has_stopped(site):
+    server = site.serve("--workers", 0, "--processes", 1)
+    wait_until(lambda: site.request("GET", "/healthz").json()["clock"] == "ok", "the clock")
+    before = site.query(MIGRATIONS)
+    assert "Stop it" in site.run("restore", LATEST, "--no-upgrade", "--replace").stderr
+    server.terminate()
+    server.wait()
+    assert "add --replace" in site.run("restore", LATEST, "--no-upgrade").stderr
+    assert site.query(MIGRATIONS) == before
