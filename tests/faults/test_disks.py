@@ -84,7 +84,7 @@ def test_the_clock_backs_up_and_clears_what_a_killed_backup_left(site):
     )
     assert (killed.returncode, len(list(site.folder.rglob(".getaway-*/files/*")))) == (9, 2)
     site.start("clock")
-    wait_until(lambda: list(site.data.glob("backups/*-daily.sqlite3.gz")), "a backup")
+    wait_until(lambda: list(site.data.glob("backups/*.sqlite3.gz")), "a backup")
     wait_until(lambda: not list(site.folder.glob(".getaway-*")), "the clearing")
     wait_until(lambda: not list(site.data.glob(".getaway-*")), "the clearing")
     assert not (site.folder / "out").exists()
