@@ -29,6 +29,9 @@ class DealSerializer(serializers.ModelSerializer[Deal]):
         help_text="In the order of getting away, if known.",
     )
 
+    played_at = serializers.DateTimeField(
+        source="time_of_play", help_text="Before `recorded_at` if its tap was kept offline."
+    )
     stood_in_for = serializers.ListField(
         child=serializers.IntegerField(),
         allow_null=True,
@@ -39,7 +42,7 @@ class DealSerializer(serializers.ModelSerializer[Deal]):
         model = Deal
         fields = [
             *("id", "night", "date", "round", "table", "number"),
-            *("players", "loser", "away", "is_void", "recorded_at"),
+            *("players", "loser", "away", "is_void", "recorded_at", "played_at"),
             *("is_online", "stood_in_for"),
         ]
 

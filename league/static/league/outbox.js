@@ -21,6 +21,7 @@
   let trayRest = null; // its timer
   let news = null;
   let undone = null;
+  let awaitsQuestion = false;
   const failures = new Map(); // a tap's id → { count, reason }
   const madeAt = new Map(); // a tap's id → performance.now(), if it was made on this page
 
@@ -156,9 +157,20 @@
     if (!response.ok) return keep({ ...tap, url, refusal: answer.message });
     forget(tap);
     news = { message: answer.message, isCounted: ["counted", "same"].includes(answer.status) };
+    awaitsQuestion = !(news.isCounted || tap.fields.withdrawn);
+    revealQuestion();
     const told = news;
     setTimeout(() => news === told && ((news = null), show()), NEWS_MS);
     document.dispatchEvent(new Event("live:changed"));
+  }
+
+  // The page may be scrolled far from where the site asks about a tap.
+  function revealQuestion() {
+    const question = awaitsQuestion && document.querySelector("main .question");
+    if (!question) return;
+    awaitsQuestion = false;
+    const { top, bottom } = question.getBoundingClientRect();
+    if (bottom < 0 || top > innerHeight) question.scrollIntoView({ block: "center" });
   }
 
   async function sendAll() {
@@ -259,7 +271,7 @@
     show();
   });
 
-  document.addEventListener("live:swapped", restButtons);
+  document.addEventListener("live:swapped", () => (restButtons(), revealQuestion()));
   addEventListener("online", sendAll);
   setInterval(sendAll, RETRY_MS);
   restButtons();
