@@ -22,7 +22,7 @@ NAMES = ["Anu", "Bilal", "Chandra", "Dev", "Esha", "Zed"]
 NOT_COMPARED = {
     *("id", "uuid", "code", "token", "viewer_token", "tv_token"),
     *("at", "created_at", "made_at", "planned_at", "started_at", "recorded_at", "expires_at"),
-    *("added_at", "closed_at", "given_at", "planned_for"),
+    *("added_at", "closed_at", "given_at", "planned_for", "played_at", "arrived_at", "left_at"),
 }
 
 
