@@ -1,4 +1,5 @@
 from hashlib import sha256
+from typing import Any
 
 from django.apps.registry import Apps
 from django.db import migrations, models
@@ -31,7 +32,7 @@ def grant_seats_in_unfinished_deals(apps: Apps, schema_editor: BaseDatabaseSchem
     A deal under way may first be played out, while every possible source of its seats still works.
     """
 
-    def rows(model: str) -> models.QuerySet:
+    def rows(model: str) -> Any:
         return apps.get_model(model).objects.using(schema_editor.connection.alias)
 
     def source(kind: str, pk: int, secret: str) -> str:

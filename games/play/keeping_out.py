@@ -45,9 +45,9 @@ def set_locked(*, is_locked: bool, by: Sitter) -> None:
 def end_lapsed_seats(room: Room) -> None:
     """Their keys already open nothing. This lets the table go on without them."""
     with rooms.changing(room) as setting:
+        rooms.tell_league(room)
         for sitter in setting.lapsed:
             _end_seat(sitter)
-        rooms.tell_league(room)
 
 
 def _end_seat(sitter: Sitter) -> None:
