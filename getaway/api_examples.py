@@ -10,6 +10,8 @@ _PLAN = {"bots": ["steady", "random"], "table_size": 4, "deals": 600}
 _IN_ADDRESSES = {"slug": "the-club", "bot": "example", "uuid": _DEAL}
 
 BODIES: dict[str, dict[str, Any]] = {
+    "leagues_nights_close_create": {"confirmed": False},
+    "leagues_nights_rounds_create": {"confirmed": False},
     "bots_create": {"name": "example", "description": "Plays its lowest card.", "source": _A_BOT},
     "bots_partial_update": {"is_retired": True},
     "leagues_create": {"name": "The Club"},
