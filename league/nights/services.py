@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from engine import Rules
 from league import diary
+from league.common import jobs
 from league.common.confirmation import Confirmed, require_confirmation
 from league.common.details import Details, assign
 from league.common.errors import Refusal
@@ -150,10 +151,7 @@ def close(*, night: Night, confirmed: Confirmed = False) -> None:
 def keep_series_going() -> None:
     """For the clock: a night that repeats may pass unplayed, or never be closed."""
     series = Night.objects.filter(repeats__in=_REPEATING, league__is_hidden=False)
-    for night in series.select_related("league"):
-        if night.date < night.league.tonight():
-            with suppress(Refusal), changing(night):
-                _plan_the_next(night)
+    jobs.for_each(series.select_related("league"), _plan_the_next_if_past)
 
 
 def reopen(*, night: Night) -> None:
@@ -217,6 +215,12 @@ def _check_room(league: League) -> None:
 def _check_may_repeat(night: Night) -> None:
     if night.finals_of_id and night.repeats in _REPEATING:
         raise Refusal(say("A finals night does not repeat."), field="repeats")
+
+
+def _plan_the_next_if_past(night: Night) -> None:
+    if night.date < night.league.tonight():
+        with suppress(Refusal), changing(night):
+            _plan_the_next(night)
 
 
 def _plan_the_next(night: Night) -> None:

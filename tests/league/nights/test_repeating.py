@@ -1,12 +1,20 @@
 from datetime import date, timedelta
+from zoneinfo import ZoneInfoNotFoundError
 
 import pytest
 
-from league.models import Night
+from league.models import League, Night
 from league.nights import recurrence
 from league.nights import services as nights
 from league.replies import services as replies
-from tests.league.helpers import edit_night, initials, new_night, planned_night, played_night
+from tests.league.helpers import (
+    edit_night,
+    initials,
+    new_league,
+    new_night,
+    planned_night,
+    played_night,
+)
 
 WEEK = timedelta(days=7)
 
@@ -47,6 +55,16 @@ def test_a_series_outlives_nights_that_nobody_played(league, family):
     nights.keep_series_going()
     nights.keep_series_going()
     assert series(league) == [(today - 3 * WEEK, "never"), (today, "weekly")]
+
+
+def test_one_leagues_broken_series_does_not_stop_anothers(league):
+    today, broken = league.tonight(), new_league("Broken")
+    new_night(league, date=today - 2 * WEEK, repeats="weekly")
+    new_night(broken, date=today - WEEK, repeats="weekly")
+    League.objects.filter(pk=broken.pk).update(time_zone="Mars/Olympus")
+    with pytest.raises(ZoneInfoNotFoundError):
+        nights.keep_series_going()
+    assert series(league)[-1] == (today, "weekly")
 
 
 def test_deleting_one_skips_it_and_the_set_up_ends_the_series(league):
