@@ -104,10 +104,7 @@ def make_anonymous(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     messages.success(request, say("They are now {name}.", name=player))
     messages.info(
         request,
-        say(
-            "Earlier backups still have the name. To remove it there too, "
-            "ask the person who runs this site to delete them."
-        ),
+        say("Earlier backups still have the name, until whoever runs this site deletes them."),
     )
     return redirect("players", slug)
 
