@@ -11,6 +11,7 @@ from django.db import DatabaseError, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from league.common import jobs
 from league.common.long_work import Pace
 from league.models import (
     Annex,
@@ -33,10 +34,13 @@ _SECONDS_IN_A_REQUEST = 1.0
 
 def clear_all() -> None:
     """For the clock. With nothing to do, it is one query."""
-    for annex in Annex.objects.all():
-        if annex.is_rubbish or abs(timezone.now() - annex.worked_at) > STALE_AFTER:
-            Annex.objects.filter(pk=annex.pk, worked_at=annex.worked_at).update(is_rubbish=True)
-            clear(annex.league_id)
+    jobs.for_each(Annex.objects.all(), _clear_if_abandoned)
+
+
+def _clear_if_abandoned(annex: Annex) -> None:
+    if annex.is_rubbish or abs(timezone.now() - annex.worked_at) > STALE_AFTER:
+        Annex.objects.filter(pk=annex.pk, worked_at=annex.worked_at).update(is_rubbish=True)
+        clear(annex.league_id)
 
 
 def make_a_start(league_id: int) -> None:

@@ -176,3 +176,13 @@ def test_a_tap_gets_in_between_slices_and_during_an_export(
     before = exported(league, "csv")
     monkeypatch.setattr(exports, "_results", results)
     assert (exported(league, "csv"), league.deals.count()) == (before, 6)
+
+
+def test_a_league_that_cannot_be_cleared_holds_up_no_other(league, monkeypatch, no_clearing):
+    other, clear = new_league("Other"), clearing.clear
+    for each in (league, other):
+        leagues.delete(league=each)
+    monkeypatch.setattr(clearing, "clear", lambda pk: 1 / 0 if pk == league.pk else clear(pk))
+    with pytest.raises(ZeroDivisionError):
+        clearing.clear_all()
+    assert list(League.with_hidden.all()) == [league]
