@@ -29,23 +29,27 @@ class Connection(sqlite3.Connection):
             # If another connection is writing, or the disk is full, a later write tries again.
             with suppress(OSError, sqlite3.OperationalError):
                 if Path(f"{self._path}-wal").stat().st_size > MAX_LOG_BYTES:
-                    _checkpoint(self._path)
+                    self._checkpoint()
         return super().cursor(*args, **options)
 
     def execute(self, sql: str, parameters: Any = (), /) -> Any:
         return self.cursor().execute(sql, parameters)
 
+    def _checkpoint(self) -> None:
+        """A connection cannot make a checkpoint inside its own transaction, so this takes two.
+
+        A FULL checkpoint would take the lock itself, but goes on without it if the lock is busy.
+        """
+        with (
+            closing(connect(self._path, timeout=0)) as holder,
+            closing(connect(self._path, timeout=0)) as copier,
+        ):
+            for setting in ("synchronous", "fullfsync"):
+                (value,) = super().execute(f"PRAGMA {setting}").fetchone()
+                copier.execute(f"PRAGMA {setting}={value}")
+            holder.execute("BEGIN IMMEDIATE")
+            copier.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
 
 def connect(path: Path | str, **options: Any) -> Connection:
     return sqlite3.connect(path, factory=Connection, **options)  # noqa: TID251
-
-
-def _checkpoint(path: Path | str) -> None:
-    """A connection cannot make a checkpoint inside its own transaction, so this takes two.
-
-    A FULL checkpoint would take the lock itself, but it goes on without it if the lock is busy.
-    """
-    with closing(connect(path, timeout=0)) as holder, closing(connect(path, timeout=0)) as copier:
-        copier.executescript("PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")
-        holder.execute("BEGIN IMMEDIATE")
-        copier.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
