@@ -6,7 +6,7 @@ from signal import SIGCONT, SIGSTOP
 import pytest
 
 from tests.faults.watched import Watched
-from tests.getaway.serving.test_streams import ANNOUNCE, ISSUE, next_news, stream
+from tests.getaway.serving.test_streams import ANNOUNCE, ISSUE, news_in, next_news, stream
 from tests.site import Site, wait_until
 
 
@@ -61,7 +61,7 @@ def test_with_postgresql_frozen_every_request_gets_a_503_and_then_all_is_well(ow
         assert next_news(response) == ""
         with own_site.postgres.frozen():
             assert statuses() == {503}
-            assert b"night" not in response.read()  # it ends, rather than look alive
+            assert list(news_in(response)) == []  # it ends, rather than look alive
     wait_until(lambda: statuses() == {200}, "the site to recover")
     with stream(own_site.port, ticket) as response:
         assert next_news(response) == ""

@@ -2,7 +2,7 @@
 
 import psutil
 
-from tests.getaway.serving.test_streams import ANNOUNCE, ISSUE, next_news, stream
+from tests.getaway.serving.test_streams import ANNOUNCE, ISSUE, news_in, next_news, stream
 from tests.site import wait_until
 
 # The site, with a watcher that fails for as long as a file named "broken" exists.
@@ -54,7 +54,7 @@ def test_a_watcher_that_keeps_failing_ends_streams_and_fails_health_until_it_wor
         assert (next_news(response), health()) == ("", (200, "ok"))
         (site.folder / "broken").touch()
         missed = site.python(ANNOUNCE)
-        assert b"night" not in response.read()
+        assert list(news_in(response)) == []
     assert health() == (503, "down")
     assert "Live pages are slow to update" in site.request("GET", "/status/").text
     with stream(site.port, ticket) as refused:

@@ -5,6 +5,7 @@ import resource
 import shutil
 import socket
 import subprocess
+import time
 from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPConnection
 
@@ -27,9 +28,17 @@ def stream(port, ticket, **headers):
         yield phone.getresponse()
 
 
+def news_in(response):
+    """Until the stream ends. Heartbeats alone would keep a test waiting for ever."""
+    deadline = time.monotonic() + PATIENCE
+    for line in response:
+        assert time.monotonic() < deadline, "The stream has only heartbeats."
+        if line.startswith(b"data: ") and (news := json.loads(line[6:])):
+            yield news["night:1"]
+
+
 def next_news(response):
-    events = (json.loads(line[6:]) for line in response if line.startswith(b"data: "))
-    return next(filter(None, events))["night:1"]
+    return next(news_in(response))
 
 
 def test_every_process_hears_of_a_change_that_another_made(either_site):
