@@ -5,7 +5,6 @@ from enum import Enum, auto
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
 
@@ -33,10 +32,10 @@ def models_in(database: BaseDatabaseWrapper) -> list[type[Model]]:
 
 def drop_tables(database: BaseDatabaseWrapper) -> None:
     """Ours alone, and the record of their migrations. For PostgreSQL, which others may share."""
+    tables = [*(model._meta.db_table for model in models_in(database)), "django_migrations"]
+    listed = ", ".join(map(database.ops.quote_name, tables))
     with database.cursor() as cursor:
-        for model in (*models_in(database), MigrationRecorder.Migration):
-            table = database.ops.quote_name(model._meta.db_table)
-            cursor.execute(f"DROP TABLE IF EXISTS {table} CASCADE")
+        cursor.execute(f"DROP TABLE IF EXISTS {listed} CASCADE")
 
 
 def migrate_quietly(
