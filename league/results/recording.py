@@ -86,11 +86,8 @@ def _store_at_table(deals: Sequence[NewDeal]) -> list[int]:
     assert round
     last, played_at = overlaps.last_played(table.pk, round.pk), deals[0].played_at
     first = players.index(next_dealer(players, last))
-    turns = list(
-        enumerate(
-            islice(cycle(players), first, first + len(deals)), overlaps.last_number(table.pk) + 1
-        )
-    )
+    dealt_by = islice(cycle(players), first, first + len(deals))
+    turns = list(enumerate(dealt_by, overlaps.last_number(table.pk) + 1))
     if played_at:
         seats.keep_waiting(round, table, arrived_since=played_at, through=turns[-1][0])
     elif last and last.time_of_play > timezone.now():

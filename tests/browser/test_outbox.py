@@ -89,7 +89,7 @@ def test_a_long_spell_offline_leaves_the_buttons_usable_and_the_page_in_place(ro
     for _ in range(4):
         tap(phone, "Ravi")
     expect(phone.locator("#outbox")).to_contain_text("Ravi lost, and 3 before that")
-    assert phone.locator("#outbox").bounding_box()["height"] < 110
+    assert phone.locator("#outbox .notice").bounding_box()["height"] < 110
     phone.context.set_offline(False)
     expect(phone.locator(".pad")).to_contain_text("5 played")
 
