@@ -96,8 +96,8 @@ def _anyones_pad(request: HttpRequest, moment: Moment, context: dict[str, Any]) 
     if kind not in moment.rendered:
         # Without a request, no context processor names the language that its buttons are cached by.
         context |= {"csrf_token": _ANY_TOKEN, "language": language}
-        page = render_to_string("league/live/_table_pad.html", context)
-        moment.rendered[kind] = page.replace(key, _ANY_KEY)
+        first = render_to_string("league/live/_table_pad.html", context)
+        moment.rendered[kind] = first.replace(key, _ANY_KEY)
     page = moment.rendered[kind]
     return HttpResponse(page.replace(_ANY_TOKEN, get_token(request)).replace(_ANY_KEY, key))
 

@@ -76,7 +76,7 @@ def submit(
 
 def topic_of(phone: UUID) -> str:
     """New whenever one of that phone's taps starts to wait, at whichever table."""
-    return f"phone:{phone}"
+    return f"phone:{phone.hex}"
 
 
 def answers_to(report: Report, *, phone: UUID | None, is_host: bool) -> list[Answer]:

@@ -8,7 +8,6 @@ from league.leagues import services as leagues
 from league.merges import services as merges
 from league.nights import services as nights
 from league.players import links
-from league.players import services as players
 from league.replies import services as replies
 from tests.league.helpers import (
     edit_player,
@@ -21,6 +20,7 @@ from tests.league.helpers import (
     start_round,
     words,
 )
+from tests.league.personal.helpers import each_way_to_end_a_link
 
 pytestmark = pytest.mark.django_db
 
@@ -126,16 +126,7 @@ def test_a_merge_keeps_both_links_and_its_undo_parts_them(client, family, next_n
     assert (links.dependants(new), initials(replies.given(next_night))) == ([], "D")
 
 
-@pytest.mark.parametrize(
-    "shut_out",
-    [
-        lambda player: links.replace(player=player),
-        lambda player: players.make_anonymous(player=player),
-        lambda player: leagues.replace_every_link(league=player.league),
-        lambda player: leagues.delete(league=player.league),
-    ],
-    ids=["replaced", "anonymous", "every link replaced", "league deleted"],
-)
+@each_way_to_end_a_link
 @pytest.mark.parametrize("held", "AB")
 def test_a_dead_link_opens_nothing_even_on_a_phone_that_had_it(client, family, shut_out, held):
     link = family[held].personal_link()

@@ -6,13 +6,12 @@ import pytest
 from django.test import Client
 
 from league.attendance import services as attendance
-from league.leagues import services as leagues
 from league.merges import services as merges
 from league.models import Report
 from league.nights import services as nights
 from league.players import links
-from league.players import services as players
 from tests.league.helpers import Phone, initials, lose, losers, open_night, some, start_round
+from tests.league.personal.helpers import each_way_to_end_a_link
 from tests.tabs import Tab
 
 pytestmark = pytest.mark.django_db
@@ -122,16 +121,7 @@ def test_the_address_of_its_buttons_does_not_give_the_personal_link_away(family,
         assert family["D"].token not in address + Client().get(address).text
 
 
-@pytest.mark.parametrize(
-    "shut_out",
-    [
-        lambda player: links.replace(player=player),
-        lambda player: players.make_anonymous(player=player),
-        lambda player: leagues.replace_every_link(league=player.league),
-        lambda player: leagues.delete(league=player.league),
-    ],
-    ids=["replaced", "anonymous", "every link replaced", "league deleted"],
-)
+@each_way_to_end_a_link
 def test_every_right_at_the_table_ends_with_the_link(family, busy_page, shut_out):
     phone, addresses = busy_page.client, addresses_on(busy_page.page)
     endings = {re.sub(r"[\da-f-]{36}", "ID", each).split("/", 3)[3] for each in addresses}
