@@ -31,8 +31,13 @@ from league.results import bulk
 Columns = dict[str, Sequence[Any]]
 
 _WRONG_VALUES = (
-    *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
-    *(Refusal, ValidationError),
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    Refusal,
+    TypeError,
+    ValidationError,
+    ValueError,
 )
 
 
@@ -122,12 +127,18 @@ class _Loader:
             rows += len(piece["rows"])
         if rows > long_work.LARGEST_SLICE:
             long_work.update_statistics(*(part.model for part in PARTS))
+        self._give_imports_their_deals()
+        self._give_photos_addresses()
+
+    def _give_imports_their_deals(self) -> None:
         imports = self._league.imports
         for pk in imports.values_list("pk", flat=True):
             held = imports.values_list("deal_ids", flat=True).get(pk=pk)
             here = references.those_left(Deal)(held, self._ids)
             with self._pace.slice(), annexes.working_in(self._annex):
                 imports.filter(pk=pk).update(deal_ids=here)
+
+    def _give_photos_addresses(self) -> None:
         photos = Photo.objects.filter(player__league=self._league)
         for some in long_work.slices(list(photos.values_list("player", flat=True))):
             with annexes.working_in(self._annex):
@@ -137,7 +148,7 @@ class _Loader:
     def _load_piece(self, part: Part, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
         """It is read before the database is held, and stored in slices."""
         with _checking(part.name), long_work.giving_way():
-            given = dict(zip(names, zip(*rows, strict=True), strict=True))
+            given: Columns = dict(zip(names, zip(*rows, strict=True), strict=True))
             old_ids = list(map(int, given.pop("id", ())))
             columns = self._columns(part, given, len(rows))
         ids = self._ids[part.model]

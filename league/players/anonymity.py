@@ -27,7 +27,7 @@ def clear_drafts(league: League) -> None:
     annexes.abandon_all(league)
     # Deleting a draft that is being added would bring its half-stored deals into sight.
     for annex in Annex.objects.filter(league=league, source__draft__isnull=False):
-        league.imports.filter(pk=annex.source_id).update(league=annex.holder_id, draft=None)
+        league.imports.filter(annex=annex).update(league=annex.holder_id, draft=None)
     league.imports.exclude(draft=None).only("pk").delete()
 
 

@@ -36,8 +36,9 @@ def offer_matches(
 ) -> None:
     """Ask of each new name that has an anonymous player's results whether it is that player."""
     now = {person: roster.now(who) for person, who in identities.items()}
-    new_names = {who for who in now.values() if isinstance(who, Name)}
-    absent = {pk for pk, each in roster.players.items() if each.is_anonymous} - {*now.values()}
+    present = set(now.values())
+    new_names = {who for who in present if isinstance(who, Name)}
+    absent = {pk for pk, each in roster.players.items() if each.is_anonymous and pk not in present}
     if not (new_names and absent):
         return
     unclaimed = _appearances((each.as_imported for each in stored if each.as_imported), absent)

@@ -152,6 +152,7 @@ def test_planned_nights_within_the_limit_load_with_no_work_for_each(file):
         ("nights", 1, {"format": "knockout"}, "rounds"),
         ("nights", 2, {"format": "knockout", "status": "open"}, "nights"),
         ("tables", 0, {"number": 0}, "tables"),
+        ("tables", 2, {"number": 1}, "tables"),
         ("tables", 0, {"number": 2**40}, "tables"),
         ("rounds", 0, {"deals_a_table": 0}, "rounds"),
         ("rounds", 1, {"number": 9}, "rounds"),
