@@ -1,5 +1,6 @@
 """What the clock does every few seconds. It is safe to run twice at once."""
 
+import operator
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,17 +10,27 @@ from games.models import Batch, Schedule, Tournament, Worker
 from games.queue import leases
 from games.queue.waking import ANY_WORKER, SANDBOX_WORKERS, wake
 from games.schedules import services as schedules
-from league.common import prepared
+from league.common import jobs, prepared
 
 
 def sweep() -> None:
     """Start what is due, free what has expired, and make up for lost messages."""
-    if not _any_sign_of_work():
-        return
+    if _any_sign_of_work():
+        steps = [
+            _queue_those_due,
+            schedules.start_those_due,
+            leases.free_the_expired,
+            _wake_workers,
+        ]
+        jobs.for_each(steps, operator.call)
+
+
+def _queue_those_due() -> None:
     if _due_tournaments().exists():
         _due_tournaments().update(status=Tournament.Status.QUEUED)
-    schedules.start_those_due()
-    leases.free_the_expired()
+
+
+def _wake_workers() -> None:
     for worker in Worker.objects.alive():
         busy = Batch.objects.filter(state=Batch.State.LEASED, worker=worker.name).count()
         if busy < worker.processes and leases.claimable_by(worker).exists():

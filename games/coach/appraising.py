@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import takewhile
 from time import monotonic
 
 from django.db import IntegrityError, transaction
@@ -14,6 +15,7 @@ from games.models import Appraisal, OnlineDeal, Worker
 from games.play import records
 from games.play.scene import Setting
 from games.queue import waking
+from league.common import jobs
 
 # Under the time between two wakings, so that tasks do not pile up.
 _SECONDS_A_TASK = 10
@@ -31,10 +33,14 @@ def wake_a_worker_if_due() -> None:
 def appraise_some() -> None:
     """Safe to run twice at once."""
     began = monotonic()
-    while monotonic() - began < _SECONDS_A_TASK and (deal := _waiting().order_by("pk").first()):
-        # Its room, or a player, may go meanwhile. Then it is read again, if it is still there.
-        with suppress(Http404, IntegrityError):
-            _appraise(deal)
+    waiting = _waiting().select_related("room").order_by("pk")
+    jobs.for_each(takewhile(lambda _: monotonic() - began < _SECONDS_A_TASK, waiting), _try_one)
+
+
+def _try_one(deal: OnlineDeal) -> None:
+    # Its room, or a player, may go meanwhile. The next task reads it again, if it is still there.
+    with suppress(Http404, IntegrityError):
+        _appraise(deal)
 
 
 def _appraise(deal: OnlineDeal) -> None:

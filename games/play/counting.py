@@ -6,6 +6,7 @@ from django.db import transaction
 
 from games.models import OnlineDeal, Room, Sitter
 from games.play import league_status, rooms
+from league.common import jobs
 from league.common.errors import Refusal
 from league.models import Player
 from league.results import online
@@ -32,8 +33,7 @@ def count(deal: OnlineDeal) -> None:
 def count_any_left() -> None:
     """For the clock, in case the site stopped between a last move and its counting."""
     left = OnlineDeal.objects.filter(is_to_count=True, room__league__is_hidden=False)
-    for deal in left.select_related("room"):
-        count(deal)
+    jobs.for_each(left.select_related("room"), count)
 
 
 @transaction.atomic

@@ -15,6 +15,7 @@ from games.models import OnlineDeal, OnlineMove, Sitter
 from games.play import counting, dealing, keeping_out, pace, rooms, seating
 from games.play import scene as scenes
 from games.play.scene import Made, Scene
+from league.common import jobs
 from league.common.errors import Refusal
 from league.common.words import say
 from league.news import topics
@@ -90,9 +91,12 @@ def play_on_unwatched() -> None:
         finishers__isnull=True, room__league__is_hidden=False, room__is_closed=False
     )
     just_left = unfinished.annotate(last=Max("moves__at")).filter(last__range=(now - 120, now - 30))
-    for code in just_left.values_list("room__code", flat=True):
-        if next_due(scene := scenes.read(code), now).by:
-            catch_up(scene)
+    jobs.for_each(just_left.values_list("room__code", flat=True), _play_on)
+
+
+def _play_on(code: str) -> None:
+    if next_due(scene := scenes.read(code), pace.now()).by:
+        catch_up(scene)
 
 
 def next_due(scene: Scene, now: float) -> Due:

@@ -10,6 +10,7 @@ from games.models import Schedule
 from games.tournaments import services as tournaments
 from games.tournaments.plans import Plan, bots_named
 from games.tournaments.wall_clock import next_start, start_time
+from league.common import jobs
 from league.common.errors import Refusal
 from league.models import Account
 
@@ -48,15 +49,16 @@ def set_paused(schedule: Schedule, *, is_paused: bool) -> None:
 def start_those_due() -> None:
     """However many starts were missed while the site was down, each schedule starts once."""
     due = Schedule.objects.filter(is_paused=False, due_at__lte=Now()).annotate(now=Now())
-    for schedule in due:
-        following = _start_after(
-            schedule, max(schedule.now, schedule.due_at + timedelta(seconds=1))
-        )
-        with transaction.atomic():
-            unstarted = Schedule.objects.filter(pk=schedule.pk, due_at=schedule.due_at)
-            if unstarted.update(due_at=following):
-                schedule.problem = _start_one(schedule)
-                schedule.save(update_fields=["problem"])
+    jobs.for_each(due, lambda schedule: _start_and_move_on(schedule, schedule.now))
+
+
+def _start_and_move_on(schedule: Schedule, now: datetime) -> None:
+    following = _start_after(schedule, max(now, schedule.due_at + timedelta(seconds=1)))
+    with transaction.atomic():
+        unstarted = Schedule.objects.filter(pk=schedule.pk, due_at=schedule.due_at)
+        if unstarted.update(due_at=following):
+            schedule.problem = _start_one(schedule)
+            schedule.save(update_fields=["problem"])
 
 
 def _start_after(schedule: Schedule, moment: datetime) -> datetime:

@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 
 from engine import Rules
+from games.coach import appraising
 from games.models import OnlineDeal, Room
 from games.play import counting, dealing, moves, opening, seating
 from league import diary
@@ -228,3 +229,31 @@ def test_a_lesson_has_the_leagues_words_and_counts_for_nothing(league, family, c
     while (view := seen_by(learner))["loser"] is None:
         make(learner) if view["legal_moves"] else clock.passes(5)
     assert (view["away"][0], view["league"], Deal.objects.count()) == (0, None, 0)
+
+
+@pytest.mark.parametrize(
+    ("job", "left"),
+    [
+        (moves.play_on_unwatched, {"finishers__isnull": True}),
+        (counting.count_any_left, {"is_to_count": True}),
+        (appraising.appraise_some, {"is_to_appraise": True}),
+    ],
+    ids=["playing on", "counting", "appraising"],
+)
+def test_a_room_that_always_fails_does_not_hold_up_the_next(league, family, clock, job, left):
+    for initials in ("ABC", "DEF"):
+        room, *people = room_with(*some(family, initials), league=league)
+        dealing.deal(by=people[0])
+        make(on_turn(room))
+        for sitter in people:
+            seating.step_away(sitter=sitter)
+        if job is not moves.play_on_unwatched:
+            play_until(room)
+            room.deals.update(**left)
+    broken = OnlineDeal.objects.earliest("pk")
+    OnlineDeal.objects.filter(pk=broken.pk).update(lineup=[0, 0, 0])
+    edit_league(league, name="Cousins")
+    clock.passes(60)
+    with pytest.raises(KeyError):
+        job()
+    assert OnlineDeal.objects.get(**left) == broken

@@ -117,3 +117,13 @@ def test_a_schedule_follows_new_versions_and_says_why_it_could_not_start():
     Schedule.objects.update(due_at=timezone.now() - timedelta(minutes=1))
     schedules.start_those_due()
     assert "mine is retired" in Schedule.objects.get().problem
+
+
+def test_a_schedule_that_always_fails_stops_neither_the_others_nor_the_workers(wakes):
+    workers.check_in("one")
+    broken, sound = (schedules.create(plan(), repeat="daily") for _ in range(2))
+    Schedule.objects.update(due_at=timezone.now() - timedelta(minutes=1))
+    Schedule.objects.filter(pk=broken.pk).update(time_zone="Nowhere/Else")
+    with pytest.raises(KeyError):
+        sweeping.sweep()
+    assert (sound.tournaments.count(), len(wakes)) == (1, 1)
