@@ -28,7 +28,7 @@ def insert(model: type[Model], columns: Mapping[str, Iterable[Any]], **constants
     target = f"{model._meta.db_table} ({', '.join(names)})"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
         else:

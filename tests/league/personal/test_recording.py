@@ -29,6 +29,11 @@ def dev(night, family):
     return Tab(None, family["D"].personal_link())
 
 
+def tallies(tab):
+    buttons = tab.page.select(".losers button")
+    return [f"{each['data-name']} {each.select_one('.tally').text}" for each in buttons]
+
+
 def table_address(tab):
     return tab.page.select_one("#pad")["data-report-url"].removesuffix("reports/")
 
@@ -71,9 +76,9 @@ def test_the_last_rounds_buttons_have_everyones_losses_and_lead_back_to_their_ow
     lose(night, family, "DDE")
     start_round(night, family, "ADE", "BCFG")
     dev.reload().press("Record it for round 1")
-    assert all(each in dev.text for each in ("Devlost 2", "Eshalost 1", "Farahlost 0"))
+    assert tallies(dev) == ["Dev lost 2", "Esha lost 1", "Farah lost 0", "Gita lost 0"]
     source = dev.page.select_one("#pad")["data-source"]
-    assert "Devlost 2" in Tab(dev.client, source).text
+    assert tallies(Tab(dev.client, source)) == tallies(dev)
 
     dev.press("Farah").press("A new deal").press("Count it").press("Go on to round 2")
     assert losers(night) == "DDEF"
@@ -85,7 +90,7 @@ def test_a_tables_link_shows_the_losses_of_those_who_have_moved(night, family):
     lose(night, family, "DD")
     start_round(night, family, "ADE", "BCFG")
     table = Tab(None, night.tables.get(number=2))
-    assert "Devlost 2" in table.press("Record it for round 1").text
+    assert "Dev lost 2" in tallies(table.press("Record it for round 1"))
 
 
 @pytest.fixture
