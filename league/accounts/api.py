@@ -49,7 +49,7 @@ class OrganiserSerializer(serializers.ModelSerializer[Account]):
 
 class RemovalSerializer(fields.StrictFields):
     replace_links = serializers.BooleanField(
-        default=False, help_text="Replace the viewers', TVs' and tables' links too."
+        default=True, help_text="Replace all the league's links too, since they may know them."
     )
 
 

@@ -43,7 +43,7 @@ def why_not_removable(league: League, account: Account) -> str | None:
     return None
 
 
-def remove_organiser(*, league: League, account: Account, replace_links: bool = False) -> None:
+def remove_organiser(*, league: League, account: Account, replace_links: bool) -> None:
     """Every open invitation goes too, since any organiser can see them all."""
     with changing(league):
         if reason := why_not_removable(league, account):

@@ -64,10 +64,10 @@ class Ledger:
         nights: Integers,
     ) -> Self:
         """In the order played. `players` lists each deal's players in turn."""
-        day, deal, size, loser, is_online, night = (
-            np.repeat(column, sizes) for column in (days, ids, sizes, losers, online > 0, nights)
+        day, deal, size, loser, night = (
+            np.repeat(column, sizes) for column in (days, ids, sizes, losers, nights)
         )
-        return cls(day, deal, size, players, players == loser, is_online, night)
+        return cls(day, deal, size, players, players == loser, np.repeat(online > 0, sizes), night)
 
     def then(self, later: Self) -> Self:
         return type(self)(*map(np.concatenate, zip(self._columns, later._columns, strict=True)))
@@ -100,7 +100,7 @@ class Ledger:
         """By player. Undated deals could be from any number of dates."""
         days = {pk: self.day[hands] for pk, hands in self._hands.items()}
         return {
-            pk: inf if each[0] == UNDATED else 1 + np.count_nonzero(each[1:] != each[:-1])
+            pk: inf if each[0] == UNDATED else len(starts_of_runs(each))
             for pk, each in days.items()
         }
 

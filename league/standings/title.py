@@ -27,7 +27,7 @@ def took_part(season: Season) -> list[Player]:
     night = finals_night(season)
     if night is None or night.status == Night.Status.PLANNED:
         return []
-    return seeded(season, Player.objects.filter(attendances__night=night))
+    return seeded(season, list(Player.objects.filter(attendances__night=night)))
 
 
 def above_the_cut(season: Season, *, without: Collection[Player] = ()) -> list[Player]:

@@ -233,6 +233,6 @@ def test_an_organiser_is_invited_and_removed(league, api):
     account = {"username": "new", "password1": "a long phrase", "password2": "a long phrase"}
     Tab(None, link).fill(**account).press("Create my account")
     host, new = api(f"GET {AT}/organisers/")["results"]
-    api(f"POST {AT}/organisers/{new['id']}/remove/", {"replace_links": True})
+    api(f"POST {AT}/organisers/{new['id']}/remove/", {})
     assert League.objects.get().viewer_token != league.viewer_token
     assert "needs an organiser" in api.refused(f"POST {AT}/organisers/{host['id']}/remove/", {})[1]

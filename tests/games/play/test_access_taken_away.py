@@ -88,7 +88,9 @@ def deactivate(account):
 @pytest.mark.parametrize(
     "end",
     [
-        lambda account: accounts.remove_organiser(league=account.leagues.get(), account=account),
+        lambda account: accounts.remove_organiser(
+            league=account.leagues.get(), account=account, replace_links=False
+        ),
         lambda account: accounts.change_password(account=account, password="another phrase"),
         Account.delete,
         deactivate,
@@ -124,13 +126,13 @@ def test_the_seat_of_whoever_opened_the_room_ends_too(league, family, helper):
     browser.force_login(helper)
     path = browser.post(f"{league.get_absolute_url()}play/", {"name": "Anu", "level": "steady"}).url
     assert browser.get(f"{path}state/").json()["me"]
-    accounts.remove_organiser(league=league, account=helper)
+    accounts.remove_organiser(league=league, account=helper, replace_links=False)
     assert browser.get(f"{path}state/").json()["me"] is None
 
 
 def test_a_seat_does_not_come_back_with_a_new_invitation(bilal, league, helper):
     old = Phone(bilal.room, account=helper).sit("Anu")
-    accounts.remove_organiser(league=league, account=helper)
+    accounts.remove_organiser(league=league, account=helper, replace_links=False)
     assert "Anu" not in seated(moves.look(bilal.room.code).setting.room)
     league.organisers.add(helper)
     edit_league(league, name="Cousins")
@@ -188,7 +190,7 @@ def test_other_changes_leave_a_seat_alone(bilal, league, family, host, helper):
     dev.sit("Dev")
     links.replace(player=family["E"])
     leagues.replace_viewer_link(league=league)
-    accounts.remove_organiser(league=league, account=helper)
+    accounts.remove_organiser(league=league, account=helper, replace_links=False)
     merges.merge(source=family["A"], target=family["F"])
     Client().force_login(host)
     assert all(each.view()["me"] for each in (anu, dev))

@@ -59,5 +59,5 @@ def test_a_seat_in_a_deal_under_way_ends_with_any_possible_source(anu, league, f
     if source == "link":
         links.replace(player=family["A"])
     else:
-        accounts.remove_organiser(league=league, account=helper)
+        accounts.remove_organiser(league=league, account=helper, replace_links=False)
     assert anu.view()["me"] is None

@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 from hypothesis.stateful import invariant
 
+from getaway.moving import consistency
 from league.attendance import services as attendance
 from league.models import Deal, League, Player, Season
 from league.nights import hall
@@ -66,6 +67,8 @@ class NightOfASeason(AnyNight):
     def check_at_the_end(self):
         """Few runs would end with a champion by chance alone."""
         super().check_at_the_end()
+        # Whatever the services can reach must load again from the league's file.
+        consistency.check(League.objects.get())
         self._end_the_night()
         self.the_right_players_won_and_lost()
         if champions := decide(self.season).champions:
