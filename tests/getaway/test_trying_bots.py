@@ -70,11 +70,11 @@ def test_without_the_sandbox_rerun_still_says_what_the_site_would_not_allow(
 
 
 def test_a_bots_memory_is_measured_when_a_larger_program_runs_the_command(site):
-    (site.folder / "mine.py").write_text(bot_that("bytearray(b'x') * (600 << 20)"))
-    larger = "import subprocess, sys; held = b'x' * (1000 << 20); subprocess.run(sys.argv[1:])"
+    (site.folder / "mine.py").write_text("len(bytearray(b'x') * (200 << 20))\n" + bot_that())
+    larger = "import subprocess, sys; held = b'x' * (700 << 20); subprocess.run(sys.argv[1:])"
     site.program[:0] = [sys.executable, "-c", larger]
     seats = site.json("simulate", "mine.py", *RIVALS, "--deals", 1)["seats"]
-    assert 600 <= seats[0]["usage"]["memory_bytes"] >> 20 < 900
+    assert 190 <= seats[0]["usage"]["memory_bytes"] >> 20 < 500
 
 
 def test_with_no_bubblewrap_the_limits_and_imports_are_still_the_sites(site):
