@@ -11,9 +11,9 @@ from functools import partial
 from statistics import median
 
 from engine import Rules, series
-from engine.outside import python_bot, sandbox
-from engine.outside.guest import Guest
-from engine.outside.program import Program
+from engine.external import python_bot, sandbox
+from engine.external.base import ExternalBot
+from engine.external.program import Program
 from engine.series import Contestant, Series
 
 SOURCE = "class First:\n    def move(self, view):\n        return view.legal_moves[0]\n"
@@ -21,7 +21,7 @@ DEALS = 500
 RUNS = 9
 
 
-def microseconds_a_move(invite: Callable[[], Guest]) -> float:
+def microseconds_a_move(invite: Callable[[], ExternalBot]) -> float:
     with Series.at_one_table([Contestant("first", invite), *["random"] * 3], Rules(), 1) as table:
         table.play(range(20))
         before, began = table.stopwatches[0].moves, time.perf_counter()
@@ -31,7 +31,7 @@ def microseconds_a_move(invite: Callable[[], Guest]) -> float:
 
 def main() -> int:
     series.compile_now()
-    ways: dict[str, tuple[Callable[[], Guest], int]] = {
+    ways: dict[str, tuple[Callable[[], ExternalBot], int]] = {
         "in process": (partial(python_bot.InProcess, python_bot.load(SOURCE.encode(), "")), 30),
         "over the protocol": (partial(Program, partial(sandbox.start, SOURCE)), 200),
     }

@@ -9,7 +9,7 @@ from statistics import median
 
 from engine.rules import CHOICES, STANDARD, Rules
 from engine.series import Series, compile_now
-from games.statistics.analysis import wilson
+from games.tournaments.statistics.analysis import wilson
 
 # The bots were tuned on seeds below 100.
 SEED = 2027

@@ -25,12 +25,12 @@ SECONDS_TO_WARM_UP = 8
 FORM = {"Content-Type": "application/x-www-form-urlencoded", "X-CSRFToken": "a" * 32}
 
 SET_UP = """
-from games.play import dealing
-from tests.games.play.helpers import room_with
+from games.rooms import dealing
+from tests.games.rooms.helpers import room_with
 for _ in range({rooms}):
-    room, *sitters = room_with("Anu", "Bilal", "Chandra", "Dev", pace="human")
-    dealing.deal(by=sitters[0])
-    print(room.get_absolute_url(), *(each.key for each in sitters))
+    room, *participants = room_with("Anu", "Bilal", "Chandra", "Dev", pace="human")
+    dealing.deal(by=participants[0])
+    print(room.get_absolute_url(), *(each.key for each in participants))
 """
 
 

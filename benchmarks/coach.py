@@ -17,9 +17,9 @@ from benchmarks.master_strength import MIXED, seated, shuffled
 from engine import Record, Rules
 from engine.replaying import before_each_move
 from engine.rules import STANDARD
-from games.coach.choices import Verdict, options_in
-from games.coach.reviewing import review
-from games.statistics.analysis import interval_of_mean
+from games.coach.choices import Grade, options_in
+from games.coach.deal_review import review
+from games.tournaments.statistics.analysis import interval_of_mean
 
 T = TypeVar("T")
 
@@ -51,7 +51,7 @@ def record_of(bots: list[str], seed: int, number: int, rules: Rules = STANDARD) 
 
 def _mistakes(bot: str, seed: int, number: int) -> tuple[int, int]:
     reviewed = review(record_of([bot, *[MIXED] * 3], seed, number), 0)
-    return reviewed.count(Verdict.BLUNDER), reviewed.count(Verdict.SLIP)
+    return reviewed.count(Grade.BLUNDER), reviewed.count(Grade.SLIP)
 
 
 def check_order(seed: int) -> bool:
@@ -104,7 +104,7 @@ def _loses_with_advice(most: int, seed: int, number: int) -> bool:
         move = person.move(deal.view(seat)) if seat and has_a_choice else deal.suggest("steady")
         if seat == 0 and most and has_a_choice:
             options = options_in(deal)
-            if options.verdict(move) != Verdict.FINE:
+            if options.verdict(move) != Grade.FINE:
                 move, most = options.best, most - 1
         deal.play(move)
     return deal.loser == 0

@@ -20,12 +20,12 @@ TALLIED = "SELECT tallied FROM games_tournament WHERE purpose = 'open' AND ended
 _SET_UP = """
 from dataclasses import replace
 from django.test import Client
-from league.attendance import services as attendance
+from league.nights.attendance import services as attendance
 from league.common.names import parse_names
 from league.leagues import services as leagues
 from league.nights import services as nights
 from league.players import services as players
-from league.rounds import services as rounds
+from league.nights.rounds import services as rounds
 
 host, client = Account.objects.create_superuser("host"), Client()
 client.force_login(host)

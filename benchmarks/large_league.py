@@ -25,14 +25,15 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from benchmarks.old_results import results_file
-from league.attendance import services as attendance
+from league.imports import previews
+from league.imports import services as imports
 from league.leagues import services as leagues
+from league.leagues.seasons import services as seasons
 from league.models import Account, Import, League, Season
-from league.nights import seats
 from league.nights import services as nights
-from league.rounds import services as rounds
-from league.seasons import services as seasons
-from league.sheets import imports, previews
+from league.nights.attendance import services as attendance
+from league.nights.rounds import seats
+from league.nights.rounds import services as rounds
 from league.standings import services as standings
 from league.stories import services as stories
 
@@ -66,7 +67,7 @@ def timed(action: Callable[[], object]) -> float:
 
 def add_seasons(league: League, count: int) -> None:
     """Of equal length, from its first deal to its last."""
-    days = standings.board(league).chronicle.days
+    days = standings.leaderboard(league).history.days
     for number in range(count):
         own = days[number * len(days) // count : (number + 1) * len(days) // count]
         details = seasons.SeasonDetails(name=f"Season {number}", starts_on=own[0], ends_on=own[-1])
@@ -89,7 +90,7 @@ def measure(deals: int, season_count: int) -> tuple[dict[str, float], dict[str, 
 
     def import_file() -> None:
         preview = previews.of(league=league, content=content, answers={})
-        imports.carry_out(preview=preview, record=Import(league=league, file_name="results.csv"))
+        imports.run_import(preview=preview, record=Import(league=league, file_name="results.csv"))
 
     seconds = {"import": [timed(import_file)]}
     add_seasons(league, season_count)

@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 from statistics import median
 
-from league.seating import Brief, repeats
+from league.seating import SeatingRequest, repeats
 from league.seating.planner import compile_now, plan
 
 
@@ -62,7 +62,7 @@ class Run:
 
 
 def measure(target: Target, seed: int) -> Run:
-    brief = Brief(
+    brief = SeatingRequest(
         players=range(target.players), tables=target.tables, rounds=target.rounds, seed=seed
     )
     started, cpu_started = time.perf_counter(), time.process_time()

@@ -15,7 +15,7 @@ import psutil
 
 from engine import Rules, series
 from engine.series import Contestant, Match, Series
-from games.statistics.orders import round_robin
+from games.tournaments.statistics.orders import round_robin
 from tests.site import Site, wait_until
 
 BOTS = ["random", "steady"]

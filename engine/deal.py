@@ -3,9 +3,9 @@ import secrets
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
-from engine import boxes, driving
+from engine import buffers, built_in_moves
+from engine.built_in_moves import code_of
 from engine.cards import Card
-from engine.driving import code_of
 from engine.encoding import (
     CODES,
     MOVE_CODES,
@@ -62,11 +62,11 @@ class Deal:
         self._known_history = History(seat for seat, hand in enumerate(start.hands) if not hand)
 
     def __getstate__(self) -> tuple[Any, _Start]:
-        return boxes.saved(self._box), self._start
+        return buffers.saved(self._box), self._start
 
     def __setstate__(self, state: tuple[Any, _Start]) -> None:
         saved, start = state
-        self._attach(boxes.restored(saved), start)
+        self._attach(buffers.restored(saved), start)
 
     def copy(self) -> Self:
         """An independent deal at the same point, which draws the same cards."""
@@ -220,7 +220,7 @@ class Deal:
             return Action.DRAW
         streams = self._state["seat_streams"]
         unused = streams.copy()
-        move = driving.choose_move(self._box, code)
+        move = built_in_moves.choose_move(self._box, code)
         streams[:] = unused
         return MOVES[move]
 
@@ -260,12 +260,12 @@ class Deal:
 
     def _step(self, bot: str) -> None:
         """Let a built-in bot make one move, just as it would in `_advance`."""
-        self._make(driving.choose_move(self._box, code_of(bot)), is_given=False)
+        self._make(built_in_moves.choose_move(self._box, code_of(bot)), is_given=False)
 
     def _advance(self, lineup: Any) -> int | None:
         """Let the built-in bots play. Returns the seat that must choose, until the deal is over."""
         self._legal_moves = None
-        driving.advance(self._box, lineup)
+        built_in_moves.advance(self._box, lineup)
         return self.turn
 
     @property

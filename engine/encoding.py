@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from engine import boxes
+from engine import buffers
 from engine.cards import PACK, Card, Suit
 from engine.jit import np
 from engine.kernel.state import DECLINE, TAKE
@@ -22,7 +22,7 @@ MOVE_CODES = {move: code for code, move in MOVES.items()}
 
 def new_box(players: int, rules: Rules, seed: int) -> Any:
     check_table_size(players)
-    box = boxes.empty()
+    box = buffers.empty()
     state = box[0]
     table = state["table"]
     table["players"] = players
@@ -45,7 +45,7 @@ def encode_card_sets(card_sets: Sequence[Iterable[Card]]) -> Any:
             twice |= once & 1 << CODES[card]
             once |= 1 << CODES[card]
         masks.append((once, twice))
-    return boxes.card_sets(masks)
+    return buffers.card_sets(masks)
 
 
 def decode_cards(once: int, twice: int = 0) -> tuple[Card, ...]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _SUITS = frozenset(Suit)
 
 
-class Whereabouts(NamedTuple):
+class CardOrigin(NamedTuple):
     card: Card
     # It was dealt in one of these.
     packets: tuple[int, ...]
@@ -36,7 +36,7 @@ class Knowledge:
         # Those that cannot be drawn yet.
         self._latest_discards: tuple[Card, ...] = ()
         # The cards that have come out of the packets, in that order.
-        self.seen: list[Whereabouts] = []
+        self.seen: list[CardOrigin] = []
         self._read_the_history()
         for card in view.hand:
             self._give_up(view.seat, card)
@@ -58,7 +58,7 @@ class Knowledge:
         return tuple(_SUITS - self._possible_suits(seat) for seat in range(self._discards))
 
     @cached_property
-    def unseen(self) -> list[Whereabouts]:
+    def unseen(self) -> list[CardOrigin]:
         view = self._view
         hiding = [*filter(self._has_unseen_cards, range(self._discards)), self._discards]
         packets = [packet for holder in hiding for packet in self._held[holder]]
@@ -66,7 +66,7 @@ class Knowledge:
         copies = dict.fromkeys(PACK, packs_for(len(view.hand_sizes)))
         for card, _ in self.seen:
             copies[card] -= 1
-        return [Whereabouts(card, by_suit[card.suit]) for card in PACK for _ in range(copies[card])]
+        return [CardOrigin(card, by_suit[card.suit]) for card in PACK for _ in range(copies[card])]
 
     def _has_unseen_cards(self, seat: int) -> bool:
         return self._view.hand_sizes[seat] > len(self._shown[seat])
@@ -105,4 +105,4 @@ class Knowledge:
             self._shown[holder].remove(card)
         else:
             packets = (p for p in self._held[holder] if card.suit not in self._lacks[p])
-            self.seen.append(Whereabouts(card, tuple(packets)))
+            self.seen.append(CardOrigin(card, tuple(packets)))

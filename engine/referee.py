@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeVar
 
 from engine.cards import Card
 from engine.deal import Deal, lineup_of
+from engine.external import protocol
+from engine.external.base import ExternalBot, Fault
 from engine.moves import Action, Move
-from engine.outside import protocol
-from engine.outside.guest import Fault, Guest
 from engine.records import Forfeit
 from engine.view import View
 
@@ -37,7 +37,7 @@ class Stopwatch:
 
 class Referee:
     def __init__(
-        self, deal: Deal, bots: Sequence[str | Guest], stopwatches: Sequence[Stopwatch]
+        self, deal: Deal, bots: Sequence[str | ExternalBot], stopwatches: Sequence[Stopwatch]
     ) -> None:
         self._deal, self._bots, self._stopwatches = deal, bots, stopwatches
         self._guests = {seat: bot for seat, bot in enumerate(bots) if not isinstance(bot, str)}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from engine.cards import ACE_OF_SPADES, PACK, Card
 from engine.deal import Deal
 from engine.errors import IllegalError
-from engine.knowledge import Knowledge, Whereabouts
+from engine.knowledge import CardOrigin, Knowledge
 from engine.moves import Action, EventKind
 from engine.records import moves_in
 from engine.replaying import retrace
@@ -58,7 +58,7 @@ def _place_of_the_opening_card(view: View, knowledge: Knowledge) -> int:
 
 
 def _shared_out(
-    cards: Sequence[Whereabouts], sizes: Sequence[int], chance: random.Random
+    cards: Sequence[CardOrigin], sizes: Sequence[int], chance: random.Random
 ) -> list[int]:
     """A packet for each card, so that each packet has its size."""
     packets, room = [-1] * len(cards), list(sizes)
@@ -90,7 +90,7 @@ def _shared_out(
 
 def _make_way(
     index: int,
-    cards: Sequence[Whereabouts],
+    cards: Sequence[CardOrigin],
     free: Sequence[int],
     packets: list[int],
     room: list[int],
@@ -115,7 +115,7 @@ def _make_way(
 
 
 def _stir(
-    cards: Sequence[Whereabouts], free: Sequence[int], packets: list[int], chance: random.Random
+    cards: Sequence[CardOrigin], free: Sequence[int], packets: list[int], chance: random.Random
 ) -> None:
     """Random exchanges, after which every sharing that fits is about as likely as any other."""
     for one in list(free) * _SWEEPS:

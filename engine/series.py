@@ -11,22 +11,22 @@ import numpy as np
 from engine.bots import MASTER
 from engine.deal import Deal, lineup_of
 from engine.encoding import new_box
+from engine.evaluation import evaluate
+from engine.external.base import ExternalBot
 from engine.kernel import entry
 from engine.kernel.state import NOBODY
 from engine.moves import Event
-from engine.outside.guest import Guest
 from engine.records import Record
 from engine.referee import Incident, Referee, Stopwatch
 from engine.replaying import replay
 from engine.rules import STANDARD, Rules, check_table_size
 from engine.tally import Tally
-from engine.weighing import weigh
 
 
 class Contestant(NamedTuple):
     name: str
     # Makes one copy of an outside bot. Without it, the name is that of a built-in bot.
-    invite: Callable[[], Guest] | None = None
+    invite: Callable[[], ExternalBot] | None = None
 
 
 class Match(NamedTuple):
@@ -63,7 +63,7 @@ class Series:
         self._contestants, self._matches = contestants, matches
         self._rules, self._seed = rules, seed
         self._box = new_box(len(matches[0].seats), rules, seed)
-        self._guests: defaultdict[int, list[Guest]] = defaultdict(list)
+        self._guests: defaultdict[int, list[ExternalBot]] = defaultdict(list)
         self.tally = Tally.empty(len(matches), len(matches[0].seats))
         self.stopwatches = [Stopwatch() for _ in contestants]
 
@@ -112,7 +112,7 @@ class Series:
         self._play_compiled(start, numbers.stop)
         return played
 
-    def copies_of(self, contestant: int) -> Sequence[Guest]:
+    def copies_of(self, contestant: int) -> Sequence[ExternalBot]:
         return self._guests[contestant]
 
     @property
@@ -172,9 +172,9 @@ class Series:
         printed = "" if isinstance(bot := bots[loser], str) else bot.printed()
         return [PlayedDeal(number, record, deal.history, incident, printed)]
 
-    def _seat(self, seats: Sequence[int]) -> list[str | Guest]:
+    def _seat(self, seats: Sequence[int]) -> list[str | ExternalBot]:
         """Copies of a bot are separate guests, so that they cannot pool what they see."""
-        bots: list[str | Guest] = []
+        bots: list[str | ExternalBot] = []
         seated: Counter[int] = Counter()
         for number in seats:
             name, invite = self._contestants[number]
@@ -208,4 +208,4 @@ def compile_now(*, with_master: bool = True) -> None:
     if with_master:
         with entry.cache.lock("master"):
             Deal.shuffled(3).suggest("master")
-            weigh(Deal.shuffled(3), effort=0)
+            evaluate(Deal.shuffled(3), effort=0)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine import driving
+from engine import built_in_moves
 from engine.encoding import CODES, new_box
 from engine.kernel import entry
 from engine.rules import Rules
@@ -31,7 +31,7 @@ def survey(bots: Sequence[int], rules: Rules, *, deals: int, seed: int) -> Surve
     for number, dealer in enumerate(dealers.tolist()):
         entry.start_shuffled(box, number, dealer)
         dealt[number] = hands
-        driving.advance(box, lineup)
+        built_in_moves.advance(box, lineup)
         outcomes.append((table["loser"], table["cards_played"], table["thullas"]))
     losers, cards_played, thullas = np.array(outcomes).T
     return Survey(dealers, losers, cards_played, thullas, _heights(dealt.reshape(deals, -1, 2)))

@@ -5,4 +5,4 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
-        from games.play import receivers  # noqa: F401
+        from games.rooms import receivers  # noqa: F401

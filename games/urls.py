@@ -2,13 +2,13 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from games.bots import views as bots
 from games.coach import hints, puzzle_views, review_views
-from games.lab import views as lab
-from games.play import table_views
-from games.play import views as play
-from games.replays import views as replays
-from games.schedules import views as schedules
-from games.starting import views as starting
+from games.coach.lab import views as lab
+from games.rooms import table_views
+from games.rooms import views as play
+from games.tournaments import create_views as starting
 from games.tournaments import views as tournaments
+from games.tournaments.replays import views as replays
+from games.tournaments.schedules import views as schedules
 
 tournament_patterns = [
     path("", tournaments.detail, name="tournament"),

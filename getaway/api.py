@@ -12,24 +12,24 @@ from rest_framework.reverse import reverse
 from rest_framework.routers import SimpleRouter
 
 from games.bots import api as bots
-from games.play import api as rooms
-from games.replays import api as replays
-from games.schedules import api as schedules
+from games.rooms import api as rooms
 from games.tournaments import api as tournaments
-from getaway.moving import api as leagues
+from games.tournaments.replays import api as replays
+from games.tournaments.schedules import api as schedules
+from getaway.transfer import api as leagues
 from league.accounts import api as accounts
-from league.attendance import api as attendance
 from league.common.api.resource import ID
-from league.merges import api as merges
+from league.imports import api as imports
+from league.leagues.seasons import api as seasons
 from league.nights import api as nights
+from league.nights.attendance import api as attendance
+from league.nights.replies import api as replies
+from league.nights.rounds import api as rounds
+from league.nights.wishes import api as wishes
 from league.players import api as players
-from league.replies import api as replies
+from league.players.merges import api as merges
 from league.results import api as results
 from league.results import report_api
-from league.rounds import api as rounds
-from league.seasons import api as seasons
-from league.sheets import api as imports
-from league.wishes import api as wishes
 
 _LEAGUE = r"leagues/(?P<slug>[-\w]+)"
 _NIGHT = rf"{_LEAGUE}/nights/(?P<night_id>{ID})"

@@ -11,17 +11,16 @@ from celery.schedules import schedule
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import DatabaseError, close_old_connections
 
-from games import sweeping
-from games.presence import Presence
-from games.queue import clock
+from games.queue import clock, periodic
+from games.queue.liveness import LivenessLock
 from getaway import housekeeping
 from getaway.celery import app
-from getaway.database import disk
+from getaway.database import disk_health
 
 logger = logging.getLogger(__name__)
 
 _JOBS: dict[str, tuple[Callable[[], None], timedelta]] = {
-    "sweep": (sweeping.sweep, clock.SWEEP_EVERY),
+    "sweep": (periodic.run_periodic_jobs, clock.SWEEP_EVERY),
     "forget old sessions": (SessionStore.clear_expired, timedelta(hours=1)),
     "housekeeping": (housekeeping.start, housekeeping.EVERY),
 }
@@ -33,7 +32,7 @@ class Scheduler(beat.Scheduler):
     producer = None  # type: ignore[assignment]
 
     def setup_schedule(self) -> None:
-        self._presence = Presence(clock.NAME)
+        self._presence = LivenessLock(clock.NAME)
         for name, (_, every) in _JOBS.items():
             self.add(name=name, task=name, schedule=schedule(every, nowfun=_steady_now))
 
@@ -43,7 +42,7 @@ class Scheduler(beat.Scheduler):
             self._presence.renew()
             job()
         except DatabaseError as error:
-            disk.note(error)
+            disk_health.note(error)
             logger.warning("The clock cannot reach the database: %s", error)
         finally:
             close_old_connections()

@@ -8,10 +8,10 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 from django.views import defaults
 
-from getaway.database import disk, faults
+from getaway.database import disk_health, faults
 from getaway.database.faults import Fault
 from league.common.api import errors
-from league.common.words import say
+from league.common.i18n import say
 
 # A fault's own words are for logs and commands, which stay English.
 _CAUSES = {
@@ -63,7 +63,7 @@ def _fault_of_the_computer(
     request: HttpRequest, error: BaseException | None
 ) -> HttpResponse | None:
     """A 5xx, so that a phone keeps its tap and sends it again."""
-    fault, status = disk.note(error), HTTPStatus.SERVICE_UNAVAILABLE
+    fault, status = disk_health.note(error), HTTPStatus.SERVICE_UNAVAILABLE
     if not (fault or faults.is_silence(error)):
         return None
     cause = _CAUSES[fault] if fault else say("The database is not answering")

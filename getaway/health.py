@@ -12,7 +12,7 @@ from django.http import HttpRequest
 
 from games.models import Worker
 from games.queue import clock
-from getaway.database import disk, faults
+from getaway.database import disk_health, faults
 from getaway.database.faults import Fault
 
 PARTS = ("database", "queue", "workers", "clock", "disk")
@@ -58,7 +58,7 @@ def check(*, by_writing: bool = False) -> Health:
         is_running, workers = clock.is_running(), list(Worker.objects.alive())
     except DatabaseError as error:
         return Health(False, queue, fault=faults.behind(error))
-    fault = disk.fault(by_writing=by_writing)
+    fault = disk_health.fault(by_writing=by_writing)
     return Health(fault != Fault.DAMAGED, queue, is_running, workers, fault)
 
 

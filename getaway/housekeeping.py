@@ -8,12 +8,14 @@ from functools import cache, partial
 
 from django.db import Error, close_old_connections
 
-from games.coach import appraising
-from games.play import counting, moves, rooms
-from getaway.database import disk, routine, scratch
-from league.annexes import clearing
+from games.coach import accuracy_jobs
+from games.rooms import league_results, moves
+from games.rooms import services as rooms
+from getaway.backups import automatic, temp_files
+from getaway.database import disk_health
+from league.imports import services as imports
+from league.imports.staging import cleanup
 from league.nights import services as nights
-from league.sheets import imports
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +40,7 @@ def finish() -> None:
 
 def _back_up_if_due(*, daily_too: bool) -> None:
     with _backing_up:
-        routine.back_up_if_due(routine.remembered(), daily_too=daily_too)
+        automatic.back_up_if_due(automatic.remembered(), daily_too=daily_too)
 
 
 @cache
@@ -55,14 +57,14 @@ def _keep_house() -> None:
 
 def _run() -> None:
     jobs: dict[str, Callable[[], object]] = {
-        "Removing unfinished files": scratch.clear_leftovers,
+        "Removing unfinished files": temp_files.clear_leftovers,
         "The automatic backup": partial(_back_up_if_due, daily_too=True),
-        "Clearing up after long work": clearing.clear_all,
+        "Clearing up after long work": cleanup.clear_all,
         "Removing old uploads": imports.expire_drafts,
         "Planning nights that repeat": nights.keep_series_going,
         "Playing on in empty rooms": moves.play_on_unwatched,
-        "Counting online deals": counting.count_any_left,
-        "Starting the coach's reviews": appraising.wake_a_worker_if_due,
+        "Counting online deals": league_results.count_any_left,
+        "Starting the coach's reviews": accuracy_jobs.wake_a_worker_if_due,
         "Removing old rooms": rooms.expire,
     }
     for name, job in jobs.items():
@@ -70,7 +72,7 @@ def _run() -> None:
             close_old_connections()  # the job before may have broken this one
             job()
         except Error as error:
-            disk.note(error)
+            disk_health.note(error)
             logger.warning("%s has to wait: %s", name, error)
         except Exception:
             logger.exception("%s failed, and will be tried again.", name)

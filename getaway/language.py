@@ -16,7 +16,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from django.views.i18n import JavaScriptCatalog
 
-from league.common.words import ENGLISH
+from league.common.i18n import ENGLISH
 
 Handler = Callable[[HttpRequest], HttpResponse]
 

@@ -74,12 +74,12 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "getaway.guards.content_security_policy",
+    "getaway.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "getaway.language.middleware",
-    "getaway.guards.limits",
+    "getaway.middleware.limits",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "getaway.guards.CommonMiddleware",
+    "getaway.middleware.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -98,14 +98,14 @@ TEMPLATES = [
         "DIRS": [_TEMPLATES if _TEMPLATES.is_dir() else _PACKAGE.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "league.common.components"],
+            "builtins": ["django.templatetags.i18n", "league.common.template_tags"],
             "libraries": {
-                "coach": "games.coach.tags",
-                "lab": "games.lab.tags",
-                "rooms": "games.play.tags",
-                "sharing": "league.sharing.tags",
-                "standings": "league.standings.tags",
-                "stories": "league.stories.tags",
+                "coach": "games.coach.template_tags",
+                "lab": "games.coach.lab.template_tags",
+                "rooms": "games.rooms.template_tags",
+                "sharing": "league.sharing.template_tags",
+                "standings": "league.standings.template_tags",
+                "stories": "league.stories.template_tags",
             },
             "context_processors": [
                 "django.template.context_processors.request",

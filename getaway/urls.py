@@ -1,8 +1,9 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from getaway import backup_views, errors, language, manual, views
-from getaway.moving import views as moving
+from getaway import errors, language, manual, views
+from getaway.backups import views as backup_views
+from getaway.transfer import views as moving
 
 urlpatterns = [
     path("", include("league.urls")),

@@ -9,20 +9,20 @@ from django.views.decorators.http import require_safe
 
 from games.models import Tournament
 from getaway import __version__, health
-from getaway.database import routine
-from league.access.visitors import visible_leagues
+from getaway.backups import automatic
+from league.accounts.access.permissions import visible_leagues
+from league.leagues.home_page import league_summary
 from league.models import Account
-from league.tonight.glimpses import glimpse
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     leagues = visible_leagues(request).order_by("is_demo", "name")
     context = {
-        "leagues": [glimpse(request, league) for league in leagues],
+        "leagues": [league_summary(request, league) for league in leagues],
         "tournaments": Tournament.objects.for_listing()[:3],
         "awaits_set_up": not Account.objects.exists(),
-        "backup_trouble": request.user.is_superuser and routine.Memory.load().trouble,
+        "backup_trouble": request.user.is_superuser and automatic.BackupState.load().trouble,
     }
     return render(request, "home.html", context)
 
@@ -43,7 +43,7 @@ def status(request: HttpRequest) -> HttpResponse:
         "release": __version__,
         "has_redis": bool(settings.REDIS_URL),
         "sqlite": health.sqlite_version(),
-        "backup_trouble": routine.Memory.load().trouble,
+        "backup_trouble": automatic.BackupState.load().trouble,
     }
     # Even to know who is asking needs the database.
     page = render_to_string("status.html", context, request if now.database else None)

@@ -19,9 +19,9 @@ from celery.signals import worker_ready
 from django.db import connection
 
 from engine import series
-from games.presence import Presence
 from games.queue import workers
-from games.queue.waking import ANY_WORKER, SANDBOX_WORKERS
+from games.queue.liveness import LivenessLock
+from games.queue.wakeups import ANY_WORKER, SANDBOX_WORKERS
 from getaway import __version__
 from getaway.celery import app
 
@@ -97,7 +97,7 @@ def _give_way_to_pages() -> None:
 
 
 def _stay_present(name: str, check_in: Callable[..., None]) -> None:
-    presence, has_checked_in = Presence(name), False
+    presence, has_checked_in = LivenessLock(name), False
     while True:
         try:
             presence.renew()

@@ -3,30 +3,30 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from league.accounts import organiser_views, token_views
 from league.accounts import views as accounts
-from league.attendance import views as attendance
 from league.demo import views as demo
+from league.imports import views as imports
 from league.leagues import viewer_views
 from league.leagues import views as leagues
+from league.leagues.seasons import views as seasons
 from league.live import link_views, night_page, table_page, table_views, tv_page
-from league.looks import views as looks
-from league.merges import views as merges
-from league.news import views as news
+from league.live.personal import views as personal
 from league.nights import views as nights
+from league.nights.attendance import views as attendance
 from league.nights.knockout import views as knockout
-from league.paper import views as paper
-from league.personal import views as personal
+from league.nights.paper import views as paper
+from league.nights.rounds import views as rounds
+from league.nights.tonight import views as tonight
+from league.nights.wishes import views as wishes
 from league.players import link_views as personal_links
 from league.players import views as players
+from league.players.avatars import views as looks
+from league.players.merges import views as merges
+from league.realtime import views as news
 from league.results import views as results
-from league.rounds import views as rounds
-from league.seasons import views as seasons
+from league.sharing import spreadsheet_views
 from league.sharing import views as sharing
-from league.sheets import export_views
-from league.sheets import views as imports
 from league.standings import views as standings
 from league.stories import views as stories
-from league.tonight import views as tonight
-from league.wishes import views as wishes
 
 night_patterns = [
     path("", night_page.detail, name="night"),
@@ -62,10 +62,12 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("stories/", stories.of_league, name="stories"),
     path("seasons/<int:pk>/recap/", stories.of_season, name="season-recap"),
     path("players/<int:pk>/look/", looks.of_player, name="player-look"),
-    path("keepsake.html", sharing.download_keepsake, name="keepsake"),
+    path("keepsake.html", sharing.download_html_export, name="keepsake"),
     path("luck/", standings.luck, name="luck"),
-    re_path(r"^standings\.(?P<kind>csv|xlsx)$", export_views.export_table, name="export-standings"),
-    re_path(r"^deals\.(?P<kind>csv|xlsx)$", export_views.export_deals, name="export-deals"),
+    re_path(
+        r"^standings\.(?P<kind>csv|xlsx)$", spreadsheet_views.export_table, name="export-standings"
+    ),
+    re_path(r"^deals\.(?P<kind>csv|xlsx)$", spreadsheet_views.export_deals, name="export-deals"),
     path("imports/", imports.overview, name="imports"),
     path("imports/<int:pk>/", imports.detail, name="import"),
     path("imports/<int:pk>/undo/", imports.undo, name="undo-import"),

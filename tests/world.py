@@ -9,18 +9,18 @@ from django.urls import URLResolver, get_resolver
 from engine import Rules
 from games.bots import permissions
 from games.models import Replay, Worker
-from games.play import dealing, opening, seating
-from games.queue import leases, playing, storing, workers
-from games.schedules import services as schedules
-from getaway.database import shelf
+from games.queue import batch_runner, batch_storage, leases, workers
+from games.rooms import dealing, opening, seating
+from games.tournaments.schedules import services as schedules
+from getaway.backups import retention
 from league.accounts import invitations, tokens
 from league.common.names import parse_names
-from league.looks import services as looks
-from league.merges import services as merges
+from league.imports import services as imports
 from league.models import Account
+from league.nights.wishes import services as wishes
 from league.players import services as players
-from league.sheets import imports
-from league.wishes import services as wishes
+from league.players.avatars import services as looks
+from league.players.merges import services as merges
 from tests.games.helpers import plan, tournament, upload
 from tests.league.helpers import (
     Phone,
@@ -67,19 +67,19 @@ def build(name="Zanzibar", surname="Xylophonist"):
             league=league, by=host, file_name=f"{name}.csv", content=sheet.encode()
         ),
         invitation=invitations.invite(league=league),
-        sitter=_playing_online(league, family),
+        participant=_playing_online(league, family),
     )
 
 
 def _playing_online(league, family):
-    sitter = seating.sit(room=opening.open_room(league=league), who=family["B"])
-    dealing.deal(by=sitter)
-    return sitter
+    participant = seating.sit(room=opening.open_room(league=league), who=family["B"])
+    dealing.deal(by=participant)
+    return participant
 
 
 def _backup():
-    shelf.folder().mkdir(exist_ok=True)
-    (path := shelf.folder() / "2026-01-16-220000-000000-daily.sqlite3.gz").write_bytes(b"rows")
+    retention.folder().mkdir(exist_ok=True)
+    (path := retention.folder() / "2026-01-16-220000-000000-daily.sqlite3.gz").write_bytes(b"rows")
     return path
 
 
@@ -90,7 +90,7 @@ def _bots_of(host, name):
     # A batch that had to wait for the engine to compile stops after one deal.
     while not Replay.objects.filter(number=1).exists():
         batch = leases.claim(Worker())
-        storing.store(batch, playing.play(batch, threading.Event()))
+        batch_storage.store(batch, batch_runner.play(batch, threading.Event()))
     # As if it had forfeited, which needs no sandbox.
     loser = made.entries.create(bot=bot, number=2)
     secrets = {"error_output": name, "transcript": name}
@@ -143,7 +143,7 @@ def arguments_for(world, route, parameters):
         "bot": "mine",
         "language": "ur",
         **{"page": "writing-a-bot", "example": "searcher.py"},
-        "code": world.sitter.room.code,
+        "code": world.participant.room.code,
         "file": world.backup.name,
         "token": _token_for(world, route),
     }

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.kernel.network import NETWORK
-from training.descent import Descent
 from training.gradients import gradient
-from training.practice import Practice
+from training.optimizer import Optimizer
+from training.self_play import Practice
 
 # Fixed, so that the result is the same on any number of cores.
 _THREADS = 2
@@ -51,7 +51,7 @@ def fit(network: Any, seed: int, course: Course) -> Iterator[int]:
         Practice(seed * _THREADS + n, _CHOICES_A_ROUND, is_among_people=is_among_people)
         for n in range(_THREADS)
     ]
-    descents = {name: Descent(network[name][0]) for name in NETWORK.names or ()}
+    descents = {name: Optimizer(network[name][0]) for name in NETWORK.names or ()}
 
     def practise(practice: Practice, curiosity: float) -> list[tuple[Any, int]]:
         rounds = (practice.play(network) for _ in range(_ROUNDS_A_STEP))

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.kernel.cardsets import SUITS
 from engine.kernel.network import FLOAT, NETWORK
-from training.practice import Choices, add_rows
+from training.self_play import Choices, add_rows
 
 # How much a better move counts, beside truer odds.
 _WEIGHT_OF_MOVES = 4.0

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from engine.jit import inlined, np
 from engine.kernel import bits
-from engine.kernel.chance import Stream, below
+from engine.kernel.rng import Stream, below
 
 CARD_SET = np.dtype([("once", np.int64), ("twice", np.int64)], align=True)
 CardSet: TypeAlias = Any

@@ -1,7 +1,7 @@
 """Setting a table up, shuffling and dealing."""
 
 from engine.jit import inlined, np
-from engine.kernel import cardsets, chance
+from engine.kernel import cardsets, rng
 from engine.kernel.cardsets import ACE_OF_SPADES, RANKS, SUITS
 from engine.kernel.state import CLOCKWISE, NO_SUIT, NOBODY, PILES, State, Table
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK, PILE_SLACK
@@ -27,15 +27,15 @@ def clear_table(state: State, number: int, dealer: int) -> None:
     cardsets.clear(table.latest_discards)
     cardsets.clear(table.older_discards)
     state.logged = 0
-    chance.start(state.card_stream, state.key, number, 0)
-    chance.start(state.draw_stream, state.key, number, 1)
+    rng.start(state.card_stream, state.key, number, 0)
+    rng.start(state.draw_stream, state.key, number, 1)
     step = 1 if table.rules.direction == CLOCKWISE else table.players - 1
     for seat in range(table.players):
         table.next[seat] = (seat + step) % table.players
         table.hand_sizes[seat] = table.unfollowed[seat] = 0
         cardsets.clear(table.seen_in_hand[seat])
         cardsets.clear(state.hands[seat])
-        chance.start(state.seat_streams[seat], state.key, number, 2 + seat)
+        rng.start(state.seat_streams[seat], state.key, number, 2 + seat)
 
 
 @inlined
@@ -54,7 +54,7 @@ def deal_cards(state: State) -> int:
     opener = NOBODY
     for seat in range(table.players):
         for _ in range(table.hand_sizes[seat]):
-            position = chance.below(state.card_stream, left)
+            position = rng.below(state.card_stream, left)
             card = int(pack[position])
             left -= 1
             pack[position] = pack[np.uint64(left)]
@@ -77,8 +77,8 @@ def _share_evenly(table: Table, cards: int) -> None:
 def _roughen(state: State, usual_size: int) -> None:
     players, sizes = state.table.players, state.table.hand_sizes
     for _ in range(2 * players):
-        giver = chance.below(state.card_stream, players)
-        taker = chance.below(state.card_stream, players)
+        giver = rng.below(state.card_stream, players)
+        taker = rng.below(state.card_stream, players)
         if sizes[giver] > usual_size - PILE_SLACK and sizes[taker] < usual_size + PILE_SLACK:
             sizes[giver] -= 1
             sizes[taker] += 1

@@ -9,7 +9,7 @@ from typing import Any
 
 from engine.bots import MASTER
 from engine.jit import HAS_NUMBA, Cache, inlined
-from engine.kernel import bots, cardsets, chance, dealing, play
+from engine.kernel import bots, cardsets, dealing, play, rng
 from engine.kernel.cardsets import ANY_CARD
 from engine.kernel.state import NOBODY, OVER, TO_DRAW, TO_PLAY, State
 
@@ -69,7 +69,7 @@ def make_move(box: Any, move: int, is_given: bool) -> None:
     state = box[0]
     if is_given and state.table.phase == TO_PLAY:
         # As `random` would have, or the seat's next suggestion would use the same number again.
-        chance.skip(state.seat_streams[state.table.turn])
+        rng.skip(state.seat_streams[state.table.turn])
     play.make_move(state, move)
 
 
@@ -126,5 +126,5 @@ def weigh_moves(box: Any, key: Any, budget: int, steps: int, costs: Any) -> tupl
     hand = state.hands[table.turn]
     if master.is_solved(table, hand, steps, scratch):
         return 0, 0
-    chance.start(scratch.stream, key, state.logged, 0)
+    rng.start(scratch.stream, key, state.logged, 0)
     return coach.try_moves(table, state.log[: state.logged], hand, scratch, budget, costs)

@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from engine.kernel.cardsets import CARD_SET, SUITS
-from engine.kernel.chance import STREAM
 from engine.kernel.network import FLOAT, LAYERS, MOST_MOVES, SIGHT
+from engine.kernel.rng import STREAM
 from engine.kernel.state import DEAL, MAX_CARDS, TABLE
 from engine.rules import MAX_PLAYERS
 

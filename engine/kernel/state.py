@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 from engine.jit import inlined, np
 from engine.kernel.cardsets import CARD_SET
-from engine.kernel.chance import STREAM
+from engine.kernel.rng import STREAM
 from engine.rules import MAX_PLAYERS, TRICKS_TO_STALL
 
 NOBODY = NO_SUIT = NO_CARD = -1

@@ -10,8 +10,7 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games import roster
-from games.bots import ladder, permissions, services, trials
+from games.bots import ladder, permissions, registry, services, trials
 from games.models import Bot
 from league.common.api import fields
 from league.common.api.resource import Resource
@@ -79,11 +78,11 @@ class Bots(Resource, mixins.ListModelMixin, mixins.RetrieveModelMixin):
         return BotSerializer if self.action == "list" else BotDetailSerializer
 
     def get_queryset(self) -> QuerySet[Bot]:
-        return roster.every_version()
+        return registry.every_version()
 
     def get_object(self) -> Bot:
         try:
-            return roster.named(self.kwargs["bot"])
+            return registry.named(self.kwargs["bot"])
         except Refusal:
             raise Http404 from None
 

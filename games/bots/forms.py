@@ -2,7 +2,7 @@ from django import forms
 
 from games.bots import permissions, services, sources
 from league.common.forms.fields import LineField
-from league.common.stale import EditForm
+from league.common.optimistic_forms import EditForm
 from league.models import Account
 
 

@@ -13,12 +13,12 @@ from itertools import zip_longest
 from django.db import transaction
 from django.db.models import QuerySet, Sum
 
-from games import roster
+from games.bots import registry
 from games.models import Bot, Entry, Tournament
 from games.models.tournaments import TournamentQuerySet
-from games.statistics.analysis import Interval, difference, wilson
 from games.tournaments import services as tournaments
 from games.tournaments.plans import Plan
+from games.tournaments.statistics.analysis import Interval, difference, wilson
 from league.common.errors import Refusal
 from league.standings import Standing, ranked
 
@@ -69,7 +69,7 @@ def queue(bot: Bot) -> Tournament:
 def queue_the_untested() -> None:
     """Built-in bots, bots back from retirement, and any whose test the operator has deleted."""
     tested = _challengers().values("bot")
-    for bot in roster.every_version().filter(is_retired=False).exclude(pk__in=tested):
+    for bot in registry.every_version().filter(is_retired=False).exclude(pk__in=tested):
         queue_once(bot, queue, Tournament.objects.ladder_tests())
 
 
@@ -87,7 +87,7 @@ def rungs() -> list[Rung]:
     challengers = _challengers().select_related("tournament")
     light = challengers.defer("tournament__orders", "tournament__tally")
     entries = {entry.bot_id: entry for entry in light}
-    everyone = list(roster.every_version().filter(is_retired=False))
+    everyone = list(registry.every_version().filter(is_retired=False))
     records, played = _records(everyone)
     standings = ranked(_standing(bot, entries.get(bot.pk)) for bot in everyone)
     return [

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from django.db import IntegrityError, transaction
 
-from games import roster
-from games.bots import ladder, permissions, sources, trials
+from games.bots import ladder, permissions, registry, sources, trials
 from games.models import Bot, Tournament
 from games.queue import workers
 from games.tournaments import services as tournaments
@@ -53,7 +52,7 @@ def _add(bot: Bot, name: str, description: str, creator: Account | None) -> Bot:
         )
     if creator and creator.bots.count() >= MAX_VERSIONS_AN_AUTHOR:
         raise Refusal(f"An organiser can upload {MAX_VERSIONS_AN_AUTHOR} versions in all.")
-    previous = roster.every_version().filter(name=name).first()
+    previous = registry.every_version().filter(name=name).first()
     if previous and not permissions.may_add_a_version(creator, previous):
         raise Refusal(
             f"The name {name} belongs to someone else’s bot. Choose another.", field="name"
@@ -80,5 +79,5 @@ def _check_name(name: str) -> None:
             "and starts with a letter.",
             field="name",
         )
-    if roster.every_version().filter(name=name, kind=Bot.Kind.BUILT_IN).exists():
+    if registry.every_version().filter(name=name, kind=Bot.Kind.BUILT_IN).exists():
         raise Refusal(f"{name} is a built-in bot. Choose another name.", field="name")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import Q
 
-from engine.outside import limits
+from engine.external import limits
 from games.models import Bot, Entry, Tournament
 from games.tournaments import services as tournaments
 from games.tournaments.plans import Plan

@@ -5,8 +5,7 @@ It is played once for each version, when someone first opens its page.
 
 from typing import NamedTuple
 
-from games import roster
-from games.bots import ladder
+from games.bots import ladder, registry
 from games.models import Bot, Tournament
 from games.tournaments import services as tournaments
 from games.tournaments.plans import Plan
@@ -18,14 +17,14 @@ DEALS = 960
 YARDSTICK = "steady"
 
 
-class Showing(NamedTuple):
+class FieldResult(NamedTuple):
     test: Tournament
     # Once the test has finished.
     result: BotResult | None
     by_next_player: list[tuple[str, float]]
 
 
-def showing_of(bot: Bot) -> Showing | None:
+def result_of(bot: Bot) -> FieldResult | None:
     tests = Tournament.objects.filter(purpose=Tournament.Purpose.VARIED)
     if not (bot.is_retired or tests.testing(bot).exists()):
         ladder.queue_once(bot, _queue, tests)
@@ -33,14 +32,14 @@ def showing_of(bot: Bot) -> Showing | None:
         return None
     results = Results(test)
     if test.status != Tournament.Status.FINISHED or results.withdrawn:
-        return Showing(test, None, [])
+        return FieldResult(test, None, [])
     counts = zip(results.counted_rows, results.challenger.by_next_player, strict=True)
     by_next_player = [(str(row.entry), count.rate) for row, count in counts if count.deals]
-    return Showing(test, results.challenger, sorted(by_next_player, key=lambda each: each[1]))
+    return FieldResult(test, results.challenger, sorted(by_next_player, key=lambda each: each[1]))
 
 
-def yardstick() -> Showing | None:
-    return showing_of(roster.named(YARDSTICK))
+def yardstick() -> FieldResult | None:
+    return result_of(registry.named(YARDSTICK))
 
 
 def _queue(bot: Bot) -> None:

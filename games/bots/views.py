@@ -7,16 +7,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from engine.outside import limits
-from games import roster
-from games.bots import ladder, permissions, services, trials, varied_field
+from engine.external import limits
+from games.bots import ladder, permissions, registry, services, trials, varied_field
 from games.bots.forms import UploadersForm, UploadForm
 from games.models import Bot, Tournament
 from games.queue import workers
-from games.statistics.analysis import axis_for
 from games.tournaments import progress, secrecy
+from games.tournaments.statistics.analysis import axis_for
 from league.common.responses import download, organiser, refusals_shown_on
-from league.news.parts import asked_for
+from league.realtime.parts import requested_part
 
 FAULTS_SHOWN, LOSSES_SHOWN = 5, 20
 
@@ -29,18 +28,18 @@ def standing_ladder(request: HttpRequest) -> HttpResponse:
         "par": par,
         "axis": axis_for((rung.interval for rung in rungs if rung.standing.deals), par),
         "deals": ladder.DEALS,
-        "retired": roster.every_version().newest_versions().filter(is_retired=True),
+        "retired": registry.every_version().newest_versions().filter(is_retired=True),
     }
     return render(request, "games/bots/ladder.html", context)
 
 
 @require_safe
 def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
-    bot = get_object_or_404(roster.every_version(), name=name, version=version)
+    bot = get_object_or_404(registry.every_version(), name=name, version=version)
     part, trial = progress.live_part(), trials.of(bot)
     ladder_test, varied, yardstick = (
         ladder.test_of(bot),
-        varied_field.showing_of(bot),
+        varied_field.result_of(bot),
         varied_field.yardstick(),
     )
     tests = [trial, ladder_test, *(each.test for each in (varied, yardstick) if each)]
@@ -56,7 +55,7 @@ def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
         "part": part,
         "is_over": all(test.is_over for test in tests if test),
         "is_author": permissions.is_author(request.user, bot),
-        "versions": roster.every_version().filter(name=name),
+        "versions": registry.every_version().filter(name=name),
         "trial": trial,
         "trial_obstacle": trial and progress.of(trial).obstacle,
         "trial_faults": trial and faults.filter(tournament=trial).count(),
@@ -75,7 +74,9 @@ def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
         ),
     }
     return render(
-        request, "games/bots/_bot.html" if asked_for(request) else "games/bots/bot.html", context
+        request,
+        "games/bots/_bot.html" if requested_part(request) else "games/bots/bot.html",
+        context,
     )
 
 

@@ -17,7 +17,7 @@ _DOUBT = 2.5
 _PLAYS_TO_HALVE_EFFORT = 16
 
 
-class Verdict(StrEnum):
+class Grade(StrEnum):
     FINE = "fine"
     SLIP = "slip"
     BLUNDER = "blunder"
@@ -33,26 +33,26 @@ class Options:
     best: Move
     is_exact: bool
 
-    def verdict(self, move: Move) -> Verdict:
+    def verdict(self, move: Move) -> Grade:
         if self.sure_cost[move] >= BLUNDER:
-            return Verdict.BLUNDER
-        return Verdict.SLIP if self.sure_cost[move] >= SLIP else Verdict.FINE
+            return Grade.BLUNDER
+        return Grade.SLIP if self.sure_cost[move] >= SLIP else Grade.FINE
 
     @property
     def mistakes(self) -> list[Move]:
         """The least bad, and so the most tempting, first."""
-        moves = (move for move in self.loses if self.verdict(move) != Verdict.FINE)
+        moves = (move for move in self.loses if self.verdict(move) != Grade.FINE)
         return sorted(moves, key=self.loses.__getitem__)
 
 
 def options_in(deal: "Deal", *, seed: int = 0, effort: float = 1) -> Options:
     """For the seat whose turn it is. The deal must be the caller's own."""
-    from engine.weighing import weigh  # late, since it loads numba
+    from engine.evaluation import evaluate  # late, since it loads numba
 
     assert deal.turn is not None
     view = deal.view(deal.turn)
     plays = sum(each.kind is EventKind.PLAY and each.seat == view.seat for each in view.history)
-    weighing = weigh(deal, seed=seed, effort=effort * 0.5 ** (plays // _PLAYS_TO_HALVE_EFFORT))
+    weighing = evaluate(deal, seed=seed, effort=effort * 0.5 ** (plays // _PLAYS_TO_HALVE_EFFORT))
     loses, best = weighing.loses, weighing.best
     sure_cost = {move: loses[move] - loses[best] - _DOUBT * weighing.noise(move) for move in loses}
     return Options(view, loses, sure_cost, best, weighing.is_exact)
@@ -66,7 +66,7 @@ class Choice:
     played: Move
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Grade:
         return self.options.verdict(self.played)
 
     @property

@@ -6,12 +6,12 @@ from django.utils.translation import pgettext
 import engine
 from engine import EngineError, Record
 from engine.bots import BUILT_IN
-from games import desk
-from games.models import Sitter
-from games.replays.moments import seat_names
+from games.coach import engine_semaphore
+from games.models import Participant
+from games.tournaments.replays.steps import seat_names
 from league.common.errors import Refusal
+from league.common.i18n import isolated, say
 from league.common.names import HUES, MAX_NAME_LENGTH, read_name, tidy
-from league.common.words import isolated, say
 
 LONGEST_RECORD = 100_000
 
@@ -41,7 +41,7 @@ class PasteForm(forms.Form):
             )
         try:
             record = Record.from_json(text)
-            desk.load_the_engine()
+            engine_semaphore.load_the_engine()
             engine.replay(record)
         except EngineError as error:
             # Translators: the fault is in English, so say first that the record cannot be read.
@@ -50,12 +50,12 @@ class PasteForm(forms.Form):
         return record
 
 
-def lineup_in(record: Record) -> list[Sitter]:
+def lineup_in(record: Record) -> list[Participant]:
     """Unsaved. A record's names are any text at all."""
     texts = (tidy(name.encode(errors="replace").decode()) for name in record.seats)
     names = seat_names([text[: MAX_NAME_LENGTH // 2] for text in texts])
     return [
-        Sitter(
+        Participant(
             typed_name=_or_numbered(name, seat), hue=seat % HUES, bot=given * (given in BUILT_IN)
         )
         for seat, (name, given) in enumerate(zip(names, record.seats, strict=True))

@@ -7,38 +7,37 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from engine import Card
-from games import desk
 from games.card_names import spoken
-from games.coach import choices, pictures
+from games.coach import choices, engine_semaphore, presenters
 from games.coach.reasons import reason
-from games.models import Sitter
-from games.play import access
-from games.play.scene import Scene
+from games.models import Participant
+from games.rooms import access
+from games.rooms.room_state import RoomState
 from league.common import throttling
 from league.common.errors import Refusal
+from league.common.i18n import say
 from league.common.throttling import Limit
-from league.common.words import say
 
 # From one address. Each takes a few hundredths of a second, so none waits at the desk.
 HINTS = Limit(120, minutes=1)
 
 
-def hint_for(scene: Scene, sitter: Sitter | None) -> tuple[Card, str]:
-    setting = scene.setting
-    if not setting.has_hints:
+def hint_for(state: RoomState, participant: Participant | None) -> tuple[Card, str]:
+    snapshot = state.snapshot
+    if not snapshot.has_hints:
         raise Refusal(say("Hints are only for playing by yourself against bots."))
-    if scene.turn is None or scene.turn != setting.seat_in_deal(sitter):
+    if state.turn is None or state.turn != snapshot.seat_in_deal(participant):
         raise Refusal(say("It is not your turn."))
-    position = scene.ahead.position
+    position = state.ahead.position
     if position.is_picking or not isinstance(position.deal.legal_moves[0], Card):
         raise Refusal(say("There is no card to choose just now."))
-    desk.load_the_engine(with_master=True)
+    engine_semaphore.load_the_engine(with_master=True)
     options = choices.options_in(position.deal.copy())
     best = options.best
     assert isinstance(best, Card)
     if not options.mistakes:
         return best, say("Try the {card}. No card would be a mistake here.", card=spoken(best))
-    words = pictures.words_for(setting.lineup, setting.room.league)
+    words = presenters.words_for(snapshot.lineup, snapshot.room.league)
     why = reason(options, best, options.mistakes[0], words)
     return best, say("Try the {card}. {reason}", card=spoken(best), reason=why)
 
@@ -46,12 +45,12 @@ def hint_for(scene: Scene, sitter: Sitter | None) -> tuple[Card, str]:
 @require_safe
 @never_cache
 def view(request: HttpRequest, code: str) -> HttpResponse:
-    scene, sitter = access.find_seat(request, code)
+    state, participant = access.find_seat(request, code)
     if throttling.count_for(request, HINTS):
         message = say("That is a lot of hints. Try again in a minute.")
         return JsonResponse({"message": message}, status=HTTPStatus.TOO_MANY_REQUESTS)
     try:
-        card, words = hint_for(scene, sitter)
+        card, words = hint_for(state, participant)
     except Refusal as refusal:
         return JsonResponse({"message": str(refusal)}, status=HTTPStatus.CONFLICT)
     return JsonResponse({"card": str(card), "message": words})

@@ -1,24 +1,23 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from games import desk
-from games.coach import pictures, puzzles
+from games.coach import engine_semaphore, presenters, puzzles
 from games.coach.reasons import reason
 from games.coach.review_views import try_again
-from games.models import Sitter
-from games.play import access
-from games.play.seating import BIRDS
-from league.access import visitors
-from league.access.pages import visitor_of
+from games.models import Participant
+from games.rooms import access
+from games.rooms.seating import BIRDS
+from league.accounts.access import permissions
+from league.accounts.access.rendering import visitor_of
 from league.common.errors import Refusal
-from league.common.words import say
+from league.common.i18n import say
 
 
-@desk.limited
+@engine_semaphore.rate_limited
 def page(request: HttpRequest, slug: str) -> HttpResponse:
-    league = visitors.league_to_see(request, slug)
+    league = permissions.league_to_see(request, slug)
     puzzle, day = puzzles.of_today(league), league.tonight().isoformat()
-    lineup = [Sitter(typed_name=BIRDS[seat], hue=seat) for seat in range(puzzles.SEATS)]
+    lineup = [Participant(typed_name=BIRDS[seat], hue=seat) for seat in range(puzzles.SEATS)]
     if request.method == "POST":
         if request.POST.get("day") != day:
             raise Refusal(say("That was yesterday’s puzzle. Here is today’s."))
@@ -27,7 +26,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
     cards = {str(card): card for card in options.loses} if request.GET.get("day") == day else {}
     context = {
         "puzzle": puzzle,
-        "picture": pictures.picture_of(options.view, lineup),
+        "picture": presenters.table_view_of(options.view, lineup),
         "day": league.tonight(),
         "may_play": access.may_play(request),
     }
@@ -35,7 +34,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         worse = options.mistakes[0] if answer == options.best else answer
         context |= {
             "answer": answer,
-            "reason": reason(options, options.best, worse, pictures.words_for(lineup, league)),
+            "reason": reason(options, options.best, worse, presenters.words_for(lineup, league)),
             "chances": sorted(options.loses.items(), key=lambda each: each[1]),
         }
     return render(request, "games/coach/puzzle.html", visitor_of(request, league) | context)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import engine
 from engine import Card, Record, Rules
-from games import desk
+from games.coach import engine_semaphore
 from games.coach.choices import Options, options_in
 from games.coach.reasons import has_a_plain_reason
 from league.models import League
@@ -36,7 +36,7 @@ def of_today(league: League) -> Puzzle:
 
 @lru_cache(maxsize=64)
 def _puzzle(league: int, rules: Rules, day: date) -> Puzzle:
-    with desk.turn():
+    with engine_semaphore.engine_slot():
         return next(drawn(rules, seed=league << 32 | day.toordinal()))
 
 

@@ -12,41 +12,40 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from engine import Record
-from games import desk
 from games.bots import permissions
-from games.coach import pictures, reviewing
+from games.coach import deal_review, engine_semaphore, presenters
+from games.coach.deal_review import Review
 from games.coach.forms import PasteForm, lineup_in
-from games.coach.reviewing import Review
-from games.models import Sitter
-from games.play import access, league_status, opening, records, seat_cookie
+from games.models import Participant
+from games.rooms import access, league_status, opening, records, seat_cookie
 from games.tournaments import secrecy
 from league.common.errors import Refusal
+from league.common.i18n import say
 from league.common.responses import number_in
-from league.common.words import say
 from league.models import League
 
 _PASTED = "pasted_record"
 
 
 @never_cache
-@desk.limited
+@engine_semaphore.rate_limited
 def of_online_deal(request: HttpRequest, code: str, number: int) -> HttpResponse:
     if code != code.lower():
         return redirect("review", code.lower(), number)  # or the seat's cookie would not come along
     try:
-        scene, sitter = access.find_seat(request, code)
+        state, participant = access.find_seat(request, code)
     except Http404:
-        return render(request, "games/play/gone.html", status=HTTPStatus.NOT_FOUND)
+        return render(request, "games/rooms/gone.html", status=HTTPStatus.NOT_FOUND)
     try:
-        deal, lineup, record, unchosen = records.finished(scene.setting, number)
+        deal, lineup, record, unchosen = records.finished(state.snapshot, number)
     except Refusal as refusal:
         context = {"title": say("No review yet"), "message": refusal}
         return render(request, "refused.html", context, status=HTTPStatus.CONFLICT)
     if request.method == "POST":
         return try_again(request, record, lineup)
-    room, mine = scene.setting.room, lineup.index(sitter) if sitter in lineup else None
+    room, mine = state.snapshot.room, lineup.index(participant) if participant in lineup else None
     seat = _first_seat(record, number_in(request.GET, "seat"), mine)
-    has_lost_in_league = seat == scene.setting.seat_lost_in_league(deal.uuid, deal.lineup)
+    has_lost_in_league = seat == state.snapshot.seat_lost_in_league(deal.uuid, deal.lineup)
     return _page(
         request,
         replace(_review(record, seat, unchosen), has_lost_in_league=has_lost_in_league),
@@ -54,13 +53,13 @@ def of_online_deal(request: HttpRequest, code: str, number: int) -> HttpResponse
         room.league,
         room=room,
         is_mine=seat == mine,
-        about_the_loser=league_status.about_the_loser(scene.setting, deal),
+        about_the_loser=league_status.about_the_loser(state.snapshot, deal),
         had_a_stand_in=seat in deal.stood_in_for(),
-        is_awaited=scene.setting.is_playing and sitter in scene.setting.lineup,
+        is_awaited=state.snapshot.is_playing and participant in state.snapshot.lineup,
     )
 
 
-@desk.limited
+@engine_semaphore.rate_limited
 def of_replay(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     replay = get_object_or_404(secrecy.replays_for(request.user), tournament=pk, number=number)
     record = Record.from_json(replay.record)
@@ -79,7 +78,7 @@ def of_replay(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     )
 
 
-@desk.limited
+@engine_semaphore.rate_limited
 def of_pasted_deal(request: HttpRequest) -> HttpResponse:
     """It is kept in the session, so that the browser can go back to its review."""
     if _PASTED in request.session and request.method == "GET" and "seat" in request.GET:
@@ -97,11 +96,11 @@ def of_pasted_deal(request: HttpRequest) -> HttpResponse:
     return redirect(reverse("review-pasted", query={"seat": seat}))
 
 
-def try_again(request: HttpRequest, record: Record, lineup: Sequence[Sitter]) -> HttpResponse:
+def try_again(request: HttpRequest, record: Record, lineup: Sequence[Participant]) -> HttpResponse:
     access.admit_opener(request)
     move, name = number_in(request.POST, "move") or 0, seat_cookie.name_to_play_by(request)
-    sitter = opening.another_try(record=record, move=move, lineup=lineup, name=name)
-    return seat_cookie.go_to_seat(request, sitter)
+    participant = opening.another_try(record=record, move=move, lineup=lineup, name=name)
+    return seat_cookie.go_to_seat(request, participant)
 
 
 def _first_seat(record: Record, *wanted: int | None) -> int:
@@ -112,14 +111,14 @@ def _first_seat(record: Record, *wanted: int | None) -> int:
 
 @lru_cache(maxsize=64)
 def _review(record: Record, seat: int, unchosen: frozenset[int]) -> Review:
-    with desk.turn():
-        return reviewing.review(record, seat, skip=unchosen)
+    with engine_semaphore.engine_slot():
+        return deal_review.review(record, seat, skip=unchosen)
 
 
 def _page(
     request: HttpRequest,
     review: Review,
-    lineup: Sequence[Sitter],
+    lineup: Sequence[Participant],
     league: League | None,
     template: str = "review",
     **context: Any,
@@ -128,8 +127,8 @@ def _page(
         "review": review,
         "lineup": lineup,
         "reviewed": lineup[review.seat],
-        "moments": pictures.moments_of(review, lineup, pictures.words_for(lineup, league)),
-        "plot": review.choices and pictures.line_of(review),
+        "moments": presenters.key_choices_of(review, lineup, presenters.words_for(lineup, league)),
+        "plot": review.choices and presenters.line_of(review),
         "may_play": access.may_play(request),
     }
     return render(request, f"games/coach/{template}.html", context)

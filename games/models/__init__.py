@@ -1,8 +1,8 @@
 from games.models.bots import Bot
-from games.models.findings import Appraisal, Experiment
-from games.models.rooms import OnlineDeal, OnlineMove, Room, Sitter
+from games.models.coach import Appraisal, Experiment
+from games.models.queue import Batch, Worker
+from games.models.rooms import OnlineDeal, OnlineMove, Participant, Room
 from games.models.tournaments import Contest, Entry, Replay, Schedule, Tournament
-from games.models.work import Batch, Worker
 
 __all__ = [
     "Appraisal",
@@ -13,10 +13,10 @@ __all__ = [
     "Experiment",
     "OnlineDeal",
     "OnlineMove",
+    "Participant",
     "Replay",
     "Room",
     "Schedule",
-    "Sitter",
     "Tournament",
     "Worker",
 ]

@@ -6,8 +6,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from league.common.i18n import say
 from league.common.names import MAX_NAME_LENGTH, MAX_NICKNAME_LENGTH, Name, is_visible, read_name
-from league.common.words import say
 from league.models import League, Night, Player
 from league.models.fields import PlaysByRules, between, token_field
 
@@ -81,12 +81,12 @@ class Room(PlaysByRules):
         return f"{self.code[:3]} {self.code[3:]}".upper()
 
     @property
-    def people(self) -> list["Sitter"]:
+    def people(self) -> list["Participant"]:
         """Those who have a seat."""
-        return [each for each in self.sitters.all() if each.seat is not None and not each.bot]
+        return [each for each in self.participants.all() if each.seat is not None and not each.bot]
 
 
-class Sitter(models.Model):
+class Participant(models.Model):
     """Whoever has sat down in a room. They are kept after they leave, for the tally."""
 
     class Kind(models.TextChoices):
@@ -97,12 +97,12 @@ class Sitter(models.Model):
         # A bot that gives its seat up to anyone who wants one.
         FILLER = "filler"
 
-    room = models.ForeignKey(Room, models.CASCADE, related_name="sitters")
+    room = models.ForeignKey(Room, models.CASCADE, related_name="participants")
     kind = models.CharField(max_length=10, choices=Kind)
     # For the next deal. The one under way has its own `lineup`.
     seat = models.PositiveSmallIntegerField(null=True)
     key = token_field()
-    # The link or account on whose word they sit as `player`: see `games.play.grants`.
+    # The link or account on whose word they sit as `player`: see `games.rooms.grants`.
     grant = models.TextField(blank=True)
     # A player's is not copied here, so that making them anonymous leaves none behind.
     typed_name = models.CharField(max_length=MAX_NAME_LENGTH + MAX_NICKNAME_LENGTH + 3, blank=True)
@@ -115,6 +115,7 @@ class Sitter(models.Model):
     reacted_at = models.FloatField(default=0)
 
     class Meta:
+        db_table = "games_sitter"
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["room", "seat"], name="one_sitter_a_seat")]
 
@@ -166,7 +167,7 @@ class OnlineDeal(PlaysByRules):
     # In hex. It is secret until the deal is over.
     seed = models.CharField(max_length=32)
     dealer = models.PositiveSmallIntegerField()
-    # The sitters' ids, by seat.
+    # The participants' ids, by seat.
     lineup = models.JSONField()
     # Whether its first moves are picks of piles.
     has_picks = models.BooleanField(default=False)
@@ -206,7 +207,7 @@ class OnlineMove(models.Model):
     """Only ever added to."""
 
     class By(models.TextChoices):
-        SITTER = "sitter"
+        PARTICIPANT = "sitter", "Sitter"
         STAND_IN = "stand_in"
         # Made without asking: an offer that was let pass, or a move that had no alternative.
         TABLE = "table"

@@ -9,11 +9,11 @@ from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils import timezone
 
-from engine.outside import limits
+from engine.external import limits
 from games.models.bots import Bot
-from games.statistics.sequential import DEFAULT_ERROR_RATE, SequentialTest
+from games.tournaments.statistics.sequential import DEFAULT_ERROR_RATE, SequentialTest
 from league.models.fields import PlaysByRules
-from league.news import topics
+from league.realtime import topics
 
 
 def _tell_live_pages() -> None:

@@ -2,11 +2,11 @@
 
 from datetime import timedelta
 
-from games import presence
+from games.queue import liveness
 
 SWEEP_EVERY = timedelta(seconds=2)
 NAME = "clock"
 
 
 def is_running() -> bool:
-    return bool(presence.among([NAME]))
+    return bool(liveness.running_among([NAME]))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.tally import Tally
 from games.models import Entry, Tournament
-from games.statistics.analysis import Analysis
+from games.tournaments.statistics.analysis import Analysis
 
 
 def tally_of(tournament: Tournament) -> Tally:

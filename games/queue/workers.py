@@ -9,10 +9,10 @@ from pathlib import Path
 from django.db.models import Q
 from django.db.models.functions import Now
 
-from engine.outside import limits, sandbox
-from games import presence
+from engine.external import limits, sandbox
 from games.models import Bot, Entry, Worker
 from games.models.tournaments import TournamentQuerySet
+from games.queue import liveness
 
 REVIEW_EVERY = timedelta(seconds=5)
 TIME_TO_START = timedelta(seconds=90)
@@ -63,7 +63,7 @@ def is_up_to_date(name: str) -> bool:
 
 def check_out(name: str) -> None:
     Worker.objects.filter(name=name).delete()
-    presence.forget(name)
+    liveness.forget(name)
 
 
 def playable_by(worker: Worker, tournaments: TournamentQuerySet) -> TournamentQuerySet:

@@ -8,8 +8,8 @@ from django.utils.safestring import SafeString
 from engine import Action, Card, Move, Suit
 from games import card_names
 from games.models import Entry
-from games.statistics.analysis import LossCount
-from league.common.words import say
+from games.tournaments.statistics.analysis import LossCount
+from league.common.i18n import say
 
 register = template.Library()
 register.filter("suit_name", card_names.suit_name)

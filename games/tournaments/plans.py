@@ -11,10 +11,10 @@ from django.utils.text import Truncator
 
 from engine import IllegalError, Rules
 from engine.rules import STANDARD, check_table_size
-from games import roster
+from games.bots import registry
 from games.models import Bot, Contest
-from games.statistics import orders
-from games.statistics.sequential import DEFAULT_ERROR_RATE
+from games.tournaments.statistics import orders
+from games.tournaments.statistics.sequential import DEFAULT_ERROR_RATE
 from league.common.errors import Refusal
 from league.common.names import tidy
 
@@ -28,7 +28,7 @@ _BOTS_IN_A_TITLE = 4
 
 def bots_named(names: Sequence[str]) -> list[Bot]:
     check_number_of_bots(len(names))
-    return list(map(roster.named, names))
+    return list(map(registry.named, names))
 
 
 def check_number_of_bots(bots: int) -> None:

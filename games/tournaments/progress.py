@@ -10,8 +10,8 @@ from games.models import Batch, Tournament
 from games.queue import workers
 from games.tournaments import services
 from games.tournaments.plans import Plan
-from league.news import topics
-from league.news.parts import Part
+from league.realtime import topics
+from league.realtime.parts import Part
 
 _RECENTLY = timedelta(seconds=20)
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from games.models import Bot, Entry, Tournament
 from games.queue.tallies import analyse, tally_of
-from games.statistics import orders
-from games.statistics.analysis import Interval, LossCount, axis_for
-from games.statistics.sequential import Verdict
+from games.tournaments.statistics import orders
+from games.tournaments.statistics.analysis import Interval, LossCount, axis_for
+from games.tournaments.statistics.sequential import Verdict
 from league.common.spreadsheets import as_file
 from league.standings import Standing, ranked
 

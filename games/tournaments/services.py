@@ -11,10 +11,10 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from games.models import Batch, Bot, Contest, Entry, Schedule, Tournament
-from games.queue.waking import ANY_WORKER, SANDBOX_WORKERS, wake
+from games.queue.wakeups import ANY_WORKER, SANDBOX_WORKERS, wake
 from games.tournaments import secrecy
+from games.tournaments.local_time import start_time
 from games.tournaments.plans import Plan, bots_named
-from games.tournaments.wall_clock import start_time
 from league.common.errors import Refusal
 from league.models import Account
 

@@ -18,7 +18,7 @@ from league.common.responses import (
     organiser,
 )
 from league.common.spreadsheets import CONTENT_TYPES
-from league.news.parts import asked_for
+from league.realtime.parts import requested_part
 
 AnyContest = TypeVar("AnyContest", bound=Contest)
 
@@ -59,7 +59,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     }
     template = (
         "games/tournaments/_progress.html"
-        if asked_for(request)
+        if requested_part(request)
         else "games/tournaments/tournament.html"
     )
     return render(request, template, context)

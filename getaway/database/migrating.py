@@ -6,9 +6,11 @@ from django.core.management import call_command
 from django.db import connections
 
 from getaway import data_folder
-from getaway.database import backups, schema, shelf
-from getaway.database.schema import Age
-from getaway.database.shelf import Occasion
+from getaway.backups import retention
+from getaway.backups import services as backups
+from getaway.backups.retention import Occasion
+from getaway.database import schema
+from getaway.database.schema import SchemaStatus
 from league.common.errors import Refusal
 
 _ADVISORY_LOCK = int.from_bytes(b"getaway")
@@ -18,12 +20,12 @@ def make_ready(*, may_upgrade: bool = True) -> None:
     """Create or migrate the database, if it needs that."""
     with _one_at_a_time():
         age = refuse_if_newer()
-    if age == Age.OLDER and not may_upgrade:
+    if age == SchemaStatus.OLDER and not may_upgrade:
         raise Refusal(
             "The database is from an earlier release than this one. "
             "Run the same release as the site, or upgrade the site first."
         )
-    if age != Age.CURRENT:
+    if age != SchemaStatus.CURRENT:
         call_command("migrate", verbosity=0, interactive=False)
 
 
@@ -32,17 +34,17 @@ def after_a_backup(*, even_if_current: bool) -> Iterator[None]:
     """For the block that migrates. If the backup fails, that block does not run."""
     with _one_at_a_time():
         age = refuse_if_newer()
-        if age == Age.OLDER or (age == Age.CURRENT and even_if_current):
+        if age == SchemaStatus.OLDER or (age == SchemaStatus.CURRENT and even_if_current):
             _back_up()
         yield
 
 
 def _back_up() -> None:
     try:
-        kept = backups.shelve(Occasion.BEFORE_MIGRATING)
+        kept = backups.write_automatic(Occasion.BEFORE_MIGRATING)
     except OSError as error:
         raise Refusal(
-            f"Cannot write a backup into {shelf.folder()}: {error.strerror}. "
+            f"Cannot write a backup into {retention.folder()}: {error.strerror}. "
             "So the database has not been upgraded."
         ) from None
     print(
@@ -52,9 +54,9 @@ def _back_up() -> None:
     )
 
 
-def refuse_if_newer() -> Age:
-    age = schema.age_of(connections["default"])
-    if age == Age.NEWER:
+def refuse_if_newer() -> SchemaStatus:
+    age = schema.status_of(connections["default"])
+    if age == SchemaStatus.NEWER:
         raise Refusal("The database is from a newer release than this one. Upgrade Getaway here.")
     return age
 

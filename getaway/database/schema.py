@@ -8,19 +8,25 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
 
-class Age(Enum):
+class SchemaStatus(Enum):
     EMPTY = auto()
     OLDER = auto()
     CURRENT = auto()
     NEWER = auto()
 
 
-def age_of(database: BaseDatabaseWrapper) -> Age:
+def status_of(database: BaseDatabaseWrapper) -> SchemaStatus:
     loader = MigrationLoader(database)
     applied, known = set(loader.applied_migrations), set(loader.graph.nodes)
     if applied - known:
-        return Age.NEWER
-    return Age.CURRENT if applied == known else Age.OLDER if applied else Age.EMPTY
+        return SchemaStatus.NEWER
+    return (
+        SchemaStatus.CURRENT
+        if applied == known
+        else SchemaStatus.OLDER
+        if applied
+        else SchemaStatus.EMPTY
+    )
 
 
 def models_in(database: BaseDatabaseWrapper) -> list[type[Model]]:

@@ -16,9 +16,9 @@ from rich.console import Console
 from rich.table import Table
 
 from engine import EngineError, Rules, UnreadableError
-from engine.outside.guest import HostError
+from engine.external.base import HostError
 from engine.rules import STANDARD
-from getaway.database import disk, migrating
+from getaway.database import disk_health, migrating
 from league.common.errors import Refusal
 from league.seating import SeatingError
 from league.standings import Standing
@@ -54,7 +54,7 @@ class Command(BaseCommand):
         except (CommandError, EngineError, HostError, Refusal, SeatingError) as error:
             self._stop(str(error))
         except (Error, OSError, sqlite3.Error) as error:
-            if fault := disk.note(error):
+            if fault := disk_health.note(error):
                 self._stop(fault.message)
             if not isinstance(error, OperationalError):
                 raise

@@ -11,13 +11,12 @@ from django.core.management import CommandError, CommandParser
 
 from engine import EngineError
 from engine.bots import BUILT_IN, code_of
-from engine.outside import program, python_bot, sandbox
-from engine.outside.guest import Guest, Usage
-from engine.outside.process import Launch, Process
+from engine.external import program, python_bot, sandbox
+from engine.external.base import ExternalBot, Usage
+from engine.external.process import Launch, Process
 from engine.series import Contestant
-from games import roster
-from games.bots import sources
-from games.queue import guests, workers
+from games.bots import registry, sources
+from games.queue import bot_launcher, workers
 from getaway.database import migrating
 from getaway.management import base
 
@@ -49,18 +48,18 @@ def named(name: str, *, as_on_the_site: bool = False) -> Contestant:
     if not has_a_site:
         code_of(name)  # refuses it, with no need to make a database first
     migrating.make_ready()
-    bot = roster.named(name)
-    return Contestant(name if not bot.is_built_in else bot.name, guests.invitation_for(bot))
+    bot = registry.named(name)
+    return Contestant(name if not bot.is_built_in else bot.name, bot_launcher.launcher_for(bot))
 
 
-def _as_an_upload(path: Path) -> Callable[[], Guest]:
+def _as_an_upload(path: Path) -> Callable[[], ExternalBot]:
     source = sources.checked(sources.read(base.read_bytes(path, most=sources.MAX_BYTES)))
     if workers.sandbox_obstacle():
         return partial(program.Program, partial(sandbox.start_unconfined, path.resolve()))
     return partial(program.Program, partial(sandbox.start, source))
 
 
-def _in_this_process(path: Path) -> Callable[[], Guest]:
+def _in_this_process(path: Path) -> Callable[[], ExternalBot]:
     source = base.read_bytes(path)
     sys.path.insert(0, str(path.resolve().parent))  # as `python FILE` would
     began, used = perf_counter(), process_time()

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import psutil
 
-from engine.outside import limits
-from engine.outside.guest import Guest, Usage
+from engine.external import limits
+from engine.external.base import ExternalBot, Usage
 from games.bots import sources
 from games.queue import workers
 from getaway.management import contestants
@@ -19,7 +19,7 @@ _SLOWER_IN_AN_UPLOAD = "10 to 35 times"
 
 
 @dataclass
-class Verdict:
+class LimitReport:
     bot: str
     usage: Usage
     # Each completes "On the site, it…".
@@ -39,7 +39,7 @@ class Verdict:
         return "\n".join(filter(None, lines))
 
 
-class Judge:
+class LimitChecker:
     """Make it before any bot's file is loaded, so that it sees what that adds to this process."""
 
     def __init__(self, *, is_sandboxed: bool) -> None:
@@ -52,8 +52,8 @@ class Judge:
             return f"{obstacle} So the limits and imports are the site’s, but files are not hidden."
         return ""
 
-    def verdict(self, bot: str, copies: Iterable[Guest]) -> Verdict:
-        verdict = Verdict(bot, Usage())
+    def verdict(self, bot: str, copies: Iterable[ExternalBot]) -> LimitReport:
+        verdict = LimitReport(bot, Usage())
         for copy in copies:
             verdict.usage.include(copy.usage)
         if contestants.is_a_file(bot) and not self._is_sandboxed:

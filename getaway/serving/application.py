@@ -5,11 +5,11 @@ from typing import IO, Any
 from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
-from getaway import guards, health
+from getaway import health, middleware
 from getaway.serving.asgi import Message, Receive, Scope, Send
 from getaway.serving.parts import QuickParts
 from getaway.serving.proxy import Proxy
-from getaway.serving.rooms import Rooms
+from getaway.serving.room_streams import Rooms
 from getaway.serving.streams import Streams, tell_versions
 
 STREAM_PATH = "/news/"
@@ -35,7 +35,7 @@ class Application:
             await self._parts.serve(scope, send)
         else:
             # Read here, so that a slow phone holds no thread.
-            with SpooledTemporaryFile(guards.MAX_REQUEST_BYTES) as body:
+            with SpooledTemporaryFile(middleware.MAX_REQUEST_BYTES) as body:
                 if await _read(scope, receive, body):
                     await self._serve(scope, send, body)
 
@@ -51,12 +51,12 @@ class Application:
 async def _read(scope: Scope, receive: Receive, body: IO[bytes]) -> bool:
     """False if the visitor hung up. Past the limit it only counts, and leaves Django to refuse."""
     length, is_more = 0, True
-    while is_more and length <= guards.MAX_IMPORT_BYTES:
+    while is_more and length <= middleware.MAX_IMPORT_BYTES:
         message = await receive()
         if message["type"] == "http.disconnect":
             return False
         length, is_more = length + len(message["body"]), message.get("more_body", False)
-        if not guards.is_too_large(scope["path"], length):
+        if not middleware.is_too_large(scope["path"], length):
             body.write(message["body"])
     # A chunked request states no length, and Django would take it to be empty.
     others = [pair for pair in scope["headers"] if pair[0] != b"content-length"]

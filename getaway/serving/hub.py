@@ -11,12 +11,12 @@ from typing import NamedTuple
 from django.db import close_old_connections
 
 from getaway.serving.watcher import Watcher
-from league.news import topics
-from league.news.tickets import Urgency
-from league.news.topics import Versions
+from league.realtime import topics
+from league.realtime.subscriptions import Priority
+from league.realtime.topics import Versions
 
 
-class Pace(NamedTuple):
+class DeliveryRate(NamedTuple):
     listeners: int
     seconds: float
 
@@ -24,11 +24,11 @@ class Pace(NamedTuple):
 # Everyone who is told fetches, so a topic with more listeners than this tells them in turn. Those
 # told together find the same version, and share the work for it.
 MOST_AT_ONCE = 40
-PACE = {Urgency.USUAL: Pace(5, 0.05), Urgency.CALM: Pace(10, 1)}
+PACE = {Priority.USUAL: DeliveryRate(5, 0.05), Priority.CALM: DeliveryRate(10, 1)}
 
 
 class Listener:
-    def __init__(self, wanted: Mapping[str, Urgency]) -> None:
+    def __init__(self, wanted: Mapping[str, Priority]) -> None:
         self.wanted = wanted
         self.news: Versions = {}
         self.has_news = asyncio.Event()
@@ -39,8 +39,8 @@ class Hub:
         self._listeners: defaultdict[str, set[Listener]] = defaultdict(set)
         self._versions: Versions = {}
         # In order of waiting, with the topics that each has yet to hear of.
-        self._queues: dict[Urgency, dict[Listener, set[str]]] = {each: {} for each in PACE}
-        self._pacers: dict[Urgency, asyncio.Task[None]] = {}
+        self._queues: dict[Priority, dict[Listener, set[str]]] = {each: {} for each in PACE}
+        self._pacers: dict[Priority, asyncio.Task[None]] = {}
         self._reader = ThreadPoolExecutor(1, "versions")
         self._watcher: Watcher | None = None
 
@@ -49,7 +49,7 @@ class Hub:
         return self._watcher is not None and self._watcher.is_stalled
 
     @asynccontextmanager
-    async def listening(self, wanted: Mapping[str, Urgency]) -> AsyncIterator[Listener]:
+    async def listening(self, wanted: Mapping[str, Priority]) -> AsyncIterator[Listener]:
         """Its first news is every topic's version, by which a page that was away catches up."""
         listener, watcher = Listener(wanted), self._started_watcher()
         for name in wanted:
@@ -74,7 +74,7 @@ class Hub:
                 continue
             self._versions[name], listeners = version, self._listeners[name]
             for listener in listeners:
-                if len(listeners) <= MOST_AT_ONCE or listener.wanted[name] == Urgency.FIRST:
+                if len(listeners) <= MOST_AT_ONCE or listener.wanted[name] == Priority.FIRST:
                     self._tell(listener, [name])
                 else:
                     self._queues[listener.wanted[name]].setdefault(listener, set()).add(name)
@@ -82,7 +82,7 @@ class Hub:
             if queue and (urgency not in self._pacers or self._pacers[urgency].done()):
                 self._pacers[urgency] = asyncio.create_task(self._tell_in_turn(urgency))
 
-    async def _tell_in_turn(self, urgency: Urgency) -> None:
+    async def _tell_in_turn(self, urgency: Priority) -> None:
         queue, pace = self._queues[urgency], PACE[urgency]
         while queue:
             for listener in list(islice(queue, pace.listeners)):

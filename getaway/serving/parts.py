@@ -10,14 +10,14 @@ from threading import Event
 from typing import Any
 
 from getaway.serving.asgi import Message, Scope, header
-from getaway.serving.lane import Lane
+from getaway.serving.executor import Executor
 
 _QUICK = ("pad", "tonight")
 # The longest that a tap keeps them waiting. It needs less, unless it is itself held up.
 _SECONDS_FOR_A_TAP = 0.05
 
 
-class QuickParts(Lane):
+class QuickParts(Executor):
     def __init__(self, django: Any) -> None:
         super().__init__(django, "parts")
         self._last_tap = Event(), 0.0

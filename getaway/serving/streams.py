@@ -17,8 +17,8 @@ from django.http.request import split_domain_port, validate_host
 from getaway.serving.asgi import Receive, Scope, Send, header, refuse
 from getaway.serving.hub import Hub, Listener
 from league.common import throttling
-from league.news import tickets
-from league.news.topics import Versions
+from league.realtime import subscriptions
+from league.realtime.topics import Versions
 
 # In each process. A hall's phones are all behind one address.
 MOST_STREAMS = 4_000
@@ -54,7 +54,7 @@ class Streams:
         if scope["method"] != "GET" or not validate_host(domain, settings.ALLOWED_HOSTS):
             return await refuse(send, HTTPStatus.BAD_REQUEST)
         query = parse_qs(scope["query_string"].decode("latin-1"))
-        if not (wanted := tickets.redeem(query.get("ticket", []))):
+        if not (wanted := subscriptions.verify(query.get("ticket", []))):
             return await refuse(send, HTTPStatus.FORBIDDEN)
         address = throttling.household(scope["client"][0] if scope["client"] else "")
         if self._open[address] >= MOST_FROM_AN_ADDRESS or self._open.total() >= MOST_STREAMS:
@@ -94,7 +94,7 @@ class Streams:
         try:
             await asyncio.wait(
                 [sender, hang_up],
-                timeout=tickets.LASTS.total_seconds(),
+                timeout=subscriptions.LASTS.total_seconds(),
                 return_when=asyncio.FIRST_COMPLETED,
             )
         finally:

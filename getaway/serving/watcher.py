@@ -10,9 +10,9 @@ from typing import Any
 
 from django.db import Error, connection
 
-from league.news import topics
-from league.news.bell import Bell
-from league.news.topics import Versions
+from league.realtime import topics
+from league.realtime.sqlite_notify import Listener
+from league.realtime.topics import Versions
 
 logger = logging.getLogger(__name__)
 
@@ -40,8 +40,8 @@ class Watcher(Thread):
         return time.monotonic() - self._worked_at > SECONDS_UNTIL_STALLED
 
     @cached_property
-    def _bell(self) -> Bell:
-        return Bell()
+    def _bell(self) -> Listener:
+        return Listener()
 
     def run(self) -> None:
         """Each fresh start tells every version, so pages catch up on what they missed."""

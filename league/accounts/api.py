@@ -8,9 +8,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from league.access.api import InLeague
 from league.accounts import invitations
 from league.accounts import services as accounts
+from league.accounts.access.viewsets import InLeague
 from league.common.api import fields
 from league.models import Account, Invitation
 

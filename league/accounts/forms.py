@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from league.accounts import services as accounts
 from league.common import throttling
 from league.common.forms.fields import LineField
-from league.common.words import say
+from league.common.i18n import say
 from league.models import Account
 
 PASSWORD_HELP = _("At least 8 characters, and not a common password.")

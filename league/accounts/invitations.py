@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from league.accounts import services as accounts
 from league.common.errors import Refusal
-from league.common.words import say
+from league.common.i18n import say
 from league.models import Account, Invitation, League
 
 INVITATION_LASTS = timedelta(days=7)

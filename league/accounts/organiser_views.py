@@ -7,12 +7,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from league.access.pages import league_page
-from league.access.visitors import league_to_run
 from league.accounts import invitations
 from league.accounts import services as accounts
+from league.accounts.access.permissions import league_to_run
+from league.accounts.access.rendering import league_page
+from league.common.i18n import say
 from league.common.responses import confirm
-from league.common.words import say
 
 
 @login_required

@@ -3,8 +3,8 @@
 from django.db import transaction
 
 from league.common.errors import Refusal
+from league.common.i18n import say
 from league.common.names import is_visible, reads_the_same, tidy
-from league.common.words import say
 from league.leagues import services as leagues
 from league.models import Account, League
 from league.nights.changing import changing

@@ -13,8 +13,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 from league.accounts import invitations
 from league.accounts import services as accounts
 from league.accounts.forms import AccountForm, LogInForm, PasswordForm
+from league.common.i18n import say
 from league.common.responses import organiser, refusals_shown_on
-from league.common.words import say
 from league.models import Account
 
 

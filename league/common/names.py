@@ -11,7 +11,7 @@ from django.utils.translation import get_language, get_language_bidi, pgettext
 
 from league.common import invisible
 from league.common.errors import Refusal
-from league.common.words import isolated, say
+from league.common.i18n import isolated, say
 
 MAX_NAME_LENGTH = 60
 MAX_NICKNAME_LENGTH = 30

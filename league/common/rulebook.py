@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine import Rules
 from engine.rules import STANDARD
-from league.common.words import say
+from league.common.i18n import say
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

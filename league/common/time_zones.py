@@ -4,7 +4,7 @@ from zoneinfo import available_timezones
 
 from django.core.exceptions import ValidationError
 
-from league.common.words import say
+from league.common.i18n import say
 
 
 @cache

@@ -6,15 +6,15 @@ from dataclasses import replace
 from django.conf import settings
 from django.db import transaction
 
-from league.attendance import services as attendance
 from league.common.names import parse_names
 from league.demo import playing
 from league.leagues.services import DEMO_CLUB_SLUG
 from league.models import League
 from league.nights import services as nights
+from league.nights.attendance import services as attendance
+from league.nights.tonight import services as tonight
 from league.players import services as players
 from league.seating import suggest_tables
-from league.tonight import services as tonight
 
 NAMES = """Aisha, Amar, Anjali, Arjun, Asif, Bilal, Bina, Chandra, Daljit, Deepa, Dev, Fatima, Gita,
 Gurpreet, Hamza, Hari, Indira, Jaspal, Kamala, Kiran, Krishnamurthy, Lata, Mala, Manoj, Mehwish,

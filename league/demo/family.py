@@ -8,21 +8,21 @@ from django.conf import settings
 from django.db import transaction
 
 from engine.rules import MIN_PLAYERS
-from league.attendance import services as attendance
 from league.common.names import parse_names
 from league.demo import playing
 from league.demo.playing import Risks
+from league.leagues.seasons import services as seasons
 from league.leagues.services import DEMO_SLUG
 from league.models import League, Night, Player, Season
 from league.nights import services as nights
+from league.nights.attendance import services as attendance
 from league.nights.knockout.elimination import MOST_IN_A_FINAL
+from league.nights.replies import services as replies
+from league.nights.tonight import services as tonight
 from league.players import links
 from league.players import services as players
-from league.replies import services as replies
-from league.seasons import services as seasons
 from league.seating import suggest_tables
-from league.standings import title
-from league.tonight import services as tonight
+from league.standings import season_finals
 
 # How likely each is to lose, against the others at the table.
 RISK = {
@@ -106,7 +106,7 @@ def _play_night(night: Night, came: list[Player], risks: Risks, chance: random.R
 def _play_finals(season: Season, risks: Risks, chance: random.Random) -> None:
     set_up = replace(seasons.usual_finals(season), date=season.ends_on)
     night = seasons.plan_finals(season=season, set_up=set_up)
-    finalists = title.above_the_cut(season)[:MOST_IN_A_FINAL]
+    finalists = season_finals.above_the_cut(season)[:MOST_IN_A_FINAL]
     attendance.tick(night=night, players=finalists)
     final = playing.start_round(night, finalists, tables=1)
     playing.play(final, risks, chance, deals=[night.deals_in_final])

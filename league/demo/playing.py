@@ -5,11 +5,11 @@ from itertools import cycle
 from django.utils import timezone
 
 from league.models import Night, Player, Round
-from league.nights import seats
+from league.nights.rounds import seats
+from league.nights.rounds import services as rounds
 from league.results import recording
-from league.results.admission import NewDeal
-from league.results.overlaps import TOO_SOON
-from league.rounds import services as rounds
+from league.results.duplicate_taps import TOO_SOON
+from league.results.validation import NewDeal
 from league.seating import Seating
 
 # How likely each is to lose, against the others at the table.

@@ -3,11 +3,11 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from league import diary
-from league.access.pages import league_page
-from league.access.visitors import league_to_see, visible_leagues
+from league.accounts.access.permissions import league_to_see, visible_leagues
+from league.accounts.access.rendering import league_page
 from league.leagues.services import DEMO_CLUB_SLUG, DEMO_SLUG
 from league.models import League
+from league.nights import selectors
 
 
 @require_safe
@@ -22,7 +22,7 @@ def tour(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _sights(league: League) -> dict[str, Any]:
-    night = diary.under_way(league).first()
+    night = selectors.nights_under_way(league).first()
     players = league.players.active()
     absent = players.exclude(pk__in=night.present()) if night else players
     return {
@@ -31,5 +31,5 @@ def _sights(league: League) -> dict[str, Any]:
         "playing": night and night.present().last(),
         "at_home": absent.filter(dependants__isnull=False).first() or absent.first(),
         "finals": league.nights.filter(finals_of__isnull=False).first(),
-        "season": diary.season_now(league),
+        "season": selectors.current_season(league),
     }

@@ -9,8 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ModelViewSet
 
-from league.access.api import InLeague
-from league.access.visitors import visible_leagues
+from league.accounts.access.permissions import visible_leagues
+from league.accounts.access.viewsets import InLeague
 from league.common.api import fields
 from league.common.api.lists import check_query
 from league.leagues import services as leagues
@@ -70,6 +70,6 @@ class Leagues(InLeague, ModelViewSet[League]):
         check_query(request, ScopeSerializer().fields)
         scope = ScopeSerializer(data=request.query_params, context={"view": self})
         scope.is_valid(raise_exception=True)
-        rows: Any = standings.board(self.league, **scope.validated_data).rows
+        rows: Any = standings.leaderboard(self.league, **scope.validated_data).rows
         page = self.paginate_queryset(rows)
         return self.get_paginated_response(StandingSerializer(page, many=True).data)

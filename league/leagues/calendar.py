@@ -4,7 +4,7 @@ from django.utils import translation
 from icalendar import Calendar, Event, Timezone
 
 from league.common import rulebook
-from league.common.words import say
+from league.common.i18n import say
 from league.models import League, Night
 
 USUAL_LENGTH = timedelta(hours=3)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from league.common.forms.fields import TimeZoneField, field_for
 from league.common.forms.rules import HouseRulesForm
-from league.common.stale import EditForm
+from league.common.optimistic_forms import EditForm
 from league.leagues.services import LeagueSettings
 from league.models import League
 

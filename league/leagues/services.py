@@ -8,15 +8,15 @@ from django.utils.text import slugify
 from django.utils.translation import get_language
 
 from engine import Rules
-from league import diary
-from league.annexes import clearing
-from league.annexes import services as annexes
 from league.common.details import Details, assign
 from league.common.errors import Refusal
+from league.common.i18n import ENGLISH, say
 from league.common.names import in_words, reads_the_same
-from league.common.words import ENGLISH, say
+from league.imports.staging import cleanup
+from league.imports.staging import services as staging
 from league.models import Account, League, Night, Player, Table
 from league.models.fields import new_token
+from league.nights import selectors
 from league.nights.changing import changing
 
 MAX_LEAGUES_AN_ORGANISER = 100
@@ -48,13 +48,13 @@ class LeagueSettings(Details):
 @transaction.atomic
 def create(*, settings: LeagueSettings, organiser: Account | None) -> League:
     league = unsaved(settings)
-    league.slug = annexes.hidden_slug()
+    league.slug = staging.hidden_slug()
     league.save()
-    bring_into_sight(league=league, organiser=organiser)
+    unhide(league=league, organiser=organiser)
     return league
 
 
-def check_room(organiser: Account | None) -> None:
+def check_league_limit(organiser: Account | None) -> None:
     if organiser and organiser.leagues.count() >= MAX_LEAGUES_AN_ORGANISER:
         raise Refusal(
             say("An organiser can have {most} leagues. Delete one.", most=MAX_LEAGUES_AN_ORGANISER)
@@ -67,9 +67,9 @@ def unsaved(settings: LeagueSettings) -> League:
     return league
 
 
-def bring_into_sight(*, league: League, organiser: Account | None = None) -> None:
+def unhide(*, league: League, organiser: Account | None = None) -> None:
     """A new league gets its address once it is whole."""
-    check_room(organiser)
+    check_league_limit(organiser)
     # Whether a plain slug is free would tell an organiser of others' private leagues.
     league.slug = _new_slug(league.name, may_be_plain=organiser is None or organiser.is_superuser)
     league.is_hidden = False
@@ -81,23 +81,25 @@ def bring_into_sight(*, league: League, organiser: Account | None = None) -> Non
 def delete(*, league: League) -> None:
     """It is gone at once, with its address and links. Its rows are cleared away in slices."""
     with changing(league):
-        annexes.abandon_all(league)
+        staging.abandon_all(league)
         league.invitations.all().delete()
-        league.nights.update(tv_token=annexes.dead_token())
-        Table.objects.filter(night__league=league).update(token=annexes.dead_token())
+        league.nights.update(tv_token=staging.unusable_token())
+        Table.objects.filter(night__league=league).update(token=staging.unusable_token())
         # Nothing is left for `changing` to plan.
         league.nights.not_closed().update(status=Night.Status.CLOSED)
-        league.slug, league.is_hidden = annexes.hidden_slug(), True
+        league.slug, league.is_hidden = staging.hidden_slug(), True
         league.save()
-        annexes.open_for(league, is_rubbish=True)
-    clearing.make_a_start(league.pk)
+        staging.create_for(league, is_rubbish=True)
+    cleanup.clear_first_batches(league.pk)
 
 
 def update(*, league: League, settings: LeagueSettings) -> None:
     """Nights that are planned or under way follow a change of rules, unless they have their own."""
     edits = settings.edits_to(league)
     with changing(league):
-        followers = [each.pk for each in diary.still_to_play(league) if each.rules == league.rules]
+        followers = [
+            each.pk for each in selectors.nights_still_to_play(league) if each.rules == league.rules
+        ]
         assign(league, edits)
         league.save()
         league.nights.filter(pk__in=followers).update(house_rules=league.house_rules)

@@ -7,14 +7,14 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from league.access import passes
-from league.access.visitors import admit_viewer, league_to_run, league_to_see
+from league.accounts.access import share_tokens
+from league.accounts.access.permissions import admit_viewer, league_to_run, league_to_see
+from league.common.i18n import say
 from league.common.responses import confirm
-from league.common.words import say
-from league.diary import season_now
 from league.leagues import calendar
 from league.leagues import services as leagues
 from league.models import League
+from league.nights.selectors import current_season
 
 
 @require_safe
@@ -22,11 +22,11 @@ def enter_as_viewer(request: HttpRequest, token: str) -> HttpResponse:
     league = get_object_or_404(League, viewer_token=token)
     admit_viewer(request, league)
     query = request.GET.copy()
-    if not query.keys() & {"season", "night", "date"} and (season := season_now(league)):
+    if not query.keys() & {"season", "night", "date"} and (season := current_season(league)):
         query["season"] = str(season.pk)
     if not league.is_public:
         # A chat's preview is fetched with no cookies.
-        query[passes.PARAMETER] = token
+        query[share_tokens.PARAMETER] = token
     return redirect(f"{league.get_absolute_url()}?{query.urlencode()}".rstrip("?"))
 
 

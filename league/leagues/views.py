@@ -4,14 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
-from league import diary
-from league.access.pages import league_page
-from league.access.visitors import league_to_run, league_to_see
+from league.accounts.access.permissions import league_to_run, league_to_see
+from league.accounts.access.rendering import league_page
+from league.common.i18n import say
 from league.common.responses import chosen, confirm, refusals_shown_on
-from league.common.words import say
 from league.leagues import services as leagues
 from league.leagues.forms import LeagueSettingsForm
 from league.models import League, Night
+from league.nights import selectors
 
 
 @require_safe
@@ -39,7 +39,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _tell_which_nights_follow(request: HttpRequest, league: League) -> None:
-    for night in diary.under_way(league) | diary.to_come(league):
+    for night in selectors.nights_under_way(league) | selectors.upcoming_nights(league):
         if night.rules != league.rules:
             own = say(
                 "{night} has its own rules, which have not changed. "

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from engine.rules import MAX_PLAYERS
 from league.common import prepared
-from league.common.words import say
+from league.common.i18n import say
 from league.models import Night, Player, Round, Table
 from league.results.timing import Wait
 

@@ -7,10 +7,10 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from league.access.pages import night_page
-from league.access.visitors import night_to_run
+from league.accounts.access.permissions import night_to_run
+from league.accounts.access.rendering import night_page
+from league.common.i18n import say
 from league.common.responses import confirm
-from league.common.words import say
 from league.nights import services as nights
 
 

@@ -8,28 +8,28 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from engine.rules import MIN_PLAYERS
-from league.access.pages import visitor_of
-from league.access.recorders import Recorder
-from league.access.visitors import night_to_see, phone_of
+from league.accounts.access.permissions import night_to_see, phone_of
+from league.accounts.access.recorders import Recorder
+from league.accounts.access.rendering import visitor_of
 from league.common.responses import organiser
-from league.live import glance, pads
-from league.live.snapshots import AtTable, Moment
-from league.news.parts import Part, asked_for
-from league.news.tickets import Urgency
-from league.nights import planning
-from league.nights.hall import Places
+from league.live import button_pads, table_tiles
+from league.live.snapshots import NightSnapshot, TableSnapshot
+from league.nights.hall import CurrentSeating
 from league.nights.knockout import stages
-from league.paper import printing
-from league.replies import services as replies
+from league.nights.paper import printing
+from league.nights.replies import services as replies
+from league.nights.rounds import planning
+from league.realtime.parts import Part, requested_part
+from league.realtime.subscriptions import Priority
 from league.seating import suggest_tables
 
 
 @require_safe
 @never_cache
 def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    night, wanted = night_to_see(request, slug, pk), asked_for(request)
+    night, wanted = night_to_see(request, slug, pk), requested_part(request)
     context = visitor_of(request, night.league)
-    is_host, moment = context["is_host"], Moment(league=night.league_id, night=pk)
+    is_host, moment = context["is_host"], NightSnapshot(league=night.league_id, night=pk)
     has_pads = is_host and wanted != "tonight" and not moment.places.is_hall
     tables = [each.table.pk for each in moment.places.tables] if has_pads else []
     if wanted.startswith("pad-"):
@@ -53,16 +53,16 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     context["pads"] = _pads(request, moment, list(map(moment.at, asked)))
     if not moment.places.round and not night.is_closed:
         context["coming"] = replies.who_is_coming(night)
-    urgency = Urgency.FIRST if is_host else Urgency.CALM
+    urgency = Priority.FIRST if is_host else Priority.CALM
     context["night_part"] = Part("night", moment.of_places, urgency, hears=moment.versions)
     return render(request, "league/live/night.html", context)
 
 
-def _pads(request: HttpRequest, moment: Moment, tables: list[AtTable]) -> list[Any]:
+def _pads(request: HttpRequest, moment: NightSnapshot, tables: list[TableSnapshot]) -> list[Any]:
     return [
         (Part(f"pad-{at.table.pk}", moment.of_table(at.table), hears=()), pad)
         for at in tables
-        if (pad := pads.pad_for(_host(request), at))
+        if (pad := button_pads.pad_for(_host(request), at))
     ]
 
 
@@ -70,7 +70,7 @@ def _host(request: HttpRequest) -> Recorder:
     return Recorder(phone_of(request), host=organiser(request))
 
 
-def _tonight(request: HttpRequest, moment: Moment, *, is_host: bool) -> dict[str, Any]:
+def _tonight(request: HttpRequest, moment: NightSnapshot, *, is_host: bool) -> dict[str, Any]:
     night, tonight = moment.night, moment.tonight
     context = {
         "tonight_part": Part("tonight", moment.of_results, hears=(), rests=1),
@@ -83,18 +83,18 @@ def _tonight(request: HttpRequest, moment: Moment, *, is_host: bool) -> dict[str
     elsewhere = [report for report in tonight.waiting if report.table not in in_use]
     has_tiles = in_use and moment.places.is_hall
     return context | {
-        "questions": pads.questions(_host(request), elsewhere),
+        "questions": button_pads.questions(_host(request), elsewhere),
         "asking": asking,
-        "tiles": glance.tiles(tonight.tables, asking) if has_tiles else [],
+        "tiles": table_tiles.tiles(tonight.tables, asking) if has_tiles else [],
         "wrong_sheets": printing.wrong(night),
-        "doubt": stages.doubt(night),
+        "doubt": stages.elimination_conflict(night),
         "has_proposal": night.planned_rounds().exists() and planning.rounds_to_come(night).exists(),
         "no_next_round": planning.why_no_next_round(night),
         "split_into": _split_into(moment.places),
     }
 
 
-def _split_into(places: Places) -> int | None:
+def _split_into(places: CurrentSeating) -> int | None:
     """How many tables to offer one that has grown."""
     crowd = sum(len(each.seated) for each in places.tables) + len(places.sitting_out)
     can_split = places.is_one_table and crowd >= 2 * MIN_PLAYERS

@@ -55,7 +55,7 @@ def lanes(deals: DealQuerySet, players: Sequence[Player]) -> list[Lane]:
     return sorted(every, key=lambda lane: (lane.losses, -lane.run))
 
 
-class LosersMoment(NamedTuple):
+class LoserBanner(NamedTuple):
     deal: Deal
     losses: int
 
@@ -69,5 +69,5 @@ class LosersMoment(NamedTuple):
         return str(choice[self.deal.pk % len(choice)])
 
 
-def moment_for(deal: Deal | None, losses: Counter[int]) -> LosersMoment | None:
-    return LosersMoment(deal, losses[deal.loser_id]) if deal else None
+def banner_for(deal: Deal | None, losses: Counter[int]) -> LoserBanner | None:
+    return LoserBanner(deal, losses[deal.loser_id]) if deal else None

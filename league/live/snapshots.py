@@ -14,26 +14,28 @@ from django.db.models import prefetch_related_objects
 from django.shortcuts import get_object_or_404
 
 from league.models import Night, Report, Round, Table
-from league.news import topics
-from league.news.topics import Versions
 from league.nights import hall
-from league.nights.hall import Hall, Places, TableState
+from league.nights.hall import CurrentSeating, Hall, TableState
 from league.nights.knockout import stages
-from league.results import overlaps, reports
+from league.realtime import topics
+from league.realtime.topics import Versions
+from league.results import duplicate_taps, reports
 
 
-class Tonight(Hall):
+class NightResults(Hall):
     @cached_property
     def waiting(self) -> list[Report]:
         return _with_what_they_show(list(Report.objects.waiting().at(self.night)))
 
     @cached_property
     def is_final(self) -> bool:
-        return self.night.is_closed and not (self.waiting or stages.doubt(self.night))
+        return self.night.is_closed and not (
+            self.waiting or stages.elimination_conflict(self.night)
+        )
 
 
 @dataclass(frozen=True)
-class AtTable:
+class TableSnapshot:
     table: Table
     # None while nobody plays there.
     state: TableState | None
@@ -45,7 +47,7 @@ class AtTable:
     losses: Counter[int]
 
 
-class Moment:
+class NightSnapshot:
     """A night, as of one reading of its versions."""
 
     def __init__(self, *, league: int, night: int, tables: Collection[int] = ()) -> None:
@@ -65,7 +67,7 @@ class Moment:
         # For the phones that share this reading, by language, query and whether on a personal link.
         self.rendered: dict[tuple[str, str, bool], str] = {}
 
-    def with_tables(self, tables: Collection[int]) -> "Moment":
+    def with_tables(self, tables: Collection[int]) -> "NightSnapshot":
         """Their versions are read later than the seats, so a page may be told once too often."""
         wider = copy(self)
         wider.versions = self.versions | topics.versions([*map(topics.at_table, tables)])
@@ -83,10 +85,10 @@ class Moment:
         return self._only(*self._whole, topics.at_table(table.pk))
 
     @cached_property
-    def tonight(self) -> Tonight:
+    def tonight(self) -> NightResults:
         return _tonight(self.places, *self._only(*self._results).values())
 
-    def at(self, table: Table) -> AtTable:
+    def at(self, table: Table) -> TableSnapshot:
         return _at_table(self._fixed, table, self.versions[topics.at_table(table.pk)])
 
     def _only(self, *names: str) -> Versions:
@@ -97,7 +99,7 @@ class _Fixed:
     """What no result changes."""
 
     def __init__(self, night: Night) -> None:
-        self.places = Places.of(night)
+        self.places = CurrentSeating.of(night)
         self.tables = night.tables.in_bulk()
         # Not in a knockout, where no stage starts until the last has been played out.
         number = self.places.round.number - 1 if self.places.round else 0
@@ -105,7 +107,7 @@ class _Fixed:
         seats_before = self._before.seats.values_list("table", flat=True) if self._before else ()
         self._used_before = set(seats_before)
 
-    def at(self, tables: Sequence[Table]) -> list[AtTable]:
+    def at(self, tables: Sequence[Table]) -> list[TableSnapshot]:
         ids, round = {table.pk for table in tables}, self.places.round
         states = {}
         if round and not self.places.night.is_closed:
@@ -113,9 +115,9 @@ class _Fixed:
             states = {state.table: state for state in hall.states(round, in_use)}
         seated = [player.pk for state in states.values() for player in state.seated]
         losses, undoers = self.places.losses_of(seated), reports.undoers(ids)
-        waiting = _with_what_they_show(overlaps.waiting_at(ids))
+        waiting = _with_what_they_show(duplicate_taps.waiting_at(ids))
         return [
-            AtTable(
+            TableSnapshot(
                 table,
                 states.get(table),
                 self._before if table.pk in self._used_before else None,
@@ -133,12 +135,12 @@ def _fixed(night: int, *versions: str) -> _Fixed:
 
 
 @lru_cache(maxsize=16)
-def _tonight(places: Places, *versions: str) -> Tonight:
-    return Tonight(places)
+def _tonight(places: CurrentSeating, *versions: str) -> NightResults:
+    return NightResults(places)
 
 
 @lru_cache(maxsize=512)
-def _at_table(fixed: _Fixed, table: Table, version: str) -> AtTable:
+def _at_table(fixed: _Fixed, table: Table, version: str) -> TableSnapshot:
     return fixed.at([table])[0]
 
 

@@ -14,15 +14,15 @@ from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from league.access import recorders
-from league.access.pages import visitor_of
-from league.access.recorders import Recorder
-from league.live import pads
-from league.live.snapshots import Moment
+from league.accounts.access import recorders
+from league.accounts.access.recorders import Recorder
+from league.accounts.access.rendering import visitor_of
+from league.live import button_pads
+from league.live.snapshots import NightSnapshot
 from league.models import Table
-from league.news.parts import Part, asked_for, heard_by
-from league.news.tickets import Urgency
 from league.nights import hall
+from league.realtime.parts import Part, heard_by, requested_part
+from league.realtime.subscriptions import Priority
 
 # In a hall with more players, a table sees the leaders and its own.
 MOST_IN_FULL = 20
@@ -44,19 +44,19 @@ class _Found(NamedTuple):
 @never_cache
 def detail(request: HttpRequest, token: str) -> HttpResponse:
     found = _whereabouts(token)
-    heard = heard_by(request) if asked_for(request) == "pad" else ""
+    heard = heard_by(request) if requested_part(request) == "pad" else ""
     moment, table = _read_once(found, heard, int(monotonic())) if heard else _read(found)
     return _page(request, recorders.admit(request, token, table), moment, table)
 
 
 @lru_cache(maxsize=256)
-def _read_once(found: _Found, heard: str, second: int) -> tuple[Moment, Table]:
+def _read_once(found: _Found, heard: str, second: int) -> tuple[NightSnapshot, Table]:
     """A table's phones are told together. What is read after the news is new enough for all."""
     return _read(found)
 
 
-def _read(found: _Found) -> tuple[Moment, Table]:
-    moment = Moment(league=found.league, night=found.night, tables=[found.table])
+def _read(found: _Found) -> tuple[NightSnapshot, Table]:
+    moment = NightSnapshot(league=found.league, night=found.night, tables=[found.table])
     if found.table not in moment.tables:
         raise Http404
     return moment, moment.tables[found.table]
@@ -68,16 +68,18 @@ def _whereabouts(key: str) -> _Found:
     return _Found(table.pk, table.night_id, table.night.league_id, table.token)
 
 
-def _page(request: HttpRequest, recorder: Recorder, moment: Moment, table: Table) -> HttpResponse:
-    night, wanted = moment.night, asked_for(request)
+def _page(
+    request: HttpRequest, recorder: Recorder, moment: NightSnapshot, table: Table
+) -> HttpResponse:
+    night, wanted = moment.night, requested_part(request)
     context: dict[str, Any] = {"league": night.league, "night": night, "table": table}
     context |= {"places": moment.places, "hall": moment.tonight, "moment": moment}
     if wanted != "pad":
         context |= visitor_of(request, night.league)
     context |= {
         "pad_part": Part("pad", moment.of_table(table)),
-        "tonight_part": Part("tonight", moment.of_results, Urgency.CALM, rests=1),
-        "places_part": Part("places", moment.of_places, Urgency.CALM),
+        "tonight_part": Part("tonight", moment.of_results, Priority.CALM, rests=1),
+        "places_part": Part("places", moment.of_places, Priority.CALM),
     }
     if wanted not in ("tonight", "places"):
         context |= pad(request, recorder, moment, table)
@@ -89,7 +91,9 @@ def _page(request: HttpRequest, recorder: Recorder, moment: Moment, table: Table
     return render(request, f"league/live/{template}.html", context)
 
 
-def _anyones_pad(request: HttpRequest, moment: Moment, context: dict[str, Any]) -> HttpResponse:
+def _anyones_pad(
+    request: HttpRequest, moment: NightSnapshot, context: dict[str, Any]
+) -> HttpResponse:
     """Most phones at a table are sent the same, but for their CSRF token and their key."""
     language, key = get_language(), context["key"]
     kind = language, request.GET.urlencode(), context["is_personal"]
@@ -102,7 +106,9 @@ def _anyones_pad(request: HttpRequest, moment: Moment, context: dict[str, Any]) 
     return HttpResponse(page.replace(_ANY_TOKEN, get_token(request)).replace(_ANY_KEY, key))
 
 
-def pad(request: HttpRequest, recorder: Recorder, moment: Moment, table: Table) -> dict[str, Any]:
+def pad(
+    request: HttpRequest, recorder: Recorder, moment: NightSnapshot, table: Table
+) -> dict[str, Any]:
     at, is_personal = moment.at(table), recorder.link_holder is not None
     before = at.round_before
     if before and request.GET.get("round") == str(before.pk) and not moment.night.is_closed:
@@ -111,18 +117,18 @@ def pad(request: HttpRequest, recorder: Recorder, moment: Moment, table: Table) 
         at = replace(at, state=state, losses=losses)
     # A player's last round was most likely at another table, which their own page offers.
     at = replace(at, round_before=None) if is_personal else at
-    shown = pads.pad_for(recorder, at)
+    shown = button_pads.pad_for(recorder, at)
     return {
         "is_host": recorder.is_host,
         "is_personal": is_personal,
         "key": recorder.key_for(table),
         "pad": shown,
-        "questions": [] if shown else pads.questions(recorder, at.waiting),
+        "questions": [] if shown else button_pads.questions(recorder, at.waiting),
         "round_before": at.round_before,
     }
 
 
-def standings(request: HttpRequest, moment: Moment, table: Table | None) -> dict[str, Any]:
+def standings(request: HttpRequest, moment: NightSnapshot, table: Table | None) -> dict[str, Any]:
     rows = moment.tonight.standings
     if len(rows) <= MOST_IN_FULL or "everyone" in request.GET:
         return {"rows": rows}

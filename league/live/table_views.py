@@ -8,19 +8,19 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from league.access import recorders
-from league.access.pages import night_page
-from league.access.recorders import Recorder
-from league.access.visitors import link_holder
-from league.attendance import services as attendance
+from league.accounts.access import recorders
+from league.accounts.access.permissions import link_holder
+from league.accounts.access.recorders import Recorder
+from league.accounts.access.rendering import night_page
 from league.common.errors import Refusal
+from league.common.i18n import say
+from league.common.optimistic_forms import require_unchanged_subject
 from league.common.responses import go_back, refusals_shown_on
-from league.common.stale import require_still_about
-from league.common.words import say
 from league.live.forms import ReportForm
 from league.models import Deal, Player, Report, Table
-from league.nights import seats
-from league.results import corrections, overlaps, reports
+from league.nights.attendance import services as attendance
+from league.nights.rounds import seats
+from league.results import corrections, duplicate_taps, reports
 from league.results.forms import OrderForm
 
 
@@ -58,7 +58,7 @@ def report(request: HttpRequest, token: str) -> HttpResponse:
     form = ReportForm(request.POST, table=table)
     # Where it runs, the page's script has asked, and may send several taps at once.
     is_unasked = form.is_valid() and not wants_json and "confirmed" not in request.POST
-    earlier = overlaps.moments_ago(table, recorder.phone) if is_unasked else None
+    earlier = duplicate_taps.recent_tap(table, recorder.phone) if is_unasked else None
     if earlier and earlier.pk != form.cleaned_data["id"]:
         context = {
             "back": _home(request, table, recorder),
@@ -101,7 +101,7 @@ def _submit(table: Table, recorder: Recorder, form: ReportForm) -> Report:
 def answer(request: HttpRequest, token: str, report_id: UUID) -> HttpResponse:
     table, recorder = _admitted(request, token)
     waiting = get_object_or_404(table.reports, pk=report_id)
-    require_still_about(request, waiting.rival.pk if waiting.rival else "")
+    require_unchanged_subject(request, waiting.rival.pk if waiting.rival else "")
     reports.answer(
         report=waiting,
         answer=request.POST.get("answer", ""),
@@ -135,7 +135,7 @@ def deal_in(request: HttpRequest, token: str) -> HttpResponse:
     table, recorder = _admitted(request, token)
     if round := table.night.current_round():
         joining = seats.waiting(round).filter(table=table).values_list("player", flat=True)
-        require_still_about(request, " ".join(map(str, joining)))
+        require_unchanged_subject(request, " ".join(map(str, joining)))
     attendance.deal_in_now(table=table)
     return _back_to(request, table, recorder)
 

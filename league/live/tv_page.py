@@ -12,13 +12,13 @@ from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from league.common.words import say
+from league.common.i18n import say
 from league.live import race
-from league.live.snapshots import Moment, Tonight
+from league.live.snapshots import NightResults, NightSnapshot
 from league.models import Night
-from league.news.parts import Part, asked_for
-from league.news.tickets import Urgency
 from league.nights import hall
+from league.realtime.parts import Part, requested_part
+from league.realtime.subscriptions import Priority
 
 T = TypeVar("T")
 
@@ -52,23 +52,25 @@ class _Turns:
 @never_cache
 def detail(request: HttpRequest, token: str) -> HttpResponse:
     found = get_object_or_404(Night, tv_token=token)
-    moment, turns = Moment(league=found.league_id, night=found.pk), _Turns()
+    moment, turns = NightSnapshot(league=found.league_id, night=found.pk), _Turns()
     night, tonight = moment.night, moment.tonight
     # The whole room reads it, and nobody chose its browser's language.
     translation.activate(night.league.language)
     context = {"league": night.league, "night": night, "hall": tonight, "places": moment.places}
     context |= _screen(tonight, turns)
-    part = Part("tv", moment.of_results, Urgency.FIRST, rests=0.5, expires=turns.seconds_left)
+    part = Part("tv", moment.of_results, Priority.FIRST, rests=0.5, expires=turns.seconds_left)
     losses = Counter({row.who.pk: row.losses for row in tonight.standings})
     context |= {
         "turns": turns.labels,
         "part": part,
-        "losers_moment": race.moment_for(tonight.last_deal, losses),
+        "losers_moment": race.banner_for(tonight.last_deal, losses),
     }
-    return render(request, f"league/live/{'_tv' if asked_for(request) else 'tv'}.html", context)
+    return render(
+        request, f"league/live/{'_tv' if requested_part(request) else 'tv'}.html", context
+    )
 
 
-def _screen(tonight: Tonight, turns: _Turns) -> dict[str, Any]:
+def _screen(tonight: NightResults, turns: _Turns) -> dict[str, Any]:
     night, places = tonight.night, tonight.places
     is_playing = places.round is not None and not night.is_closed
     if is_playing and places.is_one_table:

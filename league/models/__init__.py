@@ -1,18 +1,17 @@
 from league.models import lookups  # noqa: F401 (it registers them)
 from league.models.accounts import Account, Invitation, Token
-from league.models.annexes import Annex
 from league.models.imports import Import, Spelling
 from league.models.leagues import League, Season
 from league.models.nights import Attendance, Night, Reply
 from league.models.players import Merge, Photo, Player
 from league.models.results import Change, Deal, Hand, Report
 from league.models.rounds import FormerSeat, Round, Seat, Table
+from league.models.staging import StagingArea
 from league.models.topics import Topic
 from league.models.wishes import Wish
 
 __all__ = [
     "Account",
-    "Annex",
     "Attendance",
     "Change",
     "Deal",
@@ -31,6 +30,7 @@ __all__ = [
     "Season",
     "Seat",
     "Spelling",
+    "StagingArea",
     "Table",
     "Token",
     "Topic",

@@ -9,8 +9,8 @@ from django.db import models
 from engine import Rules
 from league.common import time_zones
 from league.common.dates import YEARS
+from league.common.i18n import say
 from league.common.names import CODE_LENGTH
-from league.common.words import say
 
 # Nothing that looks like another character, because a TV's address is typed with a remote.
 _TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"

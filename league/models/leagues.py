@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from engine.rules import MIN_PLAYERS
-from league.common.words import ENGLISH
+from league.common.i18n import ENGLISH
 from league.models.accounts import Account
 from league.models.fields import (
     PlaysByRules,
@@ -68,7 +68,7 @@ class League(PlaysByRules):
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="leagues")
     is_public = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
-    # It is an `Annex`'s holder.
+    # It is an `StagingArea`'s holder.
     is_hidden = models.BooleanField(default=False)
     viewer_token = token_field()
     time_zone = models.CharField(max_length=64, default="UTC", validators=[validate_time_zone])

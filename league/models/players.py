@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import get_language, gettext
 
+from league.common.i18n import ENGLISH
 from league.common.names import (
     ANONYMOUS,
     CODE_LENGTH,
@@ -13,7 +14,6 @@ from league.common.names import (
     Name,
     is_for_this_reader,
 )
-from league.common.words import ENGLISH
 from league.models.fields import new_code, new_token, token_field
 from league.models.leagues import League
 
@@ -27,7 +27,7 @@ class PlayerQuerySet(models.QuerySet["Player"]):
         return self.people().filter(is_retired=False)
 
 
-class Look(NamedTuple):
+class Avatar(NamedTuple):
     """With neither, they have their initials."""
 
     emoji: str = ""
@@ -93,12 +93,12 @@ class Player(models.Model):
     def photo_url(self) -> str:
         return self.photo and reverse("photo", args=[self.photo])
 
-    def stored_look(self) -> Look:
+    def stored_look(self) -> Avatar:
         emoji = Player.objects.values_list("emoji", flat=True).get(pk=self.pk)
         photo = Photo.objects.filter(player=self).values_list("content", flat=True).first()
-        return Look(emoji, bytes(photo or b""))
+        return Avatar(emoji, bytes(photo or b""))
 
-    def store_look(self, look: Look) -> None:
+    def store_look(self, look: Avatar) -> None:
         Photo.objects.filter(player=self).delete()
         if look.photo:
             Photo.objects.create(player=self, content=look.photo)

@@ -9,12 +9,12 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from league.common.words import say
-from league.models.annexes import OutsideAnnexes
+from league.common.i18n import say
 from league.models.leagues import League
 from league.models.nights import Night
 from league.models.players import Player
 from league.models.rounds import Round, Table
+from league.models.staging import NotStaged
 
 
 class DealQuerySet(models.QuerySet["Deal"]):
@@ -41,7 +41,7 @@ class _InSight(models.Manager["Deal"]):
     """Without those of an import that is under way or undone. Related managers follow this one."""
 
     def get_queryset(self) -> models.QuerySet["Deal"]:
-        return super().get_queryset().filter(OutsideAnnexes("source"))
+        return super().get_queryset().filter(NotStaged("source"))
 
 
 DealManager = _InSight.from_queryset(DealQuerySet)

@@ -6,7 +6,7 @@ from django.db.models import Max
 from django.urls import reverse
 from django.utils import timezone
 
-from league.common.words import say
+from league.common.i18n import say
 from league.models.fields import token_field
 from league.models.nights import Night
 from league.models.players import Player

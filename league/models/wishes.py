@@ -6,7 +6,7 @@ from django.db.models import F, Q
 
 from engine.rules import MAX_PLAYERS
 from league import seating
-from league.common.words import say
+from league.common.i18n import say
 from league.models.fields import between
 from league.models.nights import Night
 from league.models.players import Player

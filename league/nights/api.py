@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ModelViewSet
 
-from league.access.api import InLeague
+from league.accounts.access.viewsets import InLeague
 from league.common.api import fields
 from league.models import Night
 from league.nights import services as nights
@@ -135,7 +135,7 @@ class Nights(InLeague, ModelViewSet[Night]):
     @action(detail=True, url_path="who-is-out", url_name="who-is-out")
     def who_is_out(self, request: Request, **path: str) -> Response:
         """In a knockout, where corrected results disagree with who was put out."""
-        doubt = stages.doubt(self.get_object()) or stages.Doubt([], [])
+        doubt = stages.elimination_conflict(self.get_object()) or stages.EliminationConflict([], [])
         return Response({name: [each.pk for each in who] for name, who in doubt._asdict().items()})
 
     @extend_schema(request=RulingSerializer, responses=NightSerializer)
@@ -145,7 +145,7 @@ class Nights(InLeague, ModelViewSet[Night]):
 
         Following them during the final starts it again, as the next round.
         """
-        knockout.settle_doubt(night=self.get_object(), **self.valid(RulingSerializer))
+        knockout.resolve_conflict(night=self.get_object(), **self.valid(RulingSerializer))
         return self.retrieve(request)
 
     @extend_schema(request=None)

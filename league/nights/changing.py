@@ -7,8 +7,8 @@ from contextvars import ContextVar
 from django.db.models import Exists, OuterRef
 
 from league.models import Attendance, League, Night, Round, Table
-from league.nights import planning, seats
 from league.nights.locking import Scope, locked
+from league.nights.rounds import planning, seats
 
 _under_way: ContextVar[tuple[Scope, ...]] = ContextVar("changes_under_way", default=())
 
@@ -35,7 +35,7 @@ def changing(scope: Scope) -> Iterator[None]:
         _under_way.reset(token)
     # Planning can take seconds, so it waits until the lock is released.
     for night in nights:
-        planning.keep_true(night)
+        planning.replan_if_outdated(night)
 
 
 def _nights_affected(scope: Scope) -> list[Night]:

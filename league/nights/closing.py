@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from league.common.confirmation import Reason
-from league.common.words import say, say_n
+from league.common.i18n import say, say_n
 from league.models import Night, Report, Round
 from league.nights import hall
 from league.nights.knockout import stages
@@ -21,7 +21,7 @@ def reasons_to_ask(night: Night) -> Iterator[Reason]:
     stage = night.current_round() if night.is_knockout else None
     if stage and not hall.of(night).is_over:
         yield _unfinished_knockout(stage)
-    if doubt := stages.doubt(night):
+    if doubt := stages.elimination_conflict(night):
         message = say(
             "The results no longer match who was put out. There is no champion until you "
             "decide who is out, on the night’s page."

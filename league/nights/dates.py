@@ -5,7 +5,7 @@ from datetime import date
 from django.utils import timezone
 
 from league.common.errors import Refusal
-from league.common.words import say
+from league.common.i18n import say
 from league.models import Night
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import pgettext_lazy
 
 from league.common.forms.fields import DateField, field_for
 from league.common.forms.rules import HouseRulesForm
-from league.common.stale import EditForm
+from league.common.optimistic_forms import EditForm
 from league.models import Night
 from league.nights.services import SetUp
 

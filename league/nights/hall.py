@@ -12,14 +12,14 @@ from django.utils import timezone
 
 from engine.rules import MIN_PLAYERS, packs_for
 from league.common import prepared
+from league.common.i18n import say
 from league.common.names import in_words
-from league.common.words import say
 from league.models import Deal, Night, Player, Report, Round, Table
 from league.models.results import DealQuerySet
-from league.nights import seats
+from league.nights.rounds import seats
 from league.standings import Standing
 from league.standings.outcome import Outcome, decide
-from league.standings.services import Board, board
+from league.standings.services import Leaderboard, leaderboard
 
 
 @dataclass(frozen=True)
@@ -55,25 +55,25 @@ class TableState:
         return bool(self.round.deals_a_table and self.played >= self.round.deals_a_table)
 
 
-class Sitting(NamedTuple):
+class TableSeating(NamedTuple):
     table: Table
     seated: list[Player]
     has_latecomer: bool
 
 
 @dataclass(frozen=True, eq=False)
-class Places:
+class CurrentSeating:
     """Who is where in a night's current round, which no result changes."""
 
     night: Night
     round: Round | None
-    tables: list[Sitting]
+    tables: list[TableSeating]
     sitting_out: list[Player]
 
     @classmethod
     def of(cls, night: Night) -> Self:
         if round := night.current_round():
-            return cls(night, round, sittings(round), sitting_out(round))
+            return cls(night, round, table_seatings(round), sitting_out(round))
         return cls(night, None, [], [])
 
     @property
@@ -115,14 +115,14 @@ class Places:
     def _final(self) -> int | None:
         return self.round.pk if self.round and self.round.is_final else None
 
-    def sitting_of(self, player: Player) -> Sitting | None:
+    def sitting_of(self, player: Player) -> TableSeating | None:
         return next((each for each in self.tables if player in each.seated), None)
 
 
 class Hall:
     """Each part is worked out when it is first wanted."""
 
-    def __init__(self, places: Places) -> None:
+    def __init__(self, places: CurrentSeating) -> None:
         self.places, self.night, self.round = places, places.night, places.round
 
     @cached_property
@@ -130,9 +130,9 @@ class Hall:
         return states(self.round, self.places.tables) if self.round else []
 
     @cached_property
-    def _board(self) -> Board:
+    def _board(self) -> Leaderboard:
         present = chain(self.places.sitting_out, *(each.seated for each in self.places.tables))
-        tonight = board(self.night.league, night=self.night)
+        tonight = leaderboard(self.night.league, night=self.night)
         return replace(tonight, loaded={player.pk: player for player in present})
 
     @property
@@ -141,7 +141,7 @@ class Hall:
 
     @cached_property
     def last_deal(self) -> Deal | None:
-        played = self._board.chronicle.last_day.deal
+        played = self._board.history.last_day.deal
         return next(iter(_deals(played[-1:].tolist(), self.places.tables)), None)
 
     @cached_property
@@ -237,17 +237,17 @@ def next_dealer(players: Sequence[Player], last: Deal | None) -> Player:
 
 
 def of(night: Night) -> Hall:
-    return Hall(Places.of(night))
+    return Hall(CurrentSeating.of(night))
 
 
 def tables_of(round: Round) -> list[TableState]:
-    return states(round, sittings(round))
+    return states(round, table_seatings(round))
 
 
-def sittings(round: Round) -> list[Sitting]:
+def table_seatings(round: Round) -> list[TableSeating]:
     rows = seats.by_table(round).items()
     return [
-        Sitting(
+        TableSeating(
             table,
             [seat.player for seat in row],
             any(seat.arrived_after is not None for seat in row),
@@ -260,7 +260,7 @@ def sitting_out(round: Round) -> list[Player]:
     return [seat.player for seat in round.seats.filter(table=None).select_related("player")]
 
 
-def states(round: Round, sittings: Sequence[Sitting]) -> list[TableState]:
+def states(round: Round, sittings: Sequence[TableSeating]) -> list[TableState]:
     tables = [each.table.pk for each in sittings]
     has_latecomer = any(each.has_latecomer for each in sittings)
     waiting = set(seats.waiting(round).values_list("player", flat=True) if has_latecomer else ())
@@ -285,7 +285,7 @@ def states(round: Round, sittings: Sequence[Sitting]) -> list[TableState]:
     ]
 
 
-def _deals(ids: Collection[int], sittings: Sequence[Sitting]) -> list[Deal]:
+def _deals(ids: Collection[int], sittings: Sequence[TableSeating]) -> list[Deal]:
     """Their tables and losers are nearly always among these, and so need no loading."""
     tables = {each.table.pk: each.table for each in sittings}
     people = {player.pk: player for each in sittings for player in each.seated}

@@ -12,9 +12,9 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
 from league.common.errors import Refusal
-from league.common.words import say
+from league.common.i18n import say
 from league.models import League, Night, Table
-from league.news import topics
+from league.realtime import topics
 
 Scope: TypeAlias = League | Night | Table
 

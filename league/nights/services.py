@@ -10,15 +10,14 @@ from django.db.models import Max, Min, Q
 from django.utils import timezone
 
 from engine import Rules
-from league import diary
 from league.common import jobs
 from league.common.confirmation import Confirmed, require_confirmation
 from league.common.details import Details, assign
 from league.common.errors import Refusal
-from league.common.words import say
+from league.common.i18n import say
 from league.models import Attendance, League, Night, Player, Report, Table, Wish
 from league.models.fields import new_token
-from league.nights import closing, dates, recurrence
+from league.nights import closing, dates, recurrence, selectors
 from league.nights.changing import changing
 from league.nights.knockout import services as knockout
 from league.seating import MAX_PLAYERS
@@ -83,7 +82,7 @@ def regulars(league: League, like: Night | None) -> list[Player]:
 def expect(*, league: League, players: Collection[Player]) -> None:
     """Tick them for the next night, if one is planned and has room."""
     with changing(league):
-        night = diary.to_come(league).filter(finals_of=None).first()
+        night = selectors.upcoming_nights(league).filter(finals_of=None).first()
         if night and night.attendances.count() + len(players) <= MAX_PLAYERS:
             _tick(night, players)
 

@@ -7,16 +7,17 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from league.access.pages import league_page, night_page
-from league.access.visitors import (
+from league.accounts.access.permissions import (
     holds_viewer_link,
     host_of,
     league_to_run,
     league_to_see,
     night_to_run,
 )
-from league.common import home_network
+from league.accounts.access.rendering import league_page, night_page
+from league.common import lan_address
 from league.common.confirmation import NeedsConfirmation
+from league.common.i18n import say
 from league.common.responses import (
     absolute,
     ask_first,
@@ -24,7 +25,6 @@ from league.common.responses import (
     confirmed_on_page,
     refusals_shown_on,
 )
-from league.common.words import say
 from league.nights import services as nights
 from league.nights.forms import NightForm
 from league.nights.knockout import stages
@@ -49,7 +49,7 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
         league,
         page=page,
         feed=feed,
-        feed_is_private=home_network.is_private(absolute(request, feed)),
+        feed_is_private=lan_address.is_private(absolute(request, feed)),
         imported_days=imported_days,
     )
 

@@ -8,9 +8,9 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.dispatch import Signal
 
-from league.annexes import services as annexes
 from league.common.names import Name
-from league.models import Annex, League, Player, Spelling
+from league.imports.staging import services as staging
+from league.models import League, Player, Spelling, StagingArea
 
 # For apps that `league` cannot import. It is sent inside the transaction, with the `player`,
 # their `entries` (merged ones too) and the `names` that those had.
@@ -24,10 +24,12 @@ def names_of(entries: Collection[Player]) -> list[Name]:
 
 def clear_drafts(league: League) -> None:
     """All of them, since one may be a packed workbook. Call it while the league is locked."""
-    annexes.abandon_all(league)
+    staging.abandon_all(league)
     # Deleting a draft that is being added would bring its half-stored deals into sight.
-    for annex in Annex.objects.filter(league=league, source__draft__isnull=False):
-        league.imports.filter(annex=annex).update(league=annex.holder_id, draft=None)
+    for staging_area in StagingArea.objects.filter(league=league, source__draft__isnull=False):
+        league.imports.filter(staging_area=staging_area).update(
+            league=staging_area.holder_id, draft=None
+        )
     league.imports.exclude(draft=None).only("pk").delete()
 
 

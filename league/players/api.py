@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ModelViewSet
 
-from league.access.api import InLeague, players_field
+from league.accounts.access.viewsets import InLeague, players_field
 from league.common.api import fields
 from league.common.names import Name
 from league.common.responses import absolute

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from league.common.errors import Refusal
 from league.common.forms.fields import PlayersField, field_for
 from league.common.names import Name
-from league.common.stale import EditForm
+from league.common.optimistic_forms import EditForm
 from league.models import League, Player
 from league.players import links, typed_names
 

@@ -8,10 +8,10 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from league.access.pages import league_page
-from league.access.visitors import league_to_run, player_to_run
+from league.accounts.access.permissions import league_to_run, player_to_run
+from league.accounts.access.rendering import league_page
+from league.common.i18n import say
 from league.common.responses import confirm, refusals_shown_on
-from league.common.words import say
 from league.players import links
 from league.players.forms import DependantsForm
 

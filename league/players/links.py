@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from league.common.errors import Refusal
-from league.common.words import say
+from league.common.i18n import say
 from league.models import Player
 from league.models.fields import new_token
 from league.nights.changing import changing

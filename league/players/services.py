@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from league.annexes import clearing
 from league.common.details import Details
 from league.common.errors import Refusal
+from league.common.i18n import say
 from league.common.names import ANONYMOUS, HUES, Name, check_other_name, make_name, tidy
-from league.common.words import say
+from league.imports.staging import cleanup
 from league.models import League, Merge, Player, Report
 from league.models.fields import new_token
-from league.models.players import Look
+from league.models.players import Avatar
 from league.nights.changing import changing
 from league.players import anonymity
 
@@ -44,7 +44,7 @@ def recognise(league: League, names: Sequence[Name]) -> dict[Name, Player | None
     return {name: player and player.person for name, player in found.items()}
 
 
-def check_room(players: int) -> None:
+def check_player_limit(players: int) -> None:
     if players > MAX_PLAYERS_A_LEAGUE:
         raise Refusal(say("A league has at most {most} players.", most=f"{MAX_PLAYERS_A_LEAGUE:,}"))
 
@@ -55,7 +55,7 @@ def add(*, league: League, names: Sequence[Name], as_guests: bool = False) -> Ad
     with changing(league):
         meanings, so_far = recognise(league, names), league.players.count()
         new_names = [name for name, player in meanings.items() if player is None]
-        check_room(so_far + len(new_names))
+        check_player_limit(so_far + len(new_names))
         new = Player.objects.bulk_create(
             unsaved(league, name, number=number, is_guest=as_guests)
             for number, name in enumerate(new_names, so_far)
@@ -120,14 +120,14 @@ def make_anonymous(*, player: Player) -> None:
             entry.token, entry.other_name = new_token(), ""
             entry.save(update_fields=["token", "other_name"])
             entry.store_name(_anonymous_name(league))
-            entry.store_look(Look())
+            entry.store_look(Avatar())
             entry.dependants.clear()
             entry.carers.clear()
         Merge.objects.filter(source__in=entries).update(name_lent_to=None)
         anonymity.clear_drafts(league)
         anonymity.clear_digests(league)
         anonymity.made_anonymous.send(Player, player=player, entries=entries, names=names)
-    clearing.make_a_start(league.pk)
+    cleanup.clear_first_batches(league.pk)
 
 
 def delete(*, player: Player) -> None:
@@ -149,10 +149,10 @@ def can_delete(player: Player) -> bool:
 
 def removable(league: League) -> QuerySet[Player]:
     """Those whom no result, seat, merge or waiting tap needs."""
-    return unengaged(league).filter(hands=None)
+    return not_in_use(league).filter(hands=None)
 
 
-def unengaged(league: League) -> QuerySet[Player]:
+def not_in_use(league: League) -> QuerySet[Player]:
     """Those whom no seat, merge or waiting tap needs."""
     unused = league.players.filter(absorbed=None)
     seated = league.players.filter(seats__round__night__in=league.nights.not_closed())

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from league.common.errors import Refusal
+from league.common.i18n import say
 from league.common.names import Name, parse_names, read_name, split_names
-from league.common.words import say
 from league.models import League, Player
 from league.players import services as players
 

@@ -6,18 +6,18 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from league.access.pages import league_page
-from league.access.visitors import league_to_run, player_to_run
+from league.accounts.access.permissions import league_to_run, player_to_run
+from league.accounts.access.rendering import league_page
 from league.common.errors import Refusal
+from league.common.i18n import say
 from league.common.names import in_words
 from league.common.responses import confirm, refusals_shown_on
-from league.common.words import say
-from league.merges.forms import MergeForm
 from league.nights import services as nights
 from league.nights.changing import changing
 from league.players import services as players
 from league.players import typed_names
 from league.players.forms import AddPlayersForm, PlayerForm
+from league.players.merges.forms import MergeForm
 
 
 def tell_of_known_names(request: HttpRequest, added: players.Added) -> None:

@@ -10,12 +10,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from engine.rules import MAX_PLAYERS
-from league.access.api import InLeague, NightField, PlayerField, players_field, table_at
+from league.accounts.access.viewsets import (
+    InLeague,
+    NightField,
+    PlayerField,
+    players_field,
+    table_at,
+)
 from league.common.api import fields
 from league.common.api.lists import IdFilter
 from league.common.api.resource import UUID
 from league.models import Change, Deal
-from league.results import corrections, from_scripts
+from league.results import api_recording, corrections
 
 
 class DealSerializer(serializers.ModelSerializer[Deal]):
@@ -127,7 +133,7 @@ class Deals(InLeague, mixins.ListModelMixin, mixins.RetrieveModelMixin):
     @extend_schema(request=ResultSerializer, responses={201: DealSerializer, 200: DealSerializer})
     def create(self, request: Request, slug: str) -> Response:
         """Record a deal. It is safe to retry: the same `id` again answers 200, and adds nothing."""
-        deal, is_new = from_scripts.record_once(by=self.organiser, **self.valid(ResultSerializer))
+        deal, is_new = api_recording.record_once(by=self.organiser, **self.valid(ResultSerializer))
         return Response(DealSerializer(deal).data, HTTPStatus.CREATED if is_new else HTTPStatus.OK)
 
     @extend_schema(request=CorrectionSerializer)

@@ -9,13 +9,13 @@ from types import EllipsisType
 from engine.rules import MIN_PLAYERS
 from league.common.dates import YEARS
 from league.common.errors import Refusal
-from league.common.words import say
+from league.common.i18n import say
 from league.models import Account, Attendance, Change, Deal, Hand, League, Player, Round
 from league.models.results import DealQuerySet
-from league.nights import seats
 from league.nights.changing import changing
-from league.results import log, overlaps
-from league.results.admission import check_result, knocked_out_before, past_quota
+from league.nights.rounds import seats
+from league.results import duplicate_taps, log
+from league.results.validation import check_result, knocked_out_before, past_quota
 
 Action = Change.Action
 
@@ -186,7 +186,7 @@ def _set_void(deal: Deal, is_void: bool, by: Account | None) -> None:
     with _logged(deal, Action.VOIDED if is_void else Action.RESTORED, by):
         deal.is_void = is_void
     if deal.table and not is_void:
-        overlaps.question_waiting_taps(deal.table, [deal.pk])
+        duplicate_taps.question_waiting_taps(deal.table, [deal.pk])
 
 
 @contextmanager

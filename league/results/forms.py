@@ -2,10 +2,10 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from league.common.components import ordinal
 from league.common.forms.fields import DateField, PlayersField, one_of
-from league.common.stale import EditForm
-from league.common.words import say
+from league.common.i18n import say
+from league.common.optimistic_forms import EditForm
+from league.common.template_tags import ordinal
 from league.models import Deal, Player
 
 

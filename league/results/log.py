@@ -8,10 +8,10 @@ from django.db.models import QuerySet
 from django.template.defaultfilters import date as format_date
 from django.utils.translation import pgettext
 
+from league.common.i18n import say
 from league.common.names import in_words
-from league.common.words import say
 from league.models import Change, Deal, League, Player
-from league.results.admission import NewDeal
+from league.results.validation import NewDeal
 
 
 class Snapshot(TypedDict):

@@ -4,18 +4,18 @@ from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from engine import Rules
-from league import diary
 from league.models import Deal, League, Night, Player
+from league.nights import selectors
 from league.nights.changing import changing
 from league.results import recording
-from league.results.admission import NewDeal, NightIsClosed
+from league.results.validation import NewDeal, NightIsClosed
 
 TITLE = "Online"
 
 
 def night_to_join(league: League) -> Night | None:
     """A knockout and a season's finals are decided at their own tables alone."""
-    open_to_all = diary.under_way(league).exclude(format=Night.Format.KNOCKOUT)
+    open_to_all = selectors.nights_under_way(league).exclude(format=Night.Format.KNOCKOUT)
     return open_to_all.filter(finals_of=None).first()
 
 

@@ -9,15 +9,22 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 
 from engine.rules import MIN_PLAYERS
-from league.annexes import services as annexes
 from league.common.errors import Refusal
-from league.common.words import say
+from league.common.i18n import say
+from league.imports.staging import services as staging
 from league.models import Account, Attendance, Change, Deal, Hand, Import, Night, Player
-from league.nights import dates, seats
+from league.nights import dates
 from league.nights.changing import changing
 from league.nights.hall import next_dealer
-from league.results import bulk, dealers, log, overlaps
-from league.results.admission import FEWEST_NAMED, NewDeal, Obstacle, admit, check_room
+from league.nights.rounds import seats
+from league.results import bulk, dealers, duplicate_taps, log
+from league.results.validation import (
+    FEWEST_NAMED,
+    NewDeal,
+    OverridableRefusal,
+    check_deal_limit,
+    validate,
+)
 
 
 def record(
@@ -26,16 +33,16 @@ def record(
     by: Account | None,
     action: Change.Action = Change.Action.RECORDED,
     source: Import | None = None,
-    despite: tuple[type[Obstacle], ...] = (),
+    despite: tuple[type[OverridableRefusal], ...] = (),
 ) -> list[int]:
     """Admit, number, store and log these, all or none, and return their ids.
 
     The same people played them, at one sitting, unless they are a slice of the file `source`.
-    Those stay out of sight until its annex is closed.
+    Those stay out of sight until its staging area is closed.
     """
     with _held(deals[0], source):
         fewest = FEWEST_NAMED if source or deals[0].is_online else MIN_PLAYERS
-        passed = admit(deals, fewest=fewest, despite=despite)
+        passed = validate(deals, fewest=fewest, despite=despite)
         if not (source or deals[0].table):
             _check_still_in_the_league(deals[0])
         if not source and (night := deals[0].night):
@@ -47,7 +54,7 @@ def record(
         if table := deals[0].table:
             # Its players may be at other tables by now, whose buttons show their losses.
             with changing(table.night) if passed else nullcontext():
-                overlaps.question_waiting_taps(table, ids)
+                duplicate_taps.question_waiting_taps(table, ids)
         if not source:
             Change.objects.bulk_create(
                 Change(deal_id=pk, action=action, account=by, after=log.snapshot_of_new(deal))
@@ -56,17 +63,17 @@ def record(
         return ids
 
 
-def rehouse(stand_in: Night, night: Night) -> None:
-    """An import's deals go from its annex to a night that the league already has."""
+def move_to_night(stand_in: Night, night: Night) -> None:
+    """An import's deals go from its staging area to a night that the league already has."""
     deals = Deal.with_hidden.filter(night=stand_in)
-    check_room(night, deals.count())
+    check_deal_limit(night, deals.count())
     deals.update(night=night)
     _mark_present({(night, pk) for pk in stand_in.attendances.values_list("player", flat=True)})
 
 
 def _held(deal: NewDeal, source: Import | None) -> AbstractContextManager[None]:
     if source:
-        return annexes.working_in(source.annex)
+        return staging.working_in(source.staging_area)
     assert deal.at
     return changing(deal.at)
 
@@ -84,10 +91,10 @@ def _store_at_table(deals: Sequence[NewDeal]) -> list[int]:
     table, round, players = deals[0].table, deals[0].round, deals[0].players
     assert table
     assert round
-    last, played_at = overlaps.last_played(table.pk, round.pk), deals[0].played_at
+    last, played_at = duplicate_taps.last_played(table.pk, round.pk), deals[0].played_at
     first = players.index(next_dealer(players, last))
     dealt_by = islice(cycle(players), first, first + len(deals))
-    turns = list(enumerate(dealt_by, overlaps.last_number(table.pk) + 1))
+    turns = list(enumerate(dealt_by, duplicate_taps.last_number(table.pk) + 1))
     if played_at:
         seats.keep_waiting(round, table, arrived_since=played_at, through=turns[-1][0])
     elif last and last.time_of_play > timezone.now():
@@ -111,7 +118,7 @@ def _store(
     first_id = uuid4().int
     night = None if source else deals[0].night
     uuids = [each.id or UUID(int=first_id + n) for n, each in enumerate(deals)]
-    owner = source.annex if source else night
+    owner = source.staging_area if source else night
     assert owner
     ids = bulk.insert_for_ids(
         Deal,

@@ -8,7 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from league.access.api import InNight
+from league.accounts.access.viewsets import InNight
 from league.common.api import fields
 from league.common.api.lists import IdFilter
 from league.common.api.resource import UUID

@@ -9,14 +9,20 @@ from django.utils import timezone
 
 from league.common import prepared
 from league.common.errors import Refusal
+from league.common.i18n import say
 from league.common.names import in_words
-from league.common.words import say
 from league.models import Account, Change, Deal, Player, Report, Round, Table
-from league.news import topics
-from league.nights import seats
 from league.nights.changing import changing
-from league.results import corrections, overlaps, recording, timing
-from league.results.admission import NewDeal, Obstacle, SeatingDiffers, check_result, past_quota
+from league.nights.rounds import seats
+from league.realtime import topics
+from league.results import corrections, duplicate_taps, recording, timing
+from league.results.validation import (
+    NewDeal,
+    OverridableRefusal,
+    SeatingDiffers,
+    check_result,
+    past_quota,
+)
 
 Status = Report.Status
 
@@ -111,7 +117,7 @@ def answer(*, report: Report, answer: str, phone: UUID | None, by: Account | Non
                 report.deal = None
                 _count_or_wait(report, by)
             case Answer.COUNT:
-                _count(report, by, despite=(Obstacle,) if by else (SeatingDiffers,))
+                _count(report, by, despite=(OverridableRefusal,) if by else (SeatingDiffers,))
             case Answer.CORRECT:
                 assert rival
                 corrections.correct(deal=rival, loser=report.loser.person, by=by)
@@ -222,7 +228,7 @@ def _decide(report: Report, by: Account | None) -> None:
     if any(tap.status not in answered and tap.received_at < report.received_at for tap in taps):
         _mark(report, Status.QUEUED)
         return
-    report.deal = overlaps.suspect(report, taps)
+    report.deal = duplicate_taps.possible_duplicate_of(report, taps)
     if report.deal:
         _mark(report, Status.LATE if report.table.night.is_closed else Status.OVERLAPS)
     else:
@@ -232,12 +238,14 @@ def _decide(report: Report, by: Account | None) -> None:
 def _count_or_wait(report: Report, by: Account | None) -> None:
     try:
         _count(report, by)
-    except Obstacle as obstacle:
+    except OverridableRefusal as obstacle:
         _mark(report, obstacle.status)
 
 
-def _count(report: Report, by: Account | None, despite: tuple[type[Obstacle], ...] = ()) -> None:
-    players = overlaps.players_shown(report)
+def _count(
+    report: Report, by: Account | None, despite: tuple[type[OverridableRefusal], ...] = ()
+) -> None:
+    players = duplicate_taps.players_shown(report)
     # `person` costs a query while the league is locked, and `players` are past any merge.
     loser = report.loser if report.loser in players else report.loser.person
     has_waited = not report._state.adding

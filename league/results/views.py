@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from league.access.pages import league_page, night_page
-from league.access.visitors import host_of, league_to_run, night_to_see
+from league.accounts.access.permissions import host_of, league_to_run, night_to_see
+from league.accounts.access.rendering import league_page, night_page
+from league.common.i18n import say
 from league.common.responses import organiser, refusals_shown_on
-from league.common.words import say
 from league.models import Change, Deal
 from league.nights.knockout import stages
 from league.results import corrections, log
@@ -91,6 +91,6 @@ def _done(request: HttpRequest, deal: Deal, message: str) -> HttpResponse:
     messages.success(request, message)
     if deal.night is None:
         return redirect(deal.source or deal.league)
-    if stages.doubt(deal.night):
+    if stages.elimination_conflict(deal.night):
         return redirect(deal.night)
     return redirect("deals", deal.league.slug, deal.night.pk)

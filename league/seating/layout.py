@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from league.seating.brief import Brief
-from league.seating.kernel.room import SEAT
+from league.seating.kernel.search_state import SEAT
+from league.seating.request import SeatingRequest
 from league.seating.rounds import Seating
 from league.seating.sizes import table_sizes
 from league.seating.wishes import Chair, Wish, unmet_wishes, wishes_among
@@ -18,7 +18,7 @@ Numbers: TypeAlias = NDArray[np.int64]
 
 
 class Layout:
-    def __init__(self, brief: Brief) -> None:
+    def __init__(self, brief: SeatingRequest) -> None:
         self.ids = sorted(brief.players)
         self.number_of = {id_: number for number, id_ in enumerate(self.ids)}
         self.players = len(self.ids)

@@ -16,7 +16,7 @@ class Place(NamedTuple):
     position: int
 
 
-def tables_with_room(seating: Seating, chairs: int | None) -> list[int]:
+def tables_with_free_seats(seating: Seating, chairs: int | None) -> list[int]:
     most = most_at_a_table(len(seating.in_use))
     return [index for index, row in seating.in_use.items() if len(row) < min(most, chairs or most)]
 
@@ -59,6 +59,6 @@ def refitted(
     seating = Seating(tuple(tables), sitting_out)
     for player in players:
         if player not in seated:
-            place = best_place(seating, player, tables_with_room(seating, chairs), wishes)
+            place = best_place(seating, player, tables_with_free_seats(seating, chairs), wishes)
             seating = with_player(seating, player, place)
     return seating

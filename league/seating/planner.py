@@ -2,12 +2,12 @@
 
 from functools import cache
 
-from league.seating.brief import Brief
-from league.seating.drafting import Drafter
+from league.seating.costs import MAX_EARLIER, REPEAT, Costs
+from league.seating.first_draft import Drafter
 from league.seating.history import Encounters, extra_rounds_crowded
 from league.seating.kernel import entry
 from league.seating.layout import Layout, Numbers
-from league.seating.prices import MAX_EARLIER, REPEAT, Prices
+from league.seating.request import SeatingRequest
 from league.seating.rounds import Seating, tables_of
 from league.seating.search import ALL_MOVES, NIGHT_TRADES, REORDERINGS, TRADES, Cooling, Search
 from league.seating.wishes import Apart
@@ -19,7 +19,7 @@ _CLUB_EFFORT = 40_000_000
 _ATTEMPT_EFFORT_A_SEAT = 1_500
 
 
-def plan(brief: Brief) -> list[Seating]:
+def plan(brief: SeatingRequest) -> list[Seating]:
     """One seating for each round still to play. The same brief always gives the same plan."""
     brief.check()
     if brief.rounds == 0:
@@ -33,7 +33,7 @@ def compile_now() -> None:
     """Compile the search, or load it from the cache, so that no later plan has to."""
     with entry.cache.lock():
         # These six must meet again, so the search runs instead of stopping at a perfect draft.
-        _Planner(Brief(players=range(6), tables=2, rounds=2)).plan()
+        _Planner(SeatingRequest(players=range(6), tables=2, rounds=2)).plan()
 
 
 def is_compiled() -> bool:
@@ -45,7 +45,7 @@ def is_compiled() -> bool:
 
 
 class _Planner:
-    def __init__(self, brief: Brief) -> None:
+    def __init__(self, brief: SeatingRequest) -> None:
         self.brief = brief
         self.layout = Layout(brief)
         self.search = Search(self.layout, brief.seed)
@@ -89,7 +89,7 @@ class _Planner:
             effort=self.effort // (16 if self.mixes_tables else 4),
             attempts=4,
         )
-        prices = Prices(self.layout, self.brief.rounds).spread_neighbours(self.tonight)
+        prices = Costs(self.layout, self.brief.rounds).spread_neighbours(self.tonight)
         return self._improve(rows, prices, cooling)
 
     def _balance(self, rows: Numbers) -> Numbers:
@@ -112,12 +112,12 @@ class _Planner:
         )
         return self._improve(rows, prices, cooling)
 
-    def _table_prices(self) -> Prices:
-        prices = Prices(self.layout, self.brief.rounds)
+    def _table_prices(self) -> Costs:
+        prices = Costs(self.layout, self.brief.rounds)
         if self.mixes_tables:
             prices.spread_meetings(self.tonight)
             prices.spread_table_sizes(extra_rounds_crowded(self.layout, self.brief.played))
         return prices
 
-    def _improve(self, rows: Numbers, prices: Prices, cooling: Cooling) -> Numbers:
+    def _improve(self, rows: Numbers, prices: Costs, cooling: Cooling) -> Numbers:
         return self.search.improve(rows, prices, cooling, self.layout.count_unmet(rows[-1])).plan

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from league.seating.costs import REPEAT, WISH, Costs
 from league.seating.kernel import entry
 from league.seating.kernel.moves import REVERSE, SHIFT, SWAP, TRADE, TRADE_NIGHTS, TRADE_RUNS
-from league.seating.kernel.room import ROOM
+from league.seating.kernel.search_state import ROOM
 from league.seating.layout import Layout, Numbers
-from league.seating.prices import REPEAT, WISH, Prices
 
 TRADES = (TRADE,)
 REORDERINGS = (SWAP, SWAP, SHIFT, SHIFT, REVERSE)
@@ -52,7 +52,7 @@ class Search:
         return np.array(self.chance.sample(range(self.layout.players), self.layout.players))
 
     def improve(
-        self, start: Numbers, prices: Prices, cooling: Cooling, unmet_wishes: int = 0
+        self, start: Numbers, prices: Costs, cooling: Cooling, unmet_wishes: int = 0
     ) -> Found:
         """A plan no dearer than `start`. `unmet_wishes` are known not to hold, in each round."""
         room, players = self._room, self.layout.players
@@ -69,7 +69,7 @@ class Search:
             entry.anneal(room, cooling.effort, float(cooling.hot), float(cooling.cold))
         return Found(best_plan.astype(np.int64), int(room["best_cost"]))
 
-    def _set_up(self, prices: Prices, cooling: Cooling) -> None:
+    def _set_up(self, prices: Costs, cooling: Cooling) -> None:
         room, players = self._room, self.layout.players
         room["rounds"] = prices.rounds
         for name in ("meeting", "following", "resting", "sitting"):

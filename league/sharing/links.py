@@ -2,8 +2,8 @@
 
 from django.http import HttpRequest
 
-from league.access import passes
-from league.access.visitors import pass_to_forward
+from league.accounts.access import share_tokens
+from league.accounts.access.permissions import pass_to_forward
 from league.common.responses import absolute
 from league.models import League
 
@@ -24,5 +24,5 @@ def to_forward(request: HttpRequest, league: League, path: str, *, is_host: bool
     if given is None:
         return ""
     if given:
-        path += f"{'&' if '?' in path else '?'}{passes.PARAMETER}={given}"
+        path += f"{'&' if '?' in path else '?'}{share_tokens.PARAMETER}={given}"
     return absolute(request, path)

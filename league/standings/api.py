@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from engine.rules import MAX_PLAYERS
-from league.access.api import NightField, RowField, SeasonField
+from league.accounts.access.viewsets import NightField, RowField, SeasonField
 
 
 class ScopeSerializer(serializers.Serializer[Any]):

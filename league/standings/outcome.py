@@ -12,11 +12,11 @@ from django.db.models import Q, TextChoices
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
+from league.common.i18n import say_n
 from league.common.names import in_words
-from league.common.words import say_n
 from league.models import Night, Player, Report, Season
 from league.nights.knockout import stages
-from league.standings import Standing, title
+from league.standings import Standing, season_finals
 from league.standings import services as standings
 
 Rows = Sequence[Standing[Player]]
@@ -111,7 +111,7 @@ def decide(contest: Night | Season, *, if_closed_now: bool = False) -> Outcome:
         return _of_night(contest, is_closed=contest.is_closed or if_closed_now)
     if not contest.finals_places:
         return _of_standings(contest)
-    night = title.finals_night(contest)
+    night = season_finals.finals_night(contest)
     if night is None or not night.is_closed:
         return Outcome(Undecided.FINALS_TO_COME)
     return decide(night)
@@ -122,7 +122,7 @@ def _of_standings(season: Season) -> Outcome:
         return Outcome(Undecided.STILL_PLAYING)
     if Report.objects.waiting().filter(_reported_in(season)).exists():
         return Outcome(Undecided.RESULT_TO_CHECK)
-    rows = standings.board(season.league, season=season).ranking
+    rows = standings.leaderboard(season.league, season=season).ranking
     if leaders := [row for row in rows if row.rank == 1]:
         return Outcome(podium=[Group(1, leaders)], wins_the_season=True)
     return Outcome(Undecided.NO_DEALS)
@@ -137,7 +137,7 @@ def _of_night(night: Night, *, is_closed: bool) -> Outcome:
         could_change_it |= _reported_in(season)
     if Report.objects.waiting().filter(could_change_it).exists():
         return Outcome(Undecided.RESULT_TO_CHECK)
-    if stages.doubt(night):
+    if stages.elimination_conflict(night):
         return Outcome(Undecided.WHO_IS_OUT)
     rows = standings.of_night(night)
     if night.is_knockout and not _played_the_final(night, rows):
@@ -145,7 +145,7 @@ def _of_night(night: Night, *, is_closed: bool) -> Outcome:
     if not rows:
         return Outcome(Undecided.NO_DEALS)
     if season:
-        outcome = _placed(night, rows, season_ranks=title.ranks(season))
+        outcome = _placed(night, rows, season_ranks=season_finals.ranks(season))
         return replace(outcome, wins_the_season=True)
     outcome = _placed(night, rows, season_ranks={})
     return Outcome() if len(outcome.champions) == len(rows) else outcome

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.rules import MAX_PLAYERS
-from league.standings.ledger import Integers, Ledger
+from league.standings.deal_arrays import DealArrays, Integers
 
 Reals: TypeAlias = NDArray[np.float64]
 
@@ -53,12 +53,12 @@ class Rating(NamedTuple):
         return self.low <= other.high and other.low <= self.high
 
 
-def fit(ledger: Ledger) -> dict[int, Rating]:
-    rated, player = np.unique(ledger.player, return_inverse=True)
+def fit(arrays: DealArrays) -> dict[int, Rating]:
+    rated, player = np.unique(arrays.player, return_inverse=True)
     if not len(rated):
         return {}
-    deal = np.cumsum(np.diff(ledger.deal, prepend=-1) != 0)
-    deals, losses = np.bincount(player), np.bincount(player, ledger.lost)
+    deal = np.cumsum(np.diff(arrays.deal, prepend=-1) != 0)
+    deals, losses = np.bincount(player), np.bincount(player, arrays.lost)
     weights = np.ones(len(rated))
     for _ in range(_PASSES):
         others = (weights @ deals - weights * deals) / (deals.sum() - deals)

@@ -16,7 +16,7 @@ from league.models import League, Night, Player, Season
 from league.models.results import DealQuerySet
 from league.standings import MEASURES
 from league.standings import services as standings
-from league.standings.ledger import Sieve
+from league.standings.deal_arrays import DealFilter
 from league.standings.ranking import Measure
 
 SORTS: dict[str, Measure] = {
@@ -62,8 +62,8 @@ class Selection:
             sort=query.get("sort", ""),
         )
 
-    def board(self) -> standings.Board:
-        return standings.board(
+    def board(self) -> standings.Leaderboard:
+        return standings.leaderboard(
             self.league,
             season=self.season,
             night=self.night,
@@ -77,12 +77,12 @@ class Selection:
         if self.season:
             span = self.season.starts_on, self.season.ends_on
             deals = deals.filter(date__range=span, night__finals_of=None)
-        chosen = {"night": self.night, "date": self.day} | self.sieve.conditions
+        chosen = {"night": self.night, "date": self.day} | self.deal_filter.conditions
         return deals.filter(**{name: value for name, value in chosen.items() if value is not None})
 
     @property
-    def sieve(self) -> Sieve:
-        return Sieve(self.table_size, self.is_online)
+    def deal_filter(self) -> DealFilter:
+        return DealFilter(self.table_size, self.is_online)
 
     @property
     def played(self) -> str:

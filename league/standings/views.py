@@ -5,14 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
-from league import diary
-from league.access.pages import league_page
-from league.access.visitors import league_to_see, me
+from league.accounts.access.permissions import league_to_see, me
+from league.accounts.access.rendering import league_page
 from league.models import Report
-from league.news import topics
-from league.news.parts import Part
-from league.news.tickets import Urgency
-from league.standings import outcome, profiles, title
+from league.nights import selectors
+from league.realtime import topics
+from league.realtime.parts import Part
+from league.realtime.subscriptions import Priority
+from league.standings import outcome, profiles, season_finals
 from league.standings.selection import Selection
 
 
@@ -28,31 +28,31 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         "standings/standings.html",
         league,
-        part=Part("standings", versions, Urgency.CALM, rests=1),
+        part=Part("standings", versions, Priority.CALM, rests=1),
         filters=filters,
         seasons=list(league.seasons.all()),
         board=board,
         standings=filters.in_order(board.rows),
         in_full=bool(filters.sort) or "figures" in request.GET,
         example=example,
-        example_tables=lambda: example and board.chronicle.deals_by_table_size(example.who.pk),
+        example_tables=lambda: example and board.history.deals_by_table_size(example.who.pk),
         chart=lambda: board.chart(including=filters.player or me(request, league)),
-        open_night=diary.under_way(league).first(),
-        next_night=diary.to_come(league).first(),
+        open_night=selectors.nights_under_way(league).first(),
+        next_night=selectors.upcoming_nights(league).first(),
         unanswered=unanswered,
         **_title(filters),
     )
 
 
 def _title(filters: Selection) -> dict[str, Any]:
-    if not filters.season or filters.sieve.conditions:
+    if not filters.season or filters.deal_filter.conditions:
         return {}
     decision = outcome.decide(filters.season)
     return {
         "champions": decision.champions,
         "undecided": decision.undecided,
-        "finalists": title.above_the_cut(filters.season),
-        "finals_night": title.finals_night(filters.season),
+        "finalists": season_finals.above_the_cut(filters.season),
+        "finals_night": season_finals.finals_night(filters.season),
     }
 
 

@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from league.standings.chronicle import Chronicle
-from league.standings.ledger import UNDATED, Integers, Ledger, Mask, starts_of_runs
+from league.standings.deal_arrays import UNDATED, DealArrays, Integers, Mask, starts_of_runs
+from league.standings.history import History
 
 MILESTONES = (50, 100, 250, 500, 1000, 2500, 5000, 10_000, 25_000, 50_000, 100_000)
 
@@ -97,21 +97,21 @@ def _best(sizes: Integers, days: Integers) -> Best:
 
 # Each player's career, with the last day's hands that it was made for. Weak, so that it does not
 # keep every earlier state of a league's past in memory.
-_kept = WeakKeyDictionary[Ledger, dict[int, tuple[object, Career]]]()
+_kept = WeakKeyDictionary[DealArrays, dict[int, tuple[object, Career]]]()
 
 
-def of(player: int, chronicle: Chronicle) -> Career:
+def of(player: int, history: History) -> Career:
     """Kept until they play again, so a result costs only its own players' careers."""
-    today, kept = chronicle.last_day, _kept.setdefault(chronicle.past, {})
+    today, kept = history.last_day, _kept.setdefault(history.past, {})
     mine = today.player == player
     hands = [column[mine].tolist() for column in (today.day, today.night, today.lost)]
     made_for, career = kept.get(player, (None, None))
     if career is None or made_for != hands:
-        career = within(player, chronicle.past.of_player(player).then(today))
+        career = within(player, history.past.of_player(player).then(today))
         kept[player] = hands, career
     return career
 
 
-def within(player: int, ledger: Ledger) -> Career:
-    mine = ledger.player == player
-    return Career(ledger.day[mine], ledger.night[mine], ledger.lost[mine])
+def within(player: int, arrays: DealArrays) -> Career:
+    mine = arrays.player == player
+    return Career(arrays.day[mine], arrays.night[mine], arrays.lost[mine])

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
+from league.common.i18n import say
 from league.common.names import in_words
-from league.common.words import say
 from league.stories.careers import MILESTONES
-from league.stories.evening import Evening, Turn
+from league.stories.night_context import NightContext, PlayerNight
 from league.stories.story import Rules, Story
 
 # Any fewer, and nearly every night would have one.
@@ -13,10 +13,12 @@ LONG_RUN, CLEAN_NIGHT, LOSING_RUN = 10, 5, 3
 DEALS_BEFORE_A_RECORD, NIGHTS_BEFORE_A_FIRST = 30, 3
 MOST_NAMED = 3
 
-rules = Rules[Evening]()
+rules = Rules[NightContext]()
 
 
-def _by(evening: Evening, size: Callable[[Turn], int], least: int) -> Iterator[tuple[Turn, int]]:
+def _by(
+    evening: NightContext, size: Callable[[PlayerNight], int], least: int
+) -> Iterator[tuple[PlayerNight, int]]:
     """Those who reach `least`, the greatest first."""
     for turn in sorted(evening.turns, key=size, reverse=True):
         if size(turn) >= least:
@@ -28,7 +30,7 @@ def _passed(before: int, more: int) -> int:
 
 
 @rules.add
-def change_at_the_top(evening: Evening) -> Iterator[Story]:
+def change_at_the_top(evening: NightContext) -> Iterator[Story]:
     before, after = list(evening.leaders()) or ([], [])
     if before and len(after) == 1 and after[0] not in before and len(before) <= MOST_NAMED:
         text = say("{name} went top, in place of {others}.", name=after[0], others=in_words(before))
@@ -36,7 +38,7 @@ def change_at_the_top(evening: Evening) -> Iterator[Story]:
 
 
 @rules.add
-def record(evening: Evening) -> Iterator[Story]:
+def record(evening: NightContext) -> Iterator[Story]:
     if evening.deals_before >= DEALS_BEFORE_A_RECORD:
         least = max(evening.record_escape + 1, LONG_RUN)
         for turn, run in list(_by(evening, lambda each: each.longest_escape, least))[:1]:
@@ -49,7 +51,7 @@ def record(evening: Evening) -> Iterator[Story]:
 
 
 @rules.add
-def first_clean_night(evening: Evening) -> Iterator[Story]:
+def first_clean_night(evening: NightContext) -> Iterator[Story]:
     for turn, deals in _by(
         evening, lambda each: each.tonight.longest_clean_night.size, CLEAN_NIGHT
     ):
@@ -64,7 +66,7 @@ def first_clean_night(evening: Evening) -> Iterator[Story]:
 
 
 @rules.add
-def streak_broken(evening: Evening) -> Iterator[Story]:
+def streak_broken(evening: NightContext) -> Iterator[Story]:
     for turn, run in _by(evening, lambda each: each.run_carried_on, LONG_RUN):
         if turn.tonight.losses:
             text = say(
@@ -76,7 +78,7 @@ def streak_broken(evening: Evening) -> Iterator[Story]:
 
 
 @rules.add
-def comeback(evening: Evening) -> Iterator[Story]:
+def comeback(evening: NightContext) -> Iterator[Story]:
     for turn, run in _by(evening, lambda each: each.tonight.closing_escape, CLEAN_NIGHT):
         losses, start = turn.tonight.losses, turn.tonight.deals - run
         if losses > 1 and losses == start:
@@ -100,14 +102,14 @@ def comeback(evening: Evening) -> Iterator[Story]:
 
 
 @rules.add
-def milestone(evening: Evening) -> Iterator[Story]:
+def milestone(evening: NightContext) -> Iterator[Story]:
     for turn, deals in _by(evening, lambda each: _passed(each.before.deals, each.tonight.deals), 1):
         text = say("{name} has now played {deals} deals.", name=turn.player, deals=f"{deals:,}")
         yield Story("🎉", text, (turn.player,))
 
 
 @rules.add
-def personal_best(evening: Evening) -> Iterator[Story]:
+def personal_best(evening: NightContext) -> Iterator[Story]:
     for turn, run in _by(evening, lambda each: each.longest_escape, LONG_RUN):
         if turn.before.deals >= DEALS_BEFORE_A_RECORD and run > turn.before.longest_escape.size:
             text = say(
@@ -119,13 +121,13 @@ def personal_best(evening: Evening) -> Iterator[Story]:
 
 
 @rules.add
-def milestone_of_the_league(evening: Evening) -> Iterator[Story]:
+def milestone_of_the_league(evening: NightContext) -> Iterator[Story]:
     if deals := _passed(evening.deals_before, evening.deals):
         yield Story("🎂", say("The league has now played {deals} deals.", deals=f"{deals:,}"))
 
 
 @rules.add
-def clean_night(evening: Evening) -> Iterator[Story]:
+def clean_night(evening: NightContext) -> Iterator[Story]:
     for turn, deals in _by(
         evening, lambda each: each.tonight.longest_clean_night.size, CLEAN_NIGHT
     ):
@@ -134,21 +136,21 @@ def clean_night(evening: Evening) -> Iterator[Story]:
 
 
 @rules.add_unflattering
-def losing_run(evening: Evening) -> Iterator[Story]:
+def losing_run(evening: NightContext) -> Iterator[Story]:
     for turn, run in _by(evening, lambda each: each.tonight.most_losses_running.size, LOSING_RUN):
         text = say("Hard cards for {name}: {deals} losses running.", name=turn.player, deals=run)
         yield Story("🌧️", text, (turn.player,))
 
 
 @rules.add
-def first_night(evening: Evening) -> Iterator[Story]:
+def first_night(evening: NightContext) -> Iterator[Story]:
     new = tuple(turn.player for turn in evening.turns if not turn.before.deals)
     if 0 < len(new) <= MOST_NAMED and evening.deals_before >= DEALS_BEFORE_A_RECORD:
         yield Story("👋", say("A first night for {names}. Welcome!", names=in_words(new)), new)
 
 
 @rules.add
-def run_goes_on(evening: Evening) -> Iterator[Story]:
+def run_goes_on(evening: NightContext) -> Iterator[Story]:
     for turn, run in _by(evening, lambda each: each.tonight.closing_escape, CLEAN_NIGHT):
         text = say("{name} got away in the last {deals} deals.", name=turn.player, deals=run)
         yield Story("🔥", text, (turn.player,))

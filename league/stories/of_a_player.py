@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from league.common.words import say
+from league.common.i18n import say
 from league.models import Player
-from league.standings.services import Board
+from league.standings.services import Leaderboard
 from league.stories import careers, rivals, titles
 from league.stories.careers import MILESTONES, Career
 from league.stories.of_a_night import CLEAN_NIGHT
@@ -14,27 +14,27 @@ from league.stories.story import Rules, Story, on_day
 
 
 @dataclass
-class Life:
+class PlayerContext:
     player: Player
-    all_time: Board
+    all_time: Leaderboard
 
     @cached_property
     def career(self) -> Career:
-        return careers.of(self.player.pk, self.all_time.chronicle)
+        return careers.of(self.player.pk, self.all_time.history)
 
 
-rules = Rules[Life]()
+rules = Rules[PlayerContext]()
 
 
 @rules.add
-def champion(life: Life) -> Iterator[Story]:
+def champion(life: PlayerContext) -> Iterator[Story]:
     for season, champions in titles.of(life.all_time.league):
         if life.player in champions:
             yield Story("🏆", say("Champion of {season}", season=season), title=say("Title"))
 
 
 @rules.add
-def longest_run(life: Life) -> Iterator[Story]:
+def longest_run(life: PlayerContext) -> Iterator[Story]:
     run = life.career.longest_escape
     if run.size >= CLEAN_NIGHT:
         text = say("{deals} deals, up to {day}", deals=run.size, day=on_day(run.day))
@@ -42,7 +42,7 @@ def longest_run(life: Life) -> Iterator[Story]:
 
 
 @rules.add
-def best_night(life: Life) -> Iterator[Story]:
+def best_night(life: PlayerContext) -> Iterator[Story]:
     night = life.career.longest_clean_night
     if night.size >= CLEAN_NIGHT:
         text = say(
@@ -52,7 +52,7 @@ def best_night(life: Life) -> Iterator[Story]:
 
 
 @rules.add
-def milestones(life: Life) -> Iterator[Story]:
+def milestones(life: PlayerContext) -> Iterator[Story]:
     deals, day = life.career.milestone
     if day:
         text = say("Reached {deals} deals on {day}", deals=f"{deals:,}", day=on_day(day))
@@ -63,10 +63,10 @@ def milestones(life: Life) -> Iterator[Story]:
 
 
 @rules.add_unflattering
-def nemesis(life: Life) -> Iterator[Story]:
+def nemesis(life: PlayerContext) -> Iterator[Story]:
     people = life.all_time.people
     met = [
-        each for each in rivals.of(life.player.pk, life.all_time.chronicle) if each.other in people
+        each for each in rivals.of(life.player.pk, life.all_time.history) if each.other in people
     ]
     if met and (worst := met[0]).lead >= 1:
         other = people[worst.other]

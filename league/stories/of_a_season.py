@@ -3,31 +3,31 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from league.common.i18n import isolated, say
 from league.common.names import in_words
-from league.common.words import isolated, say
 from league.models import Player, Season
-from league.standings.services import Board
+from league.standings.services import Leaderboard
 from league.stories import records
 from league.stories.of_a_night import DEALS_BEFORE_A_RECORD, MOST_NAMED
 from league.stories.story import Rules, Story
 
 
 @dataclass
-class Campaign:
+class SeasonContext:
     season: Season
-    board: Board
+    board: Leaderboard
     champions: list[Player]
 
 
-rules = Rules[Campaign]()
+rules = Rules[SeasonContext]()
 
 
 @rules.add
-def in_figures(campaign: Campaign) -> Iterator[Story]:
+def in_figures(campaign: SeasonContext) -> Iterator[Story]:
     board = campaign.board
     text = say(
         "Nights: {nights}. Deals: {deals}. Players: {players}.",
-        nights=board.chronicle.nights,
+        nights=board.history.nights,
         deals=f"{board.deals:,}",
         players=len(board.ranking),
     )
@@ -35,12 +35,12 @@ def in_figures(campaign: Campaign) -> Iterator[Story]:
 
 
 @rules.add
-def its_records(campaign: Campaign) -> Iterator[Story]:
-    yield from records.rules.all_about(records.Field(campaign.board), campaign.board.league)
+def its_records(campaign: SeasonContext) -> Iterator[Story]:
+    yield from records.rules.all_about(records.AllCareers(campaign.board), campaign.board.league)
 
 
 @rules.add_unflattering
-def foot_of_the_standings(campaign: Campaign) -> Iterator[Story]:
+def foot_of_the_standings(campaign: SeasonContext) -> Iterator[Story]:
     ranked = [row for row in campaign.board.ranking if row.rank]
     last = [row for row in ranked if row.rank == ranked[-1].rank != 1]
     if len(last) != 1:
@@ -57,7 +57,7 @@ def foot_of_the_standings(campaign: Campaign) -> Iterator[Story]:
 
 
 @rules.add
-def head_of_the_standings(campaign: Campaign) -> Iterator[Story]:
+def head_of_the_standings(campaign: SeasonContext) -> Iterator[Story]:
     for rank, medal, title in (
         (3, "🥉", say("Third in the standings")),
         (2, "🥈", say("Second in the standings")),
@@ -69,7 +69,7 @@ def head_of_the_standings(campaign: Campaign) -> Iterator[Story]:
 
 
 @rules.add
-def champion(campaign: Campaign) -> Iterator[Story]:
+def champion(campaign: SeasonContext) -> Iterator[Story]:
     if champions := campaign.champions:
         title = say("Champion of {season}", season=campaign.season)
         yield Story("🏆", in_words(champions), tuple(champions), title)

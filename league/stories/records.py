@@ -3,27 +3,27 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
+from league.common.i18n import say
 from league.common.names import in_words
-from league.common.words import say
 from league.models import Player
-from league.standings.services import Board
+from league.standings.services import Leaderboard
 from league.stories import careers
 from league.stories.careers import Best, Career
 from league.stories.of_a_night import CLEAN_NIGHT, DEALS_BEFORE_A_RECORD, LOSING_RUN, MOST_NAMED
 from league.stories.story import Rules, Story, on_day
 
 
-class Field:
+class AllCareers:
     """Everyone's careers."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Leaderboard) -> None:
         self.board = board
 
     @cached_property
     def careers(self) -> dict[Player, Career]:
-        chronicle, people = self.board.chronicle, self.board.people
-        played = sorted(pk for pk in chronicle.totals if pk in people)
-        return {people[pk]: careers.of(pk, chronicle) for pk in played}
+        history, people = self.board.history, self.board.people
+        played = sorted(pk for pk in history.totals if pk in people)
+        return {people[pk]: careers.of(pk, history) for pk in played}
 
     def best(
         self, measure: Callable[[Career], Best], least: int
@@ -40,46 +40,46 @@ class Field:
             yield holders, dated if day else in_words(holders), size
 
 
-rules = Rules[Field]()
+rules = Rules[AllCareers]()
 
 
 @rules.add
-def longest_run(field: Field) -> Iterator[Story]:
+def longest_run(field: AllCareers) -> Iterator[Story]:
     for holders, who, deals in field.best(lambda each: each.longest_escape, CLEAN_NIGHT):
         text = say("{deals} deals: {who}", deals=deals, who=who)
         yield Story("🔥", text, holders, say("Longest run without a loss"))
 
 
 @rules.add
-def longest_clean_night(field: Field) -> Iterator[Story]:
+def longest_clean_night(field: AllCareers) -> Iterator[Story]:
     for holders, who, deals in field.best(lambda each: each.longest_clean_night, CLEAN_NIGHT):
         text = say("{deals} deals: {who}", deals=deals, who=who)
         yield Story("✨", text, holders, say("Longest night without a loss"))
 
 
 @rules.add
-def most_deals(field: Field) -> Iterator[Story]:
+def most_deals(field: AllCareers) -> Iterator[Story]:
     for holders, who, deals in field.best(lambda each: Best(each.deals), 2):
         text = say("{deals} deals: {who}", deals=f"{deals:,}", who=who)
         yield Story("🃏", text, holders, say("Most deals played"))
 
 
 @rules.add
-def most_nights(field: Field) -> Iterator[Story]:
+def most_nights(field: AllCareers) -> Iterator[Story]:
     for holders, who, nights in field.best(lambda each: Best(each.nights), 2):
         text = say("{nights} nights: {who}", nights=f"{nights:,}", who=who)
         yield Story("🌙", text, holders, say("Most nights played"))
 
 
 @rules.add_unflattering
-def most_losses_running(field: Field) -> Iterator[Story]:
+def most_losses_running(field: AllCareers) -> Iterator[Story]:
     for holders, who, losses in field.best(lambda each: each.most_losses_running, LOSING_RUN):
         text = say("{losses} losses: {who}", losses=losses, who=who)
         yield Story("🌧️", text, holders, say("Most losses running"))
 
 
 @rules.add_unflattering
-def worst_night(field: Field) -> Iterator[Story]:
+def worst_night(field: AllCareers) -> Iterator[Story]:
     for holders, who, losses in field.best(lambda each: each.worst_night, LOSING_RUN):
         text = say("{losses} losses: {who}", losses=losses, who=who)
         yield Story("🫣", text, holders, say("Most losses in a night"))

@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from league.standings.chronicle import Chronicle
-from league.standings.ledger import Ledger
+from league.standings.deal_arrays import DealArrays
+from league.standings.history import History
 
 # Deals that one of the two lost. The others say nothing about the pair.
 FEWEST_TELLING = 20
@@ -30,9 +30,9 @@ class Rivalry(NamedTuple):
         return rivals * erfc(self.lead / sqrt(2)) / 2 > _BY_CHANCE
 
 
-def of(player: int, chronicle: Chronicle) -> list[Rivalry]:
+def of(player: int, history: History) -> list[Rivalry]:
     """With those met often enough, the worst for `player` first."""
-    past, lately = _in_the_past(player, chronicle.past), _tally(player, chronicle.last_day)
+    past, lately = _in_the_past(player, history.past), _tally(player, history.last_day)
     both = (
         Rivalry(pk, *map(sum, zip(past.get(pk, (0, 0)), lately.get(pk, (0, 0)), strict=True)))
         for pk in sorted((past.keys() | lately.keys()) - {player})
@@ -41,9 +41,9 @@ def of(player: int, chronicle: Chronicle) -> list[Rivalry]:
     return sorted(telling, key=lambda each: -each.lead)
 
 
-def _tally(player: int, ledger: Ledger) -> dict[int, tuple[int, int]]:
-    mine = ledger.of_player(player)
-    met = ledger.where(np.flatnonzero(np.isin(ledger.deal, mine.deal)))
+def _tally(player: int, arrays: DealArrays) -> dict[int, tuple[int, int]]:
+    mine = arrays.of_player(player)
+    met = arrays.where(np.flatnonzero(np.isin(arrays.deal, mine.deal)))
     others, other = np.unique(met.player, return_inverse=True)
     my_losses, theirs = (
         np.bincount(other, lost).astype(np.int64).tolist()
@@ -53,10 +53,10 @@ def _tally(player: int, ledger: Ledger) -> dict[int, tuple[int, int]]:
 
 
 # Weak, so that it does not keep every earlier state of a league's past in memory.
-_kept = WeakKeyDictionary[Ledger, dict[int, dict[int, tuple[int, int]]]]()
+_kept = WeakKeyDictionary[DealArrays, dict[int, dict[int, tuple[int, int]]]]()
 
 
-def _in_the_past(player: int, past: Ledger) -> dict[int, tuple[int, int]]:
+def _in_the_past(player: int, past: DealArrays) -> dict[int, tuple[int, int]]:
     kept = _kept.setdefault(past, {})
     if player not in kept:
         kept[player] = _tally(player, past)

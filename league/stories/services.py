@@ -2,16 +2,16 @@
 
 from datetime import date
 
+from league.common.i18n import per_language, say, say_n
 from league.common.names import in_words
-from league.common.words import per_language, say, say_n
 from league.models import League, Night, Player, Season
-from league.news import topics
+from league.realtime import topics
 from league.standings import outcome
 from league.standings import services as standings
 from league.stories import of_a_night, of_a_player, of_a_season, titles
 from league.stories import records as record_book
 from league.stories.careers import MILESTONES
-from league.stories.evening import Evening
+from league.stories.night_context import NightContext
 from league.stories.story import Story
 
 MOST_ABOUT_A_NIGHT = 4
@@ -28,7 +28,7 @@ def _of_night(pk: int, version: str) -> list[Story]:
     night = Night.objects.select_related("league").filter(pk=pk).first()
     if night is None:
         return []
-    return of_a_night.rules.best_about(Evening(night), night.league, MOST_ABOUT_A_NIGHT)
+    return of_a_night.rules.best_about(NightContext(night), night.league, MOST_ABOUT_A_NIGHT)
 
 
 def of_player(player: Player) -> list[Story]:
@@ -38,7 +38,7 @@ def of_player(player: Player) -> list[Story]:
 @per_language(maxsize=128)
 def _of_player(player: Player, version: str, today: date) -> list[Story]:
     """Their page, its preview and its picture each ask. A title can come with a new day."""
-    life = of_a_player.Life(player, standings.board(player.league))
+    life = of_a_player.PlayerContext(player, standings.leaderboard(player.league))
     return of_a_player.rules.all_about(life, player.league)
 
 
@@ -51,15 +51,15 @@ def of_season(season: Season) -> list[Story]:
     """Nothing, until it is finished."""
     if not (champions := outcome.decide(season).champions):
         return []
-    board = standings.board(season.league, season=season)
+    board = standings.leaderboard(season.league, season=season)
     return of_a_season.rules.all_about(
-        of_a_season.Campaign(season, board, champions), season.league
+        of_a_season.SeasonContext(season, board, champions), season.league
     )
 
 
 def records(league: League, season: Season | None = None) -> list[Story]:
-    board = standings.board(league, season=season)
-    return record_book.rules.all_about(record_book.Field(board), league)
+    board = standings.leaderboard(league, season=season)
+    return record_book.rules.all_about(record_book.AllCareers(board), league)
 
 
 def hall_of_fame(league: League) -> list[Story]:
@@ -68,7 +68,7 @@ def hall_of_fame(league: League) -> list[Story]:
         Story("🏆", in_words(won), tuple(won), say("Champion of {season}", season=season))
         for season, won in titles.of(league)
     ]
-    board = standings.board(league)
+    board = standings.leaderboard(league)
     played = {row.who: row.deals for row in board.ranking}
     for deals in [each for each in MILESTONES if each <= max(played.values(), default=0)][-1:]:
         members = (who for who in played if played[who] >= deals)

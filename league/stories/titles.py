@@ -5,7 +5,7 @@ from datetime import date
 from functools import lru_cache
 
 from league.models import League, Player, Report, Season
-from league.news import topics
+from league.realtime import topics
 from league.standings import outcome
 from league.standings import services as standings
 
@@ -22,10 +22,10 @@ def _of(league: League, today: date, version: str) -> list[tuple[Season, list[Pl
     finals = {night.finals_of_id: night for night in league.nights.exclude(finals_of=None)}
     whole_league = topics.whole_league(league.pk)
     versions = topics.versions([whole_league, *(topics.in_night(n.pk) for n in finals.values())])
-    chronicle = standings.board(league).chronicle
+    history = standings.leaderboard(league).history
     waiting = Report.objects.waiting().filter(table__night__league=league)
     unsettled_days = [
-        *chronicle.last_day.days,
+        *history.last_day.days,
         *waiting.values_list("table__night__date", flat=True),
     ]
     settled_before = min([today, *unsettled_days])
@@ -37,7 +37,7 @@ def _of(league: League, today: date, version: str) -> list[tuple[Season, list[Pl
     old = tuple(season for season in seasons if last_day(season) < settled_before)
     old_finals = [topics.in_night(finals[each.pk].pk) for each in old if each.pk in finals]
     # The league's past is another object after any change to a deal in it.
-    state = chronicle.past, *(versions[name] for name in [whole_league, *old_finals])
+    state = history.past, *(versions[name] for name in [whole_league, *old_finals])
     champions = _champions_as_of(old, state)
     champions = champions | _champions(each for each in seasons if each not in champions)
     return [(season, champions[season]) for season in seasons if champions[season]]

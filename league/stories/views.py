@@ -3,8 +3,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
-from league.access.pages import league_page
-from league.access.visitors import league_to_see
+from league.accounts.access.permissions import league_to_see
+from league.accounts.access.rendering import league_page
 from league.models import Night
 from league.stories import services as stories
 from league.stories import titles

@@ -19,17 +19,17 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from games.bots import ladder
-from games.schedules import services as schedules
+from games.tournaments.schedules import services as schedules
 from league.accounts import invitations
-from league.attendance import services as attendance
 from league.common.names import Name, parse_names
-from league.merges import services as merges
+from league.imports import services as imports
 from league.models import Account, Token
+from league.nights.attendance import services as attendance
+from league.nights.rounds import services as rounds
+from league.nights.wishes import services as wishes
 from league.players import services as players
+from league.players.merges import services as merges
 from league.results import corrections
-from league.rounds import services as rounds
-from league.sheets import imports
-from league.wishes import services as wishes
 from tests import world as worlds
 from tests.api.conftest import Script
 from tests.games.helpers import plan, play_everything, tournament, upload

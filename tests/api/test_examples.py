@@ -11,12 +11,12 @@ from drf_spectacular.generators import SchemaGenerator
 
 from games.bots import ladder
 from games.models import Tournament, Worker
-from games.play import dealing
 from games.queue import workers
-from league.attendance import services as attendance
+from games.rooms import dealing
 from league.models import Account, Deal, League, Night, Player, Report
+from league.nights.attendance import services as attendance
+from league.nights.rounds import services as rounds
 from league.results import corrections
-from league.rounds import services as rounds
 from tests.games.helpers import play_everything
 from tests.league.helpers import Phone, edit_night, lose, start_round
 

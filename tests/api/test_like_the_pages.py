@@ -11,7 +11,7 @@ from league.common.names import parse_names
 from league.models import Deal, Import, League, Merge, Night, Player
 from league.players import services as players
 from tests.league.helpers import open_night
-from tests.league.sheets.helpers import GRID, TOTALS, totals_of
+from tests.league.imports.helpers import GRID, TOTALS, totals_of
 from tests.tabs import Tab
 
 pytestmark = pytest.mark.django_db
@@ -29,7 +29,7 @@ NOT_COMPARED = {
 def everything_stored():
     """With each row's place in its table for its id, since PostgreSQL does not roll ids back."""
     # A tap has a report, which a script's deal has no need of. Only a page takes a photo.
-    skipped = ("Account", "Token", "Topic", "Report", "Annex", "Photo")
+    skipped = ("Account", "Token", "Topic", "Report", "StagingArea", "Photo")
     models = list(apps.get_app_config("league").get_models())
     places = {
         model: {

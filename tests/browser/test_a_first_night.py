@@ -10,7 +10,7 @@ PLAYERS = ["Ravi", "Anu", "Meera", "Zoë", "Krishnamurthy", "Sam (Uncle)", "Sam 
 A_WEEK_PASSES = """
 from datetime import timedelta
 from django.db.models import F
-from league.news import topics
+from league.realtime import topics
 from tests.league.helpers import minutes_pass
 minutes_pass(7 * 24 * 60)
 for model in (Night, Deal):

@@ -6,10 +6,10 @@ from tests.browser.test_playing_online import serious_faults
 from tests.site import wait_until
 
 A_PLAYER_AMONG_BOTS = """
-from games.play import dealing
+from games.rooms import dealing
 from league.common.names import parse_names
 from league.players import services as players
-from tests.games.play.helpers import room_with
+from tests.games.rooms.helpers import room_with
 from tests.league.helpers import new_league
 dealing.new_seed = lambda: "5"
 league = new_league("Family")

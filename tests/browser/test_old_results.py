@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser import steps
 from tests.browser.steps import press
-from tests.league.sheets.helpers import BG_STATS, TOTALS, sample
+from tests.league.imports.helpers import BG_STATS, TOTALS, sample
 
 
 def test_from_an_upload_to_sorted_standings_a_players_page_and_a_download(site, new_device):

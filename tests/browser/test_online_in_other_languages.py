@@ -9,8 +9,8 @@ from tests.browser.test_playing_online import serious_faults
 
 GURMUKHI, ARABIC = "[\u0a00-\u0a7f]", "[\u0600-\u06ff]"
 A_SHORT_DEAL = """
-from games.play import dealing
-from tests.games.play.helpers import room_with
+from games.rooms import dealing
+from tests.games.rooms.helpers import room_with
 dealing.new_seed = lambda: "1"
 room, guest = room_with("Guest", seats=8)
 dealing.deal(by=guest)

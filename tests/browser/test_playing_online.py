@@ -20,8 +20,8 @@ for player in players.add(league=league, names=parse_names("Anu, Bilal, Chandra"
 # Anu is dealt the ace of spades at a table of three.
 A_KNOWN_DEAL = """
 from engine import Rules
-from games.play import dealing
-from tests.games.play.helpers import room_with
+from games.rooms import dealing
+from tests.games.rooms.helpers import room_with
 dealing.new_seed = lambda: "1"
 room, anu = room_with("Anu", seats={seats}, rules=Rules({rules}))
 dealing.deal(by=anu)

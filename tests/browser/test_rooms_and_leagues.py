@@ -6,7 +6,7 @@ from tests.browser import cards
 from tests.browser.steps import fits_its_screen, press, serve
 
 A_ROOM = """
-from games.play import opening
+from games.rooms import opening
 from league.common.names import parse_names
 from league.players import services as players
 from tests.league.helpers import new_league, open_night
@@ -17,7 +17,7 @@ room = opening.open_room(league=league, joins_tonight=True, level="random", seat
 print(room.get_absolute_url(), *(each.personal_link() for each in family[:2]))
 """
 UNTIL_A_BOT_IS_LAST = """
-from tests.games.play.test_league_status import until_a_bot_is_last
+from tests.games.rooms.test_league_status import until_a_bot_is_last
 print(until_a_bot_is_last(Sitter.objects.get(player__name="Anu")))
 """
 NEW_RULES = """
@@ -98,6 +98,6 @@ def test_open_pages_lose_a_hand_a_seat_and_the_room_at_once(either_site, new_dev
     press(anu, "Sit down as Anu")
     expect(anu.locator("#hand button").first).to_be_visible()
 
-    site.python("from games.play import rooms; rooms.close(Room.objects.get())")
+    site.python("from games.rooms import services as rooms; rooms.close(Room.objects.get())")
     for phone in (anu, bilal):
         expect(phone.get_by_text("There is no such room")).to_be_visible()

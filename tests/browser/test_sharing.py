@@ -15,7 +15,7 @@ from tests.browser.test_playing_online import serious_faults
 URDU, PUNJABI = ["نانی", "عمران", "Sam (2)"], ["ਨਾਨੀ", "ਹਰਜੀਤ", "Sam (2)"]
 A_CLOSED_NIGHT = """
 from league.common.names import parse_names
-from league.looks import services as looks
+from league.players.avatars import services as looks
 from league.players import services as players
 from tests.league.helpers import new_league
 from tests.league.sharing.helpers import closed_night
@@ -119,7 +119,7 @@ def test_a_night_from_the_first_name_to_its_picture(site, new_device, tmp_path, 
     abroad.goto((tmp_path / "league.html").as_uri())
     expect(abroad.locator("#standings .first")).to_contain_text(names[0])
     abroad.locator("#players summary").first.click()
-    abroad.screenshot(path=tmp_path / "keepsake.png", full_page=True)
+    abroad.screenshot(path=tmp_path / "html_export.png", full_page=True)
     cousin.goto((tmp_path / "league.html").as_uri())
     assert (serious_faults(cousin), fits_its_screen(cousin)) == ([], True)
 

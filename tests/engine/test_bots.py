@@ -8,7 +8,7 @@ from zlib import crc32
 import numpy as np
 import pytest
 
-from engine import Action, Deal, Rules, driving, replay
+from engine import Action, Deal, Rules, built_in_moves, replay
 from engine.bots import BUILT_IN, code_of
 from engine.encoding import decode_cards, encode_card_sets, new_box
 from engine.kernel import entry
@@ -100,7 +100,7 @@ def peeks(choose, players, rules):
 @pytest.mark.parametrize(("players", "rules"), TABLES_TO_PEEK_AT)
 @pytest.mark.parametrize("bot", BUILT_IN)
 def test_no_bot_peeks(bot, players, rules):
-    assert not peeks(lambda box: driving.choose_move(box, code_of(bot)), players, rules)
+    assert not peeks(lambda box: built_in_moves.choose_move(box, code_of(bot)), players, rules)
 
 
 @pytest.mark.parametrize(("players", "rules"), TABLES_TO_PEEK_AT)

@@ -10,10 +10,10 @@ from functools import partial
 import pytest
 
 from engine import Deal, Rules, UnreadableError, replay
-from engine.outside import limits, protocol, python_bot, sandbox
-from engine.outside.guest import HostError
-from engine.outside.process import Launch, Process
-from engine.outside.program import Program
+from engine.external import limits, protocol, python_bot, sandbox
+from engine.external.base import HostError
+from engine.external.process import Launch, Process
+from engine.external.program import Program
 from engine.series import Contestant, Series
 from tests.engine.helpers import EVERY_RULE_SET, rules_id
 from tests.games.helpers import DUCKER, bot_that
@@ -75,7 +75,7 @@ def test_the_protocol_tells_nothing_of_other_hands():
 
 
 def test_the_messages_of_version_1_keep_their_keys():
-    view, teller = Deal.shuffled(3, seed=1).view(0), protocol.Teller()
+    view, teller = Deal.shuffled(3, seed=1).view(0), protocol.MessageWriter()
     lines = teller.deal(view, 1), teller.move(view), teller.end(view, 0)
     assert [" ".join(json.loads(line)) for line in lines] == [
         "type protocol seat players dealer rules seed hand hand_sizes",

@@ -6,7 +6,7 @@ import pytest
 
 from engine import Action, Card, Deal, EventKind, Rules
 from engine.cards import PACK
-from engine.weighing import weigh
+from engine.evaluation import evaluate
 from tests.engine.helpers import position, rules_id
 
 ENDINGS = [
@@ -65,7 +65,7 @@ def test_an_ending_between_two_agrees_with_brute_force(rules):
         if number % 3 == 0:
             deal.play(deal.legal_moves[0])
         expected = {x: by_brute_force(after(deal, x), deal.turn, {}) for x in deal.legal_moves}
-        weighing = weigh(deal)
+        weighing = evaluate(deal)
         assert weighing.is_exact
         assert weighing.loses == pytest.approx({move: float(x) for move, x in expected.items()})
         assert expected[deal.suggest("master")] == min(expected.values())
@@ -78,7 +78,7 @@ def test_weighing_changes_nothing_and_repeats():
     for each in (deal, untouched):
         for _ in range(9):
             each.play(each.suggest("steady"))
-    first, again, other = (weigh(deal, seed=seed, effort=0.1).loses for seed in (1, 1, 2))
+    first, again, other = (evaluate(deal, seed=seed, effort=0.1).loses for seed in (1, 1, 2))
     assert first == again != other
     for each in (deal, untouched):
         each.play_out(["master", "random", "expert", "random"])
@@ -86,6 +86,6 @@ def test_weighing_changes_nothing_and_repeats():
 
 
 def test_cards_that_nothing_separates_have_one_chance():
-    loses = weigh(position("7H 9H QH 2C", "TH 3C 4D", "2H 5C 9D", "3H KC AD"), effort=0.2).loses
+    loses = evaluate(position("7H 9H QH 2C", "TH 3C 4D", "2H 5C 9D", "3H KC AD"), effort=0.2).loses
     seven, nine, queen = (loses[Card.parse(name)] for name in ("7H", "9H", "QH"))
     assert seven == nine != queen

@@ -12,7 +12,8 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-from getaway.database import faults, scratch
+from getaway.backups import temp_files
+from getaway.database import faults
 from getaway.database.faults import Fault
 from league.common import spreadsheets
 from tests.getaway.test_backups import LATEST, Recorder, expected_of, holds, shown_by
@@ -79,7 +80,7 @@ def test_the_clock_backs_up_and_clears_what_a_killed_backup_left(site):
     killed = site.run(
         "shell",
         "--command",
-        "import os, pathlib; from getaway.database import backups;"
+        "import os, pathlib; from getaway.backups import services as backups;"
         "backups._unpacks_to = lambda *files: os._exit(9); backups.write(pathlib.Path('out'))",
     )
     assert (killed.returncode, len(list(site.folder.rglob(".getaway-*/files/*")))) == (9, 2)
@@ -91,9 +92,9 @@ def test_the_clock_backs_up_and_clears_what_a_killed_backup_left(site):
 
 
 def test_a_file_that_is_still_being_written_is_left_alone(tmp_path):
-    with scratch.replacing(tmp_path / "file") as draft:
+    with temp_files.replacing(tmp_path / "file") as draft:
         draft.write_text("new")
-        scratch.clear_leftovers(tmp_path)
+        temp_files.clear_leftovers(tmp_path)
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("file", "new")]
 
 

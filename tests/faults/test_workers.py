@@ -64,8 +64,8 @@ def test_a_worker_returns_after_its_lease_ran_out(either_site):
 def test_every_message_is_delivered_twice(either_site):
     either_site.serve("--workers", 0)
     twice = (
-        "from games.queue import waking; from getaway import worker; send = waking._send;"
-        "waking._send = lambda *message: [send(*message), send(*message)]; worker.run(2)"
+        "from games.queue import wakeups; from getaway import worker; send = wakeups._send;"
+        "wakeups._send = lambda *message: [send(*message), send(*message)]; worker.run(2)"
     )
     either_site.start("shell", "--command", twice)
     tournament = Watched(either_site)

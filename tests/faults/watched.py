@@ -3,7 +3,7 @@ from functools import cache
 
 from engine import Rules
 from engine.series import Contestant, Match, Series
-from games.statistics.orders import round_robin
+from games.tournaments.statistics.orders import round_robin
 from tests.site import wait_until
 
 BOTS = ["random", "steady"]

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from games.bots import services as registration
 from games.models import Batch, Tournament, Worker
-from games.queue import leases, playing
+from games.queue import batch_runner, leases
 from games.tournaments import services as tournaments
 from games.tournaments.plans import Plan, bots_named
 from games.tournaments.results import Results
@@ -43,7 +43,7 @@ def upload(name, source=DUCKER, *, tested=False, **details):
 
 def play_everything(*tournaments):
     while leases.claimable_by(WORKER).exists():
-        playing.play_next_batch()
+        batch_runner.play_next_batch()
     for each in tournaments:
         each.refresh_from_db()
 

@@ -3,7 +3,7 @@ import pytest
 from engine import Rules
 from engine.bots import RANDOM
 from engine.survey import survey
-from games.lab import comparing, experiments
+from games.coach.lab import comparing, experiments
 from games.models import Experiment
 from tests.league.helpers import edit_league
 

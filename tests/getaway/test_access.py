@@ -184,7 +184,7 @@ def test_each_role_gets_in_where_it_belongs_and_nowhere_else(role, is_public):
     secrets = [world.invitation.token, world.night.tv_token, world.league.viewer_token]
     secrets += [table.token for table in world.night.tables.all()]
     secrets += world.league.players.values_list("token", flat=True)
-    secrets += [world.sitter.key, *[world.sitter.room.code] * (role not in PLAYER)]
+    secrets += [world.participant.key, *[world.participant.room.code] * (role not in PLAYER)]
     unknown = [secret for secret in secrets if secret not in (visitor.link or "")]
 
     for route, parameters in worlds.routes():

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from django.db import connection
 
-from getaway.database import copying
+from getaway.backups import copying
 from league.common import counters, sqlite
 
 WRITE = "INSERT INTO rows VALUES (randomblob(?))"

@@ -11,7 +11,7 @@ from itertools import chain
 import pytest
 
 from tests.engine.helpers import SAMPLES
-from tests.league.sheets.helpers import RESULTS
+from tests.league.imports.helpers import RESULTS
 from tests.site import ROOT, wait_until
 
 FOUR = ["steady", "random", "random", "random"]

@@ -18,15 +18,15 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
-from getaway.moving import unpacking
-from league.annexes import clearing
+from getaway.transfer import loading
 from league.common.errors import Refusal
-from league.merges import services as merges
+from league.imports import undo_import
+from league.imports.staging import cleanup
 from league.models import League, Merge, Night, Report, Spelling
 from league.nights import services as nights
+from league.nights.rounds import services as rounds
 from league.players import services as players
-from league.rounds import services as rounds
-from league.sheets import undoing
+from league.players.merges import services as merges
 from tests.getaway.test_moving import VERSION_1, lived_in, packed  # noqa: F401
 from tests.league.conftest import repeatable_seatings  # noqa: F401
 
@@ -72,7 +72,7 @@ class File:
         return gzip.compress("\n".join(map(json.dumps, [self.head, *self.pieces])).encode())
 
     def load(self, organiser=None):
-        return unpacking.load(content=self.packed(), organiser=organiser)
+        return loading.load(content=self.packed(), organiser=organiser)
 
 
 @pytest.fixture
@@ -91,7 +91,7 @@ def with_more(file, part, count, **values):
 def assert_is_refused(file, cause):
     with pytest.raises(Refusal, match=cause):
         file.load()
-    clearing.clear_all()
+    cleanup.clear_all()
     assert (League.with_hidden.count(), Night.objects.count()) == (0, 0)
 
 
@@ -287,7 +287,7 @@ def things_to_do(league):
     for merge in Merge.objects.filter(source__league=league):
         yield lambda merge=merge: merges.undo(merge=merge)
     for record in league.imports.all():
-        yield lambda record=record: undoing.undo(record=record)
+        yield lambda record=record: undo_import.undo(record=record)
     for night in league.nights.all():
         yield lambda night=night: nights.reopen(night=night)
         yield lambda night=night: rounds.start(round=rounds.propose_in_order(night=night))

@@ -78,7 +78,7 @@ def test_an_organiser_can_have_only_so_many_leagues(host_client, league, monkeyp
 
 def test_an_error_on_a_secret_page_is_logged_without_its_link(family, client, monkeypatch, caplog):
     table = open_night(family, "ABC").tables.get()
-    monkeypatch.setattr("league.live.pads.pad_for", lambda *args, **options: 1 / 0)
+    monkeypatch.setattr("league.live.button_pads.pad_for", lambda *args, **options: 1 / 0)
     client.raise_request_exception = False
     assert client.get(table.get_absolute_url()).status_code == 500
     (line,) = map(PlainLines().format, caplog.records)

@@ -12,12 +12,12 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
 from getaway import network
-from getaway.home import awake, naming
-from getaway.home.address import Follower
-from league.common import home_network
+from getaway.lan import awake, mdns
+from getaway.lan.address import AddressWatcher
+from league.common import lan_address
 from league.models import Night
-from league.news import topics
 from league.nights import services as nights
+from league.realtime import topics
 from tests.league.helpers import open_night
 
 FIRST, SECOND = "192.168.1.20", "192.168.1.77"
@@ -50,7 +50,7 @@ def announced(monkeypatch, settings):
 @pytest.fixture
 def move(db, announced, monkeypatch, settings, tmp_path):
     settings.IS_AT_HOME, settings.DATA_FOLDER, settings.ALLOWED_HOSTS = True, tmp_path, ["*"]
-    running = Follower(8000)
+    running = AddressWatcher(8000)
 
     def move(address, follower=running):
         monkeypatch.setattr(network, "lan_address", lambda: address)
@@ -79,14 +79,14 @@ def test_a_new_address_reaches_the_links_the_name_and_the_host(
 
 
 def test_a_change_between_two_runs_is_noticed(move):
-    move(SECOND, Follower(8000))
-    assert home_network.current().previous == f"http://{FIRST}:8000"
+    move(SECOND, AddressWatcher(8000))
+    assert lan_address.current().previous == f"http://{FIRST}:8000"
 
 
 def test_the_notice_goes_when_the_old_address_returns(move):
     move(SECOND)
     move(FIRST)
-    assert not home_network.current().has_just_moved
+    assert not lan_address.current().has_just_moved
 
 
 def test_a_gap_in_the_wifi_is_shown_but_is_no_change(family, move, announced, host_client):
@@ -104,16 +104,16 @@ def test_codes_made_at_the_name_carry_the_name(family, move, host_client):
 
 
 def test_a_second_getaway_in_the_house_takes_another_name(announced):
-    names = [naming.LocalName().announce(address, 8000) for address in (FIRST, SECOND)]
+    names = [mdns.LocalName().announce(address, 8000) for address in (FIRST, SECOND)]
     assert names == ["getaway.local", "getaway-2.local"]
 
 
 def test_the_name_can_be_turned_off_and_must_be_a_name(announced, settings):
     settings.LOCAL_NAME = "off"
-    assert (naming.LocalName().announce(FIRST, 8000), announced) == ("", {})
+    assert (mdns.LocalName().announce(FIRST, 8000), announced) == ("", {})
     settings.LOCAL_NAME = "our cards"
     with pytest.raises(ImproperlyConfigured, match="GETAWAY_LOCAL_NAME"):
-        naming.LocalName()
+        mdns.LocalName()
 
 
 @pytest.fixture
@@ -132,7 +132,7 @@ def holds(monkeypatch):
 
 
 def test_the_computer_stays_awake_until_the_night_closes(family, holds):
-    vigil, night = awake.Vigil(), open_night(family, "ABC")
+    vigil, night = awake.SleepInhibitor(), open_night(family, "ABC")
     Night.objects.update(date=timezone.localdate())
     vigil.review()
     vigil.review()
@@ -145,5 +145,5 @@ def test_the_computer_stays_awake_until_the_night_closes(family, holds):
 def test_a_night_that_nobody_closed_lets_it_sleep(family, holds):
     open_night(family, "ABC")
     Night.objects.update(date=timezone.localdate() - timedelta(days=2))
-    awake.Vigil().review()
+    awake.SleepInhibitor().review()
     assert holds == []

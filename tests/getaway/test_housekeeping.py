@@ -4,10 +4,10 @@ from threading import Event
 import pytest
 from django.db import OperationalError
 
-from games.play import rooms
+from games.rooms import services as rooms
 from getaway import housekeeping, supervisor
-from getaway.database import scratch
-from getaway.home.repeating import repeating
+from getaway.backups import temp_files
+from getaway.lan.periodic_thread import repeating
 from league.common import jobs
 from tests.site import PATIENCE
 
@@ -19,7 +19,7 @@ def test_the_last_job_runs_although_the_first_fails(monkeypatch, caplog, error):
         raise error
 
     has_run = Event()
-    monkeypatch.setattr(scratch, "clear_leftovers", fail)
+    monkeypatch.setattr(temp_files, "clear_leftovers", fail)
     monkeypatch.setattr(rooms, "expire", has_run.set)
     housekeeping._run()
     assert has_run.is_set()

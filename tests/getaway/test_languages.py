@@ -11,8 +11,8 @@ from django.urls import reverse
 from django.utils import translation
 
 from league.common.errors import Refusal
+from league.common.i18n import isolated, say, say_n
 from league.common.names import abridged, in_words
-from league.common.words import isolated, say, say_n
 from league.players import services as players
 from tests import world as worlds
 from tests.league.helpers import edit_league, edit_player, open_night

@@ -13,24 +13,24 @@ from django.db.models import BinaryField, JSONField
 from pytest_django.asserts import assertContains
 
 from games.models import Appraisal
-from getaway.moving import packing, unpacking
-from getaway.moving.parts import LEAGUE, PARTS
-from league.annexes import clearing
-from league.attendance import services as attendance
+from getaway.transfer import dumping, loading
+from getaway.transfer.tables import LEAGUE, TABLES
 from league.common.errors import Refusal
+from league.imports import undo_import
+from league.imports.staging import cleanup
 from league.leagues import services as leagues
-from league.looks import services as looks
-from league.merges import services as merges
 from league.models import Account, Deal, League, Merge, Player, Wish
 from league.nights import services as nights
+from league.nights.attendance import services as attendance
+from league.nights.rounds import services as rounds
+from league.players.avatars import services as looks
+from league.players.merges import services as merges
 from league.results import corrections
-from league.rounds import services as rounds
-from league.sheets import undoing
 from league.standings import services as standings
-from tests.games.play.helpers import play_a_deal, room_with
+from tests.games.rooms.helpers import play_a_deal, room_with
 from tests.league import helpers
 from tests.league.helpers import Phone, lose, open_night, some, words
-from tests.league.sheets.helpers import GRID, bring_in, plan, totals_of
+from tests.league.imports.helpers import GRID, bring_in, plan, totals_of
 from tests.league.test_looks import a_photo
 
 pytestmark = pytest.mark.django_db
@@ -74,12 +74,12 @@ def lived_in(league, family, host):
 
 
 def packed(league):
-    packing.write(league, file := BytesIO())
+    dumping.write(league, file := BytesIO())
     return file.getvalue()
 
 
 def moved(league):
-    return unpacking.load(content=packed(league), organiser=league.organisers.get())
+    return loading.load(content=packed(league), organiser=league.organisers.get())
 
 
 def every_page(client, league):
@@ -103,9 +103,9 @@ def every_page(client, league):
 def test_a_moved_league_shows_the_same_on_every_page(lived_in, host_client):
     apps.get_model("games", "Room").objects.all().delete()
     before, copy = every_page(host_client, lived_in), moved(lived_in)
-    assert [part.name for part in PARTS if not part.rows_of(copy).exists()] == []
+    assert [part.name for part in TABLES if not part.rows_of(copy).exists()] == []
     leagues.delete(league=lived_in)
-    clearing.clear_all()
+    cleanup.clear_all()
     assert every_page(host_client, copy) == before
     assert {status for status, _ in before} == {200}
 
@@ -121,7 +121,7 @@ def test_a_moved_league_goes_on_where_it_was_and_leaves_the_original_alone(lived
     for league in (copy, lived_in):
         assert list(Wish.objects.filter(night__league=lived_in).values()) == wishes
         merges.undo(merge=Merge.objects.get(source__league=league))
-        undoing.undo(record=league.imports.first())
+        undo_import.undo(record=league.imports.first())
     assert totals_of(copy) == totals_of(lived_in)
     there, here = (Wish.objects.filter(night__league=each) for each in (lived_in, copy))
     assert sorted(map(str, here)) == sorted(map(str, there))
@@ -134,13 +134,13 @@ def test_the_file_holds_no_link(lived_in):
 
 
 def test_every_field_of_a_league_is_moved_or_known_to_stay():
-    moving = {(part.model, name) for part in PARTS for name in part.columns}
+    moving = {(part.model, name) for part in TABLES for name in part.columns}
     moving |= {(League, name) for name in LEAGUE}
-    models = {*apps.get_app_config("league").get_models(), *(part.model for part in PARTS)}
+    models = {*apps.get_app_config("league").get_models(), *(part.model for part in TABLES)}
     staying = {
         f"{model.__name__}.{field.name}"
         for model in models
-        if model.__name__ not in ("Account", "Annex", "Invitation", "Token", "Topic")
+        if model.__name__ not in ("Account", "StagingArea", "Invitation", "Token", "Topic")
         for field in model._meta.fields
         if (model, field.name) not in moving and field.name not in ("id", "league", "token")
     }
@@ -149,7 +149,7 @@ def test_every_field_of_a_league_is_moved_or_known_to_stay():
         *("League.created_at", "League.is_demo", "League.is_hidden", "League.slug"),
         *("League.viewer_token", "Night.planned_for", "Night.printed", "Night.tv_token"),
     }
-    for part in PARTS:
+    for part in TABLES:
         fields = map(part.model._meta.get_field, part.columns)
         assert {each.name for each in fields if isinstance(each, BinaryField | JSONField)} == set(
             part.rewrites
@@ -157,7 +157,7 @@ def test_every_field_of_a_league_is_moved_or_known_to_stay():
 
 
 def test_a_file_of_the_first_version_still_loads():
-    league = unpacking.load(content=VERSION_1.read_bytes(), organiser=None)
+    league = loading.load(content=VERSION_1.read_bytes(), organiser=None)
     cup = standings.of_night(league.nights.get(title="Cup"))
     assert [(row.who.name, row.losses) for row in cup[-2:]] == [("Bilal", 1), ("Anu", 2)]
     assert (league.loser_word, league.deals.count()) == ("donkey", 19)
@@ -191,8 +191,8 @@ def edited(content, part, column, value):
 )
 def test_a_file_with_a_wrong_value_is_refused_and_leaves_nothing(part, column, value, cause):
     with pytest.raises(Refusal, match=cause):
-        unpacking.load(content=edited(VERSION_1.read_bytes(), part, column, value), organiser=None)
-    clearing.clear_all()
+        loading.load(content=edited(VERSION_1.read_bytes(), part, column, value), organiser=None)
+    cleanup.clear_all()
     assert (League.with_hidden.count(), Deal.with_hidden.count(), Player.objects.count()) == (
         0,
     ) * 3

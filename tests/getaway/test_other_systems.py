@@ -6,7 +6,7 @@ import subprocess
 import psutil
 import pytest
 
-from engine.outside import sandbox
+from engine.external import sandbox
 from tests.site import wait_until
 
 WITHOUT_UNIX = """

@@ -7,7 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.queue import workers
-from getaway.database import backups, damage, routine, shelf
+from getaway.backups import automatic, retention
+from getaway.backups import services as backups
+from getaway.database import corruption
 from league.models import Account, Night
 from league.nights import services as nights
 from tests.league.helpers import edit_player, lose, new_league, open_night, played_night, words
@@ -21,10 +23,10 @@ def own_folder(tmp_path, monkeypatch):
 
 
 def look(*, days_later=0):
-    memory = routine.Memory.load()
-    memory.looked_at -= days_later * routine.DAY
-    routine.back_up_if_due(memory)
-    return [each.occasion for each in shelf.backups()]
+    memory = automatic.BackupState.load()
+    memory.looked_at -= days_later * automatic.DAY
+    automatic.back_up_if_due(memory)
+    return [each.occasion for each in retention.backups()]
 
 
 def test_one_follows_a_closed_night_and_a_day_with_a_change(family, host, client):
@@ -36,7 +38,7 @@ def test_one_follows_a_closed_night_and_a_day_with_a_change(family, host, client
     assert len(queries) == 1
     nights.close(night=night)
     assert look() == look() == ["night-closed", "daily"]
-    with backups.opened(shelf.backups()[0].path) as backup:
+    with backups.opened(retention.backups()[0].path) as backup:
         assert night.deals.using(backup.alias).count() == 1
 
     client.force_login(host)
@@ -55,8 +57,8 @@ def test_a_night_closed_in_the_future_does_not_hide_later_closings(family):
 
 
 def backup_dated(at):
-    shelf.folder().mkdir(exist_ok=True)
-    (shelf.folder() / f"{at:%Y-%m-%d-%H%M%S-%f}-daily.sqlite3.gz").touch()
+    retention.folder().mkdir(exist_ok=True)
+    (retention.folder() / f"{at:%Y-%m-%d-%H%M%S-%f}-daily.sqlite3.gz").touch()
 
 
 def test_backups_dated_in_the_future_neither_pass_for_the_latest_nor_crowd_it_out(family):
@@ -84,11 +86,11 @@ def test_an_empty_site_makes_none():
 def test_a_failure_keeps_the_old_ones_and_is_shown_to_the_operator(family, client, monkeypatch):
     look()
     client.force_login(Account.objects.create_superuser("operator"))
-    monkeypatch.setattr(damage, "is_in", lambda file: True)
+    monkeypatch.setattr(corruption, "is_in", lambda file: True)
     assert look(days_later=1) == ["daily"]
     for page in ("/", "/status/", "/backups/"):
         assert "The database is damaged" in client.get(page).text
-    (kept,) = shelf.backups()
+    (kept,) = retention.backups()
     assert client.get(f"/backups/{kept.path.name}").getvalue() == kept.path.read_bytes()
     assert client.get("/backups/..").status_code == 404
 
@@ -97,8 +99,8 @@ def test_thinning_keeps_the_recent_and_ever_fewer_of_the_old():
     kept = []
     for day in range(800):
         at = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(day)
-        kept.insert(0, shelf.Backup(Path(str(day)), at, shelf.Occasion.DAILY, 1))
-        kept = [each for each in kept if each not in shelf.surplus(kept)]
+        kept.insert(0, retention.Backup(Path(str(day)), at, retention.Occasion.DAILY, 1))
+        kept = [each for each in kept if each not in retention.surplus(kept)]
     ages = [(at - each.at).days for each in kept]
     assert ages[:7] == list(range(7))
     assert len(kept) < 25

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from engine import Deal
-from engine.outside import protocol
+from engine.external import protocol
 from tests.games.helpers import DUCKER, bot_that
 from tests.site import PATIENCE, descendants, wait_until
 

@@ -51,7 +51,9 @@ def test_a_merge_can_still_be_undone_with_its_wishes(site):
         UPDATE league_wish SET player_id = 18;
         """,
     )
-    site.python("from league.merges import services; services.undo(merge=Merge.objects.get())")
+    site.python(
+        "from league.players.merges import services; services.undo(merge=Merge.objects.get())"
+    )
     assert site.query("SELECT player_id FROM league_wish") == [(19,)]
 
 
@@ -73,7 +75,7 @@ def test_a_deal_that_was_under_way_in_a_room_is_played_out_and_counts(site):
     assert site.run("restore", SECOND_RELEASE).returncode == 0
     ((before,),) = site.query(online := "SELECT count(*) FROM league_deal WHERE is_online")
     site.python(
-        "from tests.games.play.helpers import play_until;"
+        "from tests.games.rooms.helpers import play_until;"
         "play_until(OnlineDeal.objects.get(finishers__isnull=True).room)"
     )
     assert site.query(online) == [(before + 1,)]

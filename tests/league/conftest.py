@@ -7,4 +7,4 @@ from tests.api.conftest import api  # noqa: F401
 
 @pytest.fixture(autouse=True)
 def repeatable_seatings(monkeypatch):
-    monkeypatch.setattr("league.nights.briefing.randbits", random.Random(1).getrandbits)
+    monkeypatch.setattr("league.nights.rounds.planner_input.randbits", random.Random(1).getrandbits)

@@ -5,19 +5,20 @@ from uuid import uuid4
 from bs4 import BeautifulSoup
 from django.db.models import F
 
-from league.attendance import services as attendance
 from league.leagues import services as leagues
+from league.leagues.seasons import services as seasons
 from league.models import Deal, FormerSeat, Night, Report, Round, Season, Seat
-from league.nights import hall, seats
+from league.nights import hall
 from league.nights import services as nights
+from league.nights.attendance import services as attendance
+from league.nights.rounds import seats
+from league.nights.rounds import services as rounds
+from league.nights.wishes import services as wishes
 from league.players import services as players
 from league.results import recording, reports
-from league.results.admission import NewDeal
-from league.rounds import services as rounds
-from league.seasons import services as seasons
+from league.results.validation import NewDeal
 from league.seating import Seating
 from league.standings import services as standings
-from league.wishes import services as wishes
 
 FRIDAY = date(2026, 1, 16)
 

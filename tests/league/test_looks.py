@@ -8,11 +8,11 @@ from django.test import Client
 from PIL import Image
 from pytest_django.asserts import assertContains, assertNotContains
 
-from league.looks import services as looks
-from league.merges import services as merges
 from league.models import Photo
-from league.models.players import Look
+from league.models.players import Avatar
 from league.players import services as players
+from league.players.avatars import services as looks
+from league.players.merges import services as merges
 from tests.league.helpers import edit_player, new_league, open_night, played_night
 
 pytestmark = pytest.mark.django_db
@@ -113,7 +113,7 @@ def test_a_merge_lends_a_look_and_a_second_name_until_it_is_undone(family):
 
     merges.undo(merge=merge)
     target.refresh_from_db()
-    assert (target.stored_look(), target.photo, target.other_name) == (Look(), "", "")
+    assert (target.stored_look(), target.photo, target.other_name) == (Avatar(), "", "")
     assert source.stored_look() == photo
 
 

@@ -10,13 +10,13 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
 from engine import Rules
-from league.attendance import services as attendance
 from league.common.names import parse_names
 from league.models import League
 from league.nights import services as nights
+from league.nights.attendance import services as attendance
+from league.nights.rounds import services as rounds
+from league.nights.wishes import services as wishes
 from league.players import services as players
-from league.rounds import services as rounds
-from league.wishes import services as wishes
 from tests.league.helpers import (
     FRIDAY,
     edit_league,

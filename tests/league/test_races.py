@@ -5,23 +5,23 @@ from uuid import uuid4
 import pytest
 
 from league.accounts import invitations
-from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.common.names import parse_names
+from league.leagues import new_league
 from league.leagues.services import LeagueSettings
-from league.merges import services as merges
 from league.models import Account, Invitation, League, Merge, Night, Report, Round
-from league.nights import seats
 from league.nights import services as nights
-from league.paper import typing_in
+from league.nights.attendance import services as attendance
+from league.nights.paper import typing_in
+from league.nights.rounds import seats
+from league.nights.rounds import services as rounds
 from league.players import services as players
+from league.players.merges import services as merges
 from league.results import reports
-from league.results.admission import StageIsPlayedOut
-from league.rounds import services as rounds
+from league.results.validation import StageIsPlayedOut
 from league.seating import planner
-from league.tonight import new_league
 from tests.league.helpers import Phone, lose, losers, minutes_pass, open_night, seated, some
-from tests.league.sheets.helpers import GRID, carry_out, plan
+from tests.league.imports.helpers import GRID, carry_out, plan
 from tests.racing import PATIENCE, race
 
 pytestmark = pytest.mark.django_db(transaction=True)

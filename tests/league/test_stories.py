@@ -10,17 +10,17 @@ import numpy as np
 import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
-from league.merges import services as merges
+from league.players.merges import services as merges
 from league.results import corrections
-from league.standings import ledgers
+from league.standings import loading
 from league.standings import services as standings
-from league.standings.chronicle import Chronicle
-from league.standings.ledger import NOTHING, Ledger
+from league.standings.deal_arrays import NOTHING, DealArrays
+from league.standings.history import History
 from league.stories import rivals
 from league.stories import services as stories
 from league.stories.careers import Career
 from tests.league.helpers import edit_league, new_season, played_night
-from tests.league.sheets.helpers import bring_in
+from tests.league.imports.helpers import bring_in
 
 pytestmark = pytest.mark.django_db
 
@@ -129,8 +129,10 @@ def test_among_equals_few_are_given_a_sure_nemesis():
     ones, tables = np.ones(deals, np.int64), np.tile(np.arange(1, 7), deals)
     for _ in range(400):
         losers = dice.integers(1, 7, deals)
-        ledger = Ledger.from_deals(ones, np.arange(deals), 6 * ones, losers, tables, 0 * ones, ones)
-        met = rivals.of(1, Chronicle(NOTHING, ledger))
+        arrays = DealArrays.from_deals(
+            ones, np.arange(deals), 6 * ones, losers, tables, 0 * ones, ones
+        )
+        met = rivals.of(1, History(NOTHING, arrays))
         sure += not met[0].could_be_luck(len(met))
     assert 0 < sure <= 0.05 * 400
 
@@ -194,14 +196,14 @@ def test_the_past_is_loaded_once_however_many_seasons_there_are(league, family, 
     for week in range(40):
         day = START + timedelta(weeks=week)
         new_season(league, f"Week {week}", day, day)
-    loaded, of_deals = [], ledgers.of_deals
+    loaded, of_deals = [], loading.of_deals
 
     def counting(deals):
-        ledger = of_deals(deals)
-        loaded.append(int(ledger.lost.sum()))
-        return ledger
+        arrays = of_deals(deals)
+        loaded.append(int(arrays.lost.sum()))
+        return arrays
 
-    with patch.object(ledgers, "of_deals", counting):
+    with patch.object(loading, "of_deals", counting):
         assert host_client.get("/leagues/family/keepsake.html").text.count("Champion of") == 160
     # Once for the standings, and once more as each date's own page.
     assert sum(loaded) == 2 * 120
@@ -213,6 +215,6 @@ def test_stories_keep_no_outdated_past_in_memory(league, family, host):
     for loser in "BC" * 20:
         corrections.correct(deal=deal, loser=family[loser], by=host)
         stories.of_player(family["A"])
-        pasts.append(weakref.ref(standings.board(league).chronicle.past))
+        pasts.append(weakref.ref(standings.leaderboard(league).history.past))
     gc.collect()
     assert [each() for each in pasts[:20]] == [None] * 20

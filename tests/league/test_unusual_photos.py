@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 from pytest_django.asserts import assertContains
 
 from league.common.errors import Refusal
-from league.looks import photos
+from league.players.avatars import photos
 from tests.league.test_looks import ORIENTATION, send
 
 ASCII, SHORT, RATIONAL = 2, 3, 5
@@ -52,7 +52,7 @@ def test_a_thin_picture_of_great_length_is_refused(family, client, size):
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 16_000), (5000, 5000)])
 def test_any_size_within_the_limits_is_taken(size):
-    assert Image.open(BytesIO(photos.shrunk(blank_png(*size)))).size == (192, 192)
+    assert Image.open(BytesIO(photos.make_thumbnail(blank_png(*size)))).size == (192, 192)
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
@@ -69,7 +69,9 @@ def test_a_tag_of_the_wrong_type_does_no_harm(family, client, kind, tag):
 
 @pytest.mark.parametrize("tags", [b"Exif\0\0II", exif((ORIENTATION, ASCII, 2, b"6"))])
 def test_a_photo_whose_orientation_cannot_be_read_is_left_as_it_lies(tags):
-    assert red_corners(photos.shrunk(red_on_the_left("PNG", exif=tags))) == [True, False] * 2
+    assert (
+        red_corners(photos.make_thumbnail(red_on_the_left("PNG", exif=tags))) == [True, False] * 2
+    )
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
@@ -78,10 +80,10 @@ def test_every_orientation_is_turned_as_pillow_would(orientation):
     photo.paste("red", (200, 0, 400, 200))
     photo.save(file := BytesIO(), "PNG", exif=exif((ORIENTATION, SHORT, 1, bytes([orientation]))))
     ImageOps.exif_transpose(Image.open(file)).save(upright := BytesIO(), "PNG")
-    assert red_corners(photos.shrunk(file.getvalue())) == red_corners(upright.getvalue())
+    assert red_corners(photos.make_thumbnail(file.getvalue())) == red_corners(upright.getvalue())
 
 
 def test_a_photo_that_takes_too_long_is_refused(monkeypatch):
     monkeypatch.setattr(photos, "SECONDS_FOR_A_PHOTO", 0.001)
     with pytest.raises(Refusal, match="too large"):
-        photos.shrunk(blank_png(5000, 5000))
+        photos.make_thumbnail(blank_png(5000, 5000))

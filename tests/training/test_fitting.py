@@ -4,7 +4,7 @@ import pytest
 from engine.kernel.bots.master import LEARNED
 from engine.kernel.network import NETWORK
 from training import fitting, gradients
-from training.practice import Practice
+from training.self_play import Practice
 
 # They share one compilation.
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("training")]

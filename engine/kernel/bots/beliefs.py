@@ -3,7 +3,7 @@
 from engine.jit import inlined, separate
 from engine.kernel import bits, cardsets
 from engine.kernel.bots.counting import unseen_in_hand
-from engine.kernel.bots.reading import doubt
+from engine.kernel.bots.inference import doubt
 from engine.kernel.cardsets import ANY_CARD, RANKS, SUITS, CardSet
 from engine.kernel.memory import Beliefs, Notes
 from engine.kernel.network import FLOAT

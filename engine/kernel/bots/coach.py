@@ -8,10 +8,10 @@ from typing import Any
 
 from engine.bots import COUNTER, MASTER, STEADY
 from engine.jit import inlined, pasted, variable
-from engine.kernel import chance
-from engine.kernel.bots import instinct, lookahead, master, playouts, sampling
+from engine.kernel import rng
+from engine.kernel.bots import lookahead, master, playouts, policy, sampling
+from engine.kernel.bots.inference import read_history
 from engine.kernel.bots.lookahead import LOSS
-from engine.kernel.bots.reading import read_history
 from engine.kernel.cardsets import CardSet
 from engine.kernel.memory import Scratch
 from engine.kernel.state import DECLINE, TAKE, TO_ANSWER_OFFER, Table
@@ -29,7 +29,7 @@ def try_moves(
 ) -> tuple[int, int]:
     """Fill `costs`, by trial and by each of `scratch.candidates`. Returns how many of each."""
     mind = scratch.mind
-    listed = instinct.list_moves(table, hand, mind)
+    listed = policy.list_moves(table, hand, mind)
     if table.phase == TO_ANSWER_OFFER:
         listed, mind.moves[0], mind.moves[1] = 2, DECLINE, TAKE
     for index in range(listed):
@@ -50,7 +50,7 @@ def try_moves(
 def _play_strongly(table: Table, scratch: Scratch, costs: Any) -> int:
     """Returns how often the network was asked."""
     sampling.guess(table, scratch.stream, scratch)
-    chance.split(scratch.stream, scratch.luck)
+    rng.split(scratch.stream, scratch.luck)
     for seat in range(table.players):
         scratch.cast[seat] = MASTER
     # A trick at a crowded table takes long to imagine.
@@ -68,9 +68,9 @@ def _play_strongly(table: Table, scratch: Scratch, costs: Any) -> int:
 @inlined
 def _play_ordinarily(table: Table, scratch: Scratch, costs: Any) -> None:
     sampling.guess(table, scratch.stream, scratch)
-    chance.split(scratch.stream, scratch.luck)
+    rng.split(scratch.stream, scratch.luck)
     for seat in range(table.players):
-        scratch.cast[seat] = STEADY if chance.below(scratch.stream, 2) else COUNTER
+        scratch.cast[seat] = STEADY if rng.below(scratch.stream, 2) else COUNTER
     for index in range(len(costs)):
         cost, _ = playouts.play_out(table, scratch.candidates[index].move, scratch.luck, scratch)
         costs[index] += (cost == playouts.LOSS) * LOSS // (2 * _PLAYOUTS_A_TRIAL)

@@ -3,15 +3,15 @@
 from typing import Any
 
 from engine.jit import inlined, separate
-from engine.kernel import bits, cardsets, chance
+from engine.kernel import bits, cardsets, rng
 from engine.kernel.bots import counter, playouts, sampling
 from engine.kernel.bots.counting import count_cards
+from engine.kernel.bots.inference import read_history
 from engine.kernel.bots.playouts import LOSS
-from engine.kernel.bots.reading import read_history
 from engine.kernel.cardsets import CardSet
-from engine.kernel.chance import Stream
 from engine.kernel.memory import Scratch
 from engine.kernel.play import legal_cards
+from engine.kernel.rng import Stream
 from engine.kernel.state import DECLINE, TAKE, TO_ANSWER_OFFER, Table
 
 # The most moves that it imagines to choose one card. Its time is in proportion.
@@ -73,7 +73,7 @@ def _race(table: Table, stream: Stream, scratch: Scratch, running: int, budget: 
             sampling.guess(table, stream, scratch)
             playouts.cast_players(table, stream, scratch)
             # All meet the same cards, players and luck, so their costs differ only by the move.
-            chance.split(stream, scratch.luck)
+            rng.split(stream, scratch.luck)
             spent += _MOVES_A_GUESS
             for index in range(running):
                 candidate = scratch.candidates[index]

@@ -5,10 +5,10 @@ import numpy as np
 from engine.bots import MASTER
 from engine.jit import inlined, separate
 from engine.kernel import play, structs
-from engine.kernel.bots import instinct, playouts, reading
-from engine.kernel.chance import Stream, below
+from engine.kernel.bots import inference, playouts, policy
 from engine.kernel.memory import Mind, Scratch
 from engine.kernel.network import Network
+from engine.kernel.rng import Stream, below
 from engine.kernel.state import OVER, TO_PLAY, Table
 
 LOSS = 4096
@@ -38,20 +38,20 @@ def cost_of(
         play.make_move(world, move)
         if table.phase == OVER or table.away >> player & 1:
             return LOSS * (table.loser == player), looks
-        reading.read_on(world.log[: world.logged], notes)
+        inference.read_on(world.log[: world.logged], notes)
 
         hand, is_player = world.hands[table.turn], table.turn == player
         if table.phase != TO_PLAY or scratch.cast[table.turn] != MASTER:
             move = playouts.simple_move(world, scratch.cast[table.turn])
             continue
-        listed, chosen = instinct.list_moves(table, hand, mind), 0
+        listed, chosen = policy.list_moves(table, hand, mind), 0
         if listed > 1:
-            danger = instinct.danger(net, table, notes, hand, is_even, mind)
+            danger = policy.danger(net, table, notes, hand, is_even, mind)
             looks += 1
             choices -= is_player
             if choices == 0:
                 return _as_cost(danger), looks
-            instinct.weigh_moves(net, table, hand, listed, mind)
+            policy.weigh_moves(net, table, hand, listed, mind)
             chosen = _choose(listed, not is_player, world.stream, mind)
         move = mind.moves[chosen]
 
@@ -62,7 +62,7 @@ def _choose(listed: int, has_whims: bool, stream: Stream, mind: Mind) -> int:
     if has_whims:
         for index in range(listed):
             liking[index] += np.float32(_WHIMS[below(stream, len(_WHIMS))])
-    return instinct.favourite(liking)
+    return policy.favourite(liking)
 
 
 @inlined

@@ -6,14 +6,14 @@ import numpy as np
 
 from engine.bots import COUNTER, MASTER, RANDOM, STEADY
 from engine.jit import inlined, pasted, variable
-from engine.kernel import bits, chance
-from engine.kernel.bots import counter, ending, instinct, lookahead, sampling
-from engine.kernel.bots.reading import read_history
+from engine.kernel import bits, rng
+from engine.kernel.bots import counter, endgame, lookahead, policy, sampling
+from engine.kernel.bots.inference import read_history
 from engine.kernel.cardsets import CardSet
-from engine.kernel.chance import Stream
 from engine.kernel.memory import Mind, Scratch
 from engine.kernel.network import WEIGHTS_FILE
 from engine.kernel.play import legal_cards
+from engine.kernel.rng import Stream
 from engine.kernel.state import TAKE, TO_ANSWER_OFFER, TO_PLAY, Table
 
 # How often it may ask the network, to choose one card. Its time is in proportion.
@@ -38,15 +38,15 @@ def choose(
     table: Table, history: Any, hand: CardSet, stream: Stream, scratch: Scratch, budget: int
 ) -> int:
     mind, net = scratch.mind, LEARNED[0]
-    listed = instinct.list_moves(table, hand, mind)
+    listed = policy.list_moves(table, hand, mind)
     if budget and is_solved(table, hand, _STEPS_TO_SOLVE, scratch):
         listed = _list_the_perfect(legal_cards(table, hand), scratch.solver.chances, mind)
     if listed == 1:
         return int(mind.moves[0])
 
     read_history(table, history, scratch.notes)
-    instinct.danger(net, table, scratch.notes, hand, _IS_AMONG_EQUALS, mind)
-    instinct.weigh_moves(net, table, hand, listed, mind)
+    policy.danger(net, table, scratch.notes, hand, _IS_AMONG_EQUALS, mind)
+    policy.weigh_moves(net, table, hand, listed, mind)
     # A take pays so seldom that the network has learnt to dismiss it.
     if budget and table.phase == TO_ANSWER_OFFER and counter.choose(table, hand) == TAKE:
         mind.liking[1] = mind.liking[0]
@@ -68,7 +68,7 @@ def choose(
 def is_solved(table: Table, hand: CardSet, steps: int, scratch: Scratch) -> bool:
     if table.players_in > 2 or table.phase != TO_PLAY:
         return False
-    return ending.solve(table, hand, scratch.solver, steps)
+    return endgame.solve(table, hand, scratch.solver, steps)
 
 
 @inlined
@@ -88,7 +88,7 @@ def _list_the_perfect(cards: int, chances: Any, mind: Mind) -> int:
 
 @inlined
 def _shortlist(listed: int, mind: Mind, candidates: Any) -> int:
-    most, running = mind.liking[instinct.favourite(mind.liking[:listed])], 0
+    most, running = mind.liking[policy.favourite(mind.liking[:listed])], 0
     for index in range(listed):
         handicap = int((most - mind.liking[index]) * _HANDICAP)
         if handicap <= _MOST_HANDICAP:
@@ -105,7 +105,7 @@ def _look_ahead(table: Table, stream: Stream, scratch: Scratch, running: int, bu
         sampling.guess(table, stream, scratch)
         _cast_players(table, stream, scratch)
         # All meet the same cards and luck, so their costs differ only by the move.
-        chance.split(stream, scratch.luck)
+        rng.split(stream, scratch.luck)
         for index in range(running):
             candidate = scratch.candidates[index]
             cost, looks = lookahead.cost_of(
@@ -122,7 +122,7 @@ def _cast_players(table: Table, stream: Stream, scratch: Scratch) -> None:
     for seat in range(table.players):
         reading = scratch.notes.readings[seat]
         seems_steady = reading.sound.lapses + reading.cautious.lapses == 0
-        is_steady = seems_steady and chance.below(stream, 2) == 0
-        any_one = _STAND_INS[chance.below(stream, len(_STAND_INS))]
+        is_steady = seems_steady and rng.below(stream, 2) == 0
+        any_one = _STAND_INS[rng.below(stream, len(_STAND_INS))]
         scratch.cast[seat] = STEADY if is_steady else any_one
     scratch.cast[table.turn] = MASTER

@@ -5,8 +5,8 @@ from engine.jit import inlined, separate
 from engine.kernel import cardsets, play, structs
 from engine.kernel.bots import counter, steady
 from engine.kernel.cardsets import ANY_CARD
-from engine.kernel.chance import Stream, below
 from engine.kernel.memory import Scratch
+from engine.kernel.rng import Stream, below
 from engine.kernel.state import (
     DECLINE,
     NEVER,

@@ -7,10 +7,10 @@ that it lacks, and less often a card that is in doubt (the Metropolis algorithm)
 
 from engine.jit import inlined
 from engine.kernel import bits, cardsets, structs
-from engine.kernel.bots.reading import doubt
+from engine.kernel.bots.inference import doubt
 from engine.kernel.cardsets import ACE_OF_SPADES, ANY_CARD, CardSet
-from engine.kernel.chance import Stream, below
 from engine.kernel.memory import Scratch
+from engine.kernel.rng import Stream, below
 from engine.kernel.state import Table
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK
 

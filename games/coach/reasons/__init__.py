@@ -11,7 +11,7 @@ from games.coach.choices import Options
 from games.coach.knowledge import Knowledge
 from games.coach.reasons import following, leading, throwing
 from games.coach.reasons.contrast import Contrast, Words
-from league.common.words import say
+from league.common.i18n import say
 
 __all__ = ["Words", "has_a_plain_reason", "reason"]
 

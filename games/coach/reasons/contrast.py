@@ -8,7 +8,7 @@ from django.utils.translation import get_language, pgettext
 from engine import Card, Suit
 from games.card_names import SYMBOLS, index_of, one_of, spoken, suit_name
 from games.coach.knowledge import Knowledge
-from league.common.words import ENGLISH, say, say_n
+from league.common.i18n import ENGLISH, say, say_n
 
 
 class Words(NamedTuple):

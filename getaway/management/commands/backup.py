@@ -3,8 +3,9 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from getaway.database import backups, migrating
-from getaway.database.schema import Age
+from getaway.backups import services as backups
+from getaway.database import migrating
+from getaway.database.schema import SchemaStatus
 from getaway.management import base
 
 
@@ -16,7 +17,7 @@ class Command(base.Command):
 
     def prepare(self) -> None:
         # An earlier release's database is saved as it is, which is the point before an upgrade.
-        if migrating.refuse_if_newer() == Age.EMPTY:
+        if migrating.refuse_if_newer() == SchemaStatus.EMPTY:
             migrating.make_ready()
 
     def handle(self, *, file: Path, **options: Any) -> None:

@@ -7,13 +7,13 @@ from django.core.management import CommandParser
 from rich.console import Console
 
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from games.statistics import sequential
-from games.statistics.analysis import wilson
-from games.statistics.paired import Pairs
-from games.statistics.sequential import SequentialTest, Verdict
 from games.tournaments import plans
-from getaway.management import base, comparing, contestants, telling
-from getaway.management.comparing import Side
+from games.tournaments.statistics import sequential
+from games.tournaments.statistics.analysis import wilson
+from games.tournaments.statistics.paired import Pairs
+from games.tournaments.statistics.sequential import SequentialTest, Verdict
+from getaway.management import base, comparison, contestants, narration
+from getaway.management.comparison import Side
 
 USUAL_DEALS = 20_000
 
@@ -73,11 +73,11 @@ class Command(base.Command):
         if options["only"] is not None:
             for side in (new, old):
                 self.say(f"With {side.bot}:")
-                self.say(comparing.tell(side, options["only"]))
+                self.say(comparison.tell(side, options["only"]))
             return
 
         block = test.block(len(new.orders))
-        blocks = comparing.in_blocks(
+        blocks = comparison.in_blocks(
             new, old, deals=options["deals"], block=block, processes=options["workers"]
         )
         with closing(blocks), Console(file=sys.stderr).status("Playing…") as status:
@@ -110,7 +110,7 @@ class Command(base.Command):
         self.stdout.write(f"{finding}, after {pairs.deals:,} deals each, with --seed {seed}.")
         self.stdout.write(f"In 100 deals, {new} loses {_gap(low, high)}, 19 times out of 20.")
         if pairs.setbacks:
-            way = telling.way_to_see(list(pairs.setbacks), seed)
+            way = narration.way_to_see(list(pairs.setbacks), seed)
             self.say(f"First deals that only {new} lost: {way}")
         if verdict != Verdict.UNDECIDED:
             self.say(

@@ -4,13 +4,13 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from getaway.database import scratch
+from getaway.backups import temp_files
 from getaway.management import base
-from getaway.moving import files, packing
+from getaway.transfer import dumping, file_format
 from league.common.spreadsheets import CONTENT_TYPES, is_whole
 from league.leagues import services as leagues
 from league.models import League
-from league.sheets import exports
+from league.sharing import spreadsheet_export
 from league.standings import services as standings
 
 
@@ -28,12 +28,14 @@ class Command(base.DatabaseCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         kind = file.suffix.casefold().removeprefix(".")
-        if kind not in CONTENT_TYPES and (f".{kind}" != files.SUFFIX or options["standings"]):
-            whole = "" if options["standings"] else f", or {files.SUFFIX} for the whole league"
+        if kind not in CONTENT_TYPES and (f".{kind}" != file_format.SUFFIX or options["standings"]):
+            whole = (
+                "" if options["standings"] else f", or {file_format.SUFFIX} for the whole league"
+            )
             raise CommandError(f"Name a file that ends in .csv or .xlsx{whole}, not {file.name}.")
         league = leagues.named(options["league"])
         try:
-            with scratch.replacing(file) as draft:
+            with temp_files.replacing(file) as draft:
                 if not _write(league, draft, kind, as_standings=options["standings"]):
                     raise CommandError(f"{file} did not read back as written. Try another disk.")
                 if file.exists():
@@ -49,12 +51,12 @@ def _write(league: League, path: Path, kind: str, *, as_standings: bool) -> bool
     """Returns whether it reads back."""
     with path.open("wb") as opened:
         if kind not in CONTENT_TYPES:
-            packing.write(league, opened)
+            dumping.write(league, opened)
         elif as_standings:
-            rows = exports.standings(standings.of_league(league), kind, opened)
+            rows = spreadsheet_export.standings(standings.of_league(league), kind, opened)
         else:
-            rows = exports.deals(league, kind, opened)
+            rows = spreadsheet_export.deals(league, kind, opened)
     if kind not in CONTENT_TYPES:
-        files.count_rows(path.read_bytes())  # or it is refused
+        file_format.count_rows(path.read_bytes())  # or it is refused
         return True
     return is_whole(path, kind, rows=rows)

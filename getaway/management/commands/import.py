@@ -6,16 +6,17 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from getaway.management import base
-from getaway.moving import files as league_files
-from getaway.moving import unpacking
+from getaway.transfer import file_format as league_files
+from getaway.transfer import loading
 from league.common.names import tidy
+from league.imports import previews, summaries
+from league.imports import services as imports
+from league.imports.previews import Preview
+from league.imports.reading.calendar import UNDATED
+from league.imports.reading.questions import ALL_UNCLEAR, KEYS, SKIP, Question, Questions
+from league.imports.reading.results import MAX_BYTES
 from league.leagues import services as leagues
 from league.models import Import
-from league.sheets import imports, previews, showing
-from league.sheets.previews import Preview
-from league.sheets.reading.calendar import UNDATED
-from league.sheets.reading.inquiry import ALL_UNCLEAR, KEYS, SKIP, Inquiry, Question
-from league.sheets.reading.results import MAX_BYTES
 
 MOST_REMARKS, MOST_CHOICES = 30, 20
 
@@ -65,7 +66,7 @@ class Command(base.DatabaseCommand):
         if preview.has_work and not dry_run:
             league = league or leagues.unsaved(leagues.LeagueSettings.usual(name))
             record = Import(league=league, file_name=tidy(file.name)[:200])
-            imports.carry_out(preview=preview, record=record)
+            imports.run_import(preview=preview, record=record)
         self._sum_up(preview.counts, dry_run, as_json=options["json"])
         if corrected := len(preview.corrections) + len(preview.to_void):
             self.say(f"Deals {'to correct' if dry_run else 'corrected'}: {corrected:,}.")
@@ -78,7 +79,7 @@ class Command(base.DatabaseCommand):
         rows = league_files.count_rows(content)
         self.say("This file is a whole league.")
         if not dry_run:
-            unpacking.load(content=content, name=name, organiser=None)
+            loading.load(content=content, name=name, organiser=None)
         counts = {"deals": rows["deals"], "players": rows["players"]}
         self._sum_up(
             counts | {"already_there": 0, "changed": 0, "gone": 0}, dry_run, as_json=as_json
@@ -96,7 +97,7 @@ class Command(base.DatabaseCommand):
     def _show(self, preview: Preview, write: Callable[[str], None]) -> None:
         if preview.inquiry.reading:
             write(preview.inquiry.reading)
-        for where, cells, deal in showing.first_rows(preview):
+        for where, cells, deal in summaries.first_rows(preview):
             written = " | ".join(tidy(f"{heading} {cell}")[:80] for heading, cell in cells)
             write(f"  {where}: {written}" + (f"\n    → {deal}" if deal else ""))
 
@@ -113,8 +114,8 @@ class Command(base.DatabaseCommand):
         remarks = [
             *assumptions,
             *[f"New deals with no date: {undated:,}."] * bool(undated),
-            *(f"Changed. {each}" for each in showing.changes(preview)),
-            *(f"Gone. {each}" for each in showing.gone(preview)),
+            *(f"Changed. {each}" for each in summaries.changes(preview)),
+            *(f"Gone. {each}" for each in summaries.gone(preview)),
             *inquiry.remarks,
         ]
         for remark in remarks[:MOST_REMARKS]:
@@ -123,7 +124,7 @@ class Command(base.DatabaseCommand):
             self.say(f"There are {len(remarks) - MOST_REMARKS:,} more remarks like these.")
 
 
-def _require_answers(inquiry: Inquiry) -> None:
+def _require_answers(inquiry: Questions) -> None:
     if question := inquiry.misanswered:
         given = inquiry.given(question.key)
         raise CommandError(f"{given} is not one of the choices. {_how_to_answer(question)}")

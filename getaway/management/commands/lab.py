@@ -4,9 +4,9 @@ from django.core.management import CommandError, CommandParser
 
 from engine import Rules
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from games.lab import comparing
-from games.lab.comparing import Finding
-from games.lab.forms import USUAL_PLAYERS
+from games.coach.lab import comparing
+from games.coach.lab.comparing import Finding
+from games.coach.lab.forms import USUAL_PLAYERS
 from getaway.management import base
 from league.common import rulebook
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from engine.outside import program
+from engine.external import program
 from games.bots import services as registration
 from games.bots import sources, trials
 from games.models import Bot

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from engine.outside import protocol, python_bot
-from engine.outside.guest import Fault, Guest
+from engine.external import protocol, python_bot
+from engine.external.base import ExternalBot, Fault
 from engine.referee import legal_move
 from getaway.management import base, contestants, site_limits
 
@@ -23,7 +23,7 @@ class Command(base.Command):
         text = base.read_bytes(file).decode("utf-8-sig", errors="replace")
         *earlier, last = protocol.read_transcript(text)
         self.compile_the_engine(with_master=False)
-        judge = site_limits.Judge(is_sandboxed=sandbox)
+        judge = site_limits.LimitChecker(is_sandboxed=sandbox)
         invite = contestants.named(bot, as_on_the_site=sandbox).invite
         if invite is None:
             raise CommandError(f"{bot} is built in. Name your own bot: FILE.py or exec:COMMAND.")
@@ -40,7 +40,7 @@ class Command(base.Command):
         except Fault as error:
             fault = f"{self._at}: it {error}."
         except KeyboardInterrupt as interrupt:
-            self.say(f"{self._at}: interrupted.\n{python_bot.whereabouts(interrupt)}".rstrip())
+            self.say(f"{self._at}: interrupted.\n{python_bot.source_location(interrupt)}".rstrip())
             raise
         finally:
             if printed := guest.dismiss().rstrip():
@@ -52,7 +52,9 @@ class Command(base.Command):
         if not sandbox and ":" in bot and not verdict.caveat:
             self.say("To run it as the site does, add --sandbox.")
 
-    def _put_through(self, guest: Guest, told: protocol.Told, step: str, *, is_shown: bool) -> None:
+    def _put_through(
+        self, guest: ExternalBot, told: protocol.Told, step: str, *, is_shown: bool
+    ) -> None:
         self._at = f"{step} 1"
         guest.begin(told.as_dealt, told.seed)
         for number, view in enumerate(told.decisions, 1):

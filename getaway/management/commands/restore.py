@@ -7,9 +7,11 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from games.models import Tournament
 from games.queue import clock
-from getaway.database import backups, damage, migrating, routine
-from getaway.database.schema import Age
-from getaway.database.shelf import Occasion
+from getaway.backups import automatic
+from getaway.backups import services as backups
+from getaway.backups.retention import Occasion
+from getaway.database import corruption, migrating
+from getaway.database.schema import SchemaStatus
 from getaway.management import base
 from league.models import Deal, League
 
@@ -30,7 +32,7 @@ class Command(base.Command):
     def handle(self, *, file: Path, replace: bool, upgrade: bool, **options: Any) -> None:
         try:
             with backups.opened(file, upgrade=upgrade) as backup:
-                if damage.is_in_the_site():
+                if corruption.is_in_the_site():
                     self._mend(backup, replace=replace)
                 elif not upgrade:
                     self._go_back(backup, replace=replace)
@@ -46,7 +48,7 @@ class Command(base.Command):
             ) from None
         except (DataError, IntegrityError) as error:
             raise CommandError(f"Nothing is restored: {str(error).splitlines()[0]}") from None
-        routine.forget_trouble()
+        automatic.forget_trouble()
         if not upgrade:
             self.say("Restored. Now start the release that made this backup.")
             return
@@ -65,11 +67,11 @@ class Command(base.Command):
         """It does not migrate first, because a migration that fails may be the reason for it."""
         if clock.is_running():
             raise CommandError("The site is running. Stop it, its workers and its clock first.")
-        if migrating.refuse_if_newer() != Age.EMPTY:
+        if migrating.refuse_if_newer() != SchemaStatus.EMPTY:
             self._make_way(replace=replace)
         backups.restore_with_its_tables(backup)
 
     def _make_way(self, *, replace: bool) -> None:
         if not replace:
             raise CommandError("This site already holds data. To overwrite it, add --replace.")
-        self.say(f"What was here is kept in {backups.shelve(Occasion.BEFORE_RESTORING)}.")
+        self.say(f"What was here is kept in {backups.write_automatic(Occasion.BEFORE_RESTORING)}.")

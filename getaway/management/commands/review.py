@@ -5,10 +5,10 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from engine.rules import MAX_PLAYERS
-from games.coach import reviewing
+from games.coach import deal_review
+from games.coach.deal_review import Review
 from games.coach.forms import lineup_in
 from games.coach.reasons import Words, reason
-from games.coach.reviewing import Review
 from getaway.management import base, record_files
 from league.common.errors import Refusal
 
@@ -33,11 +33,11 @@ class Command(base.Command):
             raise CommandError(f"{file} has over {MOST_DEALS:,} deals. Pick one with --line.")
         for number, record in records:
             try:
-                reviewing.check_seat(record, seat)
+                deal_review.check_seat(record, seat)
             except Refusal as refusal:
                 raise CommandError(f"Line {number}: {refusal}") from None
         reviews = (
-            (number, reviewing.review(record, seat, seed=seed, most_choices=None))
+            (number, deal_review.review(record, seat, seed=seed, most_choices=None))
             for number, record in records
         )
         if options["json"]:

@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 from engine.rules import MIN_PLAYERS
 from getaway.management import base
 from league.common.names import parse_names
-from league.seating import MAX_PLAYERS, MAX_ROUNDS, Brief, planner, repeats, table_sizes
+from league.seating import MAX_PLAYERS, MAX_ROUNDS, SeatingRequest, planner, repeats, table_sizes
 
 
 class Command(base.Command):
@@ -28,7 +28,9 @@ class Command(base.Command):
         if not planner.is_compiled():
             self.say("Compiling the planner. This happens once.")
         seed = secrets.randbits(63) if seed is None else seed
-        plan = planner.plan(Brief(players=range(count), tables=tables, rounds=rounds, seed=seed))
+        plan = planner.plan(
+            SeatingRequest(players=range(count), tables=tables, rounds=rounds, seed=seed)
+        )
 
         if options["json"]:
             result: dict[str, Any] = {

@@ -10,12 +10,12 @@ from typing import Any, TextIO
 from django.core.management import CommandError, CommandParser
 from django.template.defaultfilters import pluralize
 
-from engine.outside import limits, python_bot
-from engine.outside.guest import Guest
+from engine.external import limits, python_bot
+from engine.external.base import ExternalBot
 from engine.rules import check_table_size
 from engine.series import PlayedDeal, Series
-from games.statistics.analysis import wilson
-from getaway.management import base, contestants, site_limits, telling
+from games.tournaments.statistics.analysis import wilson
+from getaway.management import base, contestants, narration, site_limits
 
 # Compiled code cannot be interrupted, so Ctrl-C is heard only between two calls.
 SECONDS_A_CALL = 0.1
@@ -41,7 +41,7 @@ class Command(base.Command):
 
         # The engine comes first, or its memory and its loading would be put down to a bot.
         self.compile_the_engine(with_master="master" in bots)
-        judge = site_limits.Judge(is_sandboxed=sandbox)
+        judge = site_limits.LimitChecker(is_sandboxed=sandbox)
         by_name = {
             name: contestants.named(name, as_on_the_site=sandbox) for name in dict.fromkeys(bots)
         }
@@ -97,7 +97,7 @@ class Command(base.Command):
                 if deal.incident:
                     seat = deal.incident.forfeit.seat
                     if table.tally.forfeits.sum() <= FAULTS_TO_SHOW:
-                        self.say(f"{telling.forfeit_in(deal)}, and forfeits.")
+                        self.say(f"{narration.forfeit_in(deal)}, and forfeits.")
                     good_deals, last_fault[seat] = deal.number - last_fault[seat], numbers.stop
                     strikes[seat] = limits.strikes_after(strikes[seat], deals=good_deals) + 1
                     if strikes[seat] >= limits.FORFEITS_TO_WITHDRAW and numbers.stop < deals.stop:
@@ -110,7 +110,7 @@ class Command(base.Command):
         for seat, name in enumerate(deal.record.seats):
             for printed in filter(None, (each.printed() for each in table.copies_of(seat))):
                 self.say(f"{name} printed:\n{printed.rstrip()}")
-        self.say(telling.move_by_move(deal))
+        self.say(narration.move_by_move(deal))
 
     def _say_where(
         self, table: Series, bots: list[str], seed: int, first: int, interrupt: KeyboardInterrupt
@@ -118,7 +118,7 @@ class Command(base.Command):
         played = int(table.tally.losses.sum() + table.tally.forfeits.sum())
         number = first + played
         self.say(f"Interrupted in deal {number}. To play it again: --seed {seed} --only {number}")
-        places = [python_bot.whereabouts(interrupt)]
+        places = [python_bot.source_location(interrupt)]
         places += (guest.dismiss() for seat in range(len(bots)) for guest in table.copies_of(seat))
         for place in filter(None, places):
             self.say(place.rstrip())
@@ -140,15 +140,15 @@ class Command(base.Command):
         self.say(f"{amount} in {seconds:.2f} s, {speed} a second, with --seed {seed}.")
         for seat, lost in self._first_lost.items():
             if lost:
-                self.say(f"First deals lost by seat {seat}: {telling.way_to_see(lost, seed)}")
+                self.say(f"First deals lost by seat {seat}: {narration.way_to_see(lost, seed)}")
 
 
-def _copies_of(name: str, table: Series, bots: list[str]) -> list[Guest]:
+def _copies_of(name: str, table: Series, bots: list[str]) -> list[ExternalBot]:
     return [each for seat, bot in enumerate(bots) if bot == name for each in table.copies_of(seat)]
 
 
 def _seats(
-    table: Series, bots: list[str], deals: int, verdicts: dict[str, site_limits.Verdict]
+    table: Series, bots: list[str], deals: int, verdicts: dict[str, site_limits.LimitReport]
 ) -> list[dict[str, Any]]:
     forfeits = table.tally.forfeits.sum(axis=0)
     losses = (table.tally.losses.sum(axis=0) + forfeits).tolist()

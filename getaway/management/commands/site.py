@@ -11,11 +11,11 @@ from django.core.management import CommandParser
 from django.db import connection
 
 from getaway import network, supervisor
-from getaway.home import awake
-from getaway.home.address import open_to_home_network
+from getaway.lan import awake
+from getaway.lan.address import open_to_home_network
 from getaway.management import base
 from getaway.serving import server
-from league.common import home_network
+from league.common import lan_address
 
 FIREWALL_ADVICE = (
     "If the firewall asks whether Python may accept connections, allow it on private networks: "
@@ -83,7 +83,7 @@ class Command(base.DatabaseCommand):
     def _open_to_home_network(self, running: ExitStack, port: int) -> None:
         if not settings.SITE_URL:
             running.enter_context(open_to_home_network(port))
-            if not home_network.stored().is_connected:
+            if not lan_address.stored().is_connected:
                 self.say("Found no home network. Phones can join once this computer has.")
             self.say(FIREWALL_ADVICE)
         if settings.KEEPS_AWAKE:
@@ -91,7 +91,7 @@ class Command(base.DatabaseCommand):
 
     def _announce(self, port: int, pages: dict[str, str]) -> None:
         here = f"127.0.0.1:{port}"
-        address = settings.SITE_URL or home_network.address_for(here) or f"http://{here}"
+        address = settings.SITE_URL or lan_address.address_for(here) or f"http://{here}"
         self.stdout.write(f"Getaway is running at {address}/")
         for purpose, path in pages.items():
             self.stdout.write(f"{purpose}: {address}{path}")

@@ -4,7 +4,7 @@ from django.core.management import CommandParser
 
 from getaway.management import base
 from league.leagues import services as leagues
-from league.seasons import services as seasons
+from league.leagues.seasons import services as seasons
 from league.standings import services as standings
 
 

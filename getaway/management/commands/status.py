@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from getaway import health
-from getaway.database import routine, shelf
+from getaway.backups import automatic, retention
 from getaway.management import base
 
 THIS_WORKER = "this-worker"
@@ -24,13 +24,13 @@ class Command(base.Command):
     def handle(self, *, require: str | None, **options: Any) -> None:
         # Health checks name a part, and are run too often to write each time.
         now = health.check(by_writing=require in (None, "disk"))
-        latest = next(iter(shelf.backups()), None)
+        latest = next(iter(retention.backups()), None)
         facts = {
             "disk_fault": now.fault and f"{now.fault.cause}. {now.fault.cure}.",
             "sqlite": health.sqlite_version(),
             "sqlite_warning": None,  # scripts may read it, since the JSON only ever grows
             "last_backup": latest and latest.at.isoformat(timespec="seconds"),
-            "backup_fault": routine.Memory.load().trouble or None,
+            "backup_fault": automatic.BackupState.load().trouble or None,
         }
         if options["json"]:
             self.print_json({"status": now.status, **now.parts, **facts})

@@ -9,12 +9,12 @@ from django.core.management import CommandError, CommandParser
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from games.bots import trials
 from games.models import Contest, Schedule, Tournament
-from games.schedules import services as schedules
-from games.statistics import sequential
 from games.tournaments import services as tournaments
 from games.tournaments.plans import MAX_DEALS, Plan, bots_named
 from games.tournaments.results import Results
+from games.tournaments.schedules import services as schedules
 from games.tournaments.serializers import BotStandingSerializer
+from games.tournaments.statistics import sequential
 from getaway.management import base
 from getaway.management.waiting import wait_for
 

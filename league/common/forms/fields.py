@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from league.common import time_zones
-from league.common.components import chip
 from league.common.names import tidy
+from league.common.template_tags import chip
 
 
 class LineField(forms.CharField):

@@ -6,16 +6,17 @@ from django.utils import timezone
 
 from engine.rules import MIN_PLAYERS
 from league.common.errors import Refusal
-from league.common.words import say
+from league.common.i18n import say
 from league.models import Night, Player, Round
-from league.nights import hall, planning, seats
+from league.nights import hall
 from league.nights.changing import changing
 from league.nights.knockout import stages
+from league.nights.rounds import planning, seats
 
 
-def settle_doubt(*, night: Night, follow_results: bool) -> None:
+def resolve_conflict(*, night: Night, follow_results: bool) -> None:
     with changing(night):
-        found, stage = stages.doubt(night), night.current_round()
+        found, stage = stages.elimination_conflict(night), night.current_round()
         if not found or not stage:
             raise Refusal(say("Who is out has already been decided."))
         should_be_out = night.attendances.filter(player__in=found.should_be_out)

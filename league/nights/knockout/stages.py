@@ -6,14 +6,14 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from engine.rules import MIN_PLAYERS
+from league.common.i18n import say, say_n
 from league.common.names import in_words
-from league.common.words import say, say_n
 from league.models import Attendance, Deal, Night, Player, Report, Round
-from league.nights import seats
 from league.nights.knockout.elimination import Loss, knocked_out
+from league.nights.rounds import seats
 
 
-class Doubt(NamedTuple):
+class EliminationConflict(NamedTuple):
     """Where the results, as they now stand, disagree with who was put out."""
 
     should_be_out: list[Player]
@@ -38,7 +38,7 @@ def why_no_next_stage(night: Night, current: Round) -> str | None:
         return say("This is the final.")
     if Report.objects.waiting().at(night).exists():
         return say("First answer the result that is waiting, since it may change who is out.")
-    if doubt(night):
+    if elimination_conflict(night):
         return say("First decide who is out, which no longer fits the results.")
     if numbers := tables_still_playing(current):
         tables = [say("Table {number}", number=number).lower() for number in numbers]
@@ -92,7 +92,7 @@ def stages_before(stage: Round) -> QuerySet[Round]:
     return stage.night.rounds.filter(number__lt=stage.number, is_final=False)
 
 
-def doubt(night: Night) -> Doubt | None:
+def elimination_conflict(night: Night) -> EliminationConflict | None:
     stage = night.current_round() if night.is_knockout else None
     if stage is None:
         return None
@@ -105,7 +105,7 @@ def doubt(night: Night) -> Doubt | None:
     contenders = [each.player_id for each in judged if not (each.is_overruled and each.out_after)]
     out = knocked_out(contenders, _losses(earlier), night.loss_limit)
     open_cases = [each for each in judged if not each.is_overruled]
-    found = Doubt(
+    found = EliminationConflict(
         [each.player for each in open_cases if each.player_id in out and each.out_after is None],
         [each.player for each in open_cases if each.player_id not in out and each.out_after],
     )

@@ -3,8 +3,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from league.access.visitors import night_to_run
-from league.common.stale import require_still_about
+from league.accounts.access.permissions import night_to_run
+from league.common.optimistic_forms import require_unchanged_subject
 from league.nights.knockout import services as knockout
 from league.nights.knockout import stages
 
@@ -13,9 +13,9 @@ from league.nights.knockout import stages
 @require_POST
 def settle(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
-    if doubt := stages.doubt(night):
-        require_still_about(request, doubt.id)
-    knockout.settle_doubt(night=night, follow_results="follow" in request.POST)
+    if doubt := stages.elimination_conflict(night):
+        require_unchanged_subject(request, doubt.id)
+    knockout.resolve_conflict(night=night, follow_results="follow" in request.POST)
     return redirect(night)
 
 

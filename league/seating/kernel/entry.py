@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from engine.jit import Cache, inlined
-from engine.kernel import bits, chance
-from engine.kernel.chance import below
+from engine.kernel import bits, rng
+from engine.kernel.rng import below
 from league.seating.kernel import moves
-from league.seating.kernel.room import INDEX, NOBODY, Room, Row, make_swap, refund, sit
+from league.seating.kernel.search_state import INDEX, NOBODY, Room, Row, make_swap, refund, sit
 
-cache = Cache(Path(__file__).parents[1], Path(bits.__file__), Path(chance.__file__))
+cache = Cache(Path(__file__).parents[1], Path(bits.__file__), Path(rng.__file__))
 
 _COOLING_STAGES = 16
 # Moving those who pay nothing seldom helps, so they get one turn in this many.

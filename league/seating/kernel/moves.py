@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from engine.jit import inlined
-from engine.kernel.chance import below
-from league.seating.kernel.room import INDEX, Room, asking_price, refund
+from engine.kernel.rng import below
+from league.seating.kernel.search_state import INDEX, Room, asking_price, refund
 from league.seating.limits import MAX_AT_ONLY_TABLE
 
 TRADE, TRADE_RUNS, TRADE_NIGHTS, SWAP, REVERSE, SHIFT = range(6)

@@ -1,5 +1,5 @@
 // Keeps a page up to date. The server says only which version each topic has reached; a part that
-// shows another is fetched again, through the usual permissions. See league/news/.
+// shows another is fetched again, through the usual permissions. See league/realtime/.
 "use strict";
 
 (() => {

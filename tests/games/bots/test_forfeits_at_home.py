@@ -9,7 +9,7 @@ from django.utils.http import parse_header_parameters
 
 from games.bots import services as registration
 from games.models import Replay, Tournament
-from games.queue import playing
+from games.queue import batch_runner
 from tests.games.helpers import bot_that, tournament, upload
 
 REMEMBERS = "Bot.moves = getattr(Bot, 'moves', 0) + 1"
@@ -47,7 +47,7 @@ def operator(host, host_client, batches_of):
 
 def forfeit_and_repeat(bot, operator, site):
     made = tournament("mine", "steady", deals=24, format="gauntlet")
-    playing.play_next_batch()
+    batch_runner.play_next_batch()
     forfeit = Replay.objects.exclude(fault="").filter(tournament=made).first()
     page = BeautifulSoup(operator.get(bot.get_absolute_url()).text, "html.parser")
     view = operator.get(page.find("a", string="Download its view")["href"])

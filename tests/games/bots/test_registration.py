@@ -4,13 +4,12 @@ from pathlib import Path
 import pytest
 
 from engine.bots import BUILT_IN
-from engine.outside import sandbox
-from engine.outside.guest import HostError
-from games import roster
-from games.bots import ladder, sources, trials
+from engine.external import sandbox
+from engine.external.base import HostError
+from games.bots import ladder, registry, sources, trials
 from games.bots import services as registration
 from games.models import Bot, Tournament, Worker
-from games.queue import leases, playing, workers
+from games.queue import batch_runner, leases, workers
 from games.tournaments.results import Results
 from getaway.management import contestants
 from league.common.errors import Refusal
@@ -36,7 +35,7 @@ def test_a_new_upload_is_a_new_version_and_old_results_keep_theirs(bubblewrap):
     play_everything()
     assert (str(first), str(second), second.description) == ("mine@1", "mine@2", "Ducks.")
     assert set(totals(made)) == {"mine@1", "steady"}
-    assert (roster.named("mine"), roster.named("mine@1")) == (second, first)
+    assert (registry.named("mine"), registry.named("mine@1")) == (second, first)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +95,7 @@ def test_a_program_that_is_not_there_is_refused():
 
 def test_a_trial_shows_a_bots_errors(bubblewrap):
     bot = upload("mine", bot_that("print('thinking')", "1 / 0"), tested=True)
-    playing.play_next_batch()
+    batch_runner.play_next_batch()
     forfeit = trials.of(bot).replays.exclude(fault="").first()
     assert forfeit.error_output.startswith("thinking\nTraceback")
     assert forfeit.error_output.rstrip().endswith("ZeroDivisionError: division by zero")
@@ -132,7 +131,7 @@ def test_a_failure_of_ours_is_never_blamed_on_a_bot(monkeypatch, bubblewrap):
     made = tournament("mine", "steady", deals=6)
     with monkeypatch.context() as broken:
         broken.setattr(sandbox, "start", refuse)
-        playing.play_next_batch()
+        batch_runner.play_next_batch()
     assert made.batches.first().last_error == "The sandbox would not start."
     Tournament.objects.update(rests_until=None)
     play_everything(made)
@@ -174,5 +173,5 @@ def test_the_ladder_says_which_neighbours_are_too_close_to_call():
 
 def test_a_sites_own_bot_keeps_a_name_that_was_built_in_later(db):
     Bot.objects.create(name="master", kind=Bot.Kind.UPLOAD, source=DUCKER)
-    assert str(upload("master")) == str(roster.named("master")) == "master@2"
+    assert str(upload("master")) == str(registry.named("master")) == "master@2"
     assert contestants.named("master").invite

@@ -5,11 +5,10 @@ from django.test import Client
 from pytest_django.asserts import assertContains, assertNotContains
 
 from engine import Record
-from games import roster
+from games.bots import registry, varied_field
 from games.bots import services as registration
-from games.bots import varied_field
 from games.models import Bot, Tournament
-from games.queue import leases, playing, samples, storing, workers
+from games.queue import batch_runner, batch_storage, leases, samples, workers
 from league.common.errors import Refusal
 from tests.games.helpers import WORKER, bot_that, play_everything, tournament, upload
 
@@ -38,9 +37,9 @@ def test_batches_played_side_by_side_keep_the_same_deals(batches_of):
     batches_of(100)
     together = tournament("counter", "steady", deals=400, format="gauntlet")
     claimed = [leases.claim(WORKER) for _ in range(4)]
-    played = [playing.play(batch, threading.Event()) for batch in claimed]
+    played = [batch_runner.play(batch, threading.Event()) for batch in claimed]
     for batch, result in reversed([*zip(claimed, played, strict=True)]):
-        storing.store(batch, result)
+        batch_storage.store(batch, result)
     assert kept(together) == kept(alone)
 
 
@@ -62,14 +61,14 @@ def test_a_lost_deal_opens_with_a_review_and_for_its_author_what_it_printed(
 
 
 def test_a_bots_page_queues_a_varied_field_once_and_shows_it_beside_steady(client):
-    page = roster.named("random").get_absolute_url()
+    page = registry.named("random").get_absolute_url()
     for _ in range(2):
         assertContains(client.get(page), "among random, steady, counter and expert is queued")
     assert Tournament.objects.filter(purpose="varied").count() == 2
     assert not Tournament.objects.for_listing().exists()
     Tournament.objects.ladder_tests().delete()
     play_everything()
-    own, yardstick = varied_field.showing_of(roster.named("random")), varied_field.yardstick()
+    own, yardstick = varied_field.result_of(registry.named("random")), varied_field.yardstick()
     assert own.result.standing.losses > yardstick.result.standing.losses
     assert {name for name, _ in own.by_next_player} == set(varied_field.FIELD)
     rate = f"<code>steady</code> lost {float(yardstick.result.standing.loss_rate):.1%}"

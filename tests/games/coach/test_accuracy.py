@@ -1,26 +1,26 @@
 from datetime import date
 from uuid import uuid4
 
-from games.coach import accuracy, appraising, reviewing
+from games.coach import accuracy, accuracy_jobs, deal_review
 from games.models import Appraisal, OnlineDeal, Room
-from games.play import records, scene
+from games.rooms import records, room_state
 from league.leagues import services as leagues
-from league.merges import services as merges
-from tests.games.play.helpers import play_a_deal, room_with
+from league.players.merges import services as merges
+from tests.games.rooms.helpers import play_a_deal, room_with
 from tests.league.helpers import some
 
 
 def test_each_players_choices_are_counted_once_and_outlast_the_room(league, family, host_client):
     room, anu, *_ = room_with(*some(family, "AB"), "A visitor", seats=4, league=league)
     play_a_deal(anu)
-    _, _, record, unchosen = records.finished(scene.read(room.code).setting, 1)
+    _, _, record, unchosen = records.finished(room_state.read(room.code).snapshot, 1)
     for _ in range(2):
         OnlineDeal.objects.update(is_to_appraise=True)
-        appraising.appraise_some()
+        accuracy_jobs.appraise_some()
     assert not OnlineDeal.objects.get().is_to_appraise
     assert {each.player for each in Appraisal.objects.all()} == {*some(family, "AB")}
     Room.objects.all().delete()
-    review = reviewing.review(record, 0, skip=unchosen)
+    review = deal_review.review(record, 0, skip=unchosen)
     share = 1 - len(review.mistakes) / len(review.choices)
     assert f"Accuracy online: {share:.0%}" in host_client.get(family["A"].get_absolute_url()).text
     assert "Accuracy" not in host_client.get(family["C"].get_absolute_url()).text

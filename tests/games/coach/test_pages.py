@@ -6,22 +6,14 @@ import pytest
 from django.test import Client
 
 from engine import Record, Rules, replay
-from games import desk
-from games.coach import review_views
-from games.models import Appraisal, OnlineMove, Room, Sitter
-from games.play import dealing, moves, records, scene, seating
+from games.coach import engine_semaphore, review_views
+from games.models import Appraisal, OnlineMove, Participant, Room
+from games.rooms import dealing, moves, records, room_state, seating
 from league.common.throttling import Limit
 from league.models import Deal
 from league.players import services as players
 from tests.games.coach.helpers import TABLES, record_of
-from tests.games.play.helpers import (
-    browser_of,
-    make,
-    play_a_deal,
-    play_until,
-    room_with,
-    seen_by,
-)
+from tests.games.rooms.helpers import browser_of, make, play_a_deal, play_until, room_with, seen_by
 from tests.league.helpers import edit_league, some
 
 
@@ -29,8 +21,8 @@ def review_of(room, number=1):
     return f"{room.get_absolute_url()}deals/{number}/review/"
 
 
-def newest_sitter():
-    return Sitter.objects.filter(bot="").last()
+def newest_participant():
+    return Participant.objects.filter(bot="").last()
 
 
 def test_a_review_opens_only_once_its_deal_is_over_and_is_of_ones_own_seat():
@@ -52,9 +44,9 @@ def test_a_stand_ins_moves_are_not_laid_at_a_players_door():
     dealing.deal(by=anu)
     for _ in range(5):
         make(anu)
-    own = OnlineMove.objects.filter(seat=0, by="sitter").exclude(move__startswith="pile")
+    own = OnlineMove.objects.filter(seat=0, by="participant").exclude(move__startswith="pile")
     own = [each.move for each in own]
-    seating.step_away(sitter=anu)
+    seating.step_away(participant=anu)
     play_until(room)
     page = browser_of(anu).get(review_of(room))
     judged = [str(each.played) for each in page.context["review"].choices]
@@ -69,8 +61,8 @@ def test_trying_again_plays_on_from_that_moment_in_that_seat(players, rules):
     move = [n for n, each in enumerate(record.moves, 1) if each.seat == 2 and each.card][5]
     client.post("/review/", {"record": record.to_json(), "move": move})
     Room.objects.update(pace="instant")
-    scene._setting.cache_clear()
-    me = newest_sitter()
+    room_state._snapshot.cache_clear()
+    me = newest_participant()
     view = seen_by(me)
     assert (view["seat"], view["turn"]) == (2, 2)
     assert str(record.moves[move - 1].card) in view["legal_moves"]
@@ -88,13 +80,13 @@ def test_trying_again_plays_on_from_that_moment_in_that_seat(players, rules):
 def test_another_try_at_a_leagues_deal_counts_nowhere_and_keeps_no_name(league, family):
     room, anu, *_ = room_with(*some(family, "ABC"), league=league)
     play_a_deal(anu)
-    record = records.finished(scene.read(room.code).setting, 1).record
+    record = records.finished(room_state.read(room.code).snapshot, 1).record
     move = next(n for n, each in enumerate(record.moves, 1) if each.seat == 0)
     browser_of(anu).post(review_of(room), {"move": move})
-    me = newest_sitter()
+    me = newest_participant()
     assert "Bilal" in str(seen_by(me)["people"])
     players.make_anonymous(player=family["B"])
-    assert "Bilal" not in str([*Sitter.objects.values(), *me.room.deals.values()])
+    assert "Bilal" not in str([*Participant.objects.values(), *me.room.deals.values()])
     assert (me.room.league, Deal.objects.count(), Appraisal.objects.count()) == (None, 1, 0)
 
 
@@ -128,17 +120,17 @@ def test_reviews_are_limited_by_address_and_by_how_many_wait(monkeypatch):
     paste = {"record": record_of(number=7).to_json()}
     review_views._review.cache_clear()
     with ExitStack() as others:
-        while desk._places.acquire(blocking=False):
-            others.callback(desk._places.release)
+        while engine_semaphore._places.acquire(blocking=False):
+            others.callback(engine_semaphore._places.release)
         assert Client().post("/review/", paste, follow=True).status_code == 429
-    monkeypatch.setattr(desk, "PAGES", Limit(2, minutes=10))
+    monkeypatch.setattr(engine_semaphore, "PAGES", Limit(2, minutes=10))
     first, second = (Client().post("/review/", paste, follow=True) for _ in range(2))
     assert (first.status_code, second.status_code) == (200, 429)
     assert int(second["Retry-After"]) > 500
 
 
-def hint(sitter):
-    return browser_of(sitter).get(f"{sitter.room.get_absolute_url()}hint/")
+def hint(participant):
+    return browser_of(participant).get(f"{participant.room.get_absolute_url()}hint/")
 
 
 def test_a_hint_is_a_legal_card_and_changes_nothing(monkeypatch):
@@ -161,9 +153,9 @@ def test_there_is_no_hint_in_a_deal_that_counts_or_for_a_watcher(league, family)
     edit_league(league, counts_deals_with_bots=True)
     _, *pair = room_with(*some(family, "AB"), league=league)
     alone, anu = room_with("Anu")
-    for sitter in (pair[0], anu):
-        dealing.deal(by=sitter)
-        seen_by(sitter)
+    for participant in (pair[0], anu):
+        dealing.deal(by=participant)
+        seen_by(participant)
     assert [(hint(each).status_code, seen_by(each)["has_hints"]) for each in pair] == [
         (409, False)
     ] * 2

@@ -4,10 +4,10 @@ import pytest
 
 from engine.replaying import before_each_move
 from games.coach import puzzles
-from games.models import Sitter
+from games.models import Participant
 from league.models import League
 from tests.games.coach.helpers import TABLES
-from tests.games.play.helpers import seen_by
+from tests.games.rooms.helpers import seen_by
 
 
 @pytest.fixture
@@ -48,6 +48,6 @@ def test_an_answer_is_judged_unless_it_is_to_yesterdays(league, host_client, on)
         assert "Chance of losing" not in unanswered
     move = puzzles.of_today(league).move
     host_client.post(address, {"move": move, "day": day - timedelta(days=1)})
-    assert not Sitter.objects.exists()
+    assert not Participant.objects.exists()
     host_client.post(address, {"move": move, "day": day})
-    assert seen_by(Sitter.objects.get(bot=""))["hand"] == list(map(str, options.view.hand))
+    assert seen_by(Participant.objects.get(bot=""))["hand"] == list(map(str, options.view.hand))

@@ -8,10 +8,10 @@ from django.utils import translation
 
 from engine import Action, Card, Deal, IllegalError, Rules, Suit
 from engine.replaying import before_each_move
-from games.coach.choices import Choice, Options, Verdict, options_in
+from games.coach.choices import Choice, Grade, Options, options_in
+from games.coach.deal_review import Review, review
 from games.coach.knowledge import Knowledge
 from games.coach.reasons import Words, reason
-from games.coach.reviewing import Review, review
 from tests.engine.helpers import cards, play, position
 from tests.games.coach.helpers import TABLES, positions, record_of
 
@@ -83,7 +83,7 @@ def test_with_two_packs_a_cards_twin_is_neither_under_it_nor_over_it():
 
 def test_taking_the_last_other_hand_is_a_blunder():
     options = options_in(position("2H", "AH KH", "", take_hand="before_trick"))
-    assert (options.best, options.verdict(Action.TAKE)) == (Action.DECLINE, Verdict.BLUNDER)
+    assert (options.best, options.verdict(Action.TAKE)) == (Action.DECLINE, Grade.BLUNDER)
     assert "leaves you last" in reason(options, Action.DECLINE, Action.TAKE, NAMES)
 
 
@@ -96,7 +96,7 @@ def test_a_difference_within_the_noise_is_never_a_slip():
                 if chance - rough.loses[rough.best] > 0.03:
                     verdicts[rough.verdict(move)] += 1
                     assert rough.sure_cost[move] <= chance - rough.loses[rough.best]
-    assert verdicts[Verdict.FINE] > verdicts[Verdict.SLIP] > 0
+    assert verdicts[Grade.FINE] > verdicts[Grade.SLIP] > 0
 
 
 def made_up(*costs, has_lost, start=0.25, mistakes=None):

@@ -5,7 +5,7 @@ import pytest
 
 from games.bots import ladder
 from games.models import Tournament
-from games.queue import leases, playing, storing, worker_time
+from games.queue import batch_runner, batch_storage, leases, worker_time
 from games.tournaments import services as tournaments
 from tests.games.helpers import WORKER, let_leases_run_out, play_everything, totals, tournament
 from tests.racing import race
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.django_db
 
 
 def outcome_of(batch):
-    return playing.play(batch, is_lost=threading.Event())
+    return batch_runner.play(batch, is_lost=threading.Event())
 
 
 def test_a_live_lease_is_left_alone():
@@ -33,9 +33,9 @@ def test_a_worker_that_returns_after_its_lease_ran_out_stores_nothing():
 
     assert fresh.pk == stale.pk
     assert not leases.renew(stale)
-    assert not storing.store(stale, outcome_of(stale))
-    assert storing.store(fresh, outcome_of(fresh))
-    assert not storing.store(fresh, outcome_of(fresh))
+    assert not batch_storage.store(stale, outcome_of(stale))
+    assert batch_storage.store(fresh, outcome_of(fresh))
+    assert not batch_storage.store(fresh, outcome_of(fresh))
     assert sum(losses for _, losses in totals(made).values()) == 6
 
 
@@ -43,7 +43,7 @@ def test_a_worker_stops_playing_once_its_lease_is_lost():
     tournament()
     is_lost = threading.Event()
     is_lost.set()
-    assert playing.play(leases.claim(WORKER), is_lost).reached == 1
+    assert batch_runner.play(leases.claim(WORKER), is_lost).reached == 1
 
 
 def test_a_batch_that_is_slower_than_expected_hands_the_rest_back(monkeypatch):
@@ -63,9 +63,9 @@ def test_batches_may_come_back_in_any_order(batches_of):
     made = tournament(deals=60)
     first, *others = iter(lambda: leases.claim(WORKER), None)
     for batch in reversed(others):
-        storing.store(batch, outcome_of(batch))
+        batch_storage.store(batch, outcome_of(batch))
     assert totals(made) == {"random": (0, 0), "steady": (0, 0)}
-    storing.store(first, outcome_of(first))
+    batch_storage.store(first, outcome_of(first))
     assert totals(made) == totals(in_order)
     assert made.status == "finished"
 
@@ -108,9 +108,9 @@ def test_a_batch_that_keeps_failing_fails_its_tournament_which_can_be_retried(mo
     play_everything()
     made = tournament(deals=6)
     with monkeypatch.context() as broken:
-        broken.setattr(playing, "series_of", lambda tournament: 1 / 0)
+        broken.setattr(batch_runner, "series_of", lambda tournament: 1 / 0)
         for _ in range(leases.MAX_ATTEMPTS):
-            playing.play_next_batch()
+            batch_runner.play_next_batch()
             assert leases.claim(WORKER) is None
             Tournament.objects.update(rests_until=None)
     made.refresh_from_db()
@@ -128,7 +128,7 @@ def test_a_batch_of_a_tournament_that_has_been_ended_is_dropped(end):
     batch = leases.claim(WORKER)
     outcome = outcome_of(batch)
     end(made)
-    assert not storing.store(batch, outcome)
+    assert not batch_storage.store(batch, outcome)
 
 
 @pytest.mark.django_db(transaction=True)
@@ -139,6 +139,6 @@ def test_racing_workers_claim_different_batches_and_the_last_ones_finish_it(batc
     assert sorted(batch.start for batch in batches) == list(range(0, 6000, 1000))
 
     results = [(batch, outcome_of(batch)) for batch in batches]
-    assert all(race(*[lambda r=result: storing.store(*r) for result in results]))
+    assert all(race(*[lambda r=result: batch_storage.store(*r) for result in results]))
     assert sum(losses for _, losses in totals(made).values()) == 6000
     assert made.status == "finished"

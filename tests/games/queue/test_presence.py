@@ -6,9 +6,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from games import presence, sweeping
 from games.models import Batch, Bot, Tournament, Worker
-from games.queue import clock, leases, workers
+from games.queue import clock, leases, liveness, periodic, workers
 from tests.games.helpers import WORKER, tournament
 from tests.site import wait_until
 
@@ -21,7 +20,7 @@ def present():
     held = []
 
     def present(name):
-        held.append(presence.Presence(name))
+        held.append(liveness.LivenessLock(name))
         held[-1].renew()
         return held[-1]
 
@@ -66,13 +65,13 @@ def test_a_worker_notices_a_lost_row_and_a_new_program():
 def test_an_idle_sweep_reads_once_and_writes_nothing():
     tournament(due_at=timezone.now() + timedelta(hours=1))
     with CaptureQueriesContext(connection) as queries:
-        sweeping.sweep()
+        periodic.run_periodic_jobs()
     assert [query["sql"].strip("(").split()[0] for query in queries] == ["SELECT"]
 
 
 @pytest.mark.parametrize("page", ["ladder", "api:ladder-list"])
 def test_the_ladder_is_played_only_once_someone_looks(client, page):
-    sweeping.sweep()
+    periodic.run_periodic_jobs()
     client.get(reverse("tournaments"))
     assert not Tournament.objects.exists()
     for _ in range(2):
@@ -85,6 +84,6 @@ def test_a_lease_and_a_rest_from_before_the_clock_went_back_are_over():
     batch = leases.claim(WORKER)
     Batch.objects.filter(pk=batch.pk).update(lease_ends_at=later)
     Tournament.objects.update(rests_until=later)
-    sweeping.sweep()
+    periodic.run_periodic_jobs()
     again = leases.claim(WORKER)
     assert (again.tournament, again.start) == (made, batch.start)

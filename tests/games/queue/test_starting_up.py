@@ -1,6 +1,6 @@
 import pytest
 
-from games.queue import playing, worker_time
+from games.queue import batch_runner, worker_time
 from tests.games.helpers import bot_that, tournament, upload
 
 
@@ -15,7 +15,7 @@ def test_a_batch_is_long_enough_to_repay_a_slow_start_but_has_a_limit():
 @pytest.mark.django_db
 def test_starting_is_timed_apart_from_playing_and_known_from_the_trial(bubblewrap):
     upload("slow", "import time; time.sleep(2.2)\n" + bot_that(), tested=True)
-    playing.play_next_batch()
+    batch_runner.play_next_batch()
     made = tournament("slow", "steady", deals=400, format="gauntlet")
     assert made.seconds_to_start >= 2.2
     assert made.seconds_a_deal < made.seconds_to_start / 8

@@ -5,10 +5,10 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from engine import Record, replay
 from games.models import Tournament
-from games.queue import playing, workers
+from games.queue import batch_runner, workers
 from games.tournaments import services
 from league.models import Account
-from league.news import topics
+from league.realtime import topics
 from tests.games.helpers import (
     FORM,
     NEW,
@@ -46,7 +46,7 @@ def test_the_live_part_shows_progress(client, batches_of):
     batches_of(1002)
     workers.check_in("one")
     url = tournament().get_absolute_url()
-    playing.play_next_batch()
+    batch_runner.play_next_batch()
     part = client.get(url, headers={"Live-Part": "progress"})
     assertContains(part, "1,002 of 6,000 deals")
     assertContains(part, "deals a second")

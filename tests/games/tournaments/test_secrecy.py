@@ -8,7 +8,7 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
 from games.models import Entry, Schedule, Tournament
-from games.schedules import services as schedules
+from games.tournaments.schedules import services as schedules
 from league.models import Account
 from tests.games.helpers import FORM, NEW, play_everything, totals, tournament, upload
 

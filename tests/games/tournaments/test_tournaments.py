@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from engine import Record, Rules, replay
 from games.models import Replay, Tournament
-from games.queue import leases, playing, samples, workers
+from games.queue import batch_runner, leases, samples, workers
 from games.tournaments import progress, secrecy
 from games.tournaments import services as tournaments
 from games.tournaments.results import Results
@@ -28,7 +28,7 @@ def test_results_equal_those_of_the_deals_replayed_one_by_one(direction):
     results = Results(made)
 
     numbers = range(made.deals)
-    records = [deal.record for deal in playing.series_of(made).play(numbers, keep=numbers)]
+    records = [deal.record for deal in batch_runner.series_of(made).play(numbers, keep=numbers)]
     assert {record.rules for record in records} == {rules}
     seats, losses = Counter(), Counter()
     for record in records:
@@ -64,7 +64,7 @@ def test_a_paused_tournament_waits_and_then_ends_as_if_it_had_not(batches_of):
     undisturbed = tournament()
     play_everything()
     made = tournament()
-    playing.play_next_batch()
+    batch_runner.play_next_batch()
     tournaments.pause(made)
     assert leases.claim(WORKER) is None
     tournaments.resume(made)
@@ -75,7 +75,7 @@ def test_a_paused_tournament_waits_and_then_ends_as_if_it_had_not(batches_of):
 def test_a_cancelled_tournament_keeps_its_results_and_cannot_be_resumed(batches_of):
     batches_of(600)
     made = tournament()
-    playing.play_next_batch()
+    batch_runner.play_next_batch()
     tournaments.cancel(made)
     play_everything()
     assert sum(losses for _, losses in totals(made).values()) == 600
@@ -132,7 +132,7 @@ def test_progress_has_a_speed_and_the_estimate_counts_the_workers(batches_of):
     assert "No worker is running" in alone.obstacle
     workers.check_in("one", processes=3)
     assert progress.estimate(plan()).seconds == pytest.approx(alone.seconds / 3)
-    playing.play_next_batch()
+    batch_runner.play_next_batch()
     made.refresh_from_db()
     now = progress.of(made)
     assert (now.played, now.percent, now.obstacle) == (600, 10, "")

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from getaway.serving import hub, streams
-from league.news import tickets
-from league.news.tickets import Urgency
+from league.realtime import subscriptions
+from league.realtime.subscriptions import Priority
 
 
 @pytest.fixture(autouse=True)
@@ -19,14 +19,14 @@ def no_database(monkeypatch):
 
 def test_a_crowd_is_told_in_turn_and_only_of_the_latest_but_the_tv_at_once(monkeypatch):
     monkeypatch.setattr(hub, "MOST_AT_ONCE", 3)
-    monkeypatch.setitem(hub.PACE, Urgency.CALM, hub.Pace(2, 0.001))
+    monkeypatch.setitem(hub.PACE, Priority.CALM, hub.DeliveryRate(2, 0.001))
 
     async def night():
         news = hub.Hub()
         async with AsyncExitStack() as stack:
             tv, *phones = [
                 await stack.enter_async_context(news.listening({"night": urgency}))
-                for urgency in [Urgency.FIRST] + [Urgency.CALM] * 5
+                for urgency in [Priority.FIRST] + [Priority.CALM] * 5
             ]
             for phone in phones:
                 phone.has_news.clear()
@@ -44,7 +44,7 @@ def test_a_crowd_is_told_in_turn_and_only_of_the_latest_but_the_tv_at_once(monke
 def test_one_address_has_only_so_many_streams_and_each_has_a_heartbeat(monkeypatch):
     monkeypatch.setattr(streams, "MOST_FROM_AN_ADDRESS", 1)
     monkeypatch.setattr(streams, "SECONDS_A_HEARTBEAT", 0.01)
-    query = f"ticket={tickets.issue(['night'], Urgency.USUAL)}".encode()
+    query = f"ticket={subscriptions.sign(['night'], Priority.USUAL)}".encode()
 
     async def evening():
         served = streams.Streams()

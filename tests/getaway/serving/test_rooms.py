@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import requests
 
-from getaway.serving.rooms import MOST_WATCHERS
+from getaway.serving.room_streams import MOST_WATCHERS
 from tests.site import PATIENCE
 
 
@@ -68,10 +68,10 @@ def test_each_stream_of_a_room_is_in_its_listeners_language(site):
 
 
 A_LEAGUES_DEAL = """
-from games.play import dealing
+from games.rooms import dealing
 from league.common.names import parse_names
 from league.players import services as players
-from tests.games.play.helpers import room_with
+from tests.games.rooms.helpers import room_with
 from tests.league.helpers import new_league
 league = new_league("Family")
 family = players.add(league=league, names=parse_names("Anu, Bilal, Chandra")).new
@@ -95,7 +95,7 @@ def test_an_open_stream_stops_showing_a_hand_when_its_link_is_replaced(either_si
         table = next(stream)
         assert (table["me"], "hand" in table) == (None, False)
         site.python(
-            "from games.play import keeping_out;"
+            "from games.rooms import keeping_out;"
             "keeping_out.set_locked(is_locked=True, by=Sitter.objects.get(player__name='Bilal'))"
         )
         assert not any(each["is_locked"] for each in stream)

@@ -13,9 +13,12 @@ import pytest
 
 from tests.site import PATIENCE, ROOT, Site, free_port, wait_until
 
-ISSUE = "from league.news import tickets; print(tickets.issue(['night:1'], tickets.Urgency.FIRST))"
+ISSUE = """
+from league.realtime import subscriptions
+print(subscriptions.sign(["night:1"], subscriptions.Priority.FIRST))
+"""
 ANNOUNCE = """
-from league.news import topics
+from league.realtime import topics
 topics.announce("night:1")
 print(*topics.versions(["night:1"]).values())
 """

@@ -8,7 +8,7 @@ from django.test import Client
 from league.common.errors import Refusal
 from league.live import snapshots
 from league.models import Attendance, Deal, Hand, Merge, Report, Seat, Wish
-from league.nights import planning, seats
+from league.nights.rounds import planning, seats
 from league.results import reports
 from league.standings import services as standings
 
@@ -89,8 +89,10 @@ def live_pages_keep_nothing_stale(hall, pads):
     """`pads` holds what each table's versions have stood for, since a phone keeps what it has."""
     night = hall.night
     tables = list(night.tables.all())
-    kept = snapshots.Moment(league=night.league_id, night=night.pk, tables=[t.pk for t in tables])
-    assert _shown(kept.tonight) == _shown(snapshots.Tonight(hall.places))
+    kept = snapshots.NightSnapshot(
+        league=night.league_id, night=night.pk, tables=[t.pk for t in tables]
+    )
+    assert _shown(kept.tonight) == _shown(snapshots.NightResults(hall.places))
     states = {} if night.is_closed else {state.table: state for state in hall.tables}
     for table in tables:
         at = kept.at(table)

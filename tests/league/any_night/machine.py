@@ -12,19 +12,20 @@ from hypothesis import note
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from league.attendance import services as attendance
 from league.common.errors import Refusal
-from league.merges import services as merges
 from league.models import Deal, Merge, Night, Player, Report
-from league.nights import hall, planning, seats
+from league.nights import hall
 from league.nights import services as nights
+from league.nights.attendance import services as attendance
 from league.nights.knockout import services as knockout
 from league.nights.knockout import stages
-from league.paper import typing_in
+from league.nights.paper import typing_in
+from league.nights.rounds import planning, seats
+from league.nights.rounds import services as rounds
+from league.nights.wishes import services as wishes
+from league.players.merges import services as merges
 from league.results import corrections, reports
-from league.rounds import services as rounds
 from league.seating import Seating
-from league.wishes import services as wishes
 from tests.league.any_night import checks
 from tests.league.any_night.book import Book, Line, Page, Tap
 from tests.league.helpers import FRIDAY, edit_night, lose, minutes_pass, open_night
@@ -85,7 +86,9 @@ class AnyNight(RuleBasedStateMachine):
     @initialize(seed=st.integers(0, 2**16))
     def open_the_night(self, seed):
         self.dice = dice = Random(f"{seed} {self.dice.random()}")
-        self.afterwards.enter_context(patch("league.nights.briefing.randbits", lambda _: seed))
+        self.afterwards.enter_context(
+            patch("league.nights.rounds.planner_input.randbits", lambda _: seed)
+        )
         family = {player.name[0]: player for player in Player.objects.all()}
 
         last_week = open_night(family, "AJK", date=FRIDAY - timedelta(7))
@@ -345,9 +348,9 @@ class AnyNight(RuleBasedStateMachine):
 
     # The night
 
-    @step(lambda self: stages.doubt(self.hall.night))
+    @step(lambda self: stages.elimination_conflict(self.hall.night))
     def rule_on_who_is_out(self):
-        knockout.settle_doubt(night=self.night, follow_results=self.dice.random() < 0.7)
+        knockout.resolve_conflict(night=self.night, follow_results=self.dice.random() < 0.7)
 
     @step(lambda self: is_open(self) and self.hall.round.is_final, copies=2)
     def play_off(self):

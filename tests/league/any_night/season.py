@@ -8,23 +8,23 @@ from unittest.mock import patch
 
 from hypothesis.stateful import invariant
 
-from getaway.moving import consistency
-from league.attendance import services as attendance
+from getaway.transfer import consistency
+from league.leagues.seasons import services as seasons
 from league.models import Deal, League, Player, Season
 from league.nights import hall
 from league.nights import services as nights
+from league.nights.attendance import services as attendance
 from league.nights.knockout import services as knockout
 from league.nights.knockout import stages
 from league.players import services as players
 from league.results import corrections
-from league.seasons import services as seasons
 from league.standings.outcome import decide
-from tests.games.play.helpers import play_a_deal, room_with
+from tests.games.rooms.helpers import play_a_deal, room_with
 from tests.league.any_night import titles
 from tests.league.any_night.book import Line
 from tests.league.any_night.machine import AnyNight, ids, is_open, step
 from tests.league.helpers import FRIDAY, edit_player, new_season, some, start_round
-from tests.league.seasons.helpers import finals
+from tests.league.leagues.seasons.helpers import finals
 
 FINALS = "finals"
 
@@ -36,7 +36,7 @@ class NightOfASeason(AnyNight):
 
     def open_tonight(self, family, tables, **set_up):
         self.afterwards.enter_context(
-            patch("games.play.dealing.new_seed", lambda: self.dice.randbytes(16).hex())
+            patch("games.rooms.dealing.new_seed", lambda: self.dice.randbytes(16).hex())
         )
         is_finals = self.format == FINALS
         terms = {"least_nights": 1, "finals_places": 4 if is_finals else None}
@@ -138,8 +138,8 @@ class NightOfASeason(AnyNight):
 
     def _end_the_night(self):
         nights.reopen(night=self.night)
-        if stages.doubt(self.night):
-            knockout.settle_doubt(night=self.night, follow_results=False)
+        if stages.elimination_conflict(self.night):
+            knockout.resolve_conflict(night=self.night, follow_results=False)
         self.hall = hall.of(self.night)
         self._finish_any_stage()
         nights.close(night=self.night, confirmed=True)

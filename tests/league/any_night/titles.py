@@ -2,11 +2,11 @@
 
 from league.models import Night, Report
 from league.nights.knockout import stages
+from league.standings import season_finals
 from league.standings import services as standings
-from league.standings import title
 from league.standings.outcome import MOST_NAMED, decide
 from tests.league.any_night.machine import ids
-from tests.league.seasons.helpers import Reader, agreed
+from tests.league.leagues.seasons.helpers import Reader, agreed
 
 
 def the_past(season):
@@ -20,9 +20,9 @@ def the_past(season):
         past["podium", contest] = [ids(group.players) for group in outcome.podium]
         past["losers", contest] = outcome.losers and ids(outcome.losers.players)
     everyone = league.players.people()
-    past["seeds"] = [each.pk for each in title.seeded(season, everyone)]
+    past["seeds"] = [each.pk for each in season_finals.seeded(season, everyone)]
     if closed.filter(finals_of=season).exists():
-        past["cut"] = [each.pk for each in title.above_the_cut(season)]
+        past["cut"] = [each.pk for each in season_finals.above_the_cut(season)]
     return past
 
 
@@ -42,7 +42,11 @@ def the_title_follows_the_book(season, night, book):
         for line in book.lines.values()
         if line.night == night.pk and line.round == final.number and line.table and not line.is_void
     ]
-    if not (night.is_closed and final.is_final and lines) or is_waiting or stages.doubt(night):
+    if (
+        not (night.is_closed and final.is_final and lines)
+        or is_waiting
+        or stages.elimination_conflict(night)
+    ):
         assert not champions
         return
     level = ids(row.who for row in standings.of_night(night) if row.rank == 1)

@@ -3,7 +3,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.http import urlencode
 
-from league.common.stale import EditForm
+from league.common.optimistic_forms import EditForm
 
 STORED = {"name": "Family", "is_public": True, "people": ["a", "b"]}
 

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from league.news import bell, topics
+from league.realtime import sqlite_notify, topics
 
 
 @pytest.fixture(autouse=True)
@@ -19,23 +19,23 @@ def has_rung(listener):
 
 
 def test_every_process_hears_and_two_rings_count_as_one():
-    first, second = bell.Bell(), bell.Bell()
-    bell.ring()
-    bell.ring()
+    first, second = sqlite_notify.Listener(), sqlite_notify.Listener()
+    sqlite_notify.notify()
+    sqlite_notify.notify()
     first.wait(60)
     assert (has_rung(first), has_rung(second)) == (False, True)
 
 
 def test_the_bell_of_a_process_that_has_gone_is_taken_down(folder):
-    bell.Bell()._socket.close()
+    sqlite_notify.Listener()._socket.close()
     (folder / ".DS_Store").touch()
-    living = [bell.Bell(), bell.Bell()]
+    living = [sqlite_notify.Listener(), sqlite_notify.Listener()]
     ports = {str(each._socket.getsockname()[1]) for each in living}
     assert {each.name for each in folder.iterdir()} == {".DS_Store", *ports}
 
 
 def test_news_rings_only_once_it_is_committed(db, django_capture_on_commit_callbacks):
-    listener = bell.Bell()
+    listener = sqlite_notify.Listener()
     with django_capture_on_commit_callbacks(execute=True):
         topics.announce("anything")
         assert not has_rung(listener)

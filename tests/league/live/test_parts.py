@@ -11,11 +11,11 @@ from django.contrib.sessions.models import Session
 from django.core import signing
 from django.test import Client
 
-from league.attendance import services as attendance
 from league.live import table_page
 from league.models import Report
-from league.news import tickets
 from league.nights import services as nights
+from league.nights.attendance import services as attendance
+from league.realtime import subscriptions
 from tests.league.helpers import Phone, edit_league, edit_player, lose, open_night, start_round
 from tests.tabs import Tab
 
@@ -163,7 +163,7 @@ def test_only_a_fresh_ticket_of_ours_hears_anything(client, night, monkeypatch):
     forged = signing.dumps([1, f"night:{night.pk}"])
     assert client.get("/news/versions/", {"ticket": forged}).status_code == 403
     assert phone.poll().status_code == 200
-    monkeypatch.setattr(tickets, "LASTS", -tickets.LASTS)
+    monkeypatch.setattr(subscriptions, "LASTS", -subscriptions.LASTS)
     assert phone.poll().status_code == 403
 
 

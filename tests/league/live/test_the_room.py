@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from league.attendance import services as attendance
 from league.live import race
 from league.models import Round
 from league.nights import services as nights
-from league.paper import typing_in
+from league.nights.attendance import services as attendance
+from league.nights.paper import typing_in
 from tests.league.helpers import (
     Phone,
     edit_league,
@@ -52,7 +52,7 @@ def test_a_loser_has_a_moment_in_the_leagues_word_and_only_while_it_is_news(
 
 def test_one_who_keeps_losing_is_comforted_and_not_teased(family):
     night = open_night(family, "ABC")
-    said = [race.LosersMoment(lose(night, family, "A"), losses).words for losses in range(1, 8)]
+    said = [race.LoserBanner(lose(night, family, "A"), losses).words for losses in range(1, 8)]
     assert not set(said[:2]) & set(said[2:])
     assert set(said[2:]) == set(race._COMFORTS)
 

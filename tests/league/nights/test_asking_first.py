@@ -3,9 +3,9 @@
 import pytest
 
 from league.models import Night, Round
-from league.paper import printing
+from league.nights.paper import printing
+from league.nights.rounds import services as rounds
 from league.results import corrections
-from league.rounds import services as rounds
 from tests.league.helpers import Phone, lose, open_night, planned_night, start_round
 from tests.tabs import Tab
 

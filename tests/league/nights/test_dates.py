@@ -6,14 +6,14 @@ from uuid import uuid4
 import pytest
 from django.utils import timezone
 
-from league import diary
 from league.common.errors import Refusal
+from league.leagues.seasons import services as seasons
 from league.models import Night
+from league.nights import selectors
 from league.nights import services as nights
-from league.paper import typing_in
+from league.nights.paper import typing_in
+from league.nights.rounds import services as rounds
 from league.results import online
-from league.rounds import services as rounds
-from league.seasons import services as seasons
 from league.standings import services as standings
 from tests.league.helpers import (
     Phone,
@@ -195,7 +195,10 @@ def test_a_night_started_by_mistake_can_be_put_back(night, league, it_is):
     start(night)
     night.refresh_from_db()
     edit_night(night, date=FRIDAY)
-    assert (list(diary.under_way(league)), list(diary.to_come(league))) == ([], [night])
+    assert (list(selectors.nights_under_way(league)), list(selectors.upcoming_nights(league))) == (
+        [],
+        [night],
+    )
     it_is(FRIDAY)
     start(night)
     assert Night.objects.get().status == "open"

@@ -1,14 +1,14 @@
 import pytest
 
-from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.nights import hall
+from league.nights.attendance import services as attendance
 from league.nights.knockout import services as knockout
 from league.nights.knockout import stages
 from league.nights.knockout.elimination import Loss, knocked_out
-from league.paper import typing_in
+from league.nights.paper import typing_in
+from league.nights.rounds import services as rounds
 from league.results import corrections
-from league.rounds import services as rounds
 from league.standings import services as standings
 from tests.league.helpers import (
     Phone,
@@ -79,16 +79,16 @@ def test_a_correction_that_changes_who_is_out_is_put_to_the_host(
 ):
     lose(night, family, "AADE")
     next_stage(night)
-    assert stages.doubt(night) is None
+    assert stages.elimination_conflict(night) is None
     for deal in night.deals.filter(loser=family["A"]):
         corrections.correct(deal=deal, loser=family["B"], by=host)
 
-    doubt = stages.doubt(night)
+    doubt = stages.elimination_conflict(night)
     assert (initials(doubt.should_be_out), initials(doubt.should_be_in)) == ("B", "A")
     assert sorted(seated(night)[0]) == list("BCDEF")
-    knockout.settle_doubt(night=night, follow_results=follow)
+    knockout.resolve_conflict(night=night, follow_results=follow)
     assert sorted(seated(night)[0]) == list(playing)
-    assert stages.doubt(night) is None
+    assert stages.elimination_conflict(night) is None
 
 
 def test_those_who_lasted_longest_are_spared_to_make_three_for_the_final():

@@ -6,7 +6,7 @@ import pytest
 from league.models import League, Night
 from league.nights import recurrence
 from league.nights import services as nights
-from league.replies import services as replies
+from league.nights.replies import services as replies
 from tests.league.helpers import (
     edit_night,
     initials,

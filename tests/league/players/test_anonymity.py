@@ -17,17 +17,18 @@ from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
-from league.annexes import clearing
 from league.common.errors import Refusal
-from league.merges import services as merges
+from league.imports import services as imports
+from league.imports import undo_import
+from league.imports.staging import cleanup
 from league.models import Deal, Import, Spelling
 from league.players import services as players
-from league.sheets import imports, undoing
-from tests.games.play.helpers import play_a_deal, room_with
+from league.players.merges import services as merges
+from tests.games.rooms.helpers import play_a_deal, room_with
 from tests.getaway.test_moving import moved
 from tests.getaway.test_upgrading import SECOND_RELEASE
 from tests.league.helpers import Phone, edit_player, open_night, some, words
-from tests.league.sheets.helpers import BG_STATS, GRID, as_xlsx, bring_in, cells, plan, totals_of
+from tests.league.imports.helpers import BG_STATS, GRID, as_xlsx, bring_in, cells, plan, totals_of
 
 pytestmark = pytest.mark.django_db
 
@@ -86,8 +87,8 @@ def test_no_table_and_no_export_keeps_the_name(league, family, host, host_client
     bring_in(league, unclear, {question.key: NAME})
     imports.keep_draft(league=league, by=host, file_name="x", content=as_xlsx(S=cells(SHEET)))
     Phone(open_night(family, "ABC")).tap("Z")
-    _, sitter, *_ = room_with(*some(family, "ABC"), league=league)
-    play_a_deal(sitter)
+    _, participant, *_ = room_with(*some(family, "ABC"), league=league)
+    play_a_deal(participant)
     merges.merge(source=family["L"], target=family["A"])
     edit_player(family["A"], nickname=NICKNAME, other_name=SECOND_NAME)
     for typed in (NAME, SECOND_NAME):
@@ -128,14 +129,14 @@ def test_an_import_that_is_under_way_is_stopped_and_keeps_no_name(
     def record_and_be_interrupted(*args, **options):
         ids = record(*args, **options)
         with monkeypatch.context() as patch:
-            patch.setattr(clearing, "make_a_start", lambda league: None)
+            patch.setattr(cleanup, "make_a_start", lambda league: None)
             players.make_anonymous(player=family["A"])
         assert (Deal.objects.count(), Deal.with_hidden.count()) == (0, 3)
         return ids
 
     monkeypatch.setattr(imports.recording, "record", record_and_be_interrupted)
     with pytest.raises(Refusal, match=r"changed meanwhile|was stopped"):
-        imports.carry_out(preview=plan(league, SHEET), record=draft)
+        imports.run_import(preview=plan(league, SHEET), record=draft)
     assert (tables_with_traces(), Deal.with_hidden.count()) == (set(), 0)
 
 
@@ -154,7 +155,7 @@ def test_a_sheet_that_still_has_the_names_brings_none_back(league, who, has_move
     assert sum(deals for _, deals in after.values()) == sum(n for _, n in before.values()) + 4
     assert not Spelling.objects.filter(player__name__startswith="Anonymous").exists()
     assert [each.answers for each in league.imports.all()] == [{}, {}]
-    undoing.undo(record=league.imports.first())
+    undo_import.undo(record=league.imports.first())
     assert totals_of(league) == before
 
 

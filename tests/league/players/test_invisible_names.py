@@ -8,7 +8,7 @@ from league.common.names import Name, make_name, parse_names, reads_the_same, ti
 from league.players import services as players
 from tests.getaway.test_upgrading import stored_by_the_first_release
 from tests.league.helpers import edit_league, edit_player, new_league, new_season
-from tests.league.sheets.helpers import bring_in, totals_of
+from tests.league.imports.helpers import bring_in, totals_of
 
 ZERO_WIDTH = "\xad\u034f\u061c\u180e\u200b\u200c\u200d\u2060\u2063\ufe0f\U000e0041\U000e0100"
 BLANK = "\u115f\u1160\u2800\u3164\uffa0"

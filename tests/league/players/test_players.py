@@ -2,12 +2,12 @@ import re
 
 import pytest
 
-from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.common.names import parse_names
-from league.merges import services as merges
 from league.nights import services as nights
+from league.nights.attendance import services as attendance
 from league.players import services as players
+from league.players.merges import services as merges
 from league.results import corrections
 from league.standings import services as standings
 from tests.league.helpers import (

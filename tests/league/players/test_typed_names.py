@@ -2,7 +2,7 @@ import pytest
 
 from league.models import Player
 from tests.league.helpers import open_night, planned_night
-from tests.league.sheets.helpers import bring_in
+from tests.league.imports.helpers import bring_in
 from tests.tabs import Tab
 
 pytestmark = pytest.mark.django_db

@@ -3,10 +3,10 @@ from datetime import UTC, date, datetime
 import pytest
 from pytest_django.asserts import assertContains
 
-from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.nights import services as nights
-from league.paper import typing_in
+from league.nights.attendance import services as attendance
+from league.nights.paper import typing_in
 from league.results import corrections
 from tests.league.helpers import (
     FRIDAY,

@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 
-from league.attendance import services as attendance
 from league.live import race
-from league.merges import services as merges
 from league.models import Deal, Report
+from league.nights.attendance import services as attendance
+from league.players.merges import services as merges
 from league.results import reports
 from league.results.timing import Wait
 from league.standings import services as standings
@@ -56,7 +56,7 @@ def test_the_last_deal_the_dealers_and_streaks_follow_the_order_of_play(night, f
     assert initials([page.last_deal.loser, page.dealer]) == "BD"
     runs = {lane.player.name[0]: lane.run for lane in race.lanes(night.deals.all(), page.seated)}
     assert runs == {"A": 2, "B": 0, "C": 1, "D": 3}
-    assert standings.board(night.league).chronicle.forms()[family["B"].pk].is_losing
+    assert standings.leaderboard(night.league).history.forms()[family["B"].pk].is_losing
 
     minutes_pass()
     assert offline.tap("D").status == "counted"

@@ -2,10 +2,10 @@ from uuid import uuid4
 
 import pytest
 
-from league.attendance import services as attendance
 from league.common.errors import Refusal
 from league.models import Report
 from league.nights import services as nights
+from league.nights.attendance import services as attendance
 from league.results import corrections, reports
 from tests.league.helpers import (
     Phone,

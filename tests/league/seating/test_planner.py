@@ -3,13 +3,13 @@ from collections import Counter
 
 import pytest
 
-from league.seating import MAX_ROUNDS, Brief, Seating, SeatingError
+from league.seating import MAX_ROUNDS, Seating, SeatingError, SeatingRequest
 from league.seating.planner import compile_now, is_compiled, plan
 from tests.league.seating.counting import gap, repeated, times_before, times_met, times_out
 
 
 def mixer(players, tables, rounds, **options):
-    return plan(Brief(players=range(players), tables=tables, rounds=rounds, **options))
+    return plan(SeatingRequest(players=range(players), tables=tables, rounds=rounds, **options))
 
 
 def test_the_planner_can_be_compiled_ahead():
@@ -22,7 +22,7 @@ def test_the_planner_can_be_compiled_ahead():
 )
 def test_everyone_has_one_place_in_every_round(players, tables, rounds):
     ids = random.Random(0).sample(range(-1000, 10**12), players)
-    seatings = plan(Brief(players=ids, tables=tables, rounds=rounds))
+    seatings = plan(SeatingRequest(players=ids, tables=tables, rounds=rounds))
     assert len(seatings) == rounds
     for seating in seatings:
         assert len(seating.tables) == tables
@@ -137,4 +137,4 @@ def test_a_night_with_no_rounds_left_has_an_empty_plan():
 )
 def test_a_brief_that_cannot_be_planned_says_what_to_change(change, cure):
     with pytest.raises(SeatingError, match=cure):
-        plan(Brief(**{"players": [1, 2, 3], "tables": 1, "rounds": 1} | change))
+        plan(SeatingRequest(**{"players": [1, 2, 3], "tables": 1, "rounds": 1} | change))

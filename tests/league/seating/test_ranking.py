@@ -1,16 +1,16 @@
-from league.seating import Apart, Beside, Brief, Chair, unmet_wishes
+from league.seating import Apart, Beside, Chair, SeatingRequest, unmet_wishes
 from league.seating.planner import plan
 from tests.league.seating.counting import blocks, gap, repeated, times_before, times_out
 
 
 def swiss(players, tables, rounds=1, **options):
     ids = range(players)
-    return plan(Brief(players=ids, ranking=ids, tables=tables, rounds=rounds, **options))
+    return plan(SeatingRequest(players=ids, ranking=ids, tables=tables, rounds=rounds, **options))
 
 
 def test_the_best_sit_at_the_first_table():
     ranking = [9, 4, 7, 1, 99, 0, 8, 2, 6, 3, 5]
-    [seating] = plan(Brief(players=range(10), tables=3, rounds=1, ranking=ranking))
+    [seating] = plan(SeatingRequest(players=range(10), tables=3, rounds=1, ranking=ranking))
     assert blocks(seating) == [{9, 4, 7, 1}, {0, 8, 2}, {6, 3, 5}]
 
 

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
-from league.looks import services as looks
-from league.sharing import keepsake
+from league.players.avatars import services as looks
+from league.sharing import html_export
 from tests.league.helpers import FRIDAY, edit_player, lose, new_season, open_night
 from tests.league.sharing.helpers import closed_night, soup
 from tests.league.test_looks import a_photo
@@ -48,8 +48,8 @@ def test_it_needs_nothing_from_outside_and_gives_nothing_away(league, family, ho
 
 
 def test_it_says_what_it_leaves_out(family, host_client, monkeypatch):
-    monkeypatch.setattr(keepsake, "MOST_NIGHTS", 1)
-    monkeypatch.setattr(keepsake, "MOST_PLAYERS", 2)
+    monkeypatch.setattr(html_export, "MOST_NIGHTS", 1)
+    monkeypatch.setattr(html_export, "MOST_PLAYERS", 2)
     for week in range(2):
         closed_night(family, date=FRIDAY + timedelta(7 * week))
     page = soup(host_client.get(ADDRESS))

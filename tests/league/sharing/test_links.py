@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from getaway.logs import PlainLines
-from league.access import passes
+from league.accounts.access import share_tokens
 from league.leagues import services as leagues
 from league.players import links
 from tests.league.helpers import FRIDAY, edit_league, new_league, new_season
@@ -58,7 +58,7 @@ def test_a_players_link_ends_with_either_token(league, family, night, replaced):
 
 def test_a_wrong_pass_or_another_leagues_opens_nothing(league, family, client):
     other = new_league("Other")
-    own = passes.of_player(family["A"])
+    own = share_tokens.of_player(family["A"])
     wrong = [other.viewer_token, family["A"].token, f"{family['B'].pk}-{own.split('-')[1]}"]
     for given in [*wrong, "9" * 40 + "-" + "a" * 20, "٣-" + "a" * 20, "é\0"]:
         assert client.get("/leagues/family/", {"viewer": given}).status_code == 404

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from league.standings import Standing, deals_to_qualify
-from tests.league.sheets.helpers import RESULTS, bring_in
+from tests.league.imports.helpers import RESULTS, bring_in
 
 
 @pytest.mark.django_db

@@ -3,14 +3,14 @@ import pytest
 
 from league.standings import luck, rating
 from league.standings import services as standings
-from league.standings.ledger import Ledger
+from league.standings.deal_arrays import DealArrays
 from tests.league.helpers import words
-from tests.league.sheets.helpers import GRID, bring_in
+from tests.league.imports.helpers import GRID, bring_in
 
 
-def ledger(deals):
+def arrays(deals):
     """Each deal is its loser and its players."""
-    return Ledger.from_deals(
+    return DealArrays.from_deals(
         days=np.zeros(len(deals), int),
         ids=np.arange(len(deals)),
         sizes=np.array([len(players) for _, players in deals]),
@@ -23,7 +23,7 @@ def ledger(deals):
 
 def at_one_table(*losses):
     everyone = range(len(losses))
-    return rating.fit(ledger([(who, everyone) for who in everyone for _ in range(losses[who])]))
+    return rating.fit(arrays([(who, everyone) for who in everyone for _ in range(losses[who])]))
 
 
 def simulate(chance, weights, deals, sizes):
@@ -53,19 +53,19 @@ def test_the_same_results_say_more_in_a_league_whose_players_differ():
 def test_losses_among_the_strong_count_for_less():
     # 0 and 1 each lose half of theirs: 0 beside the strong 2, and 1 beside the weak 3.
     deals = [(0, [0, 2]), (2, [0, 2]), (1, [1, 3]), (3, [1, 3]), *[(3, [2, 3])] * 4, (2, [2, 3])]
-    ratings = rating.fit(ledger(deals * 40))
+    ratings = rating.fit(arrays(deals * 40))
     assert ratings[0].high < ratings[1].low
 
 
 def test_the_order_of_entry_makes_no_difference():
     deals = simulate(np.random.default_rng(1), np.linspace(0.5, 2, 9), 200, [3, 4, 6])
     backwards = [(loser, players[::-1]) for loser, players in deals[::-1]]
-    forwards, backwards = (rating.fit(ledger(each)) for each in (deals, backwards))
+    forwards, backwards = (rating.fit(arrays(each)) for each in (deals, backwards))
     assert np.array([*forwards.values()]) == pytest.approx(np.array([*backwards.values()]))
 
 
 def test_one_who_always_loses_does_not_break_the_fit():
-    ratings = rating.fit(ledger([(0, range(16))] * 5000))
+    ratings = rating.fit(arrays([(0, range(16))] * 5000))
     assert ratings[0].low > 0.99
     assert ratings[1] == pytest.approx(ratings[2])
 
@@ -82,7 +82,7 @@ def test_the_range_holds_a_fixed_true_rate_and_is_not_idly_wide(
     for _ in range(150):
         others = np.exp(chance.normal(0, spread, players - 1))
         weights = np.array([3 * others.mean() * rate / (1 - rate), *others])
-        ranges.append(rating.fit(ledger(simulate(chance, weights, deals, sizes)))[0])
+        ranges.append(rating.fit(arrays(simulate(chance, weights, deals, sizes)))[0])
     assert np.mean([each.low <= rate <= each.high for each in ranges]) >= 0.92
     textbook = 2 * 1.96 * np.sqrt(rate * (1 - rate) / (deals * np.mean(sizes) / players))
     assert np.mean([each.high - each.low for each in ranges]) < 1.6 * textbook
@@ -107,7 +107,7 @@ def test_the_range_holds_for_two_groups_that_have_hardly_met():
         weights = np.exp(chance.normal(0, 0.3, 8) + np.repeat([chance.normal(0, 0.7), 0], 4))
         abroad = [(lost + 4, table + 4) for lost, table in simulate(chance, weights[4:], 200, [4])]
         deals = simulate(chance, weights[:4], 200, [4]) + abroad + simulate(chance, weights, 4, [4])
-        low, _, high = rating.fit(ledger(deals))[0]
+        low, _, high = rating.fit(arrays(deals))[0]
         holds.append(low <= weights[0] / (weights[0] + 3 * weights[1:].mean()) <= high)
     assert np.mean(holds) >= 0.9
 
@@ -145,7 +145,7 @@ def test_four_deals_among_strong_players_are_not_called_skill(league, host_clien
     bring_in(league, "\n".join(["Players,Loser", *rows]))
     page = luck_page(host_client, league, "Zoya")
     assert "Zoya: too soon to say Zoya lost 0 of 4, where 1 would be usual. Anyone can be" in page
-    assert standings.board(league).ratings[league.players.get(name="Zoya").pk].could_be_luck
+    assert standings.leaderboard(league).ratings[league.players.get(name="Zoya").pk].could_be_luck
 
 
 @pytest.mark.django_db

@@ -9,9 +9,9 @@ from django.test.utils import CaptureQueriesContext
 from pytest_django.asserts import assertContains, assertNotContains
 
 from engine import Rules
-from league.merges import services as merges
+from league.imports import undo_import
+from league.players.merges import services as merges
 from league.results import corrections
-from league.sheets import undoing
 from league.standings import Standing, chart, deals_to_qualify, profiles, ranked, rating
 from league.standings import services as standings
 from tests.league.helpers import (
@@ -24,7 +24,7 @@ from tests.league.helpers import (
     some,
     words,
 )
-from tests.league.sheets.helpers import GRID, bring_in, carry_out, cells, plan
+from tests.league.imports.helpers import GRID, bring_in, carry_out, cells, plan
 
 pytestmark = pytest.mark.django_db
 
@@ -107,7 +107,7 @@ def test_undated_deals_count_for_all_time_but_not_for_form_or_a_season(league, s
     assert rows["Ravi"].form == ((False, False, False, True, True), 2, 3)
     assert rows["Kiran"].form is None
     season = league.seasons.create(name="All", starts_on=date(1900, 1, 1), ends_on=date(2100, 1, 1))
-    assert standings.board(league, season=season).deals == 12
+    assert standings.leaderboard(league, season=season).deals == 12
 
 
 def test_a_season_has_its_champion_once_it_is_over(league, sample, host_client):
@@ -141,7 +141,7 @@ def test_the_note_on_ranking_uses_the_readers_numbers(league, sample, host_clien
 
 
 def test_the_chart_follows_losses_saved_night_by_night(league, sample):
-    drawn = standings.board(league).chart(including=None)
+    drawn = standings.leaderboard(league).chart(including=None)
     lines = {line.who.name: line for line in drawn.lines}
     assert lines["Meera"].values == pytest.approx([-1, -1.2, -1.4])
     assert lines["Zoë"].values == pytest.approx([0, 0, -0.2])
@@ -188,7 +188,7 @@ def test_cached_standings_follow_every_kind_of_change(league, family, host, host
         corrections.correct(deal=deal, loser=chance.choice(deal.players), by=host)
 
     def import_or_undo():
-        undoing.undo(record=done.pop()) if done else done.append(
+        undo_import.undo(record=done.pop()) if done else done.append(
             carry_out(league, plan(league, GRID))
         )
 
@@ -224,7 +224,7 @@ def test_cached_standings_follow_every_kind_of_change(league, family, host, host
 
 def test_only_the_page_on_luck_fits_a_rating(league, family, host_client, monkeypatch):
     night = open_night(family, "ABC")
-    monkeypatch.setattr(rating, "fit", lambda ledger: 1 / 0)
+    monkeypatch.setattr(rating, "fit", lambda arrays: 1 / 0)
     lose(night, family, "A")
     for each in (league, night, night.tables.get(), family["A"]):
         assert host_client.get(each.get_absolute_url()).status_code == 200

@@ -1,0 +1,12 @@
+"""Making and saving a box: a deal's state, in the array of one that the kernel takes."""
+
+from typing import TYPE_CHECKING
+
+from engine.jit import HAS_NUMBA
+
+if TYPE_CHECKING or HAS_NUMBA:
+    from engine.buffers.compiled import card_sets, empty, restored, saved
+else:
+    from engine.buffers.plain import card_sets, empty, restored, saved
+
+__all__ = ["card_sets", "empty", "restored", "saved"]

@@ -1,0 +1,53 @@
+from dataclasses import dataclass
+from typing import Protocol
+
+from engine.view import View
+
+# The key of what a Python bot's process answers in place of a move: the name of its error.
+RAISED = "python_error"
+
+
+class Fault(Exception):  # noqa: N818
+    """Something that a bot did wrong. The message completes the sentence "The bot …"."""
+
+
+class HostError(Exception):
+    """A bot could not be run, through no fault of its own."""
+
+
+@dataclass
+class Usage:
+    """The most that a bot has needed. The times are of one deal, with any starting up."""
+
+    cpu_seconds: float = 0
+    waiting_seconds: float = 0
+    memory_bytes: int = 0
+
+    def include(self, other: "Usage") -> None:
+        self.cpu_seconds = max(self.cpu_seconds, other.cpu_seconds)
+        self.waiting_seconds = max(self.waiting_seconds, other.waiting_seconds)
+        self.memory_bytes = max(self.memory_bytes, other.memory_bytes)
+
+
+class ExternalBot(Protocol):
+    """One copy of an outside bot. It sits in one seat at a time."""
+
+    usage: Usage
+    # Until its first answer.
+    seconds_to_start: float
+
+    def begin(self, view: View, seed: int) -> None: ...
+
+    def move(self, view: View) -> object:
+        """Its answer, which may not be a move at all. Raises `Fault` or `HostError`."""
+
+    def end(self, view: View, loser: int) -> None: ...
+
+    def printed(self) -> str:
+        """The last of its error output in this deal, unless that goes to a terminal."""
+
+    def earlier_deals(self) -> list[str]:
+        """What it was told before this deal and may remember, as protocol lines."""
+
+    def dismiss(self) -> str:
+        """Stop it, and return the last of its error output. The next deal starts it afresh."""

@@ -1,0 +1,155 @@
+"""A bot that is a Python file: in this process, or as a program that speaks the protocol.
+
+This runs inside the sandbox too, so it imports nothing but the standard library and the engine's
+plain modules.
+"""
+
+import json
+import os
+import random
+import select
+import signal
+import sys
+import traceback
+from contextlib import redirect_stdout
+from dataclasses import replace
+from itertools import dropwhile
+from pathlib import Path
+from time import perf_counter, process_time
+from types import ModuleType
+
+from engine.cards import Card
+from engine.errors import UnreadableError
+from engine.external import protocol
+from engine.external.base import RAISED, Fault, Usage
+from engine.external.waiting import stay_awake_for
+from engine.view import Bot, View
+
+READY = b"ready\n"
+_MODULE = "getaway_bot"
+_NOT_ITS = tuple(f"{Path(__file__).parents[2] / name}{os.sep}" for name in ("engine", "getaway"))
+
+
+def load(source: bytes, path: str) -> type[Bot]:
+    """Run a file's source, and return the class in it that has a `move` method."""
+    module = sys.modules[_MODULE] = ModuleType(_MODULE)
+    module.__file__ = path
+    with redirect_stdout(sys.stderr):
+        exec(compile(source, path, "exec"), vars(module))
+    classes = {
+        value
+        for value in vars(module).values()
+        if isinstance(value, type)
+        and value.__module__ == module.__name__
+        and callable(getattr(value, "move", None))
+    }
+    # Base classes and helpers may have a `move` too.
+    bots = [cls for cls in classes if not any(cls in other.__mro__[1:] for other in classes)]
+    bots = [cls for cls in bots if not cls.__name__.startswith("_")] or bots
+    if not bots:
+        raise UnreadableError(f"{path} needs a class with a method move(self, view).")
+    if len(bots) > 1:
+        raise UnreadableError(
+            f"{path} has several bots: {', '.join(sorted(cls.__name__ for cls in bots))}. "
+            "Start the names of all but one with an underscore."
+        )
+    return bots[0]
+
+
+def describe(error: BaseException) -> str:
+    """A traceback of the bot's own lines."""
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_NOT_ITS)]
+    return "".join(report.format())
+
+
+def source_location(interrupt: KeyboardInterrupt) -> str:
+    """The bot's own lines that were running, if any were."""
+    frames = traceback.walk_tb(interrupt.__traceback__)
+    from_its_first = dropwhile(lambda each: each[0].f_globals.get("__name__") != _MODULE, frames)
+    stack = traceback.StackSummary.extract(from_its_first)
+    stack[:] = [frame for frame in stack if not frame.filename.startswith(_NOT_ITS)]
+    return f"It was stopped here:\n{''.join(stack.format())}".rstrip() if stack else ""
+
+
+class InProcess:
+    """A `Guest` with no limits, for trying out one's own code. Its memory is not its own."""
+
+    def __init__(self, bot_class: type[Bot], loading: Usage | None = None) -> None:
+        """`loading` the file counts towards the first deal, as it does in a process."""
+        self._class = bot_class
+        self._bot: Bot | None = None
+        self._seed = 0
+        self._error = ""
+        self.usage, self.seconds_to_start = Usage(), 0.0
+        self._in_this_deal = replace(loading) if loading else Usage()
+
+    def begin(self, view: View, seed: int) -> None:
+        self._bot, self._seed = None, seed
+
+    def move(self, view: View) -> object:
+        began, used = perf_counter(), process_time()
+        try:
+            self._bot = self._bot or _for_a_new_deal(self._class, self._seed)
+            return self._bot.move(view)
+        except (Exception, SystemExit) as error:
+            self._error = describe(error)
+            raise Fault(f"raised {type(error).__name__}") from None
+        finally:
+            self._in_this_deal.cpu_seconds += process_time() - used
+            self._in_this_deal.waiting_seconds += perf_counter() - began
+
+    def end(self, view: View, loser: int) -> None:
+        self._count_the_deal()
+
+    def printed(self) -> str:
+        return ""
+
+    def earlier_deals(self) -> list[str]:
+        return []
+
+    def _count_the_deal(self) -> None:
+        self.usage.include(self._in_this_deal)
+        self._in_this_deal = Usage()
+
+    def dismiss(self) -> str:
+        self._count_the_deal()
+        error, self._error = self._error, ""
+        return error
+
+
+def main(path: str) -> None:
+    """Speak the protocol for the bot in this file, after a first line that says `READY`."""
+    # What the bot prints must not be taken for its answer, nor `input()` eat a message.
+    messages, answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    poller = select.poll()
+    poller.register(messages, select.POLLIN)
+    os.write(answers, READY)
+    try:
+        try:
+            bot_class = load(Path(path).read_bytes(), path)
+        finally:
+            messages.peek()  # any error waits for a question, or it would run into `READY`
+        for message in map(json.loads, messages):
+            if message["type"] == "deal":
+                listener = protocol.MessageReader(message)
+                bot = _for_a_new_deal(bot_class, message["seed"])
+            elif message["type"] == "move":
+                move = bot.move(listener.view(message))
+                name = str(move) if isinstance(move, Card | str) else f"{move!r:.60}"
+                os.write(answers, protocol.as_line({"move": name}))
+                stay_awake_for(poller)
+    except KeyboardInterrupt as interrupt:
+        sys.exit(source_location(interrupt) or 0)
+    except Exception as error:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the host will ask where it is
+        print(describe(error), end="", file=sys.stderr, flush=True)
+        os.write(answers, protocol.as_line({RAISED: type(error).__name__}))
+
+
+def _for_a_new_deal(bot_class: type[Bot], seed: int) -> Bot:
+    random.seed(seed)
+    return bot_class()

@@ -1,0 +1,79 @@
+"""Where a page waits its turn for a second or so of the engine's time.
+
+The engine works without the interpreter's lock, and one job at a time leaves a core for taps and
+moves. Only a few may wait, since each holds one of the site's threads.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, wraps
+from http import HTTPStatus
+from importlib import import_module
+from threading import BoundedSemaphore, Lock
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from league.common import throttling
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.common.throttling import Limit
+
+# Reviews, puzzles and the lab, from one address.
+PAGES = Limit(200, minutes=10)
+MOST_WAITING = 3
+_SECONDS_TO_RETRY = 3
+
+_places, _at_work = BoundedSemaphore(1 + MOST_WAITING), Lock()
+
+
+class Busy(Refusal):
+    def __init__(self) -> None:
+        super().__init__(say("Others asked just before you. Try again in a moment."))
+
+
+@contextmanager
+def engine_slot() -> Iterator[None]:
+    if not _places.acquire(blocking=False):
+        raise Busy
+    try:
+        with _at_work:
+            load_the_engine(with_master=True)
+            yield
+    finally:
+        _places.release()
+
+
+def rate_limited(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a page that may need a turn."""
+
+    @wraps(view)
+    def limited_view(request: HttpRequest, **address: Any) -> HttpResponse:
+        if seconds := throttling.count_for(request, PAGES):
+            message = say(
+                "Your address has asked a great deal lately. Try again in {seconds} s.",
+                seconds=seconds,
+            )
+            return _refusal(request, message, seconds)
+        try:
+            return view(request, **address)
+        except Busy as busy:
+            return _refusal(request, str(busy), _SECONDS_TO_RETRY)
+
+    return limited_view
+
+
+def _refusal(request: HttpRequest, message: str, seconds: int) -> HttpResponse:
+    context = {"title": say("One moment"), "message": message}
+    response = render(request, "refused.html", context, status=HTTPStatus.TOO_MANY_REQUESTS)
+    response["Retry-After"] = seconds
+    if request.method == "GET":
+        response["Refresh"] = seconds
+    return response
+
+
+@cache
+def load_the_engine(*, with_master: bool = False) -> None:
+    """Only once a card is wanted, so that a site where nobody plays online needs no numba."""
+    import_module("engine.series").compile_now(with_master=with_master)

@@ -1,0 +1,106 @@
+"""The table as one seat saw it, and a review, ready for a page."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine import Card, Move, Suit, View
+from engine.moves import TRICK_ENDINGS
+from games.coach.choices import Choice, Grade
+from games.coach.deal_review import Review
+from games.coach.knowledge import Knowledge
+from games.coach.plot import Plot, Point
+from games.coach.reasons import Words, reason
+from games.models import Participant
+from games.tournaments.replays.steps import as_held
+from league.models import League
+
+
+class SeatView(NamedTuple):
+    participant: Participant
+    is_mine: bool
+    held: int
+    played: Card | None
+    is_top: bool
+    lacks: list[Suit]
+    known_cards: list[Card]
+
+
+class TableView(NamedTuple):
+    # Those still in, from the leader in the order of play.
+    places: list[SeatView]
+    hand: list[Card]
+    trump: Suit | None
+    gone: list[Card]
+
+
+class KeyChoice(NamedTuple):
+    choice: Choice
+    picture: TableView
+    better: Move
+    # What was played or, if that was right, what might have tempted.
+    worse: Move
+    reason: str
+
+    @property
+    def chance_after_worse(self) -> float:
+        return self.choice.options.loses[self.worse]
+
+    @property
+    def trick(self) -> int:
+        return 1 + sum(each.kind in TRICK_ENDINGS for each in self.choice.options.view.history)
+
+
+def words_for(lineup: Sequence[Participant], league: League | None) -> Words:
+    # Isolated, so that a name in Urdu does not turn the sentence round.
+    names = [f"\u2068{each.name.short}\u2069" for each in lineup]
+    return Words(names, (league or League()).the_thulla)
+
+
+def table_view_of(view: View, lineup: Sequence[Participant]) -> TableView:
+    known, trick = Knowledge(view), dict(view.trick)
+    seats = [view.seat, *known.rivals]
+    first = seats.index(view.leader)
+
+    def place(seat: int) -> SeatView:
+        is_mine = seat == view.seat
+        return SeatView(
+            participant=lineup[seat],
+            is_mine=is_mine,
+            held=view.hand_sizes[seat],
+            played=trick.get(seat),
+            is_top=bool(trick) and known.top[0] == seat,
+            lacks=[] if is_mine else [suit for suit in Suit if known.lacks(seat, suit)],
+            known_cards=[] if is_mine else as_held(known.seen_with(seat)),
+        )
+
+    places = list(map(place, seats[first:] + seats[:first]))
+    return TableView(places, as_held(view.hand), view.trump, as_held(known.gone.elements()))
+
+
+def key_choices_of(review: Review, lineup: Sequence[Participant], words: Words) -> list[KeyChoice]:
+    def moment(choice: Choice) -> KeyChoice:
+        options = choice.options
+        if choice.verdict == Grade.FINE:
+            better, worse = choice.played, options.mistakes[0]
+        else:
+            better, worse = choice.best, choice.played
+        picture = table_view_of(options.view, lineup)
+        return KeyChoice(choice, picture, better, worse, reason(options, better, worse, words))
+
+    return list(map(moment, review.moments))
+
+
+def line_of(review: Review) -> Plot:
+    """Through each choice, to what came of it."""
+    record, labels = review.record, {each.number: n for n, each in enumerate(review.moments, 1)}
+    own_moves = (n for n, move in enumerate(record.moves, 1) if move.seat == review.seat)
+    first, last = review.choices[0].number - 1, max(own_moves) + len(record.seats)
+    points = []
+    for choice in review.choices:
+        along = (choice.number - first) / (last - first)
+        mark = (str(labels[choice.number]), choice.verdict) if choice.number in labels else ()
+        points += [
+            Point(along - 1 / (last - first), choice.before),
+            Point(along, choice.after, *mark),
+        ]
+    return Plot([*points, Point(1, review.has_lost)])

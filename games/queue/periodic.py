@@ -1,0 +1,54 @@
+"""What the clock does every few seconds. It is safe to run twice at once."""
+
+import operator
+from typing import Any
+
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+
+from games.models import Batch, Schedule, Tournament, Worker
+from games.queue import leases
+from games.queue.wakeups import ANY_WORKER, SANDBOX_WORKERS, wake
+from games.tournaments.schedules import services as schedules
+from league.common import jobs, prepared
+
+
+def run_periodic_jobs() -> None:
+    """Start what is due, free what has expired, and make up for lost messages."""
+    if _any_sign_of_work():
+        steps = [
+            _queue_those_due,
+            schedules.start_those_due,
+            leases.free_the_expired,
+            _wake_workers,
+        ]
+        jobs.for_each(steps, operator.call)
+
+
+def _queue_those_due() -> None:
+    if _due_tournaments().exists():
+        _due_tournaments().update(status=Tournament.Status.QUEUED)
+
+
+def _wake_workers() -> None:
+    for worker in Worker.objects.alive():
+        busy = Batch.objects.filter(state=Batch.State.LEASED, worker=worker.name).count()
+        if busy < worker.processes and leases.claimable_by(worker).exists():
+            wake(ANY_WORKER if worker.sandbox_obstacle else SANDBOX_WORKERS)
+
+
+def _due_tournaments() -> QuerySet[Tournament]:
+    return Tournament.objects.filter(status=Tournament.Status.SCHEDULED, due_at__lte=Now())
+
+
+@prepared.rows
+def _any_sign_of_work() -> QuerySet[Any, Any]:
+    """Prepared, because building it costs an idle site far more than running it."""
+    signs = [
+        _due_tournaments(),
+        Tournament.objects.under_way(),
+        Schedule.objects.filter(is_paused=False, due_at__lte=Now()),
+        Batch.objects.filter(state=Batch.State.LEASED),
+    ]
+    first, *others = (rows.order_by().values("pk") for rows in signs)
+    return first.union(*others, all=True)[:1]

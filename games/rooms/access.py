@@ -1,0 +1,87 @@
+"""Who may open a room, find one and close one."""
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest
+
+from games.models import Participant, Room
+from games.rooms import room_state as states
+from games.rooms import seat_cookie
+from games.rooms.room_state import RoomState
+from league.accounts.access import permissions
+from league.common import throttling
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.common.throttling import Limit
+from league.models import League
+
+# From one address.
+ROOMS = Limit(600, minutes=60)
+# A code is short enough to read out, and so to guess, but for this.
+WRONG_CODES = Limit(100, minutes=15)
+
+
+class TooManyWrongCodes(PermissionDenied):
+    def __init__(self) -> None:
+        super().__init__(say("Too many wrong codes have come from your address. Try again later."))
+
+
+class TableIsLocked(PermissionDenied):
+    def __init__(self) -> None:
+        super().__init__(say("This table is locked. Ask someone at the table to unlock it."))
+
+
+def is_member(request: HttpRequest, league: League) -> bool:
+    """An organiser, or a player by their own link. A viewer is neither."""
+    return bool(permissions.host_of(request, league) or permissions.link_holder(request, league))
+
+
+def may_close(request: HttpRequest, room: Room) -> bool:
+    """A room outside any league is for the operator to close."""
+    if room.league is None:
+        return request.user.is_superuser
+    return permissions.host_of(request, room.league) is not None
+
+
+def may_play(request: HttpRequest) -> bool:
+    return not settings.PLAY_IS_FOR_LEAGUES or permissions.belongs_to_a_league(request)
+
+
+def admit_opener(request: HttpRequest, league: League | None = None) -> None:
+    if not may_play(request):
+        raise PermissionDenied(
+            say("Here, only a league’s people can start a game. Open your own link.")
+        )
+    if league and not is_member(request, league):
+        raise PermissionDenied(
+            say("To open a room for {league}, first open your own link.", league=league)
+        )
+    if throttling.count_for(request, ROOMS):
+        raise Refusal(say("Too many rooms have been opened from your address. Try again later."))
+
+
+def find(request: HttpRequest, code: str, key: str) -> RoomState:
+    """A seat's key gets in even while its address is shut out for guessing."""
+    try:
+        state = states.read(code.lower())
+    except Http404:
+        if throttling.count_for(request, WRONG_CODES):
+            raise TooManyWrongCodes from None
+        raise
+    if state.snapshot.holder_of(key):
+        return state
+    if throttling.count_for(request, WRONG_CODES, count=0):
+        raise TooManyWrongCodes
+    room = state.snapshot.room
+    if room.is_locked and not (
+        may_close(request, room) or (room.league and is_member(request, room.league))
+    ):
+        raise TableIsLocked
+    return state
+
+
+def find_seat(request: HttpRequest, code: str) -> tuple[RoomState, Participant | None]:
+    """The room, and whoever this browser is in it."""
+    key = seat_cookie.key_of(request)
+    state = find(request, code, key)
+    return state, state.snapshot.holder_of(key)

@@ -1,0 +1,110 @@
+"""Starting a deal, and what a table may decide while one is under way."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine import Record
+from games.models import OnlineDeal, Participant, Room
+from games.rooms import delays, seating
+from games.rooms import room_state as states
+from games.rooms import services as rooms
+from games.rooms.room_state import RoomSnapshot, RoomState
+from league.common.details import assign
+from league.common.errors import Refusal
+from league.common.i18n import say
+
+MOST_DEALS = 1000
+
+
+def deal(*, by: Participant, after: int | None = None) -> int:
+    """Returns its number. If two people ask for the one `after` the same deal, there is one."""
+    with rooms.locked_room(by.room) as snapshot:
+        room, last = snapshot.room, snapshot.deal
+        number = last.number + 1 if last else 1
+        if after is not None and after < number - 1:
+            return number - 1
+        seating.require_seated(snapshot, by)
+        if snapshot.is_playing:
+            raise Refusal(say("Deal {number} is not over yet.", number=number - 1))
+        if number > (1 if room.is_lesson else MOST_DEALS):
+            raise Refusal(say("This room has played all its deals. Open a new one."))
+        room.rules = snapshot.next_rules
+        room.save(update_fields=["house_rules"])
+        people_pick = room.rules.deal == "piles" and by.kind == Participant.Kind.PERSON
+        room.deals.create(
+            number=number,
+            house_rules=room.house_rules,
+            seed=new_seed(),
+            dealer=_next_dealer(snapshot),
+            lineup=[each.pk for each in snapshot.seated],
+            has_picks=people_pick and not room.is_lesson,
+            resumed_at=delays.now(),
+        )
+        return number
+
+
+def deal_again(record: Record, *, moves: int, by: Participant) -> None:
+    """A new room's first deal: the record's, as it stood after so many moves."""
+    nameless = replace(record, seats=("",) * len(record.seats))
+    with rooms.locked_room(by.room) as snapshot:
+        snapshot.room.deals.create(
+            number=1,
+            house_rules=snapshot.room.house_rules,
+            seed=new_seed(),
+            dealer=record.dealer,
+            lineup=[each.pk for each in snapshot.seated],
+            prelude=nameless.to_json(),
+            prelude_moves=moves,
+            resumed_at=delays.now(),
+        )
+
+
+def finish(deal: OnlineDeal, *, finishers: Sequence[int | None]) -> None:
+    """While `changing` the room, with its last move. Whoever has gone gives up their seat."""
+    room = Room.objects.get(pk=deal.room_id)
+    is_a_leagues = room.league_id is not None and not room.is_lesson
+    room.deals.filter(pk=deal.pk).update(
+        finishers=finishers, is_to_count=is_a_leagues, is_to_appraise=is_a_leagues
+    )
+    if room.participants.filter(is_absent=True).exclude(seat=None).update(seat=None):
+        seating.arrange(room)
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
+def may_hurry(state: RoomState) -> bool:
+    """Only bots are still in, and none of them plays for someone who may come back."""
+    table = state.position.table if state.snapshot.is_playing else None
+    lineup = enumerate(state.snapshot.lineup)
+    return table is not None and all(each.bot or seat in table.away for seat, each in lineup)
+
+
+def skip_to_the_end(*, by: Participant) -> None:
+    state = states.read(by.room.code)
+    seating.require_seated(state.snapshot, by)
+    if not (state.snapshot.deal and state.snapshot.is_playing):
+        return
+    if not may_hurry(state):
+        raise Refusal(say("Someone is still playing."))
+    with rooms.locked_room(by.room):
+        OnlineDeal.objects.filter(pk=state.snapshot.deal.pk).update(is_hurried=True)
+
+
+def set_turn_clock(*, seconds: int | None, by: Participant) -> None:
+    with rooms.locked_room(by.room) as snapshot:
+        seating.require_seated(snapshot, by)
+        assign(snapshot.room, {"turn_seconds": seconds})
+        Room.objects.filter(pk=by.room_id).update(turn_seconds=seconds)
+        seating.resume(snapshot)
+
+
+def _next_dealer(snapshot: RoomSnapshot) -> int:
+    """The deal passes on in the order of play, from wherever the last dealer now sits."""
+    if snapshot.deal is None:
+        return 0
+    seat = snapshot.lineup[snapshot.deal.dealer].seat
+    last = snapshot.deal.dealer if seat is None else seat
+    return (last + snapshot.room.rules.step) % len(snapshot.seated)

@@ -1,0 +1,63 @@
+"""Where the right to sit as one of a league's players came from, and whether it still holds.
+
+A grant names a personal link or an organiser's account, with a digest of its secret. It is stored
+with the seat, and stops matching when that secret is replaced. Where the source is not known, as
+after an upgrade, it lists every possible one and the deal under way, and ends with any of them.
+"""
+
+from collections.abc import Collection
+from hashlib import sha256
+from typing import NewType
+
+from django.db.models import Q
+from django.http import HttpRequest
+
+from games.models import OnlineDeal
+from league.accounts.access import permissions
+from league.models import Account, League, Player, Token
+
+Grant = NewType("Grant", str)
+
+# For a seat whose access was taken away. It never matches again.
+ENDED = Grant("ended")
+
+_LINK, _ACCOUNT, _DEAL = "link", "account", "deal"
+
+
+def of_link(holder: Player) -> Grant:
+    return _grant(_LINK, holder.pk, holder.token)
+
+
+def of_account(account: Account, token: Token | None = None) -> Grant:
+    """It ends with the account's password, or with the API token if one was used."""
+    return _grant(_ACCOUNT, account.pk, token.digest if token else account.password)
+
+
+def of_organiser(request: HttpRequest, league: League | None) -> Grant | None:
+    account = permissions.host_of(request, league) if league else None
+    # Only the API's requests have `auth`.
+    return of_account(account, getattr(request, "auth", None)) if account else None
+
+
+def mention_of(account_id: int) -> str:
+    """What every grant from this account contains."""
+    return f"{_ACCOUNT}:{account_id}:"
+
+
+def still_valid(grants: Collection[str], league: League) -> set[str]:
+    sources = [source for grant in grants for source in grant.split()]
+    valid: set[str] = {of_link(each) for each in league.players.filter(pk__in=_ids(sources, _LINK))}
+    for account in Account.objects.filter(pk__in=_ids(sources, _ACCOUNT), is_active=True):
+        if League.objects.run_by(account).filter(pk=league.pk).exists():
+            valid |= {of_account(account, token) for token in (None, *account.tokens.all())}
+    unfinished = OnlineDeal.objects.filter(Q(finishers__isnull=True) | Q(is_to_count=True))
+    valid |= {f"{_DEAL}:{each.pk}:" for each in unfinished.filter(pk__in=_ids(sources, _DEAL))}
+    return {grant for grant in grants if grant and valid.issuperset(grant.split())}
+
+
+def _grant(kind: str, pk: int, secret: str) -> Grant:
+    return Grant(f"{kind}:{pk}:{sha256(secret.encode()).hexdigest()[:32]}")
+
+
+def _ids(sources: Collection[str], kind: str) -> list[int]:
+    return [int(each.split(":")[1]) for each in sources if each.startswith(f"{kind}:")]

@@ -1,0 +1,60 @@
+"""Taking a seat away for good, and locking a table against anyone who only has its code."""
+
+from games.models import Participant, Room
+from games.rooms import grants, seating
+from games.rooms import services as rooms
+from games.rooms.room_state import RoomSnapshot
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.models.fields import new_token
+
+
+def may_keep_out(snapshot: RoomSnapshot, *, participant: Participant, by: Participant) -> bool:
+    """So that a stranger cannot turn out those who were here first, or the league's regulars."""
+    if participant.bot or by.seat is None or not snapshot.has_access(participant):
+        return False
+    if participant.player:
+        # Or a guest could be turned out in order to stop a deal from counting.
+        is_in_the_deal = snapshot.is_playing and participant in snapshot.lineup
+        if is_in_the_deal or not participant.player.person.is_guest:
+            return False
+    return _seniority(by) > _seniority(participant)
+
+
+def _seniority(participant: Participant) -> tuple[bool, bool, int]:
+    is_a_regular = participant.player is not None and not participant.player.person.is_guest
+    return is_a_regular, participant.player is not None, -participant.pk
+
+
+def keep_out(*, participant: Participant, by: Participant) -> None:
+    """The table is locked too, or they would only have to type another name."""
+    with rooms.locked_room(by.room) as snapshot:
+        seating.require_seated(snapshot, by)
+        if not may_keep_out(
+            snapshot,
+            participant=snapshot.participants[participant.pk],
+            by=snapshot.participants[by.pk],
+        ):
+            raise Refusal(say("You cannot remove {name} from this table.", name=participant))
+        Participant.objects.filter(pk=participant.pk).update(key=new_token())
+        _end_seat(participant)
+        set_locked(is_locked=True, by=by)
+
+
+def set_locked(*, is_locked: bool, by: Participant) -> None:
+    with rooms.locked_room(by.room) as snapshot:
+        seating.require_seated(snapshot, by)
+        Room.objects.filter(pk=by.room_id).update(is_locked=is_locked)
+
+
+def end_lapsed_seats(room: Room) -> None:
+    """Their keys already open nothing. This lets the table go on without them."""
+    with rooms.locked_room(room) as snapshot:
+        rooms.notify_league(room)
+        for participant in snapshot.lapsed:
+            _end_seat(participant)
+
+
+def _end_seat(participant: Participant) -> None:
+    Participant.objects.filter(pk=participant.pk).update(grant=grants.ENDED)
+    seating.step_away(participant=participant)

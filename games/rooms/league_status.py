@@ -1,0 +1,117 @@
+"""Whether a room's deal counts for its league, and whom the league counts as its loser."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+from games.models import OnlineDeal, Participant
+from games.rooms.room_state import RoomSnapshot, RoomState
+from league.common.i18n import say, say_n
+from league.common.names import in_words
+from league.results.validation import FEWEST_NAMED
+
+Reason = OnlineDeal.Reason
+
+_AFTERWARDS = {
+    Reason.VISITOR: _("It had a visitor in it."),
+    Reason.BOT: _("It had a bot in it."),
+    Reason.TOO_FEW: _("It needs two of the league’s players."),
+    Reason.ACCESS_ENDED: _("A player lost their seat, because a link or a log-in stopped working."),
+    Reason.TWO_SEATS: _("One player had two seats."),
+    Reason.RETIRED: _("One of its players had retired from the league."),
+    Reason.REFUSED: _("Its night is full, or one of its players is no longer in the league."),
+}
+
+
+class Obstacle(NamedTuple):
+    reason: Reason
+    message: str
+
+
+def obstacle(snapshot: RoomSnapshot, lineup: Sequence[Participant]) -> Obstacle | None:
+    """Why a deal among these would not count, as things stand."""
+    assert snapshot.league
+    players = [each.player.person for each in lineup if each.player]
+    if ended := [each for each in lineup if each.player and not snapshot.has_access(each)]:
+        message = say(
+            "The link or log-in that gave {name} a seat no longer works. "
+            "They can sit down again with their own link.",
+            name=ended[0],
+        )
+        return Obstacle(Reason.ACCESS_ENDED, message)
+    if twice := [player for player, seats in Counter(players).items() if seats > 1]:
+        message = say(
+            "{name} has two seats, because two players were merged into one. "
+            "One of the two must leave the table.",
+            name=twice[0],
+        )
+        return Obstacle(Reason.TWO_SEATS, message)
+    if retired := [player for player in players if player.is_retired]:
+        return Obstacle(Reason.RETIRED, say("{name} has retired from the league.", name=retired[0]))
+    if snapshot.league.counts_deals_with_bots and len(players) >= FEWEST_NAMED:
+        return None
+    if visitors := [each for each in lineup if each.is_visitor]:
+        message = say_n(
+            "{names} is a visitor.",
+            "{names} are visitors.",
+            len(visitors),
+            names=in_words(visitors),
+        )
+        return Obstacle(Reason.VISITOR, message)
+    if snapshot.league.counts_deals_with_bots:
+        return Obstacle(Reason.TOO_FEW, say("It needs two of the league’s players."))
+    return Obstacle(Reason.BOT, say("It has a bot in it.")) if len(players) < len(lineup) else None
+
+
+def why_not_counted(snapshot: RoomSnapshot, deal: OnlineDeal) -> str:
+    """Empty if it counts, or is not over."""
+    if deal.is_counted and deal.uuid not in snapshot.league_losers:
+        return say("An organiser has taken it out of the results.")
+    return str(_AFTERWARDS[Reason(deal.why_not_counted)]) if deal.why_not_counted else ""
+
+
+def losing_seat(state: RoomState) -> int | None:
+    """It is known as soon as only one of the league's players is still in."""
+    snapshot = state.snapshot
+    if not (snapshot.league and snapshot.deal):
+        return None
+    if snapshot.deal.is_over:
+        return snapshot.seat_lost_in_league(snapshot.deal.uuid, snapshot.deal.lineup)
+    if not (table := state.position.table) or obstacle(snapshot, snapshot.lineup):
+        return None
+    seats = [seat for seat, each in enumerate(snapshot.lineup) if each.player]
+    still_in = [seat for seat in seats if seat not in table.away]
+    if len(still_in) > 1:
+        return None
+    return still_in[0] if still_in else next(seat for seat in table.away[::-1] if seat in seats)
+
+
+def about_the_loser(snapshot: RoomSnapshot, deal: OnlineDeal) -> str:
+    """Empty unless the league counts someone other than the last at the table."""
+    loser = snapshot.league_losers.get(deal.uuid)
+    if not (snapshot.league and loser and deal.finishers):
+        return ""
+    if snapshot.seat_lost_in_league(deal.uuid, deal.lineup) == deal.finishers[-1]:
+        return ""
+    return say(
+        "{last} was last at the table, but {league} counts {name} as the {loser}.",
+        last=snapshot.participants[deal.lineup[deal.finishers[-1]]],
+        league=snapshot.league,
+        name=loser,
+        loser=snapshot.league.the_loser,
+    )
+
+
+def who_will_lose(snapshot: RoomSnapshot, lineup: Sequence[Participant]) -> str:
+    """For a deal that will count. Empty if all its seats are the league's players."""
+    assert snapshot.league
+    players = [each for each in lineup if each.player]
+    if len(players) == len(lineup):
+        return ""
+    return say(
+        "The league counts only {names}, so the last of them to hold cards is the {loser}.",
+        names=in_words(players),
+        loser=snapshot.league.the_loser,
+    )

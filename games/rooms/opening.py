@@ -1,0 +1,89 @@
+"""The ways to open a room."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from engine import Record, Rules
+from engine.bots import BUILT_IN
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS, STANDARD
+from games.models import Participant, Room
+from games.rooms import dealing, lesson, seating
+from games.rooms import services as rooms
+from league.common.details import assign
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.common.names import Name
+from league.models import League, Player
+from league.results import online
+
+SEATS_AGAINST_BOTS = 4
+
+
+@transaction.atomic
+def open_room(
+    *,
+    seats: int = MIN_PLAYERS,
+    may_grow: bool = True,
+    bots: Sequence[str] = (),
+    level: str = Room.Level.MEDIUM,
+    rules: Rules | None = None,
+    league: League | None = None,
+    joins_tonight: bool = False,
+    pace: str = Room.Pace.HUMAN,
+    turn_seconds: int | None = None,
+    is_lesson: bool = False,
+) -> Room:
+    """Without `rules`, it plays its league's. As a table of tonight's, it plays that night's."""
+    if len(bots) >= seats:
+        raise Refusal("Leave at least one seat without a bot.", field="bots")
+    if unknown := next((name for name in bots if name not in BUILT_IN), None):
+        choice = ", ".join(BUILT_IN)
+        raise Refusal(f"{unknown:.40} is not a built-in bot. Choose from: {choice}.", field="bots")
+    night = online.night_to_join(league) if league and joins_tonight else None
+    if joins_tonight and night is None:
+        raise Refusal(say("No night that a room could join is under way."), field="joins_tonight")
+    room = Room(league=league, night=night, is_lesson=is_lesson)
+    sizes = {"fewest_seats": seats, "most_seats": MAX_PLAYERS if may_grow else seats}
+    assign(room, sizes | {"level": level, "pace": pace, "turn_seconds": turn_seconds})
+    room.rules = night.rules if night else rules or (league.rules if league else STANDARD)
+    rooms.add(room)
+    with rooms.locked_room(room):
+        seating.invite_bots(room, list(bots))
+        seating.arrange(room)
+    return room
+
+
+@transaction.atomic
+def against_bots(*, name: Name, level: str) -> Participant:
+    return _deal_at_once(open_room(seats=SEATS_AGAINST_BOTS, level=level), name)
+
+
+@transaction.atomic
+def lesson_for(*, name: Name, league: League | None) -> Participant:
+    room = open_room(seats=lesson.SEATS, may_grow=False, league=league, is_lesson=True)
+    return _deal_at_once(room, name)
+
+
+@transaction.atomic
+def another_try(
+    *, record: Record, move: int, lineup: Sequence[Participant], name: Name
+) -> Participant:
+    """In the seat that made this move, counted from 1. Bots play on for the rest of `lineup`."""
+    if not 1 <= move <= len(record.moves):
+        raise Refusal(
+            say("This deal’s moves are 1 to {last}.", last=len(record.moves)), field="move"
+        )
+    room = open_room(seats=len(lineup), rules=record.rules)
+    for seat, original in enumerate(lineup):
+        if seat != record.moves[move - 1].seat:
+            seating.invite_double(room, seat, original)
+    participant = seating.sit(room=room, who=name)
+    dealing.deal_again(record, moves=move - 1, by=participant)
+    return participant
+
+
+def _deal_at_once(room: Room, who: Name | Player) -> Participant:
+    participant = seating.sit(room=room, who=who)
+    dealing.deal(by=participant)
+    return participant

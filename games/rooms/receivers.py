@@ -1,0 +1,33 @@
+"""What rooms do about changes in `league`, which cannot import them."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
+
+from games.models import Participant
+from games.rooms import grants, room_state
+from league.common.names import Name
+from league.models import Account, Player, Token
+from league.players.anonymity import made_anonymous
+from league.realtime import topics
+
+
+@receiver([post_save, post_delete], sender=Account)
+@receiver(post_delete, sender=Token)
+def recheck_seats(instance: Account | Token, **kwargs: Any) -> None:
+    """An account is no part of a league, so nothing else tells rooms that it has changed."""
+    account_id = instance.account_id if isinstance(instance, Token) else instance.pk
+    seats = Participant.objects.filter(grant__contains=grants.mention_of(account_id))
+    for code in seats.order_by("room__code").values_list("room__code", flat=True).distinct():
+        topics.announce(room_state.in_room(code), room_state.whole_room(code))
+
+
+@receiver(made_anonymous)
+def forget_typed_names(player: Player, names: Collection[Name], **kwargs: Any) -> None:
+    """They may have sat in one of the league's rooms as a visitor, by typing their name."""
+    keys = {Name(each.name).key for each in names}
+    visitors = Participant.objects.filter(room__league=player.league_id, player=None, bot="")
+    theirs = [each.pk for each in visitors if Name(each.main_name.name).key in keys]
+    Participant.objects.filter(pk__in=theirs).update(typed_name="")

@@ -1,0 +1,59 @@
+"""A browser keeps its seat's key in a cookie that goes only to that room's addresses."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from games.models import Participant
+from games.models.rooms import GUEST
+from games.rooms.services import EXPIRES_AFTER
+from league.common.names import Name, is_visible, read_name
+from league.models import League
+
+NAME = "getaway_seat"
+# Long enough for a room that is kept going by daily use, but not for them to pile up.
+_LASTS = 30 * EXPIRES_AFTER
+_LAST_ROOM, _LAST_NAME = "last_room", "last_name_in_a_room"
+# Kept apart, so that it is never copied to a room where making them anonymous would not find it.
+_LAST_NAME_IN_A_LEAGUE = "last_name_in_a_leagues_room"
+
+
+def key_of(request: HttpRequest) -> str:
+    return request.COOKIES.get(NAME, "")
+
+
+def go_to_seat(
+    request: HttpRequest, participant: Participant, *, typed_name: str = ""
+) -> HttpResponse:
+    if not participant.room.is_lesson:
+        request.session[_LAST_ROOM] = participant.room.code
+    if typed_name:
+        request.session[_LAST_NAME_IN_A_LEAGUE if participant.room.league_id else _LAST_NAME] = (
+            typed_name
+        )
+    response = redirect(address := participant.room.get_absolute_url())
+    response.set_cookie(
+        NAME,
+        participant.key,
+        max_age=_LASTS,
+        path=address,
+        secure=settings.IS_HTTPS,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def last_room(request: HttpRequest) -> str:
+    return str(request.session.get(_LAST_ROOM, ""))
+
+
+def last_name(request: HttpRequest, league: League | None = None) -> str:
+    in_a_league = league and request.session.get(_LAST_NAME_IN_A_LEAGUE)
+    return str(in_a_league or request.session.get(_LAST_NAME, ""))
+
+
+def name_to_play_by(request: HttpRequest) -> Name:
+    """Where only bots will hear it."""
+    name = last_name(request)
+    return read_name(name if is_visible(name) else GUEST)

@@ -1,0 +1,239 @@
+"""Who sits in a room: people come and go, and bots make up the numbers."""
+
+from itertools import count
+
+from django.db.models import QuerySet
+
+from engine.rules import MIN_PLAYERS
+from games.models import OnlineDeal, Participant, Room
+from games.models.rooms import BIRD_NAMES
+from games.rooms import delays, grants
+from games.rooms import room_state as states
+from games.rooms import services as rooms
+from games.rooms.grants import Grant
+from games.rooms.room_state import RoomSnapshot
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.common.names import HUES, Name
+from league.models import Player
+from league.players import services as players
+
+# Over a room's whole life.
+MOST_PEOPLE = 64
+# Before the others may let a bot play someone's turn.
+SECONDS_OF_GRACE = 10
+
+BIRDS = tuple(BIRD_NAMES)
+
+
+def sit(
+    *,
+    room: Room,
+    who: Name | Player,
+    kind: Participant.Kind = Participant.Kind.PERSON,
+    vouched_by: Grant | None = None,
+) -> Participant:
+    """For the next deal.
+
+    Unless vouched for, a player sits by their own link, and a name is a visitor's even if the
+    league knows it.
+    """
+    with rooms.locked_room(room) as snapshot:
+        if room.is_lesson and snapshot.deal:
+            raise Refusal(say("This room is someone’s lesson, so it has no seat to spare."))
+        if vouched_by and room.league and isinstance(who, Name):
+            who = players.add(league=room.league, names=[who], as_guests=True).everyone[0]
+        participant = Participant(room=room, kind=kind)
+        if isinstance(who, Player):
+            # Not `who.person`, so that the seat follows the link if a merge is undone.
+            participant.player, participant.grant = who, vouched_by or grants.of_link(who)
+            earlier = own_place(snapshot, who)
+            if earlier and vouched_by and snapshot.has_access(earlier):
+                raise Refusal(say("{name} already has a place in this room.", name=who.person))
+        elif snapshot.room.is_locked:
+            raise Refusal(say("This table is locked. Ask someone at the table to unlock it."))
+        else:
+            participant.typed_name = str(who)
+            earlier = _namesake_who_left(snapshot, participant)
+        if earlier:
+            return _take_over(earlier, participant)
+        if sum(not each.bot for each in snapshot.participants.values()) >= MOST_PEOPLE:
+            raise Refusal(
+                say("{number} people have sat in this room. Open a new one.", number=MOST_PEOPLE)
+            )
+        participant.hue = (
+            participant.player.person.hue if participant.player else _free_hue(snapshot)
+        )
+        _seat(snapshot, participant)
+        return participant
+
+
+def _namesake_who_left(snapshot: RoomSnapshot, newcomer: Participant) -> Participant | None:
+    """One who only ever gave a name, and holds no cards, can be anyone who gives it again."""
+    for each in snapshot.participants.values():
+        if each.seat is None and each.is_visitor and each.main_name.key == newcomer.main_name.key:
+            return each
+    return None
+
+
+def own_place(snapshot: RoomSnapshot, player: Player) -> Participant | None:
+    """After a merge they may have two. Then it is one with a seat, and by this very entry."""
+    participants = snapshot.participants.values()
+    theirs = [each for each in participants if each.player and each.player.person == player.person]
+    return min(theirs, key=lambda each: (each.seat is None, each.player != player), default=None)
+
+
+def _take_over(earlier: Participant, newcomer: Participant) -> Participant:
+    """The old device loses the seat, so nobody can look at a hand unnoticed."""
+    Participant.objects.filter(pk=earlier.pk).update(
+        key=newcomer.key, kind=newcomer.kind, player=newcomer.player, grant=newcomer.grant
+    )
+    come_back(participant=earlier)
+    return Participant.objects.get(pk=earlier.pk)
+
+
+def come_back(*, participant: Participant) -> None:
+    with rooms.locked_room(participant.room) as snapshot:
+        require_access(snapshot, participant)
+        participant = snapshot.participants[participant.pk]
+        if participant.is_absent or participant.seat is None:
+            participant.is_absent = False
+            _seat(snapshot, participant)
+            resume(snapshot)
+
+
+def step_away(*, participant: Participant) -> None:
+    """A bot plays the rest of their deal. Their seat is kept until it ends."""
+    with rooms.locked_room(participant.room) as snapshot:
+        Participant.objects.filter(pk=participant.pk).update(is_absent=True)
+        if snapshot.is_playing and participant in snapshot.lineup:
+            resume(snapshot)
+        else:
+            Participant.objects.filter(pk=participant.pk).update(seat=None)
+            arrange(snapshot.room)
+
+
+def go_on_without(*, participant: Participant, by: Participant) -> None:
+    """During a deal, only once the table has been waiting for them."""
+    now = states.read(by.room.code)
+    require_seated(now.snapshot, by)
+    if participant.bot:
+        raise Refusal(say("A bot never keeps anyone waiting."))
+    if now.snapshot.is_playing and participant in now.snapshot.lineup:
+        is_awaited = now.turn == now.snapshot.seat_in_deal(participant)
+        if not is_awaited or 0 <= delays.now() - now.waited_since < SECONDS_OF_GRACE:
+            raise Refusal(say("The table is not waiting for {name} just now.", name=participant))
+    step_away(participant=participant)
+
+
+def resize(*, seats: int, by: Participant) -> None:
+    """By adding or taking away bots, from the next deal on."""
+    with rooms.locked_room(by.room) as snapshot:
+        require_seated(snapshot, by)
+        room = snapshot.room
+        if not MIN_PLAYERS <= seats <= room.most_seats:
+            raise Refusal(
+                say(
+                    "This table seats {fewest} to {most}.", fewest=MIN_PLAYERS, most=room.most_seats
+                )
+            )
+        room.fewest_seats = seats
+        room.save(update_fields=["fewest_seats"])
+        arrange(room)
+
+
+def invite_bots(room: Room, bots: list[str]) -> None:
+    """They take the last seats, and keep them."""
+    for seat, bot in enumerate(bots, room.fewest_seats - len(bots)):
+        _new_bot(room, Participant.Kind.BOT, bot, seat)
+
+
+def invite_double(room: Room, seat: int, original: Participant) -> None:
+    """The bot in this seat keeps it, and looks like someone from another room."""
+    # A league's visitor may be made anonymous, and a copy of their name here would not be found.
+    is_a_leagues_visitor = original.pk and original.room.league_id and original.is_visitor
+    name = {} if is_a_leagues_visitor else {"typed_name": original.typed_name}
+    _fillers(room).filter(seat=seat).update(
+        kind=Participant.Kind.BOT,
+        bot=original.bot or room.level,
+        player=original.player,
+        hue=original.hue,
+        **name,
+    )
+
+
+def require_access(snapshot: RoomSnapshot, participant: Participant) -> None:
+    """A key is checked before the room is locked, and its seat may have ended since."""
+    if not snapshot.has_access(participant):
+        raise Refusal(say("This device has no seat here."))
+
+
+def require_seated(snapshot: RoomSnapshot, participant: Participant) -> None:
+    require_access(snapshot, participant)
+    if snapshot.participants[participant.pk].seat is None:
+        raise Refusal(say("Only those at the table can do that. Sit down first."))
+
+
+def resume(snapshot: RoomSnapshot) -> None:
+    if snapshot.deal:
+        OnlineDeal.objects.filter(pk=snapshot.deal.pk).update(resumed_at=delays.now())
+
+
+def arrange(room: Room) -> None:
+    """Number the seats without gaps, moving as few as can be, and give the empty ones to bots."""
+    _fillers(room).update(seat=None)
+    staying = list(room.participants.exclude(seat=None))
+    size = max(room.fewest_seats, len(staying))
+    free = sorted(set(range(size)) - {each.seat for each in staying})
+    for participant in staying:
+        if (participant.seat or 0) >= size:
+            Participant.objects.filter(pk=participant.pk).update(seat=free.pop(0))
+    spare = list(_fillers(room))
+    # From the last seat, since people sit down from the first.
+    for seat in reversed(free):
+        if spare:
+            Participant.objects.filter(pk=spare.pop(0).pk).update(seat=seat)
+        else:
+            _new_bot(room, Participant.Kind.FILLER, room.level, seat)
+
+
+def _seat(snapshot: RoomSnapshot, participant: Participant) -> None:
+    room = snapshot.room
+    if participant.seat is None:
+        if participant.main_name.key in {
+            each.main_name.key for each in snapshot.seated if not each.bot
+        }:
+            raise Refusal(
+                say(
+                    "{name} is already here. If that is you, go back to the browser where you sat "
+                    "down, or have the others mark you as not here. If not, add a nickname.",
+                    name=participant,
+                ),
+                field="name",
+            )
+        taken = {each.seat for each in snapshot.seated if each.kind != Participant.Kind.FILLER}
+        if len(taken) >= room.most_seats:
+            raise Refusal(
+                say("All {seats} seats are taken. You can still watch.", seats=room.most_seats)
+            )
+        participant.seat = next(seat for seat in count() if seat not in taken)
+    # First, as making a player anonymous also takes the league's lock before any participant's.
+    rooms.notify_league(room)
+    _fillers(room).update(seat=None)
+    participant.save(update_fields=["seat", "is_absent"] if participant.pk else None)
+    arrange(room)
+
+
+def _fillers(room: Room) -> QuerySet[Participant]:
+    return room.participants.filter(kind=Participant.Kind.FILLER)
+
+
+def _new_bot(room: Room, kind: Participant.Kind, bot: str, seat: int) -> None:
+    number = room.participants.exclude(bot="").count()
+    name, hue = BIRDS[number % len(BIRDS)], (HUES - 1 - number) % HUES
+    room.participants.create(kind=kind, bot=bot, seat=seat, typed_name=name, hue=hue)
+
+
+def _free_hue(snapshot: RoomSnapshot) -> int:
+    used = [each.hue for each in snapshot.seated]
+    return min(range(HUES), key=used.count)

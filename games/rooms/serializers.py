@@ -1,0 +1,181 @@
+"""All that leaves the server of a room, for a page or for a program.
+
+Cards come only from `_own`, which is one seat's, and from the table's history, which is public.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from engine import Event, EventKind, View
+from engine.external.protocol import event_to_json
+from engine.moves import TRICK_ENDINGS
+from games.models import Participant
+from games.rooms import dealing, keeping_out, league_status, reactions, seating
+from games.rooms.room_state import RoomSnapshot, RoomState
+from league.common import rulebook
+from league.common.i18n import per_language
+
+Told: TypeAlias = dict[str, Any]
+
+
+def for_program(state: RoomState, participant: Participant | None) -> Told:
+    snapshot, table = state.snapshot, _table(state)
+    shown = snapshot.lineup or snapshot.seated
+    return {
+        **_public(state),
+        **(_own(state, participant) if participant else {"seat": None}),
+        "rules": snapshot.rules.to_dict(),
+        "seats": [str(each.main_name) for each in shown],
+        "stood_in_for": sorted(state.stood_in_for()),
+        "events": list(map(event_to_json, table.history if table else ())),
+        "league": snapshot.league and _league_for_a_program(state),
+    }
+
+
+def _league_for_a_program(state: RoomState) -> Told:
+    snapshot = state.snapshot
+    if snapshot.deal and snapshot.deal.is_over:
+        why_not = league_status.why_not_counted(snapshot, snapshot.deal)
+    else:
+        obstacle = league_status.obstacle(snapshot, snapshot.lineup or snapshot.seated)
+        why_not = obstacle.message if obstacle else ""
+    return {"counts": not why_not, "why_not": why_not, "loser": league_status.losing_seat(state)}
+
+
+def for_page(state: RoomState, participant: Participant | None, now: float) -> Told:
+    snapshot = state.snapshot
+    return {
+        **_on_the_felt(state),
+        **_company(snapshot),
+        **(_own(state, participant) if participant else {"seat": None}),
+        "me": participant and participant.pk,
+        "may_keep_out": [
+            each.pk
+            for each in snapshot.participants.values()
+            if participant and keeping_out.may_keep_out(snapshot, participant=each, by=participant)
+        ],
+        "waited": round(max(now - state.waited_since, 0), 1) if snapshot.is_playing else 0,
+        "reactions": [
+            {"who": each.pk, "reaction": each.reaction, "at": each.reacted_at}
+            for each in snapshot.seated
+            if reactions.showing(each, now)
+        ],
+    }
+
+
+def _own(state: RoomState, participant: Participant) -> Told:
+    seat = state.snapshot.seat_in_deal(participant)
+    if seat is None:
+        return {"seat": participant.seat, "hand": [], "legal_moves": []}
+    hand = list(map(str, state.position.hand(seat)))
+    return {"seat": seat, "hand": hand, "legal_moves": state.legal_moves(seat)}
+
+
+def _table(state: RoomState) -> View | None:
+    return state.position.table if state.snapshot.deal else None
+
+
+def _public(state: RoomState) -> Told:
+    deal, table = state.snapshot.deal, _table(state)
+    return {
+        "deal": deal.number if deal else 0,
+        "ply": state.ply,
+        "turn": state.turn,
+        "dealer": deal and deal.dealer,
+        "hand_sizes": list(state.position.hand_sizes) if deal else [],
+        "trick": [[seat, str(card)] for seat, card in table.trick] if table else [],
+        "leader": table and table.leader,
+        "trump": table and table.trump,
+        "away": list(table.away) if table else [],
+        "loser": state.position.deal.loser if table else None,
+    }
+
+
+@lru_cache(maxsize=256)
+def _on_the_felt(state: RoomState) -> Told:
+    table = _table(state)
+    history = table.history if table else ()
+    cards = state.position.deal if table else None
+    return _public(state) | {
+        "piles": state.position.piles if state.snapshot.deal else {},
+        "top": cards and cards.top,
+        "last_trick": _last_trick(history),
+        # The last move and what came of it, and how many events there have been in all.
+        "events": list(map(event_to_json, state.position.latest_events)) if table else [],
+        "told": len(history),
+        "stalled": bool(cards and cards.stalled),
+        "stood_in_for": sorted(state.stood_in_for()),
+        "may_skip": dealing.may_hurry(state),
+        "league_loser": league_status.losing_seat(state),
+    }
+
+
+def _last(history: Sequence[Event], kinds: Sequence[EventKind]) -> int | None:
+    return next((n for n in reversed(range(len(history))) if history[n].kind in kinds), None)
+
+
+def _last_trick(history: Sequence[Event]) -> Told | None:
+    if (end := _last(history, TRICK_ENDINGS)) is None:
+        return None
+    since = history[_last(history[:end], TRICK_ENDINGS) or 0 : end]
+    return {
+        "plays": [[each.seat, str(each.cards[0])] for each in since if each.kind == EventKind.PLAY],
+        "top": history[end].seat,
+        "is_thulla": history[end].kind == EventKind.PICK_UP,
+    }
+
+
+@per_language(maxsize=512)
+def _company(snapshot: RoomSnapshot) -> Told:
+    room, deal = snapshot.room, snapshot.deal
+    known = {
+        *snapshot.lineup,
+        *snapshot.seated,
+        *(each for each in snapshot.participants.values() if not each.bot),
+    }
+    return {
+        "people": {
+            each.pk: _person(snapshot, each) for each in sorted(known, key=lambda each: each.pk)
+        },
+        "lineup": [each.pk for each in snapshot.lineup],
+        "seated": [each.pk for each in snapshot.seated],
+        "most_seats": room.most_seats,
+        "is_another_try": bool(deal and deal.prelude),
+        "has_hints": snapshot.has_hints,
+        "turn_seconds": room.turn_seconds,
+        "grace": seating.SECONDS_OF_GRACE,
+        "is_locked": room.is_locked,
+        "direction": snapshot.rules.direction,
+        "rules": rulebook.summary(snapshot.rules if snapshot.is_playing else snapshot.next_rules),
+        "new_rules": snapshot.next_rules != room.rules and rulebook.summary(snapshot.next_rules),
+        "league": snapshot.league and _league_for_a_page(snapshot),
+    }
+
+
+def _league_for_a_page(snapshot: RoomSnapshot) -> Told:
+    """What became of the last deal, and what will of the one under way or the next."""
+    deal, lineup = snapshot.deal, snapshot.lineup if snapshot.is_playing else snapshot.seated
+    obstacle = league_status.obstacle(snapshot, lineup)
+    is_as_before = bool(deal and obstacle and obstacle.reason == deal.why_not_counted)
+    return {
+        "obstacle": obstacle.message if obstacle else "",
+        "who_will_lose": "" if obstacle else league_status.who_will_lose(snapshot, lineup),
+        "is_counted": bool(deal and deal.uuid in snapshot.league_losers),
+        "why_not_counted": league_status.why_not_counted(snapshot, deal) if deal else "",
+        "is_for_the_same_reason": is_as_before,
+        "about_the_loser": league_status.about_the_loser(snapshot, deal) if deal else "",
+    }
+
+
+def _person(snapshot: RoomSnapshot, participant: Participant) -> Told:
+    return {
+        "name": participant.name.short,
+        "initials": participant.initials,
+        "hue": participant.hue,
+        "losses": snapshot.losses[participant.pk],
+        "is_bot": bool(participant.bot),
+        "is_filler": participant.kind == Participant.Kind.FILLER,
+        "is_absent": participant.is_absent,
+        "is_visitor": snapshot.room.league_id is not None and participant.is_visitor,
+    }

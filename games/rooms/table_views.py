@@ -1,0 +1,203 @@
+"""A room's own page, and what its script sends. Only `state` and the stream carry cards."""
+
+import json
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from games.models import Participant
+from games.rooms import (
+    access,
+    dealing,
+    delays,
+    grants,
+    keeping_out,
+    linking_players,
+    moves,
+    reactions,
+    records,
+    seat_cookie,
+    seating,
+    serializers,
+)
+from games.rooms import room_state as states
+from games.rooms.forms import SitForm
+from games.rooms.room_state import RoomSnapshot, RoomState
+from league.accounts.access import permissions
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.common.responses import download, number_in, refusals_shown_on
+from league.models import League
+from league.realtime import subscriptions
+
+Action = Callable[[HttpRequest, RoomState, Participant], None]
+
+
+@never_cache
+def page(request: HttpRequest, code: str) -> HttpResponse:
+    if code != code.lower():
+        return redirect("room", code.lower())  # or the seat's cookie would not come along
+    try:
+        state, participant = access.find_seat(request, code)
+    except Http404:
+        return render(request, "games/rooms/gone.html", status=HTTPStatus.NOT_FOUND)
+    snapshot = state.snapshot
+    room, league = snapshot.room, snapshot.room.league
+    holder = league and permissions.link_holder(request, league)
+    own_place = seating.own_place(snapshot, holder) if holder else None
+    posted = request.POST if request.method == "POST" else None
+    form = SitForm(posted, initial={"name": seat_cookie.last_name(request, league)})
+    if form.is_bound and participant:
+        return redirect(room)
+    if form.is_bound and holder:
+        return seat_cookie.go_to_seat(request, seating.sit(room=room, who=holder))
+    if form.is_valid():
+        name = form.cleaned_data["name"]
+        with refusals_shown_on(form):
+            participant = seating.sit(
+                room=room, who=name, vouched_by=grants.of_organiser(request, league)
+            )
+            return seat_cookie.go_to_seat(request, participant, typed_name=str(name))
+    words = league or League()
+    context = {
+        "room": room,
+        "participant": participant,
+        "form": form,
+        "holder": holder and holder.person,
+        "holder_link": holder and holder.personal_link(),
+        "own_place": own_place,
+        "is_on_another_device": own_place and snapshot.has_access(own_place),
+        "has_ended": snapshot.has_ended(seat_cookie.key_of(request)),
+        "may_close": access.may_close(request, room),
+        "sees_league": league
+        and permissions.visible_leagues(request).filter(pk=league.pk).exists(),
+        "ticket": subscriptions.sign(states.topics_of(code), subscriptions.Priority.FIRST),
+        "reactions": reactions.REACTIONS,
+        "facts": {
+            "loser": words.the_loser,
+            "thulla": words.the_thulla,
+            "league": league and league.name,
+            "is_lesson": room.is_lesson,
+            "may_vouch": _may_vouch(request, snapshot, participant),
+        },
+    }
+    return render(request, "games/rooms/room.html", context)
+
+
+@require_safe
+@never_cache
+def state(request: HttpRequest, code: str) -> HttpResponse:
+    """For a page with no stream, or one whose move was refused."""
+    state, participant = access.find_seat(request, code)
+    return JsonResponse(serializers.for_page(moves.catch_up(state), participant, delays.now()))
+
+
+@require_safe
+def record(request: HttpRequest, code: str, number: int) -> HttpResponse:
+    try:
+        line = json.dumps(records.of(access.find_seat(request, code)[0].snapshot, number))
+    except Refusal as refusal:
+        return HttpResponse(str(refusal), "text/plain; charset=utf-8", HTTPStatus.CONFLICT)
+    return download(f"{line}\n", name=f"deal-{number}.jsonl", content_type="application/jsonl")
+
+
+def _from_a_seat(action: Action) -> Callable[[HttpRequest, str], HttpResponse]:
+    """The answer is only yes or why not. What came of it arrives as it does for everyone."""
+
+    @require_POST
+    @wraps(action)
+    def view(request: HttpRequest, code: str) -> HttpResponse:
+        state, participant = access.find_seat(request, code)
+        if participant is None:
+            message = say("This device has no seat here.")
+            return JsonResponse({"message": message}, status=HTTPStatus.FORBIDDEN)
+        try:
+            action(request, state, participant)
+        except Refusal as refusal:
+            return JsonResponse({"message": str(refusal)}, status=HTTPStatus.CONFLICT)
+        return JsonResponse({})
+
+    return view
+
+
+def _number(request: HttpRequest, name: str) -> int:
+    if (number := number_in(request.POST, name)) is None:
+        raise Refusal(f"The {name} must be a whole number.")
+    return number
+
+
+def _named(request: HttpRequest, snapshot: RoomSnapshot) -> Participant:
+    if participant := snapshot.participants.get(_number(request, "who")):
+        return participant
+    raise Refusal(say("They are not in this room."))
+
+
+def _may_vouch(
+    request: HttpRequest, snapshot: RoomSnapshot, participant: Participant | None
+) -> bool:
+    league = snapshot.room.league
+    return league is not None and participant is not None and access.is_member(request, league)
+
+
+def _vouch(request: HttpRequest, snapshot: RoomSnapshot, by: Participant) -> None:
+    league, named = snapshot.room.league, _named(request, snapshot)
+    assert league
+    holder, organiser = (
+        permissions.link_holder(request, league),
+        grants.of_organiser(request, league),
+    )
+    if holder and named == by:
+        linking_players.identify(participant=named, player=holder, grant=grants.of_link(holder))
+    elif organiser:
+        linking_players.vouch_for(participant=named, grant=organiser, by_organiser=True)
+    elif holder:
+        linking_players.vouch_for(
+            participant=named, grant=grants.of_link(holder), by_organiser=False
+        )
+
+
+@_from_a_seat
+def move(request: HttpRequest, state: RoomState, participant: Participant) -> None:
+    deal, ply = _number(request, "deal"), _number(request, "ply")
+    moves.play(
+        state=state, participant=participant, deal=deal, ply=ply, move=request.POST.get("move", "")
+    )
+
+
+@_from_a_seat
+def act(request: HttpRequest, state: RoomState, participant: Participant) -> None:
+    """Everything else that a participant can do."""
+    # So that a seat which has just ended is not dealt in.
+    snapshot = (moves.catch_up(state) if state.snapshot.lapsed else state).snapshot
+    match request.POST.get("do"):
+        case "deal":
+            dealing.deal(by=participant, after=_number(request, "after"))
+        case "skip":
+            dealing.skip_to_the_end(by=participant)
+        case "set-clock":
+            dealing.set_turn_clock(seconds=_number(request, "seconds") or None, by=participant)
+        case "resize":
+            seating.resize(seats=_number(request, "seats"), by=participant)
+        case "step-away":
+            seating.step_away(participant=participant)
+        case "come-back":
+            seating.come_back(participant=participant)
+        case "go-on-without":
+            seating.go_on_without(participant=_named(request, snapshot), by=participant)
+        case "keep-out":
+            keeping_out.keep_out(participant=_named(request, snapshot), by=participant)
+        case "lock" | "unlock" as action:
+            keeping_out.set_locked(is_locked=action == "lock", by=participant)
+        case "vouch" if _may_vouch(request, snapshot, participant):
+            _vouch(request, snapshot, participant)
+        case "react":
+            reactions.react(participant=participant, reaction=request.POST.get("reaction", ""))
+        case _:
+            raise Refusal(say("That cannot be done from this seat."))
+    # Here, so that playing a deal out holds up no other room's cards.
+    moves.look(snapshot.room.code)

@@ -1,0 +1,41 @@
+"""The ways to a room that other features' pages offer. Their code need not know of rooms."""
+
+from typing import Any
+
+from django import template
+from django.template import Context
+from django.utils import timezone
+
+from games.models import Room
+from games.rooms import access, seat_cookie
+from games.rooms import services as rooms
+from games.rooms.views import LEVEL
+from league.models import League, Night
+
+register = template.Library()
+
+
+@register.inclusion_tag("games/rooms/_ways_to_play.html", takes_context=True)
+def ways_to_play(context: Context, *, is_main: bool) -> dict[str, Any]:
+    request = context["request"]
+    last = Room.objects.filter(code=seat_cookie.last_room(request), is_closed=False)
+    return {
+        "is_main": is_main,
+        "may_play": access.may_play(request),
+        "levels": Room.Level.choices,
+        "level": request.session.get(LEVEL, Room.Level.EASY),
+        "last_room": last.filter(changed_at__gt=timezone.now() - rooms.LISTED_FOR).first(),
+    }
+
+
+@register.inclusion_tag("games/rooms/_open_rooms.html", takes_context=True)
+def open_rooms(context: Context, league: League, night: Night | None = None) -> dict[str, Any]:
+    """Only to its people: a code would let a mere viewer sit down."""
+    found = rooms.of_league(league) if access.is_member(context["request"], league) else []
+    return {
+        "rooms": [
+            (each.room, [participant for participant in each.seated if not participant.bot])
+            for each in found
+            if night is None or each.room.night_id == night.pk
+        ]
+    }

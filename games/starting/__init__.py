@@ -1,1 +1,0 @@
-"""The page that starts a tournament or a schedule."""

@@ -1,0 +1,82 @@
+"""Whether the database is sound and can be written to. To ask is cheap, until something fails."""
+
+import os
+import secrets
+import shutil
+import sqlite3
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from django.contrib.sessions.models import Session
+from django.db import DatabaseError, connection
+from django.utils import timezone
+
+from getaway import data_folder
+from getaway.database import corruption, faults
+from getaway.database.faults import Fault
+
+_LEAST_FREE_BYTES = 256_000
+# More than a tap, so that it cannot fit where a tap did not.
+_TRIAL_BYTES = 128_000
+
+# Empty files, which tell the other processes.
+_WRITE_FAILED, _DAMAGE_MET = "write-failed", "damage-met"
+# For when the disk will not take even those.
+_has_failed_here = threading.Event()
+
+
+def note(error: BaseException | None) -> Fault | None:
+    """If the disk or the file is behind this error, doubt it until it passes a trial."""
+    fault = faults.behind(error)
+    if fault:
+        doubt(fault)
+    return fault
+
+
+def doubt(fault: Fault) -> None:
+    if fault != Fault.DAMAGED:
+        _has_failed_here.set()
+    with suppress(OSError):
+        _mark(_DAMAGE_MET if fault == Fault.DAMAGED else _WRITE_FAILED).touch()
+
+
+def fault(*, by_writing: bool = False) -> Fault | None:
+    try:
+        if seen := _plain_to_see():
+            return seen
+        if _mark(_DAMAGE_MET).exists():
+            if corruption.is_in_the_site():
+                return Fault.DAMAGED
+            _mark(_DAMAGE_MET).unlink(missing_ok=True)
+        if by_writing or _has_failed_here.is_set() or _mark(_WRITE_FAILED).exists():
+            _try_a_write()
+            _has_failed_here.clear()
+            _mark(_WRITE_FAILED).unlink(missing_ok=True)
+    except (DatabaseError, OSError, sqlite3.Error) as error:
+        return note(error)
+    return None
+
+
+def _plain_to_see() -> Fault | None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SHOW transaction_read_only")
+            return Fault.READ_ONLY if cursor.fetchone() == ("on",) else None
+    file = Path(connection.settings_dict["NAME"])
+    if not all(os.access(each, os.W_OK) for each in (file, file.parent) if each.exists()):
+        return Fault.READ_ONLY
+    return Fault.FULL if shutil.disk_usage(file.parent).free < _LEAST_FREE_BYTES else None
+
+
+def _try_a_write() -> None:
+    """A session that has expired, since one that is left behind is cleared away."""
+    Session.objects.create(
+        session_key=secrets.token_hex(16),
+        session_data=secrets.token_urlsafe(_TRIAL_BYTES),
+        expire_date=timezone.now(),
+    ).delete()
+
+
+def _mark(name: str) -> Path:
+    return data_folder.path() / name

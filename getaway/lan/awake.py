@@ -1,0 +1,44 @@
+"""Keeping the computer from sleeping while a night is being played."""
+
+import logging
+from contextlib import AbstractContextManager, ExitStack
+from datetime import timedelta
+
+from django.utils import timezone
+from wakepy import keep
+
+from getaway.lan.periodic_thread import repeating
+from league.models import Night
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_LOOKS = 20
+
+
+class SleepInhibitor:
+    def __init__(self) -> None:
+        self._held: ExitStack | None = None
+
+    def review(self) -> None:
+        if not _is_a_night_on():
+            self.end()
+        elif self._held is None:
+            self._held = ExitStack()
+            if not self._held.enter_context(keep.running(on_fail="pass")).active:
+                logger.warning("Cannot keep this computer awake. If it sleeps, turn that off.")
+
+    def end(self) -> None:
+        if self._held is not None:
+            self._held.close()
+            self._held = None
+
+
+def during_nights() -> AbstractContextManager[None]:
+    vigil = SleepInhibitor()
+    return repeating(vigil.review, seconds=SECONDS_BETWEEN_LOOKS, at_end=vigil.end)
+
+
+def _is_a_night_on() -> bool:
+    """One that nobody closed must not keep a laptop up all week."""
+    yesterday = timezone.localdate() - timedelta(days=1)
+    return Night.objects.filter(status=Night.Status.OPEN, date__gte=yesterday).exists()

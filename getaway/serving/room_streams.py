@@ -1,0 +1,116 @@
+"""A room's stream, which carries the table itself, as its seat sees it.
+
+A page's own fetch after each card would cost five requests a move instead of one.
+"""
+
+import json
+import logging
+import re
+from collections import Counter
+from typing import Any
+
+from django.db import Error, connection
+from django.http import Http404
+from django.http.cookie import parse_cookie
+from django.utils import translation
+
+from games.rooms import delays, moves, seat_cookie, serializers
+from games.rooms import room_state as states
+from games.rooms.access import TableIsLocked
+from games.rooms.room_state import RoomState
+from getaway.language import preferred
+from getaway.serving.asgi import Scope, Send, header
+from getaway.serving.executor import Executor
+from getaway.serving.hub import Listener
+from getaway.serving.streams import SECONDS_A_HEARTBEAT, news_for, send_event
+from league.realtime.topics import Versions
+
+logger = logging.getLogger(__name__)
+
+# Of one room, in each process. Any more poll.
+MOST_WATCHERS = 25
+
+_STREAM = re.compile(r"/play/(\w+)/news/")
+_MOVES = re.compile(r"/play/\w+/moves/")
+
+
+class Rooms:
+    """A room's cards are played and told on one thread, so its seats share one reading."""
+
+    def __init__(self, django: Any) -> None:
+        # While one waits for PostgreSQL, another can work. SQLite's one writer would only queue.
+        lanes = 4 if connection.vendor == "postgresql" else 1
+        self._lanes = [Executor(django, "rooms") for _ in range(lanes)]
+        self._watchers: Counter[str] = Counter()
+
+    @staticmethod
+    def is_a_move(scope: Scope) -> bool:
+        return bool(_MOVES.fullmatch(scope["path"]))
+
+    @staticmethod
+    def is_a_stream(scope: Scope) -> bool:
+        return bool(_STREAM.fullmatch(scope["path"]))
+
+    def lane_for(self, scope: Scope) -> Executor:
+        return self._lanes[hash(_code_in(scope)) % len(self._lanes)]
+
+    async def tell(self, scope: Scope, listener: Listener, send: Send) -> None:
+        """When it ends, the page asks for itself, and so learns why."""
+        code, lane = _code_in(scope), self.lane_for(scope)
+        if states.in_room(code) not in listener.wanted:
+            return
+        cookies = parse_cookie(header(scope, b"cookie"))
+        language = preferred(cookies, header(scope, b"accept-language"))
+        viewer = _Viewer(code, cookies.get(seat_cookie.NAME, ""), language)
+        is_counted = False
+        try:
+            # At once, since the first look may have to wait for the engine.
+            await send_event(send, "{}")
+            while True:
+                news = await news_for(listener, viewer.seconds_to_wait)
+                table = await lane.run(viewer.look, news)
+                if viewer.is_watcher and not is_counted:
+                    is_counted = True
+                    self._watchers[code] += 1
+                    if self._watchers[code] > MOST_WATCHERS:
+                        return
+                await send_event(send, table or "{}", "table" if table else "")
+        except (Http404, TableIsLocked):
+            return
+        except Error as error:
+            logger.warning("A room cannot reach the database: %s", error)
+            await lane.run(lambda: connection.close())
+        finally:
+            self._watchers -= Counter({code: is_counted})
+
+
+def _code_in(scope: Scope) -> str:
+    return str(scope["path"].split("/")[2])
+
+
+class _Viewer:
+    def __init__(self, code: str, key: str, language: str) -> None:
+        self._code, self._key, self._language = code, key, language
+        self._heard: Versions = {}
+        self._shown: RoomState | None = None
+        self.is_watcher = False
+        self.seconds_to_wait: float = SECONDS_A_HEARTBEAT
+
+    def look(self, news: Versions) -> str:
+        """The table as JSON, if it has changed. With no news, a move may have fallen due."""
+        self._heard |= news
+        state = moves.look(self._code, self._heard if news else None)
+        if self._shown and state.is_before(self._shown):
+            state = moves.look(self._code)
+        now, is_same, self._shown = delays.now(), state is self._shown, state
+        # A timer may fire a moment early.
+        self.seconds_to_wait = min(moves.next_due(state, now).at - now + 0.005, SECONDS_A_HEARTBEAT)
+        participant = state.snapshot.holder_of(self._key)
+        self.is_watcher = participant is None
+        if self.is_watcher and state.snapshot.room.is_locked:
+            # A stream has no session to show who is one of the league's people. They poll instead.
+            raise TableIsLocked
+        if is_same:
+            return ""
+        with translation.override(self._language):
+            return json.dumps(serializers.for_page(state, participant, now))

@@ -1,0 +1,41 @@
+"""Writing a league's file. It holds no link, password or token."""
+
+from collections.abc import Iterator
+from io import BytesIO
+from itertools import islice
+from typing import IO
+
+from django.db.models.functions import Coalesce
+from django.http import HttpResponse
+
+from getaway.transfer import file_format
+from getaway.transfer.tables import LEAGUE, TABLES, TableSpec
+from league.common import batching
+from league.common.responses import download
+from league.models import Import, League
+
+ROWS_A_PIECE = 2000
+
+
+def write(league: League, file: IO[bytes]) -> None:
+    with batching.consistent_read():
+        settings = League.objects.values(*LEAGUE).get(pk=league.pk)
+        file_format.write(
+            settings, (each for part in TABLES for each in _pieces(part, league)), file
+        )
+
+
+def as_download(league: League) -> HttpResponse:
+    write(league, file := BytesIO())
+    name = f"{league.slug}{file_format.SUFFIX}"
+    return download(file.getvalue(), name=name, content_type=file_format.CONTENT_TYPE)
+
+
+def _pieces(part: TableSpec, league: League) -> Iterator[file_format.Json]:
+    author = Coalesce("account__username", "account_name")
+    wanted = [author if name == "account_name" else name for name in part.columns]
+    # One import may list 200,000 deals.
+    size = 1 if part.model is Import else ROWS_A_PIECE
+    rows = part.rows_of(league).values_list(*wanted).iterator(size)
+    while some := list(islice(rows, size)):
+        yield {"part": part.name, "columns": part.columns, "rows": some}

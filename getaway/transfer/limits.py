@@ -1,0 +1,76 @@
+"""How much a league's file may hold, so that a small one cannot cost the site much."""
+
+from collections import Counter
+
+from django.db.models import Count, Exists, OuterRef, Q
+
+from getaway.transfer.tables import TABLES
+from league import seating
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.models import League, Night, Round
+from league.nights.services import MAX_UNFINISHED_NIGHTS
+from league.players.links import MOST_DEPENDANTS
+from league.players.services import MAX_PLAYERS_A_LEAGUE, check_player_limit
+from league.results.validation import MAX_DEALS_A_NIGHT
+
+# Each change to a league visits these while it holds the lock, or the clock does.
+MOST_ACTIVE_NIGHTS = 200
+MOST_SEASONS, MOST_IMPORTS = 1000, 10_000
+# Beyond these, what a league holds grows with its deals.
+MOST_NIGHTS_WITHOUT_DEALS = 5000
+MOST_ROWS_WITHOUT_DEALS, MOST_ROWS_A_DEAL = 200_000, 100
+
+# A part, the column by which its rows are grouped, which of them count, and the most in a group.
+_GROUPS = [
+    ("dependants", "from_player", Q(), MOST_DEPENDANTS),
+    ("attendances", "night", Q(has_left=False), seating.MAX_PLAYERS),
+    ("wishes", "night", Q(), 10 * seating.MAX_PLAYERS),
+    ("rounds", "night", Q(), 1000),
+    ("rounds", "night", Q(started_at=None), seating.MAX_ROUNDS),
+    ("deals", "night", Q(night__isnull=False), MAX_DEALS_A_NIGHT),
+    ("changes", "deal", Q(), 1000),
+    ("reports", "table", Q(), 2 * MAX_DEALS_A_NIGHT),
+]
+
+
+def check_totals(rows: Counter[str]) -> None:
+    """By part, before anything is stored."""
+    check_player_limit(rows["players"])
+    most = {
+        "seasons": MOST_SEASONS,
+        "imports": MOST_IMPORTS,
+        "photos": rows["players"],
+        "merges": MAX_PLAYERS_A_LEAGUE,
+        "nights": MOST_NIGHTS_WITHOUT_DEALS + rows["deals"],
+    }
+    for part, count in rows.items():
+        limit = most.get(part, MOST_ROWS_WITHOUT_DEALS + MOST_ROWS_A_DEAL * rows["deals"])
+        if count > limit:
+            raise _too_many(part)
+
+
+def check_stored(league: League) -> None:
+    """While it is still out of sight."""
+    unfinished = league.nights.not_closed()
+    is_seated = Q(Exists(Round.objects.filter(night=OuterRef("pk"))), pk__in=unfinished)
+    active = league.nights.filter(is_seated | ~Q(repeats=Night.Repeats.NEVER))
+    if unfinished.count() > MAX_UNFINISHED_NIGHTS or active.count() > MOST_ACTIVE_NIGHTS:
+        raise Refusal(
+            say(
+                "This league has too many nights that are not closed. Nothing is loaded. "
+                "Close or delete some on the old site, and download it again."
+            )
+        )
+    parts = {part.name: part for part in TABLES}
+    for name, column, which, most in _GROUPS:
+        groups = parts[name].rows_of(league).filter(which).order_by().values(column)
+        if groups.annotate(rows=Count("pk")).filter(rows__gt=most).exists():
+            raise _too_many(name)
+
+
+def _too_many(part: str) -> Refusal:
+    """`part` is named as the file names it."""
+    return Refusal(
+        say("This file has more {part} than a league can have. Nothing is loaded.", part=part)
+    )

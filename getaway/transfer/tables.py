@@ -1,0 +1,158 @@
+"""What a league's file holds, in the order that it is written and loaded.
+
+A column may be added here, if its field has a default. To rename or drop one, or to change what it
+means, is a new version of the format, and the older ones must still load.
+"""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from django.db.models import Model, QuerySet
+
+from games.models import Appraisal
+from getaway.transfer import references
+from league import models
+from league.models.staging import NotStaged
+
+
+class TableSpec(NamedTuple):
+    name: str
+    model: type[Model]
+    # The lookup from one of its rows to their league.
+    path: str
+    fields: str
+    # For JSON and photos.
+    rewrites: Mapping[str, references.Rewrite] = MappingProxyType({})
+
+    @property
+    def columns(self) -> list[str]:
+        return self.fields.split()
+
+    def rows_of(self, league: models.League) -> QuerySet[Any]:
+        """Those in sight."""
+        rows = self.model._default_manager.filter(**{self.path: league.pk}).order_by("pk")
+        if self.model is models.Import:
+            return rows.filter(draft=None)
+        if self.path == "deal__league":
+            return rows.filter(NotStaged("deal__source"))
+        return rows
+
+
+LEAGUE = [
+    *("name", "is_public", "time_zone", "house_rules", "loser_word", "thulla_word"),
+    *("ranking", "deals_to_qualify", "counts_deals_with_bots"),
+    *("language", "tells_unflattering_stories"),
+]
+
+TABLES = [
+    TableSpec(
+        "seasons",
+        models.Season,
+        "league",
+        "id name starts_on ends_on best_nights least_nights finals_places",
+    ),
+    TableSpec(
+        "imports",
+        models.Import,
+        "league",
+        "id file_name account_name at answers deal_ids",
+        {"answers": references.answers, "deal_ids": references.later},
+    ),
+    TableSpec(
+        "players",
+        models.Player,
+        "league",
+        "id code name nickname other_name hue emoji "
+        "is_guest is_nameless is_retired source added_at",
+    ),
+    TableSpec(
+        "dependants",
+        models.Player.dependants.through,
+        "from_player__league",
+        "from_player to_player",
+    ),
+    TableSpec(
+        "photos", models.Photo, "player__league", "player content", {"content": references.photo}
+    ),
+    TableSpec("spellings", models.Spelling, "source__league", "source digest player"),
+    TableSpec(
+        "nights",
+        models.Night,
+        "league",
+        "id code date starts_at title place status closed_at repeats finals_of house_rules format "
+        "ending round_count loss_limit deals_a_stage deals_in_final most_tables most_chairs "
+        "round_minutes source is_online shows_codes is_backdated moved_from",
+        {"house_rules": references.rules},
+    ),
+    TableSpec(
+        "attendances",
+        models.Attendance,
+        "night__league",
+        "night player has_left out_after is_overruled",
+    ),
+    TableSpec("replies", models.Reply, "night__league", "night player is_coming given_at"),
+    TableSpec("wishes", models.Wish, "night__league", "id night kind player other table seat"),
+    TableSpec("tables", models.Table, "night__league", "id night number"),
+    TableSpec(
+        "rounds",
+        models.Round,
+        "night__league",
+        "id night number deals_a_table is_final play_off_deals is_abandoned made_by planned_at "
+        "started_at",
+    ),
+    TableSpec(
+        "seats",
+        models.Seat,
+        "round__night__league",
+        "id round player table position arrived_after arrived_at",
+    ),
+    TableSpec(
+        "former_seats",
+        models.FormerSeat,
+        "table__night__league",
+        "table round_number player sat_after left_at",
+    ),
+    TableSpec(
+        "deals",
+        models.Deal,
+        "league",
+        "id uuid night round table number date house_rules size loser dealer is_void recorded_at "
+        "source imported_as imported_date came_with_id is_online stood_in_for played_at",
+        {
+            "house_rules": references.rules,
+            "imported_as": references.players,
+            "stood_in_for": references.players,
+        },
+    ),
+    TableSpec("hands", models.Hand, "deal__league", "deal player seat place"),
+    TableSpec(
+        "changes",
+        models.Change,
+        "deal__league",
+        "deal action account_name source at before after",
+        {"before": references.snapshot, "after": references.snapshot},
+    ),
+    TableSpec(
+        "reports",
+        models.Report,
+        "table__night__league",
+        "phone table round last_seen player_ids loser status deal received_at reconsidered_at "
+        "tapped_at sequence",
+        {"player_ids": references.players},
+    ),
+    TableSpec(
+        "merges",
+        models.Merge,
+        "source__league",
+        "source target deal_ids round_ids night_ids wish_ids set_aside name_lent_to made_at",
+        {
+            "deal_ids": references.those_left(models.Deal),
+            "round_ids": references.those_left(models.Round),
+            "night_ids": references.those_left(models.Night),
+            "wish_ids": references.those_left(models.Wish),
+            "set_aside": references.set_aside,
+        },
+    ),
+    TableSpec("appraisals", Appraisal, "player__league", "player deal date choices slips blunders"),
+]

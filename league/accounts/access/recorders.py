@@ -1,0 +1,67 @@
+"""Who a phone is, and whether it may record at a table.
+
+Every address of a table begins with a key. That is the table's own token, or one that was made for
+a player from their token and the table's. A player's key gives away neither token, and stops
+working when either link is replaced.
+"""
+
+import re
+from dataclasses import dataclass
+from hashlib import sha256
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare
+
+from league.accounts.access.permissions import host_of, phone_of
+from league.common import prepared
+from league.models import Account, Player, Table
+
+_PLAYERS_KEY = re.compile(r"(?P<table>[0-9]{1,18})-(?P<player>[0-9]{1,18})-[0-9a-f]{20}")
+
+
+@dataclass(frozen=True)
+class Recorder:
+    """A phone that has been let in, by a table's link, a personal link or a host's account."""
+
+    phone: UUID
+    # None on a personal link, where a host is a player like any other.
+    host: Account | None = None
+    link_holder: Player | None = None
+
+    @property
+    def is_host(self) -> bool:
+        return self.host is not None
+
+    def key_for(self, table: Table) -> str:
+        if self.link_holder is None:
+            return table.token
+        digest = sha256(f"table {table.token} {self.link_holder.token}".encode()).hexdigest()
+        return f"{table.pk}-{self.link_holder.pk}-{digest[:20]}"
+
+    def address_of(self, table: Table) -> str:
+        return reverse("table", args=[self.key_for(table)])
+
+
+def table_named_by(key: str) -> Q:
+    """Only which table it is. `admit` says whether the key is good."""
+    parts = _PLAYERS_KEY.fullmatch(key)
+    return Q(pk=parts["table"]) if parts else Q(token=key)
+
+
+def admit(request: HttpRequest, key: str, table: Table) -> Recorder:
+    if parts := _PLAYERS_KEY.fullmatch(key):
+        holder = next(iter(_player(int(parts["player"]))), None)
+        recorder = Recorder(phone_of(request), link_holder=holder)
+    else:
+        recorder = Recorder(phone_of(request), host=host_of(request, table.night.league))
+    if not constant_time_compare(key, recorder.key_for(table)):
+        raise Http404
+    return recorder
+
+
+@prepared.objects
+def _player(pk: int) -> QuerySet[Player]:
+    return Player.objects.filter(pk=pk).order_by()

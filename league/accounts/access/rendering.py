@@ -1,0 +1,30 @@
+"""Rendering a league's pages, which show more to its hosts."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.functional import SimpleLazyObject
+
+from league.accounts.access.permissions import host_of, link_holder, me
+from league.models import League, Night
+
+
+def league_page(
+    request: HttpRequest, template: str, league: League, **context: Any
+) -> HttpResponse:
+    return render(request, f"league/{template}", visitor_of(request, league) | context)
+
+
+def visitor_of(request: HttpRequest, league: League) -> dict[str, Any]:
+    """What every page of a league knows of its reader. The last two are found only if used."""
+    return {
+        "league": league,
+        "is_host": host_of(request, league) is not None,
+        "me": SimpleLazyObject(lambda: me(request, league)),
+        "link_holder": SimpleLazyObject(lambda: link_holder(request, league)),
+    }
+
+
+def night_page(request: HttpRequest, template: str, night: Night, **context: Any) -> HttpResponse:
+    return league_page(request, template, night.league, night=night, **context)

@@ -1,0 +1,72 @@
+"""Where phones find this computer, under `--lan`.
+
+`serve` watches the address and keeps it in a file, which every process that serves pages reads.
+"""
+
+import json
+import time
+from dataclasses import asdict, dataclass
+from ipaddress import ip_address
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+SECONDS_OF_NOTICE = 12 * 60 * 60
+_HOME_ENDINGS = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
+
+
+@dataclass(frozen=True)
+class LanAddress:
+    """Addresses are whole, such as http://192.168.1.20:8000, or empty."""
+
+    address: str = ""
+    # Without a network, `address` is the last one that the computer had.
+    is_connected: bool = False
+    # By its .local name.
+    named: str = ""
+    previous: str = ""
+    moved_at: float = 0
+
+    @property
+    def has_just_moved(self) -> bool:
+        return bool(self.previous) and abs(time.time() - self.moved_at) < SECONDS_OF_NOTICE
+
+
+def current() -> LanAddress | None:
+    return stored() if settings.IS_AT_HOME else None
+
+
+def stored() -> LanAddress:
+    try:
+        return LanAddress(**json.loads(_file().read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return LanAddress()
+
+
+def store(whereabouts: LanAddress) -> None:
+    draft = _file().with_suffix(".draft")
+    draft.write_text(json.dumps(asdict(whereabouts)))
+    draft.replace(_file())
+
+
+def address_for(opened_at: str) -> str:
+    """For the links on a page that was opened at this host. Empty if none better is known."""
+    home = current()
+    if home is None or not home.is_connected:
+        return ""
+    # The name outlasts the number, but not every phone knows such names, so it is a choice.
+    return home.named if urlsplit(home.named).netloc == opened_at.lower() else home.address
+
+
+def is_private(url: str) -> bool:
+    """Whether a service on the internet could not reach it."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(_HOME_ENDINGS)
+
+
+def _file() -> Path:
+    return Path(settings.DATA_FOLDER, "home-network.json")

@@ -1,0 +1,85 @@
+"""Forms that do no harm when they are saved unchanged, or from a page opened long ago."""
+
+from typing import Any
+
+from django import forms
+from django.core.signing import BadSignature, Signer
+from django.http import HttpRequest, QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from league.common.errors import Refusal
+from league.common.i18n import say
+
+# What a browser sends for each field, by the field's name.
+Sent = dict[str, list[str]]
+
+_CLASH = _("This was changed after you opened the page. To replace that with yours, save again.")
+
+
+class EditForm(forms.Form):
+    """Edits something stored, which is its `initial`.
+
+    The page carries what it showed. Only where the person changed that does their answer count;
+    everywhere else the form reads as if it had been opened just now.
+    """
+
+    shown = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def get_initial_for_field(self, field: forms.Field, field_name: str) -> Any:
+        if field_name == "shown":
+            return Signer().sign_object(self._stored(), compress=True)
+        return super().get_initial_for_field(field, field_name)
+
+    def full_clean(self) -> None:
+        clashes = self._replay_edits() if self.is_bound else []
+        super().full_clean()
+        for name in clashes:
+            self.add_error(name, _CLASH)
+        if self.is_bound:
+            del self.cleaned_data["shown"]
+
+    def _stored(self) -> Sent:
+        return {
+            name: _as_sent(field, self.get_initial_for_field(field, name))
+            for name, field in self.fields.items()
+            if name != "shown"
+        }
+
+    def _replay_edits(self) -> list[str]:
+        """Returns the fields that someone else has changed too, and differently."""
+        stored, clashes = self._stored(), []
+        try:
+            shown: Sent = Signer().unsign_object(self["shown"].data or "")
+        except BadSignature:
+            shown = stored
+        data = QueryDict(mutable=True)
+        data.update(self.data)
+        for name, now in stored.items():
+            field = self[name]
+            was, sent = shown.get(name, []), _as_sent(field.field, field.data)
+            if getattr(field.field.widget, "allow_multiple_selected", False):
+                unticked, ticked = set(was) - set(sent), set(sent) - set(was)
+                sent = sorted((set(now) - unticked) | ticked)
+            elif sent == was:
+                sent = now
+            elif now not in (was, sent):
+                clashes.append(name)
+            data.setlist(field.html_name, sent)
+        data[self["shown"].html_name] = self["shown"].initial
+        self.data = data
+        return clashes
+
+
+def require_unchanged_subject(request: HttpRequest, subject: object) -> None:
+    """For a button that answers a question. Its page sends, as `about`, what it asked about."""
+    if request.POST.get("about", str(subject)) != str(subject):
+        raise Refusal(
+            say("That changed after you opened the page, so nothing was done. Look again.")
+        )
+
+
+def _as_sent(field: forms.Field, value: Any) -> list[str]:
+    if isinstance(value, bool):
+        return ["on"] if value else []
+    text = field.widget.format_value(field.prepare_value(value))
+    return sorted(filter(None, text if isinstance(text, list) else [text]))

@@ -1,0 +1,254 @@
+"""Working out what importing a file would add to a league. This changes nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from zlib import crc32
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from league.common import batching
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.common.names import Name, in_words
+from league.imports import anonymous
+from league.imports.name_matching import Identity, NameMatcher, main_name
+from league.imports.reading import files, repeats
+from league.imports.reading.comparing import Content, Incoming, Stored
+from league.imports.reading.questions import Questions, Unreadable
+from league.imports.reading.results import Person, Result
+from league.imports.reading.revisions import Matches
+from league.models import Change, Deal, Hand, Import, League
+from league.players.services import check_player_limit
+
+
+@dataclass(frozen=True)
+class Preview:
+    inquiry: Questions
+    results: list[Result]
+    identities: dict[Person, Identity]
+    # The same before merges are followed.
+    as_written: dict[Person, Identity]
+    matches: Matches
+    stored: dict[int, Stored]
+    roster: NameMatcher
+    # What the preview rests on, to tell whether the league has changed under it.
+    basis: object
+
+    @property
+    def already_there(self) -> dict[int, int]:
+        """By the index of a result, the deal that it already is."""
+        return self.matches.found
+
+    @property
+    def corrections(self) -> dict[int, Incoming]:
+        """By a deal's id, what it is to become."""
+        changed = self.matches.changed if self.matches.follows_changes else {}
+        return {self.already_there[index]: row for index, row in changed.items()}
+
+    @property
+    def to_void(self) -> list[int]:
+        return [deal.pk for deal in self.matches.gone if self.matches.voids_gone]
+
+    @cached_property
+    def nameless(self) -> set[Identity]:
+        return {who for person, who in self.as_written.items() if person.is_nameless}
+
+    @property
+    def named_though_anonymous(self) -> set[Person]:
+        return {
+            person
+            for person, who in self.as_written.items()
+            if isinstance(who, int)
+            and self.roster.players[who].is_anonymous
+            and not person.name.is_anonymous
+        }
+
+    @property
+    def ranked_by_mistake(self) -> list[int]:
+        """Entries that an earlier import took for one person each."""
+        players = self.roster.players
+        known = (players[who] for who in self.nameless if isinstance(who, int))
+        return [player.pk for player in known if player.source_id and not player.is_nameless]
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.new_results or self.corrections or self.to_void or self.ranked_by_mistake)
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs if the file is read in another way."""
+        new = Counter((each.date, each.loser) for each in self.new_results)
+        hands = sum(len(each.players) for each in self.new_results)
+        return f"{crc32(repr((new, hands, list(self.corrections), self.to_void)).encode()):x}"
+
+    @cached_property
+    def new_results(self) -> list[Result]:
+        return [each for index, each in enumerate(self.results) if index not in self.already_there]
+
+    @cached_property
+    def new_names(self) -> list[Name]:
+        people = dict.fromkeys(person for result in self.new_results for person in result.players)
+        identities = dict.fromkeys(self.identities[person] for person in people)
+        corrected = (who for row in self.corrections.values() for who in row.content.players)
+        identities |= dict.fromkeys(sorted({who for who in corrected if isinstance(who, Name)}))
+        return [identity for identity in identities if isinstance(identity, Name)]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {
+            "deals": len(self.new_results),
+            "players": sum(name not in self.nameless for name in self.new_names),
+            "already_there": len(self.already_there),
+            "changed": len(self.matches.changed),
+            "gone": len(self.matches.gone),
+        }
+
+
+def basis_of(league: League | None) -> object:
+    if league is None:
+        return [], []
+    imports = league.imports.filter(draft=None).values_list("pk", flat=True)
+    return list(imports), list(league.players.values_list("pk", "key", "merge__target"))
+
+
+def require_unchanged(league: League, basis: object) -> None:
+    if basis_of(league) != basis:
+        raise Refusal(
+            say(
+                "The league’s players or imports changed meanwhile, so nothing was done. Try again."
+            )
+        )
+
+
+def of(*, league: League | None, content: bytes, answers: Mapping[str, str]) -> Preview:
+    """`league` is None for one that the import would create."""
+    preview = _of(league, content, answers, renamed={})
+    renamed = _renamed(preview)
+    return _of(league, content, answers, renamed) if renamed else preview
+
+
+def _renamed(preview: Preview) -> dict[Hashable, Hashable]:
+    """New names that stand just where a player stood who is now nowhere in the file."""
+    present, swaps = set(preview.identities.values()), Counter[tuple[Hashable, Hashable]]()
+    for index, row in preview.matches.changed.items():
+        old, new = preview.stored[preview.already_there[index]].as_it_stands, row.content
+        added, removed = new.players - old.players, old.players - new.players
+        if len(added) == len(removed) == 1 and removed.isdisjoint(present):
+            swaps[next(iter(added)), next(iter(removed))] += 1
+    return {new: old for (new, old), times in swaps.items() if times > 1 and isinstance(new, Name)}
+
+
+@batching.giving_way()
+def _of(
+    league: League | None,
+    content: bytes,
+    answers: Mapping[str, str],
+    renamed: Mapping[Hashable, Hashable],
+) -> Preview:
+    earlier = Import.objects.filter(league=league, draft=None)
+    remembered: dict[str, str] = {}
+    for memory in earlier.reverse().values_list("answers", flat=True):
+        remembered |= memory
+    last = Deal.objects.filter(league=league).exclude(source=None).last()
+    inquiry = Questions(answers, remembered, list(map(main_name, last.players)) if last else ())
+    try:
+        results = _without_repeated_ids(files.read(content, inquiry), inquiry)
+        if not (results or inquiry.unanswered):
+            reasons = [say("This file has no deals to import."), *inquiry.remarks[:2]]
+            raise Refusal(" ".join(reasons))
+    except Refusal as refusal:
+        raise Unreadable(str(refusal), inquiry) from None
+
+    basis = basis_of(league)
+    roster = NameMatcher(league)
+    as_written = roster.identify(results, inquiry)
+    new_names = {each for each in as_written.values() if isinstance(each, Name)}
+    check_player_limit(len(roster.players) + len(new_names))
+    stored = _stored(league, roster)
+    anonymous.offer_matches(results, as_written, roster, stored.values(), inquiry)
+    roster.offer_matches(results, as_written, inquiry, renamed)
+    identities = {person: roster.now(who) for person, who in as_written.items()}
+
+    today = timezone.localdate()
+    if early := next(
+        (each for each in results if each.date and (each.date - today).days > 1), None
+    ):
+        inquiry.remarks.append(
+            say(
+                "{where} is dated {date}, which is still to come.",
+                where=early.where,
+                date=early.date,
+            )
+        )
+    results = [result for result in results if _are_different_people(result, identities, inquiry)]
+    rows = [
+        Incoming(
+            each.where,
+            each.id,
+            Content(
+                each.date, identities[each.loser], frozenset(map(identities.get, each.players))
+            ),
+            tuple(map(identities.get, each.away)),
+        )
+        for each in results
+    ]
+    matches = repeats.find(rows, stored, earlier.values_list("deal_ids", flat=True), inquiry)
+    return Preview(inquiry, results, identities, as_written, matches, stored, roster, basis)
+
+
+def _without_repeated_ids(results: Sequence[Result], inquiry: Questions) -> list[Result]:
+    first: dict[object, Result] = {}
+    for result in results:
+        twin = first.setdefault(result.id or result.where, result)
+        if twin is not result:
+            problem = say("it has the same id as {where}.", where=twin.where.mid_sentence)
+            inquiry.ask_about_row(result.where, problem, known_by=(result.where.key, result.id))
+    return list(first.values())
+
+
+def _are_different_people(
+    result: Result, identities: Mapping[Person, Identity], inquiry: Questions
+) -> bool:
+    if len({identities[person] for person in result.players}) == len(result.players):
+        return True
+    times = Counter(identities[person] for person in result.players)
+    same = [str(each.name) for each in result.players if times[identities[each]] > 1]
+    problem = say("{names} are one player in this league.", names=in_words(same))
+    inquiry.ask_about_row(result.where, problem, known_by=(result.where.key, same))
+    return False
+
+
+def _stored(league: League | None, roster: NameMatcher) -> dict[int, Stored]:
+    deals = Deal.objects.filter(league=league)
+    players, places = defaultdict(list), defaultdict[int, dict[int, int]](dict)
+    hands = Hand.objects.filter(deal__in=deals).order_by()
+    for deal_id, player_id, place in hands.values_list("deal", "player", "place"):
+        players[deal_id].append(player_id)
+        if place:
+            places[deal_id][place] = player_id
+    now, by_hand = {pk: roster.now(pk) for pk in roster.players}, corrected_by_hand(deals)
+    columns = "pk uuid source night date loser is_void imported_as imported_date came_with_id"
+    stored = {}
+    for deal in deals.values_list(*columns.split(), named=True):
+        was = [now.get(player, player) for player in deal.imported_as or ()]
+        stored[deal.pk] = Stored(
+            deal.pk,
+            deal.uuid,
+            deal.source,
+            as_imported=Content(deal.imported_date, was[0], frozenset(was)) if was else None,
+            came_with_id=deal.came_with_id,
+            as_it_stands=Content(deal.date, deal.loser, frozenset(players[deal.pk])),
+            is_void=deal.is_void,
+            away=tuple(player for _, player in sorted(places.get(deal.pk, {}).items())),
+            is_corrected_by_hand=deal.pk in by_hand,
+            has_night=deal.night is not None,
+        )
+    return stored
+
+
+def corrected_by_hand(deals: QuerySet[Deal]) -> set[int]:
+    changes = Change.objects.filter(deal__in=deals.exclude(source=None), source=None)
+    return set(changes.values_list("deal", flat=True))

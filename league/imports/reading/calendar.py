@@ -1,0 +1,163 @@
+"""A file's dates, read in turn: one may take its order, its year or itself from the others."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date
+from itertools import pairwise
+
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+
+from league.common.dates import YEARS
+from league.common.i18n import say
+from league.imports.reading import dates
+from league.imports.reading.layout import Block, Role
+from league.imports.reading.location import Location
+from league.imports.reading.questions import LEAVE_OUT, SKIP, Questions, either
+from league.imports.reading.sheet import Row, quoted
+
+UNDATED, ABOVE = "undated", "above"
+_YEARS_OFFERED = 30
+# A row may be so many days out of order, and still be of the same year.
+_STRAYS_BY = 60
+
+
+class Calendar:
+    """An order that cannot be right for one date is wrong for all.
+
+    `known_by` tells this sheet from another year's, which may have the same headings.
+    A question here may apply to every row, so it is put into words only for the first.
+    """
+
+    def __init__(self, texts: Iterable[str], inquiry: Questions, known_by: object = None) -> None:
+        self._inquiry, self._known_by = inquiry, known_by
+        self._texts = list(dict.fromkeys(filter(None, texts)))
+        found = (dates.readings(text) or dates.yearless(text) for text in self._texts)
+        self._orders = set(dates.ORDERS).intersection(*filter(None, found))
+        self._above: date | None = None
+        self._latest: date | None = None
+        self._year_of_tab: int | None = None
+        self._is_headed = False
+        self._direction = self._way_they_run()
+
+    def turn_to(self, block: Block) -> None:
+        self._above = None
+        self._is_headed = any(dates.says_date(block.header.at(n)) for n in block.columns(Role.DATE))
+        named = re.search(r"(?<!\d)(19|20)\d\d(?!\d)", block.sheet.name)
+        if named and (self._latest or not self._inquiry.given("year")):
+            self._latest, self._year_of_tab = None, int(named[0])
+
+    def read(self, text: str, where: Location) -> tuple[bool, date | None]:
+        """Whether the row can be used, and its date."""
+        if not text:
+            return True, self._blank(where)
+        self._above = None
+        if found := dates.readings(text):
+            self._above = self._latest = self._choose(found, text, where)
+            return self._above is not None, self._above
+        if dates.yearless(text) and (self._inquiry.given("year") or not self._was_told_of_bad()):
+            return self._with_a_year(text, where)
+        return self._may_go_undated(text, where), None
+
+    def note_heading(self, row: Row, where: Location) -> None:
+        """A row with no result ends the night above it, and may give the date of the next."""
+        self._above = None
+        for text in [cell for cell in row.cells if dates.readings(cell)][:1]:
+            self.read(text, where)
+
+    def _choose(self, found: dict[str, date], text: str, where: Location) -> date | None:
+        found = {order: day for order, day in found.items() if order in self._orders} or found
+        if len(set(found.values())) == 1:
+            return next(iter(found.values()))
+        if "dates" not in self._inquiry.asked:
+            style = "j F" if dates.yearless(text) else "j F Y"
+            options = {order: format_date(day, style) for order, day in found.items()}
+            question = say(
+                "{where}: {cell} could be {dates}. Which, for such dates?",
+                where=where,
+                cell=quoted(text),
+                dates=either(options.values()),
+            )
+            self._inquiry.ask("dates", question, options)
+        return found.get(self._inquiry.asked["dates"].answer or "")
+
+    def _with_a_year(self, text: str, where: Location) -> tuple[bool, date | None]:
+        year = str(self._latest.year) if self._latest else self._ask_year(text, where)
+        if year in (None, UNDATED):
+            return year == UNDATED, None
+        if (day := self._choose(dates.yearless(text), text, where)) is None:
+            return False, None
+        years = _turns_of_year(self._latest, day, self._direction) if self._latest else 0
+        with suppress(ValueError):  # the 29th of February
+            self._above = self._latest = day.replace(year=int(year or 0) + years)
+            return True, self._above
+        return self._may_go_undated(text, where), None
+
+    def _ask_year(self, text: str, where: Location) -> str | None:
+        if self._year_of_tab:
+            return str(self._year_of_tab)
+        if asked := self._inquiry.asked.get("year"):
+            return asked.answer
+        now, given = timezone.localdate().year, self._inquiry.given("year")
+        years = [
+            *range(now, now - _YEARS_OFFERED, -1),
+            *(n for n in YEARS if str(n) == given),
+        ]
+        return self._inquiry.ask(
+            "year",
+            say(
+                "The dates have no year, as in {cell}, and are left out unless you give one. "
+                "In which year was {where} played?",
+                cell=quoted(text),
+                where=where.mid_sentence,
+            ),
+            {UNDATED: say("Leave the dates out")} | {str(year): str(year) for year in years},
+            usually=None if self._is_headed else UNDATED,
+            about=("year", self._known_by),
+        )
+
+    def _way_they_run(self) -> int:
+        """-1 if the newest is first."""
+        orders = [order for order in dates.ORDERS if order in self._orders] or dates.ORDERS
+        days = [day for text in self._texts if (day := dates.yearless(text).get(orders[0]))]
+        steps = [(later - earlier).days for earlier, later in pairwise(days)]
+        return -1 if sum(-_STRAYS_BY < n < 0 for n in steps) > sum(n > 0 for n in steps) else 1
+
+    def _blank(self, where: Location) -> date | None:
+        if self._above is None:
+            return None
+        if "blank-dates" not in self._inquiry.asked:
+            options = {
+                ABOVE: say("They have the date above them"),
+                UNDATED: say("They have no date"),
+            }
+            question = say(
+                "{where} has no date, though rows above it do. What of rows like this?", where=where
+            )
+            self._inquiry.ask("blank-dates", question, options, usually=ABOVE)
+        return self._above if self._inquiry.asked["blank-dates"].answer == ABOVE else None
+
+    def _was_told_of_bad(self) -> bool:
+        return bool(self._inquiry.given("bad-dates")) and self._latest is None
+
+    def _may_go_undated(self, text: str, where: Location) -> bool:
+        if "bad-dates" not in self._inquiry.asked:
+            options = {UNDATED: say("Count rows like this, with no date"), **LEAVE_OUT}
+            usually = None if self._is_headed or any(map(dates.readings, self._texts)) else UNDATED
+            self._inquiry.ask("bad-dates", f"{where}: {_not_a_date(text)}", options, usually)
+        answer = self._inquiry.asked["bad-dates"].answer
+        if answer == SKIP:
+            self._inquiry.leave_out(where, _not_a_date(text))
+        return answer == UNDATED
+
+
+def _not_a_date(text: str) -> str:
+    return say("{cell} is not a whole date, with a day, a month and a year.", cell=quoted(text))
+
+
+def _turns_of_year(latest: date, day: date, direction: int) -> int:
+    days_on = direction * (day - latest.replace(year=day.year)).days
+    return direction * (
+        1 if days_on < -_STRAYS_BY else -1 if days_on > 366 - _STRAYS_BY // 2 else 0
+    )

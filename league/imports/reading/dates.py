@@ -1,0 +1,142 @@
+"""Dates as people and spreadsheets write them."""
+
+import calendar
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
+
+from dateutil import parser
+
+from league.common.dates import YEARS
+from league.imports.reading import cells, headings
+from league.imports.reading.layout import Block, Role
+from league.imports.reading.sheet import NOTES, Row, plain, share
+
+ORDERS = _DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = "day-first", "month-first", "year-first"
+_YEAR_LAST = re.compile(r"(?<![\d/.:-])(\d{1,2})([/. -]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?![\d:])")
+_NO_YEAR = re.compile(r"(?:[^\W\d]{2,9}[., ]+)?(\d{1,2})([/.-]) ?(\d{1,2})(\.?)")
+_SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
+_FILLINGS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC))
+_SERIAL_NOUGHT = date(1899, 12, 30)
+
+
+@lru_cache(maxsize=16384)
+def readings(text: str) -> dict[str, date]:
+    """The date that this is, in each order of its parts that makes one."""
+    text = unicodedata.normalize("NFKC", text)[:60]
+    if _SERIAL.fullmatch(text):
+        return dict.fromkeys(ORDERS, _SERIAL_NOUGHT + timedelta(int(text[:5])))
+    found = {}
+    if match := _YEAR_LAST.search(text):
+        first, second, last = map(int, match.group(1, 3, 4))
+        parts = {_DAY_FIRST: (last, second, first), _MONTH_FIRST: (last, first, second)}
+        if re.fullmatch(r"\d\d-\d\d-\d\d", match[0]):
+            parts[_YEAR_FIRST] = first, second, last
+        for order, (year, month, day) in parts.items():
+            with suppress(ValueError):
+                found[order] = date(_full_year(year), month, day)
+    elif whole := _spelt_out(text):
+        found = dict.fromkeys(ORDERS, whole)
+    return {order: day for order, day in found.items() if day.year in YEARS}
+
+
+def _full_year(year: int) -> int:
+    if year > 99:
+        return year
+    return year + (2000 if year + 2000 <= datetime.now(UTC).year + 1 else 1900)
+
+
+@lru_cache(maxsize=16384)
+def yearless(text: str) -> dict[str, date]:
+    """Like `readings`, for a day and a month alone. They are put in a leap year."""
+    text, found = unicodedata.normalize("NFKC", text)[:60], {}
+    if readings(text):
+        return {}
+    if match := _NO_YEAR.fullmatch(text):
+        first, second = int(match[1]), int(match[3])
+        parts = {_DAY_FIRST: (second, first)} | (
+            {} if match[4] else {_MONTH_FIRST: (first, second)}
+        )
+        for order, (month, day) in parts.items():
+            with suppress(ValueError):
+                found[order] = date(_FILLINGS[0].year, month, day)
+    elif any(map(str.isalpha, text)) and (both := _parsed(text)):
+        one, other = (each.replace(year=_FILLINGS[0].year) for each in both)
+        found = dict.fromkeys(ORDERS, one) if one == other else {}
+    return found
+
+
+def _spelt_out(text: str) -> date | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(text).date()
+    both = _parsed(text)
+    return both[0] if both and both[0] == both[1] else None
+
+
+def _parsed(text: str) -> list[date]:
+    """The parser fills in what is missing. With two different fillings, a gap shows."""
+    if any(map(str.isdecimal, text)):
+        with suppress(ArithmeticError, ValueError):
+            return [parser.parse(text, default=each, ignoretz=True).date() for each in _FILLINGS]
+    return []
+
+
+def says_date(heading: str) -> bool:
+    return "date" in headings.words(heading)
+
+
+def find_columns(header: Row, rows: Sequence[Row]) -> dict[int, Role]:
+    """One that is headed as a date; or one each for its parts; or one that is mostly dates."""
+    top = rows[:100]
+    width = max((len(row.cells) for row in top), default=0)
+    written = {n: [cell for row in top if (cell := row.at(n))] for n in range(width)}
+    parts = {plain(heading): column for column, heading in header.filled()}
+    year = {parts[Role.YEAR]: Role.YEAR} if Role.YEAR in parts else {}
+    headed = [column for column, heading in header.filled() if says_date(heading)]
+    for day in [*headed, parts.get(Role.DAY)] if Role.MONTH in parts else ():
+        if day in written and share(map(_day_of_month, written[day])) > 0.5:
+            return year | {parts[Role.MONTH]: Role.MONTH, day: Role.DAY}
+    dated = [n for n in written if plain(header.at(n)) not in NOTES and _are_dates(written[n])]
+    # Points of five digits look like a spreadsheet's own numbers for days.
+    serials = [n for n in dated if all(cells.number(cell) is not None for cell in written[n])]
+    for column in [*headed, *(n for n in dated if len(serials) < 2 or n not in serials)]:
+        lacks_years = any(map(yearless, written.get(column, ())))
+        return (year if lacks_years else {}) | {column: Role.DATE}
+    return {}
+
+
+def is_one(cell: str) -> bool:
+    """Surely: it is no number as well."""
+    return cells.number(cell) is None and bool(readings(cell) or yearless(cell))
+
+
+def _are_dates(written: Sequence[str]) -> bool:
+    return share(is_one(cell) or readings(cell) for cell in written) > 0.5
+
+
+def _day_of_month(cell: str) -> bool:
+    return cells.number(cell) in range(1, 32)
+
+
+def texts(block: Block) -> Iterator[str]:
+    """Each row's date as one text. A year or a month that is written once carries down."""
+    whole, years, months, days = (
+        next(iter(block.columns(role)), None)
+        for role in (Role.DATE, Role.YEAR, Role.MONTH, Role.DAY)
+    )
+    year = month = ""
+    for row in block.rows:
+        year, month = row.at(years) or year, row.at(months) or month
+        text = row.at(whole) or (row.at(days) and f"{row.at(days)} {_month_name(month)}")
+        if year and yearless(text):
+            in_figures = _NO_YEAR.fullmatch(text)
+            text = "/".join([*in_figures.group(1, 3), year]) if in_figures else f"{text} {year}"
+        yield text
+
+
+def _month_name(cell: str) -> str:
+    number = cells.number(cell)
+    return calendar.month_abbr[int(number)] if number and number in range(1, 13) else cell

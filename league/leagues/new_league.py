@@ -1,0 +1,128 @@
+"""Starting a league. Going back and sending the form again corrects it, and makes no second one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any, NamedTuple, TypedDict
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from league.common.names import Name, reads_the_same
+from league.leagues import services as leagues
+from league.leagues.services import LeagueSettings
+from league.models import Account, League, Night, Player, Round
+from league.nights import dates
+from league.nights.changing import changing
+from league.nights.tonight import services as tonight
+from league.players import services as players
+
+# A browser may load a new form on going back. For this long, the league's name identifies it too.
+RECENTLY = timedelta(hours=12)
+
+
+class Submission(TypedDict):
+    """What a form made, to tell the organiser's corrections from changes made on other pages.
+
+    It is kept in the session, so it holds no player's name.
+    """
+
+    form_id: str
+    league: int
+    settings: dict[str, Any]
+    players: list[int]
+
+
+class Started(NamedTuple):
+    league: League
+    night: Night | None
+    is_repeat: bool
+    submission: Submission
+
+
+def start(
+    *,
+    organiser: Account,
+    settings: LeagueSettings,
+    names: Sequence[Name],
+    plays_now: bool,
+    form_id: str,
+    previous: Submission | None,
+) -> Started:
+    is_same_form = form_id and previous and previous["form_id"] == form_id
+    by_this_form = previous["league"] if previous and is_same_form else None
+    with transaction.atomic():
+        # Two taps on the button may arrive together.
+        Account.objects.select_for_update().get(pk=organiser.pk)
+        known = _already_started(organiser, settings.name, names, by_this_form)
+        league = known or leagues.create(settings=settings, organiser=organiser)
+        if not known:
+            came = _add_players(league, names)
+            night = _gather(league, came) if plays_now else None
+    if known:
+        before = previous if previous and previous["league"] == league.pk else None
+        with changing(league):
+            _correct_settings(league, settings, before)
+            came = _add_players(league, names)
+            if before and before["players"] != [player.pk for player in came]:
+                _correct_players(league, came, before)
+            night = _gather(league, came) if plays_now else None
+    if night:
+        tonight.begin(night=night, in_order=came)
+    submission = Submission(
+        form_id=form_id,
+        league=league.pk,
+        settings=_as_json(settings),
+        players=[player.pk for player in came],
+    )
+    return Started(league, night, known is not None, submission)
+
+
+def _already_started(
+    organiser: Account, name: str, names: Sequence[Name], by_this_form: int | None
+) -> League | None:
+    """With mostly other people, it is another league, whichever form it comes from."""
+    is_candidate = Q(pk=by_this_form) | Q(created_at__gt=timezone.now() - RECENTLY)
+    for league in organiser.leagues.filter(is_candidate).order_by("-pk"):
+        is_same_form = league.pk == by_this_form
+        if is_same_form or reads_the_same(league.name, name):
+            shared = sum(map(bool, players.recognise(league, names).values()))
+            fewer = min(len(names), league.players.people().count())
+            if 2 * shared >= fewer and (shared or is_same_form):
+                return league
+    return None
+
+
+def _add_players(league: League, names: Sequence[Name]) -> list[Player]:
+    """In the order typed, which is the order of dealing."""
+    players.add(league=league, names=names)
+    return list(dict.fromkeys(filter(None, players.recognise(league, names).values())))
+
+
+def _gather(league: League, came: Sequence[Player]) -> Night:
+    tonight.require_enough(came)
+    return tonight.gather(league=league, players=came)
+
+
+def _correct_settings(league: League, settings: LeagueSettings, before: Submission | None) -> None:
+    was = before["settings"] if before else _as_json(LeagueSettings.usual())
+    edited = [name for name, value in _as_json(settings).items() if value != was.get(name)]
+    edits = {name: getattr(settings, name) for name in edited}
+    leagues.update(league=league, settings=replace(LeagueSettings.of(league), **edits))
+
+
+def _correct_players(league: League, came: Sequence[Player], before: Submission) -> None:
+    """People are seated afresh, unless that would lose a result or a seating made by hand."""
+    night = tonight.night_for_tonight(league)
+    if night and not (night.has_results() or night.rounds.filter(made_by=Round.MadeBy.HAND)):
+        with changing(night):
+            dates.undo_start(night)
+            night.rounds.all().delete()
+    dropped = set(before["players"]) - {player.pk for player in came}
+    for player in players.removable(league).filter(pk__in=dropped):
+        players.delete(player=player)
+
+
+def _as_json(settings: LeagueSettings) -> dict[str, Any]:
+    return vars(settings) | {"rules": settings.rules.to_dict()}

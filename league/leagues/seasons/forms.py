@@ -1,0 +1,37 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from league.common.forms.fields import DateField, field_for
+from league.common.optimistic_forms import EditForm
+from league.models import Night, Season
+from league.nights.forms import starts_at_field
+
+
+class SeasonForm(EditForm):
+    name = field_for(Season, "name", label=_("Name of the season"))
+    starts_on = DateField(label=_("First day"))
+    ends_on = DateField(label=_("Last day"))
+    best_nights = field_for(
+        Season,
+        "best_nights",
+        label=_("Count only each player’s best nights (optional)"),
+        help_text=_("With 6, one bad night does not spoil a season of seven."),
+    )
+    least_nights = field_for(
+        Season,
+        "least_nights",
+        label=_("Nights needed for a rank (optional)"),
+        help_text=_("So that one lucky visit wins nothing."),
+    )
+    finals_places = field_for(
+        Season,
+        "finals_places",
+        label=_("Places at a finals night (optional)"),
+        help_text=_("The top so many play a knockout, and its winner takes the title."),
+    )
+
+
+class FinalsForm(forms.Form):
+    date = DateField(label=_("Date"))
+    starts_at = starts_at_field()
+    place = field_for(Night, "place", label=_("Place (optional)"))

@@ -1,0 +1,44 @@
+"""What a personal page needs for this phone's taps, wherever its player has moved since."""
+
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from league.accounts.access.recorders import Recorder
+from league.common import prepared
+from league.live import button_pads
+from league.live.snapshots import NightSnapshot
+from league.models import FormerSeat, Hand, Player, Seat, Table
+from league.results import duplicate_taps
+
+
+def at_other_tables(
+    recorder: Recorder, player: Player, moment: NightSnapshot, shown: Table | None
+) -> dict[str, Any]:
+    """`shown` is the table whose buttons are on the page, and has its own questions."""
+    tables = _tables_sat_at(player.pk, moment.night.pk)
+    waiting = [
+        report
+        for report in moment.tonight.waiting
+        if report.phone == recorder.phone
+        and report.table != shown
+        and (report.table in tables or player in duplicate_taps.players_shown(report))
+    ]
+    return {
+        "own_questions": button_pads.questions(recorder, waiting),
+        # For taps that the phone kept under a link that has since been replaced.
+        "other_tables": [(each, recorder.key_for(each)) for each in tables if each != shown],
+    }
+
+
+@prepared.objects
+def _tables_sat_at(player: int, night: int) -> QuerySet[Table]:
+    seats = Seat.objects.filter(player=player, round__night=night, round__started_at__isnull=False)
+    left = FormerSeat.objects.filter(player=player)
+    played = Hand.objects.filter(player=player, deal__night=night)
+    return Table.objects.filter(
+        Q(pk__in=seats.values("table"))
+        | Q(pk__in=left.values("table"))
+        | Q(pk__in=played.values("deal__table")),
+        night=night,
+    )

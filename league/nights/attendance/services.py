@@ -1,0 +1,82 @@
+"""People coming, going and changing tables, while everyone else stays where they are."""
+
+from collections.abc import Collection
+
+from engine.rules import MAX_PLAYERS_WITH_ONE_PACK, MIN_PLAYERS
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.models import Attendance, Night, Player, Seat, Table
+from league.nights.changing import changing
+from league.nights.knockout import stages
+from league.nights.rounds import seats
+from league.seating import MAX_PLAYERS
+
+
+def tick(*, night: Night, players: Collection[Player]) -> list[Seat]:
+    """These, and only these, are here."""
+    with changing(night):
+        leave(night=night, players=set(night.present()) - set(players))
+        return arrive(night=night, players=players)
+
+
+def arrive(*, night: Night, players: Collection[Player], table: Table | None = None) -> list[Seat]:
+    """Latecomers take a seat from the next deal, or sit out if no table has room."""
+    with changing(night):
+        night.require_not_closed()
+        if beaten := night.attendances.filter(player__in=players, out_after__isnull=False).first():
+            raise Refusal(
+                say(
+                    "{name} is out of the knockout, and cannot be seated again.", name=beaten.player
+                ),
+                field="players",
+            )
+        here, round = set(night.present()), night.current_round()
+        newcomers = [player for player in dict.fromkeys(players) if player not in here]
+        if len(here) + len(newcomers) > MAX_PLAYERS:
+            raise Refusal(
+                say("A night has at most {most} players.", most=MAX_PLAYERS), field="players"
+            )
+        for player in newcomers:
+            if round and round.is_final and not stages.may_return_to(round, player):
+                raise Refusal(say("The final has started, so nobody new can join."))
+            Attendance.objects.update_or_create(
+                night=night, player=player, defaults={"has_left": False}
+            )
+        taken = seats.seat(round, newcomers, table) if round else []
+        if round and round.is_final:
+            seats.deal_in_from_the_start(round, newcomers)
+        return taken
+
+
+def leave(*, night: Night, players: Collection[Player]) -> None:
+    with changing(night):
+        night.require_not_closed()
+        night.attendances.filter(player__in=players).update(has_left=True)
+
+
+def merge_table(*, table: Table) -> list[Seat]:
+    """Fill a table of one or two from those sitting out or, if they are too few, move it."""
+    night = table.night
+    with changing(night):
+        night.require_not_closed()
+        round = night.current_round()
+        movers = [seat.player for seat in seats.by_table(round).get(table, [])] if round else []
+        if not round or not 0 < len(movers) < MIN_PLAYERS:
+            raise Refusal(say("{table} does not need merging any more.", table=table))
+        resting = [seat.player for seat in round.seats.filter(table=None)]
+        if len(movers) + len(resting) >= MIN_PLAYERS:
+            chairs = min(night.chairs or MAX_PLAYERS, MAX_PLAYERS_WITH_ONE_PACK)
+            return seats.move(round, resting[: chairs - len(movers)], table)
+        taken = seats.move(round, movers)
+        if not all(seat.table for seat in taken):
+            raise Refusal(
+                say("No other table has room and a deal to play. Start the next round instead.")
+            )
+        return taken
+
+
+def deal_in_now(*, table: Table) -> None:
+    """The cards had not been dealt yet, so those waiting need not sit a deal out."""
+    with changing(table.night):
+        table.night.require_not_closed()
+        table.seats.update(arrived_after=None)

@@ -1,0 +1,96 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from league.accounts.access.permissions import night_to_run
+from league.accounts.access.rendering import night_page
+from league.common.i18n import say, say_n
+from league.common.names import in_words
+from league.common.responses import refusals_shown_on
+from league.models import League, Night, Player, Seat, Table
+from league.nights.attendance import services as attendance
+from league.nights.attendance.forms import ArrivalForm, DepartureForm
+from league.nights.changing import changing
+from league.nights.rounds import seats
+from league.players import services as players
+from league.players.views import tell_of_known_names
+
+
+@login_required
+@require_POST
+def merge_table(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    tell_where(
+        request, attendance.merge_table(table=get_object_or_404(night.tables, number=number))
+    )
+    return redirect(night)
+
+
+def comings_and_goings(request: HttpRequest, night: Night) -> HttpResponse:
+    sent = {request.POST.get("form"): request.POST}
+    arrival = ArrivalForm(sent.get("arrive"), night=night)
+    departure = DepartureForm(sent.get("leave"), night=night)
+    if arrival.is_valid():
+        with refusals_shown_on(arrival):
+            with changing(night):
+                came = ticked_and_typed(request, night.league, arrival.cleaned_data)
+                table = arrival.cleaned_data["table"]
+                taken = attendance.arrive(night=night, players=came, table=table)
+            tell_where(request, taken)
+            return redirect(night)
+    if departure.is_valid():
+        with refusals_shown_on(departure):
+            going = list(departure.cleaned_data["players"])
+            attendance.leave(night=night, players=going)
+            messages.success(
+                request, say("Goodbye, {names}. Their results stay.", names=in_words(going))
+            )
+            return redirect(night)
+    return night_page(
+        request,
+        "nights/attendance/comings_and_goings.html",
+        night,
+        arrival=arrival,
+        departure=departure,
+    )
+
+
+def ticked_and_typed(request: HttpRequest, league: League, data: dict[str, Any]) -> list[Player]:
+    added = players.add(league=league, names=data["names"], as_guests=data["as_guests"])
+    tell_of_known_names(request, added)
+    return [*data.get("players", []), *added.everyone]
+
+
+def tell_where(request: HttpRequest, taken: Sequence[Seat]) -> None:
+    if not taken:
+        return
+    joining: dict[Table | None, list[Player]] = {}
+    for seat in taken:
+        joining.setdefault(seat.table, []).append(seat.player)
+    for table, people in joining.items():
+        if table:
+            joins = say_n(
+                "{names} joins table {number}.",
+                "{names} join table {number}.",
+                len(people),
+                names=in_words(people),
+                number=table.number,
+            )
+            messages.success(request, joins)
+        else:
+            waits = say_n(
+                "No table has a place now, so {names} joins the next round.",
+                "No table has a place now, so {names} join the next round.",
+                len(people),
+                names=in_words(people),
+            )
+            messages.info(request, waits)
+    round = taken[0].round
+    for wish in seats.unmet(seats.read(round), round.night.wishes.all()):
+        if any(seat.player_id in wish.subject.players for seat in taken):
+            messages.warning(request, say("This wish does not hold now: {wish}.", wish=wish))

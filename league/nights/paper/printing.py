@@ -1,0 +1,83 @@
+"""Score sheets, and knowing when one that was printed is no longer right."""
+
+from collections.abc import Collection
+from hashlib import sha256
+from typing import NamedTuple
+
+from league.models import Night, Player, Round, Table
+from league.nights import hall
+from league.nights.changing import changing
+from league.nights.paper import former_seats
+from league.nights.rounds import planning
+
+ROWS_ON_A_SHEET = 10
+
+
+class Sheet(NamedTuple):
+    round: Round
+    table: Table
+    seated: list[Player]
+    sitting_out: list[Player]
+
+    @property
+    def place(self) -> str:
+        return f"{self.round.number}/{self.table.number}"
+
+    @property
+    def wording(self) -> str:
+        """A digest of its seats and its code."""
+        said = self.table.token, [player.pk for player in self.seated]
+        return sha256(repr(said).encode()).hexdigest()[:12]
+
+    @property
+    def id(self) -> str:
+        return f"{self.place}={self.wording}"
+
+
+class Wrong(NamedTuple):
+    round: int
+    tables: list[int]
+
+
+def sheets(night: Night) -> list[Sheet]:
+    """For the round under way, and those to come."""
+    rounds = filter(None, [night.current_round(), *planning.rounds_to_come(night)])
+    return [
+        Sheet(round, each.table, each.seated, resting)
+        for round in rounds
+        for resting in [hall.sitting_out(round)]
+        for each in hall.table_seatings(round)
+    ]
+
+
+def to_print_again(night: Night) -> list[Sheet]:
+    """A table that has been added to a printed round needs a sheet too."""
+    rounds = {int(place.partition("/")[0]) for place in night.printed}
+    return [
+        each
+        for each in (sheets(night) if rounds else ())
+        if each.round.number in rounds and night.printed.get(each.place) != each.wording
+    ]
+
+
+def wrong(night: Night) -> list[Wrong]:
+    if not night.printed or night.is_closed:
+        return []
+    tables: dict[int, list[int]] = {}
+    for sheet in to_print_again(night):
+        tables.setdefault(sheet.round.number, []).append(sheet.table.number)
+    return [Wrong(*each) for each in tables.items()]
+
+
+def note_printed(*, night: Night, ids: Collection[str]) -> None:
+    """Their rounds are then kept like those set by hand, so that a leaver spoils few sheets."""
+    said = dict(each.partition("=")[::2] for each in ids)
+    with changing(night):
+        printed = [each for each in sheets(night) if each.place in said]
+        night.printed |= {each.place: said[each.place][:12] for each in printed}
+        night.save(update_fields=["printed"])
+        still_right = [each for each in printed if each.id in ids]
+        for sheet in still_right:
+            former_seats.forget_for_new_sheet(sheet.round, sheet.table)
+        kept = night.planned_rounds().filter(pk__in={each.round.pk for each in still_right})
+        kept.update(made_by=Round.MadeBy.HAND)

@@ -1,0 +1,82 @@
+"""Saying who is coming to a night that is planned. The host's ticks follow."""
+
+from typing import NamedTuple
+
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.models import Attendance, Night, Player, Reply
+from league.nights.changing import changing
+from league.seating import MAX_PLAYERS
+from league.standings import season_finals
+
+
+class Coming(NamedTuple):
+    yes: list[Player]
+    # Ticked, though they have not said so themselves.
+    silent: list[Player]
+    no: list[Player]
+
+
+def reply(*, night: Night, player: Player, is_coming: bool) -> Reply:
+    with changing(night):
+        if night.status != Night.Status.PLANNED:
+            raise Refusal(say("That night has already begun. Tell the host yourself."))
+        if not night.league.players.active().filter(pk=player.pk).exists():
+            raise Refusal(
+                say("{name} no longer plays in this league.", name=player), field="player"
+            )
+        were_in = finalists(night)
+        stored, _ = night.replies.update_or_create(player=player, defaults={"is_coming": is_coming})
+        if night.finals_of:
+            _refill_finals(night, were_in)
+        if not is_coming:
+            night.attendances.filter(player=player).delete()
+        elif not night.finals_of:
+            _tick(night, player)
+        return stored
+
+
+def given(night: Night) -> dict[Player, bool]:
+    """Who is coming and who is not. Of one person's two names, the later reply counts."""
+    replies = night.replies.select_related("player__merge")
+    return {each.player.person: each.is_coming for each in replies}
+
+
+def expected(night: Night) -> list[Player]:
+    """Those who are ticked. Until the host ticks a finals night, the standings say."""
+    ticked = list(night.present())
+    if ticked or not night.finals_of or night.status != Night.Status.PLANNED:
+        return ticked
+    return finalists(night)
+
+
+def who_is_coming(night: Night) -> Coming:
+    said, ticked = given(night), expected(night)
+    return Coming(
+        yes=[player for player in ticked if said.get(player)],
+        silent=[player for player in ticked if not said.get(player)],
+        no=[player for player, is_coming in said.items() if not is_coming and player not in ticked],
+    )
+
+
+def finalists(night: Night) -> list[Player]:
+    if not night.finals_of:
+        return []
+    away = [player for player, is_coming in given(night).items() if not is_coming]
+    return season_finals.above_the_cut(night.finals_of, without=away)
+
+
+def _refill_finals(night: Night, were_in: list[Player]) -> None:
+    """A list that the host has saved follows the replies, and otherwise stays theirs."""
+    if night.present():
+        are_in = finalists(night)
+        night.attendances.filter(player__in=set(were_in) - set(are_in)).delete()
+        for player in are_in:
+            if player not in were_in:
+                _tick(night, player)
+
+
+def _tick(night: Night, player: Player) -> None:
+    if night.present().exclude(pk=player.pk).count() >= MAX_PLAYERS:
+        raise Refusal(say("A night has at most {most} players.", most=MAX_PLAYERS))
+    Attendance.objects.update_or_create(night=night, player=player, defaults={"has_left": False})

@@ -1,0 +1,201 @@
+"""A night's rounds to come: planning them, and keeping them true as the night changes."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from hashlib import sha256
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from engine.rules import MIN_PLAYERS
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.models import Night, Player, Round, Seat
+from league.nights.knockout import stages
+from league.nights.knockout.elimination import MOST_IN_A_FINAL
+from league.nights.locking import locked
+from league.nights.rounds import planner_input, seats
+from league.seating import MAX_ROUNDS, Seating, placing, table_sizes
+from league.seating.seeding import by_seed
+from league.standings import season_finals
+
+MadeBy = Round.MadeBy
+
+
+class _Basis(NamedTuple):
+    """Digests of what a plan was made for. A seating by hand outlasts a change in `the_rest`."""
+
+    layout: str
+    the_rest: str
+
+
+class _Situation(NamedTuple):
+    players: list[Player]
+    basis: _Basis
+    rounds_started: int
+    by_hand: dict[int, Seating]
+
+
+def why_no_next_round(night: Night) -> str | None:
+    current = night.current_round()
+    if current is None:
+        return None
+    if night.is_knockout:
+        return stages.why_no_next_stage(night, current)
+    if night.ending == Night.Ending.ROUNDS and current.number >= night.round_count:
+        return say("This is the last round. To play another, change the night’s set-up.")
+    return None
+
+
+def next_players(night: Night) -> list[Player]:
+    night.require_not_closed()
+    if reason := why_no_next_round(night):
+        raise Refusal(reason)
+    players = stages.survivors(night) if night.is_knockout else list(night.present())
+    if len(players) < MIN_PLAYERS:
+        raise Refusal(
+            say(
+                "Getaway needs at least three players, and this night has {count}.",
+                count=len(players),
+            )
+        )
+    return players
+
+
+def rounds_to_come(night: Night) -> QuerySet[Round]:
+    """None while there can be no next round, though a plan may be kept for when there can."""
+    with suppress(Refusal):
+        next_players(night)
+        return night.planned_rounds()
+    return night.rounds.none()
+
+
+def is_seeded(night: Night, players: Sequence[Player]) -> bool:
+    """Finals are seated by the season's standings, unless those playing have wishes."""
+    return bool(night.finals_of_id and night.is_knockout) and not night.wishes.among(players)
+
+
+def replan(night: Night) -> None:
+    night.refresh_from_db()
+    _plan(night, _situation(night), keeps_by_hand=False)
+
+
+def replan_if_outdated(night: Night) -> None:
+    """Plan again if the plan no longer fits."""
+    # Refused while there can be no next round, when the plan is kept for later; or because
+    # another change has come in, which will see to the plan itself.
+    with suppress(Refusal):
+        if night.planned_rounds().exists():
+            situation = _situation(night)
+            if list(situation.basis) != night.planned_for:
+                _plan(night, situation, keeps_by_hand=True)
+
+
+def mark_up_to_date(night: Night) -> None:
+    """For a plan that was made on another site, where its players had other ids."""
+    with suppress(Refusal):
+        if night.planned_rounds().exists():
+            night.planned_for = list(_situation(night).basis)
+            night.save(update_fields=["planned_for"])
+
+
+def in_order(night: Night, players: Sequence[Player]) -> Seating:
+    sizes = table_sizes(len(players), *planner_input.tables_and_chairs(night, len(players)))
+    ids = iter(player.pk for player in players)
+    tables = tuple(tuple(next(ids) for _ in range(size)) for size in sizes)
+    return Seating(tables, tuple(ids))
+
+
+def store(night: Night, plan: Mapping[int, tuple[Seating, MadeBy]]) -> list[Round]:
+    """In place of the plan so far, by the rounds' numbers. Call it while the night is locked."""
+    by_hand = [number for number, (_, made_by) in plan.items() if made_by == MadeBy.HAND]
+    # A page that shows a replaced round must not be able to start the new one unseen.
+    night.planned_rounds().exclude(number__in=by_hand, made_by=MadeBy.HAND).delete()
+    rounds = []
+    for number, (seating, made_by) in plan.items():
+        is_final = night.is_knockout and len(seating.everyone) <= MOST_IN_A_FINAL
+        round, _ = night.rounds.update_or_create(
+            number=number,
+            defaults={
+                "made_by": made_by,
+                "is_final": is_final,
+                "deals_a_table": night.deals_a_table(is_final=is_final),
+            },
+        )
+        seats.write(round, seating)
+        rounds.append(round)
+    night.planned_for = list(_basis(night, seating.everyone))
+    night.save(update_fields=["planned_for"])
+    return rounds
+
+
+def _plan(night: Night, situation: _Situation, *, keeps_by_hand: bool) -> None:
+    # In the other formats each round depends on the results of the one before.
+    left = night.round_count - situation.rounds_started if night.is_mixer else 1
+    first = situation.rounds_started + 1
+    numbers = range(first, first + min(max(left, 1), MAX_ROUNDS))
+    once_by_hand, kept = set(), {}
+    if keeps_by_hand:
+        not_as_planned = night.planned_rounds().exclude(made_by=MadeBy.PLANNER)
+        once_by_hand = set(not_as_planned.values_list("number", flat=True))
+        fits = {n: _refitted(night, situation, n) for n in situation.by_hand if n in numbers}
+        kept = {number: seating for number, seating in fits.items() if seating}
+    planned = iter(_seatings(night, situation.players, len(numbers) - len(kept), [*kept.values()]))
+    plan = {
+        number: (kept[number], MadeBy.HAND)
+        if number in kept
+        else (next(planned), MadeBy.PLANNER_OVER_HAND if number in once_by_hand else MadeBy.PLANNER)
+        for number in numbers
+    }
+    with locked(night):
+        if _situation(night) != situation:
+            raise Refusal(say("The night changed while the seating was being planned. Try again."))
+        store(night, plan)
+
+
+def _seatings(
+    night: Night, players: Sequence[Player], rounds: int, fixed: Sequence[Seating]
+) -> Sequence[Seating]:
+    if night.finals_of and is_seeded(night, players):
+        tables, _ = planner_input.tables_and_chairs(night, len(players))
+        return [
+            by_seed([each.pk for each in season_finals.seeded(night.finals_of, players)], tables)
+        ]
+    # Here, not above, because it loads numba, which no other page has to wait for.
+    from league.seating import planner
+
+    return planner.plan(planner_input.seating_request(night, players, rounds, fixed))
+
+
+def _refitted(night: Night, situation: _Situation, number: int) -> Seating | None:
+    if night.planned_for and _Basis(*night.planned_for).layout != situation.basis.layout:
+        return None
+    ids = [player.pk for player in situation.players]
+    seating = placing.refitted(situation.by_hand[number], ids, night.chairs, night.planner_wishes())
+    with suppress(Refusal):
+        seats.check_playable(night, seating)
+        return seating
+    return None
+
+
+def _situation(night: Night) -> _Situation:
+    players, by_hand = next_players(night), night.planned_rounds().filter(made_by=MadeBy.HAND)
+    return _Situation(
+        players,
+        _basis(night, {player.pk for player in players}),
+        night.started_rounds().count(),
+        {round.number: seats.read(round) for round in by_hand},
+    )
+
+
+def _basis(night: Night, players: set[int]) -> _Basis:
+    # Turns to sit out go round the whole night, so a change in one round upsets the others.
+    sit_outs = Seat.objects.filter(round__night=night, table=None)
+    layout = str(night.format), night.most_tables, night.chairs
+    the_rest = (
+        sorted(players),
+        night.round_count,
+        night.planner_wishes(),
+        sorted(sit_outs.values_list("round__number", "player")),
+    )
+    return _Basis(*(sha256(repr(part).encode()).hexdigest()[:16] for part in (layout, the_rest)))

@@ -1,0 +1,220 @@
+"""Who sits where in one round. Whatever writes here is called while `changing` the night."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from engine.rules import MIN_PLAYERS
+from league.common import prepared
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.models import Deal, Night, Player, Round, Seat, Table, Wish
+from league.nights.paper import former_seats
+from league.seating import Seating, most_at_a_table, placing, unmet_wishes
+
+
+def by_table(round: Round) -> dict[Table, list[Seat]]:
+    seats: dict[Table, list[Seat]] = defaultdict(list)
+    for seat in round.seats.select_related("player", "table"):
+        if seat.table:
+            seats[seat.table].append(seat)
+    return dict(sorted(seats.items(), key=lambda item: item[0].number))
+
+
+def in_play(round: Round, table: Table) -> list[Player]:
+    """The players of the deal under way, in the order of play."""
+    row = _seated(round.pk, table.pk)
+    # Every tap asks this, and few tables have had a latecomer.
+    has_latecomer = any(player.arrived_after is not None for player in row)
+    joining = set(waiting(round).values_list("player", flat=True) if has_latecomer else ())
+    return [player for player in row if player.pk not in joining]
+
+
+@prepared.objects
+def _seated(round: int, table: int) -> QuerySet[Any]:
+    players = Player.objects.filter(seats__round=round, seats__table=table)
+    in_order = players.order_by("seats__position", "seats__pk")
+    return in_order.annotate(arrived_after=F("seats__arrived_after"))
+
+
+def waiting(round: Round) -> QuerySet[Seat]:
+    """Those who sat down during the deal under way, and join at the next."""
+    return round.seats.filter(is_waiting())
+
+
+def is_waiting() -> Q:
+    later_deal = Deal.objects.counted().filter(
+        round=OuterRef("round"), table=OuterRef("table"), number__gt=OuterRef("arrived_after")
+    )
+    return Q(~Exists(later_deal), arrived_after__isnull=False)
+
+
+def keep_waiting(round: Round, table: Table, *, arrived_since: datetime, through: int) -> None:
+    """A deal from before they arrived is not the one that latecomers are waiting through."""
+    waiting(round).filter(table=table, arrived_at__gt=arrived_since).update(arrived_after=through)
+
+
+def confirm_those_in_play(round: Round, table: Table) -> None:
+    """Latecomers who have joined stay in, whatever becomes of the deal that they sat out."""
+    round.seats.filter(~is_waiting(), table=table).update(arrived_after=None)
+
+
+def go_back_to_the_players_of(undone: Deal) -> None:
+    """Whoever has joined since that deal waits again, for the tap that will replace it."""
+    assert undone.round
+    assert undone.table
+    assert undone.number
+    next_number = undone.table.last_deal_number() + 1
+    since = waiting(undone.round).filter(table=undone.table, arrived_after__gte=undone.number)
+    since.update(arrived_after=next_number)
+    counted = undone.round.deals.counted().filter(table=undone.table)
+    highest = counted.aggregate(highest=Max("number", default=0))["highest"]
+    in_play_now = undone.round.seats.filter(~is_waiting(), table=undone.table)
+    joined = in_play_now.exclude(player__in=undone.players)
+    joined.update(arrived_after=max(highest, undone.number - 1))
+
+
+def read(round: Round) -> Seating:
+    seats: dict[int | None, list[int]] = defaultdict(list)
+    for number, player in round.seats.values_list("table__number", "player"):
+        seats[number].append(player)
+    sitting_out = seats.pop(None, ())
+    return Seating.of({number: row for number, row in seats.items() if number}, sitting_out)
+
+
+def write(round: Round, seating: Seating) -> None:
+    """Whoever was waiting for the next deal still is, wherever they now sit."""
+    latecomers = set(waiting(round).values_list("player", flat=True))
+    before = {seat.player_id: seat for seat in round.seats.all()}
+    round.seats.all().delete()
+    seats = [Seat(round=round, player_id=player) for player in seating.sitting_out]
+    for index, players in seating.in_use.items():
+        table, _ = round.night.tables.get_or_create(number=index + 1)
+        for position, player in enumerate(players):
+            seat = Seat(round=round, table=table, player_id=player, position=position)
+            if player in before and before[player].table_id == table.pk:
+                seat.arrived_after = before[player].arrived_after
+                seat.arrived_at = before[player].arrived_at
+            elif player in latecomers:
+                seat.arrived_after, seat.arrived_at = table.last_deal_number(), timezone.now()
+            seats.append(seat)
+    Seat.objects.bulk_create(seats)
+
+
+def check_playable(night: Night, seating: Seating) -> None:
+    if not seating.in_use:
+        raise Refusal(
+            say("Everyone is sitting out. Seat at least three at a table."), field="tables"
+        )
+    if night.is_knockout and seating.sitting_out:
+        raise Refusal(
+            say("Nobody sits out in a knockout, since all must play as many deals."),
+            field="sitting_out",
+        )
+    most = most_at_a_table(len(seating.in_use))
+    for index, players in seating.in_use.items():
+        if not MIN_PLAYERS <= len(players) <= most:
+            raise Refusal(
+                say(
+                    "Table {number} has {count}. It needs {least} to {most}.",
+                    number=index + 1,
+                    count=len(players),
+                    least=MIN_PLAYERS,
+                    most=most,
+                ),
+                field="tables",
+            )
+
+
+def unmet(seating: Seating, wishes: Iterable[Wish]) -> list[Wish]:
+    by_meaning = {wish.for_planner(): wish for wish in wishes}
+    return [by_meaning[wish] for wish in unmet_wishes(seating, list(by_meaning))]
+
+
+def follow_attendance(night: Night) -> None:
+    """Everyone who is playing has one seat, and nobody else has."""
+    if round := night.current_round():
+        playing = night.still_in()
+        _remember_seats_of_leavers(night, round)
+        round.seats.exclude(player__in=playing).delete()
+        seat(round, playing.exclude(seats__round=round))
+    # Someone ticked by mistake leaves no trace.
+    played = Player.objects.filter(hands__deal__night=night)
+    seated = Player.objects.filter(seats__round__in=night.started_rounds())
+    gone = night.attendances.filter(has_left=True)
+    gone.exclude(player__in=played).exclude(player__in=seated).delete()
+
+
+def _remember_seats_of_leavers(night: Night, round: Round) -> None:
+    """In the round under way, and on the printed sheets of those to come."""
+    taken = Seat.objects.filter(round__night=night, round__number__gte=round.number)
+    of_leavers = taken.filter(~is_waiting()).exclude(table=None).exclude(player__in=night.present())
+    # Last first, so that each is put back after the one who sat before them.
+    for each in of_leavers.select_related("round", "table").reverse():
+        assert each.table
+        if each.round == round or f"{each.round.number}/{each.table.number}" in night.printed:
+            former_seats.remember(each)
+
+
+def seat(
+    round: Round,
+    players: Iterable[Player],
+    table: Table | None = None,
+    *,
+    extra_chairs: bool = False,
+) -> list[Seat]:
+    """Each joins at the next deal, or sits out if no table has room. Nobody else moves."""
+    taken = [_seat_one(round, player, table, extra_chairs) for player in players]
+    # A table of fewer than three has no deal under way, so nobody need wait for its end.
+    for awaited in Table.objects.filter(seats__in=waiting(round)).distinct():
+        if len(in_play(round, awaited)) < MIN_PLAYERS:
+            round.seats.filter(table=awaited).update(arrived_after=None)
+    return taken
+
+
+def deal_in_from_the_start(round: Round, players: Collection[Player]) -> None:
+    """For those who are not latecomers: at a table with no deal yet, they play the first."""
+    begun = round.deals.counted().values("table")
+    round.seats.filter(player__in=players).exclude(table__in=begun).update(arrived_after=None)
+
+
+def move(round: Round, players: Collection[Player], table: Table | None = None) -> list[Seat]:
+    round.seats.filter(player__in=players).delete()
+    return seat(round, players, table, extra_chairs=True)
+
+
+def _seat_one(round: Round, player: Player, table: Table | None, extra_chairs: bool) -> Seat:
+    night, seating = round.night, read(round)
+    chairs = None if table or extra_chairs else night.chairs
+    finished = round.tables_played_out()
+    open_tables = [
+        index
+        for index in placing.tables_with_free_seats(seating, chairs)
+        if index + 1 not in finished and (table is None or table.number == index + 1)
+    ]
+    place = placing.best_place(seating, player.pk, open_tables, night.planner_wishes())
+    if place is None:
+        if table:
+            raise Refusal(
+                say(
+                    "{table} has no room for {name}. Choose another table.",
+                    table=table,
+                    name=player,
+                ),
+                field="table",
+            )
+        return round.seats.create(player=player)
+
+    table = night.tables.get(number=place.table + 1)
+    row = list(round.seats.filter(table=table))
+    new_seat = Seat(round=round, table=table, player=player, arrived_after=table.last_deal_number())
+    new_seat.arrived_at = timezone.now()
+    row.insert(place.position, new_seat)
+    for position, each in enumerate(row):
+        each.position = position
+        each.save()
+    return new_seat

@@ -1,0 +1,93 @@
+"""From who is here to the first deal, asking only what the crowd calls for."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from engine.rules import MAX_PLAYERS, MAX_PLAYERS_WITH_ONE_PACK, MIN_PLAYERS
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.models import League, Night, Player
+from league.nights import selectors
+from league.nights import services as nights
+from league.nights.attendance import services as attendance
+from league.nights.changing import changing
+from league.nights.rounds import planner_input, planning, seats
+from league.nights.rounds import services as rounds
+
+
+def night_for_tonight(league: League) -> Night | None:
+    return (
+        selectors.nights_under_way(league).first()
+        or selectors.upcoming_nights(league).filter(date=league.tonight()).first()
+    )
+
+
+def gather(*, league: League, players: Collection[Player]) -> Night:
+    """Tonight's night, with these at it. Doing it twice makes one night."""
+    with changing(league):
+        if night := night_for_tonight(league):
+            attendance.arrive(night=night, players=players)
+            return night
+        last = nights.last_night(league)
+        night = nights.create(
+            league=league, set_up=_unplanned(league, last, len(players)), like=last
+        )
+        attendance.tick(night=night, players=players)
+        return night
+
+
+def require_enough(came: Collection[Player]) -> None:
+    if len(came) < MIN_PLAYERS:
+        raise Refusal(
+            say("Getaway needs at least three players, and you have {count}.", count=len(came))
+        )
+
+
+def begin(*, night: Night, in_order: Sequence[Player] = ()) -> None:
+    """One table starts at once. For more, or a knockout, a seating is proposed."""
+    night.refresh_from_db()
+    if night.current_round():
+        return
+    here = planning.next_players(night)
+    is_one_table = _is_one_table(night, len(here)) and not night.is_knockout
+    has_say = night.wishes.among(here).exists() or len(here) > (night.chairs or MAX_PLAYERS)
+    planned = planning.rounds_to_come(night).first()
+    if is_one_table and not (has_say or planned):
+        order = dict.fromkeys([*in_order, *_as_they_last_sat(night), *here])
+        rounds.start_as_they_sit(night=night, players=[each for each in order if each in here])
+        return
+    if not planned:
+        rounds.propose(night=night)
+    first = night.planned_rounds().first()
+    if first and not night.is_knockout and len(seats.by_table(first)) == 1:
+        rounds.start(round=first)
+
+
+def close_those_left_open(*, league: League, before: Night) -> list[Night]:
+    forgotten = list(selectors.forgotten_nights(league).filter(date__lt=before.date))
+    for night in forgotten:
+        nights.close(night=night, confirmed=True)
+    return forgotten
+
+
+def _unplanned(league: League, last: Night | None, crowd: int) -> nights.SetUp:
+    """As last time, less what only suited that night's format, room or crowd."""
+    usual = nights.SetUp.for_tonight(league, like=last)
+    set_up = replace(usual, starts_at=None, place="", most_tables=None, most_chairs=None)
+    if set_up.format == Night.Format.KNOCKOUT:
+        set_up = replace(set_up, format=Night.Format.MIXER)
+    if crowd <= MAX_PLAYERS_WITH_ONE_PACK:
+        ending = Night.Ending.HOST if set_up.ending == Night.Ending.ROUNDS else set_up.ending
+        return replace(set_up, round_minutes=None, ending=ending)
+    return set_up
+
+
+def _is_one_table(night: Night, crowd: int) -> bool:
+    if night.most_tables or night.chairs:
+        return planner_input.tables_and_chairs(night, crowd)[0] == 1
+    return crowd <= MAX_PLAYERS_WITH_ONE_PACK
+
+
+def _as_they_last_sat(night: Night) -> list[Player]:
+    last = night.league.deals.counted().filter(round__isnull=False).last()
+    return last.players if last else []

@@ -1,0 +1,48 @@
+"""Making a phone's photo small, and rid of everything but its pixels."""
+
+import subprocess
+import sys
+from io import BytesIO
+
+from PIL import Image
+
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.players.avatars import shrink
+
+SECONDS_FOR_A_PHOTO = 10
+
+
+def make_thumbnail(content: bytes) -> bytes:
+    try:
+        return subprocess.run(
+            [sys.executable, "-P", shrink.__file__],
+            input=content,
+            capture_output=True,
+            check=True,
+            timeout=SECONDS_FOR_A_PHOTO,
+        ).stdout
+    except subprocess.TimeoutExpired:
+        raise _too_large() from None
+    except subprocess.CalledProcessError as error:
+        raise (_too_large() if error.returncode == shrink.EXIT_TOO_LARGE else _unread()) from None
+
+
+def check_thumbnail(content: bytes) -> bytes:
+    """A checked copy of what `shrunk` gave on another site. At that size it needs no process."""
+    try:
+        with Image.open(BytesIO(content), formats=["WEBP"]) as photo:
+            if photo.size != (shrink.SIDE, shrink.SIDE):
+                raise _too_large()
+            return shrink.as_webp(photo.convert("RGBA"))
+    except (EOFError, OSError, Image.DecompressionBombError):
+        raise _unread() from None
+
+
+def _too_large() -> Refusal:
+    return Refusal(say("That photo is too large. Choose a smaller one."), field="photo")
+
+
+def _unread() -> Refusal:
+    message = say("That is not a photo that can be read. Choose a JPEG, PNG or WebP.")
+    return Refusal(message, field="photo")

@@ -1,0 +1,24 @@
+from league.common.errors import Refusal
+from league.common.i18n import say
+from league.models import Player
+from league.models.players import Avatar
+from league.nights.changing import changing
+from league.players.avatars import photos
+
+# All from before 2016, so that an old phone or TV has them.
+EMOJI = "🦁🐯🐘🐒🦄🐢🐬🐝🐼🐱🐶🐰🌹🌻🌸🌴🌙🌈🔥🌟👑💎🍉🍋🍓🍩🍵🏏🏀🚀🚜🎸🎨🎩😎😇"
+
+
+def choose_emoji(*, player: Player, emoji: str) -> None:
+    if emoji and emoji not in list(EMOJI):
+        raise Refusal(say("Choose one of the emoji that are shown."))
+    _wear(player, Avatar(emoji=emoji))
+
+
+def choose_photo(*, player: Player, content: bytes) -> None:
+    _wear(player, Avatar(photo=photos.make_thumbnail(content)))
+
+
+def _wear(player: Player, look: Avatar) -> None:
+    with changing(player.league):
+        player.store_look(look)

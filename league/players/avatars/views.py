@@ -1,0 +1,86 @@
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import Resolver404, resolve, reverse
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.http import require_safe
+
+from league.accounts.access import permissions
+from league.accounts.access.rendering import league_page
+from league.common.i18n import say
+from league.common.responses import refusals_shown_on
+from league.models import League, Photo, Player, Table
+from league.players import services as players
+from league.players.avatars import services as looks
+from league.players.avatars.forms import OtherNameForm, PhotoForm
+
+_AN_HOUR = 3600
+
+
+@never_cache
+def own(request: HttpRequest, token: str) -> HttpResponse:
+    holder = get_object_or_404(Player, token=token, league__is_hidden=False)
+    permissions.admit_player(request, holder)
+    return _choose(request, holder.person, back=holder.personal_link())
+
+
+@login_required
+def of_player(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    player = permissions.player_to_run(request, slug, pk)
+    return _choose(request, player, back=reverse("edit-player", args=[slug, pk]))
+
+
+def _choose(request: HttpRequest, player: Player, *, back: str) -> HttpResponse:
+    sent = request.POST.get("form")
+    photo_form = PhotoForm(*(request.POST, request.FILES) if sent == "photo" else ())
+    name_form = OtherNameForm(
+        request.POST if sent == "name" else None, initial={"other_name": player.other_name}
+    )
+    if "emoji" in request.POST:
+        looks.choose_emoji(player=player, emoji=request.POST["emoji"])
+        return _saved(request)
+    if photo_form.is_valid():
+        with refusals_shown_on(photo_form):
+            looks.choose_photo(player=player, content=photo_form.cleaned_data["photo"].read())
+            return _saved(request)
+    if name_form.is_valid():
+        with refusals_shown_on(name_form):
+            details = replace(players.PlayerDetails.of(player), **name_form.cleaned_data)
+            players.update(player=player, details=details)
+            return _saved(request)
+    forms = {"photo_form": photo_form, "name_form": name_form}
+    context = {"player": player, "back": back, "choices": looks.EMOJI, **forms}
+    return league_page(request, "players/avatars/choose.html", player.league, **context)
+
+
+def _saved(request: HttpRequest) -> HttpResponse:
+    messages.success(request, say("Saved."))
+    return redirect(request.path)
+
+
+@require_safe
+@cache_control(private=True, max_age=_AN_HOUR)
+def photo(request: HttpRequest, token: str) -> HttpResponse:
+    photos = Photo.objects.filter(player__league__is_hidden=False).select_related("player__league")
+    found = get_object_or_404(photos, player__photo=token)
+    league = found.player.league
+    if not (
+        permissions.visible_leagues(request).filter(pk=league.pk)
+        or _is_at_its_night(request, league)
+    ):
+        raise Http404
+    return HttpResponse(bytes(found.content), content_type="image/webp")
+
+
+def _is_at_its_night(request: HttpRequest, league: League) -> bool:
+    """A table's page and the TV keep no session. Their link is in the address that they send."""
+    with suppress(Resolver404, ValueError):
+        if token := resolve(urlsplit(request.headers.get("Referer", "")).path).kwargs.get("token"):
+            tables = Table.objects.filter(night__league=league, token=token)
+            return tables.exists() or league.nights.filter(tv_token=token).exists()
+    return False

@@ -1,0 +1,75 @@
+"""A topic's version is new after every change to it, and is never used again.
+
+So it can key a cache. Read it before what it stands for, and nothing is older than it claims.
+"""
+
+import secrets
+from collections.abc import Collection
+from typing import TypeAlias
+
+from django.db import connection, transaction
+
+from league.models import Topic
+from league.realtime import sqlite_notify
+
+Versions: TypeAlias = dict[str, str]
+
+# At a commit, PostgreSQL tells whoever listens here a version, and the topics that now have it.
+CHANNEL = "getaway_news"
+TOURNAMENTS = "tournaments"
+
+# In SQL, because every tap and every live page comes here, and the ORM would triple the cost.
+_TABLE = Topic._meta.db_table
+
+
+def in_league(pk: int) -> str:
+    """Any change at all."""
+    return f"league:{pk}"
+
+
+def whole_league(pk: int) -> str:
+    """A change that may reach any of its nights, and deals that do not log it."""
+    return f"whole-league:{pk}"
+
+
+def in_night(pk: int) -> str:
+    return f"night:{pk}"
+
+
+def whole_night(pk: int) -> str:
+    """More than a result at one table."""
+    return f"whole-night:{pk}"
+
+
+def at_table(pk: int) -> str:
+    return f"table:{pk}"
+
+
+def announce(*names: str) -> None:
+    """In a transaction, this also locks each topic, in the order given."""
+    version, rows = secrets.token_hex(8), ", ".join(["(%s, %s)"] * len(names))
+    statement = (
+        f"INSERT INTO {_TABLE} (name, version) VALUES {rows} "
+        "ON CONFLICT (name) DO UPDATE SET version = excluded.version"
+    )
+    values = [value for name in names for value in (name, version)]
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            notice = [CHANNEL, " ".join([version, *names])]
+            cursor.execute(f"{statement} RETURNING pg_notify(%s, %s)", values + notice)
+        else:
+            cursor.execute(statement, values)
+            transaction.on_commit(sqlite_notify.notify)
+
+
+def versions_in(notice: str) -> Versions:
+    version, *names = notice.split()
+    return dict.fromkeys(names, version)
+
+
+def versions(names: Collection[str]) -> Versions:
+    """All as of one moment. One that has never changed has an empty version."""
+    places = ", ".join(["%s"] * len(names))
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT name, version FROM {_TABLE} WHERE name IN ({places})", [*names])
+        return dict.fromkeys(names, "") | dict(cursor.fetchall())

@@ -1,0 +1,186 @@
+"""Whether a result may count, whoever brings it."""
+
+import datetime
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Count, QuerySet
+
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from league.common import prepared
+from league.common.errors import Refusal
+from league.common.i18n import say, say_n
+from league.models import Attendance, Deal, Night, Player, Report, Round, Table
+from league.nights.rounds import seats
+
+MAX_DEALS_A_NIGHT = 10_000
+# Old sheets may name no more than the last two. Online, the others may have been bots.
+FEWEST_NAMED = 2
+
+
+class NewDeal(NamedTuple):
+    players: Sequence[Player]
+    loser: Player
+    # With a table goes a round. An imported deal may have been played nowhere that we know.
+    at: Table | Night | None
+    round: Round | None = None
+    # Whether `players` are in the order of play.
+    seats_known: bool = True
+    away: Sequence[Player] = ()
+    id: UUID | None = None
+    # For an imported one: see `Deal`.
+    date: datetime.date | None = None
+    imported_as: Sequence[int] | None = None
+    is_online: bool = False
+    stood_in_for: Sequence[Player] = ()
+    # At a table, if that was not just now.
+    played_at: datetime.datetime | None = None
+
+    @property
+    def has_seats(self) -> bool:
+        return self.seats_known and (self.round is None or self.round.seats_known)
+
+    @property
+    def table(self) -> Table | None:
+        return self.at if isinstance(self.at, Table) else None
+
+    @property
+    def night(self) -> Night | None:
+        return self.at.night if isinstance(self.at, Table) else self.at
+
+
+class OverridableRefusal(Refusal):
+    """A reason that someone may overrule. A tap that meets one waits, as `status`."""
+
+    status: Report.Status
+
+
+class NightIsClosed(OverridableRefusal):
+    status = Report.Status.LATE
+
+
+class StageIsPlayedOut(OverridableRefusal):
+    status = Report.Status.SURPLUS
+
+
+class SeatingDiffers(OverridableRefusal):
+    status = Report.Status.RESEATED
+
+
+class PlayerIsOut(OverridableRefusal):
+    status = Report.Status.RESEATED
+
+
+class TableIsUnknown(OverridableRefusal):
+    status = Report.Status.RESEATED
+
+
+def validate(
+    deals: Sequence[NewDeal], *, fewest: int, despite: tuple[type[OverridableRefusal], ...]
+) -> list[OverridableRefusal]:
+    """Returns the obstacles that were passed."""
+    for deal in deals:
+        check_result(deal.players, deal.loser, fewest=fewest)
+    for night, count in Counter(deal.night for deal in deals).items():
+        if night:
+            check_deal_limit(night, count)
+    obstacles = list(_obstacles(deals))
+    for obstacle in obstacles:
+        if not isinstance(obstacle, despite):
+            raise obstacle
+    return obstacles
+
+
+def check_deal_limit(night: Night, more: int) -> None:
+    if sum(count for (count,) in _count_deals(night.pk)) + more > MAX_DEALS_A_NIGHT:
+        raise Refusal(
+            say("A night has at most {most} deals. Start another.", most=f"{MAX_DEALS_A_NIGHT:,}")
+        )
+
+
+@prepared.rows
+def _count_deals(night: int) -> QuerySet[Deal, tuple[int]]:
+    deals = Deal.with_hidden.filter(night=night).order_by().values("night")
+    return deals.annotate(count=Count("pk")).values_list("count")
+
+
+def check_result(players: Sequence[Player], loser: Player, *, fewest: int = MIN_PLAYERS) -> None:
+    ids = {player.pk for player in players}
+    if len(ids) != len(players) or not fewest <= len(players) <= MAX_PLAYERS:
+        raise Refusal(
+            say(
+                "A deal has {fewest} to {most} different players.", fewest=fewest, most=MAX_PLAYERS
+            ),
+            field="players",
+        )
+    if loser.pk not in ids:
+        raise Refusal(
+            say(
+                "{name} cannot have lost without playing. Add them, or choose another.", name=loser
+            ),
+            field="loser",
+        )
+
+
+def past_quota(round: Round, table: Table, count: int) -> StageIsPlayedOut | None:
+    """Why `count` more deals do not fit this stage of a knockout, if they do not."""
+    if not round.deals_a_table:
+        return None
+    left = round.deals_a_table - round.deals_by_table()[table.number]
+    stage = str(round).lower()
+    if left <= 0:
+        return StageIsPlayedOut(
+            say("{table} has played all its deals in {stage}.", table=table, stage=stage)
+        )
+    if left < count:
+        return StageIsPlayedOut(
+            say_n(
+                "{table} has only {count} deal left to play in {stage}, not {asked}.",
+                "{table} has only {count} deals left to play in {stage}, not {asked}.",
+                left,
+                table=table,
+                stage=stage,
+                asked=count,
+            )
+        )
+    return None
+
+
+def knocked_out_before(round: Round, players: Collection[Player]) -> PlayerIsOut | None:
+    gone = Attendance.objects.filter(night=round.night_id, out_after__lt=round.number)
+    if round.deals_a_table and (out := gone.filter(player__in=players).first()):
+        return PlayerIsOut(
+            say("{name} was out before {stage}.", name=out.player, stage=str(round).lower()),
+            field="players",
+        )
+    return None
+
+
+def _obstacles(deals: Sequence[NewDeal]) -> Iterator[OverridableRefusal]:
+    sittings: dict[tuple[Table | Night | None, Round | None], list[NewDeal]] = {}
+    for deal in deals:
+        sittings.setdefault((deal.at, deal.round), []).append(deal)
+    for together in sittings.values():
+        night, round, table = together[0].night, together[0].round, together[0].table
+        if night and night.is_closed:
+            yield NightIsClosed(str(Night.CLOSED_MESSAGE))
+        if round and table:
+            yield from _obstacles_at(table, round, together)
+        elif night and night.is_knockout:
+            yield TableIsUnknown(
+                say("In a knockout, choose the stage and table that played it."), field="table"
+            )
+
+
+def _obstacles_at(
+    table: Table, round: Round, deals: Sequence[NewDeal]
+) -> Iterator[OverridableRefusal]:
+    night, seated = table.night, set(seats.in_play(round, table))
+    if obstacle := past_quota(round, table, len(deals)):
+        yield obstacle
+    if round != night.current_round() or any(set(deal.players) != seated for deal in deals):
+        yield SeatingDiffers(say("Those are not the players at {table} now.", table=table))
+    if out := knocked_out_before(round, {each for deal in deals for each in deal.players}):
+        yield out

@@ -1,0 +1,182 @@
+"""What is sent to a chat about a night, the standings, a season or a player.
+
+A postcard is worded here, once, for its picture, its message and its link's preview.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+
+from django.urls import reverse
+from django.utils.dateformat import format as format_date
+from django.utils.translation import get_language_bidi
+
+from league.common.i18n import isolated, say, say_n
+from league.common.names import in_words
+from league.common.template_tags import ordinal
+from league.models import League, Night, Player, Season
+from league.standings import Standing
+from league.standings.outcome import MOST_SINGLED_OUT, Outcome, decide
+from league.standings.selection import Selection
+from league.standings.services import Leaderboard
+from league.stories import services as stories
+from league.stories.story import Story
+
+# A picture with more is too small to read in a chat.
+MOST_ROWS, MOST_STORIES = 10, 4
+
+Rows = Sequence[Standing[Player]]
+
+
+@dataclass(frozen=True)
+class ShareCard:
+    league: League
+    path: str
+    subject: str
+    # Whom it celebrates, and for what.
+    heroes: Sequence[Player] = ()
+    honour: str = ""
+    names: str = ""
+    standings: Rows = ()
+    stories: Sequence[Story] = ()
+    over_the_stories: str = ""
+    is_of_one_player: bool = False
+
+    @property
+    def heading(self) -> str:
+        return _labelled(self.league, self.subject)
+
+    @property
+    def headline(self) -> str:
+        if self.is_of_one_player:
+            return _labelled(self.names, self.honour)
+        return _labelled(self.honour, self.names) if self.names else self.honour
+
+    @cached_property
+    def rows(self) -> list[tuple[Standing[Player], str]]:
+        return [(row, lost(row)) for row in self.standings[:MOST_ROWS]]
+
+    @property
+    def the_rest(self) -> str:
+        others = len(self.standings) - MOST_ROWS
+        return say_n("and {count} more player", "and {count} more players", others) * (others > 0)
+
+    @property
+    def message(self) -> str:
+        rows = [f"{row.rank or '–'}. {_labelled(row.who, result)}" for row, result in self.rows]
+        paragraphs = [
+            [self.heading, self.headline],
+            [*rows, self.the_rest],
+            [self.over_the_stories, *map(_in_a_line, self.stories)],
+        ]
+        # A chat takes each line's direction from its first letter, which may be a name's.
+        mark = "\N{RIGHT-TO-LEFT MARK}" * get_language_bidi()
+        texts = ("\n".join(mark + line for line in lines if line) for lines in paragraphs)
+        return "\n\n".join(filter(None, texts))
+
+
+def of_night(night: Night, standings: Rows, outcome: Outcome | None) -> ShareCard:
+    day = _day(night.date)
+    subject = _joined([night.title, day])
+    card = ShareCard(night.league, night.get_absolute_url(), subject, standings=standings)
+    if not outcome or outcome.undecided:
+        return card
+    worst, told = outcome.losers, stories.of_night(night)
+    if worst and worst.is_singled_out and night.league.tells_unflattering_stories:
+        loser = say("The night’s {loser}", loser=night.league.the_loser)
+        told = [*told, Story("🥄", worst.names, title=loser)]
+    return _with_champions(replace(card, stories=told), outcome, night.finals_of)
+
+
+def _with_champions(card: ShareCard, outcome: Outcome, season: Season | None) -> ShareCard:
+    if not (first := outcome.first):
+        return replace(card, honour=say("All level: nobody won, and nobody lost"))
+    return replace(
+        card,
+        heroes=first.players if first.is_singled_out else (),
+        honour=say("Champion of {season}", season=season) if season else say("Best of the night"),
+        names=first.names,
+    )
+
+
+def of_day(board: Leaderboard, day: date) -> ShareCard:
+    path = f"{board.league.get_absolute_url()}?date={day}"
+    return ShareCard(board.league, path, _day(day), standings=board.ranking)
+
+
+def of_standings(chosen: Selection, board: Leaderboard, path: str) -> ShareCard:
+    """It celebrates the champions once there are some, and until then whoever is first."""
+    subject = _joined([say("Standings"), *_scope(chosen)])
+    card = ShareCard(chosen.league, path, subject, standings=board.rows)
+    contest = None if chosen.deal_filter.conditions else chosen.night or chosen.season
+    if contest and not (outcome := decide(contest)).undecided:
+        season = chosen.night.finals_of if chosen.night else chosen.season
+        return _with_champions(card, outcome, season)
+    if not 0 < len(board.leaders) <= MOST_SINGLED_OUT:
+        return card
+    first = say("First in the standings")
+    return replace(card, heroes=board.leaders, honour=first, names=in_words(board.leaders))
+
+
+def of_season(season: Season, board: Leaderboard) -> ShareCard:
+    card = ShareCard(
+        season.league,
+        reverse("season-recap", args=[season.league.slug, season.pk]),
+        str(season),
+        standings=board.rows,
+        stories=stories.records(season.league, season)[:MOST_STORIES],
+    )
+    outcome = decide(season)
+    return card if outcome.undecided else _with_champions(card, outcome, season)
+
+
+def of_player(player: Player, chosen: Selection, board: Leaderboard, path: str) -> ShareCard:
+    row = board.row_of(player)
+    place = []
+    if row and row.rank:
+        ranked = sum(each.rank is not None for each in board.rows)
+        place = [say("{place} of {ranked}", place=ordinal(row.rank), ranked=ranked)]
+    scope, told = _scope(chosen), stories.of_player(player)[:MOST_STORIES]
+    return ShareCard(
+        chosen.league,
+        path,
+        _joined(scope) or say("All time"),
+        heroes=[player],
+        honour=_joined([*place, lost(row)]) if row else say("No deals yet."),
+        names=str(player),
+        stories=told,
+        over_the_stories=say("In all their deals") if scope and told else "",
+        is_of_one_player=True,
+    )
+
+
+def lost(row: Standing[Player]) -> str:
+    return say("lost {losses} of {deals}", losses=f"{row.losses:,}", deals=f"{row.deals:,}")
+
+
+def _scope(chosen: Selection) -> list[str]:
+    day = chosen.night.date if chosen.night else chosen.day
+    parts = [
+        day and _day(day),
+        chosen.season and str(chosen.season),
+        chosen.table_size and say("At tables of {size}", size=chosen.table_size),
+        chosen.played and (say("Online") if chosen.is_online else say("In person")),
+    ]
+    return [part for part in parts if part]
+
+
+def _day(day: date) -> str:
+    return format_date(day, "l j F Y")
+
+
+def _joined(parts: Iterable[str]) -> str:
+    return " · ".join(isolated(part) for part in parts if part)
+
+
+def _labelled(label: object, text: object) -> str:
+    return f"{isolated(label)}: {isolated(text)}"
+
+
+def _in_a_line(story: Story) -> str:
+    return f"{story.emoji} {_labelled(story.title, story.text) if story.title else story.text}"

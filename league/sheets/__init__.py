@@ -1,1 +1,0 @@
-"""Reading results from people's files, and writing them out. Nothing here uses the database."""

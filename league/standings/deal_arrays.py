@@ -1,0 +1,162 @@
+"""Many deals as a few arrays, so that a hundred thousand are counted in a blink."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from math import inf, lcm
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.rules import MAX_PLAYERS
+from league.standings.ranking import Form
+
+Integers: TypeAlias = NDArray[np.int64]
+Mask: TypeAlias = NDArray[np.bool_]
+
+UNDATED = 0
+DEALS_OF_FORM = 5
+# Every table size divides this, so expected losses add up exactly as whole numbers of parts.
+PARTS = lcm(*range(1, MAX_PLAYERS + 1))
+
+
+class Totals(NamedTuple):
+    deals: int = 0
+    losses: int = 0
+    # Expected losses, in `PARTS`.
+    parts: int = 0
+
+
+class DealFilter(NamedTuple):
+    """Which deals are wanted, whenever they were played. Each is named after a field of `Deal`."""
+
+    size: int | None = None
+    is_online: bool | None = None
+
+    @property
+    def conditions(self) -> dict[str, int]:
+        return {name: value for name, value in self._asdict().items() if value is not None}
+
+
+@dataclass(frozen=True, eq=False)
+class DealArrays:
+    """One item a hand, in the order played, undated deals first. A deal's hands lie together."""
+
+    day: Integers
+    deal: Integers
+    size: Integers
+    player: Integers
+    lost: Mask
+    is_online: Mask
+    # Its id, or 0 for a deal that has only a date.
+    night: Integers
+
+    @classmethod
+    def from_deals(
+        cls,
+        days: Integers,
+        ids: Integers,
+        sizes: Integers,
+        losers: Integers,
+        players: Integers,
+        online: Integers,
+        nights: Integers,
+    ) -> Self:
+        """In the order played. `players` lists each deal's players in turn."""
+        day, deal, size, loser, night = (
+            np.repeat(column, sizes) for column in (days, ids, sizes, losers, nights)
+        )
+        return cls(day, deal, size, players, players == loser, np.repeat(online > 0, sizes), night)
+
+    def then(self, later: Self) -> Self:
+        return type(self)(*map(np.concatenate, zip(self._columns, later._columns, strict=True)))
+
+    def where(self, keep: Mask | Integers | slice) -> Self:
+        return type(self)(*(column[keep] for column in self._columns))
+
+    def filtered(self, deal_filter: DealFilter) -> Self:
+        tests = [getattr(self, name) == value for name, value in deal_filter.conditions.items()]
+        return self.where(np.logical_and.reduce(tests)) if tests else self
+
+    def between(self, first: date, last: date) -> Self:
+        return self.where(
+            slice(*np.searchsorted(self.day, [first.toordinal(), last.toordinal() + 1]))
+        )
+
+    @cached_property
+    def days(self) -> list[date]:
+        is_first = np.diff(self.day, prepend=UNDATED) > 0
+        return [date.fromordinal(day) for day in self.day[is_first].tolist()]
+
+    @cached_property
+    def nights(self) -> int:
+        """Two on one date are two. Deals with a date and no night are one night for each date."""
+        dated = self.day != UNDATED
+        return len(starts_of_runs(self.day[dated], self.night[dated]))
+
+    @cached_property
+    def dates_played(self) -> dict[int, float]:
+        """By player. Undated deals could be from any number of dates."""
+        days = {pk: self.day[hands] for pk, hands in self._hands.items()}
+        return {
+            pk: inf if each[0] == UNDATED else len(starts_of_runs(each))
+            for pk, each in days.items()
+        }
+
+    @cached_property
+    def table_sizes(self) -> list[int]:
+        return [int(size) for size in np.flatnonzero(np.bincount(self.size))]
+
+    @cached_property
+    def has_online_deals(self) -> bool:
+        return bool(self.is_online.any())
+
+    @cached_property
+    def totals(self) -> dict[int, Totals]:
+        deals, losses, parts = (
+            np.bincount(self.player, weights).astype(np.int64)
+            for weights in (None, self.lost, PARTS // self.size)
+        )
+        played = np.flatnonzero(deals)
+        figures = (column[played].tolist() for column in (deals, losses, parts))
+        return dict(zip(played.tolist(), map(Totals, *figures), strict=True))
+
+    @cached_property
+    def forms(self) -> dict[int, Form]:
+        """From dated deals only: when the others were played is not known."""
+        dated = {pk: hands[self.day[hands] != UNDATED] for pk, hands in self._hands.items()}
+        return {pk: _form(self.lost[hands]) for pk, hands in dated.items() if len(hands)}
+
+    def of_player(self, player_id: int) -> Self:
+        return self.where(self._hands.get(player_id, slice(0)))
+
+    @cached_property
+    def _hands(self) -> dict[int, Integers]:
+        """Where each player's are."""
+        deals = np.bincount(self.player)
+        # Numbering the players in sixteen bits gets numpy's radix sort.
+        numbers = np.cumsum(deals > 0).astype(np.uint16)[self.player]
+        groups = np.split(np.argsort(numbers, kind="stable"), np.cumsum(deals[deals > 0]))
+        return dict(zip(np.flatnonzero(deals).tolist(), groups, strict=False))
+
+    @property
+    def _columns(self) -> tuple[Any, ...]:
+        return self.day, self.deal, self.size, self.player, self.lost, self.is_online, self.night
+
+
+NOTHING = DealArrays.from_deals(*np.zeros((7, 0), np.int64))
+
+
+def starts_of_runs(*columns: Integers | Mask) -> Integers:
+    """Where each run of equal rows begins."""
+    is_new = np.ones(len(columns[0]), np.bool_)
+    is_new[1:] = np.logical_or.reduce([each[1:] != each[:-1] for each in columns])
+    return np.flatnonzero(is_new)
+
+
+def _form(lost: Mask) -> Form:
+    starts = starts_of_runs(lost)
+    lengths = np.diff(starts, append=len(lost))
+    longest_escape = lengths[~lost[starts]].max(initial=0)
+    return Form(tuple(lost[-DEALS_OF_FORM:].tolist()), int(lengths[-1]), int(longest_escape))

@@ -1,0 +1,83 @@
+"""What a season counts: each player's best nights, and who has played enough of them."""
+
+from collections.abc import Sequence
+from datetime import date
+from fractions import Fraction
+from functools import lru_cache
+from itertools import chain
+from math import inf
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from league.standings.deal_arrays import PARTS, DealArrays, Totals
+from league.standings.ranking import Measure, Standing, deals_to_qualify
+
+SEVERAL_NIGHTS = 3
+
+# Each player's totals on each date that they played.
+Nights: TypeAlias = dict[int, list[Totals]]
+
+
+class SeasonRules(NamedTuple):
+    span: tuple[date, date] | None = None
+    best_nights: int | None = None
+    least_nights: int | None = None
+
+
+class PlayCount(NamedTuple):
+    deals: int
+    dates: float
+
+
+class Minimum(NamedTuple):
+    """What a player needs for a rank."""
+
+    deals: int
+    # Nights on one date count as one.
+    nights: int
+
+
+def nights_in(*parts: DealArrays) -> Nights:
+    """No two of these share a date."""
+    each = [_nights_in(arrays) for arrays in parts]
+    return {pk: [*chain(*(one.get(pk, ()) for one in each))] for pk in set().union(*each)}
+
+
+def best_of(nights: list[Totals], count: int, measure: Measure) -> Totals:
+    """Of nights that are level, the longer is the better."""
+
+    def merit(night: Totals) -> tuple[Any, int]:
+        row = Standing(None, night.deals, night.losses, Fraction(night.parts, PARTS))
+        return measure(row), -night.parts
+
+    best = sorted(nights, key=merit)[:count] if len(nights) > count else nights
+    return Totals(*map(sum, zip(*best, strict=True)))
+
+
+def minimum(
+    everyone: Sequence[PlayCount], own_deals: int | None, own_nights: int | None
+) -> Minimum:
+    """A league's own number of deals, or a season's of nights, replaces the usual rule."""
+    if own_deals or own_nights:
+        # Until somebody has played so many nights, those who have played the most are ranked.
+        most_nights = max((each.dates for each in everyone), default=0)
+        return Minimum(own_deals or 1, int(min(own_nights or 0, most_nights)))
+    # Once two people have played several nights, one evening earns no rank, however long it was.
+    has_regulars = sum(SEVERAL_NIGHTS <= each.dates < inf for each in everyone) >= 2
+    nights = 2 if has_regulars else 0
+    return Minimum(deals_to_qualify(each for each in everyone if each.dates >= nights), nights)
+
+
+@lru_cache(maxsize=16)
+def _nights_in(arrays: DealArrays) -> Nights:
+    days = date.max.toordinal()
+    sittings, sitting = np.unique(arrays.player * days + arrays.day, return_inverse=True)
+    figures = (
+        np.bincount(sitting, weights).astype(np.int64).tolist()
+        for weights in (None, arrays.lost, PARTS // arrays.size)
+    )
+    nights: Nights = {}
+    for pk, totals in zip((sittings // days).tolist(), map(Totals, *figures), strict=True):
+        nights.setdefault(pk, []).append(totals)
+    return nights

@@ -1,0 +1,242 @@
+"""The parts of the standings table. They are in Python because a large league has thousands."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from fractions import Fraction
+from functools import lru_cache
+from math import floor
+from typing import Any, NamedTuple
+
+from django import template
+from django.template import Context
+from django.utils import dateformat
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import pgettext, pgettext_lazy
+
+from league.common.i18n import isolated, per_language, say, say_html
+from league.common.template_tags import badge_of, decimal, fitted, percent, photo_of
+from league.models import Player
+from league.nights import selectors
+from league.standings import Form, Standing
+from league.standings.selection import Selection
+
+register = template.Library()
+# For SVG, which has no `<bdi>`.
+register.filter(isolated)
+
+_NOTES = {
+    "finalist": pgettext_lazy("beside a name", "finalist"),
+    "guest": pgettext_lazy("beside a name", "guest"),
+    "left": pgettext_lazy("beside a name", "left"),
+    "out": pgettext_lazy("beside a name", "out"),
+    "you": pgettext_lazy("beside a name", "you"),
+}
+
+
+class _Shown(NamedTuple):
+    """What a page's rows have in common."""
+
+    # With these, names are links.
+    filters: Selection | None
+    my_id: int | None
+    is_brief: bool
+    named: Callable[..., str]
+
+    @classmethod
+    def of(cls, context: Context) -> "_Shown":
+        me = context.get("me")
+        filters, is_brief = context.get("filters"), bool(context.get("brief"))
+        return cls(filters, me.pk if me else None, is_brief, _named.in_this_language())
+
+
+@register.simple_tag(takes_context=True)
+def standings_address(context: Context) -> str:
+    """What is chosen stays chosen. From anywhere else, it is the season now."""
+    league = context["league"]
+    if filters := context.get("filters"):
+        return f"{league.get_absolute_url()}{filters.query}"
+    return str((selectors.current_season(league) or league).get_absolute_url())
+
+
+@register.simple_tag(takes_context=True)
+def heading(context: Context, column: str, label: str, css_class: str = "") -> SafeString:
+    """On a page with `filters`, a link that sorts by this column, or the other way."""
+    if "filters" not in context:
+        return format_html('<th scope="col" class="{}">{}</th>', css_class, label)
+    now = context["filters"].sort or "rank"
+    order = {column: "ascending", f"-{column}": "descending"}.get(now, "none")
+    query = context["request"].GET.copy()
+    query["sort"] = f"-{column}" if now == column else column
+    return format_html(
+        '<th scope="col" class="{}" aria-sort="{}"><a href="?{}#table">{}</a></th>',
+        css_class,
+        order,
+        query.urlencode(),
+        label,
+    )
+
+
+@register.simple_tag(takes_context=True)
+def standing(context: Context, row: Standing[Any]) -> SafeString:
+    """With all its figures."""
+    figures = _figures(row.deals, row.losses, row.expected, bool(context.get("precise")))
+    return mark_safe(_row(_Shown.of(context), row, "", figures))
+
+
+@register.simple_tag(takes_context=True)
+def plain_standings(context: Context, rows: Sequence[Standing[Any]]) -> SafeString:
+    """Each as a sentence, with a line under the finalists or, if others come between, a tag."""
+    shown, finalists = _Shown.of(context), set(context.get("finalists") or ())
+    has_line = bool(finalists) and finalists == {row.who for row in rows[: len(finalists)]}
+    lines, sentence_of, dots_of = [], _sentence.in_this_language(), _dots.in_this_language()
+    for row in rows:
+        if finalists and not has_line and row.who in finalists:
+            row = row.but(note="finalist")
+        sentence = sentence_of(row.deals, row.losses, row.expected)
+        dots = dots_of(row.form.recent) if row.form else ""
+        lines.append(_row(shown, row, f"{dots}<small>{sentence}</small>", ""))
+    if has_line:
+        night = context["finals_night"]
+        words = (
+            say("Those above qualified for the finals")
+            if night and night.is_closed
+            else say("Those above play the finals")
+        )
+        lines.insert(len(finalists), f'<tr class="cut"><td colspan="2">{words}</td></tr>')
+    return mark_safe("".join(lines))
+
+
+@register.simple_tag
+def player_options(rows: Sequence[Standing[Any]], current: Player | None) -> SafeString:
+    chosen = current.pk if current else None
+    return mark_safe("".join(_option(r.who.pk, str(r.who), r.who.pk == chosen) for r in rows))
+
+
+@lru_cache(maxsize=4096)
+def _option(pk: int, label: str, is_chosen: bool) -> str:
+    return format_html('<option value="{}"{}>{}</option>', pk, " selected" * is_chosen, label)
+
+
+@register.simple_tag
+def chart_row(day: date, values: Sequence[float]) -> SafeString:
+    return _chart_row(day, *values)
+
+
+@per_language(maxsize=1024)
+def _chart_row(day: date, *values: float) -> SafeString:
+    cells = format_html_join("", "<td>{}</td>", ([decimal(value, 1)] for value in values))
+    heading = dateformat.format(day, "j M Y")
+    return format_html('<tr><th scope="row">{}</th>{}</tr>', heading, cells)
+
+
+@register.filter
+def in_a_sentence(row: Standing[Any]) -> SafeString:
+    return mark_safe(_sentence(row.deals, row.losses, row.expected))
+
+
+@per_language(maxsize=4096)
+def _sentence(deals: int, losses: int, par: Fraction) -> str:
+    lost = say_html(
+        "lost {losses} of {deals}",
+        losses=format_html('<b class="losses">{}</b>', decimal(losses, 0)),
+        deals=format_html('<span class="deals">{}</span>', decimal(deals, 0)),
+    )
+    if par < 1:
+        return lost
+    usual = say_html(
+        ", where {losses} would be usual", losses=decimal(floor(par + Fraction(1, 2)), 0)
+    )
+    return f'{lost}<span class="usual">{usual}</span>'
+
+
+@register.filter
+def in_force(filters: Selection) -> SafeString:
+    """Which deals a sentence is about, as asides."""
+    asides: list[str] = []
+    if day := filters.night.date if filters.night else filters.day:
+        asides.append(say_html(", on {date}", date=dateformat.format(day, "j F Y")))
+    elif filters.season:
+        asides.append(say_html(", in <bdi>{season}</bdi>", season=filters.season))
+    if filters.table_size:
+        asides.append(say_html(", at tables of {size} only", size=filters.table_size))
+    if filters.played:
+        asides.append(say(", online only") if filters.is_online else say(", in person only"))
+    return mark_safe("".join(asides))
+
+
+def _row(shown: _Shown, row: Standing[Any], below: str, cells: str) -> str:
+    marks = ["first"] * (row.rank == 1) + ["me"] * (row.who.pk == shown.my_id)
+    return (
+        f'<tr class="{" ".join(marks)}"><td class="rank">{row.rank or "–"}{movement(row)}</td>'
+        f'<th scope="row" class="name">{_name(shown, row, below)}</th>{cells}</tr>'
+    )
+
+
+@per_language(maxsize=4096)
+def _figures(deals: int, losses: int, par: Fraction, is_precise: bool) -> str:
+    """A result leaves these as they were for everyone at other tables."""
+    row = Standing(None, deals, losses, par)
+    rate = percent(row.loss_rate, 2 if is_precise else 0) if deals else "–"
+    of_deals = pgettext("after a number of losses", "of {deals}").format(deals=f"{deals:,}")
+    return (
+        f'<td><strong class="losses">{losses:,}</strong> '
+        f'<small class="narrow">{of_deals}</small></td>'
+        f'<td class="wide deals">{deals:,}</td>'
+        f'<td class="rate">{rate}</td>'
+        f'<td class="wide">{decimal(row.expected, 0 if is_precise else 1)}</td>'
+        f'<td class="score">{decimal(row.score, 2) if deals else "–"}</td>'
+    )
+
+
+def _name(shown: _Shown, row: Standing[Any], below: str) -> str:
+    """The only cell with people's own text in it."""
+    who, filters = row.who, shown.filters
+    label = who.short_label if shown.is_brief else str(who)
+    named = shown.named(
+        who.hue, who.initials, photo_of(who), label, row.note, "you" * (who.pk == shown.my_id)
+    )
+    if not filters:
+        return f'<span class="chip">{named}{below}</span></span>'
+    address = f"{filters.players_address}{who.pk}/{filters.query.replace('&', '&amp;')}"
+    return f'<a href="{address}" class="chip">{named}{below}</span></a>'
+
+
+@per_language(maxsize=4096)
+def _named(hue: int, initials: str, photo: str, label: str, *notes: str) -> str:
+    worded = ([_NOTES.get(note, note)] for note in notes if note)
+    tags = format_html_join("", ' <span class="tag">{}</span>', worded)
+    return f"{badge_of(hue, initials, photo)}<span>{fitted(label)}{tags}"
+
+
+@register.filter
+def movement(row: Standing[Any]) -> str:
+    return _arrow(row.movement) if row.movement else ""
+
+
+@per_language(maxsize=1024)
+def _arrow(gained: int) -> SafeString:
+    if gained > 0:
+        arrow, spoken = "▲", say("up {places}", places=gained)
+    else:
+        arrow, spoken = "▼", say("down {places}", places=-gained)
+    return format_html('<small role="img" aria-label="{}">{}</small>', spoken, arrow)
+
+
+@register.filter
+def form_guide(form: Form | None) -> str:
+    return _dots(form.recent) if form else ""
+
+
+@per_language(maxsize=256)
+def _dots(recent: tuple[bool, ...]) -> SafeString:
+    results = pgettext("between names in a list", ", ").join(
+        pgettext("a deal’s result", "lost") if lost else pgettext("a deal’s result", "got away")
+        for lost in recent
+    )
+    dots = "".join('<i class="lost"></i>' if lost else "<i></i>" for lost in recent)
+    return format_html(
+        '<span class="form" role="img" aria-label="{}">{}</span>',
+        say("Last deals: {results}", results=results),
+        mark_safe(dots),
+    )

@@ -1,0 +1,89 @@
+"""A night, with the league as it stood just before it and just after."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from league.models import Night, Player
+from league.standings import loading
+from league.standings import services as standings
+from league.standings.deal_arrays import DealArrays
+from league.standings.history import History
+from league.stories import careers
+from league.stories.careers import Career
+
+
+class PlayerNight(NamedTuple):
+    """One player's night."""
+
+    player: Player
+    before: Career
+    tonight: Career
+
+    @property
+    def run_carried_on(self) -> int:
+        """The run without a loss that they came with, as far as it got."""
+        return self.before.closing_escape + self.tonight.opening_escape
+
+    @property
+    def longest_escape(self) -> int:
+        """Of those that grew tonight."""
+        carried = self.run_carried_on if self.tonight.opening_escape else 0
+        return max(carried, self.tonight.longest_escape.size)
+
+
+class NightContext:
+    def __init__(self, night: Night) -> None:
+        self.night, self._own = night, loading.of_night(night)
+        self._all_time = standings.leaderboard(night.league)
+        self.deals = int(self._own.lost.sum())
+
+    @cached_property
+    def before(self) -> History:
+        return self._cut(self._all_time.history)[0]
+
+    @cached_property
+    def deals_before(self) -> int:
+        return sum(each.losses for each in self.before.totals.values())
+
+    @cached_property
+    def turns(self) -> list[PlayerNight]:
+        people, came = self._all_time.people, np.unique(self._own.player).tolist()
+        return [
+            PlayerNight(people[pk], careers.of(pk, self.before), careers.within(pk, self._own))
+            for pk in came
+            if pk in people
+        ]
+
+    @cached_property
+    def record_escape(self) -> int:
+        """Anyone's longest, before tonight."""
+        forms, people = self.before.forms(), self._all_time.people
+        return max((forms[pk].longest_escape for pk in forms if pk in people), default=0)
+
+    def leaders(self) -> Iterator[list[Player]]:
+        """Before and after, in the night's season if it has one. Finals move no standings."""
+        board = standings.leaderboard(self.night.league, season=self.night.season())
+        for history in () if self.night.finals_of else self._cut(board.history):
+            rows = replace(board, history=history).ranking
+            yield [row.who for row in rows if row.rank == 1 and len(history.days) > 1]
+
+    def _cut(self, history: History) -> tuple[History, History]:
+        """Without the night, and with it. Another of the same date may come first."""
+        day, past, last_day = self.night.date.toordinal(), history.past, history.last_day
+        if not (len(last_day.day) and last_day.day[0] == day):
+            start, end = np.searchsorted(past.day, [day, day + 1]).tolist()
+            past, last_day = _first(past, start), past.where(slice(start, end))
+        own = np.flatnonzero(np.isin(last_day.deal, self._own.deal))
+        first, last = (own[0], own[-1] + 1) if len(own) else (0, 0)
+        return History(past, last_day.where(slice(first))), History(
+            past, last_day.where(slice(last))
+        )
+
+
+@lru_cache(maxsize=8)
+def _first(arrays: DealArrays, hands: int) -> DealArrays:
+    return arrays.where(slice(hands))

@@ -1,0 +1,39 @@
+import pytest
+
+from engine import Deal, Record
+from games.tournaments.replays.steps import seat_names, steps_of
+from tests.engine.helpers import EVERY_RULE_SET, SAMPLES, rules_id
+
+
+@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=rules_id)
+def test_a_replay_shows_what_the_engine_had_after_every_move(rules):
+    players = 3 + EVERY_RULE_SET.index(rules) % 14
+    deal, seen = Deal.shuffled(players, rules, seed=5), []
+    while not deal.is_over:
+        # Taking is the last choice, so it happens now and then.
+        move = deal.legal_moves[-(len(deal.history) % 23 == 7)]
+        deal.play(move)
+        if move != "decline":
+            seen.append((list(map(sorted, deal.hands)), deal.view(0)))
+
+    _, *shown = steps_of(deal.record(["bot"] * players))
+    for moment, (hands, view) in zip(shown, seen, strict=True):
+        assert (moment.away, moment.trump) == (view.away, view.trump)
+        if not moment.ends_a_trick:
+            assert list(map(sorted, moment.hands)) == hands
+            assert tuple(moment.trick.items()) == view.trick
+    assert shown[-1].sentence.endswith(f"{seat_names(['bot'] * players)[deal.loser]} loses.")
+
+
+def test_each_move_has_a_sentence():
+    record = Record.from_json(SAMPLES.read_text().splitlines()[0])
+    record = Record(**vars(record) | {"seats": ("Anu", "Meera", "Ravi", "Zoë")})
+    sentences = [moment.sentence for moment in steps_of(record)]
+    assert sentences[0] == "Ravi has dealt. Ravi holds the ace of spades."
+    assert sentences[17:21] == [
+        "Zoë leads the eight of clubs.",
+        "Anu plays the six of clubs.",
+        "Meera plays the five of clubs.",
+        "Ravi has no clubs: thulla, with the ten of diamonds. Zoë picks up 4.",
+    ]
+    assert sentences[-1].endswith("Anu picks up 2. Zoë gets away. Anu loses.")
