@@ -1,7 +1,6 @@
 """What the clock does every few seconds. It is safe to run twice at once."""
 
 import operator
-from typing import Any
 
 from django.db.models import QuerySet
 from django.db.models.functions import Now
@@ -10,7 +9,7 @@ from games.models import Batch, Schedule, Tournament, Worker
 from games.queue import leases
 from games.queue.wakeups import ANY_WORKER, SANDBOX_WORKERS, wake
 from games.tournaments.schedules import services as schedules
-from league.common import jobs, prepared
+from league.common import jobs
 
 
 def run_periodic_jobs() -> None:
@@ -41,14 +40,11 @@ def _due_tournaments() -> QuerySet[Tournament]:
     return Tournament.objects.filter(status=Tournament.Status.SCHEDULED, due_at__lte=Now())
 
 
-@prepared.rows
-def _any_sign_of_work() -> QuerySet[Any, Any]:
-    """Prepared, because building it costs an idle site far more than running it."""
+def _any_sign_of_work() -> bool:
     signs = [
         _due_tournaments(),
         Tournament.objects.under_way(),
         Schedule.objects.filter(is_paused=False, due_at__lte=Now()),
         Batch.objects.filter(state=Batch.State.LEASED),
     ]
-    first, *others = (rows.order_by().values("pk") for rows in signs)
-    return first.union(*others, all=True)[:1]
+    return any(rows.exists() for rows in signs)

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from secrets import compare_digest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -17,7 +16,6 @@ from games.models import OnlineDeal, OnlineMove, Participant, Room
 from games.rooms import bot_names, grants
 from games.rooms import position as positions
 from games.rooms.position import DealSetup, Position
-from league.common import prepared
 from league.models import Deal, League, Player
 from league.realtime import topics
 from league.realtime.topics import Versions
@@ -263,11 +261,5 @@ def _snapshot(code: str, *versions: str) -> RoomSnapshot:
 
 @lru_cache(maxsize=512)
 def _state(snapshot: RoomSnapshot, version: str) -> RoomState:
-    return RoomState(
-        snapshot, tuple(map(StoredMove._make, _moves(snapshot.deal.pk) if snapshot.deal else ()))
-    )
-
-
-@prepared.rows
-def _moves(deal: int) -> QuerySet[OnlineMove, Any]:
-    return OnlineMove.objects.filter(deal=deal).values_list(*StoredMove._fields)
+    moves = snapshot.deal.moves.values_list(*StoredMove._fields) if snapshot.deal else ()
+    return RoomState(snapshot, tuple(map(StoredMove._make, moves)))

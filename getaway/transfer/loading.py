@@ -44,8 +44,7 @@ _WRONG_VALUES = (
 def load(*, content: bytes, organiser: Account | None, name: str = "") -> League:
     """With no `name`, it keeps its own."""
     leagues.check_league_limit(organiser)
-    with batching.giving_way():
-        limits.check_totals(file_format.count_rows(content))
+    limits.check_totals(file_format.count_rows(content))
     settings, pieces = file_format.read(content)
     with _checking("settings"):
         league = _league_with(settings | ({"name": name} if name else {}))
@@ -149,7 +148,7 @@ class _Loader:
         self, part: TableSpec, names: Sequence[str], rows: Sequence[Sequence[Any]]
     ) -> None:
         """It is read before the database is held, and stored in slices."""
-        with _checking(part.name), batching.giving_way():
+        with _checking(part.name):
             given: Columns = dict(zip(names, zip(*rows, strict=True), strict=True))
             old_ids = list(map(int, given.pop("id", ())))
             columns = self._columns(part, given, len(rows))

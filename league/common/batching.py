@@ -1,6 +1,5 @@
 """What lets long work share the database with the taps of a night."""
 
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,7 +15,6 @@ _SECONDS_A_SLICE = 0.08
 # A writer that SQLite keeps waiting looks again after up to half of its wait so far, and never
 # less often than this. A shorter pause could pass unseen.
 _LONGEST_PAUSE = 0.11
-_USUAL_TURN = sys.getswitchinterval()
 
 
 class BatchSizer:
@@ -44,16 +42,6 @@ def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
         with pace.slice() as size:
             yield items[done : done + size]
         done += size
-
-
-@contextmanager
-def giving_way() -> Iterator[None]:
-    """For seconds of pure Python. After each of its queries, a tap waits out this thread's turn."""
-    sys.setswitchinterval(_USUAL_TURN / 10)
-    try:
-        yield
-    finally:
-        sys.setswitchinterval(_USUAL_TURN)
 
 
 def update_statistics(*models: type[Model]) -> None:

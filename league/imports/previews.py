@@ -9,7 +9,6 @@ from zlib import crc32
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from league.common import batching
 from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.names import Name, in_words
@@ -141,7 +140,6 @@ def _renamed(preview: Preview) -> dict[Hashable, Hashable]:
     return {new: old for (new, old), times in swaps.items() if times > 1 and isinstance(new, Name)}
 
 
-@batching.giving_way()
 def _of(
     league: League | None,
     content: bytes,

@@ -1,15 +1,12 @@
-from collections.abc import Collection
 from datetime import timedelta
 from typing import Any
 from uuid import uuid5
 
 from django import forms
-from django.db.models import QuerySet
 
 from engine.rules import MAX_PLAYERS
-from league.common import prepared
 from league.common.i18n import say
-from league.models import Night, Player, Round, Table
+from league.models import Round, Table
 from league.results.timing import Wait
 
 # Longer than any tap is kept, and short enough to subtract from a date.
@@ -35,8 +32,7 @@ class ReportForm(forms.Form):
         self._night = table.night
 
     def clean_round(self) -> Round:
-        for round in _started(self._night.pk, self.cleaned_data["round"]):
-            round.night = self._night
+        if round := self._night.started_rounds().filter(pk=self.cleaned_data["round"]).first():
             return round
         raise forms.ValidationError(say("That round has not started."))
 
@@ -45,7 +41,7 @@ class ReportForm(forms.Form):
             return
         data = self.cleaned_data
         ids = [int(pk) for pk in data["players"].split()]
-        found = {each.pk: each for each in _players(self._night.league_id, [*ids, data["loser"]])}
+        found = self._night.league.players.in_bulk([*ids, data["loser"]])
         for name, wanted in {"players": ids, "loser": [data["loser"]]}.items():
             if not set(wanted) <= set(found):
                 raise forms.ValidationError({name: say("One of them is no longer in the league.")})
@@ -59,13 +55,3 @@ class ReportForm(forms.Form):
 
 def _duration(seconds: float | None) -> timedelta:
     return timedelta(seconds=min(max(seconds or 0, 0), _MOST_SECONDS))
-
-
-@prepared.objects
-def _started(night: int, round: int) -> QuerySet[Round]:
-    return Night(pk=night).started_rounds().filter(pk=round)
-
-
-@prepared.objects
-def _players(league: int, ids: Collection[int]) -> QuerySet[Player]:
-    return Player.objects.filter(league=league, pk__in=ids).order_by()

@@ -7,11 +7,10 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, Self
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from engine.rules import MIN_PLAYERS, packs_for
-from league.common import prepared
 from league.common.i18n import say
 from league.common.names import in_words
 from league.models import Deal, Night, Player, Report, Round, Table
@@ -106,14 +105,13 @@ class CurrentSeating:
 
     def tallied(self) -> DealQuerySet:
         """The deals whose losses are shown as they come: tonight's, but a final's own."""
-        return _tallied(self.night.pk, self._final)
+        is_final = self.round is not None and self.round.is_final
+        return Deal.objects.counted().filter(
+            Q(round=self.round) if is_final else Q(night=self.night)
+        )
 
     def losses_of(self, players: Collection[int]) -> Counter[int]:
-        return Counter(pk for (pk,) in _losers(self.night.pk, self._final, players))
-
-    @property
-    def _final(self) -> int | None:
-        return self.round.pk if self.round and self.round.is_final else None
+        return Counter(self.tallied().filter(loser__in=players).values_list("loser", flat=True))
 
     def sitting_of(self, player: Player) -> TableSeating | None:
         return next((each for each in self.tables if player in each.seated), None)
@@ -266,9 +264,10 @@ def states(round: Round, sittings: Sequence[TableSeating]) -> list[TableState]:
     waiting = set(seats.waiting(round).values_list("player", flat=True) if has_latecomer else ())
     played = defaultdict(list)
     numbers = defaultdict(list)
-    for table_id, pk, number in _played(round.pk, tables):
+    deals = round.deals.counted().filter(table__in=tables).in_order_of_play()
+    for table_id, pk, number in deals.values_list("table", "pk", "number"):
         played[table_id].append(pk)
-        numbers[table_id].append(number)
+        numbers[table_id].append(number or 0)
     last_deals = _deals([each[-1] for each in played.values()], sittings)
     last_at = {deal.table_id: deal for deal in last_deals}
     return [
@@ -289,30 +288,10 @@ def _deals(ids: Collection[int], sittings: Sequence[TableSeating]) -> list[Deal]
     """Their tables and losers are nearly always among these, and so need no loading."""
     tables = {each.table.pk: each.table for each in sittings}
     people = {player.pk: player for each in sittings for player in each.seated}
-    deals = _by_id(ids)
+    deals = list(Deal.with_hidden.filter(pk__in=ids))
     for deal in deals:
         if deal.table_id in tables:
             deal.table = tables[deal.table_id]
         if deal.loser_id in people:
             deal.loser = people[deal.loser_id]
     return deals
-
-
-def _tallied(night: int, final: int | None) -> DealQuerySet:
-    return Deal.objects.counted().filter(Q(round=final) if final else Q(night=night))
-
-
-@prepared.rows
-def _losers(night: int, final: int | None, among: Collection[int]) -> QuerySet[Deal, tuple[int]]:
-    return _tallied(night, final).filter(loser__in=among).order_by().values_list("loser")
-
-
-@prepared.rows
-def _played(round: int, tables: Collection[int]) -> QuerySet[Deal, tuple[int, int, int | None]]:
-    deals = Deal.objects.counted().filter(round=round, table__in=tables)
-    return deals.in_order_of_play().values_list("table", "pk", "number")
-
-
-@prepared.objects
-def _by_id(ids: Collection[int]) -> DealQuerySet:
-    return Deal.with_hidden.filter(pk__in=ids)

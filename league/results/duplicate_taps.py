@@ -2,13 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
-from typing import Any
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import Max
 from django.utils import timezone
 
-from league.common import prepared
 from league.models import Deal, Player, Report, Table
 from league.models.results import DealQuerySet
 
@@ -46,9 +44,8 @@ def recent_tap(table: Table, phone: UUID) -> Report | None:
     )
 
 
-@prepared.objects
-def waiting_at(tables: Collection[int]) -> QuerySet[Report]:
-    return Report.objects.waiting().filter(table__in=tables)
+def waiting_at(tables: Collection[int]) -> list[Report]:
+    return list(Report.objects.waiting().filter(table__in=tables))
 
 
 def question_waiting_taps(table: Table, deal_ids: Sequence[int]) -> None:
@@ -67,16 +64,9 @@ def question_waiting_taps(table: Table, deal_ids: Sequence[int]) -> None:
 
 def players_shown(report: Report) -> list[Player]:
     """On the phone's buttons, as they are known after any merges."""
-    by_id = {
-        player.pk: player.person if player.merged_into else player
-        for player in _with_merges(report.player_ids)
-    }
+    shown = Player.objects.filter(pk__in=report.player_ids).select_related("merge")
+    by_id = {player.pk: player.person for player in shown}
     return list(dict.fromkeys(by_id[pk] for pk in report.player_ids if pk in by_id))
-
-
-@prepared.objects
-def _with_merges(players: Collection[int]) -> QuerySet[Any]:
-    return Player.objects.filter(pk__in=players).annotate(merged_into=F("merge__target"))
 
 
 def _likeliest(deals: Sequence[Deal], report: Report) -> Deal:
@@ -91,19 +81,9 @@ def _played(report: Report) -> DealQuerySet:
 
 
 def last_played(table: int, round: int) -> Deal | None:
-    return next(iter(_last_played(table, round)), None)
-
-
-@prepared.objects
-def _last_played(table: int, round: int) -> DealQuerySet:
-    return Deal.objects.counted().filter(table=table, round=round).in_order_of_play().reverse()[:1]
+    return Deal.objects.counted().filter(table=table, round=round).in_order_of_play().last()
 
 
 def last_number(table: int) -> int:
     """Of any deal that was stored at the table, void or not."""
-    return sum(number for (number,) in _last_number(table))
-
-
-@prepared.rows
-def _last_number(table: int) -> QuerySet[Deal, Any]:
-    return Deal.with_hidden.filter(table=table).order_by("-number").values_list("number")[:1]
+    return Deal.with_hidden.filter(table=table).aggregate(last=Max("number"))["last"] or 0

@@ -7,7 +7,6 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from league.common import prepared
 from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.names import in_words
@@ -134,19 +133,14 @@ def undoers(tables: Collection[int]) -> dict[int, set[UUID]]:
     A phone can take back its own tap, until it is corrected or the table's next deal is recorded.
     Undoing that next one does not bring the chance back, or a double tap would drop both.
     """
-    last_deals = dict(_in_order_of_play(tables))
+    deals = Deal.with_hidden.filter(table__in=tables).in_order_of_play()
+    last_deals = dict(deals.values_list("table", "pk"))
     phones: dict[int | None, set[UUID]] = {pk: set() for pk in last_deals.values()}
     for tap in _uncorrected_taps(last_deals.values()):
         phones[tap.deal_id].add(tap.phone)
     return {pk: phones[pk] for pk in last_deals.values()}
 
 
-@prepared.rows
-def _in_order_of_play(tables: Collection[int]) -> QuerySet[Deal, tuple[int, int]]:
-    return Deal.with_hidden.filter(table__in=tables).in_order_of_play().values_list("table", "pk")
-
-
-@prepared.objects
 def _uncorrected_taps(deals: Collection[int]) -> QuerySet[Report]:
     corrected = Change.objects.filter(deal__in=deals, action=Change.Action.CORRECTED)
     taps = Report.objects.vouching().filter(deal__in=deals).only("deal", "phone").order_by()

@@ -6,10 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, QuerySet
-
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from league.common import prepared
 from league.common.errors import Refusal
 from league.common.i18n import say, say_n
 from league.models import Attendance, Deal, Night, Player, Report, Round, Table
@@ -94,16 +91,10 @@ def validate(
 
 
 def check_deal_limit(night: Night, more: int) -> None:
-    if sum(count for (count,) in _count_deals(night.pk)) + more > MAX_DEALS_A_NIGHT:
+    if Deal.with_hidden.filter(night=night).count() + more > MAX_DEALS_A_NIGHT:
         raise Refusal(
             say("A night has at most {most} deals. Start another.", most=f"{MAX_DEALS_A_NIGHT:,}")
         )
-
-
-@prepared.rows
-def _count_deals(night: int) -> QuerySet[Deal, tuple[int]]:
-    deals = Deal.with_hidden.filter(night=night).order_by().values("night")
-    return deals.annotate(count=Count("pk")).values_list("count")
 
 
 def check_result(players: Sequence[Player], loser: Player, *, fewest: int = MIN_PLAYERS) -> None:

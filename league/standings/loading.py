@@ -8,7 +8,6 @@ import numpy as np
 from django.db.models import Aggregate, CharField, Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Cast
 
-from league.common import prepared
 from league.models import Change, Deal, Hand, League, Night
 from league.models.results import DealQuerySet
 from league.standings.deal_arrays import NOTHING, UNDATED, DealArrays, DealFilter
@@ -30,12 +29,7 @@ def of_deals(deals: DealQuerySet) -> DealArrays:
 
 
 def of_night(night: Night) -> DealArrays:
-    return _arrays(_rows_of_night(night.pk))
-
-
-@prepared.rows
-def _rows_of_night(night: int) -> QuerySet[Deal, Any]:
-    return _rows(Deal.objects.filter(night=night))
+    return of_deals(night.deals.all())
 
 
 def _rows(deals: DealQuerySet) -> QuerySet[Deal, Any]:

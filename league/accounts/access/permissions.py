@@ -1,6 +1,5 @@
 """Who may see and who may run a league. To anyone else, a private league does not exist."""
 
-from typing import Any
 from uuid import NAMESPACE_OID, UUID, uuid4, uuid5
 
 from django.db.models import Q, QuerySet
@@ -9,7 +8,6 @@ from django.shortcuts import get_object_or_404
 from django.utils.crypto import constant_time_compare
 
 from league.accounts.access import share_tokens
-from league.common import prepared
 from league.common.responses import organiser
 from league.models import Account, League, Night, Player
 
@@ -21,16 +19,9 @@ _PASSES = "passes"
 def host_of(request: HttpRequest, league: League) -> Account | None:
     """The visitor's account, if it runs this league."""
     user = request.user
-    if isinstance(user, Account) and _run_by(None if user.is_superuser else user.pk, league.pk):
+    if isinstance(user, Account) and League.objects.run_by(user).filter(pk=league.pk).exists():
         return user
     return None
-
-
-@prepared.rows
-def _run_by(pk: int | None, league: int) -> QuerySet[League, Any]:
-    """`pk` is an account's, or None for the operator."""
-    account = Account(pk=pk, is_superuser=pk is None)
-    return League.objects.run_by(account).filter(pk=league).order_by().values_list("pk")
 
 
 def admit_viewer(request: HttpRequest, league: League) -> None:

@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from hashlib import sha256
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.http import Http404, HttpRequest
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
 from league.accounts.access.permissions import host_of, phone_of
-from league.common import prepared
 from league.models import Account, Player, Table
 
 _PLAYERS_KEY = re.compile(r"(?P<table>[0-9]{1,18})-(?P<player>[0-9]{1,18})-[0-9a-f]{20}")
@@ -53,15 +52,10 @@ def table_named_by(key: str) -> Q:
 
 def admit(request: HttpRequest, key: str, table: Table) -> Recorder:
     if parts := _PLAYERS_KEY.fullmatch(key):
-        holder = next(iter(_player(int(parts["player"]))), None)
+        holder = Player.objects.filter(pk=parts["player"]).first()
         recorder = Recorder(phone_of(request), link_holder=holder)
     else:
         recorder = Recorder(phone_of(request), host=host_of(request, table.night.league))
     if not constant_time_compare(key, recorder.key_for(table)):
         raise Http404
     return recorder
-
-
-@prepared.objects
-def _player(pk: int) -> QuerySet[Player]:
-    return Player.objects.filter(pk=pk).order_by()

@@ -5,7 +5,6 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from league.accounts.access.recorders import Recorder
-from league.common import prepared
 from league.live import button_pads
 from league.live.snapshots import NightSnapshot
 from league.models import FormerSeat, Hand, Player, Seat, Table
@@ -31,7 +30,6 @@ def at_other_tables(
     }
 
 
-@prepared.objects
 def _tables_sat_at(player: int, night: int) -> QuerySet[Table]:
     seats = Seat.objects.filter(player=player, round__night=night, round__started_at__isnull=False)
     left = FormerSeat.objects.filter(player=player)

@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime
-from typing import Any
 
-from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from engine.rules import MIN_PLAYERS
-from league.common import prepared
 from league.common.errors import Refusal
 from league.common.i18n import say
 from league.models import Deal, Night, Player, Round, Seat, Table, Wish
@@ -27,18 +25,11 @@ def by_table(round: Round) -> dict[Table, list[Seat]]:
 
 def in_play(round: Round, table: Table) -> list[Player]:
     """The players of the deal under way, in the order of play."""
-    row = _seated(round.pk, table.pk)
+    seats = round.seats.filter(table=table).select_related("player")
     # Every tap asks this, and few tables have had a latecomer.
-    has_latecomer = any(player.arrived_after is not None for player in row)
-    joining = set(waiting(round).values_list("player", flat=True) if has_latecomer else ())
-    return [player for player in row if player.pk not in joining]
-
-
-@prepared.objects
-def _seated(round: int, table: int) -> QuerySet[Any]:
-    players = Player.objects.filter(seats__round=round, seats__table=table)
-    in_order = players.order_by("seats__position", "seats__pk")
-    return in_order.annotate(arrived_after=F("seats__arrived_after"))
+    if any(seat.arrived_after is not None for seat in seats):
+        seats = seats.exclude(pk__in=waiting(round))
+    return [seat.player for seat in seats]
 
 
 def waiting(round: Round) -> QuerySet[Seat]:
