@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from engine.errors import UnreadableError
 
-# The last is `master` with no looking ahead. Only the lab seats it, and it has no name.
-RANDOM, STEADY, COUNTER, EXPERT, MASTER, AT_A_GLANCE = range(6)
+# Only the lab uses the last of these, so it is not in `BUILT_IN`.
+RANDOM, STEADY, COUNTER, EXPERT, MASTER, MASTER_WITHOUT_SEARCH = range(6)
 
 
 class BuiltIn(NamedTuple):
     code: int
     description: str
-    # For one seat of four, roughly. It sizes the first batches, and the estimates that people see.
+    # Roughly, for one seat of four. Used to size the first batches and to estimate durations.
     seconds_a_deal: float
 
 

@@ -24,16 +24,16 @@ def code_of(name: str) -> int:
     return code
 
 
-def choose_move(box: Any, bot: int) -> int:
+def choose_move(buffer: Any, bot: int) -> int:
     """Or, when a draw is due, the card that comes up."""
-    is_masters = bot >= MASTER and box[0]["table"]["phase"] != TO_DRAW
-    return (entry.choose_as_master if is_masters else entry.choose_move)(box, bot)
+    is_masters = bot >= MASTER and buffer[0]["table"]["phase"] != TO_DRAW
+    return (entry.choose_as_master if is_masters else entry.choose_move)(buffer, bot)
 
 
-def advance(box: Any, lineup: Any) -> None:
+def advance(buffer: Any, lineup: Any) -> None:
     """Play on until the deal is over, or a seat with no built-in bot has a choice to make."""
-    entry.advance(box, lineup)
-    table = box[0]["table"]
+    entry.advance(buffer, lineup)
+    table = buffer[0]["table"]
     while (bot := lineup[table["turn"]]) >= MASTER and table["phase"] != OVER:
-        entry.make_move(box, entry.choose_as_master(box, bot), False)
-        entry.advance(box, lineup)
+        entry.make_move(buffer, entry.choose_as_master(buffer, bot), False)
+        entry.advance(buffer, lineup)

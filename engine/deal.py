@@ -13,7 +13,7 @@ from engine.encoding import (
     SUITS,
     decode_cards,
     encode_card_sets,
-    new_box,
+    new_buffer,
 )
 from engine.errors import IllegalError, UnreadableError
 from engine.hands import Hands, cards_not_in, check_dealt, check_seat
@@ -21,7 +21,7 @@ from engine.history import History
 from engine.jit import np
 from engine.kernel import entry
 from engine.kernel.state import NO_SUIT, OVER, TO_ANSWER_OFFER, TO_DRAW
-from engine.moves import Action, Event, Move
+from engine.moves import Action, Event, EventKind, Move
 from engine.records import Forfeit, Record, moves_in
 from engine.rules import STANDARD, Rules
 from engine.view import Bot, View
@@ -42,18 +42,18 @@ class Deal:
     change it.
     """
 
-    def __init__(self, box: Any, rules: Rules) -> None:
-        """`box` holds a deal in which nobody has moved yet."""
-        state, table = box[0], box[0]["table"]
+    def __init__(self, buffer: Any, rules: Rules) -> None:
+        """`buffer` holds a deal in which nobody has moved yet."""
+        state, table = buffer[0], buffer[0]["table"]
         dealt = _decode_hands(state["hands"], table["players"])
-        self._attach(box, _Start(rules, dealt, int(table["leader"])))
+        self._attach(buffer, _Start(rules, dealt, int(table["leader"])))
 
-    def _attach(self, box: Any, start: _Start) -> None:
-        self._box, self._start = box, start
+    def _attach(self, buffer: Any, start: _Start) -> None:
+        self._buffer, self._start = buffer, start
         self.rules, self.players = start.rules, len(start.hands)
         self._dealt_sizes = tuple(map(len, start.hands))
-        # These look into the box, so a copy must make its own.
-        self._state = box[0]
+        # These look into the buffer, so a copy must make its own.
+        self._state = buffer[0]
         self._table = self._state["table"]
         self._hands, self._hand_sizes = self._state["hands"], self._table["hand_sizes"]
         self._log = self._state["log"]
@@ -62,7 +62,7 @@ class Deal:
         self._known_history = History(seat for seat, hand in enumerate(start.hands) if not hand)
 
     def __getstate__(self) -> tuple[Any, _Start]:
-        return buffers.saved(self._box), self._start
+        return buffers.saved(self._buffer), self._start
 
     def __setstate__(self, state: tuple[Any, _Start]) -> None:
         saved, start = state
@@ -83,10 +83,10 @@ class Deal:
         number: int = 0,
     ) -> Self:
         """Shuffle and deal. The same `seed` and `number` give the same cards and draws."""
-        box = new_box(players, rules, _or_random(seed))
+        buffer = new_buffer(players, rules, _or_random(seed))
         check_seat(dealer, players, "dealer")
-        entry.start_shuffled(box, number, dealer)
-        return cls(box, rules)
+        entry.start_shuffled(buffer, number, dealer)
+        return cls(buffer, rules)
 
     @classmethod
     def from_hands(
@@ -99,25 +99,27 @@ class Deal:
         seed: int | None = None,
     ) -> Self:
         """Start from the whole pack as it was dealt."""
-        box = new_box(len(hands), rules, _or_random(seed))
+        buffer = new_buffer(len(hands), rules, _or_random(seed))
         check_dealt(hands, rules, dealer, opener)
-        entry.start_from(box, dealer, opener, encode_card_sets(hands), encode_card_sets([[]])[0])
-        return cls(box, rules)
+        entry.start_from(buffer, dealer, opener, encode_card_sets(hands), encode_card_sets([[]])[0])
+        return cls(buffer, rules)
 
     @classmethod
     def from_position(
         cls, hands: Hands, rules: Rules = STANDARD, *, leader: int, seed: int | None = None
     ) -> Self:
         """Start between two tricks. Empty hands have got away; all other cards are discards."""
-        box = new_box(len(hands), rules, _or_random(seed))
+        buffer = new_buffer(len(hands), rules, _or_random(seed))
         check_seat(leader, len(hands), "leader")
         discards = cards_not_in(hands)
         if not hands[leader] or sum(map(bool, hands)) < 2 or not discards:
             raise IllegalError(
                 "A position needs cards for the leader, for another player and in the discards."
             )
-        entry.start_from(box, 0, leader, encode_card_sets(hands), encode_card_sets([discards])[0])
-        return cls(box, rules)
+        entry.start_from(
+            buffer, 0, leader, encode_card_sets(hands), encode_card_sets([discards])[0]
+        )
+        return cls(buffer, rules)
 
     @property
     def is_over(self) -> bool:
@@ -136,6 +138,17 @@ class Deal:
     def top(self) -> int | None:
         """The seat whose card is the top one of the trick on the table, if there is one."""
         return int(self._table["top_seat"]) if self._history.trick else None
+
+    @property
+    def is_shoot_out(self) -> bool:
+        """Whether a thulla in the trick under way would end the deal."""
+        return entry.is_shoot_out(self._buffer)
+
+    @property
+    def ended_in_shoot_out(self) -> bool:
+        """Only a shoot-out sends a player away straight after a card, with no end to the trick."""
+        last_two = [event.kind for event in self._history.events[-2:]]
+        return last_two == [EventKind.PLAY, EventKind.AWAY]
 
     @property
     def stalled(self) -> bool:
@@ -173,7 +186,7 @@ class Deal:
             return (Action.DECLINE, Action.TAKE)
         if phase == TO_DRAW:
             return (Action.DRAW,)
-        return decode_cards(int(entry.legal_cards(self._box)))
+        return decode_cards(int(entry.legal_cards(self._buffer)))
 
     def view(self, seat: int) -> View:
         check_seat(seat, self.players, "viewer")
@@ -200,14 +213,14 @@ class Deal:
             raise IllegalError(self._objection_to(move))
         is_draw = move == Action.DRAW
         self._make(
-            entry.choose_move(self._box, entry.NOT_BUILT_IN) if is_draw else MOVE_CODES[move]
+            entry.choose_move(self._buffer, entry.NOT_BUILT_IN) if is_draw else MOVE_CODES[move]
         )
 
     def draw(self, card: Card) -> None:
         """Make the draw that is due, with a known card instead of a random one."""
         if Action.DRAW not in self.legal_moves:
             raise IllegalError(self._objection_to(Action.DRAW))
-        if not entry.legal_cards(self._box) >> CODES[card] & 1:
+        if not entry.legal_cards(self._buffer) >> CODES[card] & 1:
             raise IllegalError(f"{card} is not among the cards that seat {self.turn} draws from.")
         self._make(CODES[card])
 
@@ -220,7 +233,7 @@ class Deal:
             return Action.DRAW
         streams = self._state["seat_streams"]
         unused = streams.copy()
-        move = built_in_moves.choose_move(self._box, code)
+        move = built_in_moves.choose_move(self._buffer, code)
         streams[:] = unused
         return MOVES[move]
 
@@ -256,16 +269,16 @@ class Deal:
 
     def _make(self, code: int, *, is_given: bool = True) -> None:
         self._legal_moves = None
-        entry.make_move(self._box, code, is_given)
+        entry.make_move(self._buffer, code, is_given)
 
     def _step(self, bot: str) -> None:
         """Let a built-in bot make one move, just as it would in `_advance`."""
-        self._make(built_in_moves.choose_move(self._box, code_of(bot)), is_given=False)
+        self._make(built_in_moves.choose_move(self._buffer, code_of(bot)), is_given=False)
 
     def _advance(self, lineup: Any) -> int | None:
         """Let the built-in bots play. Returns the seat that must choose, until the deal is over."""
         self._legal_moves = None
-        built_in_moves.advance(self._box, lineup)
+        built_in_moves.advance(self._buffer, lineup)
         return self.turn
 
     @property

@@ -20,16 +20,16 @@ MOVES: dict[int, Move] = {**CARDS, TAKE: Action.TAKE, DECLINE: Action.DECLINE}
 MOVE_CODES = {move: code for code, move in MOVES.items()}
 
 
-def new_box(players: int, rules: Rules, seed: int) -> Any:
+def new_buffer(players: int, rules: Rules, seed: int) -> Any:
     check_table_size(players)
-    box = buffers.empty()
-    state = box[0]
+    buffer = buffers.empty()
+    state = buffer[0]
     table = state["table"]
     table["players"] = players
     for name, values in CHOICES.items():
         table["rules"][name] = values.index(getattr(rules, name))
     state["key"] = key_from(seed)
-    return box
+    return buffer
 
 
 def key_from(seed: int) -> Any:

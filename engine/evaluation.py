@@ -43,11 +43,11 @@ class Evaluation:
 
 def evaluate(deal: Deal, *, seed: int = 0, effort: float = 1) -> Evaluation:
     """A card or an answer to an offer must be due. It changes nothing."""
-    box, costs = deal._box, np.empty((_MOST_TRIALS, MOST_MOVES), np.int64)
+    buffer, costs = deal._buffer, np.empty((_MOST_TRIALS, MOST_MOVES), np.int64)
     # Each look costs more at a large table.
     looks, steps = int(_LOOKS * effort / packs_for(deal.players) ** 2), int(_STEPS * effort)
-    trials_made, listed = entry.weigh_moves(box, key_from(seed), looks, steps, costs)
-    scratch, codes = box[0]["scratch"], {move: MOVE_CODES[move] for move in deal.legal_moves}
+    trials_made, listed = entry.evaluate_moves(buffer, key_from(seed), looks, steps, costs)
+    scratch, codes = buffer[0]["scratch"], {move: MOVE_CODES[move] for move in deal.legal_moves}
     if not trials_made:
         chances = scratch["solver"]["chances"]
         return Evaluation(

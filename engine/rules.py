@@ -47,6 +47,10 @@ class Rules:
         """What to add to a seat's number to reach the next seat."""
         return 1 if self.direction == "clockwise" else -1
 
+    def order_of_play(self, first: int, players: int) -> list[int]:
+        """Every seat of a table, in the order of play from `first`."""
+        return [(first + self.step * place) % players for place in range(players)]
+
 
 CHOICES: dict[str, tuple[str, ...]] = {
     name: get_args(values) for name, values in get_type_hints(Rules).items()

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.bots import MASTER
 from engine.deal import Deal, lineup_of
-from engine.encoding import new_box
+from engine.encoding import new_buffer
 from engine.evaluation import evaluate
 from engine.external.base import ExternalBot
 from engine.kernel import entry
@@ -62,7 +62,7 @@ class Series:
     ) -> None:
         self._contestants, self._matches = contestants, matches
         self._rules, self._seed = rules, seed
-        self._box = new_box(len(matches[0].seats), rules, seed)
+        self._buffer = new_buffer(len(matches[0].seats), rules, seed)
         self._guests: defaultdict[int, list[ExternalBot]] = defaultdict(list)
         self.tally = Tally.empty(len(matches), len(matches[0].seats))
         self.stopwatches = [Stopwatch() for _ in contestants]
@@ -141,13 +141,13 @@ class Series:
         if start < stop:
             losses, totals = self.tally.losses, self.tally.totals
             dealers = self._compiled_dealers
-            entry.play_deals(self._box, start, stop, self._lineups, dealers, losses, totals)
+            entry.play_deals(self._buffer, start, stop, self._lineups, dealers, losses, totals)
 
     def _referee(self, number: int, *, is_kept: bool, losses: Counter[int]) -> list[PlayedDeal]:
         index = number % len(self._matches)
         seats, dealer = self._matches[index]
-        entry.start_shuffled(self._box, number, dealer)
-        deal, bots = Deal(self._box, self._rules), self._seat(seats)
+        entry.start_shuffled(self._buffer, number, dealer)
+        deal, bots = Deal(self._buffer, self._rules), self._seat(seats)
         seeds = {
             seat: self._seed_for(number, seat)
             for seat, bot in enumerate(bots)
@@ -158,7 +158,7 @@ class Series:
         if incident:
             self.tally.forfeits[index, incident.forfeit.seat] += 1
         else:
-            table = self._box[0]["table"]
+            table = self._buffer[0]["table"]
             self.tally.losses[index, deal.loser] += 1
             self.tally.totals[index] += table["cards_played"], table["thullas"], table["stalled"]
         loser = incident.forfeit.seat if incident else deal.loser
@@ -192,7 +192,7 @@ class Series:
 
 
 def is_compiled(*, with_master: bool = True) -> bool:
-    lasts: list[Any] = [entry.play_deals, entry.make_move, *[entry.weigh_moves] * with_master]
+    lasts: list[Any] = [entry.play_deals, entry.make_move, *[entry.evaluate_moves] * with_master]
     return all(map(entry.cache.holds, lasts))
 
 
@@ -205,6 +205,7 @@ def compile_now(*, with_master: bool = True) -> None:
         series = Series.at_one_table(["random"] * 3, STANDARD, seed=0)
         replay(series.play(range(2), keep=[1])[0].record)
         Deal.shuffled(3).suggest("random")
+        assert not Deal.shuffled(3).is_shoot_out
     if with_master:
         with entry.cache.lock("master"):
             Deal.shuffled(3).suggest("master")

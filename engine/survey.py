@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine import built_in_moves
-from engine.encoding import CODES, new_box
+from engine.encoding import CODES, new_buffer
 from engine.kernel import entry
 from engine.rules import Rules
 
@@ -24,14 +24,14 @@ class Survey(NamedTuple):
 
 def survey(bots: Sequence[int], rules: Rules, *, deals: int, seed: int) -> Survey:
     """The bots are given by their codes. The deal passes round."""
-    box, lineup = new_box(len(bots), rules, seed), np.array(bots, np.int64)
-    hands, table = box[0]["hands"][: len(bots)].view(np.int64), box[0]["table"]
+    buffer, lineup = new_buffer(len(bots), rules, seed), np.array(bots, np.int64)
+    hands, table = buffer[0]["hands"][: len(bots)].view(np.int64), buffer[0]["table"]
     dealers = np.arange(deals) % len(bots)
     dealt, outcomes = np.empty((deals, len(hands)), np.int64), []
     for number, dealer in enumerate(dealers.tolist()):
-        entry.start_shuffled(box, number, dealer)
+        entry.start_shuffled(buffer, number, dealer)
         dealt[number] = hands
-        built_in_moves.advance(box, lineup)
+        built_in_moves.advance(buffer, lineup)
         outcomes.append((table["loser"], table["cards_played"], table["thullas"]))
     losers, cards_played, thullas = np.array(outcomes).T
     return Survey(dealers, losers, cards_played, thullas, _heights(dealt.reshape(deals, -1, 2)))

@@ -11,7 +11,7 @@ CARDS_PLAYED, THULLAS, STALLS = range(3)
 
 @dataclass(eq=False)
 class Tally:
-    """What a range of deals came to. Each array has a row for each match."""
+    """The totals of a range of deals. Each array has a row for each match."""
 
     # By seat. A forfeited deal is in `forfeits` and nowhere else.
     losses: Counts

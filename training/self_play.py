@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import engine.kernel
-from engine.encoding import new_box
+from engine.encoding import new_buffer
 from engine.jit import Cache, inlined
 from engine.kernel import cardsets, dealing, play, rng
 from engine.kernel.bots import inference, policy
@@ -46,7 +46,7 @@ class Choices(NamedTuple):
 class Practice:
     def __init__(self, seed: int, at_least: int, *, is_among_people: bool = False) -> None:
         self._is_among_people = is_among_people
-        self._box, self._at_least, self._deals = new_box(4, STANDARD, seed), at_least, 0
+        self._buffer, self._at_least, self._deals = new_buffer(4, STANDARD, seed), at_least, 0
         self._styles = np.zeros(MAX_PLAYERS, opponents.STYLE)
         rows = at_least + _MOST_CHOICES_A_DEAL
         moves = rows * MOST_MOVES
@@ -67,7 +67,7 @@ class Practice:
         """Whole deals, none played before. The result holds until the next call."""
         room = self._room
         rows, self._deals = _play(
-            self._box,
+            self._buffer,
             network,
             self._styles,
             self._is_among_people,
@@ -82,7 +82,7 @@ class Practice:
 
 @cache.compiled
 def _play(
-    box: Any,
+    buffer: Any,
     network: Any,
     styles: Any,
     is_among_people: bool,
@@ -90,7 +90,7 @@ def _play(
     at_least: int,
     noted: Choices,
 ) -> tuple[int, int]:
-    state, rows = box[0], 0
+    state, rows = buffer[0], 0
     table, stream = state.table, state.scratch.luck
     while rows < at_least:
         rng.start(stream, state.key, number, _CASTING_STREAM)
@@ -122,7 +122,7 @@ def _play_deal(
             listed, chosen = policy.list_moves(table, hand, mind), 0
             if listed > 1:
                 danger = policy.danger(net, table, notes, hand, is_even, mind)
-                policy.weigh_moves(net, table, hand, listed, mind)
+                policy.score_moves(net, table, hand, listed, mind)
                 chosen = _draw(mind.liking[:listed], stream)
                 noted.seat[row], noted.foreseen[row] = table.turn, 1 / (1 + exp(-danger))
                 _note(mind, listed, chosen, noted, row)
@@ -130,7 +130,7 @@ def _play_deal(
             move = mind.moves[chosen]
         state.logged = 0
         play.make_move(state, move)
-        inference.read_on(state.log[: state.logged], notes)
+        inference.read_events(state.log[: state.logged], notes)
     return row
 
 

@@ -1,4 +1,4 @@
-"""Making and saving a box: a deal's state, in the array of one that the kernel takes."""
+"""Making and saving a buffer: a deal's state, in the array of one that the kernel takes."""
 
 from typing import TYPE_CHECKING
 

@@ -16,8 +16,8 @@ def card_sets(masks: Sequence[tuple[int, int]]) -> Any:
     return plain_arrays.rec.fromarrays(list(zip(*masks, strict=True)), CARD_SET)
 
 
-def saved(box: Any) -> Any:
-    return box[0].copy()
+def saved(buffer: Any) -> Any:
+    return buffer[0].copy()
 
 
 def restored(saved: Any) -> Any:

@@ -34,12 +34,12 @@ def separate(function: Function) -> Function:
 
 
 def pasted(function: Function) -> Function:
-    """For a big function with one caller. numba would optimise all that it calls once for each."""
+    """For a big function with one caller. Inlining it early saves optimising its callees twice."""
     return cast(Function, numba.njit(function, inline="always", **_OPTIONS))
 
 
 def variable(constant: Number) -> Number:
-    """numba compiles a function anew for each plain constant that it is given, but not for this."""
+    """Hide a constant from numba, which would compile a callee again for each literal value."""
     return cast(Number, np.array(constant)[()])
 
 

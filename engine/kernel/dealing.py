@@ -48,7 +48,7 @@ def deal_cards(state: State) -> int:
 
     _share_evenly(table, left)
     if table.rules.deal == PILES:
-        _roughen(state, left // table.players)
+        _make_piles_uneven(state, left // table.players)
         _give_smallest_first(table)
 
     opener = NOBODY
@@ -74,7 +74,7 @@ def _share_evenly(table: Table, cards: int) -> None:
 
 
 @inlined
-def _roughen(state: State, usual_size: int) -> None:
+def _make_piles_uneven(state: State, usual_size: int) -> None:
     players, sizes = state.table.players, state.table.hand_sizes
     for _ in range(2 * players):
         giver = rng.below(state.card_stream, players)

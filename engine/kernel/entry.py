@@ -1,7 +1,7 @@
 """The compiled functions that Python calls.
 
-Each takes the state in a `box`, an array of one. numba is handed an array in a fraction of a
-microsecond, but a bare record only after numpy has spelled out all its fields.
+Each takes a `buffer`: an array whose one element is the deal's state. Passing an array to numba
+takes under a microsecond, while passing a bare record makes numpy describe all its fields first.
 """
 
 from pathlib import Path
@@ -25,16 +25,16 @@ NOT_BUILT_IN = -1
 
 
 @cache.compiled
-def start_shuffled(box: Any, number: int, dealer: int) -> None:
-    state = box[0]
+def start_shuffled(buffer: Any, number: int, dealer: int) -> None:
+    state = buffer[0]
     dealing.clear_table(state, number, dealer)
     play.open_trick(state.table, dealing.deal_cards(state))
 
 
 @cache.compiled
-def start_from(box: Any, dealer: int, leader: int, hands: Any, discards: Any) -> None:
+def start_from(buffer: Any, dealer: int, leader: int, hands: Any, discards: Any) -> None:
     """Start with these cards. With any discards, the first trick is over."""
-    state = box[0]
+    state = buffer[0]
     table = state.table
     dealing.clear_table(state, 0, dealer)
     cardsets.add_all(table.older_discards, discards)
@@ -48,11 +48,16 @@ def start_from(box: Any, dealer: int, leader: int, hands: Any, discards: Any) ->
 
 
 @cache.compiled
-def legal_cards(box: Any) -> int:
-    state = box[0]
+def legal_cards(buffer: Any) -> int:
+    state = buffer[0]
     if state.table.phase == TO_DRAW:
         return int(play.drawable_cards(state).once)
     return play.legal_cards(state.table, state.hands[state.table.turn])
+
+
+@cache.compiled
+def is_shoot_out(buffer: Any) -> bool:
+    return play.is_shoot_out(buffer[0].table)
 
 
 @inlined
@@ -64,24 +69,24 @@ def _choose_move(state: State, bot: int) -> int:
 
 
 @cache.compiled
-def make_move(box: Any, move: int, is_given: bool) -> None:
-    """`is_given` unless it came from `choose_move`, and so has had its share of chance."""
-    state = box[0]
+def make_move(buffer: Any, move: int, is_given: bool) -> None:
+    """`is_given` is false for a move from `choose_move`, which has advanced the random stream."""
+    state = buffer[0]
     if is_given and state.table.phase == TO_PLAY:
-        # As `random` would have, or the seat's next suggestion would use the same number again.
+        # Advance it as `random` would, or the seat's next suggestion would reuse this number.
         rng.skip(state.seat_streams[state.table.turn])
     play.make_move(state, move)
 
 
 @cache.compiled
-def choose_move(box: Any, bot: int) -> int:
+def choose_move(buffer: Any, bot: int) -> int:
     """A simple bot's or `expert`'s move or, when a draw is due, the card that comes up."""
-    return _choose_move(box[0], bot)
+    return _choose_move(buffer[0], bot)
 
 
 @cache.compiled
-def choose_as_master(box: Any, bot: int) -> int:
-    state = box[0]
+def choose_as_master(buffer: Any, bot: int) -> int:
+    state = buffer[0]
     table, history = state.table, state.log[: state.logged]
     hand, stream = state.hands[table.turn], state.seat_streams[table.turn]
     budget = master.BUDGET * (bot == MASTER)
@@ -89,9 +94,9 @@ def choose_as_master(box: Any, bot: int) -> int:
 
 
 @cache.compiled
-def advance(box: Any, lineup: Any) -> None:
-    """Play on until the deal is over, or a guest or `master` has a choice to make."""
-    state = box[0]
+def advance(buffer: Any, lineup: Any) -> None:
+    """Play on until the deal is over, or an external bot or `master` has a choice to make."""
+    state = buffer[0]
     table = state.table
     while table.phase != OVER:
         bot = lineup[table.turn]
@@ -102,16 +107,16 @@ def advance(box: Any, lineup: Any) -> None:
 
 @cache.compiled
 def play_deals(
-    box: Any, start: int, stop: int, lineups: Any, dealers: Any, losses: Any, totals: Any
+    buffer: Any, start: int, stop: int, lineups: Any, dealers: Any, losses: Any, totals: Any
 ) -> None:
     """Add to the `losses` and `totals` of each match. One with a dealer of NOBODY is left out."""
-    table = box[0].table
+    table = buffer[0].table
     for number in range(start, stop):
         match = number % len(lineups)
         if dealers[match] == NOBODY:
             continue
-        start_shuffled(box, number, dealers[match])
-        advance(box, lineups[match])
+        start_shuffled(buffer, number, dealers[match])
+        advance(buffer, lineups[match])
         losses[match, table.loser] += 1
         totals[match, CARDS_PLAYED] += table.cards_played
         totals[match, THULLAS] += table.thullas
@@ -119,9 +124,9 @@ def play_deals(
 
 
 @cache.compiled
-def weigh_moves(box: Any, key: Any, budget: int, steps: int, costs: Any) -> tuple[int, int]:
-    """As `coach.try_moves`. With no trials, the ending is solved: see the solver's `chances`."""
-    state = box[0]
+def evaluate_moves(buffer: Any, key: Any, budget: int, steps: int, costs: Any) -> tuple[int, int]:
+    """Returns what `coach.try_moves` does, or (0, 0) if `solver.chances` has exact answers."""
+    state = buffer[0]
     table, scratch = state.table, state.scratch
     hand = state.hands[table.turn]
     if master.is_solved(table, hand, steps, scratch):

@@ -1,4 +1,4 @@
-"""The processor's own instruction for each of the bit tricks."""
+"""Makes numba compile each function of `bits` to a single processor instruction."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,18 +1,23 @@
-"""The whole memory of one deal: the table, the hands, and room for the bots to think in."""
+"""The whole memory of one deal: the table, the hands, and the bots' working memory.
+
+Renaming a field changes the layout's checksum, so that pickled deals no longer load.
+"""
 
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from engine.kernel.cardsets import CARD_SET, SUITS
-from engine.kernel.network import FLOAT, LAYERS, MOST_MOVES, SIGHT
+from engine.kernel.network import FEATURES, FLOAT, LAYERS, MOST_MOVES
 from engine.kernel.rng import STREAM
 from engine.kernel.state import DEAL, MAX_CARDS, TABLE
 from engine.rules import MAX_PLAYERS
 
+# For one habit of play (see `bots/inference.py`): a mask of the cards that a seat would have played
+# by now if it held them, and how often it has gone against the habit.
 HABIT = np.dtype([("doubted", np.int64), ("lapses", np.int64)], align=True)
 
-# What a bot makes of one seat's play.
+# What a bot has inferred from one seat's play.
 READING = np.dtype(
     [
         ("plays", np.int64),
@@ -24,7 +29,7 @@ READING = np.dtype(
     align=True,
 )
 
-# The log, as far as it has been read.
+# What has been inferred from the log so far.
 NOTES = np.dtype(
     [
         ("top", np.int64),
@@ -35,7 +40,7 @@ NOTES = np.dtype(
     align=True,
 )
 
-# A deal that a bot imagines. It has all that the rules need, and a log for one move.
+# A deal that a bot simulates. It has all that the rules need, and a log for one move.
 WORLD = np.dtype(
     [
         ("table", TABLE),
@@ -62,11 +67,11 @@ BELIEFS = np.dtype(
     align=True,
 )
 
-# What the network is shown of a position, and what it makes of that.
+# The network's inputs (`sight`), its layers, and its score for each move (`liking`).
 MIND = np.dtype(
     [
         ("beliefs", BELIEFS),
-        ("sight", SIGHT),
+        ("sight", FEATURES),
         ("layers", LAYERS),
         ("moves", np.int64, MOST_MOVES),
         ("liking", FLOAT, MOST_MOVES),
@@ -110,7 +115,7 @@ SCRATCH = np.dtype(
         ("doubts", np.int8, (MAX_PLAYERS, 64)),  # by seat and card
         ("guess", CARD_SET, MAX_PLAYERS),
         ("cast", np.int8, MAX_PLAYERS),  # the bot that stands in for each seat
-        ("luck", STREAM),
+        ("luck", STREAM),  # for the simulated deals
         ("stream", STREAM),  # for the coach, who has no seat
         ("candidates", CANDIDATE, MOST_MOVES),
         ("world", WORLD),

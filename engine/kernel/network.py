@@ -1,4 +1,4 @@
-"""A small network that says how much it likes each move, and how likely its seat is to lose.
+"""A small neural network that scores each move (`liking`) and the risk of losing (`danger`).
 
 The four suits go through the same weights and are summed, so their order means nothing to it.
 It only adds and multiplies, in a fixed order, so every processor gets the same bits.
@@ -17,10 +17,11 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.npy")
 
 FLOAT = np.float32
 MOST_MOVES = SUITS * RANKS
+# The numbers of input features, and then the widths of the layers.
 OF_A_SUIT, OF_THE_TABLE, OF_A_MOVE = 54, 71, 27
 _SUIT, _TRUNK, _MOVE, _LAST = 64, 96, 64, 32
 
-SIGHT = np.dtype(
+FEATURES = np.dtype(
     [
         ("suits", FLOAT, (SUITS, OF_A_SUIT)),
         ("table", FLOAT, OF_THE_TABLE),
@@ -76,7 +77,7 @@ _ZEROS, _EACH_SUIT = np.zeros(_SUIT, FLOAT), np.ones(SUITS, FLOAT)
 
 
 @separate
-def judge_position(net: Network, sight: Any, layers: Any) -> float:
+def evaluate_position(net: Network, sight: Any, layers: Any) -> float:
     """The log-odds that the seat loses."""
     for suit in range(SUITS):
         add_weighted(layers.suits[suit], net.suit_bias, sight.suits[suit], net.suit, 0.0)
@@ -89,8 +90,8 @@ def judge_position(net: Network, sight: Any, layers: Any) -> float:
 
 
 @separate
-def judge_moves(net: Network, sight: Any, layers: Any, moves: Any, liking: Any) -> None:
-    """After `judge_position`. An answer to an offer goes with the first suit."""
+def score_moves(net: Network, sight: Any, layers: Any, moves: Any, liking: Any) -> None:
+    """Call `evaluate_position` first. TAKE and DECLINE use the first suit's layer."""
     add_weighted(layers.any_move, net.move_bias, layers.trunk, net.move_trunk, _ANY)
     last_suit = -1
     for index in range(len(moves)):

@@ -49,6 +49,12 @@ def drawable_cards(state: State) -> CardSet:
 
 
 @inlined
+def is_shoot_out(table: Table) -> bool:
+    """Whether a thulla in this trick would end the deal."""
+    return bool(table.led_by_draw != 0 and table.players_in == 2)
+
+
+@inlined
 def open_trick(table: Table, leader: int) -> None:
     table.leader = table.turn = leader
     table.demanded = ANY_CARD if table.tricks else 1 << ACE_OF_SPADES
@@ -78,10 +84,10 @@ def make_move(state: State, move: int) -> None:
 def play(state: State, card: int) -> None:
     table = state.table
     seat, suit = table.turn, suit_of(card)
-    # Whoever can follow does. Asking the hand, not the card, lets the processor know sooner.
+    # A player who can follow must. Testing the hand, not the card, settles the branch sooner.
     follows = state.hands[seat].once & table.demanded != 0
     log(state, PLAYED, seat, card, NOBODY)
-    _give_up(state, seat, card)
+    _remove_from_hand(state, seat, card)
     cardsets.add(table.trick, card)
     table.cards_played += 1
     table.emptied |= (table.hand_sizes[seat] == 0) << seat
@@ -93,18 +99,18 @@ def play(state: State, card: int) -> None:
     is_thulla = False
     if follows:
         table.highest_followed = max(table.highest_followed, card)
-        _challenge_top(table, seat, card)
+        _update_top_card(table, seat, card)
     else:
         table.unfollowed[seat] |= table.demanded
         if table.tricks and suit == table.trump:
-            _challenge_top(table, seat, card + _TRUMPED)
+            _update_top_card(table, seat, card + _TRUMPED)
         else:
             is_thulla = table.tricks > 0
         if table.rules.trump != NO_TRUMP and table.trump == NO_SUIT:
             table.trump = suit if table.rules.trump == THROWN else table.led_suit
 
     if is_thulla or table.next[seat] == table.leader:
-        _settle(state, is_thulla)
+        _finish_trick(state, is_thulla)
     else:
         table.turn = table.next[seat]
         _offer_in_trick(table)
@@ -125,7 +131,7 @@ def draw(state: State, card: int) -> None:
     else:
         source = table.next[leader]
         log(state, DREW, leader, card, source)
-        _give_up(state, source, card)
+        _remove_from_hand(state, source, card)
         if table.hand_sizes[source] == 0:
             _get_away(state, source)
 
@@ -167,27 +173,27 @@ def _offer_in_trick(table: Table) -> None:
 
 
 @inlined
-def _give_up(state: State, seat: int, card: int) -> None:
+def _remove_from_hand(state: State, seat: int, card: int) -> None:
     cardsets.remove(state.hands[seat], card)
     cardsets.remove(state.table.seen_in_hand[seat], card)
     state.table.hand_sizes[seat] -= 1
 
 
 @inlined
-def _challenge_top(table: Table, seat: int, strength: int) -> None:
+def _update_top_card(table: Table, seat: int, strength: int) -> None:
     """Of two equal cards, the first stays on top."""
     table.top_seat = seat if strength > table.top_strength else table.top_seat
     table.top_strength = max(table.top_strength, strength)
 
 
 @inlined
-def _settle(state: State, is_thulla: bool) -> None:
+def _finish_trick(state: State, is_thulla: bool) -> None:
     table = state.table
     top = table.top_seat
     table.tricks += 1
     table.thullas += is_thulla
-    if is_thulla and table.led_by_draw and table.players_in == 2:
-        _get_away(state, table.turn)  # the shoot-out
+    if is_thulla and is_shoot_out(table):
+        _get_away(state, table.turn)
         return
 
     if is_thulla:
@@ -230,7 +236,7 @@ def _discard(state: State, top: int) -> None:
 
 @inlined
 def _release_empty_hands(state: State, top: int) -> None:
-    """All who played their last card get away, in the order of play, but for the top card."""
+    """All who played their last card get away, in the order of play, except the `top` seat."""
     table = state.table
     seat = table.leader
     for _ in range(table.players_in):

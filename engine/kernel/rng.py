@@ -1,4 +1,4 @@
-"""Random streams (SplitMix64), each fixed by a 128-bit key, a deal's number and its own."""
+"""Random streams (SplitMix64), each fixed by a 128-bit key, a deal number and a stream number."""
 
 from typing import Any, TypeAlias
 

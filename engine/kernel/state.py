@@ -90,7 +90,7 @@ DEAL: list[Any] = [
 ]
 
 Table: TypeAlias = Any
-# A real deal, or an imagined one: see `memory.py`.
+# A real deal, or a simulated one: see `memory.py`.
 State: TypeAlias = Any
 
 

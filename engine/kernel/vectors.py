@@ -44,7 +44,7 @@ def _in_registers(typing: Any, sums: Any, start: Any, inputs: Any, weights: Any,
             first = builder.insert_element(ir.VectorType(_FLOAT, lanes)(None), value, _INDEX(0))
             return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, lanes)(None))
 
-        # A bit for each input in use costs less than a branch that cannot be foreseen.
+        # A bit for each input in use costs less than an unpredictable branch.
         every = load(values, 0, height)
         are_used = builder.fcmp_unordered("!=", every, every.type(None))
         in_use = builder.zext(builder.bitcast(are_used, ir.IntType(height)), mask_type)

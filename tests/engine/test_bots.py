@@ -10,7 +10,7 @@ import pytest
 
 from engine import Action, Deal, Rules, built_in_moves, replay
 from engine.bots import BUILT_IN, code_of
-from engine.encoding import decode_cards, encode_card_sets, new_box
+from engine.encoding import decode_cards, encode_card_sets, new_buffer
 from engine.kernel import entry
 from engine.kernel.state import DECLINE, OVER, TAKE, TO_DRAW
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
@@ -54,22 +54,22 @@ def test_every_move_is_legal_and_a_batch_makes_the_same_ones(rules):
 
 def choices_in_a_deal(players, rules):
     """The state before each of seat 0's moves. All play at random, and seat 1 may take."""
-    box, chance = new_box(players, rules, seed=1), random.Random(1)
-    table = box[0]["table"]
-    entry.start_shuffled(box, 0, 0)
+    buffer, chance = new_buffer(players, rules, seed=1), random.Random(1)
+    table = buffer[0]["table"]
+    entry.start_shuffled(buffer, 0, 0)
     while table["phase"] != OVER:
         if table["turn"] == 0 and table["phase"] != TO_DRAW:
-            yield box.copy()
-        move = entry.choose_move(box, code_of("random"))
+            yield buffer.copy()
+        move = entry.choose_move(buffer, code_of("random"))
         if move == DECLINE and table["turn"] == 1 and chance.random() < 0.1:
             move = TAKE
-        entry.make_move(box, move, False)
+        entry.make_move(buffer, move, False)
 
 
-def with_secrets_changed(box, chance):
+def with_secrets_changed(buffer, chance):
     """The same position as seat 0 sees it, with all that is hidden from that seat made anew."""
-    box = box.copy()
-    state = box[0]
+    buffer = buffer.copy()
+    state = buffer[0]
     others = range(1, state["table"]["players"])
     hands, seen = state["hands"], state["table"]["seen_in_hand"]
     shown = {seat: decode_cards(*seen.item(seat)) for seat in others}
@@ -83,30 +83,32 @@ def with_secrets_changed(box, chance):
         dealt = [unseen.pop() for _ in range(state["table"]["hand_sizes"][seat] - len(shown[seat]))]
         hands[seat] = encode_card_sets([[*shown[seat], *dealt]])[0]
 
-    hidden = [box[name] for name in ("key", "pack", "card_stream", "draw_stream", "scratch")]
+    hidden = [buffer[name] for name in ("key", "pack", "card_stream", "draw_stream", "scratch")]
     for part in [*hidden, state["seat_streams"][1:]]:
         part[...] = np.frombuffer(chance.randbytes(part.nbytes), part.dtype).reshape(part.shape)
-    return box
+    return buffer
 
 
 def peeks(choose, players, rules):
     chance = random.Random(1)
     return any(
-        choose(with_secrets_changed(box, chance)) != choose(box)
-        for box in choices_in_a_deal(players, rules)
+        choose(with_secrets_changed(buffer, chance)) != choose(buffer)
+        for buffer in choices_in_a_deal(players, rules)
     )
 
 
 @pytest.mark.parametrize(("players", "rules"), TABLES_TO_PEEK_AT)
 @pytest.mark.parametrize("bot", BUILT_IN)
 def test_no_bot_peeks(bot, players, rules):
-    assert not peeks(lambda box: built_in_moves.choose_move(box, code_of(bot)), players, rules)
+    assert not peeks(
+        lambda buffer: built_in_moves.choose_move(buffer, code_of(bot)), players, rules
+    )
 
 
 @pytest.mark.parametrize(("players", "rules"), TABLES_TO_PEEK_AT)
 def test_a_bot_that_peeked_would_be_caught(players, rules):
-    def stay_under_the_next_hand(box):
-        state, legal = box[0], decode_cards(entry.legal_cards(box))
+    def stay_under_the_next_hand(buffer):
+        state, legal = buffer[0], decode_cards(entry.legal_cards(buffer))
         theirs = decode_cards(*state["hands"].item(state["table"]["next"][0]))
         return max(legal, key=lambda card: sum(c.suit == card.suit and c > card for c in theirs))
 

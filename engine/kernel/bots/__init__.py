@@ -16,7 +16,7 @@ if HAS_NUMBA:
 
 @inlined
 def choose(bot: int, state: State) -> int:
-    """Any but `master`: see `engine.built_in_moves`."""
+    """The move of any built-in bot but `master`, for which see `engine.built_in_moves`."""
     table = state.table
     hand, stream = state.hands[table.turn], state.seat_streams[table.turn]
     if bot <= STEADY:

@@ -10,7 +10,7 @@ from engine.kernel.network import FLOAT
 from engine.kernel.state import Table
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK
 
-_ROUNDS_OF_SHARING = 2
+_NORMALISING_ROUNDS = 2
 _ONE, _TINY = FLOAT(1), FLOAT(1e-6)
 
 
@@ -26,9 +26,9 @@ def form(table: Table, notes: Notes, hand: CardSet, beliefs: Beliefs) -> None:
         seat = table.next[seat]
     beliefs.unseen = once
 
-    _stake_claims(table, notes, beliefs)
-    for _ in range(_ROUNDS_OF_SHARING):
-        _share_out(table, twice, beliefs)
+    _set_initial_weights(table, notes, beliefs)
+    for _ in range(_NORMALISING_ROUNDS):
+        _normalise(table, twice, beliefs)
     seat = table.next[table.turn]
     while seat != table.turn:
         _sum_up(seat, table.seen_in_hand[seat].once, beliefs)
@@ -36,7 +36,7 @@ def form(table: Table, notes: Notes, hand: CardSet, beliefs: Beliefs) -> None:
 
 
 @inlined
-def _stake_claims(table: Table, notes: Notes, beliefs: Beliefs) -> None:
+def _set_initial_weights(table: Table, notes: Notes, beliefs: Beliefs) -> None:
     seat = table.next[table.turn]
     while seat != table.turn:
         reading, holds = notes.readings[seat], beliefs.holds[seat]
@@ -51,7 +51,7 @@ def _stake_claims(table: Table, notes: Notes, beliefs: Beliefs) -> None:
 
 
 @inlined
-def _share_out(table: Table, twice: int, beliefs: Beliefs) -> None:
+def _normalise(table: Table, twice: int, beliefs: Beliefs) -> None:
     """Scale each hand to its size, and then each card to its number of copies."""
     claims = beliefs.claims
     for card in range(64):

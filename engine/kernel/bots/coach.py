@@ -53,16 +53,16 @@ def _play_strongly(table: Table, scratch: Scratch, costs: Any) -> int:
     rng.split(scratch.stream, scratch.luck)
     for seat in range(table.players):
         scratch.cast[seat] = MASTER
-    # A trick at a crowded table takes long to imagine.
-    looked, ahead = 0, _CHOICES_AHEAD - (table.players_in > MAX_PLAYERS_WITH_ONE_PACK)
+    # A trick at a crowded table takes long to simulate.
+    total_calls, ahead = 0, _CHOICES_AHEAD - (table.players_in > MAX_PLAYERS_WITH_ONE_PACK)
     for index in range(len(costs)):
         move = scratch.candidates[index].move
-        cost, looks = lookahead.cost_of(
+        cost, network_calls = lookahead.cost_of(
             master.LEARNED[0], table, move, ahead, _IS_AMONG_EQUALS, scratch
         )
         costs[index] = cost // 2
-        looked += looks
-    return looked
+        total_calls += network_calls
+    return total_calls
 
 
 @inlined

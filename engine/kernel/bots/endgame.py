@@ -1,7 +1,7 @@
 """The exact chance of losing a deal between two, if both play perfectly.
 
 With two in, every card that is not in one hand or gone is in the other, so nothing is hidden.
-Every trick costs the player who follows a card, so play cannot go round. Only draws are chance.
+Every trick costs the player who follows a card, so play cannot loop. Only draws are random.
 """
 
 from typing import Any
@@ -119,7 +119,7 @@ def _open(frame: Any, player: int) -> None:
 
 @inlined
 def _is_settled(frame: Any, found: float, player: int) -> bool:
-    """Take in the chance after the frame's move and, if there is need, go on to its next."""
+    """Record the result of the frame's move, and pick its next. True if none is left to try."""
     table = frame.world.table
     frame.untried &= ~(1 << frame.move)
     if table.phase == TO_DRAW:

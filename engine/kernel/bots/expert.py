@@ -14,7 +14,7 @@ from engine.kernel.play import legal_cards
 from engine.kernel.rng import Stream
 from engine.kernel.state import DECLINE, TAKE, TO_ANSWER_OFFER, Table
 
-# The most moves that it imagines to choose one card. Its time is in proportion.
+# The most moves that it simulates to choose one card. Its time is in proportion.
 BUDGET = 160_000
 
 _OFFERS_TO_A_CARD = 4
@@ -71,23 +71,23 @@ def _race(table: Table, stream: Stream, scratch: Scratch, running: int, budget: 
     while running > 1 and spent < budget:
         for _ in range(_GUESSES_A_ROUND):
             sampling.guess(table, stream, scratch)
-            playouts.cast_players(table, stream, scratch)
+            playouts.choose_stand_ins(table, stream, scratch)
             # All meet the same cards, players and luck, so their costs differ only by the move.
             rng.split(stream, scratch.luck)
             spent += _MOVES_A_GUESS
             for index in range(running):
                 candidate = scratch.candidates[index]
                 cost, moves = playouts.play_out(table, candidate.move, scratch.luck, scratch)
-                # Play-outs flatter a take, so it has to be better by a wide margin.
+                # Play-outs overrate a take, so it has to be better by a wide margin.
                 candidate.cost += cost + cost // 2 * (candidate.move == TAKE)
                 spent += moves
             if spent >= budget:
                 break
-        running = _drop_stragglers(scratch.candidates, running, budget - spent, budget)
+        running = _drop_worse_candidates(scratch.candidates, running, budget - spent, budget)
 
 
 @inlined
-def _drop_stragglers(candidates: Any, running: int, left: int, budget: int) -> int:
+def _drop_worse_candidates(candidates: Any, running: int, left: int, budget: int) -> int:
     """Keep those whose deficit could be chance. The less budget is left, the stricter the test."""
     best = candidates[0]
     for index in range(1, running):

@@ -1,6 +1,6 @@
 """A position as numbers for the network. A change here needs the network trained again.
 
-Three rivals are told of by their place: the next, the one after, and the one before.
+Three rivals are described, by their place: the next, the one after, and the one before.
 """
 
 from typing import Any

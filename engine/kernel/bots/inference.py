@@ -36,11 +36,11 @@ def read_history(table: Table, history: Any, notes: Notes) -> None:
         reading.plays = reading.voids = reading.shown = 0
         reading.sound.doubted = reading.sound.lapses = 0
         reading.cautious.doubted = reading.cautious.lapses = 0
-    read_on(history, notes)
+    read_events(history, notes)
 
 
 @separate
-def read_on(events: Any, notes: Notes) -> None:
+def read_events(events: Any, notes: Notes) -> None:
     for entry in events:
         kind, seat, card, source = _unpack(int(entry))
         reading = notes.readings[seat]

@@ -17,28 +17,28 @@ LOSS = 4096
 _STEPS, _MOST_ODDS = 32, 10
 _LOG_ODDS = np.arange(-_MOST_ODDS * _STEPS, _MOST_ODDS * _STEPS + 1) / _STEPS
 _COSTS = np.rint(LOSS / (1 + np.exp(-_LOG_ODDS))).astype(np.int64)
-# With one of these added to each liking, moves are chosen as often as they are liked.
-_WHIMS = np.rint(-64 * np.log(-np.log((np.arange(256) + 0.5) / 256))) / 64
+# With one of these added to each score, the highest is a sample from the softmax of the scores.
+_GUMBEL_NOISE = np.rint(-64 * np.log(-np.log((np.arange(256) + 0.5) / 256))) / 64
 
 
 @separate
 def cost_of(
     net: Network, real_table: Table, move: int, choices: int, is_even: bool, scratch: Scratch
 ) -> tuple[int, int]:
-    """Make a move with the guessed hands, and play on to its player's so-manieth next choice.
+    """Make a move with the guessed hands, and play on until its player has had `choices` choices.
 
     Returns their chance of losing, out of `LOSS`, and how often the network was asked.
     """
     world, notes, mind = scratch.world, scratch.world_notes, scratch.mind
-    table, player, looks = world.table, real_table.turn, 0
-    playouts.imagine(real_table, scratch.luck, scratch)
+    table, player, network_calls = world.table, real_table.turn, 0
+    playouts.set_up_world(real_table, scratch.luck, scratch)
     structs.copy(notes, scratch.notes)
     while True:
         world.logged = 0
         play.make_move(world, move)
         if table.phase == OVER or table.away >> player & 1:
-            return LOSS * (table.loser == player), looks
-        inference.read_on(world.log[: world.logged], notes)
+            return LOSS * (table.loser == player), network_calls
+        inference.read_events(world.log[: world.logged], notes)
 
         hand, is_player = world.hands[table.turn], table.turn == player
         if table.phase != TO_PLAY or scratch.cast[table.turn] != MASTER:
@@ -47,21 +47,21 @@ def cost_of(
         listed, chosen = policy.list_moves(table, hand, mind), 0
         if listed > 1:
             danger = policy.danger(net, table, notes, hand, is_even, mind)
-            looks += 1
+            network_calls += 1
             choices -= is_player
             if choices == 0:
-                return _as_cost(danger), looks
-            policy.weigh_moves(net, table, hand, listed, mind)
+                return _as_cost(danger), network_calls
+            policy.score_moves(net, table, hand, listed, mind)
             chosen = _choose(listed, not is_player, world.stream, mind)
         move = mind.moves[chosen]
 
 
 @inlined
-def _choose(listed: int, has_whims: bool, stream: Stream, mind: Mind) -> int:
+def _choose(listed: int, adds_noise: bool, stream: Stream, mind: Mind) -> int:
     liking = mind.liking[:listed]
-    if has_whims:
+    if adds_noise:
         for index in range(listed):
-            liking[index] += np.float32(_WHIMS[below(stream, len(_WHIMS))])
+            liking[index] += np.float32(_GUMBEL_NOISE[below(stream, len(_GUMBEL_NOISE))])
     return policy.favourite(liking)
 
 

@@ -1,4 +1,4 @@
-"""`master` goes by its network, and looks ahead only between moves that it likes about as much."""
+"""`master` follows its network, and searches only among the moves with the highest scores."""
 
 from typing import Any
 
@@ -25,7 +25,7 @@ _PLAYS_TO_HALVE_BUDGET = 20
 _CHOICES_AHEAD = variable(2)
 _IS_AMONG_EQUALS = variable(False)
 _MOST_GUESSES = 600
-# What a move's being less liked, by one in log-odds, counts against it, out of `lookahead.LOSS`.
+# The cost added to a move for each unit that it scores below the best, out of `lookahead.LOSS`.
 _HANDICAP = 6
 _MOST_HANDICAP = 5 * _HANDICAP
 # Simple stand-ins are quick, and a mixture of them is more like people than any one bot is.
@@ -40,13 +40,13 @@ def choose(
     mind, net = scratch.mind, LEARNED[0]
     listed = policy.list_moves(table, hand, mind)
     if budget and is_solved(table, hand, _STEPS_TO_SOLVE, scratch):
-        listed = _list_the_perfect(legal_cards(table, hand), scratch.solver.chances, mind)
+        listed = _list_optimal_moves(legal_cards(table, hand), scratch.solver.chances, mind)
     if listed == 1:
         return int(mind.moves[0])
 
     read_history(table, history, scratch.notes)
     policy.danger(net, table, scratch.notes, hand, _IS_AMONG_EQUALS, mind)
-    policy.weigh_moves(net, table, hand, listed, mind)
+    policy.score_moves(net, table, hand, listed, mind)
     # A take pays so seldom that the network has learnt to dismiss it.
     if budget and table.phase == TO_ANSWER_OFFER and counter.choose(table, hand) == TAKE:
         mind.liking[1] = mind.liking[0]
@@ -72,8 +72,8 @@ def is_solved(table: Table, hand: CardSet, steps: int, scratch: Scratch) -> bool
 
 
 @inlined
-def _list_the_perfect(cards: int, chances: Any, mind: Mind) -> int:
-    """Of moves that a perfect rival treats alike, a real one may get some wrong."""
+def _list_optimal_moves(cards: int, chances: Any, mind: Mind) -> int:
+    """All the moves that are best against perfect play, since a real rival may err after some."""
     listed, least = 0, 2.0
     while cards:
         card = bits.lowest(cards)
@@ -103,22 +103,22 @@ def _shortlist(listed: int, mind: Mind, candidates: Any) -> int:
 def _look_ahead(table: Table, stream: Stream, scratch: Scratch, running: int, budget: int) -> None:
     for _ in range(_MOST_GUESSES):
         sampling.guess(table, stream, scratch)
-        _cast_players(table, stream, scratch)
+        _choose_stand_ins(table, stream, scratch)
         # All meet the same cards and luck, so their costs differ only by the move.
         rng.split(stream, scratch.luck)
         for index in range(running):
             candidate = scratch.candidates[index]
-            cost, looks = lookahead.cost_of(
+            cost, network_calls = lookahead.cost_of(
                 LEARNED[0], table, candidate.move, _CHOICES_AHEAD, _IS_AMONG_EQUALS, scratch
             )
             candidate.cost += cost + candidate.handicap
-            budget -= looks + 1
+            budget -= network_calls + 1
         if budget <= 0:
             break
 
 
 @inlined
-def _cast_players(table: Table, stream: Stream, scratch: Scratch) -> None:
+def _choose_stand_ins(table: Table, stream: Stream, scratch: Scratch) -> None:
     for seat in range(table.players):
         reading = scratch.notes.readings[seat]
         seems_steady = reading.sound.lapses + reading.cautious.lapses == 0

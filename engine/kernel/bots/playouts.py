@@ -1,4 +1,4 @@
-"""Playing an imagined deal to its end, by the same rules as a real one."""
+"""Playing a simulated deal to its end, by the same rules as a real one."""
 
 from engine.bots import COUNTER, RANDOM, STEADY
 from engine.jit import inlined, separate
@@ -18,13 +18,13 @@ from engine.kernel.state import (
 )
 
 LOSS = 8
-_CLOSE_SHAVE = 1
+_COST_OF_NEXT_TO_LAST = 1
 _CAUTIOUS_IN_16 = 12
 _LAPSES_OF_ERRATIC = 1
 
 
 @inlined
-def cast_players(table: Table, stream: Stream, scratch: Scratch) -> None:
+def choose_stand_ins(table: Table, stream: Stream, scratch: Scratch) -> None:
     """Choose a bot to stand in for each seat: the one that its play has been most like."""
     for seat in range(table.players):
         reading = scratch.notes.readings[seat]
@@ -46,20 +46,20 @@ def play_out(real_table: Table, move: int, luck: Stream, scratch: Scratch) -> tu
     """
     world, player = scratch.world, real_table.turn
     table, moves = world.table, 0
-    imagine(real_table, luck, scratch)
+    set_up_world(real_table, luck, scratch)
     while True:
         world.logged = 0
         play.make_move(world, move)
         moves += 1
         if table.phase == OVER:
-            return LOSS if table.loser == player else _CLOSE_SHAVE, moves
+            return LOSS if table.loser == player else _COST_OF_NEXT_TO_LAST, moves
         if table.away >> player & 1:
             return 0, moves
         move = simple_move(world, scratch.cast[table.turn])
 
 
 @inlined
-def imagine(real_table: Table, luck: Stream, scratch: Scratch) -> None:
+def set_up_world(real_table: Table, luck: Stream, scratch: Scratch) -> None:
     """Make `scratch.world` this table, with the guessed hands."""
     world = scratch.world
     structs.copy(world.table, real_table)

@@ -1,4 +1,4 @@
-"""The network's first impression of a position, with no looking ahead."""
+"""The network's evaluation of a position and its moves, with no search."""
 
 from typing import Any
 
@@ -37,15 +37,15 @@ def danger(
     beliefs.form(table, notes, hand, mind.beliefs)
     features.of_table(table, notes, mind.beliefs, is_even, mind.sight.table)
     features.of_suits(table, hand, mind.beliefs, mind.sight.suits)
-    return network.judge_position(net, mind.sight, mind.layers)
+    return network.evaluate_position(net, mind.sight, mind.layers)
 
 
 @inlined
-def weigh_moves(net: Network, table: Table, hand: CardSet, listed: int, mind: Mind) -> None:
-    """After `list_moves` and `danger`. Fills `mind.liking` with each move's log-odds."""
+def score_moves(net: Network, table: Table, hand: CardSet, listed: int, mind: Mind) -> None:
+    """Call `list_moves` and `danger` first. Fills `mind.liking` with each move's log-odds."""
     moves = mind.moves[:listed]
     features.of_moves(table, hand, mind.beliefs, moves, mind.sight.moves)
-    network.judge_moves(net, mind.sight, mind.layers, moves, mind.liking)
+    network.score_moves(net, mind.sight, mind.layers, moves, mind.liking)
 
 
 @inlined

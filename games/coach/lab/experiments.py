@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine import Rules
-from engine.bots import AT_A_GLANCE, COUNTER
+from engine.bots import COUNTER, MASTER_WITHOUT_SEARCH
 from engine.rules import check_table_size
 from games.coach import engine_semaphore
 from games.models import Experiment
@@ -48,7 +48,7 @@ def _measure(rules: Rules, players: int) -> dict[str, Estimate]:
     from engine.survey import survey  # late, since it loads numba
 
     equals = survey([COUNTER] * players, rules, deals=DEALS, seed=_SEED)
-    one_better = [AT_A_GLANCE, *[COUNTER] * (players - 1)]
+    one_better = [MASTER_WITHOUT_SEARCH, *[COUNTER] * (players - 1)]
     unequals = survey(one_better, rules, deals=deals_for_skill(players), seed=_SEED)
     worst_seat = float(np.bincount((equals.losers - equals.dealers) % players).max()) / DEALS
     return {
