@@ -1,0 +1,1 @@
+"""The checks of scripts, stylesheets and templates. `python -m tests.frontend` runs them."""
