@@ -1,4 +1,3 @@
-from contextlib import nullcontext
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -6,8 +5,8 @@ from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
 from getaway import health, middleware
-from getaway.serving.asgi import Message, Receive, Scope, Send
-from getaway.serving.parts import QuickParts
+from getaway.serving.asgi import Message, Receive, Scope, Send, header
+from getaway.serving.executor import Executor
 from getaway.serving.proxy import Proxy
 from getaway.serving.room_streams import Rooms
 from getaway.serving.streams import Streams, tell_versions
@@ -15,6 +14,9 @@ from getaway.serving.streams import Streams, tell_versions
 STREAM_PATH = "/news/"
 THREADS = 8
 _BYTES_AT_A_TIME = 64 * 1024
+# Parts of a live page that many phones fetch at once. They are served by one thread of their own,
+# so that the first request fills the cache for the rest, and none waits behind a slow page.
+_POPULAR_PARTS = ("pad", "tonight")
 
 
 class Application:
@@ -22,7 +24,7 @@ class Application:
         django: Any = get_wsgi_application()
         self.streams, self._proxy = Streams(), Proxy()
         self._pages: Any = WSGIMiddleware(django, workers=THREADS)
-        self._parts, self._rooms = QuickParts(django), Rooms(django)
+        self._parts, self._rooms = Executor(django, "parts"), Rooms(django)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._proxy.identify_visitor(scope)
@@ -31,7 +33,7 @@ class Application:
             await self.streams.serve(scope, receive, send, tell_versions)
         elif Rooms.is_a_stream(scope):
             await self.streams.serve(scope, receive, send, self._rooms.tell)
-        elif QuickParts.include(scope):
+        elif _is_for_a_popular_part(scope):
             await self._parts.serve(scope, send)
         else:
             # Read here, so that a slow phone holds no thread.
@@ -42,10 +44,13 @@ class Application:
     async def _serve(self, scope: Scope, send: Send, body: IO[bytes]) -> None:
         if Rooms.is_a_move(scope):
             await self._rooms.lane_for(scope).serve(scope, send, body)
-            return
-        is_a_tap = scope["method"] == "POST" and scope["path"].endswith("/reports/")
-        with self._parts.giving_way() if is_a_tap else nullcontext():
+        else:
             await self._pages(scope, _from_file(body), send)
+
+
+def _is_for_a_popular_part(scope: Scope) -> bool:
+    part = header(scope, b"live-part").partition("-")[0]
+    return scope["method"] == "GET" and part in _POPULAR_PARTS
 
 
 async def _read(scope: Scope, receive: Receive, body: IO[bytes]) -> bool:
