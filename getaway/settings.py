@@ -1,7 +1,6 @@
 """Settings. The environment variables that change them are listed in docs/deployment.md."""
 
 import os
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -119,9 +118,6 @@ TEMPLATES = [
 FORM_RENDERER = "league.common.forms.rendering.Renderer"
 
 STATIC_URL = "static/"
-# Noto, for a device with no font of its own for the reader's script. The site runs without it.
-_FONTS = find_spec("manimgx_fonts")
-STATICFILES_DIRS = [("fonts", Path(_FONTS.origin).parent)] if _FONTS and _FONTS.origin else []
 WHITENOISE_USE_FINDERS = True
 
 DATABASES: dict[str, dict[str, Any]]

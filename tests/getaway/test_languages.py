@@ -19,6 +19,7 @@ from tests.league.helpers import edit_league, edit_player, open_night
 from translating import catalogues, finding
 
 LANGUAGES = catalogues.languages()
+TRUETYPE_SIGNATURE = b"\0\1\0\0"
 NAMES = "Zanzibar Xylophonist Cup season host mine steady random counter expert master"
 PRODUCTS = "Getaway League getaway English Excel Stats Android iPhone Safari Chrome Google Calendar"
 KEYS_AND_FORMATS = "Enter Escape Share Home Screen JavaScript WebP JPEG xlsx"
@@ -103,6 +104,14 @@ def test_a_phones_choice_holds_but_not_for_the_tv_the_api_or_bots(league, family
         True,
         settings.LANGUAGE_CODE,
     )
+
+
+def test_every_font_that_the_stylesheet_names_is_served(client):
+    stylesheet = client.get("/static/getaway/fonts.css").getvalue().decode()
+    fonts = [
+        client.get(f"/static/getaway/{url}") for url in re.findall(r'url\("(.+?)"', stylesheet)
+    ]
+    assert [font.getvalue()[:4] for font in fonts] == [TRUETYPE_SIGNATURE] * 3
 
 
 def test_a_name_keeps_its_own_direction_in_an_urdu_sentence():
