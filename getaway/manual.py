@@ -1,4 +1,4 @@
-"""The docs and the example bots, on the site. They lie as in the source, so their links work."""
+"""Serves the docs and example bots at the same paths as in the source, so that links work."""
 
 import re
 from functools import cache
@@ -23,13 +23,19 @@ def page(request: HttpRequest, page: str) -> HttpResponse:
 
 
 @require_safe
+def picture(request: HttpRequest, picture: str) -> HttpResponse:
+    content = _file("docs/pictures", f"{picture}.png").read_bytes()
+    return HttpResponse(content, content_type="image/png")
+
+
+@require_safe
 def example(request: HttpRequest, example: str) -> HttpResponse:
     source = _file("examples", example).read_bytes()
     return HttpResponse(source, content_type="text/plain; charset=utf-8")
 
 
 def _file(folder: str, name: str) -> Path:
-    for path in (_ROOT / folder).iterdir():
+    for path in (_ROOT / folder).glob("*"):
         if path.name == name and path.is_file():
             return path
     raise Http404

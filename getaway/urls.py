@@ -11,6 +11,7 @@ urlpatterns = [
     path("language/", set_language, name="set-language"),
     path("words/<slug:language>.js", language.words, name="words"),
     path("docs/<slug:page>.md", manual.page, name="manual"),
+    path("docs/pictures/<slug:picture>.png", manual.picture, name="manual-picture"),
     path("examples/<str:example>", manual.example, name="example"),
     path("healthz", views.healthz, name="health"),
     path("status/", views.status, name="status"),
