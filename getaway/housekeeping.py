@@ -1,10 +1,11 @@
-"""The clock's slow chores. They run in a thread, so that its other jobs keep time."""
+"""The clock's slow jobs. They have a thread of their own, so that they delay no tournament."""
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from datetime import timedelta
-from functools import cache, partial
+from functools import partial
 
 from django.db import Error, close_old_connections
 
@@ -21,13 +22,12 @@ logger = logging.getLogger(__name__)
 
 EVERY = timedelta(seconds=15)
 
-_is_due = threading.Event()
 _backing_up = threading.Lock()
 
 
 def start() -> None:
-    _start_the_thread()
-    _is_due.set()
+    """The thread lasts and keeps its connection, because opening one writes to SQLite's disk."""
+    threading.Thread(target=_run_forever, name="housekeeping", daemon=True).start()
 
 
 def finish() -> None:
@@ -43,16 +43,10 @@ def _back_up_if_due(*, daily_too: bool) -> None:
         automatic.back_up_if_due(automatic.remembered(), daily_too=daily_too)
 
 
-@cache
-def _start_the_thread() -> None:
-    """One that lasts, and keeps its connection: opening one writes to SQLite's disk."""
-    threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
-
-
-def _keep_house() -> None:
-    while _is_due.wait():
+def _run_forever() -> None:
+    while True:
+        time.sleep(EVERY.total_seconds())
         _run()
-        _is_due.clear()
 
 
 def _run() -> None:

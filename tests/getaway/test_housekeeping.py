@@ -1,15 +1,21 @@
 import subprocess
+from datetime import timedelta
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.db import OperationalError
+from django.utils import timezone
 
+from games.queue import periodic
+from games.queue.clock import is_running
 from games.rooms import services as rooms
-from getaway import housekeeping, supervisor
+from getaway import clock, housekeeping, supervisor
 from getaway.backups import temp_files
 from getaway.lan.periodic_thread import repeating
 from league.common import jobs
-from tests.site import PATIENCE
+from tests.site import PATIENCE, wait_until
 
 
 @pytest.mark.django_db(transaction=True)
@@ -25,6 +31,26 @@ def test_the_last_job_runs_although_the_first_fails(monkeypatch, caplog, error):
     assert has_run.is_set()
     (logged,) = caplog.messages
     assert logged.startswith("Removing unfinished files")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_clock_goes_on_after_errors_and_clears_sessions_hourly(monkeypatch, caplog):
+    Session.objects.create(session_key="old", expire_date=timezone.now() - timedelta(days=1))
+    errors, seen = [KeyError("mistake"), OperationalError("locked"), SystemExit()], []
+
+    def fail():
+        seen.append((is_running(), Session.objects.count()))
+        raise errors.pop(0)
+
+    forty_minutes_a_tick = SimpleNamespace(sleep=lambda _: None, monotonic=lambda: 2400 * len(seen))
+    monkeypatch.setattr(clock, "time", forty_minutes_a_tick)
+    monkeypatch.setattr(housekeeping, "start", lambda: None)
+    monkeypatch.setattr(periodic, "run_periodic_jobs", fail)
+    with pytest.raises(SystemExit):
+        clock.run()
+    assert seen == [(True, 1), (True, 1), (True, 0)]
+    assert [record.levelname for record in caplog.records] == ["ERROR", "WARNING"]
+    wait_until(lambda: not is_running(), "the clock to be missed")
 
 
 def test_an_item_that_fails_holds_up_no_other_and_is_still_reported():
