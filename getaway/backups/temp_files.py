@@ -68,8 +68,6 @@ def clear_leftovers(*also_in: Path) -> None:
             # A disk that is unplugged may come back.
             if noted.name != note.stem or (noted.parent.exists() and not noted.exists()):
                 note.unlink()
-    for unlocked in home.glob("tmp*/scratch.sqlite3"):  # as release 0.1.0 left them
-        shutil.rmtree(unlocked.parent, ignore_errors=True)
 
 
 def _remove_if_unused(made: Path) -> None:
