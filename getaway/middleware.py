@@ -1,4 +1,4 @@
-"""What every request passes, before anything reads its body or the database."""
+"""Checks that every request passes before anything reads its body or the database."""
 
 from collections.abc import Callable
 from http import HTTPStatus
@@ -6,6 +6,7 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse
 from django.middleware import common
 from django.urls import Resolver404, resolve
+from django.utils.deprecation import MiddlewareMixin
 
 from getaway import errors
 from league.common import throttling
@@ -15,7 +16,8 @@ from league.imports.reading.results import MAX_BYTES
 MAX_REQUEST_BYTES = 1_000_000
 # Well over the largest import, so that it is the import that explains its limit.
 MAX_IMPORT_BYTES = 2 * MAX_BYTES
-_IMPORTS = (
+# Routes that accept a file, and so have the larger limit.
+_UPLOADS = (
     "imports",
     "api:import-list",
     "load-league",
@@ -23,6 +25,16 @@ _IMPORTS = (
     "my-look",
     "player-look",
 )
+# Routes that build or send a large file.
+COSTLY_DOWNLOADS = {
+    "api:league-file",
+    "backup",
+    "export-deals",
+    "export-standings",
+    "export-tournament",
+    "keepsake",
+    "pack-league",
+}
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -48,36 +60,46 @@ class CommonMiddleware(common.CommonMiddleware):
         return not errors.is_for_the_api(request) and super().should_redirect_with_slash(request)
 
 
-def limits(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        return _too_large(request) or _too_many(request) or get_response(request)
+class LimitsMiddleware(MiddlewareMixin):
+    """Limits the size of requests, and the rate of changes and costly downloads."""
 
-    return middleware
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        if refusal := _too_large(request):
+            return refusal
+        # Moves in online rooms can come at 100 a second. Starting each deal is counted instead.
+        if request.method in ("GET", "HEAD") or request.path_info.endswith("/moves/"):
+            return None
+        return _too_many(request, throttling.WRITES)
+
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        if request.resolver_match and request.resolver_match.view_name in COSTLY_DOWNLOADS:
+            return _too_many(request, throttling.DOWNLOADS)
+        return None
 
 
 def is_too_large(path: str, length: int) -> bool:
-    return length > MAX_REQUEST_BYTES and (length > MAX_IMPORT_BYTES or not _is_an_import(path))
+    return length > MAX_REQUEST_BYTES and (length > MAX_IMPORT_BYTES or not _is_an_upload(path))
 
 
 def _too_large(request: HttpRequest) -> HttpResponse | None:
     if not is_too_large(request.path_info, int(request.META.get("CONTENT_LENGTH") or 0)):
         return None
-    most = MAX_BYTES if _is_an_import(request.path_info) else MAX_REQUEST_BYTES
+    most = MAX_BYTES if _is_an_upload(request.path_info) else MAX_REQUEST_BYTES
     message = say("A request is at most {size} MB. Nothing is saved.", size=most // 10**6)
     return errors.refusal(
         request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message, title=say("Request Entity Too Large")
     )
 
 
-def _is_an_import(path: str) -> bool:
+def _is_an_upload(path: str) -> bool:
     try:
-        return resolve(path).view_name in _IMPORTS
+        return resolve(path).view_name in _UPLOADS
     except Resolver404:
         return False
 
 
-def _too_many(request: HttpRequest) -> HttpResponse | None:
-    seconds = throttling.count_request(request)
+def _too_many(request: HttpRequest, limit: throttling.Limit) -> HttpResponse | None:
+    seconds = throttling.count_for(request, limit)
     if not seconds:
         return None
     message = say(

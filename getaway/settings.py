@@ -76,7 +76,7 @@ MIDDLEWARE = [
     "getaway.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "getaway.language.middleware",
-    "getaway.middleware.limits",
+    "getaway.middleware.LimitsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "getaway.middleware.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

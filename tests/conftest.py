@@ -9,7 +9,7 @@ import pytest
 from django.test import Client
 
 from games.queue import workers
-from league.common import counters, throttling
+from league.common import counters
 from league.common.names import parse_names
 from league.models import Account
 from league.players import services as players
@@ -69,7 +69,6 @@ def pytest_runtest_makereport(item):
 @pytest.fixture(autouse=True)
 def no_earlier_requests():
     counters._in_file()._file.execute("DELETE FROM counts")
-    throttling._second.cache_clear()
 
 
 @pytest.fixture

@@ -1,4 +1,8 @@
-"""Counts that every process shares and a restart keeps: in Redis, or else in a file."""
+"""Counters for rate limits, which all processes share and a restart keeps.
+
+They are in Redis if the site has it, and otherwise in a SQLite file. The rate-limiting libraries
+and Django's cache have no store that counts atomically across processes without a server.
+"""
 
 import sqlite3
 import time

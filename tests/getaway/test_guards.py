@@ -7,11 +7,13 @@ from django.test import Client
 from pytest_django.asserts import assertContains
 
 from getaway.logs import PlainLines
+from getaway.middleware import COSTLY_DOWNLOADS
 from league.accounts import tokens
-from league.common import throttling
+from league.common import counters, throttling
 from league.leagues import services as leagues
 from league.models import Account, League
 from league.models.fields import new_token
+from tests import world
 from tests.league.helpers import open_night
 
 pytestmark = pytest.mark.django_db
@@ -45,19 +47,44 @@ def test_trying_many_names_or_many_addresses_of_one_network_is_stopped_too():
     assert answers == [200] * 100 + [429]
 
 
-@pytest.mark.parametrize("path", ["/", "/api/v1/"])
-def test_too_many_requests_from_one_address_are_told_to_wait(client, monkeypatch, path):
-    monkeypatch.setattr(throttling, "READS", throttling.Limit(3, minutes=60))
-    *allowed, refused = (client.get(path) for _ in range(4))
-    assert [each.status_code for each in allowed] == [200] * 3
+@pytest.mark.parametrize(
+    ("limit", "method", "path"),
+    [
+        ("WRITES", "POST", "/language/"),
+        ("WRITES", "POST", "/api/v1/leagues/"),
+        ("DOWNLOADS", "GET", "/leagues/family/standings.csv"),
+        ("DOWNLOADS", "GET", "/api/v1/leagues/family/file/"),
+    ],
+)
+def test_too_many_changes_or_downloads_from_one_address_are_told_to_wait(
+    league, host_client, monkeypatch, limit, method, path
+):
+    def send(**address):
+        return host_client.generic(method, path, **address)
+
+    monkeypatch.setattr(throttling, limit, throttling.Limit(2, minutes=60))
+    *allowed, refused = (send() for _ in range(3))
+    assert 429 not in [each.status_code for each in allowed]
     assertContains(refused, "Too many requests", status_code=429)
     assert ("json" in refused["Content-Type"]) == ("api" in path)
     assert 0 < int(refused["Retry-After"]) <= 3600
-    assert client.get(path, REMOTE_ADDR="192.0.2.9").status_code == 200
+    assert send(REMOTE_ADDR="192.0.2.9").status_code != 429
 
     once_it_has_waited = time.time() + int(refused["Retry-After"])
     monkeypatch.setattr(time, "time", lambda: once_it_has_waited)
-    assert client.get(path).status_code == 200
+    assert send().status_code != 429
+
+
+def test_reads_are_not_counted(league, host_client, monkeypatch):
+    counted = []
+    monkeypatch.setattr(counters, "add", lambda *arguments: counted.append(arguments))
+    assert host_client.get("/leagues/family/").status_code == 200
+    assert host_client.get("/api/v1/leagues/").status_code == 200
+    assert counted == []
+
+
+def test_every_costly_download_is_a_route():
+    assert {name for name, _ in world.routes()} >= COSTLY_DOWNLOADS
 
 
 def test_a_large_request_is_refused_unless_it_is_an_import(host_client, league):
@@ -98,10 +125,3 @@ def test_no_kind_of_secret_reaches_a_log(host):
         line = PlainLines().format(logging.makeLogRecord({"msg": text}))
         assert link not in line
         assert api_token[-10:] not in line
-
-
-def test_a_burst_of_reads_is_counted_in_batches_and_still_stops_at_the_limit(rf, monkeypatch):
-    monkeypatch.setattr(throttling, "READS", throttling.Limit(50, minutes=60))
-    monkeypatch.setattr(throttling, "monotonic", lambda: 7)
-    waits = [throttling.count_request(rf.get("/")) for _ in range(80)]
-    assert list(map(bool, waits)) == [False] * 50 + [True] * 30
