@@ -6,6 +6,7 @@ The jobs are not Celery tasks, which would wait behind batches and stop when the
 import logging
 import time
 
+from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import DatabaseError, close_old_connections
 
@@ -16,6 +17,7 @@ from getaway.database import disk_health
 
 logger = logging.getLogger(__name__)
 
+_SECONDS_BETWEEN_TICKS = 2
 _SECONDS_BETWEEN_SESSION_CLEANUPS = 60 * 60
 
 
@@ -24,7 +26,7 @@ def run() -> None:
     liveness_lock, sessions_cleared_at = LivenessLock(clock.NAME), time.monotonic()
     try:
         while True:
-            time.sleep(clock.SWEEP_EVERY.total_seconds())
+            time.sleep(min(_SECONDS_BETWEEN_TICKS, settings.LEASE_SECONDS / 3))
             try:
                 liveness_lock.renew()
                 if time.monotonic() - sessions_cleared_at > _SECONDS_BETWEEN_SESSION_CLEANUPS:

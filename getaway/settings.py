@@ -35,6 +35,10 @@ LOCAL_NAME = os.environ.get("GETAWAY_LOCAL_NAME", "").strip().lower() or "getawa
 KEEPS_AWAKE = environ.Env().bool("GETAWAY_KEEP_AWAKE", default=True)
 # Whether only organisers, and players by their own links, may start an online game.
 PLAY_IS_FOR_LEAGUES = environ.Env().bool("GETAWAY_PLAY_LEAGUES_ONLY", default=False)
+# How long a silent worker or clock is trusted, before its work is given to another.
+LEASE_SECONDS = environ.Env().int("GETAWAY_LEASE_SECONDS", default=15)
+if LEASE_SECONDS < 2:
+    raise ImproperlyConfigured("GETAWAY_LEASE_SECONDS must be 2 or more.")
 IS_HTTPS = SITE_URL.startswith("https:")
 
 DEBUG = environ.Env().bool("GETAWAY_DEBUG", default=False)

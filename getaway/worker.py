@@ -16,6 +16,7 @@ from functools import partial
 import psutil
 from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
+from django.conf import settings
 from django.db import connection
 
 from engine import series
@@ -107,4 +108,4 @@ def _stay_present(name: str, check_in: Callable[..., None]) -> None:
         except Exception as error:
             logger.warning("The worker cannot reach the database: %s", error)
             connection.close()
-        time.sleep(workers.REVIEW_EVERY.total_seconds())
+        time.sleep(settings.LEASE_SECONDS / 3)

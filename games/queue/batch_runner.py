@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
@@ -18,7 +19,6 @@ from games.queue.wakeups import ANY_WORKER, wake
 
 logger = logging.getLogger(__name__)
 
-RENEW_EVERY_SECONDS = leases.LEASE.total_seconds() / 5
 _SECONDS_BETWEEN_LOOKS_AT_THE_CLOCK = 0.1
 _NOT_NEEDED = (
     "Tournament %s no longer needs %s from this worker: "
@@ -93,7 +93,7 @@ def _renewing(batch: Batch) -> Iterator[threading.Event]:
     is_over, is_lost = threading.Event(), threading.Event()
 
     def keep_renewing() -> None:
-        while not is_over.wait(RENEW_EVERY_SECONDS) and not is_lost.is_set():
+        while not is_over.wait(settings.LEASE_SECONDS / 5) and not is_lost.is_set():
             try:
                 if not leases.renew(batch):
                     is_lost.set()

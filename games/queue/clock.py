@@ -1,10 +1,7 @@
-"""Whether anything is there to start what is due."""
-
-from datetime import timedelta
+"""Whether a clock is running. Its loop is in `getaway.clock`."""
 
 from games.queue import liveness
 
-SWEEP_EVERY = timedelta(seconds=2)
 NAME = "clock"
 
 

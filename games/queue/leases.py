@@ -7,6 +7,7 @@ tournament's batches first locks the tournament's row.
 from datetime import datetime, timedelta
 from uuid import uuid4
 
+from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
@@ -15,7 +16,6 @@ from games.models import Batch, Tournament, Worker
 from games.models.tournaments import TournamentQuerySet
 from games.queue import worker_time, workers
 
-LEASE = timedelta(seconds=15)
 MAX_ATTEMPTS = 5
 REST_AFTER_A_FAILURE = timedelta(seconds=2)
 
@@ -45,7 +45,7 @@ def claim(worker: Worker) -> Batch | None:
 
 def renew(batch: Batch) -> bool:
     """False if the lease has been lost, and the work is someone else's."""
-    return bool(held(batch).update(lease_ends_at=Now() + LEASE))
+    return bool(held(batch).update(lease_ends_at=Now() + _lease_length()))
 
 
 @transaction.atomic
@@ -57,7 +57,9 @@ def give_back(batch: Batch, *, error: str) -> None:
 
 
 def free_the_expired() -> None:
-    expired = Batch.objects.filter(_is_over("lease_ends_at", LEASE), state=Batch.State.LEASED)
+    expired = Batch.objects.filter(
+        _is_over("lease_ends_at", _lease_length()), state=Batch.State.LEASED
+    )
     for batch in expired.all():
         with transaction.atomic():
             locked(Tournament.objects.filter(pk=batch.tournament_id).light())
@@ -72,7 +74,9 @@ def locked(tournaments: TournamentQuerySet) -> Tournament | None:
     if connection.vendor == "postgresql":
         # Or a worker that froze, or lost its network, just now would hold the lock for hours.
         with connection.cursor() as cursor:
-            cursor.execute(f"SET LOCAL idle_in_transaction_session_timeout = '{LEASE.seconds}s'")
+            cursor.execute(
+                f"SET LOCAL idle_in_transaction_session_timeout = '{settings.LEASE_SECONDS}s'"
+            )
     return tournaments.select_for_update().first()
 
 
@@ -84,6 +88,10 @@ def charge(tournament: Tournament, seconds: float, now: datetime) -> None:
             worker_time.LADDER_HANDICAP * Tournament.objects.standing_tests().under_way().count()
         )
     tournament.load, tournament.load_at = max(_load(tournament, now) + seconds, 0), now
+
+
+def _lease_length() -> timedelta:
+    return timedelta(seconds=settings.LEASE_SECONDS)
 
 
 def _is_over(end: str, length: timedelta) -> Q:
@@ -114,7 +122,7 @@ def _lease(tournament: Tournament, batch: Batch, worker: Worker, now: datetime) 
         batch.stop = batch.start + size
     batch.tournament, batch.worker = tournament, worker.name
     batch.state, batch.lease, batch.attempts = Batch.State.LEASED, uuid4(), batch.attempts + 1
-    batch.claimed_at, batch.lease_ends_at = now, Now() + LEASE
+    batch.claimed_at, batch.lease_ends_at = now, Now() + _lease_length()
     batch.save()
 
     tournament.status = Tournament.Status.RUNNING

@@ -14,8 +14,6 @@ from django.db import DatabaseError, connection, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from filelock import FileLock, Timeout
 
-# PostgreSQL drops a connection that is silent for this long, as a frozen or unplugged one is.
-SILENCE_SECONDS = 15
 _LOCK_SPACE = int.from_bytes(b"away")
 
 
@@ -50,7 +48,8 @@ class LivenessLock:
         self._session = self._session or connections.create_connection("default")
         with self._session.cursor() as cursor:
             if is_new:
-                cursor.execute(f"SET idle_session_timeout = '{SILENCE_SECONDS}s'")
+                # So that PostgreSQL drops the lock of a process that is frozen or cut off.
+                cursor.execute(f"SET idle_session_timeout = '{settings.LEASE_SECONDS}s'")
                 cursor.execute(
                     "SELECT pg_advisory_lock_shared(%s, %s)", [_LOCK_SPACE, _key(self._name)]
                 )

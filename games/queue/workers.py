@@ -14,7 +14,6 @@ from games.models import Bot, Entry, Worker
 from games.models.tournaments import TournamentQuerySet
 from games.queue import liveness
 
-REVIEW_EVERY = timedelta(seconds=5)
 TIME_TO_START = timedelta(seconds=90)
 
 
