@@ -8,10 +8,9 @@ from engine.errors import EngineError, IllegalError, UnreadableError
 from engine.moves import Action, Event, EventKind, Move
 from engine.records import Record
 from engine.rules import Rules
-from engine.view import Bot, View
 
 if TYPE_CHECKING:
-    from engine.deal import Deal
+    from engine.deal import Bot, Deal, View
     from engine.replaying import replay
 
 __all__ = [
@@ -33,7 +32,12 @@ __all__ = [
 ]
 
 # These load numba, which a page that only shows the rules should not pay for.
-_COMPILED = {"Deal": "engine.deal", "replay": "engine.replaying"}
+_COMPILED = {
+    "Bot": "engine.deal",
+    "Deal": "engine.deal",
+    "View": "engine.deal",
+    "replay": "engine.replaying",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,11 +1,14 @@
+"""`Deal` and `View`, which share a module because each can make the other."""
+
 import copy
+import random
 import secrets
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 from engine import buffers, built_in_moves
 from engine.built_in_moves import code_of
-from engine.cards import Card
+from engine.cards import Card, Suit
 from engine.encoding import (
     CODES,
     MOVE_CODES,
@@ -21,10 +24,60 @@ from engine.history import History
 from engine.jit import np
 from engine.kernel import entry
 from engine.kernel.state import NO_SUIT, OVER, TO_ANSWER_OFFER, TO_DRAW
+from engine.knowledge import Knowledge
 from engine.moves import Action, Event, EventKind, Move
-from engine.records import Forfeit, Record, moves_in
+from engine.records import Forfeit, Record, RecordedMove, moves_in
 from engine.rules import STANDARD, Rules
-from engine.view import Bot, View
+from engine.sampling import guess_start
+from engine.seat_state import SeatState
+
+
+class View(SeatState):
+    """All that one seat knows at one moment. This is what a bot is given."""
+
+    __slots__ = ()
+
+    @property
+    def gone(self) -> tuple[Card, ...]:
+        """The cards that were seen to be discarded, and have not been drawn again."""
+        return Knowledge(self).gone
+
+    @property
+    def known_cards(self) -> tuple[tuple[Card, ...], ...]:
+        """By seat, the cards that it is sure to hold, such as those that it picked up."""
+        return Knowledge(self).known_cards
+
+    @property
+    def voids(self) -> tuple[frozenset[Suit], ...]:
+        """By seat, the suits that it is known to have none of."""
+        return Knowledge(self).voids
+
+    def sample(self, seed: int | None = None) -> "Deal":
+        """A deal at this very point, with hidden hands that fit all that this seat has seen.
+
+        With no seed it takes one from `random`, which is seeded for each deal that a bot plays.
+        """
+        seed = random.getrandbits(64) if seed is None else seed
+        hands, first, is_whole_pack = guess_start(self, seed)
+        if is_whole_pack:
+            deal = Deal.from_hands(hands, self.rules, dealer=self.dealer, opener=first, seed=seed)
+        else:
+            deal = Deal.from_position(hands, self.rules, leader=first, seed=seed)
+        deal._replay_unchecked(moves_in(self.history))
+        # The history leaves out the offers that were declined.
+        while Action.DECLINE in deal.legal_moves and not self._could_be_at_this_offer(deal):
+            deal.play(Action.DECLINE)
+        return deal
+
+    def _could_be_at_this_offer(self, deal: "Deal") -> bool:
+        if self.legal_moves:
+            return deal.turn == self.seat and Action.DECLINE in self.legal_moves
+        return deal.turn != self.seat
+
+
+class Bot(Protocol):
+    def move(self, view: View) -> Move:
+        """Choose one of `view.legal_moves`."""
 
 
 class _Start(NamedTuple):
@@ -52,7 +105,7 @@ class Deal:
         self._buffer, self._start = buffer, start
         self.rules, self.players = start.rules, len(start.hands)
         self._dealt_sizes = tuple(map(len, start.hands))
-        # These look into the buffer, so a copy must make its own.
+        # These are numpy views of the buffer, so a copy must make its own.
         self._state = buffer[0]
         self._table = self._state["table"]
         self._hands, self._hand_sizes = self._state["hands"], self._table["hand_sizes"]
@@ -210,7 +263,7 @@ class Deal:
     def play(self, move: Move) -> None:
         """Make a move for the seat whose turn it is. `Action.DRAW` draws a random card."""
         if move not in self.legal_moves:
-            raise IllegalError(self._objection_to(move))
+            raise IllegalError(self._why_illegal(move))
         is_draw = move == Action.DRAW
         self._make(
             entry.choose_move(self._buffer, entry.NOT_BUILT_IN) if is_draw else MOVE_CODES[move]
@@ -219,7 +272,7 @@ class Deal:
     def draw(self, card: Card) -> None:
         """Make the draw that is due, with a known card instead of a random one."""
         if Action.DRAW not in self.legal_moves:
-            raise IllegalError(self._objection_to(Action.DRAW))
+            raise IllegalError(self._why_illegal(Action.DRAW))
         if not entry.legal_cards(self._buffer) >> CODES[card] & 1:
             raise IllegalError(f"{card} is not among the cards that seat {self.turn} draws from.")
         self._make(CODES[card])
@@ -241,10 +294,10 @@ class Deal:
         """Finish the deal with a bot, or a built-in bot's name, in each seat. Returns the loser."""
         if len(bots) != self.players:
             raise IllegalError(f"This table needs {self.players} bots, not {len(bots)}.")
-        guests = {seat: bot for seat, bot in enumerate(bots) if not isinstance(bot, str)}
+        external = {seat: bot for seat, bot in enumerate(bots) if not isinstance(bot, str)}
         lineup = lineup_of(bots)
         while (seat := self._advance(lineup)) is not None:
-            self.play(guests[seat].move(self.view(seat)))
+            self.play(external[seat].move(self.view(seat)))
         return int(self._table["loser"])
 
     def record(self, seats: Sequence[str], forfeit: Forfeit | None = None) -> Record:
@@ -271,6 +324,14 @@ class Deal:
         self._legal_moves = None
         entry.make_move(self._buffer, code, is_given)
 
+    def _replay_unchecked(self, moves: Sequence[RecordedMove]) -> None:
+        """Make moves that are known to be legal, without the cost of checking them."""
+        has_offers = self.rules.take_hand != "off"
+        for move in moves:
+            if has_offers:
+                decline_offers_before(self, move)
+            self._make(MOVE_CODES[move.card or Action.TAKE])
+
     def _step(self, bot: str) -> None:
         """Let a built-in bot make one move, just as it would in `_advance`."""
         self._make(built_in_moves.choose_move(self._buffer, code_of(bot)), is_given=False)
@@ -287,7 +348,7 @@ class Deal:
         history.extend(map(int, self._log[len(history.events) : self._state["logged"]]))
         return history
 
-    def _objection_to(self, move: object) -> str:
+    def _why_illegal(self, move: object) -> str:
         if not isinstance(move, Card | Action):
             raise UnreadableError(f"{move!r:.40} is not a move. A move is a Card or an Action.")
         if (seat := self.turn) is None:
@@ -304,6 +365,14 @@ class Deal:
         if not self._history.trick:
             return f"Seat {seat} must open with AS, not {move}."
         return f"Seat {seat} must follow suit with one of {' '.join(map(str, legal))}, not {move}."
+
+
+def decline_offers_before(deal: Deal, move: RecordedMove) -> None:
+    """Bring a deal to the point of a recorded move. Records leave out declined offers."""
+    while Action.DECLINE in deal.legal_moves:
+        if move.kind is EventKind.TAKE and move.seat == deal.turn:
+            break
+        deal.play(Action.DECLINE)
 
 
 def lineup_of(bots: Sequence[object]) -> Any:

@@ -10,7 +10,7 @@ from engine.cards import PACK, Card
 from engine.knowledge import Knowledge
 from engine.moves import Action, Move
 from engine.rules import MAX_PLAYERS, packs_for
-from engine.view import View
+from engine.seat_state import SeatState
 
 MOVES: tuple[Move, ...] = (*PACK, Action.DECLINE, Action.TAKE)
 _LARGE_HAND = 26
@@ -44,32 +44,25 @@ class Row(NamedTuple):
     is_take: float = 0
 
 
-def observe(view: View) -> list[Row]:
+def observe(view: SeatState) -> list[Row]:
     """A row for each of `MOVES`."""
     knowledge, players = Knowledge(view), len(view.hand_sizes)
     packs, voids, known = packs_for(players), knowledge.voids, knowledge.known_cards
-    next_seat, top, is_first = view.next_seat, view.top_card, view.is_first_trick
-    rivals = [seat for seat in range(players) if seat != view.seat and seat not in view.away]
-    later = [seat for seat in rivals if seat not in dict(view.trick)]
+    next_seat, rivals, later = view.next_seat, knowledge.rivals, knowledge.still_to_play
     led = view.trick[0][1].suit if view.trick else None
     held, gone = Counter(view.hand), Counter(knowledge.gone)
     on_table, with_next = Counter(card for _, card in view.trick), Counter(known[next_seat])
     with_others = Counter(card for seat in rivals if seat != next_seat for card in known[seat])
     lengths = Counter(card.suit for card in view.hand)
-    outside = [packs - held[card] - gone[card] - on_table[card] for card in PACK]
+    outside = [knowledge.in_other_hands[card] for card in PACK]
     table = Row(
         is_leading=not view.trick,
         is_last=not later,
-        is_first_trick=is_first,
+        is_first_trick=knowledge.is_first_trick,
         own_cards=min(len(view.hand) / _LARGE_HAND, 1),
         next_cards=min(view.hand_sizes[next_seat] / _LARGE_HAND, 1),
         players_in=(players - len(view.away)) / MAX_PLAYERS,
     )
-
-    def goes_on_top(card: Card) -> bool:
-        if top is None or card.suit == top.suit:
-            return top is None or card.rank > top.rank
-        return card.suit == view.trump and not is_first
 
     def row(index: int, card: Card) -> Row:
         two, most = index - (card.rank - 2), 13 * packs
@@ -83,7 +76,7 @@ def observe(view: View) -> list[Row]:
             suit_length=lengths[card.suit] / most,
             follows=card.suit == led,
             is_trump=card.suit == view.trump,
-            goes_on_top=goes_on_top(card),
+            goes_on_top=knowledge.goes_on_top(card),
             next_is_void=card.suit in voids[next_seat],
             later_is_void=any(card.suit in voids[seat] for seat in later),
             lower_outside=sum(outside[two:index]) / most,

@@ -5,12 +5,11 @@ from time import perf_counter
 from typing import NamedTuple, TypeVar
 
 from engine.cards import Card
-from engine.deal import Deal, lineup_of
+from engine.deal import Deal, View, lineup_of
 from engine.external import protocol
 from engine.external.base import ExternalBot, Fault
 from engine.moves import Action, Move
 from engine.records import Forfeit
-from engine.view import View
 
 T = TypeVar("T")
 

@@ -1,8 +1,7 @@
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from engine.deal import Deal
-from engine.encoding import MOVE_CODES
+from engine.deal import Deal, decline_offers_before
 from engine.errors import IllegalError
 from engine.moves import Action, EventKind
 from engine.records import Record, RecordedMove
@@ -15,12 +14,12 @@ def replay(record: Record) -> Deal:
 
 
 def step_through(record: Record) -> Iterator[Deal]:
-    """One deal, as dealt and then after each of the record's moves."""
+    """Yields the same `Deal` as dealt, and again after each of the record's moves."""
     deal = _as_dealt(record)
     yield deal
     for number, move in enumerate(record.moves, 1):
         try:
-            _come_to(deal, move)
+            decline_offers_before(deal, move)
             _make(deal, move)
         except IllegalError as error:
             raise IllegalError(f"Move {number}, {json.dumps(move.to_list())}: {error}") from None
@@ -29,21 +28,12 @@ def step_through(record: Record) -> Iterator[Deal]:
 
 
 def before_each_move(record: Record, *, seed: int | None = None) -> Iterator[Deal]:
-    """One deal, at the moment of each move of a legal record. `seed` is for any other draws."""
+    """Yields the same `Deal` before each move of a legal record. `seed` is for any other draws."""
     deal = _as_dealt(record, seed)
     for move in record.moves:
-        _come_to(deal, move)
+        decline_offers_before(deal, move)
         yield deal
         _make(deal, move)
-
-
-def retrace(deal: Deal, moves: Iterable[RecordedMove]) -> None:
-    """Make moves that are known to be legal, without the cost of checking them."""
-    has_offers = deal.rules.take_hand != "off"
-    for move in moves:
-        if has_offers:
-            _come_to(deal, move)
-        deal._make(MOVE_CODES[move.card or Action.TAKE])
 
 
 def _as_dealt(record: Record, seed: int | None = None) -> Deal:
@@ -52,14 +42,6 @@ def _as_dealt(record: Record, seed: int | None = None) -> Deal:
     return Deal.from_hands(
         record.hands, record.rules, dealer=record.dealer, opener=record.opener, seed=seed
     )
-
-
-def _come_to(deal: Deal, move: RecordedMove) -> None:
-    # Records leave out the offers that were declined.
-    while Action.DECLINE in deal.legal_moves:
-        if move.kind is EventKind.TAKE and move.seat == deal.turn:
-            break
-        deal.play(Action.DECLINE)
 
 
 def _make(deal: Deal, move: RecordedMove) -> None:

@@ -1,9 +1,12 @@
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from engine.view import View
+if TYPE_CHECKING:
+    from engine.deal import View
 
-# The key of what a Python bot's process answers in place of a move: the name of its error.
+# A Python bot's process writes this line before it runs any of the bot's code.
+READY = b"ready\n"
+# If the bot raises an exception, the process answers with its name under this key.
 RAISED = "python_error"
 
 
@@ -36,12 +39,12 @@ class ExternalBot(Protocol):
     # Until its first answer.
     seconds_to_start: float
 
-    def begin(self, view: View, seed: int) -> None: ...
+    def begin(self, view: "View", seed: int) -> None: ...
 
-    def move(self, view: View) -> object:
+    def move(self, view: "View") -> object:
         """Its answer, which may not be a move at all. Raises `Fault` or `HostError`."""
 
-    def end(self, view: View, loser: int) -> None: ...
+    def end(self, view: "View", loser: int) -> None: ...
 
     def printed(self) -> str:
         """The last of its error output in this deal, unless that goes to a terminal."""

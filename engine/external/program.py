@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from engine.errors import UnreadableError
 from engine.external import limits, protocol
 from engine.external.base import RAISED, Fault, Usage
-from engine.view import View
+from engine.seat_state import SeatState
 
 if TYPE_CHECKING:
     from engine.external.process import Process
@@ -30,7 +30,7 @@ class Program:
         self._told: deque[bytearray] = deque()
         self._bytes_kept = 0
 
-    def begin(self, view: View, seed: int) -> None:
+    def begin(self, view: SeatState, seed: int) -> None:
         if self._process and self._process.is_worn_out:
             self.dismiss()
         if not self._process:
@@ -41,7 +41,7 @@ class Program:
         self._process.tell(self._noted(self._teller.deal(view, seed)))
         self._is_in_a_deal = True
 
-    def move(self, view: View) -> object:
+    def move(self, view: SeatState) -> object:
         assert self._process
         question = self._noted(self._teller.move(view))
         if self._has_answered:
@@ -59,7 +59,7 @@ class Program:
             text = answer.decode(errors="replace").rstrip()
             raise Fault(f'wrote {text!r:.80} instead of one line like {{"move": "AS"}}') from None
 
-    def end(self, view: View, loser: int) -> None:
+    def end(self, view: SeatState, loser: int) -> None:
         assert self._process
         self._process.tell(self._noted(self._teller.end(view, loser)))
         self._is_in_a_deal = False

@@ -1,14 +1,12 @@
-"""The bot protocol, from both ends. It is described in docs/protocol.md, and may only grow."""
+"""The messages sent to a bot. docs/protocol.md describes them, and they may only grow."""
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from engine.cards import PACK, Card, Suit
-from engine.errors import UnreadableError
-from engine.moves import Action, Event, EventKind, Move
-from engine.rules import Rules
-from engine.view import View
+from engine.cards import PACK
+from engine.moves import Action, Event, Move
+from engine.seat_state import SeatState
 
 VERSION = 1
 
@@ -16,8 +14,6 @@ Message = dict[str, Any]
 
 MOVES: dict[str, Move] = {str(move): move for move in (*PACK, *Action)}
 _NAMES = {move: name for name, move in MOVES.items()}
-_CARDS = {str(card): card for card in PACK}
-_KINDS = {kind.value: kind for kind in EventKind}
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -30,18 +26,14 @@ def event_to_json(event: Event) -> Message:
     return {"kind": kind, "seat": seat, "cards": _names(cards), "source": source}
 
 
-def event_from_json(event: Message) -> Event:
-    return Event(_KINDS[event["kind"]], event["seat"], _cards(event["cards"]), event["source"])
-
-
 class MessageWriter:
-    """Writes the messages of one deal for one seat. It tells each event once."""
+    """Writes the messages of one deal for one seat. It sends each event once."""
 
     def __init__(self) -> None:
-        self._told = 0
+        self._events_sent = 0
 
-    def deal(self, view: View, seed: int) -> bytes:
-        self._told = 0
+    def deal(self, view: SeatState, seed: int) -> bytes:
+        self._events_sent = 0
         return as_line(
             {
                 "type": "deal",
@@ -56,7 +48,7 @@ class MessageWriter:
             }
         )
 
-    def move(self, view: View) -> bytes:
+    def move(self, view: SeatState) -> bytes:
         return as_line(
             {
                 "type": "move",
@@ -67,103 +59,31 @@ class MessageWriter:
                 "trump": view.trump,
                 "hand_sizes": view.hand_sizes,
                 "away": view.away,
-                "events": self._news(view),
+                "events": self._new_events(view),
             }
         )
 
-    def end(self, view: View, loser: int) -> bytes:
+    def end(self, view: SeatState, loser: int) -> bytes:
         return as_line(
-            {"type": "end", "loser": loser, "away": view.away, "events": self._news(view)}
+            {"type": "end", "loser": loser, "away": view.away, "events": self._new_events(view)}
         )
 
-    def _news(self, view: View) -> list[Message]:
-        news, self._told = view.history[self._told :], len(view.history)
-        return list(map(event_to_json, news))
+    def _new_events(self, view: SeatState) -> list[Message]:
+        events, self._events_sent = view.history[self._events_sent :], len(view.history)
+        return list(map(event_to_json, events))
 
 
-def transcript(views: Sequence[View], seed: int, earlier: Sequence[str] = ()) -> str:
+def transcript(views: Sequence[SeatState], seed: int, earlier: Sequence[str] = ()) -> str:
     """All that a seat was told: the deal as it began, and then each decision.
 
-    A last line has the `earlier` deals of the same process, since a fault may come of those.
+    A last line has the `earlier` deals of the same process, since they may have caused a fault.
     """
-    teller = MessageWriter()
-    lines = [teller.deal(views[0], seed), *map(teller.move, views[1:])]
+    writer = MessageWriter()
+    lines = [writer.deal(views[0], seed), *map(writer.move, views[1:])]
     if earlier:
         lines.append(as_line({"type": "earlier", "deals": earlier}))
     return b"".join(lines).decode()
 
 
-class MessageReader:
-    """Turns the messages of one deal back into views."""
-
-    def __init__(self, deal: Message) -> None:
-        self._seat, self._dealer = deal["seat"], deal["dealer"]
-        self._rules = Rules.from_dict(deal["rules"])
-        self._dealt_sizes = tuple(deal["hand_sizes"])
-        self._history: tuple[Event, ...] = ()
-
-    def view(self, move: Message) -> View:
-        self._history += tuple(map(event_from_json, move["events"]))
-        return View(
-            seat=self._seat,
-            hand=_cards(move["hand"]),
-            legal_moves=tuple(map(MOVES.__getitem__, move["legal_moves"])),
-            rules=self._rules,
-            dealer=self._dealer,
-            leader=move["leader"],
-            hand_sizes=tuple(move["hand_sizes"]),
-            trick=tuple([(seat, _CARDS[card]) for seat, card in move["trick"]]),
-            trump=move["trump"] and Suit(move["trump"]),
-            away=tuple(move["away"]),
-            history=self._history,
-            dealt_sizes=self._dealt_sizes,
-        )
-
-
-class Told(NamedTuple):
-    """One deal, as a seat heard of it."""
-
-    seed: int
-    as_dealt: View
-    decisions: list[View]
-    # The last view and the loser, unless the deal stopped short.
-    ending: tuple[View, int] | None
-
-
-def read_transcript(text: str) -> list[Told]:
-    """The deals that `transcript` was given, in the order that they were played."""
-    try:
-        *messages, last = _messages_in(text)
-        if last["type"] == "earlier":
-            return [
-                *(_read_deal(*_messages_in(each)) for each in last["deals"]),
-                _read_deal(*messages),
-            ]
-        return [_read_deal(*messages, last)]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise UnreadableError(
-            "That is not a bot’s view of a deal. Download one from the bot’s page."
-        ) from None
-
-
-def _messages_in(text: str) -> list[Message]:
-    return list(map(json.loads, filter(str.strip, text.splitlines())))
-
-
-def _read_deal(deal: Message, *messages: Message) -> Told:
-    listener = MessageReader(deal)
-    unsaid: Message = {"legal_moves": [], "trick": [], "trump": None, "away": [], "events": []}
-    first = unsaid | deal | {"leader": messages[0].get("leader", 0)}
-    as_dealt = listener.view(first)
-    decisions = [listener.view(each) for each in messages if each["type"] == "move"]
-    end = messages[-1]
-    ending = (listener.view(first | end), end["loser"]) if end["type"] == "end" else None
-    return Told(int(deal["seed"]), as_dealt, decisions, ending)
-
-
 def _names(moves: Iterable[Move]) -> list[str]:
     return list(map(_NAMES.__getitem__, moves))
-
-
-def _cards(names: Iterable[str]) -> tuple[Card, ...]:
-    return tuple(map(_CARDS.__getitem__, names))

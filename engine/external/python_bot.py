@@ -1,7 +1,7 @@
 """A bot that is a Python file: in this process, or as a program that speaks the protocol.
 
-This runs inside the sandbox too, so it imports nothing but the standard library and the engine's
-plain modules.
+This runs inside the sandbox too, so it imports only the standard library and modules of the engine
+that work without numba.
 """
 
 import json
@@ -19,13 +19,13 @@ from time import perf_counter, process_time
 from types import ModuleType
 
 from engine.cards import Card
+from engine.deal import Bot, View
 from engine.errors import UnreadableError
 from engine.external import protocol
-from engine.external.base import RAISED, Fault, Usage
+from engine.external.base import RAISED, READY, Fault, Usage
+from engine.external.message_reader import MessageReader
 from engine.external.waiting import stay_awake_for
-from engine.view import Bot, View
 
-READY = b"ready\n"
 _MODULE = "getaway_bot"
 _NOT_ITS = tuple(f"{Path(__file__).parents[2] / name}{os.sep}" for name in ("engine", "getaway"))
 
@@ -135,7 +135,7 @@ def main(path: str) -> None:
             messages.peek()  # any error waits for a question, or it would run into `READY`
         for message in map(json.loads, messages):
             if message["type"] == "deal":
-                listener = protocol.MessageReader(message)
+                listener = MessageReader(message)
                 bot = _for_a_new_deal(bot_class, message["seed"])
             elif message["type"] == "move":
                 move = bot.move(listener.view(message))

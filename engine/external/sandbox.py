@@ -17,9 +17,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
-from engine.external.base import Fault, HostError
+from engine.external.base import READY, Fault, HostError
 from engine.external.process import Launch, Process
-from engine.external.python_bot import READY
 
 _ENGINE = Path(__file__).resolve().parents[1]
 _PYTHON = str(Path(sys.executable).resolve())

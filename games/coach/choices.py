@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from engine import EventKind, Move, View
+from engine import EventKind, Move
+from engine.seat_state import SeatState
 
 if TYPE_CHECKING:
     from engine import Deal
@@ -25,7 +26,7 @@ class Grade(StrEnum):
 
 @dataclass(frozen=True)
 class Options:
-    view: View
+    view: SeatState
     # The chance of losing after each legal move.
     loses: dict[Move, float]
     # The least that each can be said to cost, beside the best.

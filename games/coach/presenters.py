@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine import Card, Move, Suit, View
+from engine import Card, Move, Suit
 from engine.moves import TRICK_ENDINGS
+from engine.seat_state import SeatState
 from games.coach.choices import Choice, Grade
 from games.coach.deal_review import Review
-from games.coach.knowledge import Knowledge
+from games.coach.facts import Facts
 from games.coach.plot import Plot, Point
 from games.coach.reasons import Words, reason
 from games.models import Participant
@@ -56,8 +57,8 @@ def words_for(lineup: Sequence[Participant], league: League | None) -> Words:
     return Words(names, (league or League()).the_thulla)
 
 
-def table_view_of(view: View, lineup: Sequence[Participant]) -> TableView:
-    known, trick = Knowledge(view), dict(view.trick)
+def table_view_of(view: SeatState, lineup: Sequence[Participant]) -> TableView:
+    known, trick = Facts(view), dict(view.trick)
     seats = [view.seat, *known.rivals]
     first = seats.index(view.leader)
 
@@ -68,13 +69,13 @@ def table_view_of(view: View, lineup: Sequence[Participant]) -> TableView:
             is_mine=is_mine,
             held=view.hand_sizes[seat],
             played=trick.get(seat),
-            is_top=bool(trick) and known.top[0] == seat,
+            is_top=view.top_seat == seat,
             lacks=[] if is_mine else [suit for suit in Suit if known.lacks(seat, suit)],
             known_cards=[] if is_mine else as_held(known.seen_with(seat)),
         )
 
     places = list(map(place, seats[first:] + seats[:first]))
-    return TableView(places, as_held(view.hand), view.trump, as_held(known.gone.elements()))
+    return TableView(places, as_held(view.hand), view.trump, as_held(known.gone))
 
 
 def key_choices_of(review: Review, lineup: Sequence[Participant], words: Words) -> list[KeyChoice]:

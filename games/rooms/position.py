@@ -7,8 +7,9 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 import engine
-from engine import Card, Event, EventKind, Record, Rules, View
+from engine import Card, Event, EventKind, Record, Rules
 from engine.external.protocol import MOVES
+from engine.seat_state import SeatState
 from games.coach import engine_semaphore
 from games.rooms import lesson
 
@@ -66,7 +67,7 @@ class Position:
         return tuple(self.piles or map(str, self.deal.legal_moves))
 
     @cached_property
-    def table(self) -> View | None:
+    def table(self) -> SeatState | None:
         """For what is public. Its hand is seat 0's."""
         return None if self.is_picking else self.deal.view(0)
 

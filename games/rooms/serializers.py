@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from engine import Event, EventKind, View
+from engine import Event, EventKind
 from engine.external.protocol import event_to_json
 from engine.moves import TRICK_ENDINGS
+from engine.seat_state import SeatState
 from games.models import Participant
 from games.rooms import dealing, keeping_out, league_status, reactions, seating
 from games.rooms.room_state import RoomSnapshot, RoomState
@@ -72,7 +73,7 @@ def _own(state: RoomState, participant: Participant) -> Told:
     return {"seat": seat, "hand": hand, "legal_moves": state.legal_moves(seat)}
 
 
-def _table(state: RoomState) -> View | None:
+def _table(state: RoomState) -> SeatState | None:
     return state.position.table if state.snapshot.deal else None
 
 

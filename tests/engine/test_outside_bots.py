@@ -12,6 +12,7 @@ import pytest
 from engine import Deal, Rules, UnreadableError, replay
 from engine.external import limits, protocol, python_bot, sandbox
 from engine.external.base import HostError
+from engine.external.message_reader import read_transcript
 from engine.external.process import Launch, Process
 from engine.external.program import Program
 from engine.series import Contestant, Series
@@ -59,7 +60,7 @@ def test_the_protocol_carries_a_seats_whole_view(rules):
         if deal.turn == 1:
             views.append(deal.view(1))
         deal.play(deal.legal_moves[-(len(deal.history) % 31 == 30)])
-    (told,) = protocol.read_transcript(protocol.transcript(views, seed=9))
+    (told,) = read_transcript(protocol.transcript(views, seed=9))
     assert (told.as_dealt.hand, told.decisions, told.seed) == (views[0].hand, views[1:], 9)
 
 

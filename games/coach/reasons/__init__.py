@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from engine import Action, Card, Move
 from games.coach.choices import Options
-from games.coach.knowledge import Knowledge
+from games.coach.facts import Facts
 from games.coach.reasons import following, leading, throwing
 from games.coach.reasons.contrast import Contrast, Words
 from league.common.i18n import say
@@ -17,7 +17,7 @@ __all__ = ["Words", "has_a_plain_reason", "reason"]
 
 
 def reason(options: Options, better: Move, worse: Move, words: Words) -> str:
-    known = Knowledge(options.view)
+    known = Facts(options.view)
     if not (isinstance(better, Card) and isinstance(worse, Card)):
         return _of_taking(known, better, words.names)
     contrast = Contrast(known, better, worse, words)
@@ -28,7 +28,7 @@ def has_a_plain_reason(options: Options, better: Move, worse: Move) -> bool:
     if not (isinstance(better, Card) and isinstance(worse, Card)):
         return True
     nameless = Words([""] * len(options.view.hand_sizes))
-    return any(_plain_reasons(Contrast(Knowledge(options.view), better, worse, nameless)))
+    return any(_plain_reasons(Contrast(Facts(options.view), better, worse, nameless)))
 
 
 def _plain_reasons(contrast: Contrast) -> Iterator[str]:
@@ -59,7 +59,7 @@ def _last_resort(contrast: Contrast, options: Options) -> str:
     )
 
 
-def _of_taking(known: Knowledge, better: Move, names: Sequence[str]) -> str:
+def _of_taking(known: Facts, better: Move, names: Sequence[str]) -> str:
     source, held = known.rivals[0], len(known.view.hand)
     if len(known.rivals) == 1:
         return say("Taking the hand lets {name} get away, and leaves you last.", name=names[source])

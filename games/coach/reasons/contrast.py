@@ -7,7 +7,7 @@ from django.utils.translation import get_language, pgettext
 
 from engine import Card, Suit
 from games.card_names import SYMBOLS, index_of, one_of, spoken, suit_name
-from games.coach.knowledge import Knowledge
+from games.coach.facts import Facts
 from league.common.i18n import ENGLISH, say, say_n
 
 
@@ -18,7 +18,7 @@ class Words(NamedTuple):
 
 
 class Contrast(NamedTuple):
-    known: Knowledge
+    known: Facts
     better: Card
     worse: Card
     words: Words

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine import Card
 from games.card_names import one_of
-from games.coach.knowledge import Knowledge
+from games.coach.facts import Facts
 from games.coach.reasons import keeping
 from games.coach.reasons.contrast import Contrast, number_or_none, some
 from league.common.names import in_words
@@ -19,7 +19,7 @@ def reasons(contrast: Contrast) -> Iterator[str]:
         yield from keeping.of_height(contrast)
 
 
-def _victim(known: Knowledge, card: Card) -> int | None:
+def _victim(known: Facts, card: Card) -> int | None:
     """Someone who must go over this lead, before another cannot follow it."""
     cutter = known.first_to_lack(card.suit)
     before = [] if cutter is None else known.rivals[: known.rivals.index(cutter)]

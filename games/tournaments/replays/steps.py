@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from engine import Card, Event, EventKind, Record, Suit, View
+from engine import Card, Event, EventKind, Record, Suit
 from engine.moves import TRICK_ENDINGS
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK
+from engine.seat_state import SeatState
 from league.common.names import in_words
 
 _RANKS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
@@ -68,7 +69,7 @@ class _Narrator:
         return ReplayStep(sentence, list(map(as_held, self._record.hands)), trick={})
 
     def after_a_move(
-        self, before: View, after: View, hands: Sequence[Sequence[Card]]
+        self, before: SeatState, after: SeatState, hands: Sequence[Sequence[Card]]
     ) -> ReplayStep:
         move, *effects = after.history[len(before.history) :]
         ending = next((each for each in effects if each.kind in TRICK_ENDINGS), None)

@@ -5,8 +5,9 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from engine.external import protocol, python_bot
+from engine.external import python_bot
 from engine.external.base import ExternalBot, Fault
+from engine.external.message_reader import TranscriptDeal, read_transcript
 from engine.referee import legal_move
 from getaway.management import base, contestants, site_limits
 
@@ -21,7 +22,7 @@ class Command(base.Command):
 
     def handle(self, *, bot: str, file: Path, sandbox: bool, **options: Any) -> None:
         text = base.read_bytes(file).decode("utf-8-sig", errors="replace")
-        *earlier, last = protocol.read_transcript(text)
+        *earlier, last = read_transcript(text)
         self.compile_the_engine(with_master=False)
         judge = site_limits.LimitChecker(is_sandboxed=sandbox)
         invite = contestants.named(bot, as_on_the_site=sandbox).invite
@@ -53,7 +54,7 @@ class Command(base.Command):
             self.say("To run it as the site does, add --sandbox.")
 
     def _put_through(
-        self, guest: ExternalBot, told: protocol.Told, step: str, *, is_shown: bool
+        self, guest: ExternalBot, told: TranscriptDeal, step: str, *, is_shown: bool
     ) -> None:
         self._at = f"{step} 1"
         guest.begin(told.as_dealt, told.seed)

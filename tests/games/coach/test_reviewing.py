@@ -10,7 +10,7 @@ from engine import Action, Card, Deal, IllegalError, Rules, Suit
 from engine.replaying import before_each_move
 from games.coach.choices import Choice, Grade, Options, options_in
 from games.coach.deal_review import Review, review
-from games.coach.knowledge import Knowledge
+from games.coach.facts import Facts
 from games.coach.reasons import Words, reason
 from tests.engine.helpers import cards, play, position
 from tests.games.coach.helpers import TABLES, positions, record_of
@@ -76,7 +76,7 @@ def test_a_lead_that_the_next_player_will_cut_is_not_said_to_lose_the_lead():
 
 
 def test_with_two_packs_a_cards_twin_is_neither_under_it_nor_over_it():
-    known = Knowledge(position("2S 7S", "2S 9S", "3S", *[""] * 6).view(0))
+    known = Facts(position("2S 7S", "2S 9S", "3S", *[""] * 6).view(0))
     two = Card.parse("2S")
     assert (known.under(two), known.is_beaten_by_all(two)) == (0, False)
 
@@ -134,8 +134,8 @@ def test_the_moments_are_the_three_costliest_in_their_order():
 def test_all_that_the_coach_takes_for_certain_is_so(players, rules):
     claims = 0
     for deal in positions(players, rules, 4):
-        known, hands = Knowledge(deal.view(deal.turn)), deal.hands
-        assert known.gone == Counter(deal.discards)
+        known, hands = Facts(deal.view(deal.turn)), deal.hands
+        assert Counter(known.gone) == Counter(deal.discards)
         assert deal.top is None or known.top[0] == deal.top
         for seat in known.rivals:
             assert Counter(known.seen_with(seat)) <= Counter(hands[seat])
