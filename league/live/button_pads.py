@@ -48,6 +48,11 @@ class Pad:
         return not (self.may_undo or self.questions)
 
     @property
+    def slip_seconds(self) -> int:
+        """The page's script asks about a second tap within this time, even while offline."""
+        return int(duplicate_taps.DOUBLE_TAP_WINDOW.total_seconds())
+
+    @property
     def tally(self) -> list[tuple[Player, int]]:
         return [(player, self.losses[player.pk]) for player in self.state.players]
 

@@ -12,8 +12,8 @@ from league.models.results import DealQuerySet
 
 # No deal is this quick, so another phone's tap within it may well be for the same one.
 TOO_SOON = timedelta(minutes=1)
-# One phone's second tap within this is taken for a slip, and asked about. outbox.js has it too.
-A_SLIP = timedelta(seconds=10)
+# A second tap on the same phone within this time may be a mistake, so the phone asks first.
+DOUBLE_TAP_WINDOW = timedelta(seconds=10)
 
 
 def possible_duplicate_of(report: Report, its_phones_taps: Sequence[Report]) -> Deal | None:
@@ -40,7 +40,9 @@ def possible_duplicate_of(report: Report, its_phones_taps: Sequence[Report]) -> 
 def recent_tap(table: Table, phone: UUID) -> Report | None:
     """That phone's last tap, if it counted and no deal could have been played since."""
     return (
-        table.reports.vouching().filter(phone=phone, received_at__gt=timezone.now() - A_SLIP).last()
+        table.reports.vouching()
+        .filter(phone=phone, received_at__gt=timezone.now() - DOUBLE_TAP_WINDOW)
+        .last()
     )
 
 
