@@ -1,5 +1,7 @@
 """What cards and suits are called, in the reader's language."""
 
+from collections.abc import Iterable
+
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -19,7 +21,7 @@ _ONE_OF_A_SUIT = {
     Suit.DIAMONDS: pgettext_lazy("suit", "diamond"),
     Suit.CLUBS: pgettext_lazy("suit", "club"),
 }
-# Each is whole, since "of" agrees with the rank's gender.
+# Translated as whole phrases, since in some languages "of" agrees with the rank's gender.
 _CARDS = {
     2: _("two of {suit}"),
     3: _("three of {suit}"),
@@ -52,3 +54,8 @@ def one_of(suit: Suit) -> str:
 def index_of(card: Card) -> str:
     """Its rank, as printed in the corner."""
     return str(card)[0].replace("T", "10")
+
+
+def sorted_by_suit(cards: Iterable[Card]) -> list[Card]:
+    """The order in which a hand is shown, with black and red suits alternating."""
+    return sorted(cards, key=lambda card: ("SHCD".index(card.suit), card.rank))

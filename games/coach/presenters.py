@@ -6,13 +6,13 @@ from typing import NamedTuple
 from engine import Card, Move, Suit
 from engine.moves import TRICK_ENDINGS
 from engine.seat_state import SeatState
+from games.card_names import sorted_by_suit
 from games.coach.choices import Choice, Grade
 from games.coach.deal_review import Review
 from games.coach.facts import Facts
 from games.coach.plot import Plot, Point
 from games.coach.reasons import Words, reason
 from games.models import Participant
-from games.tournaments.replays.steps import as_held
 from league.models import League
 
 
@@ -71,11 +71,11 @@ def table_view_of(view: SeatState, lineup: Sequence[Participant]) -> TableView:
             played=trick.get(seat),
             is_top=view.top_seat == seat,
             lacks=[] if is_mine else [suit for suit in Suit if known.lacks(seat, suit)],
-            known_cards=[] if is_mine else as_held(known.seen_with(seat)),
+            known_cards=[] if is_mine else sorted_by_suit(known.seen_with(seat)),
         )
 
     places = list(map(place, seats[first:] + seats[:first]))
-    return TableView(places, as_held(view.hand), view.trump, as_held(known.gone))
+    return TableView(places, sorted_by_suit(view.hand), view.trump, sorted_by_suit(known.gone))
 
 
 def key_choices_of(review: Review, lineup: Sequence[Participant], words: Words) -> list[KeyChoice]:

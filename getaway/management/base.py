@@ -175,12 +175,12 @@ def add_only_argument(parser: _ActionsContainer) -> None:
 def seed_to_play(options: dict[str, Any]) -> int:
     if options["seed"] is None and options["only"] is not None:
         raise CommandError("Give the --seed that the deal was played with.")
-    return any_seed() if options["seed"] is None else int(options["seed"])
+    # A random seed is short enough to type again.
+    return secrets.randbelow(10**9) if options["seed"] is None else int(options["seed"])
 
 
-def any_seed() -> int:
-    """Short enough to type again."""
-    return secrets.randbelow(10**9)
+def how_to_replay(deals: Sequence[int], seed: int) -> str:
+    return f"{', '.join(map(str, deals))}. To see one: --seed {seed} --only {deals[0]}"
 
 
 def add_rules_argument(parser: CommandParser, flag: str, meaning: str) -> None:

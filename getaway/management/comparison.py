@@ -15,9 +15,10 @@ from django.core.management import CommandError
 
 from engine import Rules, series
 from engine.series import Match, Series
+from games.tournaments.replays import steps
 from games.tournaments.statistics import orders
 from games.tournaments.statistics.paired import Pairs
-from getaway.management import contestants, narration
+from getaway.management import contestants
 
 _PIECES_A_PROCESS = 4
 
@@ -67,8 +68,8 @@ def _told(side: Side, number: int) -> str:
     table, _ = _table_of(side)
     with redirect_stdout(sys.stderr):
         (deal,) = table.play(range(number, number + 1), keep=[number])
-    forfeit = f"\n{narration.forfeit_in(deal)}." if deal.incident else ""
-    return narration.move_by_move(deal) + forfeit
+    forfeit = f"\n{contestants.describe_forfeit(deal)}." if deal.incident else ""
+    return steps.as_text(deal.record) + forfeit
 
 
 def _pool(processes: int) -> Pool:
@@ -89,7 +90,7 @@ def _lost_by(side: Side, numbers: range) -> set[int]:
             before = table.tally.losses[place]
             for forfeited in table.play(range(number, number + 1)):
                 raise CommandError(
-                    f"{narration.forfeit_in(forfeited)}.\n"
+                    f"{contestants.describe_forfeit(forfeited)}.\n"
                     "Mend that first: a forfeit says nothing of which plays better. "
                     f"To see it again: --seed {side.seed} --only {number}"
                 )

@@ -14,7 +14,7 @@ from engine.bots import BUILT_IN, code_of
 from engine.external import program, python_bot, sandbox
 from engine.external.base import ExternalBot, Usage
 from engine.external.process import Launch, Process
-from engine.series import Contestant
+from engine.series import Contestant, PlayedDeal
 from games.bots import registry, sources
 from games.queue import bot_launcher, workers
 from getaway.database import migrating
@@ -50,6 +50,13 @@ def named(name: str, *, as_on_the_site: bool = False) -> Contestant:
     migrating.make_ready()
     bot = registry.named(name)
     return Contestant(name if not bot.is_built_in else bot.name, bot_launcher.launcher_for(bot))
+
+
+def describe_forfeit(deal: PlayedDeal) -> str:
+    """The bot's last output, and then a sentence with no full stop."""
+    assert deal.incident
+    (seat, reason), output, _ = deal.incident
+    return f"{output}Deal {deal.number}: {deal.record.seats[seat]} {reason}"
 
 
 def _as_an_upload(path: Path) -> Callable[[], ExternalBot]:

@@ -1,16 +1,15 @@
-"""A deal as the moments that a replay steps through, each with a sentence."""
+"""Narrates a deal, a sentence for each move, for a replay's page and for the commands."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine import Card, Event, EventKind, Record, Suit
 from engine.moves import TRICK_ENDINGS
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK
 from engine.seat_state import SeatState
+from games.card_names import sorted_by_suit, spoken, suit_name
 from league.common.names import in_words
-
-_RANKS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -26,14 +25,6 @@ class ReplayStep:
     ends_a_trick: bool = False
 
 
-def spoken(card: Card) -> str:
-    return f"{_RANKS[card.rank - 2]} of {suit_name(card.suit)}"
-
-
-def suit_name(suit: Suit) -> str:
-    return suit.name.lower()
-
-
 def seat_names(names: Sequence[str]) -> list[str]:
     """Copies of a bot are told apart by letters or, at a large table, by seat."""
     if len(names) > MAX_PLAYERS_WITH_ONE_PACK:
@@ -45,18 +36,28 @@ def seat_names(names: Sequence[str]) -> list[str]:
 
 
 def steps_of(record: Record) -> list[ReplayStep]:
-    """The deal as dealt, and then after each move. The engine plays it, and this only tells it."""
+    """The deal as dealt, and then after each move. The engine plays the moves."""
     # Imported late, so that only a replay's page waits for numba.
     from engine.replaying import step_through
 
-    narrator, steps = _Narrator(record), step_through(record)
-    told, before = [narrator.as_dealt()], next(steps).view(0)
-    for deal in steps:
+    narrator, deals = _Narrator(record), step_through(record)
+    steps, before = [narrator.as_dealt()], next(deals).view(0)
+    for deal in deals:
         after = deal.view(0)
-        told.append(narrator.after_a_move(before, after, deal.hands))
+        steps.append(narrator.after_a_move(before, after, deal.hands))
         before = after
-    *earlier, last = told
+    *earlier, last = steps
     return [*earlier, replace(last, sentence=f"{last.sentence} {narrator.outcome()}")]
+
+
+def as_text(record: Record) -> str:
+    """The hands and the numbered moves, for a terminal."""
+    hands = (
+        f"{name}: {' '.join(map(str, hand))}"
+        for name, hand in zip(seat_names(record.seats), record.hands, strict=True)
+    )
+    moves = (f"{number:>3}. {step.sentence}" for number, step in enumerate(steps_of(record)))
+    return "\n".join([*hands, *moves])
 
 
 class _Narrator:
@@ -66,7 +67,7 @@ class _Narrator:
     def as_dealt(self) -> ReplayStep:
         dealer, opener = self._names[self._record.dealer], self._names[self._record.opener]
         sentence = f"{dealer} has dealt. {opener} holds the ace of spades."
-        return ReplayStep(sentence, list(map(as_held, self._record.hands)), trick={})
+        return ReplayStep(sentence, list(map(sorted_by_suit, self._record.hands)), trick={})
 
     def after_a_move(
         self, before: SeatState, after: SeatState, hands: Sequence[Sequence[Card]]
@@ -88,7 +89,7 @@ class _Narrator:
             sentences.append("The trick is discarded.")
         if gone := [self._names[seat] for seat in after.away[len(before.away) :]]:
             sentences.append(f"{in_words(gone)} {'gets' if len(gone) == 1 else 'get'} away.")
-        shown = [as_held(hand.elements()) for hand in held]
+        shown = [sorted_by_suit(hand.elements()) for hand in held]
         sentence = " ".join(sentences)
         return ReplayStep(sentence, shown, trick, move.seat, after.away, after.trump, bool(ending))
 
@@ -113,8 +114,3 @@ class _Narrator:
         if move.kind == EventKind.TAKE:
             return f"{name} takes the hand of {self._names[move.source]}."
         return f"{name} draws the {spoken(move.cards[0])} from {self._names[move.source]}."
-
-
-def as_held(cards: Iterable[Card]) -> list[Card]:
-    """Black and red suits in turn."""
-    return sorted(cards, key=lambda card: ("SHCD".index(card.suit), card.rank))

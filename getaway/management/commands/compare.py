@@ -12,7 +12,7 @@ from games.tournaments.statistics import sequential
 from games.tournaments.statistics.analysis import wilson
 from games.tournaments.statistics.paired import Pairs
 from games.tournaments.statistics.sequential import SequentialTest, Verdict
-from getaway.management import base, comparison, contestants, narration
+from getaway.management import base, comparison, contestants
 from getaway.management.comparison import Side
 
 USUAL_DEALS = 20_000
@@ -110,7 +110,7 @@ class Command(base.Command):
         self.stdout.write(f"{finding}, after {pairs.deals:,} deals each, with --seed {seed}.")
         self.stdout.write(f"In 100 deals, {new} loses {_gap(low, high)}, 19 times out of 20.")
         if pairs.setbacks:
-            way = narration.way_to_see(list(pairs.setbacks), seed)
+            way = base.how_to_replay(pairs.setbacks, seed)
             self.say(f"First deals that only {new} lost: {way}")
         if verdict != Verdict.UNDECIDED:
             self.say(

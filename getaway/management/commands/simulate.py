@@ -14,8 +14,9 @@ from engine.external import limits, python_bot
 from engine.external.base import ExternalBot
 from engine.rules import check_table_size
 from engine.series import PlayedDeal, Series
+from games.tournaments.replays import steps
 from games.tournaments.statistics.analysis import wilson
-from getaway.management import base, contestants, narration, site_limits
+from getaway.management import base, contestants, site_limits
 
 # Compiled code cannot be interrupted, so Ctrl-C is heard only between two calls.
 SECONDS_A_CALL = 0.1
@@ -97,7 +98,7 @@ class Command(base.Command):
                 if deal.incident:
                     seat = deal.incident.forfeit.seat
                     if table.tally.forfeits.sum() <= FAULTS_TO_SHOW:
-                        self.say(f"{narration.forfeit_in(deal)}, and forfeits.")
+                        self.say(f"{contestants.describe_forfeit(deal)}, and forfeits.")
                     good_deals, last_fault[seat] = deal.number - last_fault[seat], numbers.stop
                     strikes[seat] = limits.strikes_after(strikes[seat], deals=good_deals) + 1
                     if strikes[seat] >= limits.FORFEITS_TO_WITHDRAW and numbers.stop < deals.stop:
@@ -110,7 +111,7 @@ class Command(base.Command):
         for seat, name in enumerate(deal.record.seats):
             for printed in filter(None, (each.printed() for each in table.copies_of(seat))):
                 self.say(f"{name} printed:\n{printed.rstrip()}")
-        self.say(narration.move_by_move(deal))
+        self.say(steps.as_text(deal.record))
 
     def _say_where(
         self, table: Series, bots: list[str], seed: int, first: int, interrupt: KeyboardInterrupt
@@ -140,7 +141,7 @@ class Command(base.Command):
         self.say(f"{amount} in {seconds:.2f} s, {speed} a second, with --seed {seed}.")
         for seat, lost in self._first_lost.items():
             if lost:
-                self.say(f"First deals lost by seat {seat}: {narration.way_to_see(lost, seed)}")
+                self.say(f"First deals lost by seat {seat}: {base.how_to_replay(lost, seed)}")
 
 
 def _copies_of(name: str, table: Series, bots: list[str]) -> list[ExternalBot]:
