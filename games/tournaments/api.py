@@ -124,9 +124,7 @@ class Tournaments(
     @action(["post"], detail=True)
     def again(self, request: Request, pk: str) -> Response:
         """A new tournament, with the same seed and the same versions."""
-        # Scripts that have nothing to choose send an empty form, or nothing at all.
-        is_json = request.content_type.startswith("application/json")
-        choices = self.valid(AgainSerializer) if is_json else {}
+        choices = self.valid(AgainSerializer)
         repeat = services.run_again(self.get_object(), creator=self.organiser, **choices)
         return Response(self.get_serializer(repeat).data, HTTPStatus.CREATED)
 

@@ -28,7 +28,6 @@ class Command(base.Command):
         facts = {
             "disk_fault": now.fault and f"{now.fault.cause}. {now.fault.cure}.",
             "sqlite": health.sqlite_version(),
-            "sqlite_warning": None,  # scripts may read it, since the JSON only ever grows
             "last_backup": latest and latest.at.isoformat(timespec="seconds"),
             "backup_fault": automatic.BackupState.load().trouble or None,
         }

@@ -57,3 +57,10 @@ def test_a_deleted_tournament_is_not_taken_for_a_private_league(client):
     tournaments.delete(made)
     assertContains(page := client.get(address), "It has been deleted", status_code=404)
     assert "private" not in page.text
+
+
+def test_the_api_refuses_a_form_for_playing_again_and_takes_no_body_at_all(host_client):
+    play_everything(made := tournament(deals=6))
+    address = f"/api/v1{made.get_absolute_url()}again/"
+    assert host_client.post(address, {"without_withdrawn": "true"}).status_code == 415
+    assert host_client.generic("POST", address).status_code == 201

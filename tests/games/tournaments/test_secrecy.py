@@ -96,7 +96,7 @@ def test_only_its_creator_runs_it_again(played, rival):
     at, client = played.get_absolute_url(), client_of(rival)
     assertNotContains(client.get(at), "Run again")
     client.post(f"{at}again/")
-    assert client.post(f"/api/v1{at}again/").status_code == 409
+    assert client.post(f"/api/v1{at}again/", {}, "application/json").status_code == 409
     assert Tournament.objects.count() == 1
 
     client_of(played.creator).post(f"{at}again/")
