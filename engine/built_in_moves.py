@@ -1,7 +1,7 @@
 """Letting any built-in bot move.
 
 `master` is called from here and not from the kernel's loop, since numba would compile it again into
-each function that leads to it. Beside its thinking, the trip through Python costs nothing.
+each function that leads to it. The call from Python costs little beside its search.
 """
 
 from typing import Any
@@ -25,7 +25,7 @@ def code_of(name: str) -> int:
 
 
 def choose_move(buffer: Any, bot: int) -> int:
-    """Or, when a draw is due, the card that comes up."""
+    """The bot's move or, when a draw is due, the card that is drawn."""
     is_masters = bot >= MASTER and buffer[0]["table"]["phase"] != TO_DRAW
     return (entry.choose_as_master if is_masters else entry.choose_move)(buffer, bot)
 

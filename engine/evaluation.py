@@ -14,7 +14,7 @@ from engine.moves import Move
 from engine.rules import packs_for
 
 # At full effort: how often the network is asked, and the steps that an ending may take to solve.
-_LOOKS, _STEPS = 9_000, 200_000
+_NETWORK_CALLS, _SOLVER_STEPS = 9_000, 200_000
 _MOST_TRIALS = 400
 
 
@@ -30,7 +30,7 @@ class Evaluation:
 
     @property
     def best(self) -> Move:
-        """Of equals, the last: the highest card of a run."""
+        """A tie goes to the last move, which is the highest of equivalent cards."""
         return min(reversed(self.loses), key=self.loses.__getitem__)
 
     def noise(self, move: Move) -> float:
@@ -42,11 +42,14 @@ class Evaluation:
 
 
 def evaluate(deal: Deal, *, seed: int = 0, effort: float = 1) -> Evaluation:
-    """A card or an answer to an offer must be due. It changes nothing."""
+    """The next move must be a card or an answer to an offer. The deal is not changed."""
     buffer, costs = deal._buffer, np.empty((_MOST_TRIALS, MOST_MOVES), np.int64)
-    # Each look costs more at a large table.
-    looks, steps = int(_LOOKS * effort / packs_for(deal.players) ** 2), int(_STEPS * effort)
-    trials_made, listed = entry.evaluate_moves(buffer, key_from(seed), looks, steps, costs)
+    # Each call of the network costs more at a large table.
+    calls, steps = (
+        int(_NETWORK_CALLS * effort / packs_for(deal.players) ** 2),
+        int(_SOLVER_STEPS * effort),
+    )
+    trials_made, listed = entry.evaluate_moves(buffer, key_from(seed), calls, steps, costs)
     scratch, codes = buffer[0]["scratch"], {move: MOVE_CODES[move] for move in deal.legal_moves}
     if not trials_made:
         chances = scratch["solver"]["chances"]

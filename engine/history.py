@@ -10,7 +10,7 @@ _KINDS = tuple(EventKind)
 
 
 class History:
-    """The kernel's log of one deal, spelled out as events."""
+    """The kernel's log of one deal, decoded into events."""
 
     def __init__(self, already_away: Iterable[int]) -> None:
         self.events: list[Event] = []
@@ -19,9 +19,9 @@ class History:
 
     def extend(self, log: Iterable[int]) -> None:
         for entry in log:
-            self.events.append(self._follow(_spell_out(entry)))
+            self.events.append(self._apply(_decode(entry)))
 
-    def _follow(self, event: Event) -> Event:
+    def _apply(self, event: Event) -> Event:
         kind, seat, cards, _ = event
         if kind is EventKind.PLAY:
             self.trick.append((seat, cards[0]))
@@ -34,7 +34,7 @@ class History:
 
 
 @cache
-def _spell_out(entry: int) -> Event:
+def _decode(entry: int) -> Event:
     """As much of an event as its log entry holds."""
     kind, seat, card, source = read_log_entry(entry)
     cards = () if card == NO_CARD else (CARDS[card],)

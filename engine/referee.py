@@ -1,4 +1,4 @@
-"""One deal played from Python: with outside bots, or to see and time its moves."""
+"""One deal played from Python: with external bots, or to see and time its moves."""
 
 from collections.abc import Callable, Sequence
 from time import perf_counter
@@ -39,14 +39,14 @@ class Referee:
         self, deal: Deal, bots: Sequence[str | ExternalBot], stopwatches: Sequence[Stopwatch]
     ) -> None:
         self._deal, self._bots, self._stopwatches = deal, bots, stopwatches
-        self._guests = {seat: bot for seat, bot in enumerate(bots) if not isinstance(bot, str)}
+        self._external = {seat: bot for seat, bot in enumerate(bots) if not isinstance(bot, str)}
 
     def play(self, seeds: dict[int, int], *, times_built_in: bool) -> Incident | None:
-        """Play to the end, or to the first fault. `seeds` has one for each guest's seat."""
-        deal, guests = self._deal, self._guests
-        views = {seat: [deal.view(seat)] for seat in guests}
-        for seat, guest in guests.items():
-            guest.begin(views[seat][0], seeds[seat])
+        """Play to the end, or to the first fault. `seeds` has one for each external bot's seat."""
+        deal, external = self._deal, self._external
+        views = {seat: [deal.view(seat)] for seat in external}
+        for seat, bot in external.items():
+            bot.begin(views[seat][0], seeds[seat])
 
         incident = None
         lineup = lineup_of([None] * deal.players if times_built_in else self._bots)
@@ -55,16 +55,16 @@ class Referee:
                 self._move(turn, views)
             except Fault as fault:
                 transcript = protocol.transcript(
-                    views[turn], seeds[turn], guests[turn].earlier_deals()
+                    views[turn], seeds[turn], external[turn].earlier_deals()
                 )
-                output = guests.pop(turn).dismiss()
+                output = external.pop(turn).stop()
                 incident = Incident(Forfeit(turn, str(fault)), output, transcript)
                 break
 
         loser = incident.forfeit.seat if incident else deal.loser
         assert loser is not None
-        for seat, guest in guests.items():
-            guest.end(deal.view(seat), loser)
+        for seat, bot in external.items():
+            bot.end(deal.view(seat), loser)
         return incident
 
     def _move(self, seat: int, views: dict[int, list[View]]) -> None:

@@ -1,4 +1,4 @@
-"""Many numbered deals. Unless a guest or `master` plays, they never return to Python."""
+"""Many numbered deals. They run in one compiled loop unless `master` or an external bot plays."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -25,8 +25,8 @@ from engine.tally import Tally
 
 class Contestant(NamedTuple):
     name: str
-    # Makes one copy of an outside bot. Without it, the name is that of a built-in bot.
-    invite: Callable[[], ExternalBot] | None = None
+    # Makes one copy of an external bot. Without it, the name is that of a built-in bot.
+    launcher: Callable[[], ExternalBot] | None = None
 
 
 class Match(NamedTuple):
@@ -40,7 +40,7 @@ class PlayedDeal(NamedTuple):
     record: Record
     history: Sequence[Event]
     incident: Incident | None
-    # By its loser, if that is an outside bot.
+    # What the loser printed, if it is an external bot.
     printed: str = ""
 
 
@@ -48,7 +48,7 @@ class Series:
     """Deal number n is played by match n modulo their count, and depends on nothing played before.
 
     So a range of deals gives the same tally however it is cut up, and wherever it is played.
-    Use it in a `with` block, which stops the outside bots.
+    Use it in a `with` block, which stops the external bots.
     """
 
     def __init__(
@@ -63,18 +63,19 @@ class Series:
         self._contestants, self._matches = contestants, matches
         self._rules, self._seed = rules, seed
         self._buffer = new_buffer(len(matches[0].seats), rules, seed)
-        self._guests: defaultdict[int, list[ExternalBot]] = defaultdict(list)
+        self._copies: defaultdict[int, list[ExternalBot]] = defaultdict(list)
         self.tally = Tally.empty(len(matches), len(matches[0].seats))
         self.stopwatches = [Stopwatch() for _ in contestants]
 
         seats = np.array([match.seats for match in matches])
-        self._lineups = lineup_of([each.invite or each.name for each in contestants])[seats]
+        self._lineups = lineup_of([each.launcher or each.name for each in contestants])[seats]
         self._is_dropped: Any = np.isin(seats, list(withdrawn)).any(axis=1)
-        has_guest = (self._lineups == entry.NOT_BUILT_IN).any(axis=1) & ~self._is_dropped
-        self._needs_python = has_guest | (self._lineups == MASTER).any(axis=1) & ~self._is_dropped
+        has_external = (self._lineups == entry.NOT_BUILT_IN).any(axis=1) & ~self._is_dropped
+        has_master = (self._lineups == MASTER).any(axis=1) & ~self._is_dropped
+        self._needs_python = has_external | has_master
         dealers = [match.dealer for match in matches]
         self._compiled_dealers = np.where(self._is_dropped | self._needs_python, NOBODY, dealers)
-        self.has_guests = bool(has_guest.any())
+        self.has_external_bots = bool(has_external.any())
 
     @classmethod
     def at_one_table(cls, bots: Sequence[str | Contestant], rules: Rules, seed: int) -> Self:
@@ -89,48 +90,48 @@ class Series:
         return self
 
     def __exit__(self, *error: object) -> None:
-        for copies in self._guests.values():
-            for guest in copies:
-                guest.dismiss()
+        for copies in self._copies.values():
+            for bot in copies:
+                bot.stop()
 
     def play(
         self, numbers: range, keep: Collection[int] = (), losses: Counter[int] | None = None
     ) -> list[PlayedDeal]:
         """Add consecutive deals to the tally. Returns the forfeited ones, and those to `keep`.
 
-        It also returns each contestant's next so many `losses`, and counts those down.
+        `losses` says how many more lost deals to return for each contestant, and is counted down.
         """
         played, start, losses = [], numbers.start, Counter() if losses is None else losses
         while start < numbers.stop and +losses:
             if not self._is_dropped[start % len(self._matches)]:
-                played += self._referee(start, is_kept=start in keep, losses=losses)
+                played += self._play_in_python(start, is_kept=start in keep, losses=losses)
             start += 1
-        for number in self._refereed(range(start, numbers.stop), keep):
+        for number in self._numbers_for_python(range(start, numbers.stop), keep):
             self._play_compiled(start, number)
             start = number + 1
-            played += self._referee(number, is_kept=number in keep, losses=losses)
+            played += self._play_in_python(number, is_kept=number in keep, losses=losses)
         self._play_compiled(start, numbers.stop)
         return played
 
     def copies_of(self, contestant: int) -> Sequence[ExternalBot]:
-        return self._guests[contestant]
+        return self._copies[contestant]
 
     @property
     def seconds_to_start(self) -> float:
-        """How long the table has waited for outside bots to start."""
-        return sum(each.seconds_to_start for copies in self._guests.values() for each in copies)
+        """How long the table has waited for external bots to start."""
+        return sum(each.seconds_to_start for copies in self._copies.values() for each in copies)
 
     def strides(self, numbers: range, *, seconds: float) -> Iterator[range]:
-        """Cut a range into pieces that take about this long to play. With guests, single deals."""
+        """Cut a range into pieces of about this long to play, or single deals for external bots."""
         start, size = numbers.start, 1
         while start < numbers.stop:
             began, stop = monotonic(), min(start + size, numbers.stop)
             yield range(start, stop)
             start = stop
-            if not self.has_guests and monotonic() - began < seconds / 2:
+            if not self.has_external_bots and monotonic() - began < seconds / 2:
                 size *= 2
 
-    def _refereed(self, numbers: range, keep: Collection[int]) -> Iterator[int]:
+    def _numbers_for_python(self, numbers: range, keep: Collection[int]) -> Iterator[int]:
         kept = sorted(number for number in keep if number in numbers)
         for number in numbers if self._needs_python.any() else kept:
             match = number % len(self._matches)
@@ -143,11 +144,13 @@ class Series:
             dealers = self._compiled_dealers
             entry.play_deals(self._buffer, start, stop, self._lineups, dealers, losses, totals)
 
-    def _referee(self, number: int, *, is_kept: bool, losses: Counter[int]) -> list[PlayedDeal]:
+    def _play_in_python(
+        self, number: int, *, is_kept: bool, losses: Counter[int]
+    ) -> list[PlayedDeal]:
         index = number % len(self._matches)
         seats, dealer = self._matches[index]
         entry.start_shuffled(self._buffer, number, dealer)
-        deal, bots = Deal(self._buffer, self._rules), self._seat(seats)
+        deal, bots = Deal(self._buffer, self._rules), self._bots_for(seats)
         seeds = {
             seat: self._seed_for(number, seat)
             for seat, bot in enumerate(bots)
@@ -172,28 +175,30 @@ class Series:
         printed = "" if isinstance(bot := bots[loser], str) else bot.printed()
         return [PlayedDeal(number, record, deal.history, incident, printed)]
 
-    def _seat(self, seats: Sequence[int]) -> list[str | ExternalBot]:
-        """Copies of a bot are separate guests, so that they cannot pool what they see."""
+    def _bots_for(self, seats: Sequence[int]) -> list[str | ExternalBot]:
+        """Copies of a bot are separate objects, so that they cannot pool what they see."""
         bots: list[str | ExternalBot] = []
         seated: Counter[int] = Counter()
         for number in seats:
-            name, invite = self._contestants[number]
-            copies = self._guests[number]
-            if invite and len(copies) == seated[number]:
-                copies.append(invite())
-            bots.append(copies[seated[number]] if invite else name)
+            name, launcher = self._contestants[number]
+            copies = self._copies[number]
+            if launcher and len(copies) == seated[number]:
+                copies.append(launcher())
+            bots.append(copies[seated[number]] if launcher else name)
             seated[number] += 1
         return bots
 
     def _seed_for(self, number: int, seat: int) -> int:
         """Hashed, so that it says nothing of the cards. 48 bits fit any language's numbers."""
+        # Changing this text would change the moves of every external bot that uses its seed.
         text = f"guest {self._seed} {number} {seat}"
         return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=6).digest())
 
 
 def is_compiled(*, with_master: bool = True) -> bool:
-    lasts: list[Any] = [entry.play_deals, entry.make_move, *[entry.evaluate_moves] * with_master]
-    return all(map(entry.cache.holds, lasts))
+    holds = entry.cache.holds
+    has_the_rules = holds(entry.play_deals) and holds(entry.is_shoot_out)
+    return has_the_rules and (not with_master or holds(entry.evaluate_moves))
 
 
 def compile_now(*, with_master: bool = True) -> None:

@@ -23,7 +23,7 @@ class Survey(NamedTuple):
 
 
 def survey(bots: Sequence[int], rules: Rules, *, deals: int, seed: int) -> Survey:
-    """The bots are given by their codes. The deal passes round."""
+    """The bots are given by their codes. The dealer moves one seat on each time."""
     buffer, lineup = new_buffer(len(bots), rules, seed), np.array(bots, np.int64)
     hands, table = buffer[0]["hands"][: len(bots)].view(np.int64), buffer[0]["table"]
     dealers = np.arange(deals) % len(bots)

@@ -20,7 +20,7 @@ def main() -> None:
     options = parser.parse_args()
 
     network, choices, began = fitting.untrained(options.seed), 0, time.monotonic()
-    seeded = enumerate(fitting.COURSES, options.seed)
+    seeded = enumerate(fitting.PHASES, options.seed)
     steps = (count for seed, course in seeded for count in fitting.fit(network, seed, course))
     for step, count in enumerate(steps, 1):
         choices += count

@@ -1,6 +1,6 @@
-"""How each weight should change: towards moves that went better than foreseen, and truer odds.
+"""The actor-critic gradient: favour moves that beat the prediction, and improve the prediction.
 
-This is the network of `engine.kernel.network` again, for many choices at once, and backwards.
+This is the network of `engine.kernel.network` again, batched, with backpropagation.
 """
 
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from engine.kernel.cardsets import SUITS
 from engine.kernel.network import FLOAT, NETWORK
 from training.self_play import Choices, add_rows
 
-# How much a better move counts, beside truer odds.
+# The weight of the policy loss, relative to the value loss.
 _WEIGHT_OF_MOVES = 4.0
 
 
@@ -46,24 +46,24 @@ def forward(net: Any, choices: Choices) -> Units:
     return Units(suits, all_suits, joint, trunk, danger, move, last, liking)
 
 
-def gradient(net: Any, choices: Choices, curiosity: float) -> Any:
-    """Summed over the choices. `curiosity` is what it pays to stay undecided."""
+def gradient(net: Any, choices: Choices, entropy_bonus: float) -> Any:
+    """Summed over the choices."""
     units = forward(net, choices)
     by_danger = 1 / (1 + np.exp(-units.danger)) - choices.outcome
-    by_liking = _WEIGHT_OF_MOVES * _by_liking(units.liking, choices, curiosity)
+    by_liking = _WEIGHT_OF_MOVES * _by_liking(units.liking, choices, entropy_bonus)
     return backward(net, choices, units, by_danger, by_liking)
 
 
-def _by_liking(liking: Any, choices: Choices, curiosity: float) -> Any:
+def _by_liking(liking: Any, choices: Choices, entropy_bonus: float) -> Any:
     starts, owner = choices.first_move, choices.move_choice
     logs = liking - np.maximum.reduceat(liking, starts)[owner]
     logs -= np.log(np.add.reduceat(np.exp(logs), starts))[owner]
     chances = np.exp(logs)
-    relief = choices.foreseen - choices.outcome
-    slope = chances * relief[owner]
-    slope[choices.chosen] -= relief
+    advantage = choices.foreseen - choices.outcome
+    slope = chances * advantage[owner]
+    slope[choices.chosen] -= advantage
     entropy = -np.add.reduceat(chances * logs, starts)
-    return slope + FLOAT(curiosity) * chances * (logs + entropy[owner])
+    return slope + FLOAT(entropy_bonus) * chances * (logs + entropy[owner])
 
 
 def backward(net: Any, choices: Choices, units: Units, by_danger: Any, by_liking: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The tables that the network learns at, and the people whom it meets there."""
+"""Random tables and simulated opponents for the network to train against."""
 
 from typing import Any, TypeAlias
 
@@ -43,7 +43,7 @@ _EARLY = 8  # cards of a suit gone, after this trick
 
 @inlined
 def set_table(table: Table, styles: Any, is_among_people: bool, stream: Stream) -> bool:
-    """Choose the rules and the company. True if every seat is the learner's."""
+    """Choose the rules and the opponents. True if every seat is the learner's."""
     table.players = _any_of(_SEATS, stream)
     table.rules.deal = _happens(10, stream)
     table.rules.empty_lead = _any_of(_EMPTY_LEAD, stream)
@@ -52,7 +52,7 @@ def set_table(table: Table, styles: Any, is_among_people: bool, stream: Stream) 
     is_even = _happens(_EVEN_TABLES_AMONG_PEOPLE if is_among_people else _EVEN_TABLES, stream)
     is_all_people = is_among_people and _happens(_ALL_PEOPLE, stream)
     for seat in range(table.players):
-        _invent(styles[seat], stream)
+        _randomise_style(styles[seat], stream)
         if is_among_people:
             _add_quirks(styles[seat], is_all_people, stream)
         if is_even or seat == 0:
@@ -61,14 +61,20 @@ def set_table(table: Table, styles: Any, is_among_people: bool, stream: Stream) 
 
 
 @inlined
-def _invent(style: Style, stream: Stream) -> None:
+def _randomise_style(style: Style, stream: Stream) -> None:
     style.kind = _any_of(_KINDS, stream)
     style.blunders = 100 if style.kind == RANDOM else _any_of(_BLUNDERS, stream)
     style.forgets, style.watches_all = below(stream, 50), below(stream, 2)
     style.lead_height, style.lead_length = below(stream, 4), below(stream, 9) - 2
-    style.leads_high_early, style.plays_high_early = _whim(stream), _whim(stream)
-    style.ducks_low = _whim(stream) * _happens(20, stream)
-    style.creeps_over, style.rises_last = _whim(stream) * _happens(50, stream), _whim(stream)
+    style.leads_high_early, style.plays_high_early = (
+        _random_frequency(stream),
+        _random_frequency(stream),
+    )
+    style.ducks_low = _random_frequency(stream) * _happens(20, stream)
+    style.creeps_over, style.rises_last = (
+        _random_frequency(stream) * _happens(50, stream),
+        _random_frequency(stream),
+    )
     style.throw_height, style.throw_length = 1 + below(stream, 3), below(stream, 12) - 1
 
 
@@ -78,7 +84,10 @@ def _add_quirks(style: Style, is_careful_person: bool, stream: Stream) -> None:
         style.kind, style.blunders = PERSON, _any_of(_BLUNDERS, stream) // 2
     style.wobbles = _any_of(_WOBBLES, stream)
     style.lead_supply, style.early = max(below(stream, 8) - 2, 0), below(stream, 7) - 4
-    style.leads_middle, style.sets_traps = _whim(stream) * _happens(25, stream), _whim(stream)
+    style.leads_middle, style.sets_traps = (
+        _random_frequency(stream) * _happens(25, stream),
+        _random_frequency(stream),
+    )
 
 
 @separate
@@ -205,7 +214,7 @@ def _gone(table: Table, suit: int) -> int:
 
 
 @inlined
-def _whim(stream: Stream) -> int:
+def _random_frequency(stream: Stream) -> int:
     """Never, sometimes or always."""
     return int(50 * below(stream, 3))
 

@@ -22,10 +22,10 @@ from training import opponents
 cache = Cache(Path(engine.kernel.__file__).parent, Path(opponents.__file__), Path(__file__))
 
 # A choice is judged mostly by what followed, and a little by how each later position looked.
-_TRUST_IN_THE_SEQUEL = 0.7
+_TD_LAMBDA = 0.7
 # A deal with more is dropped, as it has all but stalled.
 _MOST_CHOICES_A_DEAL = 1500
-_CASTING_STREAM = 100
+_SET_UP_STREAM = 100
 
 
 class Choices(NamedTuple):
@@ -43,14 +43,14 @@ class Choices(NamedTuple):
     move_suit: Any
 
 
-class Practice:
+class SelfPlay:
     def __init__(self, seed: int, at_least: int, *, is_among_people: bool = False) -> None:
         self._is_among_people = is_among_people
         self._buffer, self._at_least, self._deals = new_buffer(4, STANDARD, seed), at_least, 0
         self._styles = np.zeros(MAX_PLAYERS, opponents.STYLE)
         rows = at_least + _MOST_CHOICES_A_DEAL
         moves = rows * MOST_MOVES
-        self._room = Choices(
+        self._arrays = Choices(
             suits=np.zeros((rows, SUITS, OF_A_SUIT), FLOAT),
             table=np.zeros((rows, OF_THE_TABLE), FLOAT),
             seat=np.zeros(rows, np.int64),
@@ -65,7 +65,7 @@ class Practice:
 
     def play(self, network: Any) -> Choices:
         """Whole deals, none played before. The result holds until the next call."""
-        room = self._room
+        arrays = self._arrays
         rows, self._deals = _play(
             self._buffer,
             network,
@@ -73,11 +73,11 @@ class Practice:
             self._is_among_people,
             self._deals,
             self._at_least,
-            room,
+            arrays,
         )
-        moves = room.first_move[rows]
-        lengths = [rows] * (len(room) - 3) + [moves] * 3
-        return Choices._make(each[:length] for each, length in zip(room, lengths, strict=True))
+        moves = arrays.first_move[rows]
+        lengths = [rows] * (len(arrays) - 3) + [moves] * 3
+        return Choices._make(each[:length] for each, length in zip(arrays, lengths, strict=True))
 
 
 @cache.compiled
@@ -93,13 +93,13 @@ def _play(
     state, rows = buffer[0], 0
     table, stream = state.table, state.scratch.luck
     while rows < at_least:
-        rng.start(stream, state.key, number, _CASTING_STREAM)
+        rng.start(stream, state.key, number, _SET_UP_STREAM)
         is_even = opponents.set_table(table, styles, is_among_people, stream)
         dealing.clear_table(state, number, below(stream, table.players))
         play.open_trick(table, dealing.deal_cards(state))
         end = _play_deal(state, network[0], styles, is_even, noted, rows)
         if table.phase == OVER:
-            _look_back(table.players, table.loser, noted, rows, end)
+            _fill_outcomes(table.players, table.loser, noted, rows, end)
             rows = end
         number += 1
     return rows, number
@@ -167,13 +167,13 @@ def _copy(target: Any, source: Any) -> None:
 
 
 @inlined
-def _look_back(players: int, loser: int, noted: Choices, start: int, stop: int) -> None:
+def _fill_outcomes(players: int, loser: int, noted: Choices, start: int, stop: int) -> None:
     for seat in range(players):
         outcome = 1.0 if seat == loser else 0.0
         for row in range(stop - 1, start - 1, -1):
             if noted.seat[row] == seat:
                 noted.outcome[row] = outcome
-                outcome += (1 - _TRUST_IN_THE_SEQUEL) * (noted.foreseen[row] - outcome)
+                outcome += (1 - _TD_LAMBDA) * (noted.foreseen[row] - outcome)
 
 
 @cache.compiled

@@ -1,4 +1,4 @@
-"""Making and saving a buffer: a deal's state, in the array of one that the kernel takes."""
+"""Creating and pickling a deal's buffer: the one-element array that the kernel works on."""
 
 from typing import TYPE_CHECKING
 

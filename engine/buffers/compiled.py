@@ -24,7 +24,7 @@ def card_sets(masks: Sequence[tuple[int, int]]) -> Any:
 
 
 def saved(buffer: Any) -> Any:
-    """Only the part in use: nearly all of a buffer is room for the log of the longest deal."""
+    """Only the part in use: nearly all of a buffer is space for the log of the longest deal."""
     log, start = buffer.dtype.fields["log"]
     in_use = start + int(buffer[0]["logged"]) * log.base.itemsize
     return _LAYOUT + bytes(buffer.view(np.uint8)[:in_use])

@@ -33,10 +33,10 @@ class Usage:
 
 
 class ExternalBot(Protocol):
-    """One copy of an outside bot. It sits in one seat at a time."""
+    """One copy of an external bot. It sits in one seat at a time."""
 
     usage: Usage
-    # Until its first answer.
+    # The time from its launch to its first answer.
     seconds_to_start: float
 
     def begin(self, view: "View", seed: int) -> None: ...
@@ -52,5 +52,5 @@ class ExternalBot(Protocol):
     def earlier_deals(self) -> list[str]:
         """What it was told before this deal and may remember, as protocol lines."""
 
-    def dismiss(self) -> str:
-        """Stop it, and return the last of its error output. The next deal starts it afresh."""
+    def stop(self) -> str:
+        """Stop it, and return the end of its error output. The next deal starts it afresh."""

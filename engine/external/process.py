@@ -15,13 +15,13 @@ import psutil
 
 from engine.external import limits
 from engine.external.base import Fault, HostError, Usage
-from engine.external.waiting import stay_awake_for
+from engine.external.waiting import busy_poll
 
 _WAIT_SLICE = 0.1
-_SECONDS_BETWEEN_INSPECTIONS = 0.5
+_SECONDS_BETWEEN_CHECKS = 0.5
 _SECONDS_TO_FINISH = 0.5
 _CHUNK = 65536
-# Any quicker deal is far inside the limits, and not worth the cost of an inspection.
+# Any quicker deal is far inside the limits, and not worth the cost of measuring.
 _SECONDS_WORTH_MEASURING = 0.02
 
 
@@ -32,10 +32,10 @@ class Launch:
     pass_fds: Sequence[int] = ()
     # Runtimes such as Node reserve far more addresses than they use, so they cannot have this.
     limits_address_space: bool = False
-    # For a program that its author is trying out: their environment and terminal.
-    is_attended: bool = False
-    # A Python bot, which answers an interrupt with a traceback.
-    says_where_it_is: bool = False
+    # A program that its author is trying out gets their environment and terminal.
+    is_interactive: bool = False
+    # True for a Python bot.
+    prints_traceback_on_interrupt: bool = False
 
 
 class Process:
@@ -53,7 +53,7 @@ class Process:
             os.set_blocking(pipe, False)
             self._poller.register(pipe, select.POLLIN)
         self._unsent = self._error_tail = b""
-        self._inspected_at = time.monotonic()
+        self._measured_at = time.monotonic()
         self._cpu_used, self._memory = 0.0, 0
         self.renew_allowance()
 
@@ -64,11 +64,11 @@ class Process:
         self._error_tail = b""
 
     @property
-    def is_worn_out(self) -> bool:
+    def is_near_lifetime_limit(self) -> bool:
         return self._cpu_used > 0.9 * limits.LIFETIME_CPU_SECONDS
 
     def usage(self) -> Usage:
-        """In this deal."""
+        """What it has used in this deal."""
         waited = limits.WAITING_SECONDS - self._waiting_left
         if waited < _SECONDS_WORTH_MEASURING and self._memory:
             return Usage(waited, waited, self._memory)
@@ -80,7 +80,7 @@ class Process:
         return self._error_tail.decode(errors="replace").replace("\0", "")
 
     def tell(self, line: bytes) -> None:
-        """It goes with the next question, which saves waking the program twice."""
+        """Queue a line. It is sent with the next `ask`, which saves waking the program twice."""
         self._unsent += line
 
     def ask(self, line: bytes) -> bytes:
@@ -88,7 +88,7 @@ class Process:
         answer = b""
         while not answer.endswith(b"\n"):
             self._send()
-            answer += self._listen()
+            answer += self._read()
             if len(answer) > limits.ANSWER_BYTES:
                 raise Fault(f"wrote an answer of over {limits.ANSWER_BYTES:,} bytes")
         return answer
@@ -97,17 +97,17 @@ class Process:
         if self.ask(b"") != line:
             raise Fault("did not start")
 
-    def stop(self, *, politely: bool) -> str:
+    def stop(self, *, gracefully: bool) -> str:
         """End it and all that it started. Returns the last of its error output."""
         process = self._process
         assert process.stdin
         self._send()
-        is_asked = not politely and self._ask_where_it_is()
+        is_asked = not gracefully and self._request_traceback()
         process.stdin.close()
-        if politely or is_asked:
+        if gracefully or is_asked:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_SECONDS_TO_FINISH)
-        for member in self._family():
+        for member in self._process_tree():
             with suppress(psutil.NoSuchProcess):
                 member.kill()
         with suppress(ProcessLookupError, PermissionError):
@@ -118,10 +118,10 @@ class Process:
             pipe.close()
         return printed
 
-    def _ask_where_it_is(self) -> bool:
-        if self._launch.says_where_it_is and (family := self._family()):
+    def _request_traceback(self) -> bool:
+        if self._launch.prints_traceback_on_interrupt and (processes := self._process_tree()):
             with suppress(psutil.Error):
-                family[-1].send_signal(signal.SIGINT)
+                processes[-1].send_signal(signal.SIGINT)
                 return True
         return False
 
@@ -130,18 +130,18 @@ class Process:
         with suppress(BlockingIOError, BrokenPipeError):
             self._unsent = self._unsent[os.write(self._input, self._unsent) :]
 
-    def _listen(self) -> bytes:
+    def _read(self) -> bytes:
         began = time.monotonic()
-        ready = stay_awake_for(self._poller) or self._poller.poll(_WAIT_SLICE * 1000)
+        ready = busy_poll(self._poller) or self._poller.poll(_WAIT_SLICE * 1000)
         now = time.monotonic()
-        # Any more than a slice was time in which we were held up ourselves.
+        # Any time beyond one slice was a delay of this process, so the bot is not charged for it.
         self._waiting_left -= min(now - began, _WAIT_SLICE)
         output = b""
         for pipe, _ in ready:
             if pipe == self._errors:
                 self._read_errors()
             elif not (output := os.read(pipe, _CHUNK)):
-                raise self._explain_its_end()
+                raise self._exit_error()
         if self._errors_left < 0:
             raise Fault(f"wrote over {limits.ERROR_BYTES:,} bytes of error output in one deal")
         if self._waiting_left < 0:
@@ -149,8 +149,8 @@ class Process:
                 f"kept the table waiting for {limits.WAITING_SECONDS} s in one deal "
                 "(an answer must end its line, and be flushed)"
             )
-        if not ready or now - self._inspected_at > _SECONDS_BETWEEN_INSPECTIONS:
-            self._inspect()
+        if not ready or now - self._measured_at > _SECONDS_BETWEEN_CHECKS:
+            self._check_limits()
         return output
 
     def _read_errors(self) -> None:
@@ -165,18 +165,18 @@ class Process:
                 self._errors = None
 
     def _measure(self) -> int:
-        """Returns how many processes it has."""
-        self._inspected_at = time.monotonic()
-        family, cpu, memory = self._family(), 0.0, 0
-        for member in family:
+        """Update the CPU time and memory used. Returns the number of its processes."""
+        self._measured_at = time.monotonic()
+        processes, cpu, memory = self._process_tree(), 0.0, 0
+        for member in processes:
             with suppress(psutil.Error):
                 cpu += sum(member.cpu_times()[:4])  # its own, and that of children who have ended
                 memory += member.memory_info().rss
         self._cpu_left -= max(cpu - self._cpu_used, 0)
         self._cpu_used, self._memory = max(cpu, self._cpu_used), max(memory, self._memory)
-        return len(family)
+        return len(processes)
 
-    def _inspect(self) -> None:
+    def _check_limits(self) -> None:
         if self._measure() > limits.PROCESSES:
             raise Fault(f"ran more than {limits.PROCESSES} processes")
         if self._memory > limits.MEMORY_BYTES:
@@ -184,14 +184,14 @@ class Process:
         if self._cpu_left < 0:
             raise Fault(f"used over {limits.CPU_SECONDS} s of CPU time in one deal")
 
-    def _family(self) -> list[psutil.Process]:
+    def _process_tree(self) -> list[psutil.Process]:
         if self._process.returncode is None:
             with suppress(psutil.NoSuchProcess):
                 head = psutil.Process(self._process.pid)
                 return [head, *head.children(recursive=True)]
         return []
 
-    def _explain_its_end(self) -> Exception:
+    def _exit_error(self) -> Exception:
         try:
             status = self._process.wait(_SECONDS_TO_FINISH)
         except subprocess.TimeoutExpired:
@@ -212,12 +212,12 @@ def _start(launch: Launch) -> "subprocess.Popen[bytes]":
     def impose_limits() -> None:
         memory = resource.RLIMIT_AS if launch.limits_address_space else resource.RLIMIT_DATA
         caps = {memory: limits.MEMORY_BYTES, resource.RLIMIT_CORE: 0}
-        if not launch.is_attended:
+        if not launch.is_interactive:
             caps[resource.RLIMIT_CPU] = limits.LIFETIME_CPU_SECONDS
             caps[resource.RLIMIT_NOFILE] = limits.OPEN_FILES
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # a worker ignores it, which is inherited
         for kind, most in caps.items():
-            with suppress(ValueError):  # we are held to less ourselves
+            with suppress(ValueError):  # this process already has a lower limit
                 resource.setrlimit(kind, (most, most))
 
     clean = {"PATH": os.environ.get("PATH", os.defpath), "LANG": "C.UTF-8"}
@@ -225,10 +225,10 @@ def _start(launch: Launch) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
             launch.command,
             cwd=launch.folder,
-            env=None if launch.is_attended else clean,
+            env=None if launch.is_interactive else clean,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=None if launch.is_attended else subprocess.PIPE,
+            stderr=None if launch.is_interactive else subprocess.PIPE,
             bufsize=0,
             pass_fds=launch.pass_fds,
             process_group=0,  # not a new session, which would escape the worker's low priority

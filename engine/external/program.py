@@ -18,32 +18,32 @@ PREFIX = "exec:"
 
 
 class Program:
-    """A `Guest` in a process of its own, started when it is first needed."""
+    """An `ExternalBot` in a process of its own, started when it is first needed."""
 
     def __init__(self, start: Callable[[], "Process"]) -> None:
         self._start = start
         self._process: Process | None = None
-        self._teller = protocol.MessageWriter()
+        self._writer = protocol.MessageWriter()
         self._is_in_a_deal = self._has_answered = False
         self.usage, self.seconds_to_start = Usage(), 0.0
         # What this process has been told, by deal.
-        self._told: deque[bytearray] = deque()
+        self._sent: deque[bytearray] = deque()
         self._bytes_kept = 0
 
     def begin(self, view: SeatState, seed: int) -> None:
-        if self._process and self._process.is_worn_out:
-            self.dismiss()
+        if self._process and self._process.is_near_lifetime_limit:
+            self.stop()
         if not self._process:
             with self._starting():
                 self._process = self._start()
         self._process.renew_allowance()
-        self._told.append(bytearray())
-        self._process.tell(self._noted(self._teller.deal(view, seed)))
+        self._sent.append(bytearray())
+        self._process.tell(self._remember(self._writer.deal(view, seed)))
         self._is_in_a_deal = True
 
     def move(self, view: SeatState) -> object:
         assert self._process
-        question = self._noted(self._teller.move(view))
+        question = self._remember(self._writer.move(view))
         if self._has_answered:
             answer = self._process.ask(question)
         else:
@@ -51,38 +51,38 @@ class Program:
                 answer = self._process.ask(question)
             self._has_answered = True
         try:
-            said = json.loads(answer)
-            if "move" not in said:
-                raise _fault_for(said[RAISED])
-            return said["move"]
+            reply = json.loads(answer)
+            if "move" not in reply:
+                raise _fault_for(reply[RAISED])
+            return reply["move"]
         except (ValueError, KeyError, TypeError, RecursionError):
             text = answer.decode(errors="replace").rstrip()
             raise Fault(f'wrote {text!r:.80} instead of one line like {{"move": "AS"}}') from None
 
     def end(self, view: SeatState, loser: int) -> None:
         assert self._process
-        self._process.tell(self._noted(self._teller.end(view, loser)))
+        self._process.tell(self._remember(self._writer.end(view, loser)))
         self._is_in_a_deal = False
         self.usage.include(self._process.usage())
-        self._bytes_kept += len(self._told[-1])
+        self._bytes_kept += len(self._sent[-1])
         while self._bytes_kept > limits.EARLIER_BYTES_KEPT:
-            self._bytes_kept -= len(self._told.popleft())
+            self._bytes_kept -= len(self._sent.popleft())
 
     def printed(self) -> str:
         return self._process.printed() if self._process else ""
 
     def earlier_deals(self) -> list[str]:
-        return [told.decode() for told in self._told][:-1]
+        return [sent.decode() for sent in self._sent][:-1]
 
-    def dismiss(self) -> str:
+    def stop(self) -> str:
         process, self._process = self._process, None
-        self._told, self._bytes_kept = deque(), 0
+        self._sent, self._bytes_kept = deque(), 0
         if process and self._is_in_a_deal:
             self.usage.include(process.usage())
-        return process.stop(politely=not self._is_in_a_deal) if process else ""
+        return process.stop(gracefully=not self._is_in_a_deal) if process else ""
 
-    def _noted(self, line: bytes) -> bytes:
-        self._told[-1] += line
+    def _remember(self, line: bytes) -> bytes:
+        self._sent[-1] += line
         return line
 
     @contextmanager

@@ -24,10 +24,12 @@ from engine.errors import UnreadableError
 from engine.external import protocol
 from engine.external.base import RAISED, READY, Fault, Usage
 from engine.external.message_reader import MessageReader
-from engine.external.waiting import stay_awake_for
+from engine.external.waiting import busy_poll
 
 _MODULE = "getaway_bot"
-_NOT_ITS = tuple(f"{Path(__file__).parents[2] / name}{os.sep}" for name in ("engine", "getaway"))
+_OUR_FOLDERS = tuple(
+    f"{Path(__file__).parents[2] / name}{os.sep}" for name in ("engine", "getaway")
+)
 
 
 def load(source: bytes, path: str) -> type[Bot]:
@@ -59,21 +61,23 @@ def load(source: bytes, path: str) -> type[Bot]:
 def describe(error: BaseException) -> str:
     """A traceback of the bot's own lines."""
     report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(_NOT_ITS)]
+    report.stack[:] = [
+        frame for frame in report.stack if not frame.filename.startswith(_OUR_FOLDERS)
+    ]
     return "".join(report.format())
 
 
 def source_location(interrupt: KeyboardInterrupt) -> str:
     """The bot's own lines that were running, if any were."""
     frames = traceback.walk_tb(interrupt.__traceback__)
-    from_its_first = dropwhile(lambda each: each[0].f_globals.get("__name__") != _MODULE, frames)
-    stack = traceback.StackSummary.extract(from_its_first)
-    stack[:] = [frame for frame in stack if not frame.filename.startswith(_NOT_ITS)]
+    from_the_bot = dropwhile(lambda each: each[0].f_globals.get("__name__") != _MODULE, frames)
+    stack = traceback.StackSummary.extract(from_the_bot)
+    stack[:] = [frame for frame in stack if not frame.filename.startswith(_OUR_FOLDERS)]
     return f"It was stopped here:\n{''.join(stack.format())}".rstrip() if stack else ""
 
 
 class InProcess:
-    """A `Guest` with no limits, for trying out one's own code. Its memory is not its own."""
+    """An `ExternalBot` with no limits, for trying out one's own code. Memory is not measured."""
 
     def __init__(self, bot_class: type[Bot], loading: Usage | None = None) -> None:
         """`loading` the file counts towards the first deal, as it does in a process."""
@@ -112,7 +116,7 @@ class InProcess:
         self.usage.include(self._in_this_deal)
         self._in_this_deal = Usage()
 
-    def dismiss(self) -> str:
+    def stop(self) -> str:
         self._count_the_deal()
         error, self._error = self._error, ""
         return error
@@ -132,20 +136,20 @@ def main(path: str) -> None:
         try:
             bot_class = load(Path(path).read_bytes(), path)
         finally:
-            messages.peek()  # any error waits for a question, or it would run into `READY`
+            messages.peek()  # report no error yet, or it could be read together with `READY`
         for message in map(json.loads, messages):
             if message["type"] == "deal":
-                listener = MessageReader(message)
+                reader = MessageReader(message)
                 bot = _for_a_new_deal(bot_class, message["seed"])
             elif message["type"] == "move":
-                move = bot.move(listener.view(message))
+                move = bot.move(reader.view(message))
                 name = str(move) if isinstance(move, Card | str) else f"{move!r:.60}"
                 os.write(answers, protocol.as_line({"move": name}))
-                stay_awake_for(poller)
+                busy_poll(poller)
     except KeyboardInterrupt as interrupt:
         sys.exit(source_location(interrupt) or 0)
     except Exception as error:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the host will ask where it is
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the host is about to send SIGINT
         print(describe(error), end="", file=sys.stderr, flush=True)
         os.write(answers, protocol.as_line({RAISED: type(error).__name__}))
 

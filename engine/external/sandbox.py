@@ -24,7 +24,7 @@ _ENGINE = Path(__file__).resolve().parents[1]
 _PYTHON = str(Path(sys.executable).resolve())
 
 _SIGNS_OF_APPARMOR = ("Failed RTM_NEWADDR", "setting up uid map: Permission denied")
-_APPARMOR_CURE = (
+_APPARMOR_ADVICE = (
     ". On Ubuntu 24.04, AppArmor does this. Run “sudo apt install apparmor-profiles”, copy "
     "/usr/share/apparmor/extra-profiles/bwrap-userns-restrict into /etc/apparmor.d, run "
     "“sudo systemctl reload apparmor”, and start Getaway again."
@@ -66,7 +66,7 @@ def start_unconfined(bot: Path) -> Process:
 
 @cache
 def _folder_of_only_the_engine() -> "TemporaryDirectory[str]":
-    """The engine's own folder may be the one that has every other package."""
+    """A folder with a link to the engine, whose real parent may be all of site-packages."""
     folder = TemporaryDirectory()
     Path(folder.name, "engine").symlink_to(_ENGINE)
     return folder
@@ -81,21 +81,23 @@ def _python_running(bot: str, *, engine_in: str) -> list[str]:
 
 
 def _started(command: Sequence[str], **how: Any) -> Process:
-    process = Process(Launch(command, limits_address_space=True, says_where_it_is=True, **how))
+    process = Process(
+        Launch(command, limits_address_space=True, prints_traceback_on_interrupt=True, **how)
+    )
     # Until this line, none of the bot's code has run, so a failure is ours.
     try:
         process.wait_for(READY)
     except (Fault, HostError):
-        complaint = process.stop(politely=False).strip() or "it did not answer"
-        cure = _APPARMOR_CURE if any(sign in complaint for sign in _SIGNS_OF_APPARMOR) else ""
-        raise HostError(f"The sandbox would not start: {complaint}{cure}") from None
+        complaint = process.stop(gracefully=False).strip() or "it did not answer"
+        advice = _APPARMOR_ADVICE if any(sign in complaint for sign in _SIGNS_OF_APPARMOR) else ""
+        raise HostError(f"The sandbox would not start: {complaint}{advice}") from None
     return process
 
 
 def obstacle() -> str:
     """Why uploaded bots cannot run on this machine, if they cannot."""
     try:
-        start("").stop(politely=False)
+        start("").stop(gracefully=False)
     except HostError as error:
         return str(error)
     return ""

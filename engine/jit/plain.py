@@ -1,4 +1,4 @@
-"""Compiling, where there is no compiler."""
+"""Stand-ins for the decorators of `compiled.py` that do nothing, for when numba is absent."""
 
 from pathlib import Path
 from typing import TypeVar

@@ -6,7 +6,7 @@ from typing import Any
 
 int16 = int64 = uint8 = uint32 = int
 uint64 = (2**64 - 1).__and__
-# An array with more room than this is a log, which is only ever written at its end.
+# An array longer than this is a log, which is only ever written at its end.
 _LONGEST = 1000
 
 

@@ -31,7 +31,7 @@ def may_upload(user: Account | AnonymousUser) -> bool:
 
 
 def uploaders() -> QuerySet[Account]:
-    """Those whom the operator has allowed to upload. An operator needs no leave."""
+    """Those whom the operator has allowed to upload. An operator needs no permission."""
     return Account.objects.filter(user_permissions=_permission_to_upload(), is_superuser=False)
 
 

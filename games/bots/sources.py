@@ -1,4 +1,4 @@
-"""What can be told of a Python bot's file without running it."""
+"""Checks of a Python bot's file that do not run it."""
 
 import ast
 import re
@@ -12,7 +12,7 @@ _NOT_SOURCE = "That file is not Python source. Save the bot as plain UTF-8 text.
 
 
 def read(file: bytes) -> str:
-    """As Python would read it."""
+    """Decode a file as Python would."""
     _check_size(file)
     try:
         return decode_source(file)
@@ -21,7 +21,7 @@ def read(file: bytes) -> str:
 
 
 def checked(source: str) -> str:
-    """Fit to store. It is UTF-8 from here on, whatever its first lines declare."""
+    """The source, ready to store. Any encoding that it declares is changed to UTF-8."""
     _check_size(source)
     if "\0" in source or not source.strip():
         raise Refusal(_NOT_SOURCE, field="source")

@@ -23,7 +23,7 @@ def of(bot: Bot) -> Tournament | None:
 
 
 def failures() -> dict[int, str]:
-    """By the bot's id. Each completes "It…"."""
+    """How each failing bot failed, by its id. Each text completes the sentence "It…"."""
     under_test = Entry.objects.filter(number=0)
     on_the_ladder = Q(tournament__purpose=Tournament.Purpose.LADDER)
     withdrawn = under_test.filter(on_the_ladder, strikes__gte=limits.FORFEITS_TO_WITHDRAW)

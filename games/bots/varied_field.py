@@ -1,4 +1,4 @@
-"""A second opinion beside the ladder, since a bot can be tuned to the one style that it has.
+"""A second test beside the ladder, since a bot can be tuned to the ladder's one opponent.
 
 It is played once for each version, when someone first opens its page.
 """

@@ -26,14 +26,14 @@ class Day(NamedTuple):
 
 
 def days_of(player: Player) -> list[Day]:
-    """The latest on which they played, oldest first."""
+    """The latest days on which they played, oldest first."""
     by_day = Appraisal.objects.filter(player__in=player.with_old_names()).values_list("date")
     totals = by_day.annotate(Count("pk"), Sum("choices"), Sum("slips"), Sum("blunders"))
     return [Day(*row) for row in totals.order_by("-date")[:MOST_DAYS]][::-1]
 
 
 def total(days: list[Day]) -> Day:
-    """With the date of the first."""
+    """The sum of the days, with the date of the first."""
     return Day(
         days[0].date, *(sum(figures) for figures in zip(*(day[1:] for day in days), strict=True))
     )

@@ -1,4 +1,4 @@
-"""Going through a league's online deals on a worker, for its players' pages."""
+"""Reviews a league's online deals on a worker, for the accuracy on its players' pages."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -17,7 +17,7 @@ from games.rooms import records
 from games.rooms.room_state import RoomSnapshot
 from league.common import jobs
 
-# Under the time between two wakings, so that tasks do not pile up.
+# Shorter than the interval at which the clock queues this task, so that tasks do not pile up.
 _SECONDS_A_TASK = 10
 
 
@@ -38,7 +38,7 @@ def appraise_some() -> None:
 
 
 def _try_one(deal: OnlineDeal) -> None:
-    # Its room, or a player, may go meanwhile. The next task reads it again, if it is still there.
+    # Its room or a player may be deleted meanwhile. The next task tries again if need be.
     with suppress(Http404, IntegrityError):
         _appraise(deal)
 

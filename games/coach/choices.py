@@ -10,10 +10,10 @@ from engine.seat_state import SeatState
 if TYPE_CHECKING:
     from engine import Deal
 
-# What a move must surely add to the chance of losing.
+# How much a move must add to the chance of losing, beyond sampling error, to get each grade.
 SLIP, BLUNDER = 0.03, 0.10
-# "Surely" is after taking off so many standard errors.
-_DOUBT = 2.5
+# How many standard errors are allowed for.
+_STANDARD_ERRORS = 2.5
 # However long a deal drags on, its review's cost is bounded.
 _PLAYS_TO_HALVE_EFFORT = 16
 
@@ -29,7 +29,7 @@ class Options:
     view: SeatState
     # The chance of losing after each legal move.
     loses: dict[Move, float]
-    # The least that each can be said to cost, beside the best.
+    # How much worse each move is than the best, less the allowance for sampling error.
     sure_cost: dict[Move, float]
     best: Move
     is_exact: bool
@@ -41,27 +41,30 @@ class Options:
 
     @property
     def mistakes(self) -> list[Move]:
-        """The least bad, and so the most tempting, first."""
+        """The slips and blunders, with the least bad, and so the most tempting, first."""
         moves = (move for move in self.loses if self.verdict(move) != Grade.FINE)
         return sorted(moves, key=self.loses.__getitem__)
 
 
 def options_in(deal: "Deal", *, seed: int = 0, effort: float = 1) -> Options:
-    """For the seat whose turn it is. The deal must be the caller's own."""
+    """For the seat whose turn it is. It writes to the deal's memory, so do not share the deal."""
     from engine.evaluation import evaluate  # late, since it loads numba
 
     assert deal.turn is not None
     view = deal.view(deal.turn)
     plays = sum(each.kind is EventKind.PLAY and each.seat == view.seat for each in view.history)
-    weighing = evaluate(deal, seed=seed, effort=effort * 0.5 ** (plays // _PLAYS_TO_HALVE_EFFORT))
-    loses, best = weighing.loses, weighing.best
-    sure_cost = {move: loses[move] - loses[best] - _DOUBT * weighing.noise(move) for move in loses}
-    return Options(view, loses, sure_cost, best, weighing.is_exact)
+    evaluation = evaluate(deal, seed=seed, effort=effort * 0.5 ** (plays // _PLAYS_TO_HALVE_EFFORT))
+    loses, best = evaluation.loses, evaluation.best
+    sure_cost = {
+        move: loses[move] - loses[best] - _STANDARD_ERRORS * evaluation.noise(move)
+        for move in loses
+    }
+    return Options(view, loses, sure_cost, best, evaluation.is_exact)
 
 
 @dataclass(frozen=True)
 class Choice:
-    # Among the record's moves, from 1.
+    # The move's number in the record, from 1.
     number: int
     options: Options
     played: Move

@@ -1,4 +1,4 @@
-"""The coach's reading of one seat's part in one deal. It needs no database."""
+"""The coach's review of one seat's play in one deal. It needs no database."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 MOST_CHOICES = 150
 _MOST_MOMENTS, _FEWEST_MOMENTS = 3, 2
-# A hand is hard or easy if its chance of losing is so many times par, or so many times less.
+# A hand is hard or easy if its chance of losing differs from par by this factor.
 _UNUSUAL = 1.3
 
 
@@ -54,9 +54,9 @@ class Review:
     def moments(self) -> list[Choice]:
         """The costliest mistakes or, with too few of those, the worst that were avoided."""
         # Of the same mistake made twice, only the costlier.
-        ranked = sorted(self.mistakes, key=_worth_showing)
-        distinct = {_lesson_of(each): each for each in ranked}.values()
-        worst = sorted(distinct, key=_worth_showing)[-_MOST_MOMENTS:]
+        ranked = sorted(self.mistakes, key=_importance)
+        distinct = {_mistake_key(each): each for each in ranked}.values()
+        worst = sorted(distinct, key=_importance)[-_MOST_MOMENTS:]
         sound = sorted(filter(_shows_good_play, self.choices), key=_danger_avoided, reverse=True)
         wanted = max(_FEWEST_MOMENTS - len(worst), 0)
         spare = sound + [each for each in reversed(ranked) if each not in worst]
@@ -67,12 +67,12 @@ class Review:
         if self.record.forfeit and self.has_lost:
             return say("This seat forfeited the deal.")
         if self.has_skipped_choices:
-            return self._of_a_part_of_the_play()
+            return self._summary_of_partial_play()
         if not self.choices:
             return say("You never had a choice to make, so it was all down to the cards.")
-        return f"{self._of_the_cards()} {self._of_the_play()}".strip()
+        return f"{self._summary_of_cards()} {self._summary_of_play()}".strip()
 
-    def _of_a_part_of_the_play(self) -> str:
+    def _summary_of_partial_play(self) -> str:
         """Luck cannot be judged, since the choices that are left out may have decided the deal."""
         if not self.choices:
             return say("All your choices were made for you, so there is nothing to judge.")
@@ -84,7 +84,7 @@ class Review:
             len(self.mistakes),
         )
 
-    def _of_the_cards(self) -> str:
+    def _summary_of_cards(self) -> str:
         first = self.choices[0]
         if first.number > 2 * len(self.record.seats):
             return ""
@@ -92,7 +92,7 @@ class Review:
             return say("You were dealt a hard hand.")
         return say("You were dealt a good hand.") if first.before < self.par / _UNUSUAL else ""
 
-    def _of_the_play(self) -> str:
+    def _summary_of_play(self) -> str:
         count = len(self.mistakes)
         if not count and self.has_lost:
             return say("You made no mistake. Losing through bad cards is not your fault.")
@@ -117,14 +117,14 @@ class Review:
         )
 
 
-def _worth_showing(mistake: Choice) -> float:
-    """One that can be explained teaches more."""
+def _importance(mistake: Choice) -> float:
+    """A mistake that can be explained teaches more, so it ranks higher."""
     is_plain = has_a_plain_reason(mistake.options, mistake.best, mistake.played)
     return mistake.cost if is_plain else mistake.cost / 2
 
 
-def _lesson_of(mistake: Choice) -> object:
-    """To choose the wrong suit is one mistake, whichever of its cards."""
+def _mistake_key(mistake: Choice) -> object:
+    """Equal for repeats of a mistake. Choosing the wrong suit is the same with any card of it."""
     match mistake.played, mistake.best:
         case Card(suit=played), Card(suit=best) if played != best:
             return played
@@ -169,8 +169,8 @@ def check_seat(record: Record, seat: int) -> None:
 def _turns_with_a_choice(record: Record, seat: int) -> Iterator[tuple[int, "Deal", Move]]:
     from engine.replaying import before_each_move  # late, since it loads numba
 
-    moments = zip(record.moves, before_each_move(record), strict=True)
-    for number, (move, deal) in enumerate(moments, 1):
+    positions = zip(record.moves, before_each_move(record), strict=True)
+    for number, (move, deal) in enumerate(positions, 1):
         if move.seat == seat and len(deal.legal_moves) > 1:
             assert move.kind is not EventKind.DRAW
             yield number, deal, move.card or Action.TAKE

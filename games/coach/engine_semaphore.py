@@ -1,7 +1,7 @@
-"""Where a page waits its turn for a second or so of the engine's time.
+"""Limits the pages that need a second or so of the engine's time to one at a time.
 
-The engine works without the interpreter's lock, and one job at a time leaves a core for taps and
-moves. Only a few may wait, since each holds one of the site's threads.
+The engine releases the GIL, so one job at a time leaves a core for taps and moves. Only a few
+requests may wait, since each holds one of the site's threads.
 """
 
 from collections.abc import Callable, Iterator
@@ -25,7 +25,7 @@ PAGES = Limit(200, minutes=10)
 MOST_WAITING = 3
 _SECONDS_TO_RETRY = 3
 
-_places, _at_work = BoundedSemaphore(1 + MOST_WAITING), Lock()
+_slots, _engine_lock = BoundedSemaphore(1 + MOST_WAITING), Lock()
 
 
 class Busy(Refusal):
@@ -35,18 +35,18 @@ class Busy(Refusal):
 
 @contextmanager
 def engine_slot() -> Iterator[None]:
-    if not _places.acquire(blocking=False):
+    if not _slots.acquire(blocking=False):
         raise Busy
     try:
-        with _at_work:
+        with _engine_lock:
             load_the_engine(with_master=True)
             yield
     finally:
-        _places.release()
+        _slots.release()
 
 
 def rate_limited(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """For a page that may need a turn."""
+    """Decorates a view that may use `engine_slot`."""
 
     @wraps(view)
     def limited_view(request: HttpRequest, **address: Any) -> HttpResponse:
@@ -75,5 +75,5 @@ def _refusal(request: HttpRequest, message: str, seconds: int) -> HttpResponse:
 
 @cache
 def load_the_engine(*, with_master: bool = False) -> None:
-    """Only once a card is wanted, so that a site where nobody plays online needs no numba."""
+    """Called on first use, so that a site where nobody plays online needs no numba."""
     import_module("engine.series").compile_now(with_master=with_master)

@@ -51,7 +51,7 @@ class PasteForm(forms.Form):
 
 
 def lineup_in(record: Record) -> list[Participant]:
-    """Unsaved. A record's names are any text at all."""
+    """Unsaved participants for a record's seats, whose names may be any text at all."""
     texts = (tidy(name.encode(errors="replace").decode()) for name in record.seats)
     names = seat_names([text[: MAX_NAME_LENGTH // 2] for text in texts])
     return [

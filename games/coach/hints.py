@@ -18,7 +18,7 @@ from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.throttling import Limit
 
-# From one address. Each takes a few hundredths of a second, so none waits at the desk.
+# From one address. Each takes a few hundredths of a second, so it needs no `engine_slot`.
 HINTS = Limit(120, minutes=1)
 
 

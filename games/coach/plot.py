@@ -1,4 +1,4 @@
-"""Where a line of shares goes, in the units of its SVG."""
+"""The coordinates of a line chart of proportions, in the units of its SVG."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

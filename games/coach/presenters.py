@@ -52,7 +52,7 @@ class KeyChoice(NamedTuple):
 
 
 def words_for(lineup: Sequence[Participant], league: League | None) -> Words:
-    # Isolated, so that a name in Urdu does not turn the sentence round.
+    # Isolated, so that a name in Urdu does not reverse the sentence's direction.
     names = [f"\u2068{each.name.short}\u2069" for each in lineup]
     return Words(names, (league or League()).the_thulla)
 
@@ -62,7 +62,7 @@ def table_view_of(view: SeatState, lineup: Sequence[Participant]) -> TableView:
     seats = [view.seat, *known.rivals]
     first = seats.index(view.leader)
 
-    def place(seat: int) -> SeatView:
+    def seat_view(seat: int) -> SeatView:
         is_mine = seat == view.seat
         return SeatView(
             participant=lineup[seat],
@@ -74,12 +74,12 @@ def table_view_of(view: SeatState, lineup: Sequence[Participant]) -> TableView:
             known_cards=[] if is_mine else sorted_by_suit(known.seen_with(seat)),
         )
 
-    places = list(map(place, seats[first:] + seats[:first]))
+    places = list(map(seat_view, seats[first:] + seats[:first]))
     return TableView(places, sorted_by_suit(view.hand), view.trump, sorted_by_suit(known.gone))
 
 
 def key_choices_of(review: Review, lineup: Sequence[Participant], words: Words) -> list[KeyChoice]:
-    def moment(choice: Choice) -> KeyChoice:
+    def key_choice(choice: Choice) -> KeyChoice:
         options = choice.options
         if choice.verdict == Grade.FINE:
             better, worse = choice.played, options.mistakes[0]
@@ -88,11 +88,11 @@ def key_choices_of(review: Review, lineup: Sequence[Participant], words: Words) 
         picture = table_view_of(options.view, lineup)
         return KeyChoice(choice, picture, better, worse, reason(options, better, worse, words))
 
-    return list(map(moment, review.moments))
+    return list(map(key_choice, review.moments))
 
 
 def line_of(review: Review) -> Plot:
-    """Through each choice, to what came of it."""
+    """The chance of losing before and after each choice, ending at the deal's result."""
     record, labels = review.record, {each.number: n for n, each in enumerate(review.moments, 1)}
     own_moves = (n for n, move in enumerate(record.moves, 1) if move.seat == review.seat)
     first, last = review.choices[0].number - 1, max(own_moves) + len(record.seats)

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from engine import Deal
 
 SEATS = 4
-# What every other card must surely cost.
+# How much worse than the answer every other card must be.
 CLEAR_MARGIN = 0.05
 _CARDS_TO_CHOOSE_FROM = range(3, 9)
-_EFFORT_OF_A_GLANCE = 0.02
+_SCREENING_EFFORT = 0.02
 
 
 class Puzzle(NamedTuple):
@@ -53,12 +53,12 @@ def drawn(rules: Rules, *, seed: int) -> Iterator[Puzzle]:
 
 
 def _is_promising(deal: "Deal") -> bool:
-    """Plain habit must get it wrong. An ending between two is left out: it is sheer counting."""
+    """`steady` must get it wrong. An ending between two is left out, as it is only counting."""
     if len(deal.legal_moves) not in _CARDS_TO_CHOOSE_FROM or len(deal.away) == SEATS - 2:
         return False
-    glance = options_in(deal, effort=_EFFORT_OF_A_GLANCE)
-    best, runner_up, *_ = sorted(glance.loses.values())
-    return runner_up - best > CLEAR_MARGIN and glance.best != deal.suggest("steady")
+    rough = options_in(deal, effort=_SCREENING_EFFORT)
+    best, runner_up, *_ = sorted(rough.loses.values())
+    return runner_up - best > CLEAR_MARGIN and rough.best != deal.suggest("steady")
 
 
 def _is_clear(options: Options) -> bool:

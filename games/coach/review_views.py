@@ -80,7 +80,7 @@ def of_replay(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 @engine_semaphore.rate_limited
 def of_pasted_deal(request: HttpRequest) -> HttpResponse:
-    """It is kept in the session, so that the browser can go back to its review."""
+    """The record is kept in the session, so that the browser can go back to its review."""
     if _PASTED in request.session and request.method == "GET" and "seat" in request.GET:
         record = Record.from_json(request.session[_PASTED])
         review = _review(record, _first_seat(record, number_in(request.GET, "seat")), frozenset())
@@ -104,7 +104,7 @@ def try_again(request: HttpRequest, record: Record, lineup: Sequence[Participant
 
 
 def _first_seat(record: Record, *wanted: int | None) -> int:
-    """Failing those, the loser's."""
+    """The first of `wanted` that is a seat of this deal, or else the loser's."""
     seats = range(len(record.seats))
     return next((seat for seat in wanted if seat is not None and seat in seats), record.loser)
 

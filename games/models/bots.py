@@ -28,7 +28,7 @@ class Bot(models.Model):
     name = models.CharField(max_length=40)
     version = models.PositiveIntegerField(default=1)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.BUILT_IN)
-    # Empty for what commands create, which is the operator's.
+    # Empty for a bot that a command created, which belongs to the operator.
     creator = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="bots"
     )

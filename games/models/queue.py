@@ -51,10 +51,10 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
 
 
 class Worker(models.Model):
-    """What a worker last said of itself."""
+    """What a worker reported when it last checked in."""
 
     name = models.CharField(max_length=300, unique=True)
-    # While it starts, it is taken on trust. After that, its `Presence` shows that it runs.
+    # It counts as alive until then, while it starts. After that, its `LivenessLock` decides.
     alive_until = models.DateTimeField()
     release = models.CharField(max_length=40, blank=True)
     processes = models.PositiveIntegerField(default=1)

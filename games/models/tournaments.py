@@ -16,7 +16,7 @@ from league.models.fields import PlaysByRules
 from league.realtime import topics
 
 
-def _tell_live_pages() -> None:
+def _notify_live_pages() -> None:
     # After the commit, since workers would otherwise queue for the one topic. If this is lost in
     # a crash, the pages fetch again by themselves.
     transaction.on_commit(partial(topics.announce, topics.TOURNAMENTS), robust=True)
@@ -30,7 +30,7 @@ class Contest(PlaysByRules):
         GAUNTLET = "gauntlet", "gauntlet"
 
     name = models.CharField(max_length=80)
-    # Empty for what commands create, which is the operator's.
+    # Empty for one that a command created, which belongs to the operator.
     creator = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="%(class)ss"
     )
@@ -53,11 +53,11 @@ class Contest(PlaysByRules):
 
     def save(self, **options: Any) -> None:
         super().save(**options)
-        _tell_live_pages()
+        _notify_live_pages()
 
     def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
         deleted = super().delete(*args, **options)
-        _tell_live_pages()
+        _notify_live_pages()
         return deleted
 
     @property
@@ -99,10 +99,11 @@ class Schedule(Contest):
 class TournamentQuerySet(models.QuerySet["Tournament"]):
     def update(self, **values: Any) -> int:
         if changed := super().update(**values):
-            _tell_live_pages()
+            _notify_live_pages()
         return changed
 
     def light(self) -> "TournamentQuerySet":
+        """Without the large JSON columns."""
         return self.defer("orders", "tally")
 
     def for_listing(self) -> "TournamentQuerySet":
@@ -155,7 +156,7 @@ class Tournament(Contest):
 
     purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.OPEN)
     schedule = models.ForeignKey(Schedule, models.SET_NULL, null=True, related_name="tournaments")
-    # The matches, and the deals between two looks of its test. Stored, so that a release with
+    # The matches, and the deals between two checks of its test. Stored, so that a release with
     # other ways to choose them can finish this tournament.
     orders = models.JSONField()
     block = models.PositiveBigIntegerField(null=True)
@@ -182,6 +183,9 @@ class Tournament(Contest):
 
     def get_absolute_url(self) -> str:
         return reverse("tournament", args=[self.pk])
+
+    def entries_with_bots(self) -> list["Entry"]:
+        return list(self.entries.select_related("bot").defer("bot__source"))
 
     @property
     def is_over(self) -> bool:

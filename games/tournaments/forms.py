@@ -189,7 +189,7 @@ class TournamentForm(HouseRulesForm):
         )
 
     def start(self) -> datetime | None:
-        """On the organiser's clock. A time with no day is the next such time."""
+        """In the organiser's time zone. A time with no day is the next such time."""
         day, time = self.cleaned_data["day"], self.cleaned_data["time"]
         if time is None:
             return None
@@ -216,5 +216,5 @@ def _chosen_zone(organiser: Account) -> str | None:
     starts = filter(None, [timed.last(), organiser.schedules.last()])
     leagues = League.objects.run_by(organiser).filter(is_demo=False).order_by("pk")
     last = max(starts, key=attrgetter("created_at"), default=None) or leagues.last()
-    # The server's own is what they were given, which is no sign that they chose it.
+    # The server's zone is the default, so having it does not show that they chose it.
     return last.time_zone if last and last.time_zone != settings.TIME_ZONE else None

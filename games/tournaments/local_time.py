@@ -1,4 +1,4 @@
-"""Times on an organiser's clock."""
+"""Converting times in an organiser's time zone, across changes of the clocks."""
 
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -9,7 +9,7 @@ from league.common.errors import Refusal
 
 
 def instant(wall_time: datetime, zone: ZoneInfo) -> datetime:
-    """A time that the clocks repeat is the first of the two. One that they skip moves with them."""
+    """An ambiguous local time means the first of the two. A skipped one moves forward."""
     return wall_time.replace(tzinfo=zone, fold=0).astimezone(UTC)
 
 
@@ -19,8 +19,8 @@ def start_time(at: datetime, zone: ZoneInfo) -> datetime:
         raise Refusal(f"The year {at.year} is too far off. Check the date.", field="starts_at")
     start = at if at.tzinfo else instant(at, zone)
     if start < timezone.now() - timedelta(minutes=1):
-        moment = f"{start.astimezone(zone):%Y-%m-%d %H:%M %Z}"
-        raise Refusal(f"{moment} has passed. Give a later time, or none.", field="starts_at")
+        shown = f"{start.astimezone(zone):%Y-%m-%d %H:%M %Z}"
+        raise Refusal(f"{shown} has passed. Give a later time, or none.", field="starts_at")
     return start
 
 

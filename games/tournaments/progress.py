@@ -36,7 +36,7 @@ def of(tournament: Tournament) -> Progress:
         return Progress(played, percent)
     if obstacle := workers.why_nobody_can_play(services.bots_of(tournament)):
         return Progress(played, percent, obstacle=obstacle)
-    # By the clock on the wall, so that it allows for the workers' other work.
+    # Measured in elapsed time, so that it allows for the workers' other work.
     recent = done.filter(ended_at__gt=Now() - _RECENTLY).aggregate(
         deals=Sum(size), first=Min("claimed_at"), last=Max("ended_at")
     )
@@ -54,7 +54,7 @@ class Estimate:
 
 
 def estimate(plan: Plan) -> Estimate:
-    """If it had the workers that are running now to itself."""
+    """How long it would take with all the running workers to itself."""
     bots = list(plan.bots)
     return Estimate(
         plan.deals * plan.seconds_a_deal / (workers.processes_for(bots) or 1),
@@ -64,5 +64,5 @@ def estimate(plan: Plan) -> Estimate:
 
 
 def live_part() -> Part:
-    """For a page that follows a tournament. That a worker has gone is no topic's news."""
+    """For a page that follows a tournament. It expires, as a dead worker changes no topic."""
     return Part("progress", topics.versions([topics.TOURNAMENTS]), rests=1, expires=20)

@@ -32,7 +32,7 @@ class BotResult:
 class Results:
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
-        self.entries = list(tournament.entries.select_related("bot").defer("bot__source"))
+        self.entries = tournament.entries_with_bots()
         self.analysis = analyse(tournament, self.entries)
         self.par = 1 / tournament.table_size
 
@@ -41,7 +41,7 @@ class Results:
         """Best first, or the challenger first. Bots with no deal that counts follow, unranked."""
         analysis, standings = self.analysis, ranked(map(self._standing, self.entries))
         if self.tournament.is_gauntlet:
-            # A challenger and its field sit in different company, so only par is a fair measure.
+            # A challenger and its field play different opponents, so only par is a fair measure.
             in_order = sorted(standings, key=lambda row: row.who.number > 0)
             standings = [replace(row, rank=None) for row in in_order]
         counted = [row.who for row in standings if row.deals]
@@ -96,7 +96,7 @@ class Results:
     def forfeits_of(self, entry: Entry) -> int:
         if not entry.is_withdrawn:
             return self.analysis.forfeits[entry.number]
-        # Its matches do not count, and the batch that put it out may never have been added up.
+        # Its matches do not count, and the batch that withdrew it may never have been added up.
         seats = np.array(self.tournament.orders) == entry.number
         tallied = int(tally_of(self.tournament).forfeits[seats].sum())
         untallied = entry.lost_replays.filter(number__gte=self.tournament.tallied).exclude(fault="")
@@ -104,7 +104,7 @@ class Results:
 
     @cached_property
     def matches(self) -> list[orders.Order]:
-        """Those that count."""
+        """The matches that count: those with no withdrawn bot."""
         out = {entry.number for entry in self.withdrawn}
         return [order for order in self.tournament.orders if out.isdisjoint(order)]
 

@@ -62,7 +62,7 @@ def create(
             for number, bot in enumerate(plan.bots)
         )
         Batch.objects.create(tournament=tournament, start=0, stop=tournament.deals)
-        # The ladder can wait for the sweep, which spares an upload a second wait for a dead broker.
+        # The clock starts ladder tests, so that an upload does not wait twice for a dead broker.
         if tournament.status == _Status.QUEUED and not tournament.is_standing_test:
             _wake_for(tournament)
     return tournament
@@ -93,7 +93,7 @@ def run_again(
 
 def able_to_play_on(tournament: Tournament) -> list[Bot]:
     """The others, if some were withdrawn and the tournament makes sense without them."""
-    entries = list(tournament.entries.select_related("bot").defer("bot__source"))
+    entries = tournament.entries_with_bots()
     others = [entry.bot for entry in entries if not entry.is_withdrawn]
     has_no_challenger = tournament.is_gauntlet and entries[0].is_withdrawn
     return [] if has_no_challenger or not 2 <= len(others) < len(entries) else others
@@ -102,12 +102,12 @@ def able_to_play_on(tournament: Tournament) -> list[Bot]:
 def pause(tournament: Tournament) -> None:
     """The batches that are being played still count."""
     statuses = [_Status.SCHEDULED, _Status.QUEUED, _Status.RUNNING]
-    _change(tournament, "paused", statuses, status=_Status.PAUSED)
+    _change_status(tournament, "paused", statuses, status=_Status.PAUSED)
 
 
 def resume(tournament: Tournament) -> None:
     status = _Status.SCHEDULED if tournament.due_at > timezone.now() else _Status.QUEUED
-    _change(tournament, "resumed", [_Status.PAUSED], status=status)
+    _change_status(tournament, "resumed", [_Status.PAUSED], status=status)
     _wake_for(tournament)
 
 
@@ -115,14 +115,14 @@ def resume(tournament: Tournament) -> None:
 def cancel(tournament: Tournament) -> None:
     """Its results so far stay."""
     statuses = [status for status in _Status if status not in (_Status.FINISHED, _Status.CANCELLED)]
-    _change(tournament, "cancelled", statuses, status=_Status.CANCELLED, ended_at=Now())
+    _change_status(tournament, "cancelled", statuses, status=_Status.CANCELLED, ended_at=Now())
     tournament.batches.filter(stop__gt=tournament.tallied).delete()
 
 
 @transaction.atomic
 def retry(tournament: Tournament) -> None:
     fresh = {"status": _Status.QUEUED, "failure": "", "ended_at": None, "rests_until": None}
-    _change(tournament, "retried", [_Status.FAILED], **fresh)
+    _change_status(tournament, "retried", [_Status.FAILED], **fresh)
     tournament.batches.filter(state=Batch.State.WAITING).update(attempts=0)
     _wake_for(tournament)
 
@@ -135,7 +135,7 @@ def delete(tournament: Tournament) -> None:
 
 
 def bots_of(tournament: Tournament) -> list[Bot]:
-    return [entry.bot for entry in tournament.entries.select_related("bot").defer("bot__source")]
+    return [entry.bot for entry in tournament.entries_with_bots()]
 
 
 def may_run(user: Account | AnonymousUser, contest: Contest) -> bool:
@@ -147,7 +147,9 @@ def may_run(user: Account | AnonymousUser, contest: Contest) -> bool:
     return user.is_superuser or is_theirs or purpose == Tournament.Purpose.DEMO
 
 
-def _change(tournament: Tournament, verb: str, statuses: list[_Status], **fields: object) -> None:
+def _change_status(
+    tournament: Tournament, verb: str, statuses: list[_Status], **fields: object
+) -> None:
     changed = Tournament.objects.filter(pk=tournament.pk, status__in=statuses).update(**fields)
     try:
         tournament.refresh_from_db()

@@ -112,7 +112,7 @@ class Command(BaseCommand):
 class DatabaseCommand(Command):
     """Creates or migrates the database first, so that it works on an empty data folder."""
 
-    # Those that may run on another machine must not change the tables under a running site.
+    # A command that may run on another machine must not change the tables under a running site.
     may_upgrade = True
 
     def prepare(self) -> None:

@@ -45,7 +45,7 @@ def in_blocks(
     """The totals after each block, which the number of processes cannot affect."""
     pairs, size = Pairs(), ceil(block / processes / _PIECES_A_PROCESS)
     with ExitStack() as stack:
-        # Apart, or two versions' helper modules of one name would be taken for each other.
+        # Separate pools, or two versions' helper modules of one name would clash.
         pools = [stack.enter_context(_pool(processes)) for _ in (new, old)]
         for start in range(0, deals, block):
             numbers = range(start, min(start + block, deals))
@@ -59,12 +59,12 @@ def in_blocks(
             yield pairs
 
 
-def tell(side: Side, number: int) -> str:
+def narrate(side: Side, number: int) -> str:
     with _pool(1) as pool:
-        return pool.apply(_told, (side, number))
+        return pool.apply(_narrate, (side, number))
 
 
-def _told(side: Side, number: int) -> str:
+def _narrate(side: Side, number: int) -> str:
     table, _ = _table_of(side)
     with redirect_stdout(sys.stderr):
         (deal,) = table.play(range(number, number + 1), keep=[number])
@@ -73,7 +73,7 @@ def _told(side: Side, number: int) -> str:
 
 
 def _pool(processes: int) -> Pool:
-    # They inherit this, so that Ctrl-C is heard once, here.
+    # The workers inherit this, so that only this process handles Ctrl-C.
     usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         return multiprocessing.get_context("spawn").Pool(processes, django.setup)
@@ -101,7 +101,7 @@ def _lost_by(side: Side, numbers: range) -> set[int]:
 
 @cache
 def _table_of(side: Side) -> tuple[Series, list[int]]:
-    """With the challenger's seat in each match. Outside bots end when this process does."""
+    """Also returns the challenger's seat in each match. External bots end with this process."""
     names = side.bot, *side.field
     series.compile_now(with_master="master" in names)
     players = [contestants.named(name, as_on_the_site=side.is_sandboxed) for name in names]

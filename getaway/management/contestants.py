@@ -1,4 +1,4 @@
-"""What BOT means to the commands that play in their own process."""
+"""Turns a BOT argument into a contestant, for the commands that play deals themselves."""
 
 import sys
 from collections.abc import Callable
@@ -39,7 +39,7 @@ def named(name: str, *, as_on_the_site: bool = False) -> Contestant:
     if name in BUILT_IN and not (has_a_site and name in _BUILT_IN_LATER):
         return Contestant(name)
     if name.startswith(program.PREFIX):
-        launch = Launch(program.command_in(name), is_attended=not as_on_the_site)
+        launch = Launch(program.command_in(name), is_interactive=not as_on_the_site)
         return Contestant(name, partial(program.Program, partial(Process, launch)))
     if is_a_file(name):
         return Contestant(name, (_as_an_upload if as_on_the_site else _in_this_process)(Path(name)))

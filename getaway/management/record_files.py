@@ -8,12 +8,12 @@ from django.core.management import CommandError
 
 from engine import EngineError, Record, replay
 
-# Room for the longest deal that the stall rule allows.
+# Enough for the longest deal that the stall rule allows.
 LONGEST_LINE = 4_000_000
 
 
 def legal_records(file: Path, *, only_line: int | None = None) -> Iterator[tuple[int, Record]]:
-    """Each with its line's number. There is at least one."""
+    """Yields each record with its line number. A file with none is an error."""
     is_empty = True
     for number, line in _lines_of(file):
         if line.strip() and only_line in (None, number):

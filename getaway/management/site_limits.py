@@ -1,4 +1,4 @@
-"""Holding a bot that was tried at home against the limits of the site."""
+"""Compares what a bot used in a local run with the limits of the site."""
 
 import re
 import sys
@@ -14,7 +14,7 @@ from games.bots import sources
 from games.queue import workers
 from getaway.management import contestants
 
-# Playing a deal out in an upload, against the compiled engine. See docs/benchmarks.md.
+# How much slower an upload plays a deal out than the compiled engine. See docs/benchmarks.md.
 _SLOWER_IN_AN_UPLOAD = "10 to 35 times"
 
 
@@ -40,7 +40,7 @@ class LimitReport:
 
 
 class LimitChecker:
-    """Make it before any bot's file is loaded, so that it sees what that adds to this process."""
+    """Create it before loading any bot's file, so that it can measure the memory that adds."""
 
     def __init__(self, *, is_sandboxed: bool) -> None:
         self._is_sandboxed = is_sandboxed
@@ -52,21 +52,21 @@ class LimitChecker:
             return f"{obstacle} So the limits and imports are the site’s, but files are not hidden."
         return ""
 
-    def verdict(self, bot: str, copies: Iterable[ExternalBot]) -> LimitReport:
-        verdict = LimitReport(bot, Usage())
+    def report(self, bot: str, copies: Iterable[ExternalBot]) -> LimitReport:
+        report = LimitReport(bot, Usage())
         for copy in copies:
-            verdict.usage.include(copy.usage)
+            report.usage.include(copy.usage)
         if contestants.is_a_file(bot) and not self._is_sandboxed:
             source = Path(bot).read_bytes()
-            verdict.usage.memory_bytes = self._growth()
-            verdict.objections = list(_objections(verdict.usage, source))
-            verdict.caveat = "An upload has no files or threads. To run it as one, add --sandbox."
+            report.usage.memory_bytes = self._growth()
+            report.objections = list(_objections(report.usage, source))
+            report.caveat = "An upload has no files or threads. To run it as one, add --sandbox."
             if re.search(rb"\.sample\(|\bDeal\b", source):
-                verdict.caveat = (
+                report.caveat = (
                     "An upload’s Deal is not compiled: playing one out takes "
                     f"{_SLOWER_IN_AN_UPLOAD} as long. Time it with --sandbox."
                 )
-        return verdict
+        return report
 
     def _growth(self) -> int:
         peak = _peak_memory()

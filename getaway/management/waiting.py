@@ -1,4 +1,4 @@
-"""`--wait`."""
+"""Waiting for a tournament to end, for the commands that have `--wait`."""
 
 import time
 

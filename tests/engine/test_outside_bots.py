@@ -39,8 +39,8 @@ def script(*lines):
     return program(sys.executable, "-c", "\n".join(["import os, sys, time", *lines]))
 
 
-def play(invite, *, deals=1, copies=1, rules=BUSY_RULES):
-    bots = [Contestant("mine", invite)] * copies + ["steady", "random"]
+def play(launcher, *, deals=1, copies=1, rules=BUSY_RULES):
+    bots = [Contestant("mine", launcher)] * copies + ["steady", "random"]
     with Series.at_one_table(bots, rules, seed=1) as table:
         return table.play(range(deals), keep=range(deals))
 
@@ -76,8 +76,8 @@ def test_the_protocol_tells_nothing_of_other_hands():
 
 
 def test_the_messages_of_version_1_keep_their_keys():
-    view, teller = Deal.shuffled(3, seed=1).view(0), protocol.MessageWriter()
-    lines = teller.deal(view, 1), teller.move(view), teller.end(view, 0)
+    view, writer = Deal.shuffled(3, seed=1).view(0), protocol.MessageWriter()
+    lines = writer.deal(view, 1), writer.move(view), writer.end(view, 0)
     assert [" ".join(json.loads(line)) for line in lines] == [
         "type protocol seat players dealer rules seed hand hand_sizes",
         "type legal_moves hand trick leader trump hand_sizes away events",
@@ -129,10 +129,10 @@ def test_a_bot_that_hangs_without_using_the_processor_meets_the_backstop(monkeyp
     assert "kept the table waiting" in deal.record.forfeit.reason
 
 
-@pytest.mark.parametrize("invite", [script("os.kill(os.getpid(), 9)"), program("/no/such/bot")])
-def test_a_bot_that_is_killed_or_cannot_be_started_is_not_blamed(invite):
+@pytest.mark.parametrize("launcher", [script("os.kill(os.getpid(), 9)"), program("/no/such/bot")])
+def test_a_bot_that_is_killed_or_cannot_be_started_is_not_blamed(launcher):
     with pytest.raises(HostError):
-        play(invite)
+        play(launcher)
 
 
 def test_a_program_gets_a_clean_environment(monkeypatch):
@@ -211,7 +211,9 @@ def test_each_deal_has_only_what_its_loser_printed_in_it(bubblewrap):
 
 def test_a_process_is_replaced_before_it_meets_its_lifetime(bubblewrap, monkeypatch):
     monkeypatch.setattr(limits, "LIFETIME_CPU_SECONDS", 2)
-    monkeypatch.setattr(Process, "is_worn_out", property(lambda self: self._cpu_used > 1))
+    monkeypatch.setattr(
+        Process, "is_near_lifetime_limit", property(lambda self: self._cpu_used > 1)
+    )
     busy = bot_that("until = time.process_time() + 0.01", "while time.process_time() < until: pass")
     assert not any(deal.incident for deal in play(sandboxed(busy), deals=12, rules=Rules()))
 
@@ -228,4 +230,4 @@ def test_a_bot_that_fails_as_it_loads_says_nothing_until_it_is_asked(bubblewrap)
     time.sleep(0.3)
     assert process.printed() == ""
     assert b"ZeroDivisionError" in process.ask(b"{}\n")
-    assert "line 1" in process.stop(politely=False)
+    assert "line 1" in process.stop(gracefully=False)

@@ -59,7 +59,7 @@ MEASURES = {
         is_a_loss_rate=True,
     ),
 }
-# With enough deals any difference is sure. One under this share is not worth a family's argument.
+# With enough deals any difference is significant. One under this share is too small to matter.
 _NOTICEABLE = 0.03
 
 

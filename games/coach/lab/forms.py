@@ -12,7 +12,7 @@ FIRST, SECOND = "first_", ""
 
 
 class LabForm(forms.Form):
-    """What is left out of the first rules is as in `ours`, and of the second as in the first."""
+    """The first set of rules defaults to `ours`, and the second to the first."""
 
     players = forms.TypedChoiceField(
         label=_("Players at the table"),

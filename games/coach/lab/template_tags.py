@@ -1,4 +1,4 @@
-"""The way to the lab from a league's rules."""
+"""Links to the lab, for the page of a league's rules."""
 
 from typing import Any
 

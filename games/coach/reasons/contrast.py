@@ -24,7 +24,7 @@ class Contrast(NamedTuple):
     words: Words
 
     def say(self, sentence: str, /, **values: object) -> str:
-        """With the fields that any reason may use filled in too."""
+        """Translate a sentence, and fill in the fields that all reasons share."""
         return say(
             sentence,
             better=named(self.better),
@@ -42,7 +42,7 @@ class Contrast(NamedTuple):
         return self.words.names[seat]
 
     def cut(self, suit: Suit) -> str:
-        """What a player does who cannot follow this suit."""
+        """The words for what a player who cannot follow this suit may play."""
         known, trump = self.known, self.known.view.trump
         if trump is not None and trump != suit and known.outside(trump):
             return say("a {thulla} or a trump", thulla=self.words.thulla)
@@ -58,12 +58,12 @@ class Contrast(NamedTuple):
 
 
 def named(card: Card) -> str:
-    """In the other languages a card's name bends to fit its sentence, so there it is "K♦"."""
+    """In the other languages a card's name is inflected, so there it is "K♦"."""
     return spoken(card) if get_language() == ENGLISH else index_of(card) + SYMBOLS[card.suit]
 
 
 def rank(card: Card) -> str:
-    """Where the suit has been said."""
+    """The card's name without its suit, for a sentence that has named the suit."""
     return named(card).split()[0]
 
 

@@ -28,19 +28,19 @@ def detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
             status=404,
         )
     record = Record.from_json(replay.record)
-    moments = steps_of(record)
-    last = len(moments) - 1
+    steps = steps_of(record)
+    last = len(steps) - 1
     move = min(number_in(request.GET, "move") or 0, last)
     viewer = number_in(request.GET, "seat")
     viewer = viewer if viewer in range(len(record.seats)) else None
-    moment, entered = moments[move], tournaments.bots_of(tournament)
+    step, entered = steps[move], tournaments.bots_of(tournament)
     order = tournament.orders[number % len(tournament.orders)]
-    trick_ends = [index for index, each in enumerate(moments) if each.ends_a_trick]
+    trick_ends = [index for index, each in enumerate(steps) if each.ends_a_trick]
     context = {
         "replay": replay,
         "tournament": tournament,
         "is_author": permissions.is_author(request.user, replay.loser.bot),
-        "moment": moment,
+        "moment": step,
         "move": move,
         "last": last,
         "viewer": viewer,
@@ -55,10 +55,10 @@ def detail(request: HttpRequest, pk: int, number: int) -> HttpResponse:
                 "number": seat,
                 "name": name,
                 "bot": entered[order[seat]],
-                "hand": moment.hands[seat],
-                "card": moment.trick.get(seat),
+                "hand": step.hands[seat],
+                "card": step.trick.get(seat),
                 "is_shown": viewer in (None, seat),
-                "is_away": seat in moment.away,
+                "is_away": seat in step.away,
                 "has_lost": move == last and seat == record.loser,
             }
             for seat, name in enumerate(seat_names(record.seats))

@@ -20,7 +20,7 @@ MAX_SCHEDULES_AN_ORGANISER = 20
 def create(
     plan: Plan, *, repeat: str, at: datetime | None = None, creator: Account | None = None
 ) -> Schedule:
-    """It first starts `at`, or now."""
+    """Its first start is `at`, or now."""
     due_at = start_time(at, plan.zone) if at else timezone.now()
     if creator and creator.schedules.count() >= MAX_SCHEDULES_AN_ORGANISER:
         raise Refusal(f"An organiser can have {MAX_SCHEDULES_AN_ORGANISER} schedules. End one.")
@@ -61,10 +61,10 @@ def _start_and_move_on(schedule: Schedule, now: datetime) -> None:
             schedule.save(update_fields=["problem"])
 
 
-def _start_after(schedule: Schedule, moment: datetime) -> datetime:
+def _start_after(schedule: Schedule, after: datetime) -> datetime:
     every = timedelta(days=1 if schedule.repeat == Schedule.Repeat.DAILY else 7)
     first = datetime.combine(schedule.first_day, schedule.time)
-    return next_start(first, schedule.zone, every=every, after=moment)
+    return next_start(first, schedule.zone, every=every, after=after)
 
 
 def _start_one(schedule: Schedule) -> str:

@@ -1,8 +1,9 @@
 """Searching for the base orders of a large schedule.
 
-Once the bases are raised, bot a plays before bot b as often as the difference b − a occurs between
-adjacent seats of the bases, and shares a table with it as often as it occurs between any two seats.
-So the search evens out counts of differences, and never looks at the schedule itself.
+Once the bases are shifted (see `orders.py`), bot a plays before bot b as often as the difference
+b − a occurs between adjacent seats of the bases, and shares a table with it as often as it occurs
+between any two seats. So the search evens out counts of differences, and never looks at the
+schedule itself.
 """
 
 import random
@@ -63,10 +64,10 @@ class _Counts:
 class _Search:
     def __init__(self, bots: int, seats: int, number: int) -> None:
         self._bots, self._seats = bots, seats
-        self._chance = chance = random.Random(f"{bots} {seats}")
+        self._rng = rng = random.Random(f"{bots} {seats}")
         copies, spare = divmod(seats, bots)
         self.bases = [
-            chance.sample([*range(bots)] * copies + chance.sample(range(bots), spare), seats)
+            rng.sample([*range(bots)] * copies + rng.sample(range(bots), spare), seats)
             for _ in range(number)
         ]
 
@@ -76,11 +77,11 @@ class _Search:
         counts = _Counts(self._bots, self.bases, _between_any_seats)
         for _ in range(_TRIES_FOR_COMPANY):
             index, seat = self._any_seat()
-            self._try(counts, index, seat, self._chance.randrange(self._bots))
+            self._try(counts, index, seat, self._rng.randrange(self._bots))
 
     def spread_neighbours(self) -> None:
         """Again and again, turn the commonest difference into the rarest."""
-        counts, chance = _Counts(self._bots, self.bases, _between_adjacent_seats), self._chance
+        counts, rng = _Counts(self._bots, self.bases, _between_adjacent_seats), self._rng
         for _ in range(_TRIES_FOR_NEIGHBOURS):
             fewest, most = min(counts.of[1:]), max(counts.of[1:])
             if fewest == most:
@@ -90,22 +91,22 @@ class _Search:
                 first, second = self.bases[index][seat - 1], self.bases[index][seat]
                 if first == second or counts.of[(second - first) % self._bots] == most:
                     break
-            rare = chance.choice([d for d in range(1, self._bots) if counts.of[d] == fewest])
-            seat, bot = chance.choice([(seat, first + rare), (seat - 1, second - rare)])
+            rare = rng.choice([d for d in range(1, self._bots) if counts.of[d] == fewest])
+            seat, bot = rng.choice([(seat, first + rare), (seat - 1, second - rare)])
             self._try(counts, index, seat, bot % self._bots, _CHANCE_OF_A_STEP_BACK)
 
     def _any_seat(self) -> tuple[int, int]:
-        return self._chance.randrange(len(self.bases)), self._chance.randrange(self._seats)
+        return self._rng.randrange(len(self.bases)), self._rng.randrange(self._seats)
 
     def _try(self, counts: _Counts, index: int, seat: int, bot: int, step_back: float = 0) -> None:
         """Put a bot in a seat, by a swap if it is at the table enough. Undo that if it is worse."""
         old, before = self.bases[index], counts.unevenness()
         new = old.copy()
         if old.count(bot) >= old.count(old[seat]):
-            new[self._chance.choice([at for at, it in enumerate(old) if it == bot])] = old[seat]
+            new[self._rng.choice([at for at, it in enumerate(old) if it == bot])] = old[seat]
         new[seat] = bot
         counts.replace(old, new)
-        if counts.unevenness() <= before or self._chance.random() < step_back:
+        if counts.unevenness() <= before or self._rng.random() < step_back:
             self.bases[index] = new
         else:
             counts.replace(new, old)

@@ -2,7 +2,7 @@
 
 Who plays directly before whom matters more than anything else in a seating, so turning one order
 round the table would not do. Where there are too many orders to play them all, a few *base* orders
-are played with every bot's number raised by 0, 1, 2… modulo the number of bots. That alone gives
+are played with every bot's number shifted by 0, 1, 2… modulo the number of bots. That alone gives
 each bot each seat equally often.
 """
 
@@ -23,7 +23,7 @@ def round_robin(bots: int, table_size: int) -> list[Order]:
     """With fewer bots than seats, copies fill them evenly."""
     if every_order := _list_if_few(bots, table_size, MOST_ORDERS_TO_LIST):
         return every_order
-    return _raised(ring_bases(bots, table_size, fewest=ceil(MOST_ORDERS_TO_LIST / bots)), bots)
+    return _shifted(ring_bases(bots, table_size, fewest=ceil(MOST_ORDERS_TO_LIST / bots)), bots)
 
 
 def gauntlet(field: int, table_size: int) -> list[Order]:
@@ -33,7 +33,7 @@ def gauntlet(field: int, table_size: int) -> list[Order]:
         turns = [(row, turn) for row in rows for turn in range(table_size)]
     else:
         bases = table_size * ceil(MOST_ORDERS_TO_LIST / table_size / field)
-        rows = _raised(row_bases(field, table_size - 1, bases), field)
+        rows = _shifted(row_bases(field, table_size - 1, bases), field)
         turns = [(row, index % table_size) for index, row in enumerate(rows)]
     tables = (((0, *(bot + 1 for bot in row)), turn) for row, turn in turns)
     return [table[turn:] + table[:turn] for table, turn in tables]
@@ -96,5 +96,5 @@ def _all_orders(bots: int, seats: int, start: Order = ()) -> Iterator[Order]:
             yield from _all_orders(bots, seats, order)
 
 
-def _raised(bases: list[list[int]], bots: int) -> list[Order]:
+def _shifted(bases: list[list[int]], bots: int) -> list[Order]:
     return [tuple((bot + step) % bots for bot in base) for step in range(bots) for base in bases]

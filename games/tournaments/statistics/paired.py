@@ -7,14 +7,14 @@ from typing import Self
 from games.tournaments.statistics.analysis import Interval, LossCount, difference, wilson
 from games.tournaments.statistics.sequential import SequentialTest, Verdict
 
-# Of the deals that only one of them lost. Any wider, and two such deals would settle it.
+# In points, among the deals that only one bot lost. Any wider, and two deals would decide.
 _WIDEST_MARGIN = 20
 _SETBACKS_KEPT = 5
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """Of a new bot and an old one."""
+    """The results of a new bot and an old one on the same deals."""
 
     deals: int = 0
     both_lost: int = 0
@@ -24,7 +24,7 @@ class Pairs:
     setbacks: tuple[int, ...] = ()
 
     def plus(self, new: set[int], old: set[int], *, deals: int) -> Self:
-        """With more deals, of which each lost these."""
+        """Add more deals. `new` and `old` are the numbers of those that each bot lost."""
         return type(self)(
             self.deals + deals,
             self.both_lost + len(new & old),
@@ -47,7 +47,7 @@ class Pairs:
 
     @property
     def gain(self) -> Interval:
-        """Of how much less often the new one loses."""
+        """The interval of how much less often the new one loses."""
         new, old = self.new.rate, self.old.rate
         spread = sqrt(new * (1 - new) * old * (1 - old))
         correlation = (self.both_lost / self.deals - new * old) / spread if spread else 0

@@ -6,7 +6,7 @@ from math import ceil, log
 
 DEFAULT_MARGIN = 1.0
 DEFAULT_ERROR_RATE = 5.0
-_LOOKS_IN_A_CLOSE_CASE = 16
+_CHECKS_IN_A_CLOSE_CASE = 16
 
 
 class Verdict(StrEnum):
@@ -24,10 +24,10 @@ class SequentialTest:
     error_rate: float = DEFAULT_ERROR_RATE
 
     def block(self, orders: int) -> int:
-        """The deals between two looks: whole turns of the schedule, and nothing else decides it."""
+        """The number of deals between two checks for a verdict. It is a multiple of `orders`."""
         par = 1 / self.table_size
         deals_at_par = self._bound**2 * par * (1 - par) / (2 * self.margin / 100) ** 2
-        return ceil(deals_at_par / _LOOKS_IN_A_CLOSE_CASE / orders) * orders
+        return ceil(deals_at_par / _CHECKS_IN_A_CLOSE_CASE / orders) * orders
 
     def verdict(self, *, deals: int, losses: int) -> Verdict:
         low, high = (1 / self.table_size + sign * self.margin / 100 for sign in (-1, 1))

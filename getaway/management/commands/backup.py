@@ -16,7 +16,7 @@ class Command(base.Command):
         parser.add_argument("file", type=Path, metavar="FILE")
 
     def prepare(self) -> None:
-        # An earlier release's database is saved as it is, which is the point before an upgrade.
+        # An earlier release's database is saved as it is, without upgrading it first.
         if migrating.refuse_if_newer() == SchemaStatus.EMPTY:
             migrating.make_ready()
 

@@ -73,7 +73,7 @@ class Command(base.Command):
         if options["only"] is not None:
             for side in (new, old):
                 self.say(f"With {side.bot}:")
-                self.say(comparison.tell(side, options["only"]))
+                self.say(comparison.narrate(side, options["only"]))
             return
 
         block = test.block(len(new.orders))

@@ -57,6 +57,6 @@ def _write(league: League, path: Path, kind: str, *, as_standings: bool) -> bool
         else:
             rows = spreadsheet_export.deals(league, kind, opened)
     if kind not in CONTENT_TYPES:
-        file_format.count_rows(path.read_bytes())  # or it is refused
+        file_format.count_rows(path.read_bytes())  # raises if the file is damaged
         return True
     return is_whole(path, kind, rows=rows)

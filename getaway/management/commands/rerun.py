@@ -24,46 +24,46 @@ class Command(base.Command):
         text = base.read_bytes(file).decode("utf-8-sig", errors="replace")
         *earlier, last = read_transcript(text)
         self.compile_the_engine(with_master=False)
-        judge = site_limits.LimitChecker(is_sandboxed=sandbox)
-        invite = contestants.named(bot, as_on_the_site=sandbox).invite
-        if invite is None:
+        checker = site_limits.LimitChecker(is_sandboxed=sandbox)
+        launcher = contestants.named(bot, as_on_the_site=sandbox).launcher
+        if launcher is None:
             raise CommandError(f"{bot} is built in. Name your own bot: FILE.py or exec:COMMAND.")
-        if judge.remark:
-            self.say(judge.remark)
+        if checker.remark:
+            self.say(checker.remark)
         if earlier:
             self.say(f"First, the deals that it had played since it started: {len(earlier):,}.")
 
-        guest, fault = invite(), ""
+        player, fault = launcher(), ""
         try:
-            for number, told in enumerate(earlier, 1):
-                self._put_through(guest, told, f"Earlier deal {number}, decision", is_shown=False)
-            self._put_through(guest, last, "Decision", is_shown=True)
+            for number, deal in enumerate(earlier, 1):
+                self._replay(player, deal, f"Earlier deal {number}, decision", is_shown=False)
+            self._replay(player, last, "Decision", is_shown=True)
         except Fault as error:
             fault = f"{self._at}: it {error}."
         except KeyboardInterrupt as interrupt:
             self.say(f"{self._at}: interrupted.\n{python_bot.source_location(interrupt)}".rstrip())
             raise
         finally:
-            if printed := guest.dismiss().rstrip():
+            if printed := player.stop().rstrip():
                 self.say(printed)
-        verdict = judge.verdict(bot, [guest])
-        if fault or verdict.objections:
-            raise CommandError(f"{verdict}\n{fault}".rstrip())
-        self.say(f"{verdict}\nEvery answer was legal.")
-        if not sandbox and ":" in bot and not verdict.caveat:
+        report = checker.report(bot, [player])
+        if fault or report.objections:
+            raise CommandError(f"{report}\n{fault}".rstrip())
+        self.say(f"{report}\nEvery answer was legal.")
+        if not sandbox and ":" in bot and not report.caveat:
             self.say("To run it as the site does, add --sandbox.")
 
-    def _put_through(
-        self, guest: ExternalBot, told: TranscriptDeal, step: str, *, is_shown: bool
+    def _replay(
+        self, player: ExternalBot, deal: TranscriptDeal, step: str, *, is_shown: bool
     ) -> None:
         self._at = f"{step} 1"
-        guest.begin(told.as_dealt, told.seed)
-        for number, view in enumerate(told.decisions, 1):
+        player.begin(deal.as_dealt, deal.seed)
+        for number, view in enumerate(deal.decisions, 1):
             self._at = f"{step} {number}"
             with redirect_stdout(sys.stderr):
-                move = legal_move(guest.move(view), view.legal_moves)
+                move = legal_move(player.move(view), view.legal_moves)
             if is_shown:
                 choices = " ".join(map(str, view.legal_moves))
-                self.stdout.write(f"{self._at} of {len(told.decisions)}: {move}, from {choices}")
-        if told.ending:
-            guest.end(*told.ending)
+                self.stdout.write(f"{self._at} of {len(deal.decisions)}: {move}, from {choices}")
+        if deal.ending:
+            player.end(*deal.ending)

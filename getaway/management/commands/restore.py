@@ -33,13 +33,13 @@ class Command(base.Command):
         try:
             with backups.opened(file, upgrade=upgrade) as backup:
                 if corruption.is_in_the_site():
-                    self._mend(backup, replace=replace)
+                    self._restore_over_damage(backup, replace=replace)
                 elif not upgrade:
-                    self._go_back(backup, replace=replace)
+                    self._restore_without_upgrading(backup, replace=replace)
                 else:
                     migrating.make_ready()
                     if backups.site_has_data():
-                        self._make_way(replace=replace)
+                        self._back_up_current_data(replace=replace)
                     backups.restore(backup)
         except OSError as error:
             where = error.filename or "the data folder"
@@ -57,21 +57,21 @@ class Command(base.Command):
             f"Tournaments: {Tournament.objects.for_listing().count():,}."
         )
 
-    def _mend(self, backup: BaseDatabaseWrapper, *, replace: bool) -> None:
+    def _restore_over_damage(self, backup: BaseDatabaseWrapper, *, replace: bool) -> None:
         if not replace:
             raise CommandError("This site’s database is damaged. To overwrite it, add --replace.")
         kept = backups.restore_over_damage(backup)
         self.say(f"The database was damaged, and is kept as {kept}. Restart the site if it runs.")
 
-    def _go_back(self, backup: BaseDatabaseWrapper, *, replace: bool) -> None:
-        """It does not migrate first, because a migration that fails may be the reason for it."""
+    def _restore_without_upgrading(self, backup: BaseDatabaseWrapper, *, replace: bool) -> None:
+        """It does not migrate first, because a migration that fails may be why it is needed."""
         if clock.is_running():
             raise CommandError("The site is running. Stop it, its workers and its clock first.")
         if migrating.refuse_if_newer() != SchemaStatus.EMPTY:
-            self._make_way(replace=replace)
+            self._back_up_current_data(replace=replace)
         backups.restore_with_its_tables(backup)
 
-    def _make_way(self, *, replace: bool) -> None:
+    def _back_up_current_data(self, *, replace: bool) -> None:
         if not replace:
             raise CommandError("This site already holds data. To overwrite it, add --replace.")
         self.say(f"What was here is kept in {backups.write_automatic(Occasion.BEFORE_RESTORING)}.")

@@ -18,7 +18,7 @@ from games.tournaments.replays import steps
 from games.tournaments.statistics.analysis import wilson
 from getaway.management import base, contestants, site_limits
 
-# Compiled code cannot be interrupted, so Ctrl-C is heard only between two calls.
+# Compiled code cannot be interrupted, so Ctrl-C takes effect only between two calls.
 SECONDS_A_CALL = 0.1
 FAULTS_TO_SHOW = LOSSES_TO_NAME = 5
 
@@ -40,61 +40,63 @@ class Command(base.Command):
         check_table_size(len(bots))
         numbers = range(options["deals"]) if only is None else range(only, only + 1)
 
-        # The engine comes first, or its memory and its loading would be put down to a bot.
+        # The engine comes first, or its memory and its loading would be charged to a bot.
         self.compile_the_engine(with_master="master" in bots)
-        judge = site_limits.LimitChecker(is_sandboxed=sandbox)
+        checker = site_limits.LimitChecker(is_sandboxed=sandbox)
         by_name = {
             name: contestants.named(name, as_on_the_site=sandbox) for name in dict.fromkeys(bots)
         }
         table = Series.at_one_table([by_name[name] for name in bots], rules, seed)
-        if judge.remark:
-            self.say(judge.remark)
+        if checker.remark:
+            self.say(checker.remark)
 
         self._first_lost: dict[int, list[int]] = {
-            seat: [] for seat, name in enumerate(bots) if by_name[name].invite
+            seat: [] for seat, name in enumerate(bots) if by_name[name].launcher
         }
 
         # What a Python bot prints must not end up in the JSON.
         with _writing(options["records"]) as records, table, redirect_stdout(sys.stderr):
             started = time.perf_counter()
             try:
-                played, withdrawn = self._play(table, numbers, records, is_told=only is not None)
+                played, withdrawn = self._play(
+                    table, numbers, records, is_narrated=only is not None
+                )
             except KeyboardInterrupt as interrupt:
-                self._say_where(table, bots, seed, numbers.start, interrupt)
+                self._report_interrupt(table, bots, seed, numbers.start, interrupt)
                 raise
             seconds = time.perf_counter() - started
 
-        verdicts = {
-            name: judge.verdict(name, _copies_of(name, table, bots))
+        reports = {
+            name: checker.report(name, _copies_of(name, table, bots))
             for name, contestant in by_name.items()
-            if contestant.invite
+            if contestant.launcher
         }
-        seats = _seats(table, bots, played, verdicts)
+        seats = _seats(table, bots, played, reports)
         if options["json"]:
             self.print_json(
                 {"deals": played, "seconds": seconds, "seed": str(seed), "seats": seats}
             )
         elif only is None:
             self._report(seats, played, seconds, seed)
-        for verdict in verdicts.values():
-            self.say(str(verdict))
+        for report in reports.values():
+            self.say(str(report))
         if withdrawn is not None:
             raise CommandError(f"{bots[withdrawn]} keeps failing, so play stopped early.")
         if sandbox and table.tally.forfeits.any():
             raise CommandError("On the site, a bot fails its trial by a single forfeit.")
 
     def _play(
-        self, table: Series, deals: range, records: TextIO | None, *, is_told: bool
+        self, table: Series, deals: range, records: TextIO | None, *, is_narrated: bool
     ) -> tuple[int, int | None]:
         """Returns the deals played, and the seat of the bot that failed too often, if one did."""
         strikes, last_fault = defaultdict[int, float](float), defaultdict[int, int](int)
         to_name = Counter(dict.fromkeys(self._first_lost, LOSSES_TO_NAME))
         for numbers in table.strides(deals, seconds=SECONDS_A_CALL):
-            for deal in table.play(numbers, numbers if records or is_told else (), to_name):
+            for deal in table.play(numbers, numbers if records or is_narrated else (), to_name):
                 if records:
                     print(deal.record.to_json(), file=records)
-                if is_told:
-                    self._tell(deal, table)
+                if is_narrated:
+                    self._narrate(deal, table)
                 if deal.incident:
                     seat = deal.incident.forfeit.seat
                     if table.tally.forfeits.sum() <= FAULTS_TO_SHOW:
@@ -107,20 +109,20 @@ class Command(base.Command):
                     lost += [deal.number][: LOSSES_TO_NAME - len(lost)]
         return len(deals), None
 
-    def _tell(self, deal: PlayedDeal, table: Series) -> None:
+    def _narrate(self, deal: PlayedDeal, table: Series) -> None:
         for seat, name in enumerate(deal.record.seats):
             for printed in filter(None, (each.printed() for each in table.copies_of(seat))):
                 self.say(f"{name} printed:\n{printed.rstrip()}")
         self.say(steps.as_text(deal.record))
 
-    def _say_where(
+    def _report_interrupt(
         self, table: Series, bots: list[str], seed: int, first: int, interrupt: KeyboardInterrupt
     ) -> None:
         played = int(table.tally.losses.sum() + table.tally.forfeits.sum())
         number = first + played
         self.say(f"Interrupted in deal {number}. To play it again: --seed {seed} --only {number}")
         places = [python_bot.source_location(interrupt)]
-        places += (guest.dismiss() for seat in range(len(bots)) for guest in table.copies_of(seat))
+        places += (player.stop() for seat in range(len(bots)) for player in table.copies_of(seat))
         for place in filter(None, places):
             self.say(place.rstrip())
 
@@ -149,7 +151,7 @@ def _copies_of(name: str, table: Series, bots: list[str]) -> list[ExternalBot]:
 
 
 def _seats(
-    table: Series, bots: list[str], deals: int, verdicts: dict[str, site_limits.LimitReport]
+    table: Series, bots: list[str], deals: int, reports: dict[str, site_limits.LimitReport]
 ) -> list[dict[str, Any]]:
     forfeits = table.tally.forfeits.sum(axis=0)
     losses = (table.tally.losses.sum(axis=0) + forfeits).tolist()
@@ -159,7 +161,7 @@ def _seats(
             "losses": losses[seat],
             "forfeits": int(forfeits[seat]),
             "interval": wilson(losses[seat] / deals, deals),
-            "usage": asdict(verdicts[bot].usage) if bot in verdicts else None,
+            "usage": asdict(reports[bot].usage) if bot in reports else None,
         }
         for seat, bot in enumerate(bots)
     ]

@@ -74,7 +74,7 @@ class Command(base.DatabaseCommand):
                 threading.Event().wait()
 
     def pages_to_visit(self) -> dict[str, str]:
-        """None here, because this output goes to a log, and such a link can be a secret."""
+        """Links to print. `site` has none, since they can be secret and it writes to a log."""
         return {}
 
     def start_other_parts(self, running: ExitStack, options: dict[str, Any]) -> None:

@@ -19,7 +19,7 @@ from getaway.management import base
 from getaway.management.waiting import wait_for
 
 
-def _moment(text: str) -> datetime:
+def _datetime(text: str) -> datetime:
     try:
         return datetime.fromisoformat(text)
     except ValueError:
@@ -46,7 +46,7 @@ class Command(base.DatabaseCommand):
         option("--stop-early", action="store_true", help="end a gauntlet once it has a verdict")
         option("--margin", type=float, metavar="POINTS", help="either side of par (default: 1)")
         option("--error-rate", type=float, metavar="PERCENT", help="of a verdict (default: 5)")
-        option("--at", type=_moment, metavar="WHEN", help="start later, such as 2030-01-31T20:00")
+        option("--at", type=_datetime, metavar="WHEN", help="start later, such as 2030-01-31T20:00")
         option("--time-zone", type=_time_zone, metavar="ZONE", help="default: this machine's")
         ending = parser.add_mutually_exclusive_group().add_argument
         ending("--repeat", choices=Schedule.Repeat.values, help="at the same time on the clock")
@@ -64,16 +64,18 @@ class Command(base.DatabaseCommand):
             if options["json"]:
                 self.print_json({"schedule": schedule.pk, "due_at": schedule.due_at.isoformat()})
             return
-        made = tournaments.create(plan, at=at)
+        tournament = tournaments.create(plan, at=at)
         self.say(
-            f"Tournament {made.pk}, of {made.deals:,} deals, is {made.status}: "
-            f"see {made.get_absolute_url()} on the site."
+            f"Tournament {tournament.pk}, of {tournament.deals:,} deals, is {tournament.status}: "
+            f"see {tournament.get_absolute_url()} on the site."
         )
         if options["wait"]:
-            wait_for(made)
-        self._report(made, as_json=options["json"])
-        if made.status in (Tournament.Status.FAILED, Tournament.Status.CANCELLED):
-            raise CommandError(f"The tournament is {made.status}. {made.failure}".strip())
+            wait_for(tournament)
+        self._report(tournament, as_json=options["json"])
+        if tournament.status in (Tournament.Status.FAILED, Tournament.Status.CANCELLED):
+            raise CommandError(
+                f"The tournament is {tournament.status}. {tournament.failure}".strip()
+            )
 
     def _report(self, tournament: Tournament, *, as_json: bool) -> None:
         results = Results(tournament)

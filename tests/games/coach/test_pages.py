@@ -120,8 +120,8 @@ def test_reviews_are_limited_by_address_and_by_how_many_wait(monkeypatch):
     paste = {"record": record_of(number=7).to_json()}
     review_views._review.cache_clear()
     with ExitStack() as others:
-        while engine_semaphore._places.acquire(blocking=False):
-            others.callback(engine_semaphore._places.release)
+        while engine_semaphore._slots.acquire(blocking=False):
+            others.callback(engine_semaphore._slots.release)
         assert Client().post("/review/", paste, follow=True).status_code == 429
     monkeypatch.setattr(engine_semaphore, "PAGES", Limit(2, minutes=10))
     first, second = (Client().post("/review/", paste, follow=True) for _ in range(2))
