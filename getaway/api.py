@@ -1,4 +1,4 @@
-"""The addresses under /api/v1/. They may only grow."""
+"""The URLs under /api/v1/. Programs rely on them, so none may be removed or changed."""
 
 from django.urls import path
 from django.views.generic import TemplateView

@@ -1,4 +1,4 @@
-"""What the browsable API fills in. Each example is small, and a test sends them all."""
+"""Example requests for the API's docs. Each example is small, and a test sends them all."""
 
 from typing import Any
 
@@ -6,8 +6,8 @@ _DEAL = "6f1c0d2e-8a55-4c1b-9d7e-3b2a41f0c9aa"
 _A_BOT = "class Lowest:\n    def move(self, view):\n        return min(view.legal_moves)\n"
 _PLAN = {"bots": ["steady", "random"], "table_size": 4, "deals": 600}
 
-# The first of each kind that a new site makes. A room's code and a tap's id cannot be foreseen.
-_IN_ADDRESSES = {"slug": "the-club", "bot": "example", "uuid": _DEAL}
+# Values for path parameters. They match the rows that the example bodies create on a new site.
+_PATH_PARAMETERS = {"slug": "the-club", "bot": "example", "uuid": _DEAL}
 
 BODIES: dict[str, dict[str, Any]] = {
     "leagues_nights_close_create": {"confirmed": False},
@@ -52,19 +52,19 @@ BODIES: dict[str, dict[str, Any]] = {
 
 
 def add_to(result: dict[str, Any], **context: object) -> dict[str, Any]:
-    """A hook of drf-spectacular's, which gives it the whole schema."""
+    """A postprocessing hook for drf-spectacular, which adds the examples to the schema."""
     for path, operations in result["paths"].items():
         for operation in operations.values():
             if body := BODIES.get(operation["operationId"]):
                 operation["requestBody"]["content"]["application/json"]["example"] = body
             for parameter in operation.get("parameters", ()):
-                if parameter["in"] == "path" and (example := _in_address(path, parameter)):
+                if parameter["in"] == "path" and (example := _path_example(path, parameter)):
                     parameter["example"] = example
     return result
 
 
-def _in_address(path: str, parameter: dict[str, Any]) -> str | int | None:
+def _path_example(path: str, parameter: dict[str, Any]) -> str | int | None:
     name = parameter["name"]
-    if name == "code" or f"reports/{{{name}}}" in path:
+    if name == "code" or f"reports/{{{name}}}" in path:  # these are random
         return None
-    return _IN_ADDRESSES.get(name, 1 if parameter["schema"]["type"] == "integer" else "1")
+    return _PATH_PARAMETERS.get(name, 1 if parameter["schema"]["type"] == "integer" else "1")

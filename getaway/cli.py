@@ -19,11 +19,11 @@ RUN_BOTS_HERE = {"compare", "rerun", "simulate"}
 
 
 def main() -> None:
-    _fix_the_order_of_sets(sys.argv[1:])
-    # Collecting among the libraries' own objects, as they load and at the end, slows a start.
+    _fix_hash_seed(sys.argv[1:])
+    # Garbage collection during imports and at exit makes every command slower.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    # Not a default: this may well be run from a shell that is set up for another project.
+    # Not `setdefault`, because the shell may be set up for another Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "getaway.settings"
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack the letters of a name
@@ -48,15 +48,15 @@ def main() -> None:
         sys.exit(141)
 
 
-def _fix_the_order_of_sets(arguments: list[str]) -> None:
-    """As the sandbox does, or a bot that loops over a set of suits plays differently each time."""
+def _fix_hash_seed(arguments: list[str]) -> None:
+    """Restart with the sandbox's hash seed, so that a bot that loops over a set is repeatable."""
     has_a_file = any(each.lower().endswith(".py") for each in arguments)
     if has_a_file and arguments[0] in RUN_BOTS_HERE and "PYTHONHASHSEED" not in os.environ:
         os.environ["PYTHONHASHSEED"] = "0"  # read only as Python starts
-        again = [sys.executable, *sys.orig_argv[1:]]
+        command = [sys.executable, *sys.orig_argv[1:]]
         if os.name == "nt":
-            sys.exit(subprocess.call(again))
-        os.execv(sys.executable, again)
+            sys.exit(subprocess.call(command))
+        os.execv(sys.executable, command)
 
 
 def _describe_commands() -> None:

@@ -13,7 +13,7 @@ from getaway.database.faults import Fault
 from league.common.api import errors
 from league.common.i18n import say
 
-# A fault's own words are for logs and commands, which stay English.
+# Translated for pages. `Fault.cause` is for logs and commands, which stay in English.
 _CAUSES = {
     Fault.FULL: _("The disk is full"),
     Fault.READ_ONLY: _("The disk or the database is read-only"),
@@ -31,8 +31,8 @@ def refusal(request: HttpRequest, status: HTTPStatus, message: str, *, title: st
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     # Django calls a session that it cannot save a bad request.
-    if answer := _fault_of_the_computer(request, exception):
-        return answer
+    if response := _service_unavailable(request, exception):
+        return response
     if is_for_the_api(request):
         return errors.plain(HTTPStatus.BAD_REQUEST, "Check the address against GETAWAY_URL.")
     return defaults.bad_request(request, exception)
@@ -48,8 +48,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if answer := _fault_of_the_computer(request, sys.exception()):
-        return answer
+    if response := _service_unavailable(request, sys.exception()):
+        return response
     if is_for_the_api(request):
         return errors.plain(HTTPStatus.INTERNAL_SERVER_ERROR, "It failed here. See the site’s log.")
     return defaults.server_error(request)
@@ -59,18 +59,16 @@ def is_for_the_api(request: HttpRequest) -> bool:
     return request.path.startswith("/api/v1/")
 
 
-def _fault_of_the_computer(
-    request: HttpRequest, error: BaseException | None
-) -> HttpResponse | None:
-    """A 5xx, so that a phone keeps its tap and sends it again."""
+def _service_unavailable(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    """A 503 if the disk or database caused the error. A phone then sends its tap again later."""
     fault, status = disk_health.note(error), HTTPStatus.SERVICE_UNAVAILABLE
-    if not (fault or faults.is_silence(error)):
+    if not (fault or faults.is_unreachable(error)):
         return None
     cause = _CAUSES[fault] if fault else say("The database is not answering")
     message = say(
         "{cause} on the computer that runs this site. Tell whoever looks after it.", cause=cause
     )
-    # A tap is sent again by itself, so its phone must not ask for another.
+    # A phone resends its tap by itself, so do not tell the person to try again.
     if request.headers.get("Accept") == "application/json" and not is_for_the_api(request):
         return JsonResponse({"message": message}, status=status)
     if not fault:

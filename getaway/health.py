@@ -37,7 +37,7 @@ class Health:
 
     @property
     def nights_work(self) -> bool:
-        """The other parts are for tournaments."""
+        """The queue, workers and clock are not needed to record a night."""
         return self.database and self.disk and self.live_pages is not False
 
     @property
@@ -53,7 +53,7 @@ class Health:
 
 
 def check(*, by_writing: bool = False) -> Health:
-    queue = _queue_answers()
+    queue = _queue_is_reachable()
     try:
         is_running, workers = clock.is_running(), list(Worker.objects.alive())
     except DatabaseError as error:
@@ -63,7 +63,7 @@ def check(*, by_writing: bool = False) -> Health:
 
 
 def check_for(request: HttpRequest) -> Health:
-    """With the live pages of the process that serves this request."""
+    """Also checks the live pages of the process that serves this request."""
     return replace(check(), live_pages=request.META.get("asgi.scope", {}).get(STREAMS_ARE_LIVE))
 
 
@@ -71,10 +71,10 @@ def sqlite_version() -> str | None:
     return None if settings.DATABASE_URL else sqlite3.sqlite_version
 
 
-def _queue_answers() -> bool:
+def _queue_is_reachable() -> bool:
     if not settings.REDIS_URL:
         return os.access(settings.DATA_FOLDER, os.W_OK)
-    patience = dict.fromkeys(["socket_timeout", "socket_connect_timeout"], _SECONDS_FOR_THE_QUEUE)
-    with suppress(redis.RedisError), redis.Redis.from_url(settings.REDIS_URL, **patience) as server:
+    timeouts = dict.fromkeys(["socket_timeout", "socket_connect_timeout"], _SECONDS_FOR_THE_QUEUE)
+    with suppress(redis.RedisError), redis.Redis.from_url(settings.REDIS_URL, **timeouts) as server:
         return bool(server.ping())
     return False

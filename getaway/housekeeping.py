@@ -31,7 +31,7 @@ def start() -> None:
 
 
 def finish() -> None:
-    """A family closes its night and stops the site, sooner than the clock would back it up."""
+    """Back up a night that was closed just before the site stops, and so missed the clock."""
     try:
         _back_up_if_due(daily_too=False)
     except Error as error:
@@ -40,7 +40,7 @@ def finish() -> None:
 
 def _back_up_if_due(*, daily_too: bool) -> None:
     with _backing_up:
-        automatic.back_up_if_due(automatic.remembered(), daily_too=daily_too)
+        automatic.back_up_if_due(automatic.cached_state(), daily_too=daily_too)
 
 
 def _run_forever() -> None:
@@ -63,7 +63,7 @@ def _run() -> None:
     }
     for name, job in jobs.items():
         try:
-            close_old_connections()  # the job before may have broken this one
+            close_old_connections()  # the previous job may have broken the connection
             job()
         except Error as error:
             disk_health.note(error)

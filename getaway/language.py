@@ -1,4 +1,4 @@
-"""Which language a request is answered in, and the words that scripts need."""
+"""Which language a request is answered in, and the JavaScript catalogue."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -20,11 +20,11 @@ from league.common.i18n import ENGLISH
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-# For scripts, bots' authors and the operator.
+# These pages are for programs, bots' authors and the operator.
 _ALWAYS_ENGLISH = re.compile(
     r"/(api|backups|bots|docs|examples|healthz|status|tokens|tournaments|upload)(/|$)"
 )
-# Django would send them to Gurmukhi, which they cannot read.
+# Readers of Punjabi in Shahmukhi script get Urdu. Django would pick Gurmukhi, another script.
 _SHAHMUKHI = ("pa-pk", "pa-arab", "pnb")
 _A_YEAR = 365 * 24 * 3600
 
@@ -47,7 +47,7 @@ def preferred(cookies: Mapping[str, str], accept_language: str) -> str:
 
 
 def middleware(get_response: Handler) -> Handler:
-    def answer(request: HttpRequest) -> HttpResponse:
+    def translate(request: HttpRequest) -> HttpResponse:
         with translation.override(of(request)):
             response = get_response(request)
             # A view may have chosen another, as the TV's does.
@@ -55,7 +55,7 @@ def middleware(get_response: Handler) -> Handler:
         patch_vary_headers(response, ["Accept-Language"])
         return response
 
-    return answer
+    return translate
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
@@ -64,21 +64,21 @@ def context(request: HttpRequest) -> dict[str, Any]:
         "language": language,
         "direction": "rtl" if translation.get_language_bidi() else "ltr",
         "languages": () if _ALWAYS_ENGLISH.match(request.path_info) else settings.LANGUAGES,
-        "words_script": _address_of_words(language),
+        "words_script": _catalogue_url(language),
     }
 
 
 @require_safe
 @cache_control(max_age=_A_YEAR, immutable=True)
 def words(request: HttpRequest, language: str) -> HttpResponse:
-    """`gettext` and its kin, for scripts."""
+    """The JavaScript catalogue, with `gettext` and the related functions."""
     if language not in dict(settings.LANGUAGES):
         raise Http404
-    return HttpResponse(_script(language), content_type="text/javascript; charset=utf-8")
+    return HttpResponse(_catalogue(language), content_type="text/javascript; charset=utf-8")
 
 
 @cache
-def _script(language: str) -> bytes:
+def _catalogue(language: str) -> bytes:
     request = HttpRequest()
     request.method = "GET"
     with translation.override(language):
@@ -86,5 +86,5 @@ def _script(language: str) -> bytes:
 
 
 @cache
-def _address_of_words(language: str) -> str:
-    return f"{reverse('words', args=[language])}?{sha256(_script(language)).hexdigest()[:12]}"
+def _catalogue_url(language: str) -> str:
+    return f"{reverse('words', args=[language])}?{sha256(_catalogue(language)).hexdigest()[:12]}"

@@ -14,7 +14,7 @@ _WRONG_HOST = "Refused a request for another host name. If it is this site’s, 
 
 
 class PlainLines(logging.Formatter):
-    """Without the secret part of any link, token or server's address."""
+    """A log formatter that hides the secret part of any link, token or server's URL."""
 
     def __init__(self) -> None:
         super().__init__("%(asctime)s %(levelname)s %(message)s")
@@ -32,6 +32,6 @@ class PlainLines(logging.Formatter):
 def _outside_cause(error: BaseException | None) -> str | None:
     if fault := faults.behind(error):
         return fault.message
-    if faults.is_silence(error):
+    if faults.is_unreachable(error):
         return "The database is not answering: " + str(error).partition("\n")[0]
     return None

@@ -56,7 +56,7 @@ def content_security_policy(get_response: Handler) -> Handler:
 
 class CommonMiddleware(common.CommonMiddleware):
     def should_redirect_with_slash(self, request: HttpRequest) -> bool:
-        """Not for a script, which may not follow, or may lose what it sent without a word."""
+        """Never for the API, whose clients may not follow a redirect, or may drop the body."""
         return not errors.is_for_the_api(request) and super().should_redirect_with_slash(request)
 
 

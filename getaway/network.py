@@ -39,6 +39,6 @@ def lan_address() -> str | None:
 
 
 def _unlikeliness(adapter: str, address: str) -> tuple[bool, ...]:
-    """Home routers hand out 192.168 or 10; 172 is more often a container's bridge."""
+    """A sort key. Home routers hand out 192.168 or 10; 172 is more often a container's bridge."""
     is_virtual = bool(_VIRTUAL.search(adapter))
     return is_virtual, not address.startswith("192.168."), not address.startswith("10.")

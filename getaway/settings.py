@@ -28,9 +28,9 @@ REDIS_URL = _url("REDIS_URL", "redis", "rediss")
 SITE_URL = _url("GETAWAY_URL", "http", "https").rstrip("/")
 # The proxies that may say who the visitor is: addresses, networks or host names, or * for any.
 PROXY = os.environ.get("GETAWAY_PROXY", "").strip()
-# Not for people to set: with --lan and no GETAWAY_URL, `serve` tells its processes so.
+# Internal. `serve --lan` sets it for its child processes when there is no GETAWAY_URL.
 IS_AT_HOME = bool(os.environ.get("GETAWAY_IS_AT_HOME"))
-# What the computer is then announced as, before ".local", or "off".
+# The name that is announced on the home network, without ".local", or "off".
 LOCAL_NAME = os.environ.get("GETAWAY_LOCAL_NAME", "").strip().lower() or "getaway"
 KEEPS_AWAKE = environ.Env().bool("GETAWAY_KEEP_AWAKE", default=True)
 # Whether only organisers, and players by their own links, may start an online game.
@@ -150,7 +150,7 @@ else:
             },
         }
     }
-# PostgreSQL takes half as long again over a result on a connection that is new.
+# On PostgreSQL, recording a result takes 50% longer on a new connection.
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -169,7 +169,7 @@ SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2500
 
 LANGUAGE_CODE = "en-gb"
-# Each by its own name for itself. docs/languages.md says how to add one.
+# Each is named in its own script. docs/languages.md says how to add one.
 LANGUAGES = [(LANGUAGE_CODE, "English"), ("pa", "ਪੰਜਾਬੀ"), ("ur", "اردو"), ("hi", "हिन्दी")]
 LOCALE_PATHS = [_PACKAGE / "locale"]
 FORMAT_MODULE_PATH = "getaway.locale"
@@ -229,10 +229,10 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-# A page must not hang on a broker that is down. The sweep makes up for a lost message.
+# A page must not hang on a broker that is down. The clock makes up for a lost message.
 CELERY_TASK_PUBLISH_RETRY = False
-# No limit on messages held, which only wake. With one, a worker is starved by the embedded queue's
-# late acknowledgements, and stalled for good by one that a Redis restart has lost.
+# Messages only wake a worker, so it may prefetch any number. With a limit, late acknowledgements
+# on the embedded queue would starve it, and one lost in a Redis restart would stall it for good.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL

@@ -20,7 +20,7 @@ from getaway import clock
 logger = logging.getLogger(__name__)
 
 RESTART_PAUSE = 2
-STOP_PATIENCE = 10
+STOP_TIMEOUT = 10
 
 
 def _start_python(*arguments: str, fds: Sequence[int] = ()) -> "subprocess.Popen[bytes]":
@@ -36,9 +36,9 @@ def _start_python(*arguments: str, fds: Sequence[int] = ()) -> "subprocess.Popen
 
 
 def _own_process_group() -> dict[str, Any]:
-    """Ctrl-C is for this process, which then stops its children in good order.
+    """Keeps Ctrl-C from reaching a child, so that this process can stop its children cleanly.
 
-    A new session would do too, but Linux gives each an equal share, whatever its priority.
+    A new session would do too, but Linux gives each session equal CPU time, whatever its priority.
     """
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
@@ -57,16 +57,16 @@ def site_process(listener: socket.socket) -> AbstractContextManager[None]:
 @contextmanager
 def _kept_running(command: str, *options: str, fds: Sequence[int] = ()) -> Iterator[None]:
     start = partial(_start_python, "-m", "getaway", command, *options, fds=fds)
-    child, stopping, replacing = start(), threading.Event(), threading.Lock()
+    child, stopping, restart_lock = start(), threading.Event(), threading.Lock()
 
     def restart_when_it_ends() -> None:
         nonlocal child
         while (status := child.wait()) is not None and not stopping.is_set():
             logger.warning("A %s process ended (status %s). Restarting it.", command, status)
             stopping.wait(RESTART_PAUSE)
-            with replacing:
+            with restart_lock:
                 if not stopping.is_set():
-                    _let_go(child)
+                    _ask_to_stop(child)
                     try:
                         child = start()
                     except OSError as error:
@@ -78,12 +78,12 @@ def _kept_running(command: str, *options: str, fds: Sequence[int] = ()) -> Itera
         yield
     finally:
         stopping.set()
-        with replacing:
-            _let_go(child)
-        thread.join(STOP_PATIENCE)
+        with restart_lock:
+            _ask_to_stop(child)
+        thread.join(STOP_TIMEOUT)
 
 
-def _let_go(child: "subprocess.Popen[bytes]") -> None:
+def _ask_to_stop(child: "subprocess.Popen[bytes]") -> None:
     assert child.stdin
     child.stdin.close()
 
@@ -100,7 +100,7 @@ def stop_with_parent() -> None:
 
 @contextmanager
 def compiling() -> Iterator[None]:
-    """Fill the planner's and the engine's caches from another process, where no page waits."""
+    """Compile the planner and the engine in another process, so that no page waits for numba."""
     imports = "from engine import series; from league.seating import planner"
     compiler = _start_python("-c", f"{imports}; series.compile_now(); planner.compile_now()")
     threading.Thread(target=compiler.wait, daemon=True).start()

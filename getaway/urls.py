@@ -3,7 +3,7 @@ from django.views.i18n import set_language
 
 from getaway import errors, language, manual, views
 from getaway.backups import views as backup_views
-from getaway.transfer import views as moving
+from getaway.transfer import views as transfer_views
 
 urlpatterns = [
     path("", include("league.urls")),
@@ -17,8 +17,8 @@ urlpatterns = [
     path("status/", views.status, name="status"),
     path("backups/", backup_views.listing, name="backups"),
     path("backups/<str:file>", backup_views.download, name="backup"),
-    path("leagues/new/load/", moving.load, name="load-league"),
-    path("leagues/<slug:slug>/whole.getaway", moving.pack, name="pack-league"),
+    path("leagues/new/load/", transfer_views.load, name="load-league"),
+    path("leagues/<slug:slug>/whole.getaway", transfer_views.download, name="pack-league"),
     path("api/v1/", include("getaway.api")),
     path("", include("games.urls")),
 ]

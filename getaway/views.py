@@ -30,25 +30,25 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
-    now = health.check_for(request)
-    return JsonResponse({"status": now.status, **now.parts}, status=_http_status(now))
+    report = health.check_for(request)
+    return JsonResponse({"status": report.status, **report.parts}, status=_http_status(report))
 
 
 @require_safe
 @never_cache
 def status(request: HttpRequest) -> HttpResponse:
-    now = health.check_for(request)
+    report = health.check_for(request)
     context = {
-        "health": now,
+        "health": report,
         "release": __version__,
         "has_redis": bool(settings.REDIS_URL),
         "sqlite": health.sqlite_version(),
         "backup_trouble": automatic.BackupState.load().trouble,
     }
-    # Even to know who is asking needs the database.
-    page = render_to_string("status.html", context, request if now.database else None)
-    return HttpResponse(page, status=_http_status(now))
+    # Rendering with the request loads its user, which needs the database.
+    page = render_to_string("status.html", context, request if report.database else None)
+    return HttpResponse(page, status=_http_status(report))
 
 
-def _http_status(now: health.Health) -> int:
-    return HTTPStatus.OK if now.nights_work else HTTPStatus.SERVICE_UNAVAILABLE
+def _http_status(report: health.Health) -> int:
+    return HTTPStatus.OK if report.nights_work else HTTPStatus.SERVICE_UNAVAILABLE

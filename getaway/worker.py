@@ -30,26 +30,27 @@ logger = logging.getLogger(__name__)
 
 LOW_PRIORITY = 19
 SECONDS_TO_FINISH_A_BATCH = 5
-# Far enough back that no correction of the clock revives a worker that has died.
-_NO_TRUST = -timedelta(days=3650)
+# Once a worker holds its liveness lock, its row's `alive_until` is no longer needed. It is set so
+# far back that no correction of the system clock makes a dead worker look alive.
+_LONG_AGO = -timedelta(days=3650)
 
 
 def run(processes: int) -> None:
     name = f"{os.getpid()}@{socket.gethostname()}"
     can_fork = hasattr(os, "fork")
     processes = processes if can_fork else 1
-    _give_way_to_pages()
+    _lower_priority()
 
-    # Compiling before the pool forks does it once for all, and never against a lease.
+    # Compiling before the pool forks does it once for all processes, and before any lease is held.
     check_in = partial(workers.check_in, name, processes=processes, release=__version__)
     check_in()
     connection.close()
     series.compile_now()
 
-    def start_showing_presence(**details: object) -> None:
-        threading.Thread(target=_stay_present, args=[name, check_in], daemon=True).start()
+    def start_keep_alive(**details: object) -> None:
+        threading.Thread(target=_keep_alive, args=[name, check_in], daemon=True).start()
 
-    worker_ready.connect(start_showing_presence, weak=False)
+    worker_ready.connect(start_keep_alive, weak=False)
     # As root, Celery recommends a --uid option that this command does not have.
     warnings.simplefilter("ignore", SecurityWarning)
     try:
@@ -90,20 +91,20 @@ def _kill_with_children() -> None:
             process.kill()
 
 
-def _give_way_to_pages() -> None:
+def _lower_priority() -> None:
     if sys.platform == "win32":
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
         os.nice(LOW_PRIORITY)
 
 
-def _stay_present(name: str, check_in: Callable[..., None]) -> None:
-    presence, has_checked_in = LivenessLock(name), False
+def _keep_alive(name: str, check_in: Callable[..., None]) -> None:
+    liveness_lock, has_checked_in = LivenessLock(name), False
     while True:
         try:
-            presence.renew()
+            liveness_lock.renew()
             if not (has_checked_in and workers.is_up_to_date(name)):
-                check_in(trusted_for=_NO_TRUST)
+                check_in(trusted_for=_LONG_AGO)
                 has_checked_in = True
         except Exception as error:
             logger.warning("The worker cannot reach the database: %s", error)

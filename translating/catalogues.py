@@ -1,4 +1,4 @@
-"""A language's catalogue, as the source says that it should be, and what is wrong with it."""
+"""Building each language's catalogue from the source, and finding faults in its translations."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -25,7 +25,7 @@ def path_of(language: str, domain: str) -> Path:
 
 
 def brought_up_to_date(language: str, domain: str, sentences: Iterable[Sentence]) -> Catalog:
-    """With the translations that still apply, and none for a sentence that has changed."""
+    """A catalogue of these sentences, with the existing translation of each unchanged one."""
     path = path_of(language, domain)
     old = read_po(BytesIO(path.read_bytes() if path.exists() else b""), locale=language)
     new = Catalog(language, domain, _HEADER, "Getaway League", "1", fuzzy=False)
@@ -33,8 +33,8 @@ def brought_up_to_date(language: str, domain: str, sentences: Iterable[Sentence]
     new.last_translator = new.language_team = new.msgid_bugs_address = "none"
     for each in (sentence for sentence in sentences if sentence.domain == domain):
         known = old.get(each.text if isinstance(each.text, str) else each.text[0], each.context)
-        said = known.string if known and known.id == each.text and not known.fuzzy else None
-        new.add(each.text, said, [(each.file, 0)], context=each.context)
+        translated = known.string if known and known.id == each.text and not known.fuzzy else None
+        new.add(each.text, translated, [(each.file, 0)], context=each.context)
     return new
 
 
@@ -52,11 +52,11 @@ def faults(catalogue: Catalog) -> Iterator[str]:
 
 
 def fault_of(message: Message) -> str:
-    english, said = _forms(message.id), _forms(message.string or "")
-    if not all(said):
+    english, translated = _forms(message.id), _forms(message.string or "")
+    if not all(translated):
         return "is not translated"
     wanted = {field for form in english for field in _FIELD.findall(form)}
-    fields = [set(_FIELD.findall(form)) for form in said]
+    fields = [set(_FIELD.findall(form)) for form in translated]
     # The singular may spell its number out.
     if fields[-1] != set(_FIELD.findall(english[-1])) or not fields[0] <= wanted:
         return "has other fields or markup in translation"

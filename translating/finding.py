@@ -54,7 +54,7 @@ def _in_file(path: Path) -> Iterator[Sentence]:
 
 
 def _in_python(source: str, file: str) -> Iterator[Sentence]:
-    """Not by Babel, which loses a plural that has another sentence among its values."""
+    """Babel's own extractor would miss a plural that has another sentence in its arguments."""
     calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
     for call in sorted(calls, key=lambda each: (each.lineno, each.col_offset)):
         contexts, forms = _MARKERS.get(_name_of(call), (0, 0))
@@ -66,6 +66,6 @@ def _in_python(source: str, file: str) -> Iterator[Sentence]:
 
 
 def _name_of(call: ast.Call) -> str:
-    """The coach's reasons `say` by a method. So do commands, as `self`, but in English."""
+    """Methods count too, except on `self`: a command's `self.say` prints untranslated text."""
     name = ast.unparse(call.func)
     return "" if name.startswith("self.") else name.rpartition(".")[2]

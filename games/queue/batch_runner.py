@@ -1,4 +1,4 @@
-"""A worker's job. Importing it loads the compiled engine, so no page does."""
+"""Playing one batch in a worker. This module loads the compiled engine, so no view imports it."""
 
 import logging
 import threading
@@ -19,7 +19,7 @@ from games.queue.wakeups import ANY_WORKER, wake
 
 logger = logging.getLogger(__name__)
 
-_SECONDS_BETWEEN_LOOKS_AT_THE_CLOCK = 0.1
+_SECONDS_BETWEEN_TIME_CHECKS = 0.1
 _NOT_NEEDED = (
     "Tournament %s no longer needs %s from this worker: "
     "it has ended, or the lease had run out and they are played again."
@@ -33,14 +33,14 @@ def play_next_batch(worker: str = "", queue: str = ANY_WORKER) -> None:
     # Waking the next worker first lets one message fan out to however many are idle.
     wake(queue)
     try:
-        with _renewing(batch) as is_lost:
+        with _renewing_lease(batch) as is_lost:
             played = play(batch, is_lost)
         if not batch_storage.store(batch, played):
             logger.warning(_NOT_NEEDED, batch.tournament_id, batch)
     except Exception as error:
         is_expected = isinstance(error, HostError)
         logger.error("Could not play %s: %s", batch, error, exc_info=not is_expected)
-        # The tournament's page is public, so it gets no details that we have not worded.
+        # The tournament's page is public, so it must not show an unexpected error's text.
         reason = str(error) if is_expected else f"{type(error).__name__}: see the worker’s log."
         with suppress(DatabaseError):  # its lease will run out instead
             leases.give_back(batch, error=reason)
@@ -58,15 +58,15 @@ def series_of(tournament: Tournament) -> Series:
 
 
 def play(batch: Batch, is_lost: threading.Event) -> batch_storage.PlayedBatch:
-    """Play the batch, or as much of it as is reasonable, and at least one deal."""
+    """Play at least one deal, and stop early if the batch is too slow or its lease is lost."""
     tournament, kept = batch.tournament, list[PlayedDeal]()
     entries = tournament.entries.select_related("bot").defer("bot__source")
     sample = samples.numbers_in(tournament.orders)
     losses = samples.losses_wanted(tournament, entries, start=batch.start)
-    whole = range(batch.start, batch.stop)
+    all_deals = range(batch.start, batch.stop)
     with series_of(tournament) as series:
         began = time.monotonic()
-        for numbers in series.strides(whole, seconds=_SECONDS_BETWEEN_LOOKS_AT_THE_CLOCK):
+        for numbers in series.strides(all_deals, seconds=_SECONDS_BETWEEN_TIME_CHECKS):
             if numbers.start >= samples.DEALS_SEARCHED_FOR_LOSSES:
                 losses.clear()
             kept += series.play(numbers, keep=sample, losses=losses)
@@ -88,8 +88,8 @@ def _may_be_withdrawn(kept: list[PlayedDeal], *, deals: int) -> bool:
 
 
 @contextmanager
-def _renewing(batch: Batch) -> Iterator[threading.Event]:
-    """In a thread, because one slow deal can outlast a lease."""
+def _renewing_lease(batch: Batch) -> Iterator[threading.Event]:
+    """Renew the lease from a thread, because one slow deal can outlast it."""
     is_over, is_lost = threading.Event(), threading.Event()
 
     def keep_renewing() -> None:

@@ -22,20 +22,20 @@ if TYPE_CHECKING:
 
 @dataclass
 class PlayedBatch:
-    """Of the deals from the batch's start up to `reached`, which may be short of its stop."""
+    """The results from the batch's start up to deal `reached`, which may be before its stop."""
 
     reached: int
     tally: Tally
     seconds: float
     deals: Sequence["PlayedDeal"]
     stopwatches: Sequence["Stopwatch"]
-    # Not among the `seconds`.
+    # The time that outside bots took to start, which `seconds` leaves out.
     seconds_to_start: float = 0
 
 
 @transaction.atomic
 def store(batch: Batch, played: PlayedBatch) -> bool:
-    """False, with nothing stored, if the lease has been lost."""
+    """Returns False, and stores nothing, if the lease has been lost."""
     tournament = leases.locked(Tournament.objects.filter(pk=batch.tournament_id))
     done = {"stop": played.reached, "tally": played.tally.to_json(), "ended_at": Now()}
     if not (tournament and leases.held(batch).update(state=Batch.State.DONE, **done)):
@@ -44,10 +44,10 @@ def store(batch: Batch, played: PlayedBatch) -> bool:
         Batch.objects.create(tournament=tournament, start=played.reached, stop=batch.stop)
 
     entries = list(tournament.entries.select_related("bot").defer("bot__source"))
-    _note_speed(tournament, entries, batch, played)
-    _note_conduct(tournament, entries, played)
+    _record_speed(tournament, entries, batch, played)
+    _record_move_times_and_strikes(tournament, entries, played)
     _keep_replays(tournament, entries, played.deals)
-    if _add_up(tournament, entries) or _has_no_match_left(tournament, entries):
+    if _tally_batches(tournament, entries) or _has_no_match_left(tournament, entries):
         _finish(tournament)
     for entry, count in zip(entries, analyse(tournament, entries).overall, strict=True):
         entry.deals, entry.losses = count
@@ -58,14 +58,14 @@ def store(batch: Batch, played: PlayedBatch) -> bool:
     return True
 
 
-def _note_speed(
+def _record_speed(
     tournament: Tournament, entries: list[Entry], batch: Batch, played: PlayedBatch
 ) -> None:
     expected = (batch.stop - batch.start) * batch.tournament.seconds_a_deal
     now = Batch.objects.values_list("ended_at", flat=True).get(pk=batch.pk)
     assert now
     leases.charge(tournament, played.seconds + played.seconds_to_start - expected, now)
-    # A short batch says less.
+    # A short batch is a poor measure of speed, so it gets less weight.
     weight = min(0.25 + played.seconds, 1)
     measured = played.seconds / (played.reached - batch.start)
     tournament.seconds_a_deal = measured**weight * tournament.seconds_a_deal ** (1 - weight)
@@ -78,7 +78,9 @@ def _note_speed(
         )
 
 
-def _note_conduct(tournament: Tournament, entries: list[Entry], played: PlayedBatch) -> None:
+def _record_move_times_and_strikes(
+    tournament: Tournament, entries: list[Entry], played: PlayedBatch
+) -> None:
     batch = Analysis(tournament.orders, played.tally, bots=len(entries))
     for entry, stopwatch in zip(entries, played.stopwatches, strict=True):
         entry.timed_moves += stopwatch.moves
@@ -110,8 +112,8 @@ def _keep_replays(
         samples.drop_spare_losses(tournament, entries)
 
 
-def _add_up(tournament: Tournament, entries: list[Entry]) -> bool:
-    """Take in the done batches that come next, in order. True if that ends the tournament."""
+def _tally_batches(tournament: Tournament, entries: list[Entry]) -> bool:
+    """Add finished batches to the tally, in order. Returns whether that ends the tournament."""
     done = tournament.batches.filter(state=Batch.State.DONE)
     while batch := done.filter(start=tournament.tallied).first():
         assert batch.tally
@@ -137,6 +139,6 @@ def _finish(tournament: Tournament) -> None:
     tournament.failure = ""
     if tournament.test:
         tournament.verdict = tournament.verdict or Verdict.UNDECIDED
-    # What other workers played past a verdict must leave no trace, or timing would show.
+    # Delete deals played after the verdict, so that the result does not depend on workers' timing.
     tournament.batches.filter(stop__gt=tournament.tallied).delete()
     tournament.replays.filter(number__gte=tournament.tallied, fault="").delete()

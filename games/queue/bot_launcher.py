@@ -14,7 +14,7 @@ from games.models import Bot
 
 
 def launcher_for(bot: Bot) -> Callable[[], ExternalBot] | None:
-    """What makes one copy of an outside bot."""
+    """A function that starts one process of the bot, or None for a built-in bot."""
     if bot.is_built_in:
         return None
     if bot.kind == Bot.Kind.UPLOAD:

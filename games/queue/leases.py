@@ -44,13 +44,13 @@ def claim(worker: Worker) -> Batch | None:
 
 
 def renew(batch: Batch) -> bool:
-    """False if the lease has been lost, and the work is someone else's."""
+    """Returns False if the lease has been lost, and the batch may be another worker's."""
     return bool(held(batch).update(lease_ends_at=Now() + _lease_length()))
 
 
 @transaction.atomic
 def give_back(batch: Batch, *, error: str) -> None:
-    """After a failure of ours. The tournament rests a moment, in case the cause will pass."""
+    """Release a batch that failed. Its tournament pauses briefly, in case the cause passes."""
     tournament = Tournament.objects.filter(pk=batch.tournament_id)
     if locked(tournament.light()) and _free(batch, held(batch), error):
         tournament.update(rests_until=Now() + REST_AFTER_A_FAILURE)
@@ -72,7 +72,7 @@ def held(batch: Batch) -> QuerySet[Batch]:
 
 def locked(tournaments: TournamentQuerySet) -> Tournament | None:
     if connection.vendor == "postgresql":
-        # Or a worker that froze, or lost its network, just now would hold the lock for hours.
+        # Otherwise a worker that froze or lost its network here would hold the lock for hours.
         with connection.cursor() as cursor:
             cursor.execute(
                 f"SET LOCAL idle_in_transaction_session_timeout = '{settings.LEASE_SECONDS}s'"
@@ -83,7 +83,7 @@ def locked(tournaments: TournamentQuerySet) -> Tournament | None:
 def charge(tournament: Tournament, seconds: float, now: datetime) -> None:
     """Add worker time to a locked tournament's load. The caller saves it."""
     if tournament.is_standing_test:
-        # The whole ladder shares as one.
+        # All the ladder's tests together get one share of the workers' time.
         seconds *= (
             worker_time.LADDER_HANDICAP * Tournament.objects.standing_tests().under_way().count()
         )
@@ -95,7 +95,10 @@ def _lease_length() -> timedelta:
 
 
 def _is_over(end: str, length: timedelta) -> Q:
-    """An end that is too far off was set before the clock went back, and might be hours away."""
+    """Whether the time in the field `end` has passed.
+
+    A time too far ahead counts too, because it was stored before the system clock was set back.
+    """
     return Q(**{f"{end}__lte": Now()}) | Q(**{f"{end}__gt": Now() + 2 * length})
 
 
@@ -115,7 +118,7 @@ def _lease(tournament: Tournament, batch: Batch, worker: Worker, now: datetime) 
         orders=len(tournament.orders),
     )
     if tournament.block:
-        # The test looks at the end of each block, so no batch may run past one.
+        # The sequential test is checked at the end of each block, so no batch may run past one.
         size = min(size, tournament.block - batch.start % tournament.block)
     if batch.start + size < batch.stop:
         Batch.objects.create(tournament=tournament, start=batch.start + size, stop=batch.stop)
@@ -132,8 +135,8 @@ def _lease(tournament: Tournament, batch: Batch, worker: Worker, now: datetime) 
     return batch
 
 
-def _free(batch: Batch, if_still: QuerySet[Batch], error: str) -> bool:
-    if not if_still.update(state=Batch.State.WAITING, lease=None, last_error=error):
+def _free(batch: Batch, still_held: QuerySet[Batch], error: str) -> bool:
+    if not still_held.update(state=Batch.State.WAITING, lease=None, last_error=error):
         return False
     if batch.attempts >= MAX_ATTEMPTS:
         Tournament.objects.unfinished().filter(pk=batch.tournament_id).update(

@@ -1,6 +1,6 @@
 """Which workers and clocks are running, known without writing to a disk.
 
-Each holds a lock for as long as it runs, which the system lets go however it ends. With SQLite
+Each holds a lock for as long as it runs, which is released however it ends. With SQLite
 all are on one machine, and lock a file. With PostgreSQL they hold an advisory lock.
 """
 
@@ -34,7 +34,7 @@ class LivenessLock:
                 raise
         elif not self._file_lock.is_locked:
             # A second clock stands by until the first has gone.
-            with suppress(Timeout), _turn():
+            with suppress(Timeout), _probe_lock():
                 self._file_lock.acquire()
 
     def end(self) -> None:
@@ -58,7 +58,7 @@ class LivenessLock:
 
 
 def running_among(names: Iterable[str]) -> list[str]:
-    """Those of them that are running."""
+    """The names that belong to a running process."""
     if connection.vendor != "postgresql":
         return [name for name in names if _is_locked(_file_of(name))]
     with connection.cursor() as cursor:
@@ -72,7 +72,7 @@ def running_among(names: Iterable[str]) -> list[str]:
 
 
 def forget(name: str) -> None:
-    """Tidy up after one that has ended."""
+    """Delete the lock file of a process that has ended."""
     with suppress(OSError):
         _file_of(name).unlink()
 
@@ -81,7 +81,7 @@ def _is_locked(file: Path) -> bool:
     if not file.exists():
         return False
     try:
-        with _turn(), FileLock(file, blocking=False):
+        with _probe_lock(), FileLock(file, blocking=False):
             return False
     except Timeout:
         return True
@@ -89,8 +89,8 @@ def _is_locked(file: Path) -> bool:
         return False
 
 
-def _turn() -> FileLock:
-    """Trying a lock holds it for a moment, which another looker would take for its owner."""
+def _probe_lock() -> FileLock:
+    """Testing a lock holds it for a moment, so only one process may test at a time."""
     return FileLock(_folder() / "looking.lock", timeout=1, poll_interval=0.002)
 
 

@@ -14,9 +14,9 @@ from league.common import jobs
 
 def run_periodic_jobs() -> None:
     """Start what is due, free what has expired, and make up for lost messages."""
-    if _any_sign_of_work():
+    if _has_work():
         steps = [
-            _queue_those_due,
+            _queue_due_tournaments,
             schedules.start_those_due,
             leases.free_the_expired,
             _wake_workers,
@@ -24,7 +24,7 @@ def run_periodic_jobs() -> None:
         jobs.for_each(steps, operator.call)
 
 
-def _queue_those_due() -> None:
+def _queue_due_tournaments() -> None:
     if _due_tournaments().exists():
         _due_tournaments().update(status=Tournament.Status.QUEUED)
 
@@ -40,11 +40,11 @@ def _due_tournaments() -> QuerySet[Tournament]:
     return Tournament.objects.filter(status=Tournament.Status.SCHEDULED, due_at__lte=Now())
 
 
-def _any_sign_of_work() -> bool:
-    signs = [
+def _has_work() -> bool:
+    querysets = [
         _due_tournaments(),
         Tournament.objects.under_way(),
         Schedule.objects.filter(is_paused=False, due_at__lte=Now()),
         Batch.objects.filter(state=Batch.State.LEASED),
     ]
-    return any(rows.exists() for rows in signs)
+    return any(rows.exists() for rows in querysets)

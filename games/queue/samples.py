@@ -1,4 +1,4 @@
-"""Which deals of a tournament are kept as replays. Batches and workers cannot affect it."""
+"""Which deals of a tournament are kept as replays. The same ones, however it is batched."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from games.models import Entry, Tournament
 FIRST_DEALS = 12
 FIRST_DEALS_A_BOT = 2
 FAULTS_A_BOT = 10
-# For a bot that someone is working on, and for any other.
+# More losses are kept for a bot that someone may be developing.
 LOSSES_A_BOT, LOSSES_A_BUILT_IN_BOT = 10, 2
 # Looking for a bot's losses takes Python, which is slow beside the compiled bots.
 DEALS_SEARCHED_FOR_LOSSES = 2000
@@ -26,7 +26,7 @@ def numbers_in(orders: Sequence[Sequence[int]]) -> set[int]:
 
 
 def losses_wanted(tournament: Tournament, entries: Iterable[Entry], *, start: int) -> Counter[int]:
-    """By entry, for a batch that begins at `start`."""
+    """How many more losses to keep for each entry, in a batch that begins at `start`."""
     if start >= DEALS_SEARCHED_FOR_LOSSES:
         return Counter()
     wanted = Counter(
@@ -41,7 +41,7 @@ def losses_wanted(tournament: Tournament, entries: Iterable[Entry], *, start: in
 
 
 def drop_spare_losses(tournament: Tournament, entries: Iterable[Entry]) -> None:
-    """Batches that were played side by side each kept their own first."""
+    """Batches that ran in parallel each kept their first losses, so delete the surplus."""
     left = {entry.pk: _losses_to_keep(tournament, entry) for entry in entries}
     sample, spare = numbers_in(tournament.orders), []
     for number, loser in tournament.replays.filter(fault="").values_list("number", "loser"):

@@ -28,4 +28,4 @@ def _send(task: str, queue: str, *arguments: str) -> None:
     try:
         current_app.send_task(task, args=list(arguments), queue=queue, ignore_result=True)
     except Exception as error:
-        logger.warning("Could not wake a worker; the sweep will. %s", error)
+        logger.warning("Could not wake a worker; the clock will. %s", error)

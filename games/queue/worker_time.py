@@ -7,8 +7,9 @@ less. The one with the least load goes next, so each gets an equal share however
 from datetime import timedelta
 
 BATCH_SECONDS = 2.0
-# Outside bots start afresh for each batch. So it plays for this many times as long, up to a limit.
-_STARTS_A_BATCH, _MOST_SECONDS_TO_REPAY_A_START = 12, 60
+# Outside bots are restarted for each batch, so a batch lasts this many times their start-up time,
+# up to a limit.
+_START_UP_FACTOR, _MAX_SECONDS_FOR_A_SLOW_START = 12, 60
 _SHORTEST_BATCH_SECONDS = 0.2
 _BATCHES_FOR_A_SMOOTH_BAR = 20
 _HALF_LIFE = timedelta(seconds=10)
@@ -21,20 +22,22 @@ def faded(load: float, age: timedelta) -> float:
 
 
 def longest_batch(seconds_to_start: float) -> float:
-    """One that turns out slower than expected stops here, and hands the rest back."""
-    return 2 * max(BATCH_SECONDS, _to_repay(seconds_to_start))
+    """A batch that is slower than expected stops after these seconds, and returns the rest."""
+    return 2 * max(BATCH_SECONDS, _worth_starting_for(seconds_to_start))
 
 
-def _to_repay(seconds_to_start: float) -> float:
-    return min(_STARTS_A_BATCH * seconds_to_start, _MOST_SECONDS_TO_REPAY_A_START)
+def _worth_starting_for(seconds_to_start: float) -> float:
+    return min(_START_UP_FACTOR * seconds_to_start, _MAX_SECONDS_FOR_A_SLOW_START)
 
 
 def batch_size(
     *, deals: int, left: int, seconds_a_deal: float, orders: int, seconds_to_start: float = 0
 ) -> int:
-    # A short tournament moves its bar, and the end of a long one keeps every worker busy.
+    # Smaller batches move a short tournament's progress bar, and keep all workers busy at the end.
     share = min(deals / _BATCHES_FOR_A_SMOOTH_BAR, left / 3) * seconds_a_deal
-    seconds = max(min(share, BATCH_SECONDS), _SHORTEST_BATCH_SECONDS, _to_repay(seconds_to_start))
+    seconds = max(
+        min(share, BATCH_SECONDS), _SHORTEST_BATCH_SECONDS, _worth_starting_for(seconds_to_start)
+    )
     size = max(int(seconds / seconds_a_deal), 1)
-    # Whole turns of the schedule keep the standings fair while they are still coming in.
+    # Play every seating order equally often, so that the standings so far are fair.
     return size - size % orders or size

@@ -1,4 +1,4 @@
-"""Who is there to play, and what each can run."""
+"""The register of running workers, and which bots each can run."""
 
 import shutil
 import sys
@@ -55,7 +55,7 @@ def check_in(
 
 
 def is_up_to_date(name: str) -> bool:
-    """Programs come and go, and a row is lost to a restore or while its worker is cut off."""
+    """False if the installed programs have changed, or the worker's row has been deleted."""
     stored = Worker.objects.filter(name=name).values_list("missing_programs", flat=True)
     return list(stored) == [this_machine(name).missing_programs]
 
@@ -66,11 +66,11 @@ def check_out(name: str) -> None:
 
 
 def playable_by(worker: Worker, tournaments: TournamentQuerySet) -> TournamentQuerySet:
-    beyond_it = Q(bot__in=worker.missing_programs)
+    cannot_run = Q(bot__in=worker.missing_programs)
     if worker.sandbox_obstacle:
-        beyond_it |= Q(bot__kind=Bot.Kind.UPLOAD)
+        cannot_run |= Q(bot__kind=Bot.Kind.UPLOAD)
     playing = Entry.objects.filter(strikes__lt=limits.FORFEITS_TO_WITHDRAW)
-    return tournaments.exclude(pk__in=playing.filter(beyond_it).values("tournament"))
+    return tournaments.exclude(pk__in=playing.filter(cannot_run).values("tournament"))
 
 
 def processes_for(bots: list[Bot]) -> int:
@@ -78,18 +78,18 @@ def processes_for(bots: list[Bot]) -> int:
     return sum(
         worker.processes
         for worker in Worker.objects.alive()
-        if not any(_is_beyond(worker, bot) for bot in bots)
+        if not any(_cannot_run(worker, bot) for bot in bots)
     )
 
 
 def why_nobody_can_play(bots: list[Bot]) -> str:
-    """Empty if a worker can."""
+    """The reason, or an empty string if a worker can play them."""
     alive = list(Worker.objects.alive())
     if not alive:
         return "No worker is running. Start one with “getaway serve” or “getaway worker”."
     if processes_for(bots):
         return ""
-    bot = next(bot for bot in bots if _is_beyond(alive[0], bot))
+    bot = next(bot for bot in bots if _cannot_run(alive[0], bot))
     if bot.kind == Bot.Kind.PROGRAM:
         return f"No running worker has the program of {bot}. Start one on the machine that does."
     return f"No running worker can run uploaded bots. {alive[0].sandbox_obstacle}"
@@ -99,6 +99,6 @@ def why_uploads_are_off() -> str:
     return why_nobody_can_play([Bot(kind=Bot.Kind.UPLOAD)])
 
 
-def _is_beyond(worker: Worker, bot: Bot) -> bool:
+def _cannot_run(worker: Worker, bot: Bot) -> bool:
     needs_sandbox = bot.kind == Bot.Kind.UPLOAD
     return bot.pk in worker.missing_programs or (needs_sandbox and bool(worker.sandbox_obstacle))

@@ -1,4 +1,4 @@
-"""The backups that nobody asks for: after a night closes, and daily if anything has changed."""
+"""Automatic backups: after a night closes, and daily if anything has changed."""
 
 import hashlib
 import json
@@ -27,15 +27,16 @@ from league.models import Night
 logger = logging.getLogger(__name__)
 
 DAY, HOUR = 24 * 60 * 60, 60 * 60
-# These change while nobody is making anything.
+# Changes to these alone are not worth a backup.
 _IDLE_MODELS = {"sessions.session", "games.worker", "league.topic"}
 _IDLE_COLUMNS = {"last_login", "last_used_on"}
 
 
 @dataclass
 class BackupState:
-    """Kept in a file, so that remembering a backup is no change to the database."""
+    """Kept in a file, so that recording a backup does not itself change the database."""
 
+    # When a backup was last considered, and the seconds from then until the next.
     looked_at: float = 0
     wait: float = 0
     last_closing: str = ""
@@ -46,64 +47,64 @@ class BackupState:
     @classmethod
     def load(cls) -> "BackupState":
         try:
-            return cls(**json.loads(_memory_file().read_bytes()))
+            return cls(**json.loads(_state_file().read_bytes()))
         except (OSError, TypeError, ValueError):
             return cls()
 
     def save(self) -> None:
-        with suppress(OSError), temp_files.replacing(_memory_file()) as draft:
+        with suppress(OSError), temp_files.replacing(_state_file()) as draft:
             draft.write_text(json.dumps(asdict(self)))
 
 
-def remembered() -> BackupState:
-    """Read again only when its file changes: a full disk cannot store that it was tried."""
+def cached_state() -> BackupState:
+    """Cached until its file changes, so a failure is remembered even if the disk is too full."""
     with suppress(OSError):
-        return _as_of(_memory_file().stat().st_mtime_ns)
-    return _as_of(None)
+        return _load_cached(_state_file().stat().st_mtime_ns)
+    return _load_cached(None)
 
 
 @lru_cache(maxsize=1)
-def _as_of(written_at: int | None) -> BackupState:
+def _load_cached(written_at: int | None) -> BackupState:
     return BackupState.load()
 
 
 def forget_trouble() -> None:
-    """After a restore, the last failure was another database's. So the clock tries again now."""
+    """After a restore, the last failure no longer applies, so let the clock try again at once."""
     if BackupState.load().trouble:
         BackupState().save()
 
 
-def back_up_if_due(memory: BackupState, *, daily_too: bool = True) -> None:
-    """Between backups, this costs one look at an index."""
+def back_up_if_due(state: BackupState, *, daily_too: bool = True) -> None:
+    """When none is due, this costs one indexed query."""
     # A closing time in the future, from a wrong clock or a file, would hide every later closing.
     closed = Night.objects.filter(closed_at__lte=timezone.now())
     closing = str(closed.aggregate(last=Max("closed_at"))["last"] or "")
-    has_closed = closing not in ("", memory.last_closing)
-    # A clock that was set back must not put the next one off.
-    has_waited = not 0 <= time.time() - memory.looked_at < memory.wait
+    has_closed = closing not in ("", state.last_closing)
+    # A clock that was set back must not delay the next backup.
+    has_waited = not 0 <= time.time() - state.looked_at < state.wait
     if not (has_closed or (daily_too and has_waited)):
         return
     if not backups.site_has_data():
         return
-    memory.looked_at, memory.wait, memory.last_closing = time.time(), DAY, closing
+    state.looked_at, state.wait, state.last_closing = time.time(), DAY, closing
     try:
-        # Before the backup, so that a change in between counts towards the next.
+        # Taken before the backup, so that a change made meanwhile causes another backup.
         digest = _digest()
-        if digest != memory.digest or not any(each.is_routine for each in retention.backups()):
+        if digest != state.digest or not any(each.is_routine for each in retention.backups()):
             made = backups.write_automatic(Occasion.NIGHT_CLOSED if has_closed else Occasion.DAILY)
             retention.prune(sparing=made)
-        memory.digest, memory.trouble = digest, ""
+        state.digest, state.trouble = digest, ""
     except (Error, OSError, Refusal, sqlite3.Error) as error:
         fault = Fault.DAMAGED if isinstance(error, backups.Damaged) else disk_health.note(error)
-        memory.trouble = f"{fault.cause}. {fault.cure}." if fault else str(error).partition("\n")[0]
-        memory.digest = ""
-        memory.wait = DAY if fault == Fault.DAMAGED else HOUR
-        logger.warning("The automatic backup failed. %s", memory.trouble)
-    memory.save()
+        state.trouble = f"{fault.cause}. {fault.cure}." if fault else str(error).partition("\n")[0]
+        state.digest = ""
+        state.wait = DAY if fault == Fault.DAMAGED else HOUR
+        logger.warning("The automatic backup failed. %s", state.trouble)
+    state.save()
 
 
 def _digest() -> str:
-    """Of every row, so that no way of changing one has to remember to say so."""
+    """A hash of every row, which detects a change however it was made."""
     digest, quote = hashlib.blake2b(digest_size=16), connection.ops.quote_name
     for model in apps.get_models(include_auto_created=True):
         if model._meta.label_lower in _IDLE_MODELS:
@@ -118,5 +119,5 @@ def _digest() -> str:
     return digest.hexdigest()
 
 
-def _memory_file() -> Path:
+def _state_file() -> Path:
     return data_folder.path() / "backups.json"

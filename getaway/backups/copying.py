@@ -1,4 +1,4 @@
-"""Every row, from one database to another with the same migrations, of either kind."""
+"""Copying all rows between two databases, SQLite or PostgreSQL, with the same migrations."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ _ROWS_AT_A_TIME = 2000
 
 @contextmanager
 def sqlite_file(path: Path) -> Iterator[BaseDatabaseWrapper]:
-    """A second database, for as long as the block lasts."""
+    """Open the file as a second Django database, until the block ends."""
     alias = str(path)
     options = {"factory": sqlite.Connection, "init_command": "PRAGMA synchronous=OFF"}
     details = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
@@ -33,7 +33,7 @@ def sqlite_file(path: Path) -> Iterator[BaseDatabaseWrapper]:
 
 
 def replace_rows(*, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
-    """All or nothing. Foreign keys are checked at the end, so the order does not matter."""
+    """In one transaction. Foreign keys are checked at the end, so the order does not matter."""
     models = schema.models_in(source)
     with transaction.atomic(using=target.alias), target.cursor() as cursor:
         for statement in target.ops.sql_flush(no_style(), [each._meta.db_table for each in models]):
@@ -48,13 +48,13 @@ def _copy(model: type[Model], source: BaseDatabaseWrapper, target: BaseDatabaseW
     """In SQL, because `bulk_create` would give every `auto_now_add` field today's date."""
     fields, quote = model._meta.concrete_fields, target.ops.quote_name
     columns = ", ".join(quote(str(field.column)) for field in fields)
-    places = ", ".join(["%s"] * len(fields))
-    insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})"
+    placeholders = ", ".join(["%s"] * len(fields))
+    insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({placeholders})"
     stored = model._base_manager.using(source.alias).order_by("pk")
     rows = (
         [field.get_db_prep_save(value, target) for field, value in zip(fields, row, strict=True)]
         for row in stored.values_list(*(field.attname for field in fields)).iterator()
     )
     with target.cursor() as cursor:
-        while some := list(islice(rows, _ROWS_AT_A_TIME)):
-            cursor.executemany(insert, some)
+        while chunk := list(islice(rows, _ROWS_AT_A_TIME)):
+            cursor.executemany(insert, chunk)

@@ -13,8 +13,8 @@ from getaway import data_folder
 
 _STAMP = "%Y-%m-%d-%H%M%S-%f"
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d-\d{6}-\d{6})-([a-z-]+)\.sqlite3\.gz")
-# The last of each of so many moments, days, weeks, months and years. Only those with a backup
-# count, so neither a long break nor a wrong clock empties the shelf.
+# Keep the 5 newest backups, and the last one of each of 7 days, 5 weeks, 12 months and 100 years.
+# Only periods that have a backup count, so neither a long break nor a wrong clock deletes them all.
 _KEEP = {_STAMP: 5, "%Y-%m-%d": 7, "%G-%V": 5, "%Y-%m": 12, "%Y": 100}
 
 
@@ -59,7 +59,7 @@ def new_path(ending: str) -> Path:
 
 
 def backups() -> list[Backup]:
-    """Newest first. Those dated in the future, by a clock that was wrong, are not the newest."""
+    """Newest first. Any that a wrong clock dated in the future come last."""
     found, now = filter(None, map(_read, folder().glob("*.gz"))), timezone.now()
     return sorted(found, key=lambda backup: (backup.at <= now, backup.at), reverse=True)
 

@@ -32,23 +32,26 @@ from league.models import Account, League, StagingArea
 from league.nights import locking
 
 _SQLITE_HEADER = b"SQLite format 3\0"
-_DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error)
+_GZIP_ERRORS = (gzip.BadGzipFile, EOFError, zlib.error)
 _SPARE_BYTES = 2_000_000
 
 
 class Damaged(Refusal):
-    """The site's own database is."""
+    """The live database is damaged."""
 
 
 def write(path: Path) -> None:
-    """As of one moment, without holding anyone up. Only a checked one replaces an older one."""
+    """Write a consistent backup without blocking writers. It replaces `path` only once verified."""
     if path.exists() and not _looks_like_a_backup(path):
         raise Refusal(f"{path} exists, and is not a backup. Name another file.")
-    with temp_files.replacing(path) as draft, temp_files.folder(_with_room(or_else=path)) as folder:
+    with (
+        temp_files.replacing(path) as draft,
+        temp_files.folder(_folder_with_space(backup=path)) as folder,
+    ):
         snapshot = folder / "snapshot.sqlite3"
         _take_snapshot(connections["default"], snapshot)
         if corruption.is_in(snapshot):
-            disk_health.doubt(Fault.DAMAGED)
+            disk_health.suspect(Fault.DAMAGED)
             raise Damaged(
                 f"{Fault.DAMAGED.cause}, so no backup was written or replaced. "
                 f"{Fault.DAMAGED.cure}."
@@ -65,7 +68,7 @@ def write(path: Path) -> None:
 
 
 def write_automatic(occasion: Occasion) -> Path:
-    """Write one into the data folder."""
+    """Write a backup into the data folder."""
     path = retention.new_path(f"{occasion}.sqlite3.gz")
     write(path)
     return path
@@ -73,7 +76,7 @@ def write_automatic(occasion: Occasion) -> Path:
 
 @contextmanager
 def opened(path: Path, *, upgrade: bool = True) -> Iterator[BaseDatabaseWrapper]:
-    """A checked copy, brought up to this release if asked. Nothing of the site's is touched."""
+    """Open a verified copy of the backup as a second database, and migrate it if `upgrade`."""
     if not (_looks_like_a_backup(path) or _is_unzipped(path)):
         raise Refusal(f"{path} is not a backup, or is damaged. Name one that `backup` wrote.")
     damaged = Refusal(f"{path} is damaged or cut short. Nothing is restored. Try another copy.")
@@ -84,7 +87,7 @@ def opened(path: Path, *, upgrade: bool = True) -> Iterator[BaseDatabaseWrapper]
         try:
             _unpack(path, unpacked)
             tables = database.introspection.table_names()
-        except (*_DAMAGE, DatabaseError):
+        except (*_GZIP_ERRORS, DatabaseError):
             raise damaged from None
         if "league_league" not in tables:
             raise Refusal(f"{path} holds a database, but not Getaway’s.")
@@ -94,21 +97,21 @@ def opened(path: Path, *, upgrade: bool = True) -> Iterator[BaseDatabaseWrapper]
             raise Refusal(f"{path} is from a newer release. Upgrade Getaway, and then restore it.")
         if upgrade:
             schema.migrate_quietly(database)
-            # Work that was under way then must not go on from where it has got to since.
+            # An import that was running at the backup must not continue on the restored rows.
             StagingArea.objects.using(database.alias).update(is_rubbish=True)
         yield database
 
 
 def restore(backup: BaseDatabaseWrapper) -> None:
-    """In place of everything, in one transaction."""
+    """Replace all the site's rows with the backup's, in one transaction."""
     with transaction.atomic():
         copying.replace_rows(source=backup, target=connections["default"])
-        _outdate_caches()
+        _invalidate_caches()
     _add_newer_permissions()
 
 
 def restore_with_its_tables(backup: BaseDatabaseWrapper) -> None:
-    """In one transaction. The database is then as the release that made the backup left it."""
+    """Restore the backup's schema as well as its rows, to go back to an earlier release."""
     live = connections["default"]
     if live.vendor == "sqlite":
         corruption.overwrite_the_site(backup)
@@ -121,18 +124,18 @@ def restore_with_its_tables(backup: BaseDatabaseWrapper) -> None:
 
 
 def restore_over_damage(backup: BaseDatabaseWrapper) -> Path:
-    """Returns where the damaged file is kept."""
+    """Replace a damaged SQLite file. Returns the path of a copy of the damaged one."""
     corruption.copy_the_site(kept := retention.new_path("damaged.sqlite3"))
     corruption.overwrite_the_site(backup)
     if schema.status_of(backup) == SchemaStatus.CURRENT:
         with transaction.atomic():
-            _outdate_caches()
+            _invalidate_caches()
         _add_newer_permissions()
     return kept
 
 
 def site_has_data() -> bool:
-    """Beyond what a new site makes for itself."""
+    """Whether it holds more than a new site does."""
     added_bots = Bot.objects.exclude(kind=Bot.Kind.BUILT_IN)
     made = (Account.objects, League.objects, Schedule.objects, Tournament.objects.for_listing())
     return any(rows.exists() for rows in (*made, added_bots))
@@ -151,7 +154,7 @@ def _take_snapshot(live: BaseDatabaseWrapper, path: Path) -> None:
 
 
 def _looks_like_a_backup(path: Path) -> bool:
-    with suppress(*_DAMAGE), gzip.open(path) as packed:
+    with suppress(*_GZIP_ERRORS), gzip.open(path) as packed:
         return packed.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
     return False
 
@@ -168,29 +171,29 @@ def _unpack(path: Path, to: Path) -> None:
             shutil.copyfileobj(packed, rows)
         return
     shutil.copyfile(path, to)
-    # It may be a site's own database, whose latest results are still in its log.
+    # It may be a site's own database, whose latest results are still in its write-ahead log.
     with suppress(FileNotFoundError):
         shutil.copyfile(f"{path}-wal", f"{to}-wal")
 
 
 def _unpacks_to(packed: Path, original: Path) -> bool:
-    with suppress(*_DAMAGE), gzip.open(packed) as ours, original.open("rb") as theirs:
-        return file_digest(ours, "sha256").digest() == file_digest(theirs, "sha256").digest()
+    with suppress(*_GZIP_ERRORS), gzip.open(packed) as unpacked, original.open("rb") as expected:
+        return file_digest(unpacked, "sha256").digest() == file_digest(expected, "sha256").digest()
     return False
 
 
-def _with_room(*, or_else: Path) -> Path:
-    """Where to put the snapshot. To fill the site's own disk with it would stop the night."""
+def _folder_with_space(*, backup: Path) -> Path:
+    """A folder for the snapshot. Filling the site's disk would stop results from being saved."""
     live = connections["default"]
     size = Path(live.settings_dict["NAME"]).stat().st_size if live.vendor == "sqlite" else 0
-    for folder in (data_folder.path(), or_else.parent):
+    for folder in (data_folder.path(), backup.parent):
         if shutil.disk_usage(folder).free > size * 3 // 2 + _SPARE_BYTES:
             return folder
     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
-def _outdate_caches() -> None:
-    """A site that is running has cached what came after the backup."""
+def _invalidate_caches() -> None:
+    """A running site may have cached data that is newer than the backup."""
     for league in League.objects.all():
         locking.outdate_everything(league)
 

@@ -1,4 +1,4 @@
-"""Unfinished files. They never take a good one's place, and do not outlast a kill for long."""
+"""Temporary files, which never replace a good file half written and are cleared after a crash."""
 
 import os
 import shutil
@@ -18,29 +18,30 @@ _SECONDS_TO_TAKE_THE_LOCK = 60
 
 @contextmanager
 def folder(parent: Path) -> Iterator[Path]:
-    """Private, and locked while in use. The system drops the lock of a process that dies."""
+    """A private temporary folder. It is locked while in use, so an unlocked one is a leftover."""
     clear_leftovers(parent)
-    made = Path(mkdtemp(prefix=_PREFIX, dir=parent)).absolute()
-    note = data_folder.path() / f"{made.name}.where"
+    directory = Path(mkdtemp(prefix=_PREFIX, dir=parent)).absolute()
+    # The folder may be on any disk, so a file in the data folder tells `clear_leftovers` where.
+    pointer = data_folder.path() / f"{directory.name}.where"
     try:
-        with FileLock(made / "lock"):
+        with FileLock(directory / "lock"):
             # A full data folder must not stop a backup to another disk.
             with suppress(OSError):
-                note.write_bytes(os.fsencode(made))
-            (made / "files").mkdir()
-            yield made / "files"
+                pointer.write_bytes(os.fsencode(directory))
+            (directory / "files").mkdir()
+            yield directory / "files"
     finally:
-        shutil.rmtree(made, ignore_errors=True)
+        shutil.rmtree(directory, ignore_errors=True)
         with suppress(OSError):
-            note.unlink()
+            pointer.unlink()
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write and check. If the block ends well, it becomes `path` in one step."""
+    """A path to write to, which atomically replaces `path` if the block raises no error."""
     path = path.resolve()
-    with folder(path.parent) as beside:
-        draft = beside / "draft"
+    with folder(path.parent) as directory:
+        draft = directory / "draft"
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
@@ -55,25 +56,25 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def clear_leftovers(*also_in: Path) -> None:
-    """Of processes that were killed, wherever they were writing."""
-    home = data_folder.path()
-    for parent in (home, *also_in):
+    """Delete the temporary folders of processes that were killed."""
+    data = data_folder.path()
+    for parent in (data, *also_in):
         for each in parent.glob(f"{_PREFIX}*/"):
             _remove_if_unused(each)
-    for note in home.glob(f"{_PREFIX}*.where"):
+    for pointer in data.glob(f"{_PREFIX}*.where"):
         with suppress(OSError):
-            noted = Path(os.fsdecode(note.read_bytes()))
-            if noted.name == note.stem:
-                _remove_if_unused(noted)
-            # A disk that is unplugged may come back.
-            if noted.name != note.stem or (noted.parent.exists() and not noted.exists()):
-                note.unlink()
+            target = Path(os.fsdecode(pointer.read_bytes()))
+            if target.name == pointer.stem:
+                _remove_if_unused(target)
+            # Keep the pointer while its disk is unplugged, since the disk may come back.
+            if target.name != pointer.stem or (target.parent.exists() and not target.exists()):
+                pointer.unlink()
 
 
-def _remove_if_unused(made: Path) -> None:
+def _remove_if_unused(directory: Path) -> None:
     with suppress(OSError):  # a lock that is held raises one too
-        is_new = abs(time.time() - made.stat().st_mtime) < _SECONDS_TO_TAKE_THE_LOCK
-        if made.is_dir() and ((made / "files").exists() or not is_new):
-            with FileLock(made / "lock", blocking=False):
+        is_new = abs(time.time() - directory.stat().st_mtime) < _SECONDS_TO_TAKE_THE_LOCK
+        if directory.is_dir() and ((directory / "files").exists() or not is_new):
+            with FileLock(directory / "lock", blocking=False):
                 pass
-            shutil.rmtree(made)
+            shutil.rmtree(directory)

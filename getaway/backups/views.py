@@ -36,13 +36,13 @@ def download(request: HttpRequest, file: str) -> FileResponse:
 
 
 def _time_zone_for(request: HttpRequest) -> str:
-    """That of the operator's own league, since a server's is often just UTC."""
+    """The time zone of the operator's first league, since a server's is often just UTC."""
     league = organiser(request).leagues.order_by("pk").first()
     return league.time_zone if league else settings.TIME_ZONE
 
 
 def _backups_for(request: HttpRequest) -> list[retention.Backup]:
-    """They hold every league, so they are the operator's alone."""
+    """Backups hold every league, so only the operator may see them."""
     if not organiser(request).is_superuser:
         raise PermissionDenied
     return retention.backups()

@@ -1,1 +1,1 @@
-"""The database as a whole: migrating, backing up and restoring it."""
+"""The database as a whole: migrating it, and detecting faults of it or its disk."""

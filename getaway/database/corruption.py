@@ -1,4 +1,4 @@
-"""Finding damage in a SQLite file, and writing a sound database over a damaged one."""
+"""Finding damage in a SQLite file, and writing a good database over a damaged one."""
 
 import shutil
 import sqlite3
@@ -17,7 +17,7 @@ _SECONDS_FOR_THE_LOCK = 20
 
 
 def is_in(file: Path) -> bool:
-    """In its pages, its indexes or the references between its rows."""
+    """Whether the file's pages, indexes or foreign keys are damaged."""
     try:
         with closing(sqlite.connect(file)) as database:
             if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
@@ -32,39 +32,41 @@ def is_in(file: Path) -> bool:
 
 
 def is_in_the_site() -> bool:
-    return connections["default"].vendor == "sqlite" and _site().exists() and is_in(_site())
+    return (
+        connections["default"].vendor == "sqlite" and _live_file().exists() and is_in(_live_file())
+    )
 
 
 def copy_the_site(to: Path) -> None:
-    """Byte for byte, with its log, which may hold the latest results."""
+    """Copy the live file and its write-ahead log, which may hold the latest results."""
     connections["default"].close()  # closing a file would drop SQLite's locks on it
     for suffix in ("-wal", ""):
-        if (file := Path(f"{_site()}{suffix}")).exists():
+        if (file := Path(f"{_live_file()}{suffix}")).exists():
             with temp_files.replacing(Path(f"{to}{suffix}")) as draft:
                 draft.touch(mode=0o600)
                 shutil.copyfile(file, draft)
 
 
-def overwrite_the_site(sound: BaseDatabaseWrapper) -> None:
-    """Page by page, in one transaction. A running site would go on using a file that was moved."""
+def overwrite_the_site(source: BaseDatabaseWrapper) -> None:
+    """Write into the live file, because a running site would go on using one that was replaced."""
     connections["default"].close()
     try:
-        _overwrite(sound)
+        _overwrite(source)
     except sqlite3.DatabaseError as error:
         if faults.behind(error) != Fault.DAMAGED:
             raise
         # With no header, SQLite cannot even lock it.
-        _site().write_bytes(b"")
+        _live_file().write_bytes(b"")
         for suffix in ("-wal", "-shm"):
-            Path(f"{_site()}{suffix}").unlink(missing_ok=True)
-        _overwrite(sound)
+            Path(f"{_live_file()}{suffix}").unlink(missing_ok=True)
+        _overwrite(source)
 
 
-def _overwrite(sound: BaseDatabaseWrapper) -> None:
-    sound.ensure_connection()
-    with closing(sqlite.connect(_site(), timeout=_SECONDS_FOR_THE_LOCK)) as site:
-        sound.connection.backup(site)
+def _overwrite(source: BaseDatabaseWrapper) -> None:
+    source.ensure_connection()
+    with closing(sqlite.connect(_live_file(), timeout=_SECONDS_FOR_THE_LOCK)) as site:
+        source.connection.backup(site)
 
 
-def _site() -> Path:
+def _live_file() -> Path:
     return Path(connections["default"].settings_dict["NAME"])

@@ -1,4 +1,4 @@
-"""Whether the database is sound and can be written to. To ask is cheap, until something fails."""
+"""Whether the database is intact and writable. Costly checks run only after a failure."""
 
 import os
 import secrets
@@ -17,48 +17,49 @@ from getaway.database import corruption, faults
 from getaway.database.faults import Fault
 
 _LEAST_FREE_BYTES = 256_000
-# More than a tap, so that it cannot fit where a tap did not.
+# Larger than a recorded result, so that the trial write fails wherever that would.
 _TRIAL_BYTES = 128_000
 
-# Empty files, which tell the other processes.
+# Empty marker files, which tell the other processes about a failure.
 _WRITE_FAILED, _DAMAGE_MET = "write-failed", "damage-met"
-# For when the disk will not take even those.
+# For when even a marker file cannot be written.
 _has_failed_here = threading.Event()
 
 
 def note(error: BaseException | None) -> Fault | None:
-    """If the disk or the file is behind this error, doubt it until it passes a trial."""
+    """If the disk or the database file caused this error, record that and return the fault."""
     fault = faults.behind(error)
     if fault:
-        doubt(fault)
+        suspect(fault)
     return fault
 
 
-def doubt(fault: Fault) -> None:
+def suspect(fault: Fault) -> None:
+    """Make health checks test for this fault until one finds it gone."""
     if fault != Fault.DAMAGED:
         _has_failed_here.set()
     with suppress(OSError):
-        _mark(_DAMAGE_MET if fault == Fault.DAMAGED else _WRITE_FAILED).touch()
+        _marker(_DAMAGE_MET if fault == Fault.DAMAGED else _WRITE_FAILED).touch()
 
 
 def fault(*, by_writing: bool = False) -> Fault | None:
     try:
-        if seen := _plain_to_see():
+        if seen := _cheap_checks():
             return seen
-        if _mark(_DAMAGE_MET).exists():
+        if _marker(_DAMAGE_MET).exists():
             if corruption.is_in_the_site():
                 return Fault.DAMAGED
-            _mark(_DAMAGE_MET).unlink(missing_ok=True)
-        if by_writing or _has_failed_here.is_set() or _mark(_WRITE_FAILED).exists():
+            _marker(_DAMAGE_MET).unlink(missing_ok=True)
+        if by_writing or _has_failed_here.is_set() or _marker(_WRITE_FAILED).exists():
             _try_a_write()
             _has_failed_here.clear()
-            _mark(_WRITE_FAILED).unlink(missing_ok=True)
+            _marker(_WRITE_FAILED).unlink(missing_ok=True)
     except (DatabaseError, OSError, sqlite3.Error) as error:
         return note(error)
     return None
 
 
-def _plain_to_see() -> Fault | None:
+def _cheap_checks() -> Fault | None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SHOW transaction_read_only")
@@ -70,7 +71,7 @@ def _plain_to_see() -> Fault | None:
 
 
 def _try_a_write() -> None:
-    """A session that has expired, since one that is left behind is cleared away."""
+    """It writes an expired session, which the clock would clear if it were left behind."""
     Session.objects.create(
         session_key=secrets.token_hex(16),
         session_data=secrets.token_urlsafe(_TRIAL_BYTES),
@@ -78,5 +79,5 @@ def _try_a_write() -> None:
     ).delete()
 
 
-def _mark(name: str) -> Path:
+def _marker(name: str) -> Path:
     return data_folder.path() / name

@@ -22,7 +22,7 @@ class Fault(Enum):
         return f"{self.cause}, so nothing was saved. {self.cure}, and try again."
 
 
-_OF_SQLITE = {
+_SQLITE_CODES = {
     sqlite3.SQLITE_FULL: Fault.FULL,
     sqlite3.SQLITE_READONLY: Fault.READ_ONLY,
     sqlite3.SQLITE_IOERR: Fault.FAILING,
@@ -30,21 +30,21 @@ _OF_SQLITE = {
     sqlite3.SQLITE_CORRUPT: Fault.DAMAGED,
     sqlite3.SQLITE_NOTADB: Fault.DAMAGED,
 }
-_OF_POSTGRESQL = {
+_POSTGRESQL_CODES = {
     "53100": Fault.FULL,
     "25006": Fault.READ_ONLY,
     "58030": Fault.FAILING,
     "XX001": Fault.DAMAGED,
     "XX002": Fault.DAMAGED,
 }
-_OF_THE_SYSTEM: dict[int | None, Fault] = {
+_OS_CODES: dict[int | None, Fault] = {
     errno.ENOSPC: Fault.FULL,
     errno.EDQUOT: Fault.FULL,
     errno.EFBIG: Fault.FULL,
     errno.EROFS: Fault.READ_ONLY,
     errno.EIO: Fault.FAILING,
 }
-# No state at all, or that of a server that is stopping, has crashed or is starting.
+# SQLSTATEs: none at all, or those of a server that is stopping, has crashed or is starting.
 _NO_ANSWER = (None, "57P01", "57P02", "57P03")
 
 
@@ -52,8 +52,8 @@ def behind(error: BaseException | None) -> Fault | None:
     return next(filter(None, map(_fault_in, _chain(error))), None)
 
 
-def is_silence(error: BaseException | None) -> bool:
-    """PostgreSQL is down or cut off. What was being saved may have been, or not."""
+def is_unreachable(error: BaseException | None) -> bool:
+    """Whether PostgreSQL is down or cut off. A write that was under way may or may not be saved."""
     return any(
         isinstance(each, OperationalError) and getattr(each.__cause__, "sqlstate", "") in _NO_ANSWER
         for each in _chain(error)
@@ -61,7 +61,7 @@ def is_silence(error: BaseException | None) -> bool:
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
-    """Django wraps a driver's error, and a failed rollback or session hides it again."""
+    """The error and its causes. Django wraps a driver's error, and a failed rollback does again."""
     while error:
         yield error
         error = error.__cause__ or error.__context__
@@ -69,9 +69,9 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 
 def _fault_in(error: BaseException) -> Fault | None:
     if isinstance(error, sqlite3.Error):
-        return _OF_SQLITE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        return _SQLITE_CODES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
     if isinstance(error, FileNotFoundError) and "No usable temporary" in str(error.strerror):
         return Fault.FAILING  # `tempfile` could write nowhere, and does not say why
     if isinstance(error, OSError):
-        return _OF_THE_SYSTEM.get(error.errno)
-    return _OF_POSTGRESQL.get(getattr(error, "sqlstate", ""))
+        return _OS_CODES.get(error.errno)
+    return _POSTGRESQL_CODES.get(getattr(error, "sqlstate", ""))

@@ -18,23 +18,23 @@ _ADVISORY_LOCK = int.from_bytes(b"getaway")
 
 def make_ready(*, may_upgrade: bool = True) -> None:
     """Create or migrate the database, if it needs that."""
-    with _one_at_a_time():
-        age = refuse_if_newer()
-    if age == SchemaStatus.OLDER and not may_upgrade:
+    with _migration_lock():
+        status = refuse_if_newer()
+    if status == SchemaStatus.OLDER and not may_upgrade:
         raise Refusal(
             "The database is from an earlier release than this one. "
             "Run the same release as the site, or upgrade the site first."
         )
-    if age != SchemaStatus.CURRENT:
+    if status != SchemaStatus.CURRENT:
         call_command("migrate", verbosity=0, interactive=False)
 
 
 @contextmanager
 def after_a_backup(*, even_if_current: bool) -> Iterator[None]:
-    """For the block that migrates. If the backup fails, that block does not run."""
-    with _one_at_a_time():
-        age = refuse_if_newer()
-        if age == SchemaStatus.OLDER or (age == SchemaStatus.CURRENT and even_if_current):
+    """Lock and back up around a block that migrates. If the backup fails, it does not run."""
+    with _migration_lock():
+        status = refuse_if_newer()
+        if status == SchemaStatus.OLDER or (status == SchemaStatus.CURRENT and even_if_current):
             _back_up()
         yield
 
@@ -55,14 +55,14 @@ def _back_up() -> None:
 
 
 def refuse_if_newer() -> SchemaStatus:
-    age = schema.status_of(connections["default"])
-    if age == SchemaStatus.NEWER:
+    status = schema.status_of(connections["default"])
+    if status == SchemaStatus.NEWER:
         raise Refusal("The database is from a newer release than this one. Upgrade Getaway here.")
-    return age
+    return status
 
 
 @contextmanager
-def _one_at_a_time() -> Iterator[None]:
+def _migration_lock() -> Iterator[None]:
     database = connections["default"]
     if database.vendor == "sqlite":
         with data_folder.lock("migrate"):

@@ -20,24 +20,20 @@ def status_of(database: BaseDatabaseWrapper) -> SchemaStatus:
     applied, known = set(loader.applied_migrations), set(loader.graph.nodes)
     if applied - known:
         return SchemaStatus.NEWER
-    return (
-        SchemaStatus.CURRENT
-        if applied == known
-        else SchemaStatus.OLDER
-        if applied
-        else SchemaStatus.EMPTY
-    )
+    if applied == known:
+        return SchemaStatus.CURRENT
+    return SchemaStatus.OLDER if applied else SchemaStatus.EMPTY
 
 
 def models_in(database: BaseDatabaseWrapper) -> list[type[Model]]:
-    """As its own migrations left them."""
+    """The historical models that match the migrations applied to this database."""
     loader = MigrationLoader(database)
     apps = loader.project_state(list(loader.applied_migrations)).apps
     return list(apps.get_models(include_auto_created=True))
 
 
 def drop_tables(database: BaseDatabaseWrapper) -> None:
-    """Ours alone, and the record of their migrations. For PostgreSQL, which others may share."""
+    """Drop only this project's tables, since a PostgreSQL database may hold others too."""
     tables = [*(model._meta.db_table for model in models_in(database)), "django_migrations"]
     listed = ", ".join(map(database.ops.quote_name, tables))
     with database.cursor() as cursor:
@@ -47,7 +43,7 @@ def drop_tables(database: BaseDatabaseWrapper) -> None:
 def migrate_quietly(
     database: BaseDatabaseWrapper, *, like: BaseDatabaseWrapper | None = None
 ) -> None:
-    """To this release, or as far as another database. Unlike `migrate`, it adds no rows."""
+    """Apply all migrations, or only those that `like` has. It sends no `post_migrate` signal."""
     executor = MigrationExecutor(database)
     graph = executor.loader.graph
     wanted = MigrationLoader(like).applied_migrations if like else graph.nodes

@@ -17,31 +17,31 @@ from league.nights.changing import changing
 
 logger = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_LOOKS = 10
+SECONDS_BETWEEN_CHECKS = 10
 
 
 class AddressWatcher:
     def __init__(self, port: int) -> None:
         self._port, self._name = port, LocalName()
-        self._announced: str | None = None
-        self._named = ""
+        self._announced_ip: str | None = None
+        self._named_url = ""
 
-    def review(self) -> None:
-        number = network.lan_address()
-        if number != self._announced:
-            self._named = ""
-            self.note(number)  # announcing takes a second or two
+    def check(self) -> None:
+        ip = network.lan_address()
+        if ip != self._announced_ip:
+            self._named_url = ""
+            self.record(ip)  # first, because announcing takes a second or two
             self._name.withdraw()
-            if number and (name := self._name.announce(number, self._port)):
-                self._named = f"http://{name}:{self._port}"
-            self._announced = number
-        self.note(number)
+            if ip and (name := self._name.announce(ip, self._port)):
+                self._named_url = f"http://{name}:{self._port}"
+            self._announced_ip = ip
+        self.record(ip)
 
-    def note(self, number: str | None) -> None:
-        """What was stored may be from the last run, so a change between runs is noticed too."""
+    def record(self, ip: str | None) -> None:
+        """Store the address. The stored one outlasts a restart, so a change between runs shows."""
         before = lan_address.stored()
-        address = f"http://{number}:{self._port}" if number else before.address
-        now = replace(before, address=address, is_connected=bool(number), named=self._named)
+        address = f"http://{ip}:{self._port}" if ip else before.address
+        now = replace(before, address=address, is_connected=bool(ip), named=self._named_url)
         if before.address and address != before.address:
             logger.warning("The address has changed from %s to %s/", before.address, address)
             is_back = before.has_just_moved and address == before.previous
@@ -56,16 +56,16 @@ class AddressWatcher:
 
 def open_to_home_network(port: int) -> AbstractContextManager[None]:
     """Links carry the computer's address from now on, and follow it inside the context."""
-    follower = AddressWatcher(port)
-    follower.note(network.lan_address())
-    # The first for the processes that this one starts, and the others for itself.
+    watcher = AddressWatcher(port)
+    watcher.record(network.lan_address())
+    # Child processes read the variable. This process has already loaded its settings.
     os.environ["GETAWAY_IS_AT_HOME"] = "1"
     settings.IS_AT_HOME, settings.ALLOWED_HOSTS = True, ["*"]
-    return repeating(follower.review, seconds=SECONDS_BETWEEN_LOOKS, at_end=follower.end)
+    return repeating(watcher.check, seconds=SECONDS_BETWEEN_CHECKS, at_end=watcher.end)
 
 
 def _refresh_pages() -> None:
-    """The host's page shows the notice, and the TV its new codes."""
+    """Make the host's page show the notice, and the TV its new QR codes."""
     for night in Night.objects.filter(status=Night.Status.OPEN):
         with changing(night):
             pass

@@ -12,14 +12,14 @@ from league.models import Night
 
 logger = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_LOOKS = 20
+SECONDS_BETWEEN_CHECKS = 20
 
 
 class SleepInhibitor:
     def __init__(self) -> None:
         self._held: ExitStack | None = None
 
-    def review(self) -> None:
+    def check(self) -> None:
         if not _is_a_night_on():
             self.end()
         elif self._held is None:
@@ -34,11 +34,11 @@ class SleepInhibitor:
 
 
 def during_nights() -> AbstractContextManager[None]:
-    vigil = SleepInhibitor()
-    return repeating(vigil.review, seconds=SECONDS_BETWEEN_LOOKS, at_end=vigil.end)
+    inhibitor = SleepInhibitor()
+    return repeating(inhibitor.check, seconds=SECONDS_BETWEEN_CHECKS, at_end=inhibitor.end)
 
 
 def _is_a_night_on() -> bool:
-    """One that nobody closed must not keep a laptop up all week."""
+    """Old nights do not count, or one that nobody closed would keep a laptop awake all week."""
     yesterday = timezone.localdate() - timedelta(days=1)
     return Night.objects.filter(status=Night.Status.OPEN, date__gte=yesterday).exists()

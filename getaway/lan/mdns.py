@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 logger = logging.getLogger(__name__)
 
-MOST_NAMESAKES = 5
+MAX_NAME_NUMBER = 5
 _SERVICE = "_http._tcp.local."
 
 
@@ -22,7 +22,7 @@ class LocalName:
         self._responder: zeroconf.Zeroconf | None = None
 
     def announce(self, address: str, port: int) -> str:
-        """The name that it got, if any. Another Getaway in the house may have the usual one."""
+        """Returns the name, if any. It gets a number if another Getaway has the plain one."""
         self.withdraw()
         wanted = settings.LOCAL_NAME
         if wanted == "off":
@@ -30,7 +30,7 @@ class LocalName:
         try:
             # Its sockets are tied to one address, so each new address needs a new responder.
             self._responder = zeroconf.Zeroconf(interfaces=[address])
-            for name in (wanted, *(f"{wanted}-{n}" for n in range(2, MOST_NAMESAKES + 1))):
+            for name in (wanted, *(f"{wanted}-{n}" for n in range(2, MAX_NAME_NUMBER + 1))):
                 if _claim(self._responder, name, address, port):
                     return f"{name}.local"
         except (OSError, zeroconf.Error) as error:

@@ -7,14 +7,14 @@ from django.db import connection
 
 logger = logging.getLogger(__name__)
 
-STOP_PATIENCE = 5
+STOP_TIMEOUT = 5
 
 
 @contextmanager
 def repeating(
     job: Callable[[], None], *, seconds: float, at_end: Callable[[], None]
 ) -> Iterator[None]:
-    """Both run in one thread of their own, the job at once and then after each pause."""
+    """Run `job` in a thread, now and every `seconds`. After the block, run `at_end` there."""
     stopping = threading.Event()
 
     def repeat() -> None:
@@ -30,10 +30,10 @@ def repeating(
             at_end()
             connection.close()
 
-    thread = threading.Thread(target=repeat, name="home", daemon=True)
+    thread = threading.Thread(target=repeat, name="lan", daemon=True)
     thread.start()
     try:
         yield
     finally:
         stopping.set()
-        thread.join(STOP_PATIENCE)
+        thread.join(STOP_TIMEOUT)

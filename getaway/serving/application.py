@@ -9,7 +9,7 @@ from getaway.serving.asgi import Message, Receive, Scope, Send, header
 from getaway.serving.executor import Executor
 from getaway.serving.proxy import Proxy
 from getaway.serving.room_streams import Rooms
-from getaway.serving.streams import Streams, tell_versions
+from getaway.serving.streams import Streams, send_versions
 
 STREAM_PATH = "/news/"
 THREADS = 8
@@ -30,7 +30,7 @@ class Application:
         await self._proxy.identify_visitor(scope)
         scope[health.STREAMS_ARE_LIVE] = self.streams.are_live
         if scope["path"] == STREAM_PATH:
-            await self.streams.serve(scope, receive, send, tell_versions)
+            await self.streams.serve(scope, receive, send, send_versions)
         elif Rooms.is_a_stream(scope):
             await self.streams.serve(scope, receive, send, self._rooms.tell)
         elif _is_for_a_popular_part(scope):
@@ -38,7 +38,7 @@ class Application:
         else:
             # Read here, so that a slow phone holds no thread.
             with SpooledTemporaryFile(middleware.MAX_REQUEST_BYTES) as body:
-                if await _read(scope, receive, body):
+                if await _read_body(scope, receive, body):
                     await self._serve(scope, send, body)
 
     async def _serve(self, scope: Scope, send: Send, body: IO[bytes]) -> None:
@@ -53,8 +53,11 @@ def _is_for_a_popular_part(scope: Scope) -> bool:
     return scope["method"] == "GET" and part in _POPULAR_PARTS
 
 
-async def _read(scope: Scope, receive: Receive, body: IO[bytes]) -> bool:
-    """False if the visitor hung up. Past the limit it only counts, and leaves Django to refuse."""
+async def _read_body(scope: Scope, receive: Receive, body: IO[bytes]) -> bool:
+    """Read the request's body. Returns False if the client disconnected.
+
+    Bytes past the size limit are counted but not kept, and the middleware then refuses the request.
+    """
     length, is_more = 0, True
     while is_more and length <= middleware.MAX_IMPORT_BYTES:
         message = await receive()
@@ -72,7 +75,7 @@ async def _read(scope: Scope, receive: Receive, body: IO[bytes]) -> bool:
 
 def _from_file(body: IO[bytes]) -> Receive:
     async def receive() -> Message:
-        some = body.read(_BYTES_AT_A_TIME)
-        return {"type": "http.request", "body": some, "more_body": len(some) == _BYTES_AT_A_TIME}
+        chunk = body.read(_BYTES_AT_A_TIME)
+        return {"type": "http.request", "body": chunk, "more_body": len(chunk) == _BYTES_AT_A_TIME}
 
     return receive

@@ -1,4 +1,4 @@
-"""The shapes of ASGI, and the little that is done with them outside Django."""
+"""ASGI types, and helpers for the handlers that run outside Django."""
 
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus

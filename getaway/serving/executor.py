@@ -22,11 +22,11 @@ class Executor:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
 
     async def serve(self, scope: Scope, send: Send, body: IO[bytes] | None = None) -> None:
-        # Whole, in one trip to the thread. Each of the several that a2wsgi makes would wait.
-        for message in await self.run(self._answer, scope, body or BytesIO()):
+        # Build the whole response in one call. a2wsgi makes several, and each would queue again.
+        for message in await self.run(self._respond, scope, body or BytesIO()):
             await send(message)
 
-    def _answer(self, scope: Any, body: Any) -> list[Message]:
+    def _respond(self, scope: Any, body: Any) -> list[Message]:
         start: Message = {"type": "http.response.start"}
 
         def start_response(status: str, headers: list[tuple[str, str]]) -> None:

@@ -1,4 +1,4 @@
-"""Who listens to which topic, and when each is told."""
+"""Passes topics' new versions to the event streams that subscribe to them."""
 
 import asyncio
 from collections import defaultdict
@@ -21,26 +21,28 @@ class DeliveryRate(NamedTuple):
     seconds: float
 
 
-# Everyone who is told fetches, so a topic with more listeners than this tells them in turn. Those
-# told together find the same version, and share the work for it.
+# Each page that is notified makes a request. So a topic with more listeners than this notifies
+# them in small groups, and the pages of one group share one cached response.
 MOST_AT_ONCE = 40
-PACE = {Priority.USUAL: DeliveryRate(5, 0.05), Priority.CALM: DeliveryRate(10, 1)}
+DELIVERY_RATES = {Priority.USUAL: DeliveryRate(5, 0.05), Priority.CALM: DeliveryRate(10, 1)}
 
 
 class Listener:
     def __init__(self, wanted: Mapping[str, Priority]) -> None:
         self.wanted = wanted
-        self.news: Versions = {}
-        self.has_news = asyncio.Event()
+        self.updates: Versions = {}
+        self.has_updates = asyncio.Event()
 
 
 class Hub:
     def __init__(self) -> None:
         self._listeners: defaultdict[str, set[Listener]] = defaultdict(set)
         self._versions: Versions = {}
-        # In order of waiting, with the topics that each has yet to hear of.
-        self._queues: dict[Priority, dict[Listener, set[str]]] = {each: {} for each in PACE}
-        self._pacers: dict[Priority, asyncio.Task[None]] = {}
+        # The listeners that wait to be notified, oldest first, with their changed topics.
+        self._queues: dict[Priority, dict[Listener, set[str]]] = {
+            each: {} for each in DELIVERY_RATES
+        }
+        self._delivery_tasks: dict[Priority, asyncio.Task[None]] = {}
         self._reader = ThreadPoolExecutor(1, "versions")
         self._watcher: Watcher | None = None
 
@@ -50,7 +52,7 @@ class Hub:
 
     @asynccontextmanager
     async def listening(self, wanted: Mapping[str, Priority]) -> AsyncIterator[Listener]:
-        """Its first news is every topic's version, by which a page that was away catches up."""
+        """The first update has every topic's version, so a page that was offline catches up."""
         listener, watcher = Listener(wanted), self._started_watcher()
         for name in wanted:
             self._listeners[name].add(listener)
@@ -59,12 +61,12 @@ class Hub:
             if unknown := wanted.keys() - self._versions.keys():
                 loop = asyncio.get_running_loop()
                 read = await loop.run_in_executor(self._reader, _read, unknown)
-                # Whatever the watcher has said meanwhile may be newer.
+                # A version that the watcher published meanwhile may be newer.
                 self._versions = read | self._versions
-            self._tell(listener, wanted)
+            self._notify(listener, wanted)
             yield listener
         finally:
-            self._forget(listener)
+            self._unsubscribe(listener)
             if not self._listeners:
                 watcher.has_listeners.clear()
 
@@ -75,25 +77,29 @@ class Hub:
             self._versions[name], listeners = version, self._listeners[name]
             for listener in listeners:
                 if len(listeners) <= MOST_AT_ONCE or listener.wanted[name] == Priority.FIRST:
-                    self._tell(listener, [name])
+                    self._notify(listener, [name])
                 else:
                     self._queues[listener.wanted[name]].setdefault(listener, set()).add(name)
-        for urgency, queue in self._queues.items():
-            if queue and (urgency not in self._pacers or self._pacers[urgency].done()):
-                self._pacers[urgency] = asyncio.create_task(self._tell_in_turn(urgency))
+        for priority, queue in self._queues.items():
+            if queue and (
+                priority not in self._delivery_tasks or self._delivery_tasks[priority].done()
+            ):
+                self._delivery_tasks[priority] = asyncio.create_task(
+                    self._notify_gradually(priority)
+                )
 
-    async def _tell_in_turn(self, urgency: Priority) -> None:
-        queue, pace = self._queues[urgency], PACE[urgency]
+    async def _notify_gradually(self, priority: Priority) -> None:
+        queue, rate = self._queues[priority], DELIVERY_RATES[priority]
         while queue:
-            for listener in list(islice(queue, pace.listeners)):
-                self._tell(listener, queue.pop(listener))
-            await asyncio.sleep(pace.seconds)
+            for listener in list(islice(queue, rate.listeners)):
+                self._notify(listener, queue.pop(listener))
+            await asyncio.sleep(rate.seconds)
 
-    def _tell(self, listener: Listener, names: Collection[str]) -> None:
-        listener.news |= {name: self._versions[name] for name in names}
-        listener.has_news.set()
+    def _notify(self, listener: Listener, names: Collection[str]) -> None:
+        listener.updates |= {name: self._versions[name] for name in names}
+        listener.has_updates.set()
 
-    def _forget(self, listener: Listener) -> None:
+    def _unsubscribe(self, listener: Listener) -> None:
         for queue in self._queues.values():
             queue.pop(listener, None)
         for name in listener.wanted:
@@ -106,11 +112,11 @@ class Hub:
         if self._watcher is None:
             loop = asyncio.get_running_loop()
 
-            def hand_over(news: Versions) -> None:
-                if not loop.is_closed():  # as it is while the site stops
-                    loop.call_soon_threadsafe(self.publish, news)
+            def publish_from_thread(versions: Versions) -> None:
+                if not loop.is_closed():  # it is closed while the site stops
+                    loop.call_soon_threadsafe(self.publish, versions)
 
-            watcher = Watcher(self._listeners.copy, hand_over)
+            watcher = Watcher(self._listeners.copy, publish_from_thread)
             watcher.start()  # if this fails, the next listener tries again
             self._watcher = watcher
         return self._watcher

@@ -1,4 +1,4 @@
-"""Who the visitor is, when a proxy stands in between."""
+"""Finding the client's address and scheme behind a reverse proxy."""
 
 import asyncio
 import logging
@@ -18,7 +18,7 @@ _SECONDS_BETWEEN_LOOK_UPS = 10
 
 
 def networks() -> list[IPv4Network | IPv6Network]:
-    """Of the addresses, networks and host names in the setting."""
+    """The trusted proxies, from the addresses, networks and host names in GETAWAY_PROXY."""
     found = []
     for entry in settings.PROXY.replace("*", "0.0.0.0/0 ::/0").replace(",", " ").split():
         try:
@@ -43,32 +43,32 @@ class Proxy:
         self._has_warned = False
 
     async def identify_visitor(self, scope: Scope) -> None:
-        # For what does not say, such as a health check, which would otherwise be redirected.
+        # The default for a request with no proxy headers, so that a health check is not redirected.
         scope["scheme"] = "https" if settings.IS_HTTPS else "http"
         # Anything before the last entry is only what the visitor claimed.
         visitor = header(scope, b"x-forwarded-for").rpartition(",")[2].strip()
-        if visitor and scope["client"] and await self._is_ours(scope["client"][0]):
+        if visitor and scope["client"] and await self._is_trusted(scope["client"][0]):
             scope["client"] = (visitor, 0)
             if (scheme := header(scope, b"x-forwarded-proto")) in ("http", "https"):
                 scope["scheme"] = scheme
 
-    async def _is_ours(self, peer: str) -> bool:
+    async def _is_trusted(self, peer: str) -> bool:
         if (
-            not self._knows(peer)
+            not self._is_listed(peer)
             and time.monotonic() > self._looked_up_at + _SECONDS_BETWEEN_LOOK_UPS
         ):
             # A container that restarts has a new address.
             self._looked_up_at = time.monotonic()
             with suppress(CommandError):
                 self._networks = await asyncio.to_thread(networks)
-        if not (self._knows(peer) or self._has_warned):
+        if not (self._is_listed(peer) or self._has_warned):
             self._has_warned = True
             logger.warning(
                 "%s forwards requests, but GETAWAY_PROXY does not name it. "
                 "So all its visitors share one rate limit.",
                 peer,
             )
-        return self._knows(peer)
+        return self._is_listed(peer)
 
-    def _knows(self, peer: str) -> bool:
+    def _is_listed(self, peer: str) -> bool:
         return any(ip_address(peer) in network for network in self._networks)

@@ -36,7 +36,7 @@ def check_settings() -> None:
 
 
 def run(listener: socket.socket) -> None:
-    """Until SIGINT or SIGTERM, which is then raised again."""
+    """Serve until SIGINT or SIGTERM, which uvicorn then raises again."""
     _allow_many_connections()
     reverse("home")  # loads every view now, rather than for the first visitor
     server = _Server(Application())
@@ -65,7 +65,7 @@ class _Server(uvicorn.Server):
         self._streams = application.streams
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._streams.end_all()  # or it would wait for them
+        self._streams.end_all()  # otherwise uvicorn would wait for them to end
         await super().shutdown(sockets)
 
 

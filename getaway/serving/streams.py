@@ -1,4 +1,4 @@
-"""Server-sent events. They pass none of Django's middleware, so the guards are here."""
+"""Server-sent events. They bypass Django's middleware, so the access checks and limits are here."""
 
 import asyncio
 import json
@@ -20,7 +20,7 @@ from league.common import throttling
 from league.realtime import subscriptions
 from league.realtime.topics import Versions
 
-# In each process. A hall's phones are all behind one address.
+# For each process. All the phones in a hall may share one address.
 MOST_STREAMS = 4_000
 MOST_FROM_AN_ADDRESS = 2_000
 # A page that hears nothing for much longer knows that its stream has died.
@@ -34,8 +34,8 @@ _HEADERS = [
 ]
 
 
-Telling: TypeAlias = Coroutine[None, None, None]
-Teller: TypeAlias = Callable[[Scope, Listener, Send], Telling]
+Sending: TypeAlias = Coroutine[None, None, None]
+EventSource: TypeAlias = Callable[[Scope, Listener, Send], Sending]
 
 
 class Streams:
@@ -43,20 +43,20 @@ class Streams:
         self._hub = Hub()
         self._open: Counter[str] = Counter()
         self._senders: set[asyncio.Task[None]] = set()
-        self._guard: asyncio.Task[None] | None = None
+        self._watchdog: asyncio.Task[None] | None = None
 
     @property
     def are_live(self) -> bool:
         return not self._hub.is_stalled
 
-    async def serve(self, scope: Scope, receive: Receive, send: Send, tell: Teller) -> None:
+    async def serve(self, scope: Scope, receive: Receive, send: Send, source: EventSource) -> None:
         domain, _ = split_domain_port(header(scope, b"host"))
         if scope["method"] != "GET" or not validate_host(domain, settings.ALLOWED_HOSTS):
             return await refuse(send, HTTPStatus.BAD_REQUEST)
         query = parse_qs(scope["query_string"].decode("latin-1"))
         if not (wanted := subscriptions.verify(query.get("ticket", []))):
             return await refuse(send, HTTPStatus.FORBIDDEN)
-        address = throttling.household(scope["client"][0] if scope["client"] else "")
+        address = throttling.client_key(scope["client"][0] if scope["client"] else "")
         if self._open[address] >= MOST_FROM_AN_ADDRESS or self._open.total() >= MOST_STREAMS:
             return await refuse(send, HTTPStatus.TOO_MANY_REQUESTS)
         if not self.are_live:
@@ -65,7 +65,7 @@ class Streams:
         self._open[address] += 1
         try:
             async with self._hub.listening(wanted) as listener:
-                await self._stream(partial(tell, scope, listener, send), receive, send)
+                await self._stream(partial(source, scope, listener, send), receive, send)
         except Error:
             await refuse(send, HTTPStatus.SERVICE_UNAVAILABLE)
         finally:
@@ -78,46 +78,46 @@ class Streams:
             sender.cancel()
 
     async def _end_all_if_stalled(self) -> None:
-        """Heartbeats would tell pages that they are up to date. With no stream, they poll."""
+        """Heartbeats would make pages seem up to date. Without a stream, they poll instead."""
         while self._senders:
             if not self.are_live:
                 self.end_all()
             await asyncio.sleep(_SECONDS_BETWEEN_CHECKS)
 
-    async def _stream(self, tell: Callable[[], Telling], receive: Receive, send: Send) -> None:
+    async def _stream(self, source: Callable[[], Sending], receive: Receive, send: Send) -> None:
         await send({"type": "http.response.start", "status": HTTPStatus.OK, "headers": _HEADERS})
-        sender = asyncio.create_task(tell())
-        hang_up = asyncio.create_task(_hang_up(receive))
+        sender = asyncio.create_task(source())
+        disconnect = asyncio.create_task(_wait_for_disconnect(receive))
         self._senders.add(sender)
-        if self._guard is None or self._guard.done():
-            self._guard = asyncio.create_task(self._end_all_if_stalled())
+        if self._watchdog is None or self._watchdog.done():
+            self._watchdog = asyncio.create_task(self._end_all_if_stalled())
         try:
             await asyncio.wait(
-                [sender, hang_up],
+                [sender, disconnect],
                 timeout=subscriptions.LASTS.total_seconds(),
                 return_when=asyncio.FIRST_COMPLETED,
             )
         finally:
             self._senders.remove(sender)
             sender.cancel()
-            hang_up.cancel()
+            disconnect.cancel()
         await send({"type": "http.response.body"})
 
 
-async def tell_versions(scope: Scope, listener: Listener, send: Send) -> None:
-    """A heartbeat is an event with no news in it."""
+async def send_versions(scope: Scope, listener: Listener, send: Send) -> None:
+    """An event with no versions in it is the heartbeat."""
     while True:
         await send_event(send, json.dumps(await news_for(listener, SECONDS_A_HEARTBEAT)))
 
 
 async def news_for(listener: Listener, seconds: float) -> Versions:
-    """Empty if there was none for so long."""
+    """Wait for new versions. The result is empty if none came within `seconds`."""
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
-            await listener.has_news.wait()
-    listener.has_news.clear()
-    news, listener.news = listener.news, {}
-    return news
+            await listener.has_updates.wait()
+    listener.has_updates.clear()
+    updates, listener.updates = listener.updates, {}
+    return updates
 
 
 async def send_event(send: Send, data: str, kind: str = "") -> None:
@@ -125,6 +125,6 @@ async def send_event(send: Send, data: str, kind: str = "") -> None:
     await send({"type": "http.response.body", "body": event.encode(), "more_body": True})
 
 
-async def _hang_up(receive: Receive) -> None:
+async def _wait_for_disconnect(receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass

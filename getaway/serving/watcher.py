@@ -1,4 +1,4 @@
-"""One thread a process, which notices what any process commits."""
+"""A thread in each site process, which notices topics that any process has changed."""
 
 import logging
 import time
@@ -16,9 +16,9 @@ from league.realtime.topics import Versions
 
 logger = logging.getLogger(__name__)
 
-# On SQLite, in case a ring of the bell was lost.
-SECONDS_BETWEEN_LOOKS = 1
-# A connection that has died in silence is found out by using it.
+# SQLite is polled too, in case a notification was lost.
+SECONDS_BETWEEN_POLLS = 1
+# Only using a connection shows that it has died.
 _SECONDS_BETWEEN_CHECKS = 3
 _SECONDS_BEFORE_A_RETRY = 1
 # Long enough for a restart of PostgreSQL to end no stream.
@@ -27,10 +27,10 @@ SECONDS_UNTIL_STALLED = 10
 
 class Watcher(Thread):
     def __init__(
-        self, wanted: Callable[[], Collection[str]], tell: Callable[[Versions], object]
+        self, wanted: Callable[[], Collection[str]], publish: Callable[[Versions], object]
     ) -> None:
         super().__init__(name="watcher", daemon=True)
-        self._wanted, self._tell = wanted, tell
+        self._wanted, self._publish = wanted, publish
         self._worked_at = time.monotonic()
         self.has_listeners = Event()
 
@@ -40,17 +40,21 @@ class Watcher(Thread):
         return time.monotonic() - self._worked_at > SECONDS_UNTIL_STALLED
 
     @cached_property
-    def _bell(self) -> Listener:
+    def _notifications(self) -> Listener:
         return Listener()
 
     def run(self) -> None:
-        """Each fresh start tells every version, so pages catch up on what they missed."""
+        """Each restart publishes every version, so pages catch up on what they missed."""
         while True:
             try:
                 with connection.wrap_database_errors:
                     connection.ensure_connection()
-                    follow = self._listen if connection.vendor == "postgresql" else self._look
-                    follow(connection.connection)
+                    watch = (
+                        self._watch_postgresql
+                        if connection.vendor == "postgresql"
+                        else self._watch_sqlite
+                    )
+                    watch(connection.connection)
             except Error as error:
                 logger.warning("Live pages cannot reach the database: %s", error)
             except Exception:
@@ -59,25 +63,25 @@ class Watcher(Thread):
                 connection.close()
             time.sleep(_SECONDS_BEFORE_A_RETRY)
 
-    def _listen(self, database: Any) -> None:
+    def _watch_postgresql(self, database: Any) -> None:
         database.execute(f"LISTEN {topics.CHANNEL}")
-        self._tell_everything()
+        self._publish_all()
         while True:
             self._worked_at = time.monotonic()
             for notice in database.notifies(timeout=_SECONDS_BETWEEN_CHECKS):
-                self._tell(topics.versions_in(notice.payload))
+                self._publish(topics.versions_in(notice.payload))
             database.execute("SELECT 1")
 
-    def _look(self, database: Any) -> None:
-        seen, bell = None, self._bell
+    def _watch_sqlite(self, database: Any) -> None:
+        seen, notifications = None, self._notifications
         while True:
             if (now := database.execute("PRAGMA data_version").fetchone()) != seen:
                 seen = now
-                self._tell_everything()
+                self._publish_all()
             self._worked_at = time.monotonic()
             if self.has_listeners.wait(_SECONDS_BETWEEN_CHECKS):
-                bell.wait(SECONDS_BETWEEN_LOOKS)
+                notifications.wait(SECONDS_BETWEEN_POLLS)
 
-    def _tell_everything(self) -> None:
+    def _publish_all(self) -> None:
         if wanted := self._wanted():
-            self._tell(topics.versions(wanted))
+            self._publish(topics.versions(wanted))

@@ -1,4 +1,4 @@
-"""What the services keep true between a league's rows, and its pages therefore rely on."""
+"""Checks that a loaded league obeys the rules between rows that services keep and pages rely on."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,21 +13,21 @@ from league.results.validation import FEWEST_NAMED
 # Pages follow a chain of merges by recursion.
 LONGEST_CHAIN_OF_MERGES = 100
 
-# A part of the file, and any of its rows that break one rule.
-Faults = Iterator[tuple[str, QuerySet[Any]]]
+# For each rule: the name of a table in the file, and the rows that break the rule.
+Violations = Iterator[tuple[str, QuerySet[Any]]]
 
 
 def check(league: League) -> None:
     for find in (_in_deals, _in_nights, _in_seats, _in_reports):
-        for part, rows in find(league):
+        for table_name, rows in find(league):
             if rows.order_by().exists():
-                raise file_format.damaged(part)
+                raise file_format.damaged(table_name)
     _check_waiting_reports(league)
     _check_merges(league)
     _check_seats_of_those_playing(league)
 
 
-def _in_deals(league: League) -> Faults:
+def _in_deals(league: League) -> Violations:
     deals = league.deals.order_by()
     losing_hand = Hand.objects.filter(deal=OuterRef("pk"), player=OuterRef("loser"), place=None)
     yield "deals", deals.exclude(Exists(losing_hand))
@@ -53,7 +53,7 @@ def _in_deals(league: League) -> Faults:
     yield "attendances", Hand.objects.filter(~Exists(came), deal__in=in_knockouts)
 
 
-def _in_nights(league: League) -> Faults:
+def _in_nights(league: League) -> Violations:
     rounds = Round.objects.filter(night__league=league)
     started = rounds.exclude(started_at=None)
     spans = started.order_by().values("night").annotate(rounds=Count("pk"), last=Max("number"))
@@ -68,21 +68,21 @@ def _in_nights(league: League) -> Faults:
     yield "wishes", wishes.filter(kind=Wish.Kind.CHAIR, other__isnull=False)
 
 
-def _in_seats(league: League) -> Faults:
+def _in_seats(league: League) -> Violations:
     seats = Seat.objects.filter(round__night__league=league).exclude(table=None).order_by()
     yield "seats", seats.exclude(table__night=F("round__night"))
     tables = seats.values("round", "table").annotate(players=Count("pk"))
     yield "seats", tables.filter(players__gt=MAX_PLAYERS)
 
 
-def _in_reports(league: League) -> Faults:
+def _in_reports(league: League) -> Violations:
     reports = Report.objects.filter(table__night__league=league)
     yield "reports", reports.exclude(round__night=F("table__night"))
     yield "reports", reports.filter(round__started_at=None)
 
 
 def _check_waiting_reports(league: League) -> None:
-    """One that is settled may name a player who has since been deleted."""
+    """Only waiting reports, because a settled one may name a player who has since been deleted."""
     everyone = set(league.players.values_list("pk", flat=True))
     waiting = Report.objects.waiting().filter(table__night__league=league)
     for ids, loser in waiting.values_list("player_ids", "loser"):
@@ -102,7 +102,7 @@ def _check_merges(league: League) -> None:
 
 
 def _check_seats_of_those_playing(league: League) -> None:
-    """The next change would seat any who have none, slowly and under the lock."""
+    """The next change would seat every unseated player, slowly and while holding the lock."""
     unseated = 0
     for night in league.nights.not_closed().filter(rounds__started_at__isnull=False).distinct():
         unseated += night.still_in().exclude(seats__round=night.current_round()).count()

@@ -14,14 +14,14 @@ from league.common import batching
 from league.common.responses import download
 from league.models import Import, League
 
-ROWS_A_PIECE = 2000
+ROWS_A_CHUNK = 2000
 
 
 def write(league: League, file: IO[bytes]) -> None:
     with batching.consistent_read():
         settings = League.objects.values(*LEAGUE).get(pk=league.pk)
         file_format.write(
-            settings, (each for part in TABLES for each in _pieces(part, league)), file
+            settings, (each for table in TABLES for each in _chunks(table, league)), file
         )
 
 
@@ -31,11 +31,11 @@ def as_download(league: League) -> HttpResponse:
     return download(file.getvalue(), name=name, content_type=file_format.CONTENT_TYPE)
 
 
-def _pieces(part: TableSpec, league: League) -> Iterator[file_format.Json]:
+def _chunks(table: TableSpec, league: League) -> Iterator[file_format.Json]:
     author = Coalesce("account__username", "account_name")
-    wanted = [author if name == "account_name" else name for name in part.columns]
+    wanted = [author if name == "account_name" else name for name in table.columns]
     # One import may list 200,000 deals.
-    size = 1 if part.model is Import else ROWS_A_PIECE
-    rows = part.rows_of(league).values_list(*wanted).iterator(size)
-    while some := list(islice(rows, size)):
-        yield {"part": part.name, "columns": part.columns, "rows": some}
+    size = 1 if table.model is Import else ROWS_A_CHUNK
+    rows = table.rows_of(league).values_list(*wanted).iterator(size)
+    while chunk := list(islice(rows, size)):
+        yield {"part": table.name, "columns": table.columns, "rows": chunk}

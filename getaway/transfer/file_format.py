@@ -1,4 +1,7 @@
-"""A league's file is lines of JSON, in gzip: the league's settings, and then its rows in pieces."""
+"""A league's file is gzipped lines of JSON: the league's settings, and then chunks of rows.
+
+Each chunk names its table under the key "part".
+"""
 
 import gzip
 import json
@@ -17,20 +20,20 @@ SUFFIX, CONTENT_TYPE = ".getaway", "application/octet-stream"
 FORMAT, VERSION = "getaway-league", 1
 MOST_UNPACKED_BYTES = 300_000_000
 LONGEST_LINE = 10_000_000
-# A real league packs to about a tenth. Only rows that repeat for ever pack much better.
-MOST_TIMES_PACKED = 100
+# A real league compresses about 10 times. Only endlessly repeated rows compress much better.
+MAX_COMPRESSION_RATIO = 100
 
 Json = dict[str, Any]
 
-_DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error)
+_GZIP_ERRORS = (gzip.BadGzipFile, EOFError, zlib.error)
 _START = json.dumps({"format": FORMAT}).encode()[:-1]
 
 
-def write(league: Json, pieces: Iterable[Json], file: IO[bytes]) -> None:
+def write(league: Json, chunks: Iterable[Json], file: IO[bytes]) -> None:
     with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file) as packed:
         packed.write(_line({"format": FORMAT, "version": VERSION, "league": league}))
-        for piece in pieces:
-            packed.write(_line(piece, separators=(",", ":")))
+        for chunk in chunks:
+            packed.write(_line(chunk, separators=(",", ":")))
 
 
 def _line(value: Json, **style: Any) -> bytes:
@@ -44,7 +47,7 @@ def _as_text(value: object) -> str:
 def is_one(content: bytes) -> bool:
     try:
         return gzip.GzipFile(fileobj=BytesIO(content)).read(len(_START)) == _START
-    except _DAMAGE:
+    except _GZIP_ERRORS:
         return False
 
 
@@ -67,10 +70,10 @@ def read(content: bytes) -> tuple[Json, Iterator[Json]]:
 
 
 def count_rows(content: bytes) -> Counter[str]:
-    """By part. To get to the end is also to know that the file is whole."""
+    """The number of rows in each table. This reads the whole file, so it finds one cut short."""
     counts = Counter[str]()
-    for piece in read(content)[1]:
-        match piece:
+    for chunk in read(content)[1]:
+        match chunk:
             case {"part": str(part), "columns": list(columns), "rows": list(rows)} if all(
                 isinstance(name, str) for name in columns
             ):
@@ -86,15 +89,15 @@ def _lines(content: bytes) -> Iterator[Json]:
             while line := packed.readline(LONGEST_LINE):
                 if packed.tell() > MOST_UNPACKED_BYTES or len(line) == LONGEST_LINE:
                     raise too_large()
-                if packed.tell() > LONGEST_LINE + MOST_TIMES_PACKED * len(content):
+                if packed.tell() > LONGEST_LINE + MAX_COMPRESSION_RATIO * len(content):
                     raise damaged()
                 yield dict(json.loads(line))
-    except (*_DAMAGE, RecursionError, TypeError, ValueError):
+    except (*_GZIP_ERRORS, RecursionError, TypeError, ValueError):
         raise damaged() from None
 
 
 def damaged(part: str = "") -> Refusal:
-    """`part` is named as the file names it."""
+    """`part` is the name of a table in the file."""
     if part:
         return Refusal(
             say(

@@ -14,14 +14,14 @@ from league.players.links import MOST_DEPENDANTS
 from league.players.services import MAX_PLAYERS_A_LEAGUE, check_player_limit
 from league.results.validation import MAX_DEALS_A_NIGHT
 
-# Each change to a league visits these while it holds the lock, or the clock does.
+# Active nights are seated or repeat. Each change to the league, or the clock, goes through them.
 MOST_ACTIVE_NIGHTS = 200
 MOST_SEASONS, MOST_IMPORTS = 1000, 10_000
-# Beyond these, what a league holds grows with its deals.
+# Other limits are an allowance, plus so much for each deal.
 MOST_NIGHTS_WITHOUT_DEALS = 5000
 MOST_ROWS_WITHOUT_DEALS, MOST_ROWS_A_DEAL = 200_000, 100
 
-# A part, the column by which its rows are grouped, which of them count, and the most in a group.
+# A table, the column by which its rows are grouped, which of them count, and the most in a group.
 _GROUPS = [
     ("dependants", "from_player", Q(), MOST_DEPENDANTS),
     ("attendances", "night", Q(has_left=False), seating.MAX_PLAYERS),
@@ -35,7 +35,7 @@ _GROUPS = [
 
 
 def check_totals(rows: Counter[str]) -> None:
-    """By part, before anything is stored."""
+    """Check the number of rows in each table, before anything is stored."""
     check_player_limit(rows["players"])
     most = {
         "seasons": MOST_SEASONS,
@@ -51,7 +51,7 @@ def check_totals(rows: Counter[str]) -> None:
 
 
 def check_stored(league: League) -> None:
-    """While it is still out of sight."""
+    """Check the limits that need queries, while the league is still hidden."""
     unfinished = league.nights.not_closed()
     is_seated = Q(Exists(Round.objects.filter(night=OuterRef("pk"))), pk__in=unfinished)
     active = league.nights.filter(is_seated | ~Q(repeats=Night.Repeats.NEVER))
@@ -62,15 +62,15 @@ def check_stored(league: League) -> None:
                 "Close or delete some on the old site, and download it again."
             )
         )
-    parts = {part.name: part for part in TABLES}
-    for name, column, which, most in _GROUPS:
-        groups = parts[name].rows_of(league).filter(which).order_by().values(column)
+    tables = {table.name: table for table in TABLES}
+    for name, column, condition, most in _GROUPS:
+        groups = tables[name].rows_of(league).filter(condition).order_by().values(column)
         if groups.annotate(rows=Count("pk")).filter(rows__gt=most).exists():
             raise _too_many(name)
 
 
 def _too_many(part: str) -> Refusal:
-    """`part` is named as the file names it."""
+    """`part` is the name of a table in the file."""
     return Refusal(
         say("This file has more {part} than a league can have. Nothing is loaded.", part=part)
     )

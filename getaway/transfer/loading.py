@@ -1,4 +1,4 @@
-"""Loading a league's file as a new league. It is built out of sight, and appears in one step.
+"""Loading a league's file as a new league. It is built hidden, and appears in one step.
 
 Any organiser may send one, so every value is checked, and every id must be of the file's own rows.
 """
@@ -42,27 +42,27 @@ _WRONG_VALUES = (
 
 
 def load(*, content: bytes, organiser: Account | None, name: str = "") -> League:
-    """With no `name`, it keeps its own."""
+    """Without `name`, the league keeps the name in the file."""
     leagues.check_league_limit(organiser)
     limits.check_totals(file_format.count_rows(content))
-    settings, pieces = file_format.read(content)
-    with _checking("settings"):
+    settings, chunks = file_format.read(content)
+    with _refusing_as_damaged("settings"):
         league = _league_with(settings | ({"name": name} if name else {}))
     with transaction.atomic():
         league.save()
         staging_area = staging.create_for(league)
     try:
-        _Loader(staging_area).load(pieces)
+        _Loader(staging_area).load(chunks)
         limits.check_stored(league)
         consistency.check(league)
-        _keep_plans(staging_area)
+        _mark_plans_up_to_date(staging_area)
         with staging.working_in(staging_area):
             leagues.unhide(league=league, organiser=organiser)
             staging.close(staging_area)
             with changing(league):
                 anonymity.clear_digests(league)
     except BaseException:
-        with suppress(DatabaseError):  # the clock will find it
+        with suppress(DatabaseError):  # the clock will clear it up instead
             staging.abandon(staging_area)
         cleanup.clear_first_batches(league.pk)
         raise
@@ -70,11 +70,13 @@ def load(*, content: bytes, organiser: Account | None, name: str = "") -> League
 
 
 @contextmanager
-def _checking(where: str, errors: tuple[type[Exception], ...] = _WRONG_VALUES) -> Iterator[None]:
+def _refusing_as_damaged(
+    table_name: str, errors: tuple[type[Exception], ...] = _WRONG_VALUES
+) -> Iterator[None]:
     try:
         yield
     except errors:
-        raise file_format.damaged(where) from None
+        raise file_format.damaged(table_name) from None
 
 
 def _league_with(settings: file_format.Json) -> League:
@@ -101,11 +103,11 @@ def _reader(
     return lambda value: None if value is None and field.null else read(value)
 
 
-def _keep_plans(staging_area: StagingArea) -> None:
+def _mark_plans_up_to_date(staging_area: StagingArea) -> None:
     planned = staging_area.league.nights.not_closed().filter(rounds__isnull=False).distinct()
-    pace = batching.BatchSizer()
+    sizer = batching.BatchSizer()
     for night in planned:
-        with pace.slice(), staging.working_in(staging_area):
+        with sizer.slice(), staging.working_in(staging_area):
             planning.mark_up_to_date(night)
 
 
@@ -113,79 +115,81 @@ class _Loader:
     def __init__(self, staging_area: StagingArea) -> None:
         self._staging_area, self._league = staging_area, staging_area.league
         self._ids: dict[type[Model], dict[int, int]] = defaultdict(dict)
-        self._pace = batching.BatchSizer()
+        self._sizer = batching.BatchSizer()
 
-    def load(self, pieces: Iterable[file_format.Json]) -> None:
-        parts, rows = {part.name: part for part in TABLES}, 0
-        for piece in pieces:
-            part = parts.get(piece["part"])
-            if part is None or not set(piece["columns"]) <= set(part.columns):
+    def load(self, chunks: Iterable[file_format.Json]) -> None:
+        tables, rows = {table.name: table for table in TABLES}, 0
+        for chunk in chunks:
+            table = tables.get(chunk["part"])
+            if table is None or not set(chunk["columns"]) <= set(table.columns):
                 raise file_format.from_a_newer_release()
-            if piece["rows"]:
-                self._load_piece(part, piece["columns"], piece["rows"])
-            rows += len(piece["rows"])
+            if chunk["rows"]:
+                self._load_chunk(table, chunk["columns"], chunk["rows"])
+            rows += len(chunk["rows"])
         if rows > batching.LARGEST_SLICE:
-            batching.update_statistics(*(part.model for part in TABLES))
-        self._give_imports_their_deals()
-        self._give_photos_addresses()
+            batching.update_statistics(*(table.model for table in TABLES))
+        self._link_imports_to_deals()
+        self._give_photos_tokens()
 
-    def _give_imports_their_deals(self) -> None:
+    def _link_imports_to_deals(self) -> None:
         imports = self._league.imports
         for pk in imports.values_list("pk", flat=True):
-            held = imports.values_list("deal_ids", flat=True).get(pk=pk)
-            here = references.those_left(Deal)(held, self._ids)
-            with self._pace.slice(), staging.working_in(self._staging_area):
-                imports.filter(pk=pk).update(deal_ids=here)
+            file_ids = imports.values_list("deal_ids", flat=True).get(pk=pk)
+            new_ids = references.surviving_ids(Deal)(file_ids, self._ids)
+            with self._sizer.slice(), staging.working_in(self._staging_area):
+                imports.filter(pk=pk).update(deal_ids=new_ids)
 
-    def _give_photos_addresses(self) -> None:
+    def _give_photos_tokens(self) -> None:
         photos = Photo.objects.filter(player__league=self._league)
-        for some in batching.batches(list(photos.values_list("player", flat=True))):
+        for batch in batching.batches(list(photos.values_list("player", flat=True))):
             with staging.working_in(self._staging_area):
-                for player in some:
+                for player in batch:
                     Player.objects.filter(pk=player).update(photo=new_token())
 
-    def _load_piece(
-        self, part: TableSpec, names: Sequence[str], rows: Sequence[Sequence[Any]]
+    def _load_chunk(
+        self, table: TableSpec, names: Sequence[str], rows: Sequence[Sequence[Any]]
     ) -> None:
-        """It is read before the database is held, and stored in slices."""
-        with _checking(part.name):
+        """Validate the rows before any transaction, and then store them in short transactions."""
+        with _refusing_as_damaged(table.name):
             given: Columns = dict(zip(names, zip(*rows, strict=True), strict=True))
             old_ids = list(map(int, given.pop("id", ())))
-            columns = self._columns(part, given, len(rows))
-        ids = self._ids[part.model]
+            columns = self._columns(table, given, len(rows))
+        ids = self._ids[table.model]
         if len(set(old_ids) - ids.keys()) < len(old_ids):
-            raise file_format.damaged(part.name)
+            raise file_format.damaged(table.name)
         done = 0
         while done < len(rows):
             with (
-                _checking(part.name, (DataError, IntegrityError)),
-                self._pace.slice() as size,
+                _refusing_as_damaged(table.name, (DataError, IntegrityError)),
+                self._sizer.slice() as size,
                 staging.working_in(self._staging_area),
             ):
-                some = {name: column[done : done + size] for name, column in columns.items()}
-                if theirs := old_ids[done : done + size]:
-                    ours = bulk.insert_for_ids(part.model, len(theirs), some)
-                    ids.update(zip(theirs, ours, strict=True))
+                batch = {name: column[done : done + size] for name, column in columns.items()}
+                if file_ids := old_ids[done : done + size]:
+                    new_ids = bulk.insert_for_ids(table.model, len(file_ids), batch)
+                    ids.update(zip(file_ids, new_ids, strict=True))
                 else:
-                    bulk.insert(part.model, some)
+                    bulk.insert(table.model, batch)
             done += size
 
-    def _columns(self, part: TableSpec, given: Columns, rows: int) -> Columns:
+    def _columns(self, table: TableSpec, given: Columns, rows: int) -> Columns:
         columns: Columns = {
-            name: list(map(_reader(part.model, name, part.rewrites.get(name), self._ids), written))
+            name: list(
+                map(_reader(table.model, name, table.rewrites.get(name), self._ids), written)
+            )
             for name, written in given.items()
         }
-        if part.path == "league":
+        if table.path == "league":
             columns["league"] = [self._league.pk] * rows
-        if part.model is Report:  # the same file may be loaded twice
+        if table.model is Report:  # the same file may be loaded twice
             columns["id"] = [uuid4() for _ in range(rows)]
-        if part.model is Season:
+        if table.model is Season:
             columns["name"] = stored_names.of_seasons(columns["name"])
-        if part.model is Player:
+        if table.model is Player:
             names = stored_names.of_players(list(map(Name, columns["name"], columns["nickname"])))
             columns["name"], columns["nickname"] = zip(*names, strict=True)
             columns["key"] = [name.key for name in names]
-        for field in part.model._meta.fields:
+        for field in table.model._meta.fields:
             if field.name not in columns and not field.primary_key:
                 if not (field.has_default() or field.null or field.blank):
                     raise LookupError(field.name)

@@ -1,4 +1,4 @@
-"""The ids inside JSON fields. Each value is built afresh, so nothing unchecked is stored."""
+"""Rewriting the ids inside JSON fields. Each value is rebuilt, so nothing unchecked is stored."""
 
 from base64 import b64decode
 from collections.abc import Callable, Mapping
@@ -24,8 +24,8 @@ Rewrite = Callable[[Any, Ids], Any]
 _DELETED = 0
 
 
-def later(value: Any, ids: Ids) -> list[int]:
-    """The file's own ids, of rows that are yet to be loaded."""
+def deferred_ids(value: Any, ids: Ids) -> list[int]:
+    """Keeps the file's ids for now, because the rows that they refer to are loaded later."""
     return list(map(int, value))
 
 
@@ -53,7 +53,7 @@ def players(value: Any, ids: Ids) -> list[int]:
     return [ids[Player].get(pk, _DELETED) for pk in value]
 
 
-def those_left(model: type[Model]) -> Callable[[Any, Ids], list[int]]:
+def surviving_ids(model: type[Model]) -> Callable[[Any, Ids], list[int]]:
     return lambda value, ids: [ids[model][pk] for pk in value if pk in ids[model]]
 
 
@@ -70,7 +70,7 @@ def snapshot(value: Any, ids: Ids) -> Snapshot:
 
 
 def set_aside(value: Any, ids: Ids) -> SetAside:
-    """Without what belongs to a night, round or player that has gone."""
+    """What a merge saved for its undo, less the rows of deleted nights, rounds and players."""
 
     def kept(name: str, **models: type[Model]) -> list[dict[str, Any]]:
         return [
@@ -83,32 +83,37 @@ def set_aside(value: Any, ids: Ids) -> SetAside:
     return SetAside(
         lent=list(map(str, value.get("lent", ()))),
         attendances=[
-            _only(Attendance, row, "night_id")
-            | {side: _only(Attendance, row[side], presence) for side in ("source", "target")}
+            _checked_fields(Attendance, row, "night_id")
+            | {
+                side: _checked_fields(Attendance, row[side], presence)
+                for side in ("source", "target")
+            }
             for row in kept("attendances", night_id=Night)
         ],
         seats=[
-            _only(Seat, row, "player_id round_id table_id position arrived_after")
+            _checked_fields(Seat, row, "player_id round_id table_id position arrived_after")
             for row in kept("seats", player_id=Player, round_id=Round, table_id=Table)
         ],
-        # With no id of their own, which here is some other wish's.
+        # Without their ids, which on this site may belong to other wishes.
         wishes=[
             _wish(row) for row in kept("wishes", night_id=Night, player_id=Player, other_id=Player)
         ],
-        targets_rounds=those_left(Round)(value.get("targets_rounds", ()), ids),
-        latecomers=[_only(Seat, row, "id arrived_after") for row in kept("latecomers", id=Seat)],
+        targets_rounds=surviving_ids(Round)(value.get("targets_rounds", ()), ids),
+        latecomers=[
+            _checked_fields(Seat, row, "id arrived_after") for row in kept("latecomers", id=Seat)
+        ],
     )
 
 
 def _wish(row: Mapping[str, Any]) -> dict[str, Any]:
     """The database would check it only when the merge is undone."""
-    checked = _only(Wish, row, "night_id kind player_id other_id table seat")
+    checked = _checked_fields(Wish, row, "night_id kind player_id other_id table seat")
     Wish(**checked).validate_constraints()
     return checked
 
 
-def _only(model: Any, row: Mapping[str, Any], names: str) -> dict[str, Any]:
-    """Ids have been rewritten already."""
+def _checked_fields(model: Any, row: Mapping[str, Any], names: str) -> dict[str, Any]:
+    """A checked copy of these fields of the row. Ids must have been rewritten already."""
     fields = {name: model._meta.get_field(name) for name in names.split()}
     return {
         name: row[name]

@@ -22,7 +22,7 @@ class TableSpec(NamedTuple):
     # The lookup from one of its rows to their league.
     path: str
     fields: str
-    # For JSON and photos.
+    # How to check and rewrite each JSON or binary column.
     rewrites: Mapping[str, references.Rewrite] = MappingProxyType({})
 
     @property
@@ -30,7 +30,7 @@ class TableSpec(NamedTuple):
         return self.fields.split()
 
     def rows_of(self, league: models.League) -> QuerySet[Any]:
-        """Those in sight."""
+        """The league's rows, without drafts and unfinished imports."""
         rows = self.model._default_manager.filter(**{self.path: league.pk}).order_by("pk")
         if self.model is models.Import:
             return rows.filter(draft=None)
@@ -57,7 +57,7 @@ TABLES = [
         models.Import,
         "league",
         "id file_name account_name at answers deal_ids",
-        {"answers": references.answers, "deal_ids": references.later},
+        {"answers": references.answers, "deal_ids": references.deferred_ids},
     ),
     TableSpec(
         "players",
@@ -147,10 +147,10 @@ TABLES = [
         "source__league",
         "source target deal_ids round_ids night_ids wish_ids set_aside name_lent_to made_at",
         {
-            "deal_ids": references.those_left(models.Deal),
-            "round_ids": references.those_left(models.Round),
-            "night_ids": references.those_left(models.Night),
-            "wish_ids": references.those_left(models.Wish),
+            "deal_ids": references.surviving_ids(models.Deal),
+            "round_ids": references.surviving_ids(models.Round),
+            "night_ids": references.surviving_ids(models.Night),
+            "wish_ids": references.surviving_ids(models.Wish),
             "set_aside": references.set_aside,
         },
     ),

@@ -19,7 +19,7 @@ from league.results.validation import MAX_DEALS_A_NIGHT
 
 _DEAL_NUMBERS = range(1, MAX_DEALS_A_NIGHT + 1)
 _DEAL_COUNTS = range(MAX_DEALS_A_NIGHT + 1)
-# What only the services' own code keeps within bounds, so that the models declare no limit.
+# Limits for fields whose models declare none, because only services set them.
 _ALLOWED: dict[tuple[type[models.Model], str], Any] = {
     (Player, "hue"): range(HUES),
     (Player, "emoji"): {"", *EMOJI},
@@ -37,9 +37,9 @@ _ALLOWED: dict[tuple[type[models.Model], str], Any] = {
 
 @cache
 def reader(field: "models.Field[Any, Any]") -> Callable[[Any], Any]:
-    """It raises a `ValidationError`, a `Refusal` or a built-in error for a wrong value."""
+    """A parser for this field. It raises `ValidationError`, `Refusal` or a built-in error."""
     allowed = _ALLOWED.get((field.model, field.name))
-    # PostgreSQL's, which SQLite does not enforce. A league must be able to move to either.
+    # SQLite does not enforce PostgreSQL's integer ranges, but a league must load on either.
     whole_numbers = BaseDatabaseOperations.integer_field_ranges.get(field.get_internal_type())
 
     @lru_cache(typed=True)

@@ -24,7 +24,7 @@ class LoadForm(forms.Form):
 
 @login_required
 @require_safe
-def pack(request: HttpRequest, slug: str) -> HttpResponse:
+def download(request: HttpRequest, slug: str) -> HttpResponse:
     return dumping.as_download(league_to_run(request, slug))
 
 

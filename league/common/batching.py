@@ -1,4 +1,4 @@
-"""What lets long work share the database with the taps of a night."""
+"""Doing long work in short transactions, so that results can be recorded meanwhile."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -11,14 +11,14 @@ from django.db.models import Model
 Item = TypeVar("Item")
 
 SMALLEST_SLICE, LARGEST_SLICE = 100, 4000
-_SECONDS_A_SLICE = 0.08
-# A writer that SQLite keeps waiting looks again after up to half of its wait so far, and never
-# less often than this. A shorter pause could pass unseen.
+_SECONDS_A_BATCH = 0.08
+# A writer that waits for SQLite's lock retries after up to half of its wait so far, and at least
+# this often. It could miss a shorter pause.
 _LONGEST_PAUSE = 0.11
 
 
 class BatchSizer:
-    """Sizes slices by how long the last took, and leaves other writers a gap between them."""
+    """Sizes each batch by how long the last took, and pauses between them for other writers."""
 
     def __init__(self) -> None:
         self._size, self._not_before = SMALLEST_SLICE, 0.0
@@ -29,23 +29,23 @@ class BatchSizer:
         started = time.monotonic()
         yield self._size
         took = max(time.monotonic() - started, 0.001)
-        fitting = int(self._size * min(_SECONDS_A_SLICE / took, 2))
+        fitting = int(self._size * min(_SECONDS_A_BATCH / took, 2))
         self._size = min(max(fitting, SMALLEST_SLICE), LARGEST_SLICE)
         if connection.vendor == "sqlite":
             self._not_before = time.monotonic() + min(took * 0.6, _LONGEST_PAUSE)
 
 
 def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    """Store each in a transaction of its own."""
-    pace, done = BatchSizer(), 0
+    """Split the items into batches. The caller stores each in a transaction of its own."""
+    sizer, done = BatchSizer(), 0
     while done < len(items):
-        with pace.slice() as size:
+        with sizer.slice() as size:
             yield items[done : done + size]
         done += size
 
 
 def update_statistics(*models: type[Model]) -> None:
-    """Until it gets round to this itself, PostgreSQL plans as if a flood of rows were not there."""
+    """Run ANALYZE after a large insert, or PostgreSQL plans queries as if it had not happened."""
     if connection.vendor == "postgresql":
         tables = ", ".join(model._meta.db_table for model in models)
         with connection.cursor() as cursor:
@@ -54,7 +54,7 @@ def update_statistics(*models: type[Model]) -> None:
 
 @contextmanager
 def consistent_read() -> Iterator[None]:
-    """For reading only. On SQLite, a plain `atomic` would keep every writer waiting."""
+    """A read-only transaction. On SQLite, a plain `atomic` would block every writer."""
     if connection.in_atomic_block:
         yield
         return

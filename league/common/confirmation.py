@@ -1,4 +1,4 @@
-"""For what a service will do only after the person has been told what it costs."""
+"""Lets a service ask "are you sure?" before it does something that has consequences."""
 
 from collections.abc import Collection, Sequence
 from hashlib import sha256
@@ -11,7 +11,7 @@ Confirmed: TypeAlias = bool | Collection[str]
 
 
 class Reason(NamedTuple):
-    """One reason to ask first."""
+    """One reason to ask for confirmation."""
 
     code: str
     message: str
@@ -30,7 +30,7 @@ class NeedsConfirmation(Refusal):
 
 
 def require_confirmation(reasons: Sequence[Reason], confirmed: Confirmed) -> None:
-    """If any reason has not been agreed to, all of them are put to the person."""
+    """If any reason has not been agreed to, raise with all of them."""
     if confirmed is True:
         return
     if any(reason.id not in (confirmed or ()) for reason in reasons):

@@ -20,7 +20,7 @@ from league.common import sqlite
 # Nights do not need Redis, so they must not wait for it either.
 _SECONDS_FOR_REDIS = 0.25
 _SECONDS_WITHOUT_REDIS = 10
-_COUNTS_BETWEEN_SWEEPS = 10_000
+_COUNTS_BETWEEN_CLEANUPS = 10_000
 
 
 class Counted(NamedTuple):
@@ -28,8 +28,8 @@ class Counted(NamedTuple):
     seconds_left: float
 
 
-class InFile:
-    """Apart from the database, whose one writer has better things to do."""
+class FileStore:
+    """A file of its own, so that counting does not wait for the main database's write lock."""
 
     def __init__(self) -> None:
         self._file = sqlite.connect(
@@ -47,10 +47,10 @@ class InFile:
     def add(self, key: str, seconds: int, count: int) -> Counted:
         now = time.time()
         with self._lock:
-            if self._counts % _COUNTS_BETWEEN_SWEEPS == 0:
+            if self._counts % _COUNTS_BETWEEN_CLEANUPS == 0:
                 self._file.execute("DELETE FROM counts WHERE ends <= ?", [now])
             self._counts += 1
-            # One that starts well in the future is from before the clock was set back.
+            # A window that starts in the future is from before the system clock was set back.
             self._file.execute(
                 "DELETE FROM counts WHERE key = ?1 AND (ends <= ?2 OR starts > ?2 + 5)", [key, now]
             )
@@ -66,43 +66,42 @@ class InFile:
             self._file.execute("DELETE FROM counts WHERE key = ?", [key])
 
 
-class InRedis:
+class RedisStore:
     def __init__(self, url: str) -> None:
-        patience = dict.fromkeys(["socket_timeout", "socket_connect_timeout"], _SECONDS_FOR_REDIS)
-        self._server: Any = redis.Redis.from_url(url, **patience)
-        self._away_until = 0.0
+        timeouts = dict.fromkeys(["socket_timeout", "socket_connect_timeout"], _SECONDS_FOR_REDIS)
+        self._server: Any = redis.Redis.from_url(url, **timeouts)
+        self._down_until = 0.0
 
     def add(self, key: str, seconds: int, count: int) -> Counted:
-        answers = self._send(
-            lambda steps: steps.set(key, 0, ex=seconds, nx=True).incr(key, count).pttl(key)
+        replies = self._send(
+            lambda pipeline: pipeline.set(key, 0, ex=seconds, nx=True).incr(key, count).pttl(key)
         )
-        return (
-            Counted(answers[1], answers[2] / 1000)
-            if answers
-            else _in_file().add(key, seconds, count)
-        )
+        if not replies:
+            return _in_file().add(key, seconds, count)
+        _, so_far, milliseconds_left = replies
+        return Counted(so_far, milliseconds_left / 1000)
 
     def forget(self, key: str) -> None:
-        self._send(lambda steps: steps.delete(key))
+        self._send(lambda pipeline: pipeline.delete(key))
         _in_file().forget(key)
 
     def _send(self, build: Callable[[Any], Any]) -> Any:
-        """Nothing, while Redis is away. Each machine then counts for itself."""
-        if time.monotonic() < self._away_until:
+        """Returns None while Redis is down. Each machine then counts in its own file."""
+        if time.monotonic() < self._down_until:
             return None
         try:
             return build(self._server.pipeline()).execute()
         except redis.RedisError:
-            self._away_until = time.monotonic() + _SECONDS_WITHOUT_REDIS
+            self._down_until = time.monotonic() + _SECONDS_WITHOUT_REDIS
             return None
 
 
 def add(key: str, seconds: int, count: int = 1) -> Counted:
-    """Count more, in a span that starts with the first."""
+    """Add to a counter, which expires `seconds` after its first use."""
     try:
         return _store().add(key, seconds, count)
     except sqlite3.Error:
-        return Counted(1, seconds)  # a full disk must not shut out those who only read
+        return Counted(1, seconds)  # a full disk must not stop people from logging in
 
 
 def forget(key: str) -> None:
@@ -111,10 +110,10 @@ def forget(key: str) -> None:
 
 
 @cache
-def _store() -> InFile | InRedis:
-    return InRedis(settings.REDIS_URL) if settings.REDIS_URL else _in_file()
+def _store() -> FileStore | RedisStore:
+    return RedisStore(settings.REDIS_URL) if settings.REDIS_URL else _in_file()
 
 
 @cache
-def _in_file() -> InFile:
-    return InFile()
+def _in_file() -> FileStore:
+    return FileStore()

@@ -1,2 +1,2 @@
-# A date outside these is a slip of the pen.
+# A date outside these years is taken to be a typing mistake.
 YEARS = range(1900, 2201)

@@ -20,7 +20,7 @@ class Details:
         return cls(**{field.name: getattr(row, field.name) for field in fields(cls)})
 
     def edits_to(self, row: Model) -> dict[str, Any]:
-        """Taken before the row is locked and read again, these spare anyone else's edits."""
+        """The fields that differ from the row. Saving only these keeps other people's edits."""
         return {name: value for name, value in vars(self).items() if value != getattr(row, name)}
 
 

@@ -18,12 +18,12 @@ _HOME_ENDINGS = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".intern
 
 @dataclass(frozen=True)
 class LanAddress:
-    """Addresses are whole, such as http://192.168.1.20:8000, or empty."""
+    """Each address is a URL, such as http://192.168.1.20:8000, or empty."""
 
     address: str = ""
     # Without a network, `address` is the last one that the computer had.
     is_connected: bool = False
-    # By its .local name.
+    # The URL with the computer's .local name.
     named: str = ""
     previous: str = ""
     moved_at: float = 0
@@ -44,18 +44,18 @@ def stored() -> LanAddress:
         return LanAddress()
 
 
-def store(whereabouts: LanAddress) -> None:
+def store(address: LanAddress) -> None:
     draft = _file().with_suffix(".draft")
-    draft.write_text(json.dumps(asdict(whereabouts)))
+    draft.write_text(json.dumps(asdict(address)))
     draft.replace(_file())
 
 
 def address_for(opened_at: str) -> str:
-    """For the links on a page that was opened at this host. Empty if none better is known."""
+    """The base URL for links on a page opened at the host `opened_at`, or an empty string."""
     home = current()
     if home is None or not home.is_connected:
         return ""
-    # The name outlasts the number, but not every phone knows such names, so it is a choice.
+    # Not every phone can resolve a .local name, so use it only if this page was opened by it.
     return home.named if urlsplit(home.named).netloc == opened_at.lower() else home.address
 
 

@@ -16,9 +16,9 @@ from league.common.i18n import isolated, say
 MAX_NAME_LENGTH = 60
 MAX_NICKNAME_LENGTH = 30
 HUES = 12
-# Stored in English, before a number.
+# An anonymous player's stored name is this and a number, in every language.
 ANONYMOUS = "Anonymous "
-# Of a player's or a night's id. It is short because every row of an export repeats several.
+# The length of a player's or night's code. It is short because each row of an export has several.
 CODE_LENGTH = 9
 
 _SCRIPTS = {"pa": "GURMUKHI", "ur": "ARABIC", "hi": "DEVANAGARI"}
@@ -46,13 +46,13 @@ class Name(NamedTuple):
         return self.name.startswith(ANONYMOUS) and self.name[len(ANONYMOUS) :].isdecimal()
 
     def numbered(self, number: int) -> "Name":
-        """For a namesake, where there is nobody to ask for a nickname."""
+        """Tells apart two people with the same name, when nobody can be asked for a nickname."""
         start = self.nickname[: MAX_NICKNAME_LENGTH - len(f" {number}")]
         return Name(self.name, tidy(f"{start} {number}"))
 
     @property
     def run_together(self) -> "Name":
-        """How it is stored where the bracket was not taken for a nickname's."""
+        """The name as it is stored if "Anu(Junior)" was typed as one name, with no nickname."""
         return Name(f"{self.name}({self.nickname})") if self.nickname else self
 
     @property
@@ -91,15 +91,15 @@ def reads_the_same(first: str, second: str) -> bool:
     return Name(first).key == Name(second).key
 
 
-def abridged(name: str, room: int = 15) -> str:
-    """For a tight space. Relatives' names often start alike, so the end is kept longest."""
+def abridged(name: str, width: int = 15) -> str:
+    """Shorten a name. Relatives' names often start alike, so the end is kept longest."""
     words = name.split()
     for index in [*range(1, len(words) - 1), 0][: len(words) - 1]:
-        if len(" ".join(words)) > room:
+        if len(" ".join(words)) > width:
             words[index] = f"{_first_syllable(words[index])}."
-    if len(text := " ".join(words)) > room and len(words) > 2:
+    if len(text := " ".join(words)) > width and len(words) > 2:
         text = f"{words[0]} {words[-1]}"
-    return text if len(text) <= room else f"{text[: room - 5]}…{text[-4:]}"
+    return text if len(text) <= width else f"{text[: width - 5]}…{text[-4:]}"
 
 
 def _first_syllable(word: str) -> str:
@@ -131,12 +131,12 @@ def read_name(text: str) -> Name:
     text = tidy(text)
     match = _NICKNAME.fullmatch(text) if len(text) < 2 * MAX_NAME_LENGTH else None
     # The space before the bracket may be left out only after a plain name.
-    if match and (match[1].endswith(" ") or all(map(_is_in_names, match[1]))):
+    if match and (match[1].endswith(" ") or all(map(_is_name_character, match[1]))):
         return make_name(*match.groups())
     return make_name(text)
 
 
-def _is_in_names(letter: str) -> bool:
+def _is_name_character(letter: str) -> bool:
     """Vowel signs are marks, not letters, and some scripts need joiners."""
     return unicodedata.category(letter)[0] in "LMN" or letter in " _.-'’\u200c\u200d"
 
@@ -172,23 +172,23 @@ def in_words(people: Iterable[object]) -> str:
     if not others:
         return last
     listed = pgettext("between names in a list", ", ").join(map(isolated, others))
-    # For a `<bdi>`, which would go by the first name's letters.
+    # Without this mark, a `<bdi>` would take its direction from the first name.
     mark = "\N{RIGHT-TO-LEFT MARK}" * get_language_bidi()
     return mark + say("{others} and {last}", others=listed, last=last)
 
 
 def is_for_this_reader(text: str) -> bool:
     """Whether it is in the script of the reader's language."""
-    return _is_in(text, _SCRIPTS.get(get_language() or "", "LATIN"))
+    return _is_in_script(text, _SCRIPTS.get(get_language() or "", "LATIN"))
 
 
 def check_other_name(text: str) -> None:
-    if text and not any(_is_in(text, script) for script in _SCRIPTS.values()):
+    if text and not any(_is_in_script(text, script) for script in _SCRIPTS.values()):
         raise Refusal(
             say("Write it in Gurmukhi, Urdu or Hindi letters. English readers see the usual name."),
             field="other_name",
         )
 
 
-def _is_in(text: str, script: str) -> bool:
+def _is_in_script(text: str, script: str) -> bool:
     return any(unicodedata.name(letter, "").startswith(script) for letter in text[:3])

@@ -13,14 +13,14 @@ from league.common.i18n import say
 # What a browser sends for each field, by the field's name.
 Sent = dict[str, list[str]]
 
-_CLASH = _("This was changed after you opened the page. To replace that with yours, save again.")
+_CONFLICT = _("This was changed after you opened the page. To replace that with yours, save again.")
 
 
 class EditForm(forms.Form):
-    """Edits something stored, which is its `initial`.
+    """Edits stored values, which are its `initial`.
 
-    The page carries what it showed. Only where the person changed that does their answer count;
-    everywhere else the form reads as if it had been opened just now.
+    A hidden field carries the values that the page showed. Only the fields that the person changed
+    are taken from the request. The others keep the values that are stored now.
     """
 
     shown = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -31,10 +31,10 @@ class EditForm(forms.Form):
         return super().get_initial_for_field(field, field_name)
 
     def full_clean(self) -> None:
-        clashes = self._replay_edits() if self.is_bound else []
+        conflicts = self._merge_edits() if self.is_bound else []
         super().full_clean()
-        for name in clashes:
-            self.add_error(name, _CLASH)
+        for name in conflicts:
+            self.add_error(name, _CONFLICT)
         if self.is_bound:
             del self.cleaned_data["shown"]
 
@@ -45,9 +45,9 @@ class EditForm(forms.Form):
             if name != "shown"
         }
 
-    def _replay_edits(self) -> list[str]:
-        """Returns the fields that someone else has changed too, and differently."""
-        stored, clashes = self._stored(), []
+    def _merge_edits(self) -> list[str]:
+        """Apply the person's edits to the stored values. Returns the fields that conflict."""
+        stored, conflicts = self._stored(), []
         try:
             shown: Sent = Signer().unsign_object(self["shown"].data or "")
         except BadSignature:
@@ -63,15 +63,15 @@ class EditForm(forms.Form):
             elif sent == was:
                 sent = now
             elif now not in (was, sent):
-                clashes.append(name)
+                conflicts.append(name)
             data.setlist(field.html_name, sent)
         data[self["shown"].html_name] = self["shown"].initial
         self.data = data
-        return clashes
+        return conflicts
 
 
 def require_unchanged_subject(request: HttpRequest, subject: object) -> None:
-    """For a button that answers a question. Its page sends, as `about`, what it asked about."""
+    """Refuse a button's press if its subject, which the page sends as `about`, has changed."""
     if request.POST.get("about", str(subject)) != str(subject):
         raise Refusal(
             say("That changed after you opened the page, so nothing was done. Look again.")

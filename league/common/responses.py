@@ -1,4 +1,4 @@
-"""The few shapes of response that many views share."""
+"""Helpers that many views share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,7 +30,7 @@ def confirm(
     back: str,
     lesser_action: str = "",
 ) -> HttpResponse:
-    """Its buttons post `confirmed` to the same address, as "all" or as "less"."""
+    """A confirmation page. Its buttons post `confirmed` to the same URL, as "all" or "less"."""
     texts = {"question": question, "warning": warning, "action": action}
     return render(request, "confirm.html", texts | {"lesser_action": lesser_action, "back": back})
 
@@ -38,7 +38,7 @@ def confirm(
 def ask_first(
     request: HttpRequest, needed: NeedsConfirmation, *, question: str, action: str, back: str
 ) -> HttpResponse:
-    """Its button posts to the same address, where `confirmed_on_page` reads the answer."""
+    """A page of a service's reasons. It posts to the same URL, for `confirmed_on_page` to read."""
     context = {"question": question, "reasons": needed.reasons, "action": action, "back": back}
     return render(request, "confirm.html", context)
 
@@ -84,7 +84,7 @@ def chosen(rows: QuerySet[Row], pk: str | None) -> Row | None:
 
 
 def organiser(request: HttpRequest) -> "Account":
-    """For views behind `login_required`."""
+    """The logged-in account, for views behind `login_required`."""
     assert request.user.is_authenticated
     return request.user
 

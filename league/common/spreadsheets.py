@@ -21,8 +21,8 @@ CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-# A spreadsheet runs a CSV cell that starts with one of the first four. The apostrophe that
-# prevents it is on the list so that it can be told from one in a name.
+# A spreadsheet treats a CSV cell that starts with = + - or @ as a formula, unless an apostrophe is
+# put first. A real leading apostrophe is escaped too, so that the escaping can be undone.
 _ESCAPED_STARTS = ("=", "+", "-", "@", "'")
 
 
@@ -32,7 +32,7 @@ def as_file(rows: Iterable[Sequence[Cell]], kind: str) -> bytes:
 
 
 def write(rows: Iterable[Sequence[Cell]], kind: str, file: IO[bytes]) -> int:
-    """A row at a time, however many there are. Returns how many."""
+    """Write the rows one at a time, in constant memory. Returns how many there were."""
     return _csv(rows, file) if kind == "csv" else _xlsx(rows, file)
 
 
@@ -49,17 +49,17 @@ def is_whole(path: Path, kind: str, *, rows: int) -> bool:
 
 
 def unescape(text: str) -> str:
-    """For workbooks too, which may be a CSV export saved again."""
+    """Undo the escaping. A workbook needs this too, since it may be a CSV export saved again."""
     return text[1:] if text.startswith("'") and _could_be_misread(text[1:]) else text
 
 
 def _could_be_misread(text: str) -> bool:
-    """As a formula or, like 007, as a number."""
+    """Whether a spreadsheet would read it as a formula or, like 007, as a number."""
     return text.startswith(_ESCAPED_STARTS) or (bool(text) and not any(map(str.isalpha, text)))
 
 
 def _csv(rows: Iterable[Sequence[Cell]], file: IO[bytes]) -> int:
-    # Without the mark, Excel reads it in the machine's own encoding.
+    # Without the byte order mark, Excel reads it in the machine's own encoding.
     writer, count = csv.writer(codecs.getwriter("utf-8-sig")(file)), 0
     for row in rows:
         writer.writerow(

@@ -1,4 +1,4 @@
-"""Small pieces that every template can use without loading anything."""
+"""Tags and filters that every template can use without `{% load %}`."""
 
 from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol, SupportsFloat
@@ -89,7 +89,7 @@ def fitted(name: object) -> SafeString:
 
 @register.filter
 def ordinal(number: int) -> str:
-    """These languages have a word of their own for most of the first few."""
+    """Punjabi, Urdu and Hindi have irregular words for most of the first few ordinals."""
     words = {
         1: pgettext("place", "1st"),
         2: pgettext("place", "2nd"),

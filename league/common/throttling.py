@@ -34,7 +34,7 @@ def count_for(request: HttpRequest, limit: Limit, *, count: int = 1) -> int:
 
 
 def count_log_in(request: HttpRequest, username: str) -> int:
-    """By name and address together, so that a stranger's guesses cannot lock an organiser out."""
+    """Counted by name and address together, so a stranger cannot lock an organiser out."""
     address = _address_of(request)
     return _count(LOG_INS_A_NAME, address, username) or _count(LOG_INS, address)
 
@@ -53,10 +53,11 @@ def _key(limit: Limit, *who: str) -> str:
 
 
 def _address_of(request: HttpRequest) -> str:
-    return household(request.META.get("REMOTE_ADDR", ""))
+    return client_key(request.META.get("REMOTE_ADDR", ""))
 
 
-def household(address: str) -> str:
+def client_key(address: str) -> str:
+    """What is counted as one client: an IPv4 address, or an IPv6 network."""
     with suppress(ValueError):
         # One household has a whole network of IPv6 addresses.
         return str(IPv6Address(address).ipv4_mapped or ip_network(f"{address}/64", strict=False))

@@ -15,14 +15,18 @@ from league.realtime.topics import Versions
 
 @dataclass(frozen=True)
 class Part:
-    """In a template, the attributes of its element. Others marked `data-part` are swapped too."""
+    """In a template, it renders as the attributes of the element that is kept up to date.
+
+    Other elements of the response that have `data-part` are replaced along with it.
+    """
 
     name: str
     versions: Versions
-    urgency: Priority = Priority.USUAL
-    # What its ticket covers, for a part with others inside it. Those then need none.
+    priority: Priority = Priority.USUAL
+    # The topics to subscribe to, if not those of `versions`. An outer part subscribes for its inner
+    # parts, which then have none.
     hears: Collection[str] | None = None
-    # Seconds between fetches: at least, so that a run of news is merged, and at most.
+    # The least and the most seconds between fetches. The least merges a burst of changes.
     rests: float = 0
     expires: float = 0
     # Where it is fetched, if not from its page's own address.
@@ -34,7 +38,7 @@ class Part:
             {
                 "data-part": self.name,
                 "data-versions": json.dumps(self.versions),
-                "data-ticket": subscriptions.sign(topics, self.urgency) if topics else None,
+                "data-ticket": subscriptions.sign(topics, self.priority) if topics else None,
                 "data-rests": self.rests or None,
                 "data-expires": self.expires or None,
                 "data-source": self.source or None,
@@ -48,5 +52,5 @@ def requested_part(request: HttpRequest) -> str:
 
 
 def heard_by(request: HttpRequest) -> str:
-    """The latest versions of that part that the page knows of. It is the page's word alone."""
+    """The latest versions of that part that the page says it knows of. They are not verified."""
     return request.headers.get("Live-Heard", "")

@@ -1,6 +1,7 @@
-"""SQLite cannot say when another process has committed, so that process rings a bell.
+"""A stand-in for PostgreSQL's LISTEN and NOTIFY, which SQLite lacks.
 
-A bell is a loopback port, listed in the data folder. A ring carries nothing and may be lost.
+Each listener opens a UDP port on loopback, and makes a file of that name in the data folder.
+A notification is an empty datagram to each of those ports. It may be lost.
 """
 
 import socket
@@ -9,29 +10,29 @@ from pathlib import Path
 
 from django.conf import settings
 
-_HERE = "127.0.0.1"
-_A_PORT = "[0-9]*[0-9]"
+_LOOPBACK = "127.0.0.1"
+_PORT_PATTERN = "[0-9]*[0-9]"
 
 
 def notify() -> None:
-    with suppress(OSError), _socket() as rope:
-        for bell in _folder().glob(_A_PORT):
-            rope.sendto(b"", (_HERE, int(bell.name)))
+    with suppress(OSError), _socket() as sender:
+        for port_file in _folder().glob(_PORT_PATTERN):
+            sender.sendto(b"", (_LOOPBACK, int(port_file.name)))
 
 
 class Listener:
     def __init__(self) -> None:
         self._socket = _socket()
-        # On a full disk nobody learns of it, and every wait runs its length.
+        # On a full disk the port cannot be listed, so every wait runs to its timeout.
         with suppress(OSError):
             _folder().mkdir(exist_ok=True)
-            _take_down_those_left_behind()
-        self._socket.bind((_HERE, 0))
+            _remove_stale_port_files()
+        self._socket.bind((_LOOPBACK, 0))
         with suppress(OSError):
             (_folder() / str(self._socket.getsockname()[1])).touch()
 
     def wait(self, seconds: float) -> None:
-        """Until it rings. Several rings count as one."""
+        """Wait for a notification. Several that have arrived count as one."""
         # A selector would need a file descriptor, and a busy process may have none to spare.
         self._socket.settimeout(seconds)
         with suppress(TimeoutError):
@@ -42,17 +43,17 @@ class Listener:
                 self._socket.recv(1)
 
 
-def _take_down_those_left_behind() -> None:
-    for bell in _folder().glob(_A_PORT):
+def _remove_stale_port_files() -> None:
+    for port_file in _folder().glob(_PORT_PATTERN):
         with suppress(OSError), _socket() as probe:
-            probe.bind((_HERE, int(bell.name)))
-            bell.unlink()
+            probe.bind((_LOOPBACK, int(port_file.name)))
+            port_file.unlink()
 
 
 def _socket() -> socket.socket:
-    made = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-    made.setblocking(False)
-    return made
+    udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+    udp.setblocking(False)
+    return udp
 
 
 def _folder() -> Path:

@@ -1,4 +1,4 @@
-"""A page that may show something hands its reader a ticket to hear when that changes."""
+"""Signed tickets, which a page carries to subscribe to the topics that it shows."""
 
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from django.core import signing
 
-# Access that is taken away stops even the word that something has changed, after this long.
+# Someone who loses access to a page can still learn that it changes, for at most this long.
 LASTS = timedelta(days=1)
 MOST_A_PAGE = 8
 
@@ -14,7 +14,7 @@ _SALT = "getaway.news"
 
 
 class Priority(IntEnum):
-    """Who is told first, when a topic has more listeners than could be served at once."""
+    """Who is notified first, when a topic has more listeners than could be served at once."""
 
     # Other tables' results, on a phone.
     CALM = 0
@@ -23,18 +23,18 @@ class Priority(IntEnum):
     FIRST = 2
 
 
-def sign(topics: Iterable[str], urgency: Priority) -> str:
-    return signing.dumps([urgency, *topics], salt=_SALT, compress=True)
+def sign(topics: Iterable[str], priority: Priority) -> str:
+    return signing.dumps([priority, *topics], salt=_SALT, compress=True)
 
 
 def verify(tickets: list[str]) -> Mapping[str, Priority]:
-    """Empty unless all are good."""
+    """The topics that the tickets allow, or none if any ticket is forged or has expired."""
     wanted: dict[str, Priority] = {}
     try:
         for ticket in tickets[:MOST_A_PAGE]:
-            urgency, *topics = signing.loads(ticket, salt=_SALT, max_age=LASTS)
+            priority, *topics = signing.loads(ticket, salt=_SALT, max_age=LASTS)
             wanted |= {
-                name: max(Priority(urgency), wanted.get(name, Priority.CALM)) for name in topics
+                name: max(Priority(priority), wanted.get(name, Priority.CALM)) for name in topics
             }
     except signing.BadSignature:
         return {}

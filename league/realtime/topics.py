@@ -1,6 +1,6 @@
 """A topic's version is new after every change to it, and is never used again.
 
-So it can key a cache. Read it before what it stands for, and nothing is older than it claims.
+So it can key a cache. Read the version before the data, so that the data is never the older.
 """
 
 import secrets
@@ -14,7 +14,7 @@ from league.realtime import sqlite_notify
 
 Versions: TypeAlias = dict[str, str]
 
-# At a commit, PostgreSQL tells whoever listens here a version, and the topics that now have it.
+# On commit, PostgreSQL notifies this channel of the new version and the topics that have it.
 CHANNEL = "getaway_news"
 TOURNAMENTS = "tournaments"
 
@@ -23,12 +23,12 @@ _TABLE = Topic._meta.db_table
 
 
 def in_league(pk: int) -> str:
-    """Any change at all."""
+    """Changes with anything in the league."""
     return f"league:{pk}"
 
 
 def whole_league(pk: int) -> str:
-    """A change that may reach any of its nights, and deals that do not log it."""
+    """Changes with what may affect any of its nights, or may alter deals without logging that."""
     return f"whole-league:{pk}"
 
 
@@ -37,7 +37,7 @@ def in_night(pk: int) -> str:
 
 
 def whole_night(pk: int) -> str:
-    """More than a result at one table."""
+    """Changes with anything in the night but a result at one table."""
     return f"whole-night:{pk}"
 
 
@@ -46,7 +46,7 @@ def at_table(pk: int) -> str:
 
 
 def announce(*names: str) -> None:
-    """In a transaction, this also locks each topic, in the order given."""
+    """Give these topics a new version. In a transaction, this also locks them, in this order."""
     version, rows = secrets.token_hex(8), ", ".join(["(%s, %s)"] * len(names))
     statement = (
         f"INSERT INTO {_TABLE} (name, version) VALUES {rows} "
@@ -68,8 +68,10 @@ def versions_in(notice: str) -> Versions:
 
 
 def versions(names: Collection[str]) -> Versions:
-    """All as of one moment. One that has never changed has an empty version."""
-    places = ", ".join(["%s"] * len(names))
+    """Read in one query. A topic that has never changed has an empty version."""
+    placeholders = ", ".join(["%s"] * len(names))
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT name, version FROM {_TABLE} WHERE name IN ({places})", [*names])
+        cursor.execute(
+            f"SELECT name, version FROM {_TABLE} WHERE name IN ({placeholders})", [*names]
+        )
         return dict.fromkeys(names, "") | dict(cursor.fetchall())

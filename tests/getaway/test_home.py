@@ -52,9 +52,9 @@ def move(db, announced, monkeypatch, settings, tmp_path):
     settings.IS_AT_HOME, settings.DATA_FOLDER, settings.ALLOWED_HOSTS = True, tmp_path, ["*"]
     running = AddressWatcher(8000)
 
-    def move(address, follower=running):
+    def move(address, watcher=running):
         monkeypatch.setattr(network, "lan_address", lambda: address)
-        follower.review()
+        watcher.check()
 
     move(FIRST)
     return move
@@ -132,18 +132,18 @@ def holds(monkeypatch):
 
 
 def test_the_computer_stays_awake_until_the_night_closes(family, holds):
-    vigil, night = awake.SleepInhibitor(), open_night(family, "ABC")
+    inhibitor, night = awake.SleepInhibitor(), open_night(family, "ABC")
     Night.objects.update(date=timezone.localdate())
-    vigil.review()
-    vigil.review()
+    inhibitor.check()
+    inhibitor.check()
     assert holds == ["awake"]
     nights.close(night=night)
-    vigil.review()
+    inhibitor.check()
     assert holds == []
 
 
 def test_a_night_that_nobody_closed_lets_it_sleep(family, holds):
     open_night(family, "ABC")
     Night.objects.update(date=timezone.localdate() - timedelta(days=2))
-    awake.SleepInhibitor().review()
+    awake.SleepInhibitor().check()
     assert holds == []

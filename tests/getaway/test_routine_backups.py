@@ -22,38 +22,38 @@ def own_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("GETAWAY_DATA", str(tmp_path))
 
 
-def look(*, days_later=0):
-    memory = automatic.BackupState.load()
-    memory.looked_at -= days_later * automatic.DAY
-    automatic.back_up_if_due(memory)
+def back_up(*, days_later=0):
+    state = automatic.BackupState.load()
+    state.looked_at -= days_later * automatic.DAY
+    automatic.back_up_if_due(state)
     return [each.occasion for each in retention.backups()]
 
 
 def test_one_follows_a_closed_night_and_a_day_with_a_change(family, host, client):
     night = open_night(family, "ABC")
-    assert look() == ["daily"]
+    assert back_up() == ["daily"]
     lose(night, family, "A")
     with CaptureQueriesContext(connection) as queries:
-        assert look() == ["daily"]
+        assert back_up() == ["daily"]
     assert len(queries) == 1
     nights.close(night=night)
-    assert look() == look() == ["night-closed", "daily"]
+    assert back_up() == back_up() == ["night-closed", "daily"]
     with backups.opened(retention.backups()[0].path) as backup:
         assert night.deals.using(backup.alias).count() == 1
 
     client.force_login(host)
     workers.check_in("one")
-    assert len(look(days_later=1)) == 2
+    assert len(back_up(days_later=1)) == 2
     edit_player(family["A"], name="Zed")
-    assert (len(look()), len(look(days_later=-9))) == (2, 3)  # the clock was set back
+    assert (len(back_up()), len(back_up(days_later=-9))) == (2, 3)  # the clock was set back
 
 
 def test_a_night_closed_in_the_future_does_not_hide_later_closings(family):
     wrong = played_night(family, "ABC", "A")
     Night.objects.filter(pk=wrong.pk).update(closed_at=timezone.now() + timedelta(days=400))
-    before = look()
+    before = back_up()
     played_night(family, "ABC", "B")
-    assert look() == ["night-closed", *before]
+    assert back_up() == ["night-closed", *before]
 
 
 def backup_dated(at):
@@ -66,8 +66,8 @@ def test_backups_dated_in_the_future_neither_pass_for_the_latest_nor_crowd_it_ou
         backup_dated(timezone.now() + timedelta(days=day))
     for loser in "ABC":
         played_night(family, "ABC", loser)
-        look()
-    assert look()[:3] == ["night-closed"] * 3
+        back_up()
+    assert back_up()[:3] == ["night-closed"] * 3
 
 
 def test_the_page_gives_times_in_the_operators_zone_and_names_it(client, settings):
@@ -80,14 +80,14 @@ def test_the_page_gives_times_in_the_operators_zone_and_names_it(client, setting
 
 
 def test_an_empty_site_makes_none():
-    assert look() == []
+    assert back_up() == []
 
 
 def test_a_failure_keeps_the_old_ones_and_is_shown_to_the_operator(family, client, monkeypatch):
-    look()
+    back_up()
     client.force_login(Account.objects.create_superuser("operator"))
     monkeypatch.setattr(corruption, "is_in", lambda file: True)
-    assert look(days_later=1) == ["daily"]
+    assert back_up(days_later=1) == ["daily"]
     for page in ("/", "/status/", "/backups/"):
         assert "The database is damaged" in client.get(page).text
     (kept,) = retention.backups()

@@ -50,7 +50,7 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
 
 
 def plain(status: HTTPStatus, message: str) -> JsonResponse:
-    """For an error that no view of the API gets to see."""
+    """The same shape, for an error that happens outside the API's views."""
     error = {"field": None, "code": status.name.lower(), "message": message}
     return JsonResponse({"errors": [error]}, status=status)
 

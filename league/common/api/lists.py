@@ -18,7 +18,7 @@ class Pages(pagination.PageNumberPagination):
 
 
 class StrictFilters(filters.DjangoFilterBackend):
-    """A misspelt filter is refused, since to ignore it would pass everything off as the answer."""
+    """A misspelt filter is refused, since ignoring it would return every row as a match."""
 
     def filter_queryset(self, request: Request, queryset: Any, view: Any) -> Any:
         if view.action == "list":
@@ -40,7 +40,7 @@ def check_query(request: Request, filter_names: Iterable[str]) -> None:
 
 
 class IdFilter(filters.NumberFilter):
-    """Takes no list of choices, which would cost a query and tell of other leagues' rows."""
+    """Not a `ModelChoiceFilter`, which would cost a query and reveal other leagues' ids."""
 
     def filter(self, rows: QuerySet[Any], value: Any) -> Any:
         is_possible = value is None or (value == int(value) and 0 <= value < 2**63)

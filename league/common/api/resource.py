@@ -7,8 +7,6 @@ if TYPE_CHECKING:
     from league.models import Account
 
 ID = r"[0-9]{1,18}"
-
-
 UUID = r"[-0-9a-fA-F]{32,36}"
 
 
@@ -26,9 +24,9 @@ class Resource(GenericViewSet[Any]):
         return self.request.user
 
     def valid(self, serializer: Any = None) -> dict[str, Any]:
-        """The request's body, checked."""
-        made = (serializer or self.get_serializer_class())(
+        """Validate the request's body, and return its data."""
+        bound = (serializer or self.get_serializer_class())(
             data=self.request.data, context=self.get_serializer_context()
         )
-        made.is_valid(raise_exception=True)
-        return dict(made.validated_data)
+        bound.is_valid(raise_exception=True)
+        return dict(bound.validated_data)

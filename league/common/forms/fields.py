@@ -50,7 +50,7 @@ def one_of(players: QuerySet[Any], label: str, **options: Any) -> forms.Field:
 
 
 def field_for(model: type[models.Model], name: str, **options: Any) -> forms.Field:
-    """It only parses. The model's limits go to the browser as hints, and a service checks them."""
+    """A form field for a model's field. Its limits are only hints, since a service checks them."""
     column: Any = model._meta.get_field(name)
     options = {"required": not column.blank, **options}
     if column.choices:

@@ -19,24 +19,24 @@ def no_database(monkeypatch):
 
 def test_a_crowd_is_told_in_turn_and_only_of_the_latest_but_the_tv_at_once(monkeypatch):
     monkeypatch.setattr(hub, "MOST_AT_ONCE", 3)
-    monkeypatch.setitem(hub.PACE, Priority.CALM, hub.DeliveryRate(2, 0.001))
+    monkeypatch.setitem(hub.DELIVERY_RATES, Priority.CALM, hub.DeliveryRate(2, 0.001))
 
     async def night():
-        news = hub.Hub()
+        running = hub.Hub()
         async with AsyncExitStack() as stack:
             tv, *phones = [
-                await stack.enter_async_context(news.listening({"night": urgency}))
-                for urgency in [Priority.FIRST] + [Priority.CALM] * 5
+                await stack.enter_async_context(running.listening({"night": priority}))
+                for priority in [Priority.FIRST] + [Priority.CALM] * 5
             ]
             for phone in phones:
-                phone.has_news.clear()
-            news.publish({"night": "new"})
-            news.publish({"night": "newer"})
-            assert (tv.news, phones[0].news) == ({"night": "newer"}, {"night": "old"})
+                phone.has_updates.clear()
+            running.publish({"night": "new"})
+            running.publish({"night": "newer"})
+            assert (tv.updates, phones[0].updates) == ({"night": "newer"}, {"night": "old"})
             await asyncio.sleep(0)
-            assert sum(phone.has_news.is_set() for phone in phones) == 2
-            await asyncio.gather(*(phone.has_news.wait() for phone in phones))
-            assert [phone.news for phone in phones] == [{"night": "newer"}] * 5
+            assert sum(phone.has_updates.is_set() for phone in phones) == 2
+            await asyncio.gather(*(phone.has_updates.wait() for phone in phones))
+            assert [phone.updates for phone in phones] == [{"night": "newer"}] * 5
 
     asyncio.run(night())
 
@@ -53,7 +53,7 @@ def test_one_address_has_only_so_many_streams_and_each_has_a_heartbeat(monkeypat
             scope = {"method": "GET", "headers": [(b"host", b"localhost")], "client": (address, 1)}
             sent, received = asyncio.Queue(), asyncio.Queue()
             task = served.serve(
-                scope | {"query_string": query}, received.get, sent.put, streams.tell_versions
+                scope | {"query_string": query}, received.get, sent.put, streams.send_versions
             )
             return SimpleNamespace(task=asyncio.create_task(task), sent=sent, received=received)
 
