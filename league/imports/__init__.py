@@ -1,0 +1,1 @@
+"""Importing old results from people's files. `reading` parses them, with no database."""

@@ -91,7 +91,9 @@ def _appearances(
 def _is_most(
     shared: Counter[_Appearance], written: Counter[_Appearance], theirs: Counter[_Appearance]
 ) -> bool:
-    """The sheet may have grown, and the player may have been in other sheets too."""
+    """Whether most results agree. The sheet may have grown, and the player may be in other sheets
+    too.
+    """
     days = {each.date for each in theirs}
     on_their_days = sum(times for each, times in written.items() if each.date in days)
     return 2 * shared.total() > min(on_their_days, theirs.total())

@@ -1,4 +1,4 @@
-"""The corrections that a later copy of a sheet makes, and taking them back with it."""
+"""Correcting imported deals from a later copy of their sheet, and undoing those corrections."""
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -18,7 +18,7 @@ from league.results import corrections, log
 
 
 def follow(preview: Preview, record: Import, player: Callable[[Hashable], Player]) -> None:
-    """Call it while the league is locked."""
+    """Apply the preview's corrections and voids. Call it while the league is locked."""
     if not (preview.corrections or preview.to_void):
         return
     wanted = preview.corrections
@@ -27,7 +27,7 @@ def follow(preview: Preview, record: Import, player: Callable[[Hashable], Player
         raise Refusal(
             say("One of these deals was corrected meanwhile, so nothing was done. Try again.")
         )
-    last_line = _last_line()
+    last_change_id = _last_change_id()
     redated = [pk for pk, row in wanted.items() if preview.stored[pk].differs_only_by_date(row)]
     for deal in deals.exclude(pk__in=redated):
         deal.league = record.league
@@ -40,7 +40,7 @@ def follow(preview: Preview, record: Import, player: Callable[[Hashable], Player
     dates = {pk: row.content.date for pk, row in wanted.items()}
     dates = {pk: day for pk, day in dates.items() if day != preview.stored[pk].as_it_stands.date}
     corrections.redate(league=record.league, dates=dates, by=record.account)
-    Change.objects.filter(deal__in=deals, pk__gt=last_line).update(source=record)
+    Change.objects.filter(deal__in=deals, pk__gt=last_change_id).update(source=record)
 
 
 def _edits(
@@ -48,7 +48,7 @@ def _edits(
 ) -> dict[str, Any]:
     was, edits = preview.stored[deal.pk], dict[str, Any]()
     if row.content.result != was.as_it_stands.result:
-        # In the order that they had: another would say where they sat.
+        # Keep the players' existing order, since a new order would be taken as their seating.
         are = sorted(map(player, row.content.players), key=main_name)
         edits["players"] = [each for each in dict.fromkeys([*deal.players, *are]) if each in are]
         edits["loser"] = player(row.content.loser)
@@ -60,27 +60,30 @@ def _edits(
 
 
 def take_back(record: Import) -> None:
-    """Unless a deal has been corrected since. Call it while the league is locked."""
+    """Undo an import's corrections, except on deals that have been corrected again since.
+
+    Call it while the league is locked.
+    """
     league, dates = record.league, dict[int, date | None]()
     deals = league.deals.filter(pk__in=record.changes.values("deal")).exclude(source=record)
     people = {
         pk: each.person for pk, each in league.players.select_related("merge").in_bulk().items()
     }
-    last_line, restored = _last_line(), []
+    last_change_id, restored = _last_change_id(), []
     for deal in deals.prefetch_related("changes"):
         latest, *_ = lines = list(deal.changes.all())
         *_, before = (line.before for line in lines if line.source_id == record.pk)
         if not (before and latest.source_id == record.pk and people.keys() >= {*before["players"]}):
             continue
         deal.league = league
-        # A merge may since have made one of two of its players.
+        # Refused if two of the deal's players have since been merged.
         with suppress(Refusal):
             if before | {"date": None} != latest.after | {"date": None}:
                 _restore(deal, before, people)
             restored.append(deal.pk)
             dates |= {} if deal.night_id else {deal.pk: log.date_in(before)}
     corrections.redate(league=league, dates=dates, by=None)
-    Change.objects.filter(Q(source=record) | Q(pk__gt=last_line), deal__in=restored).delete()
+    Change.objects.filter(Q(source=record) | Q(pk__gt=last_change_id), deal__in=restored).delete()
 
 
 @transaction.atomic
@@ -95,5 +98,5 @@ def _restore(deal: Deal, before: log.Snapshot, people: dict[int, Player]) -> Non
     )
 
 
-def _last_line() -> int:
+def _last_change_id() -> int:
     return Change.objects.aggregate(last=Max("pk"))["last"] or 0

@@ -21,13 +21,13 @@ _MOST_SUGGESTIONS = 4
 
 
 def digest(name: Name) -> str:
-    """Not of `name.key`, which leaves out joiners: the stored digests were made with them."""
+    """A hash by which a spelling is remembered. Unlike `name.key`, it includes joiners."""
     text = unicodedata.normalize("NFKC", str(name)).casefold()
     return blake2b(text.encode(), digest_size=16).hexdigest()
 
 
 def main_name(player: Player) -> str:
-    """Unlike `str(player)`, it is the same for every reader."""
+    """The player's name, which unlike `str(player)` is the same in every language."""
     return str(Name(player.name, player.nickname))
 
 
@@ -37,13 +37,13 @@ class NameMatcher:
         self._merged = dict(
             Merge.objects.filter(source__league=league).values_list("source", "target")
         )
-        self._once_meant: dict[str, list[int]] = defaultdict(list)
+        self._players_by_spelling: dict[str, list[int]] = defaultdict(list)
         spellings = Spelling.objects.filter(source__league=league)
         for spelling, player in spellings.values_list("digest", "player"):
-            self._once_meant[spelling].append(player)
+            self._players_by_spelling[spelling].append(player)
 
     def now(self, who: Identity) -> Identity:
-        """Whom this entry has been merged into, if anyone."""
+        """The player whom this one has been merged into, or else the same one."""
         return self.now(self._merged[who]) if isinstance(who, int) and who in self._merged else who
 
     def label(self, who: Hashable) -> str:
@@ -53,15 +53,15 @@ class NameMatcher:
         return main_name(self.players[who]) if isinstance(who, int) else str(who)
 
     def identify(self, results: Sequence[Result], inquiry: Questions) -> dict[Person, Identity]:
-        """By the id in an export; else by name, as it is now or was in an earlier import.
+        """Match each person by the id in an export, or else by a current or earlier spelling.
 
-        A merged player's old name gives their old entry, so that undoing the merge can part them.
+        A merged player's old name matches their old row, so undoing the merge separates them again.
         """
         people = dict.fromkeys(person for result in results for person in result.players)
         by_code = {player.code: pk for pk, player in self.players.items()}
         by_key = {player.key: pk for pk, player in self.players.items()}
-        # The file's own ids say that these are not any of its other people.
-        spoken_for = {by_code.get(person.code) for person in people}
+        # Players whom the file matches by id cannot also be one of its other people.
+        matched_by_id = {by_code.get(person.code) for person in people}
         new_names: dict[str, Name] = {}
 
         def identify(person: Person) -> Identity:
@@ -71,12 +71,12 @@ class NameMatcher:
             meanings = [
                 pk
                 for each in dict.fromkeys([name, name.run_together])
-                for pk in (by_key.get(each.key), *self._once_meant[digest(each)])
+                for pk in (by_key.get(each.key), *self._players_by_spelling[digest(each)])
             ]
             known = {
                 self._key(self.now(pk)): pk
                 for pk in reversed(meanings)
-                if pk and not (person.code and pk in spoken_for)
+                if pk and not (person.code and pk in matched_by_id)
             }
             if len(known) > 1:
                 question = say(
@@ -104,7 +104,7 @@ class NameMatcher:
     ) -> None:
         """Ask of each new name whether it is a more common one, misspelt.
 
-        Unasked it is not, unless it has taken that player's place in old rows, as `renamed` says.
+        By default it is a new player, unless `renamed` says that it replaced a name in old rows.
         """
         deals_of: dict[Identity, set[int]] = defaultdict(set)
         now = {person: self.now(who) for person, who in identities.items()}

@@ -28,22 +28,22 @@ class Preview:
     inquiry: Questions
     results: list[Result]
     identities: dict[Person, Identity]
-    # The same before merges are followed.
+    # As `identities`, but before following merges.
     as_written: dict[Person, Identity]
     matches: Matches
     stored: dict[int, Stored]
     roster: NameMatcher
-    # What the preview rests on, to tell whether the league has changed under it.
+    # The league's players and imports when the preview was made, to detect a later change.
     basis: object
 
     @property
     def already_there(self) -> dict[int, int]:
-        """By the index of a result, the deal that it already is."""
+        """The id of the stored deal for each result that the league has, by the result's index."""
         return self.matches.found
 
     @property
     def corrections(self) -> dict[int, Incoming]:
-        """By a deal's id, what it is to become."""
+        """The new content of each deal that the file corrects, by the deal's id."""
         changed = self.matches.changed if self.matches.follows_changes else {}
         return {self.already_there[index]: row for index, row in changed.items()}
 
@@ -67,7 +67,7 @@ class Preview:
 
     @property
     def ranked_by_mistake(self) -> list[int]:
-        """Entries that an earlier import took for one person each."""
+        """Nameless guests whom an earlier import stored as ordinary players."""
         players = self.roster.players
         known = (players[who] for who in self.nameless if isinstance(who, int))
         return [player.pk for player in known if player.source_id and not player.is_nameless]
@@ -78,7 +78,7 @@ class Preview:
 
     @property
     def fingerprint(self) -> str:
-        """Differs if the file is read in another way."""
+        """A checksum of what would be imported, which changes if the file is read differently."""
         new = Counter((each.date, each.loser) for each in self.new_results)
         hands = sum(len(each.players) for each in self.new_results)
         return f"{crc32(repr((new, hands, list(self.corrections), self.to_void)).encode()):x}"
@@ -123,14 +123,14 @@ def require_unchanged(league: League, basis: object) -> None:
 
 
 def of(*, league: League | None, content: bytes, answers: Mapping[str, str]) -> Preview:
-    """`league` is None for one that the import would create."""
+    """Preview an import. `league` is None if the import would create the league."""
     preview = _of(league, content, answers, renamed={})
     renamed = _renamed(preview)
     return _of(league, content, answers, renamed) if renamed else preview
 
 
 def _renamed(preview: Preview) -> dict[Hashable, Hashable]:
-    """New names that stand just where a player stood who is now nowhere in the file."""
+    """Find new names that replace, in changed rows, a player who is no longer in the file."""
     present, swaps = set(preview.identities.values()), Counter[tuple[Hashable, Hashable]]()
     for index, row in preview.matches.changed.items():
         old, new = preview.stored[preview.already_there[index]].as_it_stands, row.content

@@ -41,13 +41,13 @@ _NAMELESS = {"is_nameless": True, "is_guest": True, "is_retired": True}
 
 
 def keep_draft(*, league: League, file_name: str, content: bytes, by: Account) -> Import:
-    """Hold an upload while its preview is read."""
+    """Store an upload as a draft, until its preview is accepted."""
     check_size(len(content))
     return league.imports.create(file_name=tidy(file_name)[:200], draft=content, account=by)
 
 
 def expire_drafts() -> None:
-    """For the clock. One that is being added is left until that work ends."""
+    """Delete old drafts, except any that is being imported right now."""
     old = Import.objects.filter(draft__isnull=False, at__lt=timezone.now() - DRAFT_LASTS)
     if (idle := old.filter(staging_area=None).only("pk")).exists():
         with transaction.atomic():
@@ -55,7 +55,10 @@ def expire_drafts() -> None:
 
 
 def run_import(*, preview: Preview, record: Import) -> None:
-    """`record` is a draft, or new. If its league is new too, that appears with the deals."""
+    """Add the preview's deals, all or none.
+
+    `record` is a draft or unsaved. If its league is unsaved too, it is created with the deals.
+    """
     if unanswered := preview.inquiry.unanswered:
         raise Refusal(
             say(
@@ -70,7 +73,7 @@ def run_import(*, preview: Preview, record: Import) -> None:
     try:
         _fill_and_show(preview, record, staging_area)
     except BaseException as error:
-        with suppress(DatabaseError):  # the clock will find it
+        with suppress(DatabaseError):  # the clock cleans up later
             staging.abandon(staging_area)
         if isinstance(error, IntegrityError):  # one of its players was deleted meanwhile
             require_unchanged(league, preview.basis)
@@ -93,12 +96,12 @@ def _open_staging_area(preview: Preview, record: Import) -> StagingArea:
             if not StagingArea.objects.filter(league=league).exists():
                 return _staging_area_with(record)
             staging.abandon_all(league)
-        # What is left of earlier work may hold deals with the same ids.
+        # Leftovers of an earlier import may hold deals with the same ids.
         cleanup.clear(league.pk)
 
 
 def _staging_area_with(record: Import) -> StagingArea:
-    """A draft stays in sight, as a draft, and so can be added again after a crash."""
+    """A draft stays visible, so that it can be imported again after a crash."""
     staging_area = staging.create_for(record.league)
     if record.pk is None:
         record.league = staging_area.holder
@@ -115,12 +118,12 @@ def _fill_and_show(preview: Preview, record: Import, staging_area: StagingArea) 
     players, nights = _add_players(preview, staging_area), _add_nights(results, staging_area)
     people = {person: players[who] for person, who in preview.identities.items() if who in players}
     written_as = {person: player.pk for person, player in people.items()}
-    # The entry that each name stands for, before merges are followed.
+    # The player row that each name stands for, before following merges.
     written_as |= {person: pk for person, pk in preview.as_written.items() if isinstance(pk, int)}
     ids: list[int] = []
     for some in batching.batches(results):
         deals = [_as_deal(each, people, nights, written_as) for each in some]
-        # A file tells of what is over, however the night stands now.
+        # A file records past deals, so it does not matter that their night is closed.
         ids += recording.record(
             deals, by=record.account, source=record, despite=(OverridableRefusal,)
         )
@@ -137,7 +140,7 @@ def _fill_and_show(preview: Preview, record: Import, staging_area: StagingArea) 
             leagues.unhide(league=league)
         else:
             require_unchanged(league, preview.basis)
-            _move_in(staging_area, nights)
+            _move_into_league(staging_area, nights)
         # The file may still have the name of someone who has been made anonymous.
         forgotten = preview.named_though_anonymous
         spellings = {digest(who.name): pk for who, pk in written_as.items() if who not in forgotten}
@@ -171,7 +174,7 @@ def _as_deal(
 
 
 def _add_players(preview: Preview, staging_area: StagingArea) -> dict[Hashable, Player]:
-    """Everyone, old or new, by their identity."""
+    """Create the new players, and return all players, new and old, by their identity."""
     new: dict[Hashable, Player] = {
         name: roster.unsaved(staging_area.holder, name, number=number)
         for number, name in enumerate(preview.new_names, len(preview.roster.players))
@@ -187,7 +190,11 @@ def _add_players(preview: Preview, staging_area: StagingArea) -> dict[Hashable, 
 
 
 def _add_nights(results: Sequence[Result], staging_area: StagingArea) -> dict[str, Night]:
-    """Even one that the league has gets a stand-in, so that no join from it finds these deals."""
+    """Create the file's nights in the staging area.
+
+    A night that the league already has gets a temporary copy, so that its pages do not show these
+    deals before the import is complete.
+    """
     nights = {
         each.night.code: Night(
             league=staging_area.holder,
@@ -207,9 +214,9 @@ def _add_nights(results: Sequence[Result], staging_area: StagingArea) -> dict[st
     return nights
 
 
-def _move_in(staging_area: StagingArea, stand_ins: Mapping[str, Night]) -> None:
+def _move_into_league(staging_area: StagingArea, copies: Mapping[str, Night]) -> None:
     held, known = Night.objects.filter(league=staging_area.holder), staging_area.league.nights.all()
     for night in known.filter(code__in=held.values("code")):
-        recording.move_to_night(stand_ins[night.code], night)
+        recording.move_to_night(copies[night.code], night)
     held.exclude(code__in=known.values("code")).update(league=staging_area.league)
     Player.objects.filter(league=staging_area.holder).update(league=staging_area.league)

@@ -1,4 +1,4 @@
-"""Taking an import out again. It is hidden in one step, and then cleared away in slices."""
+"""Undoing an import. It is hidden in one step, and then deleted in batches."""
 
 from django.db.models import Max, Q
 
@@ -31,10 +31,10 @@ def undo(*, record: Import) -> None:
         return
     league = record.league
     basis = basis_of(league)
-    heir = _hand_on_shared_deals(record, basis)
+    new_owner = _reassign_shared_deals(record, basis)
     with changing(league):
-        leavers = _Leavers(record)
-    leavers.spare_those_used_before()
+        to_remove = _RowsToRemove(record)
+    to_remove.keep_those_in_use()
     with changing(league):
         if not league.imports.filter(pk=record.pk).exists():
             raise Refusal(say("This import has already been undone."))
@@ -44,16 +44,19 @@ def undo(*, record: Import) -> None:
         staging_area = StagingArea.objects.filter(source=record).first()
         staging_area = staging_area or staging.create_for(league, source=record, is_rubbish=True)
         later_corrections.take_back(record)
-        leavers.spare_those_used_since()
-        _hide(record, leavers, staging_area)
+        to_remove.keep_those_used_meanwhile()
+        _hide(record, to_remove, staging_area)
         for staying in (league.players, league.nights):
-            staying.filter(source=record).update(source=heir)
+            staying.filter(source=record).update(source=new_owner)
     cleanup.clear_first_batches(league.pk)
 
 
-def _hand_on_shared_deals(record: Import, basis: object) -> int | None:
-    """Returns the latest import that took any. Either holds them, so this may stop anywhere."""
-    league, heir = record.league, None
+def _reassign_shared_deals(record: Import, basis: object) -> int | None:
+    """Give each deal that another import also holds to that import, and return the latest one.
+
+    A deal is valid under either import, so it is safe to stop part-way.
+    """
+    league, new_owner = record.league, None
     own = set(record.deals.values_list("pk", flat=True))
     corrected = set(record.changes.values_list("deal", flat=True))
     others = league.imports.filter(draft=None).exclude(pk=record.pk)
@@ -62,28 +65,32 @@ def _hand_on_shared_deals(record: Import, basis: object) -> int | None:
             with changing(league):
                 require_unchanged(league, basis)
                 Deal.objects.filter(pk__in=some).update(source=other)
-            heir = heir or other
+            new_owner = new_owner or other
         own.difference_update(held)
-        if other > record.pk:  # its rows say what the corrections do
+        if other > record.pk:  # the later import contains the corrected rows too
             record.changes.filter(deal__in=corrected.intersection(held)).update(source=other)
-    return heir
+    return new_owner
 
 
-class _Leavers:
-    """The players and nights that go. The long search needs no lock, as new rows have new ids."""
+class _RowsToRemove:
+    """The players and nights that the undo will remove.
+
+    The slow search runs without a lock. Rows added meanwhile have higher ids, and are checked
+    afterwards under the lock.
+    """
 
     def __init__(self, record: Import) -> None:
         self._record = record
         self.players = set(record.league.players.filter(source=record).values_list("pk", flat=True))
         self.nights = set(record.league.nights.filter(source=record).values_list("pk", flat=True))
-        # Who is in these is known only once the corrections have been taken back.
+        # These deals' players are known only after the corrections are undone.
         self._corrected = list(
             record.changes.exclude(deal__source=record).values_list("deal", flat=True)
         )
         self._last_hand = Hand.objects.aggregate(last=Max("pk"))["last"] or 0
         self._last_attendance = Attendance.objects.aggregate(last=Max("pk"))["last"] or 0
 
-    def spare_those_used_before(self) -> None:
+    def keep_those_in_use(self) -> None:
         others = self._record.league.deals.exclude(source=self._record).order_by()
         self.nights -= set(others.values_list("night", flat=True).distinct())
         hands = Hand.objects.filter(deal__in=others.exclude(pk__in=self._corrected)).order_by()
@@ -93,7 +100,7 @@ class _Leavers:
             if night not in self.nights:
                 self.players.discard(player)
 
-    def spare_those_used_since(self) -> None:
+    def keep_those_used_meanwhile(self) -> None:
         league = self._record.league
         hands = Hand.objects.filter(
             Q(pk__gt=self._last_hand) | Q(deal__in=self._corrected)
@@ -110,14 +117,14 @@ class _Leavers:
         self.players &= set(players.not_in_use(league).values_list("pk", flat=True))
 
 
-def _hide(record: Import, leavers: _Leavers, staging_area: StagingArea) -> None:
+def _hide(record: Import, to_remove: _RowsToRemove, staging_area: StagingArea) -> None:
     league, holder = record.league, staging_area.holder_id
     imported = league.nights.filter(source=record)
-    staying = set(imported.values_list("pk", flat=True)) - leavers.nights
+    staying = set(imported.values_list("pk", flat=True)) - to_remove.nights
     imported.exclude(pk__in=staying).update(league=holder, tv_token=staging.unusable_token())
-    # So that no join from a night that stays finds them.
+    # Detach the deals, or the pages of a night that stays would still find them.
     Deal.with_hidden.filter(night__league=league, source=record).update(night=None)
-    going = leavers.players
+    going = to_remove.players
     Player.objects.filter(pk__in=going).update(league=holder)
     Merge.objects.filter(source__in=going).delete()
     Seat.objects.filter(player__in=going).delete()

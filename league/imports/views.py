@@ -97,7 +97,7 @@ def _preview(request: HttpRequest, record: Import, content: bytes) -> HttpRespon
         return redirect("imports", league.slug)
 
     is_ready = preview.has_work and not preview.inquiry.unanswered
-    # The form says what was previewed, so an answer that changes that is previewed first.
+    # If an answer changes what would be imported, show the new preview before importing.
     is_as_seen = request.POST.get("seen", preview.fingerprint) == preview.fingerprint
     if is_ready and is_as_seen and request.POST.get("add") == str(len(preview.new_results)):
         imports.run_import(preview=preview, record=record)
@@ -125,7 +125,7 @@ def _preview(request: HttpRequest, record: Import, content: bytes) -> HttpRespon
 
 
 def _answers(request: HttpRequest) -> dict[str, str]:
-    """What is typed overrules what is ticked."""
+    """The submitted answers. A typed answer overrides a ticked one."""
     return {
         name.removeprefix(prefix): value
         for prefix in (ANSWER, TYPED)

@@ -23,7 +23,9 @@ TABLE_AWAY = 64
 
 
 class Costs:
-    """Starts with the wishes, which every search must respect. See `kernel.room` for the fields."""
+    """Starts with the wishes, which every search must respect. `kernel.search_state` lists the
+    fields.
+    """
 
     def __init__(self, layout: Layout, rounds: int = 1) -> None:
         self.layout, self.rounds = layout, rounds

@@ -1,4 +1,4 @@
-"""A brief in the search's numbering: players and seats from 0, with the bench last."""
+"""A request, numbered for the search: players and seats from 0, with those sitting out last."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -18,13 +18,13 @@ Numbers: TypeAlias = NDArray[np.int64]
 
 
 class Layout:
-    def __init__(self, brief: SeatingRequest) -> None:
-        self.ids = sorted(brief.players)
+    def __init__(self, request: SeatingRequest) -> None:
+        self.ids = sorted(request.players)
         self.number_of = {id_: number for number, id_ in enumerate(self.ids)}
         self.players = len(self.ids)
-        self.wishes = wishes_among(self.ids, brief.wishes)
-        sizes = table_sizes(self.players, brief.tables, brief.chairs)
-        self.sizes = _give_room_to_chairs(sizes, self.wishes)
+        self.wishes = wishes_among(self.ids, request.wishes)
+        sizes = table_sizes(self.players, request.tables, request.chairs)
+        self.sizes = _enlarge_tables_for_chairs(sizes, self.wishes)
         self.seated = sum(sizes)
         self.tables = [range(*ends) for ends in pairwise(accumulate(self.sizes, initial=0))]
         self.bench = range(self.seated, self.players)
@@ -55,7 +55,7 @@ class Layout:
         return seats
 
 
-def _give_room_to_chairs(sizes: Sequence[int], wishes: Sequence[Wish]) -> list[int]:
+def _enlarge_tables_for_chairs(sizes: Sequence[int], wishes: Sequence[Wish]) -> list[int]:
     """Give the larger sizes first to tables where someone has asked for the extra seat."""
     extra_seat = min(sizes)
     asked = Counter(

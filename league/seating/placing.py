@@ -10,7 +10,7 @@ from league.seating.wishes import Wish, unmet_wishes
 
 
 class Place(NamedTuple):
-    """Both from 0."""
+    """A table and a position at it, both counted from 0."""
 
     table: int
     position: int
@@ -24,7 +24,7 @@ def tables_with_free_seats(seating: Seating, chairs: int | None) -> list[int]:
 def best_place(
     seating: Seating, player: int, tables: Iterable[int], wishes: Sequence[Wish]
 ) -> Place | None:
-    """The one that breaks fewest wishes, at the emptiest table, after the last player."""
+    """The place that breaks the fewest wishes; of equals, at the emptiest table, and last there."""
 
     def drawbacks(place: Place) -> tuple[int, int]:
         broken = unmet_wishes(with_player(seating, player, place), wishes)
@@ -39,7 +39,7 @@ def best_place(
 
 
 def with_player(seating: Seating, player: int, place: Place | None) -> Seating:
-    """With no place, they sit out."""
+    """Add a player to a seating. With no place, they sit out."""
     if place is None:
         return replace(seating, sitting_out=(*seating.sitting_out, player))
     tables, row = list(seating.tables), seating.tables[place.table]

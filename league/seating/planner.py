@@ -9,7 +9,7 @@ from league.seating.kernel import entry
 from league.seating.layout import Layout, Numbers
 from league.seating.request import SeatingRequest
 from league.seating.rounds import Seating, tables_of
-from league.seating.search import ALL_MOVES, NIGHT_TRADES, REORDERINGS, TRADES, Cooling, Search
+from league.seating.search import ALL_MOVES, NIGHT_TRADES, REORDERINGS, TRADES, Annealing, Search
 from league.seating.wishes import Apart
 
 # Effort is counted in steps of the search, never in seconds, so a plan can be made again.
@@ -19,13 +19,13 @@ _CLUB_EFFORT = 40_000_000
 _ATTEMPT_EFFORT_A_SEAT = 1_500
 
 
-def plan(brief: SeatingRequest) -> list[Seating]:
-    """One seating for each round still to play. The same brief always gives the same plan."""
-    brief.check()
-    if brief.rounds == 0:
+def plan(request: SeatingRequest) -> list[Seating]:
+    """One seating for each round still to play. The same request always gives the same plan."""
+    request.check()
+    if request.rounds == 0:
         return []
     compile_now()
-    return _Planner(brief).plan()
+    return _Planner(request).plan()
 
 
 @cache
@@ -45,24 +45,24 @@ def is_compiled() -> bool:
 
 
 class _Planner:
-    def __init__(self, brief: SeatingRequest) -> None:
-        self.brief = brief
-        self.layout = Layout(brief)
-        self.search = Search(self.layout, brief.seed)
-        self.tonight = Encounters(self.layout, tables_of(brief.played))
-        self.mixes_tables = brief.tables > 1 and not brief.ranking
-        self.seats = self.layout.seated * brief.rounds
+    def __init__(self, request: SeatingRequest) -> None:
+        self.request = request
+        self.layout = Layout(request)
+        self.search = Search(self.layout, request.seed)
+        self.tonight = Encounters(self.layout, tables_of(request.played))
+        self.mixes_tables = request.tables > 1 and not request.ranking
+        self.seats = self.layout.seated * request.rounds
         most = _FAMILY_EFFORT if self.layout.players <= _FAMILY_SIZE else _CLUB_EFFORT
         self.effort = min(most, 2_000 * self.seats**2)
 
     def plan(self) -> list[Seating]:
-        rows = Drafter(self.brief, self.search).draft()
+        rows = Drafter(self.request, self.search).draft()
         if self.mixes_tables:
             rows = self._mix_tables(rows)
         rows = self._order_tables(rows)
         if self.mixes_tables:
             rows = self._balance(rows)
-        if self.brief.earlier:
+        if self.request.earlier:
             rows = self._break_ties(rows)
         return [self.layout.seating(row) for row in rows]
 
@@ -70,54 +70,54 @@ class _Planner:
         """Choose who meets whom. A tight plan comes early or never, so make many short attempts."""
         order_matters = not all(isinstance(wish, Apart) for wish in self.layout.wishes)
         effort = min(self.effort, _ATTEMPT_EFFORT_A_SEAT * self.seats)
-        cooling = Cooling(
+        annealing = Annealing(
             moves=ALL_MOVES if order_matters else TRADES,
             hot=0.32 * REPEAT,
             cold=0.18 * REPEAT,
             effort=effort,
             attempts=self.effort // effort,
-            stirs=True,
+            reheats=True,
         )
-        return self._improve(rows, self._table_prices(), cooling)
+        return self._improve(rows, self._table_costs(), annealing)
 
     def _order_tables(self, rows: Numbers) -> Numbers:
         """Choose who plays before whom, with everyone at the table they have."""
-        cooling = Cooling(
+        annealing = Annealing(
             moves=REORDERINGS,
             hot=0.3 * REPEAT,
             cold=0.12 * REPEAT,
             effort=self.effort // (16 if self.mixes_tables else 4),
             attempts=4,
         )
-        prices = Costs(self.layout, self.brief.rounds).spread_neighbours(self.tonight)
-        return self._improve(rows, prices, cooling)
+        prices = Costs(self.layout, self.request.rounds).spread_neighbours(self.tonight)
+        return self._improve(rows, prices, annealing)
 
     def _balance(self, rows: Numbers) -> Numbers:
         """Weigh meetings and neighbours together, for where one must give way to the other."""
-        cooling = Cooling(
+        annealing = Annealing(
             moves=ALL_MOVES, hot=0.25 * REPEAT, cold=0.1 * REPEAT, effort=self.effort // 4
         )
-        return self._improve(rows, self._table_prices().spread_neighbours(self.tonight), cooling)
+        return self._improve(rows, self._table_costs().spread_neighbours(self.tonight), annealing)
 
     def _break_ties(self, rows: Numbers) -> Numbers:
-        earlier = Encounters(self.layout, self.brief.earlier)
-        prices = self._table_prices().spread_neighbours(self.tonight).break_ties(earlier)
+        earlier = Encounters(self.layout, self.request.earlier)
+        prices = self._table_costs().spread_neighbours(self.tonight).break_ties(earlier)
         moves = ALL_MOVES if self.mixes_tables else REORDERINGS
-        keeps_blocks = self.brief.ranking and self.brief.tables > 1
-        cooling = Cooling(
+        keeps_blocks = self.request.ranking and self.request.tables > 1
+        annealing = Annealing(
             moves=moves if keeps_blocks else moves + NIGHT_TRADES,
             hot=1 + min(MAX_EARLIER, float(earlier.met.max())) / 4,
             cold=0.2,
             effort=self.effort // 6,
         )
-        return self._improve(rows, prices, cooling)
+        return self._improve(rows, prices, annealing)
 
-    def _table_prices(self) -> Costs:
-        prices = Costs(self.layout, self.brief.rounds)
+    def _table_costs(self) -> Costs:
+        prices = Costs(self.layout, self.request.rounds)
         if self.mixes_tables:
             prices.spread_meetings(self.tonight)
-            prices.spread_table_sizes(extra_rounds_crowded(self.layout, self.brief.played))
+            prices.spread_table_sizes(extra_rounds_crowded(self.layout, self.request.played))
         return prices
 
-    def _improve(self, rows: Numbers, prices: Costs, cooling: Cooling) -> Numbers:
-        return self.search.improve(rows, prices, cooling, self.layout.count_unmet(rows[-1])).plan
+    def _improve(self, rows: Numbers, prices: Costs, annealing: Annealing) -> Numbers:
+        return self.search.improve(rows, prices, annealing, self.layout.count_unmet(rows[-1])).plan

@@ -4,7 +4,7 @@ from league.seating.rounds import Seating
 
 
 def by_seed(best_first: Sequence[int], tables: int) -> Seating:
-    """Dealt out to the tables and back again, so that the top seeds meet as late as can be."""
+    """Snake seeding, so that the top seeds meet as late as possible."""
     there_and_back = [*range(tables), *reversed(range(tables))]
     seated: list[list[int]] = [[] for _ in range(tables)]
     for seed, player in enumerate(best_first):

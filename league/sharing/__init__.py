@@ -1,1 +1,1 @@
-"""What leaves the site for the family chat: pictures, links, and the league as one file."""
+"""What leaves the site: pictures and links for a chat, spreadsheets, and the league as one file."""

@@ -1,4 +1,4 @@
-"""The address that goes with a postcard."""
+"""The address that goes with a share card."""
 
 from django.http import HttpRequest
 

@@ -1,6 +1,6 @@
 """What is sent to a chat about a night, the standings, a season or a player.
 
-A postcard is worded here, once, for its picture, its message and its link's preview.
+A share card is worded here, once, for its picture, its message and its link's preview.
 """
 
 from collections.abc import Iterable, Sequence
@@ -34,7 +34,7 @@ class ShareCard:
     league: League
     path: str
     subject: str
-    # Whom it celebrates, and for what.
+    # The players shown large, and the heading over their names.
     heroes: Sequence[Player] = ()
     honour: str = ""
     names: str = ""
@@ -106,7 +106,7 @@ def of_day(board: Leaderboard, day: date) -> ShareCard:
 
 
 def of_standings(chosen: Selection, board: Leaderboard, path: str) -> ShareCard:
-    """It celebrates the champions once there are some, and until then whoever is first."""
+    """The card shows the champions once there are some, and until then whoever is first."""
     subject = _joined([say("Standings"), *_scope(chosen)])
     card = ShareCard(chosen.league, path, subject, standings=board.rows)
     contest = None if chosen.deal_filter.conditions else chosen.night or chosen.season

@@ -26,7 +26,9 @@ def export_table(request: HttpRequest, slug: str, kind: str) -> HttpResponse:
 @login_required
 @require_safe
 def export_deals(request: HttpRequest, slug: str, kind: str) -> FileResponse:
-    """By way of a file: a slow phone then holds no transaction, and a failure sends no half."""
+    """Written to a temporary file first, so a slow phone holds no transaction and gets no half
+    file.
+    """
     league = league_to_run(request, slug)
     with ExitStack() as until_written:
         file = until_written.enter_context(TemporaryFile())

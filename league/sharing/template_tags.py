@@ -1,4 +1,4 @@
-"""Postcards on other features' pages: make one, then `share` or `preview` it."""
+"""Share cards on other features' pages: make one, then `share` or `preview` it."""
 
 import json
 from typing import Any

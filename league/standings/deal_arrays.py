@@ -1,4 +1,4 @@
-"""Many deals as a few arrays, so that a hundred thousand are counted in a blink."""
+"""Deals as numpy arrays, so that a hundred thousand can be counted in milliseconds."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -29,7 +29,7 @@ class Totals(NamedTuple):
 
 
 class DealFilter(NamedTuple):
-    """Which deals are wanted, whenever they were played. Each is named after a field of `Deal`."""
+    """A filter on deals other than by date. Each field is named after one of `Deal`."""
 
     size: int | None = None
     is_online: bool | None = None
@@ -41,7 +41,10 @@ class DealFilter(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class DealArrays:
-    """One item a hand, in the order played, undated deals first. A deal's hands lie together."""
+    """One element for each hand, in the order of play with undated deals first.
+
+    A deal's hands are adjacent. Whatever is computed from the arrays is cached on the instance.
+    """
 
     day: Integers
     deal: Integers
@@ -63,7 +66,7 @@ class DealArrays:
         online: Integers,
         nights: Integers,
     ) -> Self:
-        """In the order played. `players` lists each deal's players in turn."""
+        """Build from one element for each deal. `players` lists each deal's players in turn."""
         day, deal, size, loser, night = (
             np.repeat(column, sizes) for column in (days, ids, sizes, losers, nights)
         )
@@ -91,14 +94,16 @@ class DealArrays:
 
     @cached_property
     def nights(self) -> int:
-        """Two on one date are two. Deals with a date and no night are one night for each date."""
+        """The number of nights. Deals with a date but no night count as one night for each date."""
         dated = self.day != UNDATED
         return len(starts_of_runs(self.day[dated], self.night[dated]))
 
     @cached_property
     def dates_played(self) -> dict[int, float]:
-        """By player. Undated deals could be from any number of dates."""
-        days = {pk: self.day[hands] for pk, hands in self._hands.items()}
+        """On how many dates each player played. Infinite with undated deals, which could be from
+        any number.
+        """
+        days = {pk: self.day[hands] for pk, hands in self._hand_indices.items()}
         return {
             pk: inf if each[0] == UNDATED else len(starts_of_runs(each))
             for pk, each in days.items()
@@ -124,16 +129,16 @@ class DealArrays:
 
     @cached_property
     def forms(self) -> dict[int, Form]:
-        """From dated deals only: when the others were played is not known."""
-        dated = {pk: hands[self.day[hands] != UNDATED] for pk, hands in self._hands.items()}
+        """Each player's recent form, from dated deals only, since the others have no order."""
+        dated = {pk: hands[self.day[hands] != UNDATED] for pk, hands in self._hand_indices.items()}
         return {pk: _form(self.lost[hands]) for pk, hands in dated.items() if len(hands)}
 
     def of_player(self, player_id: int) -> Self:
-        return self.where(self._hands.get(player_id, slice(0)))
+        return self.where(self._hand_indices.get(player_id, slice(0)))
 
     @cached_property
-    def _hands(self) -> dict[int, Integers]:
-        """Where each player's are."""
+    def _hand_indices(self) -> dict[int, Integers]:
+        """The indices of each player's hands."""
         deals = np.bincount(self.player)
         # Numbering the players in sixteen bits gets numpy's radix sort.
         numbers = np.cumsum(deals > 0).astype(np.uint16)[self.player]

@@ -1,4 +1,4 @@
-"""The deals that some standings cover, split so that a result costs only its own day's work."""
+"""The deals behind a standings table, split so that a new result recomputes only its own day."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,13 +16,13 @@ from league.standings.ranking import Form, Standing, Who, fraction
 
 @dataclass(frozen=True, eq=False)
 class History:
-    # This outlasts many results, and remembers what was worked out from it.
+    # Everything before the last day. It is shared between requests, with what it has cached.
     past: DealArrays
     last_day: DealArrays
 
     @classmethod
     def of(cls, arrays: DealArrays) -> Self:
-        """Undated deals stay in the past."""
+        """Split off the last day. Undated deals stay in the past."""
         last_day = max(arrays.day.max(initial=UNDATED), UNDATED + 1)
         start = np.searchsorted(arrays.day, last_day)
         return cls(arrays.where(slice(start)), arrays.where(slice(start, None)))

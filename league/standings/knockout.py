@@ -55,7 +55,7 @@ def rank(night: Night, rows: Iterable[Standing[Player]]) -> list[Standing[Player
 
 
 def _deals_lasted(level: set[int], play_off: Sequence[Deal]) -> Counter[int]:
-    """Each stays in until they lose a deal or miss one."""
+    """How many play-off deals each tied player survived, before losing or missing one."""
     lasted: Counter[int] = Counter()
     for deal in play_off:
         got_away = {hand.player_id for hand in deal.hands.all()} - {deal.loser_id}

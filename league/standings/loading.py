@@ -1,4 +1,4 @@
-"""Loading deals into `DealArrays`s. What is kept is keyed by all that it depends on."""
+"""Loading deals from the database into `DealArrays`, and caching them."""
 
 from datetime import date
 from functools import cache, lru_cache
@@ -14,8 +14,8 @@ from league.standings.deal_arrays import NOTHING, UNDATED, DealArrays, DealFilte
 from league.standings.history import History
 
 
-class _Listed(Aggregate):
-    """Numbers joined by spaces. A row a deal loads faster than a row a hand."""
+class _JoinIds(Aggregate):
+    """Joins ids with spaces, since one row for each deal loads faster than one for each hand."""
 
     template = "GROUP_CONCAT(%(expressions)s, ' ')"
     output_field = CharField()
@@ -37,7 +37,7 @@ def _rows(deals: DealQuerySet) -> QuerySet[Deal, Any]:
     return (
         deals.counted()
         .in_order_of_play()
-        .annotate(player_ids=Subquery(hands.annotate(ids=_Listed("player")).values("ids")))
+        .annotate(player_ids=Subquery(hands.annotate(ids=_JoinIds("player")).values("ids")))
         # As text, because making a hundred thousand dates would take longer than the query.
         .values_list(
             Cast("date", CharField()), "pk", "size", "loser", "player_ids", "is_online", "night"
@@ -58,7 +58,11 @@ def _arrays(rows: list[Any]) -> DealArrays:
 
 
 def of_league(league: League, version: str) -> History:
-    """`version` is that of the whole league. The deals' logs tell of every other change."""
+    """All of a league's deals.
+
+    `version` is that of the whole-league topic. Any other change to a deal adds a line to its log,
+    and the id of the last line is part of the cache key.
+    """
     dated = league.deals.counted().filter(date__isnull=False)
     last_day = dated.order_by("-date").values_list("date", flat=True).first()
     if last_day is None:
@@ -67,24 +71,27 @@ def of_league(league: League, version: str) -> History:
 
 
 def part_of(all_time: History, span: tuple[date, date] | None, deal_filter: DealFilter) -> History:
-    """A season is cut from the one copy of the league's past, so it costs only its own deals."""
+    """Select a season or filter from the league's history, without loading anything again."""
     past, last_day = (
-        _kept_part(all_time.past, span, deal_filter),
+        _cached_part(all_time.past, span, deal_filter),
         _part(all_time.last_day, span, deal_filter),
     )
-    return History(past, last_day) if last_day.days else _kept_history(past)
+    return History(past, last_day) if last_day.days else _cached_history(past)
 
 
 def _before(league: League, version: str, day: date) -> DealArrays:
-    # Back through the log. With a join, SQLite would go through all the league's deals.
+    # Find the last log line of an earlier deal. With a join, SQLite would scan all the league's
+    # deals.
     earlier = Deal.with_hidden.filter(league=league).exclude(date__gte=day)
     changes = Change.objects.filter(Exists(earlier.filter(pk=OuterRef("deal"))))
-    return _loaded(league, version, day, changes.values_list("pk", flat=True).first())
+    return _load_before(league, version, day, changes.values_list("pk", flat=True).first())
 
 
 @lru_cache(maxsize=16)
-def _loaded(league: League, version: str, before: date, last_change: int | None) -> DealArrays:
-    """In two pieces, so that a new night or a recent correction loads only this year again."""
+def _load_before(league: League, version: str, before: date, last_change: int | None) -> DealArrays:
+    """Load the deals before a date. Earlier years are cached apart, so most changes reload only
+    this year.
+    """
     new_year = before.replace(month=1, day=1)
     if before == new_year:
         return of_deals(league.deals.exclude(date__gte=before))
@@ -98,9 +105,9 @@ def _part(
     return (arrays.between(*span) if span else arrays).filtered(deal_filter)
 
 
-# A ledger remembers what was worked out from it, so the same part should be the same object.
-_kept_part = lru_cache(maxsize=16)(_part)
-_kept_history = lru_cache(maxsize=16)(History.of)
+# `DealArrays` cache their results, so the same selection should return the same object.
+_cached_part = lru_cache(maxsize=16)(_part)
+_cached_history = lru_cache(maxsize=16)(History.of)
 
 
 @cache

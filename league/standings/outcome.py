@@ -160,7 +160,7 @@ def _reported_in(season: Season) -> Q:
 
 
 def _played_the_final(night: Night, rows: Rows) -> bool:
-    """Whether those who are first did. A final that was started again does not count."""
+    """Whether the leaders played a deal of the final. An abandoned final does not count."""
     final = night.current_round()
     if not (rows and final and final.is_final):
         return False

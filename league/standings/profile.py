@@ -1,4 +1,4 @@
-"""One player's deals, cut every way that their page shows."""
+"""One player's results, grouped in each way that their page shows."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -39,13 +39,13 @@ class Minimum(NamedTuple):
 
 
 def nights_in(*parts: DealArrays) -> Nights:
-    """No two of these share a date."""
+    """Each player's totals on each date. No two of the arguments may share a date."""
     each = [_nights_in(arrays) for arrays in parts]
     return {pk: [*chain(*(one.get(pk, ()) for one in each))] for pk in set().union(*each)}
 
 
 def best_of(nights: list[Totals], count: int, measure: Measure) -> Totals:
-    """Of nights that are level, the longer is the better."""
+    """The sum of a player's best nights. Of two with the same score, the longer is better."""
 
     def merit(night: Totals) -> tuple[Any, int]:
         row = Standing(None, night.deals, night.losses, Fraction(night.parts, PARTS))

@@ -1,4 +1,4 @@
-"""Putting rows in order. Fractions keep equal players equal."""
+"""Ranking rows. Scores are exact fractions, so that equal players stay equal."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -45,11 +45,11 @@ class Standing(Generic[Who]):
     # Places gained since before the last night, for one who was ranked then and is now.
     movement: int | None = None
     form: Form | None = None
-    # All that they played, in a season whose terms go by nights.
+    # How many nights they played, in a season with best or least nights.
     nights: int | None = None
 
     def but(self, **changes: Any) -> Self:
-        """As `dataclasses.replace`, which takes four times as long."""
+        """Like `dataclasses.replace`, which takes four times as long."""
         changed = object.__new__(type(self))
         vars(changed).update(vars(self), **changes)
         return changed
@@ -63,7 +63,7 @@ class Standing(Generic[Who]):
         return fraction(self.losses * self.expected.denominator, self.expected.numerator or 1)
 
 
-# Many players are level, and then share one object.
+# Cached, because creating a `Fraction` is slow and many players have the same figures.
 fraction = lru_cache(maxsize=4096)(Fraction)
 
 # Equals are listed in this order, which is the same for readers of every script.
@@ -71,7 +71,7 @@ AS_TYPED = attrgetter("key")
 
 
 def _quick_to_compare(value: Fraction) -> tuple[float, Fraction]:
-    """In the same order, as rounding never swaps two numbers. The float settles nearly all."""
+    """A sort key in which a float nearly always decides, and the exact fraction breaks ties."""
     return value.numerator / value.denominator, value
 
 

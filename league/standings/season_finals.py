@@ -11,7 +11,7 @@ def finals_night(season: Season) -> Night | None:
 
 
 def ranks(season: Season) -> dict[Player, int]:
-    """Of those who have one, best first."""
+    """The rank of each ranked player, best first."""
     rows = standings.leaderboard(season.league, season=season).ranking
     return {row.who: row.rank for row in rows if row.rank}
 
@@ -23,7 +23,7 @@ def seeded(season: Season, players: Collection[Player]) -> list[Player]:
 
 
 def took_part(season: Season) -> list[Player]:
-    """In its finals, once they have begun."""
+    """The players of the season's finals, once those have begun."""
     night = finals_night(season)
     if night is None or night.status == Night.Status.PLANNED:
         return []
@@ -31,7 +31,9 @@ def took_part(season: Season) -> list[Player]:
 
 
 def above_the_cut(season: Season, *, without: Collection[Player] = ()) -> list[Player]:
-    """Best first, with all who are level for the last place. Others move up for any who are out.
+    """The finalists, best first, with all who tie for the last place.
+
+    Others move up for anyone who is retired or in `without`.
 
     Once the finals have begun, it is those who took part, whoever retires afterwards.
     """

@@ -1,4 +1,4 @@
-"""Which deals a page of standings covers, and how it is sorted. All of it lives in the address."""
+"""Which deals a page of standings covers, and how it is sorted, as read from its query string."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -90,7 +90,7 @@ class Selection:
 
     @cached_property
     def query(self) -> str:
-        """For a link to another page, on which the season and the kind of deal stay chosen."""
+        """The query string that keeps the season and filters on a link to another page."""
         kept = {
             "season": self.season and self.season.pk,
             "size": self.table_size,
@@ -101,7 +101,7 @@ class Selection:
 
     @cached_property
     def players_address(self) -> str:
-        """Each player's is this and their id, which spares a large league a `reverse` a row."""
+        """The start of every player's URL, which saves one `reverse` for each row."""
         return reverse("players", args=[self.league.slug])
 
     def in_order(self, rows: standings.Rows) -> standings.Rows:

@@ -31,7 +31,7 @@ LINES_ON_A_CHART = 6
 
 @dataclass(frozen=True, eq=False)
 class Leaderboard:
-    """Some of a league's deals, and all that pages show of them, each worked out on first use."""
+    """The standings for some of a league's deals. Each part is computed when it is first used."""
 
     league: League
     history: History
@@ -90,7 +90,9 @@ class Leaderboard:
         return luck.judge(self.history.totals[player.pk].losses, sizes, self.ratings[player.pk])
 
     def played(self, player: Player) -> Standing[Player]:
-        """All their deals, whichever nights count."""
+        """A player's totals over all these deals, even where a season counts only their best
+        nights.
+        """
         (row,) = unranked({player.pk: self.history.totals[player.pk]}, self.people)
         return row
 
@@ -98,7 +100,7 @@ class Leaderboard:
         return next((row for row in self.rows if row.who == player), None) if player else None
 
     def chart(self, including: Player | None) -> Chart[Player] | None:
-        """The top few, and one more. A single day makes no line."""
+        """The chart of the leaders and one chosen player. None if there is only one day."""
         days = chart.thin_out(self.history.days)
         if len(days) < 2:
             return None
@@ -108,7 +110,7 @@ class Leaderboard:
         )
 
     def form_of(self, player: Player) -> Chart[Player] | None:
-        """Their own line, over the days on which they played."""
+        """The chart of one player, over the days on which they played."""
         days = chart.thin_out(self.history.days_of(player.pk))
         if len(days) < 2:
             return None
@@ -116,7 +118,7 @@ class Leaderboard:
 
     @cached_property
     def people(self) -> dict[int, Player]:
-        """Those who can be named, which leaves out an import's nameless guests."""
+        """The players by id, without an import's nameless guests."""
         missing = [pk for pk in self.history.totals if pk not in self.loaded]
         everyone = {**self.loaded, **self.league.players.in_bulk(missing)}
         return {pk: player for pk, player in everyone.items() if not player.is_nameless}

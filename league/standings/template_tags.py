@@ -1,4 +1,6 @@
-"""The parts of the standings table. They are in Python because a large league has thousands."""
+"""Template tags for the standings table. Its rows are built in Python, since templates are too
+slow.
+"""
 
 from collections.abc import Callable, Sequence
 from datetime import date
@@ -34,17 +36,17 @@ _NOTES = {
 }
 
 
-class _Shown(NamedTuple):
+class _RowOptions(NamedTuple):
     """What a page's rows have in common."""
 
-    # With these, names are links.
+    # If set, names are links that keep these filters.
     filters: Selection | None
     my_id: int | None
     is_brief: bool
     named: Callable[..., str]
 
     @classmethod
-    def of(cls, context: Context) -> "_Shown":
+    def of(cls, context: Context) -> "_RowOptions":
         me = context.get("me")
         filters, is_brief = context.get("filters"), bool(context.get("brief"))
         return cls(filters, me.pk if me else None, is_brief, _named.in_this_language())
@@ -52,7 +54,7 @@ class _Shown(NamedTuple):
 
 @register.simple_tag(takes_context=True)
 def standings_address(context: Context) -> str:
-    """What is chosen stays chosen. From anywhere else, it is the season now."""
+    """The URL of the standings, with this page's filters or else for the current season."""
     league = context["league"]
     if filters := context.get("filters"):
         return f"{league.get_absolute_url()}{filters.query}"
@@ -79,15 +81,15 @@ def heading(context: Context, column: str, label: str, css_class: str = "") -> S
 
 @register.simple_tag(takes_context=True)
 def standing(context: Context, row: Standing[Any]) -> SafeString:
-    """With all its figures."""
+    """One row of the table that has all the figures."""
     figures = _figures(row.deals, row.losses, row.expected, bool(context.get("precise")))
-    return mark_safe(_row(_Shown.of(context), row, "", figures))
+    return mark_safe(_row(_RowOptions.of(context), row, "", figures))
 
 
 @register.simple_tag(takes_context=True)
 def plain_standings(context: Context, rows: Sequence[Standing[Any]]) -> SafeString:
     """Each as a sentence, with a line under the finalists or, if others come between, a tag."""
-    shown, finalists = _Shown.of(context), set(context.get("finalists") or ())
+    options, finalists = _RowOptions.of(context), set(context.get("finalists") or ())
     has_line = bool(finalists) and finalists == {row.who for row in rows[: len(finalists)]}
     lines, sentence_of, dots_of = [], _sentence.in_this_language(), _dots.in_this_language()
     for row in rows:
@@ -95,7 +97,7 @@ def plain_standings(context: Context, rows: Sequence[Standing[Any]]) -> SafeStri
             row = row.but(note="finalist")
         sentence = sentence_of(row.deals, row.losses, row.expected)
         dots = dots_of(row.form.recent) if row.form else ""
-        lines.append(_row(shown, row, f"{dots}<small>{sentence}</small>", ""))
+        lines.append(_row(options, row, f"{dots}<small>{sentence}</small>", ""))
     if has_line:
         night = context["finals_night"]
         words = (
@@ -152,7 +154,7 @@ def _sentence(deals: int, losses: int, par: Fraction) -> str:
 
 @register.filter
 def in_force(filters: Selection) -> SafeString:
-    """Which deals a sentence is about, as asides."""
+    """The filters in force, as phrases to add to a sentence."""
     asides: list[str] = []
     if day := filters.night.date if filters.night else filters.day:
         asides.append(say_html(", on {date}", date=dateformat.format(day, "j F Y")))
@@ -165,17 +167,17 @@ def in_force(filters: Selection) -> SafeString:
     return mark_safe("".join(asides))
 
 
-def _row(shown: _Shown, row: Standing[Any], below: str, cells: str) -> str:
-    marks = ["first"] * (row.rank == 1) + ["me"] * (row.who.pk == shown.my_id)
+def _row(options: _RowOptions, row: Standing[Any], below: str, cells: str) -> str:
+    marks = ["first"] * (row.rank == 1) + ["me"] * (row.who.pk == options.my_id)
     return (
         f'<tr class="{" ".join(marks)}"><td class="rank">{row.rank or "–"}{movement(row)}</td>'
-        f'<th scope="row" class="name">{_name(shown, row, below)}</th>{cells}</tr>'
+        f'<th scope="row" class="name">{_name(options, row, below)}</th>{cells}</tr>'
     )
 
 
 @per_language(maxsize=4096)
 def _figures(deals: int, losses: int, par: Fraction, is_precise: bool) -> str:
-    """A result leaves these as they were for everyone at other tables."""
+    """A row's number cells. Cached, since a result changes them only for one table's players."""
     row = Standing(None, deals, losses, par)
     rate = percent(row.loss_rate, 2 if is_precise else 0) if deals else "–"
     of_deals = pgettext("after a number of losses", "of {deals}").format(deals=f"{deals:,}")
@@ -189,12 +191,12 @@ def _figures(deals: int, losses: int, par: Fraction, is_precise: bool) -> str:
     )
 
 
-def _name(shown: _Shown, row: Standing[Any], below: str) -> str:
-    """The only cell with people's own text in it."""
-    who, filters = row.who, shown.filters
-    label = who.short_label if shown.is_brief else str(who)
-    named = shown.named(
-        who.hue, who.initials, photo_of(who), label, row.note, "you" * (who.pk == shown.my_id)
+def _name(options: _RowOptions, row: Standing[Any], below: str) -> str:
+    """The name cell. It is the only one with users' text, which must be escaped."""
+    who, filters = row.who, options.filters
+    label = who.short_label if options.is_brief else str(who)
+    named = options.named(
+        who.hue, who.initials, photo_of(who), label, row.note, "you" * (who.pk == options.my_id)
     )
     if not filters:
         return f'<span class="chip">{named}{below}</span></span>'

@@ -58,10 +58,10 @@ def _title(filters: Selection) -> dict[str, Any]:
 
 @require_safe
 def luck(request: HttpRequest, slug: str) -> HttpResponse:
-    """The only page that fits the rating, so no other ever waits for it."""
+    """The only page that computes ratings, so that no other page waits for them."""
     league = league_to_see(request, slug)
     filters = Selection.of(request, league)
-    # All the deals tell of skill, whichever nights a season counts.
+    # Ratings use all of a season's deals, even if its standings count only the best nights.
     board = filters.board()
     lines: list[dict[str, Any]] = [
         {"who": row.who, "played": board.played(row.who), "rating": board.ratings[row.who.pk]}

@@ -1,1 +1,1 @@
-"""What is worth telling about the deals that count."""
+"""Stories: short sentences about a night, a player or a season, computed from the deals."""

@@ -1,4 +1,4 @@
-"""What one player's deals add up to. Runs and nights go by dated deals: the rest have no order."""
+"""One player's streaks and records. They use only dated deals, since the others have no order."""
 
 from datetime import date
 from functools import cached_property
@@ -15,7 +15,7 @@ MILESTONES = (50, 100, 250, 500, 1000, 2500, 5000, 10_000, 25_000, 50_000, 100_0
 
 class Best(NamedTuple):
     size: int = 0
-    # When it was first reached, or ended.
+    # The day on which the record was first reached, or the streak ended.
     day: date | None = None
 
 
@@ -36,12 +36,12 @@ class Career:
 
     @property
     def opening_escape(self) -> int:
-        """The deals before their first loss."""
+        """The number of deals before their first loss."""
         return int(self._lost.argmax()) if self._lost.any() else len(self._lost)
 
     @property
     def closing_escape(self) -> int:
-        """The deals since their last."""
+        """The number of deals since their last loss."""
         return int(self._lost[::-1].argmax()) if self._lost.any() else len(self._lost)
 
     @property
@@ -55,7 +55,7 @@ class Career:
 
     @property
     def never_had_a_clean_night(self) -> bool:
-        """For sure: undated deals may hide one."""
+        """False with undated deals too, which may include such a night."""
         return not (self._undated or self.longest_clean_night.size)
 
     @cached_property
@@ -65,21 +65,21 @@ class Career:
 
     @property
     def milestone(self) -> Best:
-        """The latest. It has no day if it was among the undated deals."""
+        """The latest milestone reached. It has no day if it fell among the undated deals."""
         reached = max((each for each in MILESTONES if each <= self.deals), default=0)
         index = reached - 1 - self._undated
         return Best(reached, date.fromordinal(int(self._days[index])) if index >= 0 else None)
 
     @cached_property
     def _nights(self) -> tuple[Integers, Integers, Integers]:
-        """Each one's day, deals and losses."""
+        """Each night's day, deals and losses."""
         starts = starts_of_runs(self._days, self._night_ids)
         losses = np.add.reduceat(self._lost, starts, dtype=np.int64) if len(starts) else starts
         return self._days[starts], np.diff(starts, append=len(self._days)), losses
 
     @cached_property
     def _runs(self) -> tuple[Integers, Integers]:
-        """Where each ends, and its length."""
+        """Each streak's last index and length."""
         starts = starts_of_runs(self._lost)
         lengths = np.diff(starts, append=len(self._lost))
         return starts + lengths - 1, lengths
@@ -101,7 +101,7 @@ _kept = WeakKeyDictionary[DealArrays, dict[int, tuple[object, Career]]]()
 
 
 def of(player: int, history: History) -> Career:
-    """Kept until they play again, so a result costs only its own players' careers."""
+    """A player's career, cached until they play again."""
     today, kept = history.last_day, _kept.setdefault(history.past, {})
     mine = today.player == player
     hands = [column[mine].tolist() for column in (today.day, today.night, today.lost)]

@@ -25,12 +25,12 @@ class PlayerNight(NamedTuple):
 
     @property
     def run_carried_on(self) -> int:
-        """The run without a loss that they came with, as far as it got."""
+        """The streak without a loss that they arrived with, plus what they added to it tonight."""
         return self.before.closing_escape + self.tonight.opening_escape
 
     @property
     def longest_escape(self) -> int:
-        """Of those that grew tonight."""
+        """Their longest streak without a loss that includes one of tonight's deals."""
         carried = self.run_carried_on if self.tonight.opening_escape else 0
         return max(carried, self.tonight.longest_escape.size)
 
@@ -50,7 +50,7 @@ class NightContext:
         return sum(each.losses for each in self.before.totals.values())
 
     @cached_property
-    def turns(self) -> list[PlayerNight]:
+    def player_nights(self) -> list[PlayerNight]:
         people, came = self._all_time.people, np.unique(self._own.player).tolist()
         return [
             PlayerNight(people[pk], careers.of(pk, self.before), careers.within(pk, self._own))
@@ -60,19 +60,19 @@ class NightContext:
 
     @cached_property
     def record_escape(self) -> int:
-        """Anyone's longest, before tonight."""
+        """The league's longest streak without a loss, before tonight."""
         forms, people = self.before.forms(), self._all_time.people
         return max((forms[pk].longest_escape for pk in forms if pk in people), default=0)
 
     def leaders(self) -> Iterator[list[Player]]:
-        """Before and after, in the night's season if it has one. Finals move no standings."""
+        """The leaders before and after the night, in its season if any. Nothing for finals."""
         board = standings.leaderboard(self.night.league, season=self.night.season())
         for history in () if self.night.finals_of else self._cut(board.history):
             rows = replace(board, history=history).ranking
             yield [row.who for row in rows if row.rank == 1 and len(history.days) > 1]
 
     def _cut(self, history: History) -> tuple[History, History]:
-        """Without the night, and with it. Another of the same date may come first."""
+        """The history just before the night and just after it. Another night may share its date."""
         day, past, last_day = self.night.date.toordinal(), history.past, history.last_day
         if not (len(last_day.day) and last_day.day[0] == day):
             start, end = np.searchsorted(past.day, [day, day + 1]).tolist()

@@ -27,23 +27,23 @@ rules = Rules[PlayerContext]()
 
 
 @rules.add
-def champion(life: PlayerContext) -> Iterator[Story]:
-    for season, champions in titles.of(life.all_time.league):
-        if life.player in champions:
+def champion(context: PlayerContext) -> Iterator[Story]:
+    for season, champions in titles.of(context.all_time.league):
+        if context.player in champions:
             yield Story("🏆", say("Champion of {season}", season=season), title=say("Title"))
 
 
 @rules.add
-def longest_run(life: PlayerContext) -> Iterator[Story]:
-    run = life.career.longest_escape
+def longest_run(context: PlayerContext) -> Iterator[Story]:
+    run = context.career.longest_escape
     if run.size >= CLEAN_NIGHT:
         text = say("{deals} deals, up to {day}", deals=run.size, day=on_day(run.day))
         yield Story("🔥", text, title=say("Longest run without a loss"))
 
 
 @rules.add
-def best_night(life: PlayerContext) -> Iterator[Story]:
-    night = life.career.longest_clean_night
+def best_night(context: PlayerContext) -> Iterator[Story]:
+    night = context.career.longest_clean_night
     if night.size >= CLEAN_NIGHT:
         text = say(
             "Got away in all {deals} deals, on {day}", deals=night.size, day=on_day(night.day)
@@ -52,27 +52,31 @@ def best_night(life: PlayerContext) -> Iterator[Story]:
 
 
 @rules.add
-def milestones(life: PlayerContext) -> Iterator[Story]:
-    deals, day = life.career.milestone
+def milestones(context: PlayerContext) -> Iterator[Story]:
+    deals, day = context.career.milestone
     if day:
         text = say("Reached {deals} deals on {day}", deals=f"{deals:,}", day=on_day(day))
         yield Story("🎉", text, title=say("Milestone"))
-    for goal in [each for each in MILESTONES if each > life.career.deals >= each * 0.8][:1]:
-        text = say("{more} more to reach {deals} deals", more=goal - life.career.deals, deals=goal)
+    for goal in [each for each in MILESTONES if each > context.career.deals >= each * 0.8][:1]:
+        text = say(
+            "{more} more to reach {deals} deals", more=goal - context.career.deals, deals=goal
+        )
         yield Story("🎯", text, title=say("Next milestone"))
 
 
 @rules.add_unflattering
-def nemesis(life: PlayerContext) -> Iterator[Story]:
-    people = life.all_time.people
+def nemesis(context: PlayerContext) -> Iterator[Story]:
+    people = context.all_time.people
     met = [
-        each for each in rivals.of(life.player.pk, life.all_time.history) if each.other in people
+        each
+        for each in rivals.of(context.player.pk, context.all_time.history)
+        if each.other in people
     ]
     if met and (worst := met[0]).lead >= 1:
         other = people[worst.other]
         text = say(
             "At the same table, {name} lost {mine} and {other} lost {theirs}.",
-            name=life.player,
+            name=context.player,
             mine=worst.my_losses,
             other=other,
             theirs=worst.their_losses,

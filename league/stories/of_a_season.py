@@ -23,30 +23,30 @@ rules = Rules[SeasonContext]()
 
 
 @rules.add
-def in_figures(campaign: SeasonContext) -> Iterator[Story]:
-    board = campaign.board
+def in_figures(context: SeasonContext) -> Iterator[Story]:
+    board = context.board
     text = say(
         "Nights: {nights}. Deals: {deals}. Players: {players}.",
         nights=board.history.nights,
         deals=f"{board.deals:,}",
         players=len(board.ranking),
     )
-    yield Story("🗓️", text, title=isolated(campaign.season))
+    yield Story("🗓️", text, title=isolated(context.season))
 
 
 @rules.add
-def its_records(campaign: SeasonContext) -> Iterator[Story]:
-    yield from records.rules.all_about(records.AllCareers(campaign.board), campaign.board.league)
+def its_records(context: SeasonContext) -> Iterator[Story]:
+    yield from records.rules.all_about(records.AllCareers(context.board), context.board.league)
 
 
 @rules.add_unflattering
-def foot_of_the_standings(campaign: SeasonContext) -> Iterator[Story]:
-    ranked = [row for row in campaign.board.ranking if row.rank]
+def foot_of_the_standings(context: SeasonContext) -> Iterator[Story]:
+    ranked = [row for row in context.board.ranking if row.rank]
     last = [row for row in ranked if row.rank == ranked[-1].rank != 1]
     if len(last) != 1:
         return
     (row,) = last
-    if row.deals >= DEALS_BEFORE_A_RECORD and row.who not in campaign.champions:
+    if row.deals >= DEALS_BEFORE_A_RECORD and row.who not in context.champions:
         text = say(
             "{name} lost {losses} of {deals}. Better cards next season!",
             name=row.who,
@@ -57,19 +57,19 @@ def foot_of_the_standings(campaign: SeasonContext) -> Iterator[Story]:
 
 
 @rules.add
-def head_of_the_standings(campaign: SeasonContext) -> Iterator[Story]:
+def head_of_the_standings(context: SeasonContext) -> Iterator[Story]:
     for rank, medal, title in (
         (3, "🥉", say("Third in the standings")),
         (2, "🥈", say("Second in the standings")),
         (1, "🥇", say("First in the standings")),
     ):
-        players = [row.who for row in campaign.board.ranking if row.rank == rank]
-        if 0 < len(players) <= MOST_NAMED and (rank > 1 or set(players) != set(campaign.champions)):
+        players = [row.who for row in context.board.ranking if row.rank == rank]
+        if 0 < len(players) <= MOST_NAMED and (rank > 1 or set(players) != set(context.champions)):
             yield Story(medal, in_words(players), tuple(players), title)
 
 
 @rules.add
-def champion(campaign: SeasonContext) -> Iterator[Story]:
-    if champions := campaign.champions:
-        title = say("Champion of {season}", season=campaign.season)
+def champion(context: SeasonContext) -> Iterator[Story]:
+    if champions := context.champions:
+        title = say("Champion of {season}", season=context.season)
         yield Story("🏆", in_words(champions), tuple(champions), title)

@@ -14,7 +14,7 @@ from league.stories.story import Rules, Story, on_day
 
 
 class AllCareers:
-    """Everyone's careers."""
+    """Every player's career in one leaderboard."""
 
     def __init__(self, board: Leaderboard) -> None:
         self.board = board
@@ -28,7 +28,7 @@ class AllCareers:
     def best(
         self, measure: Callable[[Career], Best], least: int
     ) -> Iterator[tuple[tuple[Player, ...], str, int]]:
-        """Its holders, in words too, and its size. One that many share is no story."""
+        """Yield a record's holders, their names and its size, unless too many share it."""
         if self.board.deals < DEALS_BEFORE_A_RECORD:
             return
         bests = {player: measure(career) for player, career in self.careers.items()}
@@ -44,42 +44,42 @@ rules = Rules[AllCareers]()
 
 
 @rules.add
-def longest_run(field: AllCareers) -> Iterator[Story]:
-    for holders, who, deals in field.best(lambda each: each.longest_escape, CLEAN_NIGHT):
+def longest_run(everyone: AllCareers) -> Iterator[Story]:
+    for holders, who, deals in everyone.best(lambda each: each.longest_escape, CLEAN_NIGHT):
         text = say("{deals} deals: {who}", deals=deals, who=who)
         yield Story("🔥", text, holders, say("Longest run without a loss"))
 
 
 @rules.add
-def longest_clean_night(field: AllCareers) -> Iterator[Story]:
-    for holders, who, deals in field.best(lambda each: each.longest_clean_night, CLEAN_NIGHT):
+def longest_clean_night(everyone: AllCareers) -> Iterator[Story]:
+    for holders, who, deals in everyone.best(lambda each: each.longest_clean_night, CLEAN_NIGHT):
         text = say("{deals} deals: {who}", deals=deals, who=who)
         yield Story("✨", text, holders, say("Longest night without a loss"))
 
 
 @rules.add
-def most_deals(field: AllCareers) -> Iterator[Story]:
-    for holders, who, deals in field.best(lambda each: Best(each.deals), 2):
+def most_deals(everyone: AllCareers) -> Iterator[Story]:
+    for holders, who, deals in everyone.best(lambda each: Best(each.deals), 2):
         text = say("{deals} deals: {who}", deals=f"{deals:,}", who=who)
         yield Story("🃏", text, holders, say("Most deals played"))
 
 
 @rules.add
-def most_nights(field: AllCareers) -> Iterator[Story]:
-    for holders, who, nights in field.best(lambda each: Best(each.nights), 2):
+def most_nights(everyone: AllCareers) -> Iterator[Story]:
+    for holders, who, nights in everyone.best(lambda each: Best(each.nights), 2):
         text = say("{nights} nights: {who}", nights=f"{nights:,}", who=who)
         yield Story("🌙", text, holders, say("Most nights played"))
 
 
 @rules.add_unflattering
-def most_losses_running(field: AllCareers) -> Iterator[Story]:
-    for holders, who, losses in field.best(lambda each: each.most_losses_running, LOSING_RUN):
+def most_losses_running(everyone: AllCareers) -> Iterator[Story]:
+    for holders, who, losses in everyone.best(lambda each: each.most_losses_running, LOSING_RUN):
         text = say("{losses} losses: {who}", losses=losses, who=who)
         yield Story("🌧️", text, holders, say("Most losses running"))
 
 
 @rules.add_unflattering
-def worst_night(field: AllCareers) -> Iterator[Story]:
-    for holders, who, losses in field.best(lambda each: each.worst_night, LOSING_RUN):
+def worst_night(everyone: AllCareers) -> Iterator[Story]:
+    for holders, who, losses in everyone.best(lambda each: each.worst_night, LOSING_RUN):
         text = say("{losses} losses: {who}", losses=losses, who=who)
         yield Story("🫣", text, holders, say("Most losses in a night"))

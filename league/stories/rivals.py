@@ -22,7 +22,7 @@ class Rivalry(NamedTuple):
 
     @property
     def lead(self) -> float:
-        """The other's, in standard deviations of a fair coin, with the continuity correction."""
+        """The rival's lead in standard deviations of a fair coin, with continuity correction."""
         return (self.my_losses - self.their_losses - 1) / sqrt(self.my_losses + self.their_losses)
 
     def could_be_luck(self, rivals: int) -> bool:
@@ -31,7 +31,7 @@ class Rivalry(NamedTuple):
 
 
 def of(player: int, history: History) -> list[Rivalry]:
-    """With those met often enough, the worst for `player` first."""
+    """The player's rivalries that have enough deals, the worst for them first."""
     past, lately = _in_the_past(player, history.past), _tally(player, history.last_day)
     both = (
         Rivalry(pk, *map(sum, zip(past.get(pk, (0, 0)), lately.get(pk, (0, 0)), strict=True)))

@@ -24,7 +24,7 @@ def of_night(night: Night) -> list[Story]:
 
 @per_language(maxsize=128)
 def _of_night(pk: int, version: str) -> list[Story]:
-    """Everyone who was there asks at once."""
+    """Cached, because everyone at the night asks for them at once."""
     night = Night.objects.select_related("league").filter(pk=pk).first()
     if night is None:
         return []
@@ -37,18 +37,18 @@ def of_player(player: Player) -> list[Story]:
 
 @per_language(maxsize=128)
 def _of_player(player: Player, version: str, today: date) -> list[Story]:
-    """Their page, its preview and its picture each ask. A title can come with a new day."""
-    life = of_a_player.PlayerContext(player, standings.leaderboard(player.league))
-    return of_a_player.rules.all_about(life, player.league)
+    """Cached, because a player's page needs them three times. A title can come with a new day."""
+    context = of_a_player.PlayerContext(player, standings.leaderboard(player.league))
+    return of_a_player.rules.all_about(context, player.league)
 
 
 def is_finished(season: Season) -> bool:
-    """One with finals is not, until they have been played."""
+    """Whether the season has a champion."""
     return any(season == each for each, _ in titles.of(season.league))
 
 
 def of_season(season: Season) -> list[Story]:
-    """Nothing, until it is finished."""
+    """A season's recap, which is empty until it has a champion."""
     if not (champions := outcome.decide(season).champions):
         return []
     board = standings.leaderboard(season.league, season=season)

@@ -16,16 +16,16 @@ class Story(NamedTuple):
     # Plain text, in the reader's language.
     text: str
     players: tuple[Player, ...] = ()
-    # A few words over it, where it stands alone.
+    # A heading, for a story that is shown by itself.
     title: str = ""
 
 
-# It yields what it finds, the most worth telling first.
+# A rule yields the stories that it finds, the most interesting first.
 Rule: TypeAlias = Callable[[Subject], Iterable[Story]]
 
 
 class Rules(Generic[Subject]):
-    """Those about one kind of subject. They are told in the order of being declared."""
+    """The story rules for one kind of subject, in the order in which they are declared."""
 
     def __init__(self) -> None:
         self._rules: list[tuple[Rule[Subject], bool]] = []
@@ -35,7 +35,7 @@ class Rules(Generic[Subject]):
         return rule
 
     def add_unflattering(self, rule: Rule[Subject]) -> Rule[Subject]:
-        """A league can turn these off."""
+        """A league can player_night these off."""
         self._rules.append((rule, True))
         return rule
 
@@ -43,7 +43,7 @@ class Rules(Generic[Subject]):
         return [story for rule in self._told_in(league) for story in rule(subject)]
 
     def best_about(self, subject: Subject, league: League, most: int) -> list[Story]:
-        """No two of a kind, and no two about the same player."""
+        """The first few stories, with at most one from each rule and one about each player."""
         told, named = list[Story](), set[Player]()
         for rule in self._told_in(league):
             story = next((each for each in rule(subject) if named.isdisjoint(each.players)), None)

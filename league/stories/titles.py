@@ -11,7 +11,7 @@ from league.standings import services as standings
 
 
 def of(league: League) -> list[tuple[Season, list[Player]]]:
-    """The latest first."""
+    """Each decided season with its champions, the latest first."""
     (version,) = topics.versions([topics.in_league(league.pk)]).values()
     # A season also ends by the date alone, with no change to the league.
     return _of(league, league.tonight(), version)
@@ -36,7 +36,7 @@ def _of(league: League, today: date, version: str) -> list[tuple[Season, list[Pl
 
     old = tuple(season for season in seasons if last_day(season) < settled_before)
     old_finals = [topics.in_night(finals[each.pk].pk) for each in old if each.pk in finals]
-    # The league's past is another object after any change to a deal in it.
+    # `history.past` is a new object after any change to a deal in it, so it can be part of the key.
     state = history.past, *(versions[name] for name in [whole_league, *old_finals])
     champions = _champions_as_of(old, state)
     champions = champions | _champions(each for each in seasons if each not in champions)

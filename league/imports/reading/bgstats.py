@@ -77,7 +77,9 @@ def _plays_of_one_game(export: Json, inquiry: Questions) -> dict[Location, Json]
 
 
 class _Cast:
-    """The app allows namesakes, and its anonymous player twice in a play. They get numbers."""
+    """Numbers players with the same name. The app allows those, and its anonymous player twice in a
+    play.
+    """
 
     def __init__(self, players: list[Json], plays: Iterable[Json]) -> None:
         self._players = {str(each["id"]): each for each in players}

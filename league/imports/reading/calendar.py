@@ -1,4 +1,4 @@
-"""A file's dates, read in turn: one may take its order, its year or itself from the others."""
+"""Reading a file's dates row by row. A row may take its format, year or date from other rows."""
 
 import re
 from collections.abc import Iterable
@@ -24,10 +24,11 @@ _STRAYS_BY = 60
 
 
 class Calendar:
-    """An order that cannot be right for one date is wrong for all.
+    """Reads one sheet's dates. If day-first or month-first is impossible for one, it is ruled out
+    for all.
 
-    `known_by` tells this sheet from another year's, which may have the same headings.
-    A question here may apply to every row, so it is put into words only for the first.
+    `known_by` tells this sheet from another year's, which may have the same headings. A question
+    here may apply to every row, so it is put into words only for the first.
     """
 
     def __init__(self, texts: Iterable[str], inquiry: Questions, known_by: object = None) -> None:
@@ -39,7 +40,7 @@ class Calendar:
         self._latest: date | None = None
         self._year_of_tab: int | None = None
         self._is_headed = False
-        self._direction = self._way_they_run()
+        self._direction = self._direction()
 
     def turn_to(self, block: Block) -> None:
         self._above = None
@@ -61,7 +62,9 @@ class Calendar:
         return self._may_go_undated(text, where), None
 
     def note_heading(self, row: Row, where: Location) -> None:
-        """A row with no result ends the night above it, and may give the date of the next."""
+        """Handle a row with no result. It ends the night above it, and may give the next night's
+        date.
+        """
         self._above = None
         for text in [cell for cell in row.cells if dates.readings(cell)][:1]:
             self.read(text, where)
@@ -117,8 +120,8 @@ class Calendar:
             about=("year", self._known_by),
         )
 
-    def _way_they_run(self) -> int:
-        """-1 if the newest is first."""
+    def _direction(self) -> int:
+        """1 if the oldest date comes first, and -1 if the newest does."""
         orders = [order for order in dates.ORDERS if order in self._orders] or dates.ORDERS
         days = [day for text in self._texts if (day := dates.yearless(text).get(orders[0]))]
         steps = [(later - earlier).days for earlier, later in pairwise(days)]

@@ -56,7 +56,7 @@ def _amount(cell: str) -> float | None:
 
 @lru_cache(maxsize=16384)
 def mark(cell: str) -> str:
-    """The same for two cells that a reader would take for the same mark."""
+    """Normalise a mark, so that two cells that look like the same mark are equal."""
     if (figure := number(cell)) is not None:
         return f"{figure:g}"
     return plain(cell).replace("\N{VARIATION SELECTOR-16}", "").strip("-")
@@ -71,7 +71,7 @@ def is_absent(cell: str) -> bool:
 
 
 def is_figure(cell: str) -> bool:
-    """A number that is no mark."""
+    """Whether it is a number other than those used as marks."""
     return number(cell) not in (None, 0, 1)
 
 

@@ -1,4 +1,4 @@
-"""A deal as a file's row has it, and as a league has it, in terms that can be compared."""
+"""Comparable forms of a file's row and of a stored deal."""
 
 from collections.abc import Hashable, Sequence
 from datetime import date
@@ -50,7 +50,8 @@ class Stored(NamedTuple):
 
 
 def aligned(deals: Sequence[Stored], rows: Sequence[Incoming]) -> list[tuple[int, int]]:
-    """The indexes of those that stand for each other, going by results, with the starts in line.
+    """Pair deals with rows by their results, from the start of both, and return the pairs of
+    indexes.
 
     Rows far past the deals' end are not looked at: among enough rows, any results can be found.
     """
@@ -70,7 +71,7 @@ def aligned(deals: Sequence[Stored], rows: Sequence[Incoming]) -> list[tuple[int
 
 
 def are_nearly_the_same(deals: Sequence[Stored], rows: Sequence[Incoming]) -> bool:
-    """Too long a run of the same results to be chance, allowing one edit in eight."""
+    """Whether so many results agree that it cannot be chance, allowing one edit in eight."""
     length = min(len(deals), len(rows))
     old = [each.as_it_stands.result for each in deals[:length]]
     new, edits = [each.content.result for each in rows[:length]], length // 8

@@ -25,7 +25,7 @@ _SERIAL_NOUGHT = date(1899, 12, 30)
 
 @lru_cache(maxsize=16384)
 def readings(text: str) -> dict[str, date]:
-    """The date that this is, in each order of its parts that makes one."""
+    """Every date that the text could be, by the order of its day, month and year."""
     text = unicodedata.normalize("NFKC", text)[:60]
     if _SERIAL.fullmatch(text):
         return dict.fromkeys(ORDERS, _SERIAL_NOUGHT + timedelta(int(text[:5])))
@@ -77,7 +77,7 @@ def _spelt_out(text: str) -> date | None:
 
 
 def _parsed(text: str) -> list[date]:
-    """The parser fills in what is missing. With two different fillings, a gap shows."""
+    """Parse with two different defaults. If the results differ, the text lacks a part."""
     if any(map(str.isdecimal, text)):
         with suppress(ArithmeticError, ValueError):
             return [parser.parse(text, default=each, ignoretz=True).date() for each in _FILLINGS]
@@ -89,7 +89,9 @@ def says_date(heading: str) -> bool:
 
 
 def find_columns(header: Row, rows: Sequence[Row]) -> dict[int, Role]:
-    """One that is headed as a date; or one each for its parts; or one that is mostly dates."""
+    """Find a column headed as a date, or else columns for its parts, or else one that is mostly
+    dates.
+    """
     top = rows[:100]
     width = max((len(row.cells) for row in top), default=0)
     written = {n: [cell for row in top if (cell := row.at(n))] for n in range(width)}
@@ -109,7 +111,7 @@ def find_columns(header: Row, rows: Sequence[Row]) -> dict[int, Role]:
 
 
 def is_one(cell: str) -> bool:
-    """Surely: it is no number as well."""
+    """Whether the cell is a date and could not also be a number."""
     return cells.number(cell) is None and bool(readings(cell) or yearless(cell))
 
 

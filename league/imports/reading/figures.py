@@ -25,7 +25,7 @@ def numbers_in(written: Sequence[str]) -> list[float]:
 
 
 def is_ranking(row: Sequence[float], *, may_have_gaps: bool = True) -> bool:
-    """Those who are level share a place, as in 1, 2, 2, 4 or 1, 2, 2, 3."""
+    """Whether the row is a ranking, in which ties share a place, as in 1, 2, 2, 4 or 1, 2, 2, 3."""
     places, distinct = sorted(row), sorted(set(row))
     if not all(place in range(1, MOST_PLAYERS + 1) for place in distinct):
         return False
@@ -37,7 +37,9 @@ def is_ranking(row: Sequence[float], *, may_have_gaps: bool = True) -> bool:
 
 
 def are_places(rows: Sequence[Sequence[float]]) -> bool:
-    """A guest who is not in the sheet leaves a gap, and is sometimes first."""
+    """Whether the rows are finishing places. A guest who has no column may leave a gap, even at
+    first.
+    """
     rows = [row for row in rows if len(row) > 1]
     return share(map(is_ranking, rows)) > 0.7 and share(1 in row for row in rows) >= 0.5
 
@@ -113,7 +115,7 @@ class Figures:
         return Outcome(tuple(players), loser, away)
 
     def _place(self, cell: str) -> float | None:
-        """The greatest lost."""
+        """The cell as a number, signed so that the greatest in a row is the loser's."""
         if (figure := cells.number(cell)) is None:
             word = cells.mark(cell)
             return inf if word in cells.LOSS_WORDS or self._words.get(word) == LOST else None
@@ -128,7 +130,9 @@ class Figures:
         return cells.is_absent(cell) or cells.mark(cell) == "0" or cells.mark(cell) in self._words
 
     def _ask_about_the_commonest_word(self, lines: Sequence[Line]) -> None:
-        """It fills the gaps, unless it comes once a row: then it may be the loser's."""
+        """The commonest word usually means absent. If it comes once in each row, it may mark the
+        loser.
+        """
         written = Counter(cell for line in lines for _, cell in line.hands)
         words = Counter[str]()
         for cell, times in written.items():

@@ -97,7 +97,9 @@ def _read_text(text: str, inquiry: Questions) -> list[Result]:
 
 
 def _lines_alike(lines: Sequence[str], separator: str) -> int:
-    """How many it parts at all, and of those how many into the commonest number of cells."""
+    """Score a separator: the lines that it splits, and those that get the commonest number of
+    cells.
+    """
     widths = Counter(len(row) for row in _rows(lines, separator, is_whole=False) if len(row) > 1)
     return widths.total() + max(widths.values(), default=0)
 
@@ -149,7 +151,7 @@ def _read_workbook(content: bytes, inquiry: Questions) -> list[Result]:
 
 
 def _ask_which(names: Sequence[str], inquiry: Questions) -> str | None:
-    """Tabs such as 2025 and 2026, or Season 1 and Season 2, are one record."""
+    """Ask which tab to read. Tabs such as 2025 and 2026, or Season 1 and 2, are read together."""
     stems = {re.sub(r"[\d\W_]", "", name).casefold() for name in names}
     return inquiry.ask(
         "sheet",

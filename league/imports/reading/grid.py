@@ -1,4 +1,4 @@
-"""A column a player and a row a deal."""
+"""Sheets with a column for each player and a row for each deal."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,9 @@ _DID_NOT_COME = {"0", "false", "no", "n"}
 
 
 def value_columns(row: Row) -> list[int]:
-    """Marks may be any words, but then one of them is there twice."""
+    """The columns that hold results. Any words can be marks, if one of them appears twice in the
+    row.
+    """
     times = Counter(cells.mark(cell) for _, cell in row.filled() if not cells.is_absent(cell))
     return [
         column
@@ -148,7 +150,9 @@ def _says_they_came(cell: str) -> bool:
 
 
 def _is_a_subheading(hands: Sequence[tuple[str, str]], row: Row, block: Block) -> bool:
-    """Such as a night's name. Its words, unlike marks, are not found again in the next rows."""
+    """Whether the row is a heading, such as a night's name. Unlike marks, its words do not recur
+    below.
+    """
     if any(cells.is_value(cell) for _, cell in hands):
         return False
     said = {cell for _, cell in hands if not cells.is_absent(cell)}

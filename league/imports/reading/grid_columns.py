@@ -20,7 +20,7 @@ _TICKS = {"true", "false", *cells.TICKS}
 
 
 def guess(block: Block, inquiry: Questions) -> dict[int, Role]:
-    """`block` has its dates' columns already."""
+    """Guess each column's role. The date columns of `block` are already known."""
     header, rows = block.header, [row for row in block.rows if grid.value_columns(row)]
     contents = {n: times for n, times in _contents(rows).items() if n not in block.roles}
     owners = headings.owners(header.cells)
@@ -82,7 +82,7 @@ def _of_numbers(contents: Contents, header: Row, rows: Sequence[Row]) -> list[in
         return [each for each in columns if each != column]
 
     def fit(among: Sequence[int]) -> float:
-        """As places with no gap and no tie."""
+        """How well these columns read as places with no gap and no tie."""
         return share(sorted(row) == list(range(1, len(row) + 1)) for row in numbers(among))
 
     for is_a_helper in (_numbers_rows, _is_ticked, _counts_players, _sums_up):
@@ -105,13 +105,13 @@ def _could_be_a_place(mark: str) -> bool:
 
 
 def _is_numeric(times: Counter[str]) -> bool:
-    """Its one commonest word, however common, may stand for absence."""
+    """Whether a column is numbers, apart from its commonest word, which may mean absent."""
     words = sorted(times[mark] for mark in times if cells.number(mark) is None)
     return times.total() - sum(words) > sum(words[:-1])
 
 
 def _numbers_rows(own: list[list[float]], others: list[list[float]]) -> bool:
-    """Upwards, perhaps afresh each night; or downwards."""
+    """Whether the column numbers the rows: upwards, perhaps restarting each night, or downwards."""
     figures = [figure for row in own for figure in row]
     if len(figures) < len(own):
         return False
@@ -170,7 +170,7 @@ def _of_marks(
 
 
 def _vocabulary(contents: Contents, header: Row) -> set[str]:
-    """The sheet's own marks: those shared by the columns that have its commonest."""
+    """The sheet's marks: the values shared by the columns that contain its commonest value."""
     names = set(header.words())
     spread = Counter(mark for times in contents.values() for mark in times if mark not in names)
     commonest = max(spread, key=spread.__getitem__, default="")
@@ -179,7 +179,7 @@ def _vocabulary(contents: Contents, header: Row) -> set[str]:
 
 
 def _is_a_players(heading: str, times: Counter[str], known: set[str]) -> bool | None:
-    """None if it is worth asking."""
+    """Whether the column is a player's, or None if the user should be asked."""
     usual = {mark for mark in times if cells.usual_meaning(mark) and mark not in _TICKS}
     marked = sum(times[mark] for mark in times if mark in known or mark in usual)
     is_mostly_marks = 2 * marked > times.total()
@@ -196,7 +196,7 @@ def _is_a_players(heading: str, times: Counter[str], known: set[str]) -> bool | 
 
 
 def _beside_the_loser(columns: set[int], rows: Sequence[Row]) -> set[int]:
-    """Those that seem to lose only when a player does, as one that checks or ticks the row."""
+    """Columns that show a loss only in rows where a player also loses, as a column of ticks does."""
     written = _marks_in(rows, columns)
     lost = {mark for row in written for mark in row if cells.usual_meaning(mark) == cells.LOST}
     ticks, losses = set(), [sum(mark in lost for mark in row) for row in written]
@@ -212,7 +212,7 @@ def _beside_the_loser(columns: set[int], rows: Sequence[Row]) -> set[int]:
 
 
 def _naming_players(block: Block, players: Sequence[int]) -> dict[int, Role]:
-    """A column of losers is needed only where the grid says no more than who came."""
+    """Columns that name players. A loser column is used if the grid shows only who came."""
     column_of = {plain(block.header.at(column)): column for column in players}
     roles: dict[int, Role] = {}
     for column, heading in block.header.filled():

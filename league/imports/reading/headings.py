@@ -40,7 +40,7 @@ _JOINTS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
 
 @lru_cache(maxsize=4096)
 def words(heading: str) -> tuple[str, ...]:
-    """Parted as well where a program would run them together, as in `player1Score`."""
+    """Split a heading into words, also within names such as `player1Score`."""
     return tuple(re.findall(r"[^\s_/:().,-]+", plain(_JOINTS.sub(" ", heading[:200]))))
 
 
@@ -53,7 +53,7 @@ def may_be_a_name(heading: str) -> bool:
 
 
 def role_of(heading: str) -> Role | None:
-    """For a column that holds names."""
+    """The role that a heading gives to a column of names."""
     text = " ".join(words(heading))
     if text in _LOSER:
         return Role.LOSER
@@ -65,7 +65,7 @@ def role_of(heading: str) -> Role | None:
 
 
 def place_of(heading: str) -> float:
-    """Of the name under it. The loser, and anyone who is not placed, come last."""
+    """The finishing place that a heading stands for. The loser, and anyone unplaced, come last."""
     text = " ".join(words(heading))
     match = _PLACE.fullmatch(text)
     named = {**dict.fromkeys(_WINNER, 1), "runner up": 2}
@@ -77,7 +77,7 @@ def counts_deals(heading: str) -> bool:
 
 
 def numbers_a_deal(heading: str) -> bool:
-    """As "Game 2" does, or "R2", or "2"."""
+    """Whether the heading numbers a deal, as "Game 2", "R2" and "2" do."""
     *stem, last = words(heading) or [""]
     return last.isdecimal() and all(word in _COUNTERS or len(word) == 1 for word in stem)
 
@@ -99,7 +99,7 @@ def measure_of(heading: str) -> Kind | None:
 
 
 def best_measured(headings: Sequence[str], columns: Sequence[int]) -> list[int]:
-    """Where both places and points are given, places are the surer."""
+    """Choose among result columns, preferring places to points."""
     for kind in dict.fromkeys(_MEASURES.values()):
         if found := [column for column in columns if measure_of(headings[column]) == kind]:
             return found

@@ -1,4 +1,4 @@
-"""The words in which any sheet is described, whatever its layout."""
+"""The types that describe a sheet, whatever its layout."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -87,7 +87,7 @@ class Line(NamedTuple):
 
 
 class Lines(NamedTuple):
-    """All of a block's."""
+    """All the lines of one block."""
 
     lines: list[Line]
     # As far as the layout and its headings tell.

@@ -43,7 +43,7 @@ def guess(header: Row, rows: Sequence[Row], inquiry: Questions) -> dict[int, Rol
 
 
 def _has_a_row_a_player(rows: Sequence[Row], column: int) -> bool:
-    """If nobody has two, their deals run across."""
+    """Whether each player has several rows. If nobody has two, the deals run across the columns."""
     written = _written(rows, column)
     is_one_name = (len(lists.names_in(cell)) == 1 for cell in written)
     return len(set(written)) < len(written) and share(is_one_name) > 0.9
@@ -80,7 +80,9 @@ def _holds_names(rows: Sequence[Row], column: int) -> bool:
 
 
 def _by_heading(header: Row, rows: Sequence[Row]) -> dict[int, Role]:
-    """A grid's column for the number of players holds no names. One for a guest may be empty."""
+    """Find columns of names by their headings. A count of players is not one, but an empty guest's
+    is.
+    """
     roles = {n: role for n, heading in header.filled() if (role := headings.role_of(heading))}
     bare = [column for column in roles if header.at(column).isdecimal()]
     places = [int(header.at(column)) for column in bare]
@@ -130,7 +132,7 @@ def _is_enough(header: Row, rows: Sequence[Row], roles: dict[int, Role]) -> bool
 
 
 def _scores(header: Row, rows: Sequence[Row], named: Sequence[int]) -> list[int]:
-    """One for each column of names: by its heading or, failing that, because it comes next."""
+    """The score column for each column of names: by its heading, or else the next one."""
     others = [n for n in range(len(header.cells)) if n not in named and _holds_values(rows, n)]
     measured = headings.best_measured(header.cells, others)
     if len(measured) == len(named):
@@ -156,7 +158,7 @@ def _differ_in_each_row(rows: Sequence[Row], columns: Sequence[int]) -> bool:
 
 
 def _header_over_names(sheet: Sheet, *, needs_scores: bool) -> Row | None:
-    """For headings in another language, or none."""
+    """Find the header by the names below it, for headings in another language or no headings."""
     top = sheet.rows[:ROWS_TO_FIND_A_HEADER]
     if len(columns := _sharing_names(top[1:])) < 2:
         return None

@@ -40,7 +40,7 @@ def lines(block: Block, inquiry: Questions) -> Lines:
         return Lines(list(found), headings.measure_of(block.header.at(scores[0])))
     listed = [Line(row, date, _listed(block, row)) for row, date in _dated(block)]
     if share(_NAME_AND_SCORE.fullmatch(n) for each in sample(listed) for n, _ in each.hands) > 0.9:
-        return Lines([each._replace(hands=_parted(each.hands)) for each in listed])
+        return Lines([each._replace(hands=_split_scores(each.hands)) for each in listed])
     if Role.WINNER in roles:
         raise only_winners()
     return Lines(_in_the_order_asked(listed, inquiry), Kind.ORDER)
@@ -161,9 +161,9 @@ def _in_pairs(block: Block) -> Iterator[Line]:
 
 
 def _row_by_row(block: Block) -> Iterator[Line]:
-    """A row a player. Each column of results is a deal of its own."""
+    """Read a sheet with a row for each player. Each column of results is a separate deal."""
     scores = block.columns(Role.SCORE)
-    for date, rows in _tablefuls(block):
+    for date, rows in _rows_by_deal(block):
         for column in scores:
             hands = [(name, row.at(column)) for name, row in rows.items()]
             first, part = next(iter(rows.values())), ""
@@ -173,8 +173,8 @@ def _row_by_row(block: Block) -> Iterator[Line]:
                 yield Line(first, date, hands, winner=_winner(block, first), part=part)
 
 
-def _tablefuls(block: Block) -> list[tuple[str, dict[str, Row]]]:
-    """Each ends with its date or number, or when a name comes again."""
+def _rows_by_deal(block: Block) -> list[tuple[str, dict[str, Row]]]:
+    """Group the rows by deal. A group ends when the date or number changes, or a name repeats."""
     name_column, counters = next(iter(block.columns(Role.NAMES)), None), block.columns(Role.DEAL)
     tablefuls, open_ones = [], dict[tuple[str, ...], dict[str, Row]]()
     key = ("",) * (1 + len(counters))
@@ -191,8 +191,8 @@ def _tablefuls(block: Block) -> list[tuple[str, dict[str, Row]]]:
     return tablefuls
 
 
-def _parted(hands: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Each of "Anu 30" and "Ravi: 12" as a name and a score."""
+def _split_scores(hands: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Split cells such as "Anu 30" and "Ravi: 12" into a name and a score."""
     matches = ((_NAME_AND_SCORE.fullmatch(text), text) for text, _ in hands)
     return [(match[1], match[2]) if match else (text, "") for match, text in matches]
 

@@ -13,7 +13,7 @@ class Unit(StrEnum):
 
 
 class Location(NamedTuple):
-    """Every row has one, so it is put into words only when it is shown."""
+    """A row or column in a file. Every row has one, so it is translated only when it is shown."""
 
     unit: Unit
     # Or a column's letters.

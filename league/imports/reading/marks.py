@@ -133,7 +133,7 @@ class Marks:
                 raise only_winners()
 
     def _ask_about_the_rest(self, *, has_gaps: bool) -> None:
-        """Only the commonest. Rows with any other are among the unclear ones."""
+        """Ask about the commonest unknown marks. Rows with any other are treated as unclear."""
         unknown = [mark for mark, _ in self._times.most_common() if mark not in self._meanings]
         for rank, mark in enumerate(unknown):
             if rank < _MOST_QUESTIONS or self._inquiry.given(key_for(mark)):

@@ -98,7 +98,7 @@ def the_last(where: Location, places: Mapping[Person, float], inquiry: Questions
 
 
 def got_away(places: Mapping[Person, float], loser: Person) -> tuple[Person, ...]:
-    """In order, as far as the first two who are level."""
+    """Those who got away, in order, up to the first tie."""
     others = {person: place for person, place in places.items() if person != loser}
     times = Counter(others.values())
     in_order = sorted(others, key=others.__getitem__)

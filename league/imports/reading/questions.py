@@ -1,4 +1,4 @@
-"""What a file leaves unclear is asked, never guessed. The file is then read again."""
+"""Questions about whatever a file leaves unclear. The file is read again with the answers."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -41,7 +41,11 @@ class Question(NamedTuple):
 
 
 class Questions:
-    """`remembered` is the `memory` of earlier ones. `last_players` are those last imported."""
+    """Collects the questions of one reading of a file, and supplies any answers that are known.
+
+    `remembered` has the `memory` of earlier imports, and `last_players` the last imported deal's
+    names.
+    """
 
     def __init__(
         self,
@@ -73,7 +77,9 @@ class Questions:
 
     @property
     def questions(self) -> dict[str, Question]:
-        """Many rows with the same trouble are one question, unless they are wanted one by one."""
+        """All questions. Many rows with the same problem make one, unless the user chose to see
+        each.
+        """
         questions = dict(self.asked)
         for group, rows in self._rows.items():
             waiting = {key: each for key, each in rows.items() if each.answer in (None, group)}
@@ -90,7 +96,7 @@ class Questions:
 
     @property
     def misanswered(self) -> Question | None:
-        """One that was given something other than its options."""
+        """The first question whose answer is not one of its options."""
         for question in (self.questions | self.settings).values():
             given = self.given(question.key).casefold()
             if given and not question.prompt and given != (question.answer or "").casefold():
@@ -104,7 +110,7 @@ class Questions:
         return self.answers.get(key, "").strip()
 
     def answer_to(self, key: str, options: Iterable[str], about: object = None) -> str | None:
-        """If one of these was given or is remembered, without asking."""
+        """The answer, if one of these options was given or is remembered. It adds no question."""
         return self._answered(key, "", dict.fromkeys(options, ""), None, about or key).answer
 
     def ask(
@@ -141,7 +147,7 @@ class Questions:
         return answer
 
     def decide(self, key: str, label: str, options: Options, guess: str) -> str:
-        """`guess`, unless someone has said otherwise."""
+        """Return `guess` or the user's override, and list it as a setting that can be changed."""
         setting = self._answered(key, label, options, guess, key)
         self.settings.setdefault(key, setting)
         return setting.answer or guess
@@ -204,7 +210,7 @@ class Questions:
 
 
 class Unreadable(Refusal):
-    """The file was opened, so its inquiry's settings may yet make sense of it."""
+    """The file could be opened but not understood. Changing its settings may still help."""
 
     def __init__(self, message: str, inquiry: Questions) -> None:
         super().__init__(message)

@@ -46,7 +46,7 @@ def find(
     earlier_files: Iterable[Sequence[int]],
     inquiry: Questions,
 ) -> Matches:
-    """`earlier_files` are the deals that each one's rows stood for, the newest file first."""
+    """Match rows to deals. `earlier_files` has each earlier import's deal ids, newest first."""
     files = [[deals[pk] for pk in held if pk in deals] for held in earlier_files]
     files = [[deal for deal in held if deal.as_imported] for held in files]
     finder = _Finder(rows, deals)
@@ -169,7 +169,7 @@ class _Finder:
         return pairs
 
     def _in_the_same_place(self, indexes: Sequence[int], deals: Sequence[Stored]) -> dict[int, int]:
-        """Of a day's identical rows, each keeps its own deal, so a changed one is left over."""
+        """Match a day's identical rows by position, so that a changed one is left unmatched."""
         days: dict[Hashable, tuple[list[Stored], list[int]]] = defaultdict(lambda: ([], []))
         for deal in deals:
             if deal.as_imported and deal.as_it_stands.date and not deal.came_with_id:
@@ -197,7 +197,9 @@ class _Finder:
                 matched += len(pairs)
 
     def near_copy_of(self, deals: Sequence[Stored]) -> dict[int, int]:
-        """For a file that no date ties to this one. New rows may be at the top or the bottom."""
+        """Match an earlier file that shares no date with this one. New rows may be at the top or
+        bottom.
+        """
         if not all(deal.pk in self._free and not deal.came_with_id for deal in deals):
             return {}
         has_dates = all(deal.as_imported and deal.as_imported.date for deal in deals)
@@ -213,7 +215,9 @@ class _Finder:
         return {}
 
     def redated(self) -> dict[int, int]:
-        """Rows for all that is left of an earlier import, with dates added, dropped or turned."""
+        """Match the rest of an earlier import whose dates were added, removed or swapped day for
+        month.
+        """
         imports: dict[int | None, dict[int, Content]] = defaultdict(dict)
         for deal in self._free.values():
             if deal.as_imported and not deal.came_with_id:

@@ -42,7 +42,9 @@ class Matches(NamedTuple):
 
 
 def copied(files: Iterable[File], found: Mapping[int, int]) -> Lineage:
-    """A later copy of a file has most of its deals, going by the dated ones if it has any."""
+    """Find the earlier files that this is a copy of: it has most of their deals, or of the dated
+    ones.
+    """
     matched, seen, lineage = set(found.values()), set[int](), Lineage([], [])
     for held in files:
         telling = [deal for deal in held if deal.as_it_stands.date] or held
@@ -97,7 +99,7 @@ def _on_the_same_day(
 def _in_the_same_gap(
     rows: Sequence[Incoming], held: File, found: Mapping[int, int]
 ) -> dict[int, int]:
-    """Those that follow the same matched row, or come before any."""
+    """Pair unmatched rows and deals that follow the same matched row, or come before any."""
     row_of = {pk: index for index, pk in found.items()}
     # Of two identical deals, either may be the one that is left over.
     left = {deal.as_it_stands for deal in held if deal.pk not in row_of and deal.as_it_stands.date}
@@ -125,7 +127,7 @@ def _in_the_same_gap(
 
 
 def _row_for_row(rows: Sequence[Incoming], held: File, found: Mapping[int, int]) -> dict[int, int]:
-    """The whole of a long file, read another way: with other losers, names or years."""
+    """Pair a long file row by row, when it is now read with other losers, names or years."""
     matched, beside = set(found.values()), list(enumerate(zip(rows, held, strict=False)))
     days = {(deal.as_it_stands.date, row.content.date) for _, (row, deal) in beside}
     is_dated = len(days) > 1 and all(old and new for old, new in days)
@@ -145,7 +147,9 @@ def settle(
     lineage: Lineage,
     inquiry: Questions,
 ) -> Matches:
-    """Asks what to do about them. With other questions open, rows may only seem to have gone."""
+    """Ask about changed and missing rows. While other questions are open, rows may only seem
+    missing.
+    """
     if inquiry.unanswered:
         return Matches(found, {}, [])
     imported = (deal for deal in deals.values() if deal.as_imported and not deal.is_void)

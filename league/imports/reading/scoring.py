@@ -84,7 +84,7 @@ def _guess(rows: Sequence[Sequence[str]], said: Kind | None, inquiry: Questions)
 
 
 def _borne_out_by_winners(lines: Sequence[Line]) -> Kind:
-    """What looks like places is not, if whoever the sheet calls the winner is not first."""
+    """Places, unless the sheet has a winner column that disagrees with first place."""
     deals = [
         (winner, figures.numbers_in([cell for _, cell in line.hands]))
         for line in lines

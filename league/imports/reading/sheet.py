@@ -49,7 +49,7 @@ class Sheet:
         return Location(Unit.ROW, row.number, self.name, part)
 
     def column(self, header: Row, column: int) -> str:
-        """What to call it."""
+        """A column's name, for messages."""
         unit, heading = Unit.ROW if self.is_turned else Unit.COLUMN, header.at(column)
         return str(Location(unit, column + 1, part=heading and quoted(heading)))
 
@@ -63,7 +63,7 @@ class Sheet:
         return next(filter(is_wanted, self.rows[:ROWS_TO_FIND_A_HEADER]), None)
 
     def below(self, header: Row) -> Iterator[Row]:
-        """Without the header's repeats, which long sheets have on every page."""
+        """The rows below a header, without its repeats on each page of a long sheet."""
         start = self.rows.index(header) + 1 if header.number else 0
         return (row for row in self.rows[start:] if row.cells != header.cells)
 
@@ -83,11 +83,11 @@ def quoted(cell: str) -> str:
 
 
 def sample(items: Sequence[Item]) -> Sequence[Item]:
-    """Enough to judge by, from the whole length."""
+    """An evenly spread sample, large enough to guess from."""
     return items[:: 1 + len(items) // _ROWS_TO_JUDGE_BY]
 
 
 def share(verdicts: Iterable[object]) -> float:
-    """How many of them are true."""
+    """The fraction that are true."""
     truths = list(map(bool, verdicts))
     return sum(truths) / len(truths) if truths else 0

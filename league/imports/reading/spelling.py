@@ -1,4 +1,4 @@
-"""Names that may be slips of the pen for one another."""
+"""Finding names that may be misspellings of one another."""
 
 import re
 import unicodedata

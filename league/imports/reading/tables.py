@@ -1,4 +1,4 @@
-"""Finding the results in a sheet, and reading them. What the sheet is comes before any cell."""
+"""Finding the table of results in a sheet, deciding its layout, and then reading its rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -50,7 +50,7 @@ def find(sheet: Sheet) -> Table | None:
 
 
 def _with_names_first(sheet: Sheet) -> Sheet:
-    """Where players run down, their names may be in any column."""
+    """Move the column of names to the front, for a sheet with a row for each player."""
 
     def is_of_names(row: Row) -> bool:
         heading, *rest = [cell for _, cell in row.filled()]
@@ -156,7 +156,7 @@ def _blocks(table: Table, inquiry: Questions) -> Iterator[Block]:
 
 
 def _as_decided(block: Block, inquiry: Questions) -> Block:
-    """Any column's meaning may be given by hand. It then holds wherever that heading comes."""
+    """Apply the roles that the user chose. A choice holds for every column with that heading."""
     sheet, header = block.sheet, block.header
     used = {column for row in block.rows for column, _ in row.filled()}
     roles, keys = dict[int, Role](), set[str]()

@@ -51,7 +51,9 @@ def by_label(header: Row, rows: Sequence[Row], date_column: int | None) -> set[i
 
 
 def by_label_or_figures(header: Row, rows: Sequence[Row], date_column: int | None) -> set[int]:
-    """Their numbers. Averages with no label must be in the last two rows, and show a fraction."""
+    """The numbers of the total rows. Unlabelled averages must be in the last two, and have a
+    fraction.
+    """
     columns = {n for n, heading in header.filled() if headings.may_be_a_name(heading)}
     columns -= {date_column}
     for foot in rows[-2:]:
@@ -74,7 +76,7 @@ def _are_averages(figures: Mapping[int, float], deals: Sequence[Mapping[int, flo
 
 
 def _sums(header: Row, rows: Sequence[Row], columns: set[int], date_column: int | None) -> set[int]:
-    """One with no label must end a night, or start or end the sheet."""
+    """Rows that sum others. An unlabelled one must end a night, or start or end the sheet."""
     found, night = set(), ""
     deals, sums = 0, Counter[int]()
     start = after_totals = before_night = _SoFar(0, {})

@@ -1,4 +1,4 @@
-"""Deleting what staging areas hold, in slices. It may stop anywhere, or run twice at once."""
+"""Deleting abandoned staging areas in batches. It is safe to interrupt, or to run twice at once."""
 
 import math
 import time
@@ -27,13 +27,14 @@ from league.models import (
     StagingArea,
 )
 
-# Work that has stood still for so long has crashed. If it has not, it is told to try again.
+# An import with no progress for this long is taken to have crashed. If not, its user is told to
+# retry.
 STALE_AFTER = timedelta(minutes=5)
 _SECONDS_IN_A_REQUEST = 1.0
 
 
 def clear_all() -> None:
-    """For the clock. With nothing to do, it is one query."""
+    """Clear every abandoned staging area. With nothing to do, this is one query."""
     jobs.for_each(StagingArea.objects.all(), _clear_if_abandoned)
 
 
@@ -46,7 +47,7 @@ def _clear_if_abandoned(staging_area: StagingArea) -> None:
 
 
 def clear_first_batches(league_id: int) -> None:
-    """That is enough for a family's league. The clock does the rest, or mends what fails here."""
+    """Clear for a second, which is enough for a family's league. The clock does the rest."""
     with suppress(DatabaseError):
         clear(league_id, seconds=_SECONDS_IN_A_REQUEST)
 
@@ -54,12 +55,12 @@ def clear_first_batches(league_id: int) -> None:
 def clear(league_id: int, *, seconds: float = math.inf) -> None:
     deadline = time.monotonic() + seconds
     for staging_area, rows in _in_order(league_id):
-        pace = BatchSizer()
+        sizer = BatchSizer()
         while rows.exists():
             if time.monotonic() > deadline:
                 return
-            with pace.slice() as size, transaction.atomic():
-                # Once it has gone, its import may be a draft that is being added again.
+            with sizer.slice() as size, transaction.atomic():
+                # Stop if another process has finished it: its draft may be being imported again.
                 if not StagingArea.objects.filter(pk=staging_area.pk).update(
                     worked_at=timezone.now()
                 ):
@@ -68,9 +69,9 @@ def clear(league_id: int, *, seconds: float = math.inf) -> None:
 
 
 def _in_order(league_id: int) -> Iterator[tuple[StagingArea, QuerySet[Any]]]:
-    """Rows before those that they point to, so that no deletion cascades far."""
-    rubbish = StagingArea.objects.filter(league=league_id, is_rubbish=True).order_by("pk")
-    staging = sorted(rubbish, key=lambda staging_area: staging_area.holder_id == league_id)
+    """The rows to delete, children before parents, so that no deletion cascades far."""
+    abandoned = StagingArea.objects.filter(league=league_id, is_rubbish=True).order_by("pk")
+    staging = sorted(abandoned, key=lambda staging_area: staging_area.holder_id == league_id)
     deals = Deal.with_hidden.order_by().only("pk")
     for staging_area in staging:
         if staging_area.source_id:
@@ -85,7 +86,7 @@ def _in_order(league_id: int) -> Iterator[tuple[StagingArea, QuerySet[Any]]]:
         yield staging_area, Merge.objects.filter(source__league=holder)
         held = Player.objects.filter(league=holder).order_by()
         if holder != league_id:
-            # A correction that raced an undo has put them in a deal, so they stay after all.
+            # Keep any player whom a correction put into a deal while the undo was running.
             held.filter(Exists(Hand.objects.filter(player=OuterRef("pk")))).update(league=league_id)
         yield staging_area, held
         yield staging_area, Import.objects.filter(league=holder).order_by().only("pk")

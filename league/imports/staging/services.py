@@ -1,6 +1,6 @@
 """Creating, using and closing a staging area. A league has only one in use at a time.
 
-The newest wins. So nobody waits for work that has crashed, and nobody has to prove that it has.
+A new one abandons any earlier one, so nobody has to wait for work that may have crashed.
 """
 
 import secrets
@@ -18,19 +18,19 @@ from league.models import Import, League, StagingArea
 
 
 def hidden_slug() -> str:
-    """No address can spell it."""
+    """A slug that no URL pattern matches."""
     return f"~{secrets.token_hex(16)}"
 
 
 def unusable_token() -> Concat:
-    """For an `update` of rows with links: a different one each, which no address can spell."""
+    """An expression for `update` that gives each row a unique token that no URL pattern matches."""
     return Concat(Value("~"), Cast("pk", CharField()))
 
 
 def create_for(
     league: League, *, source: Import | None = None, is_rubbish: bool = False
 ) -> StagingArea:
-    """A league that is itself hidden needs no other to hold its rows."""
+    """Create a hidden league to hold the staged rows, unless `league` is itself hidden."""
     holder = league
     if not league.is_hidden:
         holder = League.objects.create(slug=hidden_slug(), is_hidden=True)
@@ -41,7 +41,7 @@ def create_for(
 
 @contextmanager
 def working_in(staging_area: StagingArea) -> Iterator[None]:
-    """One transaction, which holds the staging area and not its league."""
+    """A transaction that locks the staging area, and so leaves the league free for results."""
     with transaction.atomic():
         in_use = StagingArea.objects.filter(pk=staging_area.pk, is_rubbish=False)
         if not in_use.update(worked_at=timezone.now()):
@@ -63,7 +63,7 @@ def abandon_all(league: League) -> None:
 
 
 def close(staging_area: StagingArea) -> None:
-    """Its deals come into sight. Whatever its holder still owns is rubbish."""
+    """Make the staged deals visible, and mark whatever is left for deletion."""
     row = StagingArea.objects.filter(pk=staging_area.pk)
     if staging_area.holder_id == staging_area.league_id:
         row.delete()

@@ -7,74 +7,82 @@ from engine.jit import Cache, inlined
 from engine.kernel import bits, rng
 from engine.kernel.rng import below
 from league.seating.kernel import moves
-from league.seating.kernel.search_state import INDEX, NOBODY, Room, Row, make_swap, refund, sit
+from league.seating.kernel.search_state import (
+    INDEX,
+    NOBODY,
+    Row,
+    SearchState,
+    make_swap,
+    saving_from_leaving,
+    sit,
+)
 
 cache = Cache(Path(__file__).parents[1], Path(bits.__file__), Path(rng.__file__))
 
 _COOLING_STAGES = 16
 # Moving those who pay nothing seldom helps, so they get one turn in this many.
-_CONTENTED_TURNS = 32
+_TURNS_IF_FREE = 32
 
 
 @cache.compiled
-def take_seats(room: Room) -> None:
+def take_seats(state: SearchState) -> None:
     """Seat everyone as `best_plan` says, at prices that no plan has used yet."""
-    room.cost = 0
-    for round_ in range(room.rounds):
-        row = room.plan[round_]
-        for seat in range(room.players):
+    state.cost = 0
+    for round_ in range(state.rounds):
+        row = state.plan[round_]
+        for seat in range(state.players):
             row[seat] = NOBODY
-        for seat in range(room.players):
-            sit(room, row, INDEX(seat), room.best_plan[round_, seat], True)
-    room.best_cost = room.cost
+        for seat in range(state.players):
+            sit(state, row, INDEX(seat), state.best_plan[round_, seat], True)
+    state.best_cost = state.cost
 
 
 @inlined
-def _is_contented(room: Room, row: Row, seat: Any) -> bool:
-    if room.seats[seat].at_larger_table and room.crowding[row[seat]] > room.crowding_step:
+def _costs_nothing(state: SearchState, row: Row, seat: Any) -> bool:
+    if state.seats[seat].at_larger_table and state.crowding[row[seat]] > state.crowding_step:
         return False
-    return bool(refund(room, row, seat) <= 0)
+    return bool(saving_from_leaving(state, row, seat) <= 0)
 
 
 @inlined
-def _keep_as_best(room: Room) -> None:
-    room.best_cost = room.cost
-    for round_ in range(room.rounds):
-        for seat in range(room.players):
-            room.best_plan[round_, seat] = room.plan[round_, seat]
+def _keep_as_best(state: SearchState) -> None:
+    state.best_cost = state.cost
+    for round_ in range(state.rounds):
+        for seat in range(state.players):
+            state.best_plan[round_, seat] = state.plan[round_, seat]
 
 
 @inlined
-def _try_move(room: Room) -> None:
-    round_ = below(room.stream, room.rounds)
-    seat = INDEX(below(room.stream, room.open_seats))
-    room.effort_left -= 1
-    if _is_contented(room, room.plan[round_], seat) and below(room.stream, _CONTENTED_TURNS):
+def _try_move(state: SearchState) -> None:
+    round_ = below(state.stream, state.rounds)
+    seat = INDEX(below(state.stream, state.open_seats))
+    state.effort_left -= 1
+    if _costs_nothing(state, state.plan[round_], seat) and below(state.stream, _TURNS_IF_FREE):
         return
 
-    room.swap_count = 0
-    kind = room.menu[below(room.stream, room.menu_length)]
+    state.swap_count = 0
+    kind = state.move_kinds[below(state.stream, state.move_kind_count)]
     if kind == moves.TRADE:
-        moves.find_trade(room, round_, seat)
+        moves.find_trade(state, round_, seat)
     else:
-        moves.propose(room, kind, round_, seat)
+        moves.propose(state, kind, round_, seat)
 
-    cost_before = room.cost
-    for index in range(room.swap_count):
-        make_swap(room, room.swaps[index])
-    if kind != moves.TRADE and not moves.accepts(room, room.cost - cost_before):
-        for index in range(room.swap_count - 1, -1, -1):
-            make_swap(room, room.swaps[index])
-    elif room.cost < room.best_cost:
-        _keep_as_best(room)
+    cost_before = state.cost
+    for index in range(state.swap_count):
+        make_swap(state, state.swaps[index])
+    if kind != moves.TRADE and not moves.accepts(state, state.cost - cost_before):
+        for index in range(state.swap_count - 1, -1, -1):
+            make_swap(state, state.swaps[index])
+    elif state.cost < state.best_cost:
+        _keep_as_best(state)
 
 
 @cache.compiled
-def anneal(room: Room, effort: int, hot: float, cold: float) -> None:
+def anneal(state: SearchState, effort: int, hot: float, cold: float) -> None:
     """Cool from `hot` to `cold`. A unit of effort is about the pricing of one trade."""
-    room.effort_left = 0
+    state.effort_left = 0
     for stage in range(_COOLING_STAGES):
-        room.temperature = hot * (cold / hot) ** (stage / (_COOLING_STAGES - 1))
-        room.effort_left += 1 + effort // _COOLING_STAGES
-        while room.effort_left > 0 and room.best_cost != room.floor:
-            _try_move(room)
+        state.temperature = hot * (cold / hot) ** (stage / (_COOLING_STAGES - 1))
+        state.effort_left += 1 + effort // _COOLING_STAGES
+        while state.effort_left > 0 and state.best_cost != state.floor:
+            _try_move(state)

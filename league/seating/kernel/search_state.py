@@ -18,7 +18,7 @@ INDEX = np.uint32
 NOBODY = MAX_PLAYERS
 
 MAX_SWAPS = MAX_ROUNDS  # in one move
-MAX_MENU = 16
+MAX_MOVE_KINDS = 16
 
 SEAT = np.dtype(
     [
@@ -37,7 +37,7 @@ SWAP = np.dtype([("round", INDEX), ("one", INDEX), ("other", INDEX)], align=True
 _SQUARE = (MAX_PLAYERS, MAX_PLAYERS)
 _PLAN = (MAX_ROUNDS, MAX_PLAYERS)
 
-ROOM = np.dtype(
+SEARCH_STATE = np.dtype(
     [
         ("players", np.int64),
         ("rounds", np.int64),
@@ -58,8 +58,8 @@ ROOM = np.dtype(
         ("crowding_step", np.int64),
         # What may move.
         ("open_seats", np.int64),  # players in later seats stay put
-        ("menu", np.int64, MAX_MENU),  # kinds of move, drawn evenly
-        ("menu_length", np.int64),
+        ("move_kinds", np.int64, MAX_MOVE_KINDS),  # kinds of move, drawn evenly
+        ("move_kind_count", np.int64),
         # The move under way.
         ("swaps", SWAP, MAX_SWAPS),
         ("swap_count", np.int64),
@@ -70,34 +70,34 @@ ROOM = np.dtype(
     align=True,
 )
 
-Room: TypeAlias = Any
+SearchState: TypeAlias = Any
 Row: TypeAlias = Any  # one round of a plan
 
 
 @inlined
-def asking_price(room: Room, row: Row, seat: Any, player: Any) -> Any:
+def cost_of_taking(state: SearchState, row: Row, seat: Any, player: Any) -> Any:
     """What `player` would pay to take over a seat, apart from crowding."""
-    place = room.seats[seat]
-    price = room.sitting[player, seat]
+    place = state.seats[seat]
+    price = state.sitting[player, seat]
     if place.on_bench:
         for other in range(place.start, place.stop):
-            price += room.resting[player, row[INDEX(other)]]
-        return price - room.resting[player, row[seat]]
+            price += state.resting[player, row[INDEX(other)]]
+        return price - state.resting[player, row[seat]]
     for other in range(place.start, place.stop):
-        price += room.meeting[player, row[INDEX(other)]]
-    price += room.following[row[place.previous], player] + room.following[player, row[place.next]]
-    return price - room.meeting[player, row[seat]]
+        price += state.meeting[player, row[INDEX(other)]]
+    price += state.following[row[place.previous], player] + state.following[player, row[place.next]]
+    return price - state.meeting[player, row[seat]]
 
 
 @inlined
-def refund(room: Room, row: Row, seat: Any) -> Any:
+def saving_from_leaving(state: SearchState, row: Row, seat: Any) -> Any:
     """What the player in a seat would save by leaving it, apart from crowding."""
-    place = room.seats[seat]
-    price = asking_price(room, row, seat, row[seat])
+    place = state.seats[seat]
+    price = cost_of_taking(state, row, seat, row[seat])
     if place.on_bench:
         return price
     others = np.int64(place.stop) - np.int64(place.start) - 1
-    return price - others * room.meeting_step - 2 * room.following_step
+    return price - others * state.meeting_step - 2 * state.following_step
 
 
 @inlined
@@ -109,59 +109,59 @@ def _use(prices: Any, first: Any, second: Any, step: int, uses: int) -> Any:
 
 
 @inlined
-def _pay_for_company(room: Room, row: Row, seat: Any, uses: int) -> None:
-    place, player = room.seats[seat], row[seat]
+def _pay_for_company(state: SearchState, row: Row, seat: Any, uses: int) -> None:
+    place, player = state.seats[seat], row[seat]
     for other_seat in range(place.start, place.stop):
         other = row[INDEX(other_seat)]
         if other in (player, INDEX(NOBODY)):
             continue
         if place.on_bench:
-            room.cost += uses * room.resting[player, other]
+            state.cost += uses * state.resting[player, other]
         else:
-            room.cost += _use(room.meeting, player, other, room.meeting_step, uses)
-            room.meeting[other, player] = room.meeting[player, other]
+            state.cost += _use(state.meeting, player, other, state.meeting_step, uses)
+            state.meeting[other, player] = state.meeting[player, other]
     if place.at_larger_table:
-        before = room.crowding[player]
-        room.crowding[player] = after = before + uses * room.crowding_step
-        room.cost += before if uses > 0 else -after
+        before = state.crowding[player]
+        state.crowding[player] = after = before + uses * state.crowding_step
+        state.cost += before if uses > 0 else -after
 
 
 @inlined
-def _pay_for_seat(room: Room, row: Row, seat: Any, uses: int) -> None:
-    place, player = room.seats[seat], row[seat]
-    room.cost += uses * room.sitting[player, seat]
+def _pay_for_seat(state: SearchState, row: Row, seat: Any, uses: int) -> None:
+    place, player = state.seats[seat], row[seat]
+    state.cost += uses * state.sitting[player, seat]
     if place.on_bench:
         return
     if row[place.previous] != NOBODY:
-        room.cost += _use(room.following, row[place.previous], player, room.following_step, uses)
+        state.cost += _use(state.following, row[place.previous], player, state.following_step, uses)
     if row[place.next] != NOBODY:
-        room.cost += _use(room.following, player, row[place.next], room.following_step, uses)
+        state.cost += _use(state.following, player, row[place.next], state.following_step, uses)
 
 
 @inlined
-def sit(room: Room, row: Row, seat: Any, player: Any, changes_table: bool) -> None:
+def sit(state: SearchState, row: Row, seat: Any, player: Any, changes_table: bool) -> None:
     row[seat] = player
-    _pay_for_seat(room, row, seat, 1)
+    _pay_for_seat(state, row, seat, 1)
     if changes_table:
-        _pay_for_company(room, row, seat, 1)
+        _pay_for_company(state, row, seat, 1)
 
 
 @inlined
-def _stand(room: Room, row: Row, seat: Any, changes_table: bool) -> Any:
-    _pay_for_seat(room, row, seat, -1)
+def _stand(state: SearchState, row: Row, seat: Any, changes_table: bool) -> Any:
+    _pay_for_seat(state, row, seat, -1)
     if changes_table:
-        _pay_for_company(room, row, seat, -1)
+        _pay_for_company(state, row, seat, -1)
     player, row[seat] = row[seat], NOBODY
     return player
 
 
 @inlined
-def make_swap(room: Room, swap: Any) -> None:
+def make_swap(state: SearchState, swap: Any) -> None:
     """Swap two players, keeping the cost and the prices true. Doing it twice undoes it."""
-    row = room.plan[swap.round]
-    changes_table = room.seats[swap.one].start != room.seats[swap.other].start
-    first = _stand(room, row, swap.one, changes_table)
-    second = _stand(room, row, swap.other, changes_table)
-    sit(room, row, swap.one, second, changes_table)
-    sit(room, row, swap.other, first, changes_table)
-    room.effort_left -= 4 if changes_table else 1
+    row = state.plan[swap.round]
+    changes_table = state.seats[swap.one].start != state.seats[swap.other].start
+    first = _stand(state, row, swap.one, changes_table)
+    second = _stand(state, row, swap.other, changes_table)
+    sit(state, row, swap.one, second, changes_table)
+    sit(state, row, swap.other, first, changes_table)
+    state.effort_left -= 4 if changes_table else 1
