@@ -196,7 +196,7 @@ def _is_a_players(heading: str, times: Counter[str], known: set[str]) -> bool | 
 
 
 def _beside_the_loser(columns: set[int], rows: Sequence[Row]) -> set[int]:
-    """Columns that show a loss only in rows where a player also loses, as a column of ticks does."""
+    """Columns that show a loss only in rows where a player loses too, as ticks do."""
     written = _marks_in(rows, columns)
     lost = {mark for row in written for mark in row if cells.usual_meaning(mark) == cells.LOST}
     ticks, losses = set(), [sum(mark in lost for mark in row) for row in written]
