@@ -43,7 +43,7 @@ def _hand_over(room: Room, deal: OnlineDeal, lineup: Sequence[Participant]) -> N
         return [player.person for seat in seats if (player := lineup[seat].player)]
 
     assert room.league
-    in_order = players([place * deal.rules.step % len(lineup) for place in range(len(lineup))])
+    in_order = players(deal.rules.order_of_play(0, len(lineup)))
     counted = online.record_once(
         id=deal.uuid,
         league=room.league,

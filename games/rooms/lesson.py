@@ -14,6 +14,6 @@ _HANDS = ("KC 2H 3S TS", "4C 9C TC 6H JH KS", "8C 3D KD TH AH 2S")
 
 
 def deal(rules: Rules) -> "Deal":
-    hands = [_HANDS[seat * rules.step % SEATS].split() for seat in range(SEATS)]
-    cards = [list(map(Card.parse, hand)) for hand in hands]
-    return engine.Deal.from_position(cards, rules, leader=-rules.step % SEATS, seed=0)
+    order = rules.order_of_play(0, SEATS)
+    hands = [list(map(Card.parse, _HANDS[order.index(seat)].split())) for seat in range(SEATS)]
+    return engine.Deal.from_position(hands, rules, leader=order[-1], seed=0)

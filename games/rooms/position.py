@@ -30,8 +30,10 @@ class DealSetup(NamedTuple):
     prelude: str = ""
     prelude_moves: int = 0
 
-    def after_the_dealer(self, places: int) -> int:
-        return (self.dealer + self.rules.step * (places + 1)) % self.seats
+    @property
+    def picking_order(self) -> list[int]:
+        """The seats in the order of picking piles, which ends with the dealer."""
+        return [*self.rules.order_of_play(self.dealer, self.seats)[1:], self.dealer]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,7 @@ class Position:
 
     @property
     def turn(self) -> int | None:
-        return self.opening.after_the_dealer(len(self.moves)) if self.is_picking else self.deal.turn
+        return self.opening.picking_order[len(self.moves)] if self.is_picking else self.deal.turn
 
     @cached_property
     def piles(self) -> dict[str, int]:
@@ -127,7 +129,7 @@ class Position:
 
     def _piles_by_seat(self, picks: Sequence[str]) -> dict[int, int]:
         return {
-            self.opening.after_the_dealer(place): int(move.removeprefix(_PICK))
+            self.opening.picking_order[place]: int(move.removeprefix(_PICK))
             for place, move in enumerate(picks)
         }
 

@@ -3,16 +3,14 @@
 Cards come only from `_own`, which is one seat's, and from the table's history, which is public.
 """
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from engine import Event, EventKind
 from engine.external.protocol import event_to_json
-from engine.moves import TRICK_ENDINGS
+from engine.rules import MIN_PLAYERS
 from engine.seat_state import SeatState
 from games.models import Participant
-from games.rooms import dealing, keeping_out, league_status, reactions, seating
+from games.rooms import dealing, keeping_out, league_status, play_status, reactions, seating
 from games.rooms.room_state import RoomSnapshot, RoomState
 from league.common import rulebook
 from league.common.i18n import per_language
@@ -46,8 +44,13 @@ def _league_for_a_program(state: RoomState) -> Told:
 
 def for_page(state: RoomState, participant: Participant | None, now: float) -> Told:
     snapshot = state.snapshot
+    if snapshot.deal:
+        seat = snapshot.seat_in_deal(participant)
+    else:
+        seat = participant.seat if participant else None
     return {
         **_on_the_felt(state),
+        **_from_seat(state, seat),
         **_company(snapshot),
         **(_own(state, participant) if participant else {"seat": None}),
         "me": participant and participant.pk,
@@ -93,37 +96,38 @@ def _public(state: RoomState) -> Told:
     }
 
 
-@lru_cache(maxsize=256)
-def _on_the_felt(state: RoomState) -> Told:
-    table = _table(state)
-    history = table.history if table else ()
-    cards = state.position.deal if table else None
-    return _public(state) | {
-        "piles": state.position.piles if state.snapshot.deal else {},
-        "top": cards and cards.top,
-        "last_trick": _last_trick(history),
-        # The last move and what came of it, and how many events there have been in all.
-        "events": list(map(event_to_json, state.position.latest_events)) if table else [],
-        "told": len(history),
-        "stalled": bool(cards and cards.stalled),
-        "stood_in_for": sorted(state.stood_in_for()),
-        "may_skip": dealing.may_hurry(state),
-        "league_loser": league_status.losing_seat(state),
+def _from_seat(state: RoomState, seat: int | None) -> Told:
+    """What the page shows from one seat of the deal. Without a seat, it is a watcher's."""
+    snapshot = state.snapshot
+    seats = len(snapshot.lineup or snapshot.seated)
+    shown: Told = {"order_of_play": snapshot.rules.order_of_play(seat or 0, seats)}
+    if snapshot.deal is None or seat is None:
+        return shown | {"prompt": None, "next_hand": None}
+    return shown | {
+        "prompt": play_status.prompt(state.ahead.position, seat),
+        "next_hand": play_status.next_hand(state.position, seat),
     }
 
 
-def _last(history: Sequence[Event], kinds: Sequence[EventKind]) -> int | None:
-    return next((n for n in reversed(range(len(history))) if history[n].kind in kinds), None)
-
-
-def _last_trick(history: Sequence[Event]) -> Told | None:
-    if (end := _last(history, TRICK_ENDINGS)) is None:
-        return None
-    since = history[_last(history[:end], TRICK_ENDINGS) or 0 : end]
-    return {
-        "plays": [[each.seat, str(each.cards[0])] for each in since if each.kind == EventKind.PLAY],
-        "top": history[end].seat,
-        "is_thulla": history[end].kind == EventKind.PICK_UP,
+@lru_cache(maxsize=256)
+def _on_the_felt(state: RoomState) -> Told:
+    table = _table(state)
+    position = state.position if table else None
+    return _public(state) | {
+        "piles": state.position.piles if state.snapshot.deal else {},
+        "top": position and position.deal.top,
+        "led_suit": position and play_status.led_suit(position),
+        "last_trick": position and play_status.last_trick(position),
+        # The last move and what came of it, and how many events there have been in all.
+        "events": list(map(event_to_json, position.latest_events)) if position else [],
+        "told": len(table.history) if table else 0,
+        "is_thulla": bool(position and play_status.is_thulla(position)),
+        "opens_shoot_out": bool(position and play_status.opens_shoot_out(position)),
+        "ended_in_shoot_out": bool(position and position.deal.ended_in_shoot_out),
+        "stalled": bool(position and position.deal.stalled),
+        "stood_in_for": sorted(state.stood_in_for()),
+        "may_skip": dealing.may_hurry(state),
+        "league_loser": league_status.losing_seat(state),
     }
 
 
@@ -141,6 +145,7 @@ def _company(snapshot: RoomSnapshot) -> Told:
         },
         "lineup": [each.pk for each in snapshot.lineup],
         "seated": [each.pk for each in snapshot.seated],
+        "min_seats": MIN_PLAYERS,
         "most_seats": room.most_seats,
         "is_another_try": bool(deal and deal.prelude),
         "has_hints": snapshot.has_hints,

@@ -14,7 +14,7 @@ def room_with(*people, **options):
 
 
 def seen_by(participant):
-    """The table, as their page is told it."""
+    """The table, as their page receives it."""
     now = moves.look(participant.room.code)
     return serializers.for_page(now, now.snapshot.holder_of(participant.key), delays.now())
 

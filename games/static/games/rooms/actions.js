@@ -18,7 +18,7 @@ const RESULT_MS = 2500;
 let since = new Map();
 
 // Taking a hand takes two taps. If a bot leads between them, it waits for its next chance.
-/** @type {{deal: number, from: number, among: number, isSure: boolean} | null} */
+/** @type {{deal: number, from: number, away: number, isSure: boolean} | null} */
 let taking = null;
 
 export const secondsWaited = (/** @type {any} */ view) => view.waited + (performance.now() - view.receivedAt) / 1000;
@@ -26,8 +26,8 @@ export const secondsWaited = (/** @type {any} */ view) => view.waited + (perform
 /** @param {any} view @param {(move: string) => void} play @param {() => void} changed */
 export function showActions(view, play, changed) {
   // What was agreed to must not turn into losing.
-  if (taking?.isSure && view.stillIn < taking.among) taking = null;
-  if (taking && (taking.deal !== view.deal || taking.from !== view.next || !view.isPlaying || view.away.includes(view.seat))) taking = null;
+  if (taking?.isSure && view.away.length > taking.away) taking = null;
+  if (taking && (taking.deal !== view.deal || taking.from !== view.next_hand?.seat)) taking = null;
   if (taking?.isSure && view.legal.includes("take")) {
     taking = null;
     return play("take");
@@ -59,12 +59,12 @@ function offered(view, play, setTaking) {
       { key: "deal", label: view.deal ? gettext("Deal again") : pgettext("hand the cards out", "Deal"), isMain: true, waits: view.deal ? RESULT_MS : 0, run: () => act("deal", { after: view.deal }) },
     ];
   }
-  const next = { name: nameOf(view, view.next), count: view.hand_sizes[view.next] };
+  const next = view.next_hand && { name: nameOf(view, view.next_hand.seat), count: view.hand_sizes[view.next_hand.seat] };
   if (taking && !taking.isSure) {
-    const label = view.stillIn === 2 ? say("Take all %(count)s: you lose the deal", next) : say("Take all %(count)s: %(name)s gets away", next);
+    const label = view.next_hand.taking_loses ? say("Take all %(count)s: you lose the deal", next) : say("Take all %(count)s: %(name)s gets away", next);
     return [
       { key: "take", label: gettext("No, leave it"), run: setTaking(null) },
-      { key: "sure", label, isMain: true, waits: BOUNCE_MS, run: setTaking({ ...taking, among: view.stillIn, isSure: true }) },
+      { key: "sure", label, isMain: true, waits: BOUNCE_MS, run: setTaking({ ...taking, away: view.away.length, isSure: true }) },
     ];
   }
   const card = liftedCard();
@@ -72,7 +72,7 @@ function offered(view, play, setTaking) {
   const isHeldUp = view.turn !== view.seat && !awaited.is_bot && !awaited.is_absent && secondsWaited(view) > 1.5 * view.grace;
   return [
     taking && { key: "take", label: gettext("Taking at the next chance. Cancel"), run: setTaking(null) },
-    !taking && view.legal.includes("take") && !facts.is_lesson && { key: "take", label: say("Take %(name)s’s hand", next), run: setTaking({ deal: view.deal, from: view.next, among: view.stillIn, isSure: false }) },
+    !taking && view.legal.includes("take") && !facts.is_lesson && { key: "take", label: say("Take %(name)s’s hand", next), run: setTaking({ deal: view.deal, from: view.next_hand.seat, away: view.away.length, isSure: false }) },
     isHeldUp && { key: "stand-in", label: say("Let a bot play for %(name)s", { name: isolated(awaited.name) }), run: () => act("go-on-without", { who: awaited.id }) },
     view.may_skip && { key: "skip", label: gettext("Skip to the end"), isMain: !facts.is_lesson, waits: BOUNCE_MS, run: () => act("skip") },
     view.isMyTurn && view.legal.includes("draw") && { key: "draw", label: gettext("Draw a card"), isMain: true, run: () => play("draw") },

@@ -8,8 +8,6 @@ import { isolated, say, withCommas } from "./say.js";
 import { act } from "./server.js";
 import { lastTrick, standing } from "./words.js";
 
-const FEWEST_SEATS = 3;
-
 export function showCompany(/** @type {any} */ view) {
   const isAlone = view.seated.every((/** @type {number} */ id) => id === view.me || view.people[id].is_bot);
   const people = view.seated.filter((/** @type {number} */ id) => !view.people[id].is_filler);
@@ -50,7 +48,7 @@ function company(/** @type {any} */ view) {
     view.deal > 0 && standing(view) && make("p", { class: "counts" }, standing(view)),
     make("ul", { class: "rows company", "aria-label": gettext("Losses so far") }, [...view.seated, ...gone].map((id) => row(view, id))),
     view.is_locked && make("p", { class: "counts" }, facts.league ? gettext("This table is locked. Only the league’s own people can join or watch.") : gettext("This table is locked. Nobody new can join or watch.")),
-    view.isSeated && make("p", { class: "actions" }, view.is_locked && make("button", { "data-key": "unlock", onclick: () => act("unlock") }, gettext("Unlock the table")), size < view.most_seats && resize(gettext("Add a bot"), size + 1), hasFiller && size > FEWEST_SEATS && resize(gettext("Remove a bot"), size - 1)),
+    view.isSeated && make("p", { class: "actions" }, view.is_locked && make("button", { "data-key": "unlock", onclick: () => act("unlock") }, gettext("Unlock the table")), size < view.most_seats && resize(gettext("Add a bot"), size + 1), hasFiller && size > view.min_seats && resize(gettext("Remove a bot"), size - 1)),
   ];
 }
 

@@ -37,7 +37,7 @@ export function showFelt(view, play) {
   byId("direction").setAttribute("class", view.direction);
   byId("felt").classList.toggle("many", view.players.length > MOST_IN_A_ROSE);
   byId("felt").classList.toggle("crowded", view.players.length > 10);
-  byId("seats").replaceChildren(...view.inOrderOfPlay.map((/** @type {number} */ seat) => seatOf(view, seat)));
+  byId("seats").replaceChildren(...view.order_of_play.map((/** @type {number} */ seat) => seatOf(view, seat)));
   showTrick(view);
   fill(byId("centre"), [view.piles, view.isMyTurn, view.deal], () => (view.isPicking ? piles(view, play) : []));
   fill(byId("trump"), view.trump, () => (view.trump ? [trumps(view.trump)] : []));
@@ -81,15 +81,14 @@ function seatOf(/** @type {any} */ view, /** @type {number} */ seat) {
 function showTrick(/** @type {any} */ view) {
   const list = byId("trick");
   const { plays, top } = view.ending ? view.last_trick : { plays: view.trick, top: view.top };
-  const isThulla = view.ending?.kind === "pick_up" || view.isShootOut;
   const drawn = view.move?.kind === "draw" && [view.move.seat, view.move.cards[0]];
   fill(list, [view.deal, view.told, spots], () => {
     list.className = view.ending && !view.isOver ? view.ending.kind : "";
     for (const [name, value] of Object.entries(view.ending ? at(top, "--to-") : {})) list.style.setProperty(name, value);
     return (drawn ? [drawn] : plays).map((/** @type {[number, string]} */ [seat, card], /** @type {number} */ n) => {
       const isLast = n === plays.length - 1;
-      const mark = drawn ? pgettext("on a card that was drawn", "drawn") : isThulla && isLast ? facts.thulla : seat === top && TOP;
-      const classes = [(drawn || (isLast && view.move.kind === "play")) && "fresh", drawn && "drawn", isThulla && isLast && "thulla", seat === top && "top"];
+      const mark = drawn ? pgettext("on a card that was drawn", "drawn") : view.is_thulla && isLast ? facts.thulla : seat === top && TOP;
+      const classes = [(drawn || (isLast && view.move.kind === "play")) && "fresh", drawn && "drawn", view.is_thulla && isLast && "thulla", seat === top && "top"];
       return played(view, seat, card, mark, { class: classes, ...at(seat) });
     });
   });

@@ -4,7 +4,7 @@
 import { SUIT_NAMES } from "./cards.js";
 import { facts } from "./dom.js";
 import { capital, say } from "./say.js";
-import { about, canFollow, cryOfThulla } from "./words.js";
+import { about, cryOfThulla } from "./words.js";
 
 export function tip(/** @type {any} */ view) {
   const { thulla, loser } = facts;
@@ -20,10 +20,10 @@ export function tip(/** @type {any} */ view) {
     const next = about(view, view.turn, gettext("The top card leads next: yours."), gettext("The top card leads next: %(name)s’s."));
     return [gettext("Everyone followed suit, so those cards are gone for good."), next].join(" ");
   }
-  const suit = SUIT_NAMES[view.trick[0]?.[1][1]];
+  const suit = SUIT_NAMES[view.led_suit];
   if (!view.isMyTurn || !suit) return gettext("Each plays one card in turn. The highest of the suit led is the top card.");
-  if (!canFollow(view) && view.hand.length === 1) return say("You have no %(suit)s, so play your last card.", { suit });
-  if (!canFollow(view)) return say("You have no %(suit)s, so you may throw any card. That is a %(thulla)s: a fine way to lose a high one!", { suit, thulla });
+  if (view.prompt !== "follow" && view.hand.length === 1) return say("You have no %(suit)s, so play your last card.", { suit });
+  if (view.prompt !== "follow") return say("You have no %(suit)s, so you may throw any card. That is a %(thulla)s: a fine way to lose a high one!", { suit, thulla });
   if (!view.last_trick) return capital(say("%(suit)s were led, and you must follow suit. Tap one of your %(suit)s, then tap Play.", { suit }));
   return say("Follow suit again. Stay under the top card if you can: after a %(thulla)s, it is the top card that picks up.", { thulla });
 }

@@ -38,8 +38,8 @@ export function showMoments(view, before) {
 /** At most two, one after the other. */
 function stamps(/** @type {any} */ view) {
   const every = [
-    (view.ending?.kind === "pick_up" || view.isShootOut) && [cryOfThulla(), "bad"],
-    view.opensShootOut && [gettext("Shoot-out"), "plain"],
+    view.is_thulla && [cryOfThulla(), "bad"],
+    view.opens_shoot_out && [gettext("Shoot-out"), "plain"],
     view.gotAway.includes(view.seat) && [gettext("You got away!"), "good"],
     view.isOver && [verdict(view), "plain"],
   ];

@@ -26,8 +26,8 @@ export function news(view, before) {
   if (view.trump && before && !before.trump) sentences.push(capital(say("%(suit)s are now trumps.", { suit: SUIT_NAMES[view.trump] })));
   if (ending?.kind === "pick_up") sentences.push(about(view, ending.seat, gettext("You pick up %(count)s."), gettext("%(name)s picks up %(count)s."), { count: ending.cards.length }));
   if (ending?.kind === "discard") sentences.push(wasTop(view, ending.seat));
-  if (view.opensShootOut) sentences.push(about(view, view.move.seat, gettext("Shoot-out: a %(thulla)s on it, and you lose."), gettext("Shoot-out: a %(thulla)s on it, and %(name)s loses.")));
-  if (view.isShootOut) sentences.push(gettext("That wins the shoot-out."));
+  if (view.opens_shoot_out) sentences.push(about(view, view.move.seat, gettext("Shoot-out: a %(thulla)s on it, and you lose."), gettext("Shoot-out: a %(thulla)s on it, and %(name)s loses.")));
+  if (view.ended_in_shoot_out) sentences.push(gettext("That wins the shoot-out."));
   else if (view.stalled) sentences.push(gettext("Play is going round in circles, so the fullest hand loses."));
   else if (gotAway.length === 1) sentences.push(about(view, gotAway[0], gettext("You get away!"), gettext("%(name)s gets away!")));
   else if (gotAway.length) sentences.push(say("%(names)s get away!", { names: listed(gotAway.map((/** @type {number} */ seat) => nameOf(view, seat))) }));
@@ -57,7 +57,7 @@ function theMove(/** @type {any} */ view) {
     const theirs = source === view.you ? gettext("%(name)s draws the %(card)s from your hand.") : gettext("%(name)s draws the %(card)s from %(other)s’s hand.");
     return did(gettext("You draw the %(card)s from %(other)s’s hand."), theirs);
   }
-  if (view.ending?.kind === "pick_up" || view.isShootOut) return [cryOfThulla(), did(gettext("You throw the %(card)s."), gettext("%(name)s throws the %(card)s."))].join(" ");
+  if (view.is_thulla) return [cryOfThulla(), did(gettext("You throw the %(card)s."), gettext("%(name)s throws the %(card)s."))].join(" ");
   if (view.trick.length === 1) return did(gettext("You lead the %(card)s."), gettext("%(name)s leads the %(card)s."));
   return did(gettext("You play the %(card)s."), gettext("%(name)s plays the %(card)s."));
 }
@@ -85,31 +85,33 @@ const FOLLOW = {
   D: gettext("Your turn: follow with a diamond."),
 };
 
+/** The sentence for each `Prompt` of games/rooms/play_status.py. */
 function task(/** @type {any} */ view) {
-  if (view.isPicking) return gettext("Your turn: pick a pile.");
-  if (view.legal.includes("draw")) return gettext("Your turn: you were top, so draw a card.");
-  if (view.move?.kind === "draw") return gettext("Your turn: that card is your lead.");
-  if (!view.trick.length) return isFirstTrick(view) ? gettext("Your turn: lead the ace of spades.") : gettext("Your turn: lead any card.");
-  const led = view.trick[0][1][1];
-  if (canFollow(view)) return FOLLOW[led];
-  const values = { suit: SUIT_NAMES[led], thulla: facts.thulla };
-  if (isFirstTrick(view)) return say("Your turn: no %(suit)s, so throw any card away.", values);
-  const mayTrump = view.legalCards.some((/** @type {string} */ card) => card[1] === view.trump);
-  return mayTrump ? say("Your turn: no %(suit)s, so trump it or throw a %(thulla)s.", values) : say("Your turn: no %(suit)s, so any card is a %(thulla)s.", values);
+  const values = { suit: SUIT_NAMES[view.led_suit], thulla: facts.thulla };
+  /** @type {Record<string, string>} */
+  const sentences = {
+    pick_pile: gettext("Your turn: pick a pile."),
+    draw: gettext("Your turn: you were top, so draw a card."),
+    lead_drawn_card: gettext("Your turn: that card is your lead."),
+    open_deal: gettext("Your turn: lead the ace of spades."),
+    lead: gettext("Your turn: lead any card."),
+    follow: FOLLOW[view.led_suit],
+    throw_away: say("Your turn: no %(suit)s, so throw any card away.", values),
+    trump_or_thulla: say("Your turn: no %(suit)s, so trump it or throw a %(thulla)s.", values),
+    thulla: say("Your turn: no %(suit)s, so any card is a %(thulla)s.", values),
+  };
+  return sentences[view.prompt];
 }
 
-const isFirstTrick = (/** @type {any} */ view) => !view.last_trick && !facts.is_lesson;
-export const canFollow = (/** @type {any} */ view) => view.legalCards[0][1] === view.trick[0][1][1];
-
 export function whyNot(/** @type {any} */ view) {
-  if (!view.trick.length) return gettext("A deal opens with the ace of spades.");
-  return capital(say("%(suit)s were led. While you have one, you must play it.", { suit: SUIT_NAMES[view.trick[0][1][1]] }));
+  if (view.prompt === "open_deal") return gettext("A deal opens with the ace of spades.");
+  return capital(say("%(suit)s were led. While you have one, you must play it.", { suit: SUIT_NAMES[view.led_suit] }));
 }
 
 export function lastTrick(/** @type {any} */ view) {
   const { plays, top, is_thulla } = view.last_trick;
   const [last] = plays.at(-1);
-  if (view.isShootOut) {
+  if (view.ended_in_shoot_out) {
     return about(view, last, gettext("You threw a %(thulla)s on the drawn card, and won the shoot-out."), gettext("%(name)s threw a %(thulla)s on the drawn card, and won the shoot-out."));
   }
   if (!is_thulla) return [wasTop(view, top), gettext("The cards were thrown away.")].join(" ");
