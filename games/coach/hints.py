@@ -28,7 +28,7 @@ def hint_for(state: RoomState, participant: Participant | None) -> tuple[Card, s
         raise Refusal(say("Hints are only for playing by yourself against bots."))
     if state.turn is None or state.turn != snapshot.seat_in_deal(participant):
         raise Refusal(say("It is not your turn."))
-    position = state.ahead.position
+    position = state.after_offers.position
     if position.is_picking or not isinstance(position.deal.legal_moves[0], Card):
         raise Refusal(say("There is no card to choose just now."))
     engine_semaphore.load_the_engine(with_master=True)

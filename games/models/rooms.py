@@ -50,23 +50,23 @@ class Room(PlaysByRules):
 
     code = models.CharField(max_length=8, unique=True)
     league = models.ForeignKey(League, models.CASCADE, null=True, related_name="+")
-    # Where its deals count: tonight's, or its own since its first deal that counted.
+    # The night on which its deals count: one that it joined, or one made for its first result.
     night = models.ForeignKey(Night, models.SET_NULL, null=True, related_name="+")
-    # Bots of `level` make the table up to the first, and people may come until the second.
+    # Bots of `level` fill the table up to `fewest_seats`. People may join up to `most_seats`.
     fewest_seats = models.PositiveSmallIntegerField(validators=between(MIN_PLAYERS, MAX_PLAYERS))
     most_seats = models.PositiveSmallIntegerField(validators=between(MIN_PLAYERS, MAX_PLAYERS))
     level = models.CharField(max_length=10, choices=Level, default=Level.MEDIUM)
     pace = models.CharField(max_length=10, choices=Pace, default=Pace.HUMAN)
-    # After so long, a bot stands in.
+    # The time allowed for a turn, after which a bot stands in.
     turn_seconds = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=between(10, 600)
     )
     is_lesson = models.BooleanField(default=False)
-    # It is open only to those who have a seat's key, and to its league's people.
+    # A locked room admits only those with a seat's key, and its league's members.
     is_locked = models.BooleanField(default=False)
-    # Nobody can open it. It is kept until it expires, so that its last deal is still appraised.
+    # Nobody can enter a closed room. It is kept until it expires, so that its deals are appraised.
     is_closed = models.BooleanField(default=False)
-    # These two follow every change but a move.
+    # These two are updated by every change except a move.
     revision = models.PositiveIntegerField(default=0)
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
 
@@ -82,16 +82,16 @@ class Room(PlaysByRules):
 
     @property
     def people(self) -> list["Participant"]:
-        """Those who have a seat."""
+        """The seated participants who are not bots."""
         return [each for each in self.participants.all() if each.seat is not None and not each.bot]
 
 
 class Participant(models.Model):
-    """Whoever has sat down in a room. They are kept after they leave, for the tally."""
+    """A person, program or bot that has sat in a room. The row stays, to keep their losses."""
 
     class Kind(models.TextChoices):
         PERSON = "person"
-        # Joined by the API, and so is asked about everything that a bot would be.
+        # It joined by the API. Unlike a person, it must answer each offer to take a hand.
         PROGRAM = "program"
         BOT = "bot"
         # A bot that gives its seat up to anyone who wants one.
@@ -99,12 +99,12 @@ class Participant(models.Model):
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="participants")
     kind = models.CharField(max_length=10, choices=Kind)
-    # For the next deal. The one under way has its own `lineup`.
+    # Their seat for the next deal. The deal under way has its own `lineup`.
     seat = models.PositiveSmallIntegerField(null=True)
     key = token_field()
-    # The link or account on whose word they sit as `player`: see `games.rooms.grants`.
+    # The link or account that lets them sit as `player`: see `games.rooms.grants`.
     grant = models.TextField(blank=True)
-    # A player's is not copied here, so that making them anonymous leaves none behind.
+    # A player's name is not copied here, so that making them anonymous leaves no trace.
     typed_name = models.CharField(max_length=MAX_NAME_LENGTH + MAX_NICKNAME_LENGTH + 3, blank=True)
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     bot = models.CharField(max_length=10, blank=True)
@@ -124,12 +124,12 @@ class Participant(models.Model):
 
     @property
     def is_visitor(self) -> bool:
-        """They are known only by the name that they typed."""
+        """Whether this is a person who only typed a name, and is not one of a league's players."""
         return not (self.bot or self.player_id)
 
     @property
     def main_name(self) -> Name:
-        """The same in every language, for records and for telling namesakes apart."""
+        """The name that is the same in every language, for records and for comparing names."""
         if self.player:
             return Name(self.player.person.name, self.player.person.nickname)
         return read_name(self.typed_name if is_visible(self.typed_name) else _SOMEONE)
@@ -138,8 +138,8 @@ class Participant(models.Model):
     def name(self) -> Name:
         if self.player:
             return self.player.person.shown_name
-        given_out = _UNNAMED if self.kind == self.Kind.PERSON else _UNNAMED | BIRD_NAMES
-        shown = given_out.get(self.typed_name or _SOMEONE)
+        translations = _UNNAMED if self.kind == self.Kind.PERSON else _UNNAMED | BIRD_NAMES
+        shown = translations.get(self.typed_name or _SOMEONE)
         return Name(str(shown)) if shown else self.main_name
 
     @property
@@ -148,7 +148,7 @@ class Participant(models.Model):
 
 
 class OnlineDeal(PlaysByRules):
-    """With its moves, all that any process needs to work out where every card is."""
+    """A deal in a room. From this row and its moves, any process can work out every hand."""
 
     class Reason(models.TextChoices):
         """Why it did not count for its league."""
@@ -174,13 +174,13 @@ class OnlineDeal(PlaysByRules):
     # For another try at a deal: its record, and how many of that record's moves stand.
     prelude = models.TextField(blank=True)
     prelude_moves = models.PositiveIntegerField(default=0)
-    # Nobody is left to wait for, and someone has asked to skip to the end.
+    # Someone asked to skip to the end, so the bots no longer pause.
     is_hurried = models.BooleanField(default=False)
-    # Pauses and the turn clock run from this, or from the last move. In seconds, as that is.
+    # In seconds since 1970. Pauses and the turn clock run from this or the last move, if later.
     resumed_at = models.FloatField()
     # Once it is over: the seats in the order of getting away, with the loser's last.
     finishers = models.JSONField(null=True)
-    # It is over, and its league has yet to hear.
+    # It is over, and is waiting to be recorded in its league.
     is_to_count = models.BooleanField(default=False, db_index=True)
     is_counted = models.BooleanField(default=False)
     why_not_counted = models.TextField(blank=True, choices=Reason)
@@ -204,12 +204,12 @@ class OnlineDeal(PlaysByRules):
 
 
 class OnlineMove(models.Model):
-    """Only ever added to."""
+    """One move of an online deal. Moves are never changed once they are stored."""
 
     class By(models.TextChoices):
         PARTICIPANT = "sitter", "Sitter"
         STAND_IN = "stand_in"
-        # Made without asking: an offer that was let pass, or a move that had no alternative.
+        # Made automatically: a declined offer, a program's pile, or the lead of a drawn card.
         TABLE = "table"
 
     deal = models.ForeignKey(OnlineDeal, models.CASCADE, related_name="moves", db_index=False)

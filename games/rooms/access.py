@@ -15,9 +15,9 @@ from league.common.i18n import say
 from league.common.throttling import Limit
 from league.models import League
 
-# From one address.
+# Both limits are for each visitor's address.
 ROOMS = Limit(600, minutes=60)
-# A code is short enough to read out, and so to guess, but for this.
+# A code is short enough to read out, so without this limit it could be guessed.
 WRONG_CODES = Limit(100, minutes=15)
 
 
@@ -32,7 +32,7 @@ class TableIsLocked(PermissionDenied):
 
 
 def is_member(request: HttpRequest, league: League) -> bool:
-    """An organiser, or a player by their own link. A viewer is neither."""
+    """Whether this is an organiser or a player with a personal link, and not just a viewer."""
     return bool(permissions.host_of(request, league) or permissions.link_holder(request, league))
 
 
@@ -48,6 +48,7 @@ def may_play(request: HttpRequest) -> bool:
 
 
 def admit_opener(request: HttpRequest, league: League | None = None) -> None:
+    """Raises unless this visitor may open a room, and counts the room against their limit."""
     if not may_play(request):
         raise PermissionDenied(
             say("Here, only a league’s people can start a game. Open your own link.")
@@ -61,7 +62,7 @@ def admit_opener(request: HttpRequest, league: League | None = None) -> None:
 
 
 def find(request: HttpRequest, code: str, key: str) -> RoomState:
-    """A seat's key gets in even while its address is shut out for guessing."""
+    """The room with this code. A seat's key works even from an address blocked for guessing."""
     try:
         state = states.read(code.lower())
     except Http404:
@@ -81,7 +82,7 @@ def find(request: HttpRequest, code: str, key: str) -> RoomState:
 
 
 def find_seat(request: HttpRequest, code: str) -> tuple[RoomState, Participant | None]:
-    """The room, and whoever this browser is in it."""
+    """The room, and the participant whose key is in this browser's cookie, if any."""
     key = seat_cookie.key_of(request)
     state = find(request, code, key)
     return state, state.snapshot.holder_of(key)

@@ -22,8 +22,8 @@ from league.common.errors import Refusal
 from league.common.names import read_name
 
 KEY_HEADER = "X-Seat-Key"
-_KEY = OpenApiParameter(KEY_HEADER, str, "header", description="A watcher sends none.")
-_LARGEST = 2**31 - 1
+_KEY_PARAMETER = OpenApiParameter(KEY_HEADER, str, "header", description="A watcher sends none.")
+_MAX_INTEGER = 2**31 - 1
 
 
 class NewRoomSerializer(fields.StrictFields):
@@ -49,7 +49,10 @@ class RoomSerializer(serializers.Serializer[Room]):
 class SittingSerializer(fields.StrictFields):
     name = fields.LineField(required=False, max_length=200)
     player = serializers.IntegerField(
-        required=False, min_value=1, max_value=_LARGEST, help_text="From the league's organiser."
+        required=False,
+        min_value=1,
+        max_value=_MAX_INTEGER,
+        help_text="From the league's organiser.",
     )
 
 
@@ -59,8 +62,8 @@ class SeatKeySerializer(serializers.Serializer[Participant]):
 
 
 class MoveSerializer(fields.StrictFields):
-    deal = serializers.IntegerField(min_value=0, max_value=_LARGEST)
-    ply = serializers.IntegerField(min_value=0, max_value=_LARGEST)
+    deal = serializers.IntegerField(min_value=0, max_value=_MAX_INTEGER)
+    ply = serializers.IntegerField(min_value=0, max_value=_MAX_INTEGER)
     move = serializers.CharField(max_length=10)
 
 
@@ -109,16 +112,16 @@ class Rooms(Resource):
 
     @extend_schema(request=NewRoomSerializer, responses={201: RoomSerializer})
     def create(self, request: Request) -> Response:
-        given = self.valid(NewRoomSerializer)
-        if slug := given.get("league"):
-            given["league"] = permissions.visible_leagues(request).filter(slug=slug).first()
-            if given["league"] is None:
+        data = self.valid(NewRoomSerializer)
+        if slug := data.get("league"):
+            data["league"] = permissions.visible_leagues(request).filter(slug=slug).first()
+            if data["league"] is None:
                 raise Refusal("You have no league with that slug.", field="league")
-        access.admit_opener(request, given.get("league"))
-        room = opening.open_room(may_grow=False, **given)
+        access.admit_opener(request, data.get("league"))
+        room = opening.open_room(may_grow=False, **data)
         return Response(RoomSerializer(room, context={"request": request}).data, HTTPStatus.CREATED)
 
-    @extend_schema(parameters=[_KEY], responses=RoomViewSerializer)
+    @extend_schema(parameters=[_KEY_PARAMETER], responses=RoomViewSerializer)
     def retrieve(self, request: Request, code: str) -> Response:
         """What one seat knows, or a watcher."""
         state = self._state()
@@ -134,25 +137,28 @@ class Rooms(Resource):
         rooms.close(room)
         return Response(status=HTTPStatus.NO_CONTENT)
 
-    @extend_schema(parameters=[_KEY], request=SittingSerializer, responses={201: SeatKeySerializer})
+    @extend_schema(
+        parameters=[_KEY_PARAMETER], request=SittingSerializer, responses={201: SeatKeySerializer}
+    )
     @action(["post"], detail=True)
     def seats(self, request: Request, code: str) -> Response:
         """Sit down for the next deal. With a key and an empty body, come back to that seat."""
-        snapshot, given = self._state().snapshot, self.valid(SittingSerializer)
-        if KEY_HEADER in request.headers and not given:
-            seating.come_back(participant=(participant := self._participant(snapshot)))
+        snapshot, data = self._state().snapshot, self.valid(SittingSerializer)
+        if KEY_HEADER in request.headers and not data:
+            participant = self._participant(snapshot)
+            seating.come_back(participant=participant)
             participant = Participant.objects.get(pk=participant.pk)
-        elif given.keys() == {"player"}:
-            participant = self._seat_player(snapshot.room, given["player"])
-        elif given.keys() == {"name"}:
-            name = read_name(given["name"])
+        elif data.keys() == {"player"}:
+            participant = self._seat_player(snapshot.room, data["player"])
+        elif data.keys() == {"name"}:
+            name = read_name(data["name"])
             participant = seating.sit(room=snapshot.room, who=name, kind=Participant.Kind.PROGRAM)
         else:
             raise Refusal("Give either name or player.", field="name")
         return Response(SeatKeySerializer(participant).data, HTTPStatus.CREATED)
 
     @extend_schema(
-        parameters=[_KEY],
+        parameters=[_KEY_PARAMETER],
         request=None,
         responses={201: inline_serializer("Dealt", {"deal": serializers.IntegerField()})},
     )
@@ -170,10 +176,10 @@ class Rooms(Resource):
     def record(self, request: Request, code: str, number: str) -> Response:
         """The deal record, with its `seed`. Until the deal is over, the answer is 409."""
         snapshot = self._state().snapshot
-        return Response({"record": records.of(snapshot, int(number))})
+        return Response({"record": records.as_dict(snapshot, int(number))})
 
     @extend_schema(
-        parameters=[_KEY],
+        parameters=[_KEY_PARAMETER],
         request=MoveSerializer,
         responses={201: MoveSerializer, 200: MoveSerializer},
     )
@@ -181,9 +187,9 @@ class Rooms(Resource):
     def moves(self, request: Request, code: str) -> Response:
         """Safe to retry: the same move again answers 200. One out of turn, or late, gets 409."""
         state = self._state()
-        participant, given = self._participant(state.snapshot), self.valid(MoveSerializer)
-        is_new = moves.play(state=state, participant=participant, **given)
-        return Response(given, HTTPStatus.CREATED if is_new else HTTPStatus.OK)
+        participant, data = self._participant(state.snapshot), self.valid(MoveSerializer)
+        is_new = moves.play(state=state, participant=participant, **data)
+        return Response(data, HTTPStatus.CREATED if is_new else HTTPStatus.OK)
 
     def _state(self) -> RoomState:
         key = self.request.headers.get(KEY_HEADER, "")

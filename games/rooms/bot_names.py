@@ -1,4 +1,4 @@
-"""A bot gives its name up to any person in its room who has the same one, in any language."""
+"""Renames any bot that has the same name as a person in its room, in any language."""
 
 from collections.abc import Collection, Iterator
 from functools import cache
@@ -12,17 +12,19 @@ from games.models.rooms import BIRD_NAMES
 from league.common.names import Name
 
 
-def keep_apart(participants: Collection[Participant]) -> None:
-    """Renames them in memory only, since a player's name can change at any time."""
-    people = {key for each in participants if not each.bot for key in _keys_of(each)}
-    taken = {key for each in participants for key in _keys_of(each)}
-    spare = (name for name in _bird_names() if taken.isdisjoint(_keys_in_every_language(name)))
+def rename_clashing_bots(participants: Collection[Participant]) -> None:
+    """The new names are not saved, because a player's name can change at any time."""
+    names_of_people = {key for each in participants if not each.bot for key in _name_keys(each)}
+    names_in_use = {key for each in participants for key in _name_keys(each)}
+    unused_names = (
+        name for name in _bird_names() if names_in_use.isdisjoint(_keys_in_every_language(name))
+    )
     for participant in participants:
-        if participant.bot and not people.isdisjoint(_keys_of(participant)):
-            participant.typed_name, participant.player = next(spare), None
+        if participant.bot and not names_of_people.isdisjoint(_name_keys(participant)):
+            participant.typed_name, participant.player = next(unused_names), None
 
 
-def _keys_of(participant: Participant) -> set[str]:
+def _name_keys(participant: Participant) -> set[str]:
     keys = {participant.main_name.key}
     if participant.player:
         person = participant.player.person
@@ -42,6 +44,6 @@ def _keys_in_every_language(name: str) -> frozenset[str]:
 
 
 def _bird_names() -> Iterator[str]:
-    """From the last, because new bots are named from the first."""
+    """It starts at the end of the list, because new bots are named from its start."""
     yield from reversed(BIRD_NAMES)
     yield from (f"{bird} {number}" for number in count(2) for bird in BIRD_NAMES)

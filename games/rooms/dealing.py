@@ -14,11 +14,14 @@ from league.common.details import assign
 from league.common.errors import Refusal
 from league.common.i18n import say
 
-MOST_DEALS = 1000
+MAX_DEALS = 1000
 
 
 def deal(*, by: Participant, after: int | None = None) -> int:
-    """Returns its number. If two people ask for the one `after` the same deal, there is one."""
+    """Start the next deal, and return its number.
+
+    `after` is the last deal that the caller saw, so that two people who ask at once get one deal.
+    """
     with rooms.locked_room(by.room) as snapshot:
         room, last = snapshot.room, snapshot.deal
         number = last.number + 1 if last else 1
@@ -27,7 +30,7 @@ def deal(*, by: Participant, after: int | None = None) -> int:
         seating.require_seated(snapshot, by)
         if snapshot.is_playing:
             raise Refusal(say("Deal {number} is not over yet.", number=number - 1))
-        if number > (1 if room.is_lesson else MOST_DEALS):
+        if number > (1 if room.is_lesson else MAX_DEALS):
             raise Refusal(say("This room has played all its deals. Open a new one."))
         room.rules = snapshot.next_rules
         room.save(update_fields=["house_rules"])
@@ -44,9 +47,9 @@ def deal(*, by: Participant, after: int | None = None) -> int:
         return number
 
 
-def deal_again(record: Record, *, moves: int, by: Participant) -> None:
-    """A new room's first deal: the record's, as it stood after so many moves."""
-    nameless = replace(record, seats=("",) * len(record.seats))
+def deal_from_record(record: Record, *, moves: int, by: Participant) -> None:
+    """Start a new room's first deal from a record, as it stood after `moves` moves."""
+    without_names = replace(record, seats=("",) * len(record.seats))
     with rooms.locked_room(by.room) as snapshot:
         snapshot.room.deals.create(
             number=1,
@@ -54,18 +57,18 @@ def deal_again(record: Record, *, moves: int, by: Participant) -> None:
             seed=new_seed(),
             dealer=record.dealer,
             lineup=[each.pk for each in snapshot.seated],
-            prelude=nameless.to_json(),
+            prelude=without_names.to_json(),
             prelude_moves=moves,
             resumed_at=delays.now(),
         )
 
 
 def finish(deal: OnlineDeal, *, finishers: Sequence[int | None]) -> None:
-    """While `changing` the room, with its last move. Whoever has gone gives up their seat."""
+    """Store the result, and free the seats of absent people. Call it inside `locked_room`."""
     room = Room.objects.get(pk=deal.room_id)
-    is_a_leagues = room.league_id is not None and not room.is_lesson
+    is_for_a_league = room.league_id is not None and not room.is_lesson
     room.deals.filter(pk=deal.pk).update(
-        finishers=finishers, is_to_count=is_a_leagues, is_to_appraise=is_a_leagues
+        finishers=finishers, is_to_count=is_for_a_league, is_to_appraise=is_for_a_league
     )
     if room.participants.filter(is_absent=True).exclude(seat=None).update(seat=None):
         seating.arrange(room)
@@ -75,8 +78,8 @@ def new_seed() -> str:
     return secrets.token_hex(16)
 
 
-def may_hurry(state: RoomState) -> bool:
-    """Only bots are still in, and none of them plays for someone who may come back."""
+def may_skip_to_the_end(state: RoomState) -> bool:
+    """Whether only bots are still in. A stand-in does not count, as its person may return."""
     table = state.position.table if state.snapshot.is_playing else None
     lineup = enumerate(state.snapshot.lineup)
     return table is not None and all(each.bot or seat in table.away for seat, each in lineup)
@@ -87,7 +90,7 @@ def skip_to_the_end(*, by: Participant) -> None:
     seating.require_seated(state.snapshot, by)
     if not (state.snapshot.deal and state.snapshot.is_playing):
         return
-    if not may_hurry(state):
+    if not may_skip_to_the_end(state):
         raise Refusal(say("Someone is still playing."))
     with rooms.locked_room(by.room):
         OnlineDeal.objects.filter(pk=state.snapshot.deal.pk).update(is_hurried=True)
@@ -98,7 +101,7 @@ def set_turn_clock(*, seconds: int | None, by: Participant) -> None:
         seating.require_seated(snapshot, by)
         assign(snapshot.room, {"turn_seconds": seconds})
         Room.objects.filter(pk=by.room_id).update(turn_seconds=seconds)
-        seating.resume(snapshot)
+        seating.restart_clock(snapshot)
 
 
 def _next_dealer(snapshot: RoomSnapshot) -> int:

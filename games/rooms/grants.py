@@ -18,7 +18,7 @@ from league.models import Account, League, Player, Token
 
 Grant = NewType("Grant", str)
 
-# For a seat whose access was taken away. It never matches again.
+# Stored on a seat whose access was taken away. It is never valid.
 ENDED = Grant("ended")
 
 _LINK, _ACCOUNT, _DEAL = "link", "account", "deal"
@@ -29,7 +29,7 @@ def of_link(holder: Player) -> Grant:
 
 
 def of_account(account: Account, token: Token | None = None) -> Grant:
-    """It ends with the account's password, or with the API token if one was used."""
+    """It ends when the password changes, or when the API token is deleted if one was used."""
     return _grant(_ACCOUNT, account.pk, token.digest if token else account.password)
 
 
@@ -39,8 +39,8 @@ def of_organiser(request: HttpRequest, league: League | None) -> Grant | None:
     return of_account(account, getattr(request, "auth", None)) if account else None
 
 
-def mention_of(account_id: int) -> str:
-    """What every grant from this account contains."""
+def account_prefix(account_id: int) -> str:
+    """The text that every grant from this account contains, to search for."""
     return f"{_ACCOUNT}:{account_id}:"
 
 

@@ -10,11 +10,11 @@ from league.models.fields import new_token
 
 
 def may_keep_out(snapshot: RoomSnapshot, *, participant: Participant, by: Participant) -> bool:
-    """So that a stranger cannot turn out those who were here first, or the league's regulars."""
+    """Only someone senior may, so a stranger cannot remove earlier arrivals or league players."""
     if participant.bot or by.seat is None or not snapshot.has_access(participant):
         return False
     if participant.player:
-        # Or a guest could be turned out in order to stop a deal from counting.
+        # Not during their deal, or a guest could be removed to stop that deal from counting.
         is_in_the_deal = snapshot.is_playing and participant in snapshot.lineup
         if is_in_the_deal or not participant.player.person.is_guest:
             return False
@@ -22,12 +22,13 @@ def may_keep_out(snapshot: RoomSnapshot, *, participant: Participant, by: Partic
 
 
 def _seniority(participant: Participant) -> tuple[bool, bool, int]:
+    """Regular players rank above guests, and guests above visitors. Then the earlier is higher."""
     is_a_regular = participant.player is not None and not participant.player.person.is_guest
     return is_a_regular, participant.player is not None, -participant.pk
 
 
 def keep_out(*, participant: Participant, by: Participant) -> None:
-    """The table is locked too, or they would only have to type another name."""
+    """End their seat, and lock the table so that they cannot return under another name."""
     with rooms.locked_room(by.room) as snapshot:
         seating.require_seated(snapshot, by)
         if not may_keep_out(
@@ -48,7 +49,7 @@ def set_locked(*, is_locked: bool, by: Participant) -> None:
 
 
 def end_lapsed_seats(room: Room) -> None:
-    """Their keys already open nothing. This lets the table go on without them."""
+    """Mark as absent those whose link or account stopped working, so that play can go on."""
     with rooms.locked_room(room) as snapshot:
         rooms.notify_league(room)
         for participant in snapshot.lapsed:

@@ -1,4 +1,4 @@
-"""Handing a room's finished deal over to its league."""
+"""Recording a room's finished deal in its league's results."""
 
 from collections.abc import Sequence
 
@@ -14,31 +14,34 @@ from league.results import online
 
 
 def count(deal: OnlineDeal) -> None:
-    """A step after its last move, which must be kept whatever the league says. Safe to repeat."""
-    waiting = OnlineDeal.objects.filter(pk=deal.pk, is_to_count=True)
-    if not waiting.exists():
+    """Record the deal in its league, or store why it does not count. It is safe to repeat.
+
+    It has its own transaction, so that the last move is kept even if the league refuses the deal.
+    """
+    pending = OnlineDeal.objects.filter(pk=deal.pk, is_to_count=True)
+    if not pending.exists():
         return
     with rooms.locked_room(deal.room) as snapshot:
-        for finished in waiting.all():
+        for finished in pending.all():
             lineup = [snapshot.participants[pk] for pk in finished.lineup]
             obstacle = league_status.obstacle(snapshot, lineup)
             why_not = obstacle.reason if obstacle else ""
             try:
                 if not why_not:
-                    _hand_over(snapshot.room, finished, lineup)
+                    _record_in_league(snapshot.room, finished, lineup)
             except Refusal:
                 why_not = OnlineDeal.Reason.REFUSED
-            waiting.update(is_to_count=False, is_counted=not why_not, why_not_counted=why_not)
+            pending.update(is_to_count=False, is_counted=not why_not, why_not_counted=why_not)
 
 
 def count_any_left() -> None:
-    """For the clock, in case the site stopped between a last move and its counting."""
-    left = OnlineDeal.objects.filter(is_to_count=True, room__league__is_hidden=False)
-    jobs.for_each(left.select_related("room"), count)
+    """A periodic job, for deals that were not recorded because the site stopped too soon."""
+    pending = OnlineDeal.objects.filter(is_to_count=True, room__league__is_hidden=False)
+    jobs.for_each(pending.select_related("room"), count)
 
 
 @transaction.atomic
-def _hand_over(room: Room, deal: OnlineDeal, lineup: Sequence[Participant]) -> None:
+def _record_in_league(room: Room, deal: OnlineDeal, lineup: Sequence[Participant]) -> None:
     def players(seats: Sequence[int]) -> list[Player]:
         return [player.person for seat in seats if (player := lineup[seat].player)]
 
@@ -51,7 +54,7 @@ def _hand_over(room: Room, deal: OnlineDeal, lineup: Sequence[Participant]) -> N
         rules=deal.rules,
         players=in_order,
         finishers=players(deal.finishers or ()),
-        # With others in between, nobody sat just before anybody.
+        # With bots or visitors between the players, the league's seating order would be wrong.
         seats_known=len(in_order) == len(lineup),
         stood_in_for=players(deal.stood_in_for()),
     )

@@ -14,7 +14,7 @@ from league.results.validation import FEWEST_NAMED
 
 Reason = OnlineDeal.Reason
 
-_AFTERWARDS = {
+_MESSAGES_AFTER_THE_DEAL = {
     Reason.VISITOR: _("It had a visitor in it."),
     Reason.BOT: _("It had a bot in it."),
     Reason.TOO_FEW: _("It needs two of the league’s players."),
@@ -31,7 +31,7 @@ class Obstacle(NamedTuple):
 
 
 def obstacle(snapshot: RoomSnapshot, lineup: Sequence[Participant]) -> Obstacle | None:
-    """Why a deal among these would not count, as things stand."""
+    """Why a deal with this lineup would not count now, or None if it would."""
     assert snapshot.league
     players = [each.player.person for each in lineup if each.player]
     if ended := [each for each in lineup if each.player and not snapshot.has_access(each)]:
@@ -66,14 +66,16 @@ def obstacle(snapshot: RoomSnapshot, lineup: Sequence[Participant]) -> Obstacle 
 
 
 def why_not_counted(snapshot: RoomSnapshot, deal: OnlineDeal) -> str:
-    """Empty if it counts, or is not over."""
+    """A sentence for a finished deal. It is empty if the deal counts, or is not over."""
     if deal.is_counted and deal.uuid not in snapshot.league_losers:
         return say("An organiser has taken it out of the results.")
-    return str(_AFTERWARDS[Reason(deal.why_not_counted)]) if deal.why_not_counted else ""
+    return (
+        str(_MESSAGES_AFTER_THE_DEAL[Reason(deal.why_not_counted)]) if deal.why_not_counted else ""
+    )
 
 
 def losing_seat(state: RoomState) -> int | None:
-    """It is known as soon as only one of the league's players is still in."""
+    """The seat that the league counts as the loser, once only one of its players is still in."""
     snapshot = state.snapshot
     if not (snapshot.league and snapshot.deal):
         return None
@@ -89,7 +91,7 @@ def losing_seat(state: RoomState) -> int | None:
 
 
 def about_the_loser(snapshot: RoomSnapshot, deal: OnlineDeal) -> str:
-    """Empty unless the league counts someone other than the last at the table."""
+    """A sentence for when the league's loser is not the last player at the table, or else empty."""
     loser = snapshot.league_losers.get(deal.uuid)
     if not (snapshot.league and loser and deal.finishers):
         return ""
@@ -105,7 +107,7 @@ def about_the_loser(snapshot: RoomSnapshot, deal: OnlineDeal) -> str:
 
 
 def who_will_lose(snapshot: RoomSnapshot, lineup: Sequence[Participant]) -> str:
-    """For a deal that will count. Empty if all its seats are the league's players."""
+    """A sentence for a deal that will count although it has bots or visitors, or else empty."""
     assert snapshot.league
     players = [each for each in lineup if each.player]
     if len(players) == len(lineup):

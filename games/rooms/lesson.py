@@ -1,4 +1,4 @@
-"""The guided first deal: the last few tricks of one, with hands that teach whatever is played."""
+"""The lesson: a deal's last few tricks, with hands that teach the rules whatever is played."""
 
 from typing import TYPE_CHECKING
 

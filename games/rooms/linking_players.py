@@ -12,7 +12,10 @@ from league.players import services as players
 
 
 def vouch_for(*, participant: Participant, grant: Grant, by_organiser: bool) -> None:
-    """As a guest, if need be a new one. Only an organiser can say that they are a regular."""
+    """Link a visitor to the player of that name, adding a guest if the league has none.
+
+    Only an organiser can link them to a regular player.
+    """
     with rooms.locked_room(participant.room) as snapshot:
         league, participant = snapshot.room.league, snapshot.participants[participant.pk]
         if league is None or participant.bot or participant.player:
@@ -32,12 +35,13 @@ def vouch_for(*, participant: Participant, grant: Grant, by_organiser: bool) -> 
 
 
 def identify(*, participant: Participant, player: Player, grant: Grant) -> None:
-    """Not during their deal, or they could wait to see whether they would like it to count."""
+    """Link a visitor to this player.
+
+    It is refused during their deal, or they could decide by their cards whether it should count.
+    """
     with rooms.locked_room(participant.room) as snapshot:
-        participant, earlier = (
-            snapshot.participants[participant.pk],
-            seating.own_place(snapshot, player),
-        )
+        participant = snapshot.participants[participant.pk]
+        earlier = seating.participant_of_player(snapshot, player)
         if participant.player:
             return
         if not snapshot.has_access(participant):
@@ -46,11 +50,16 @@ def identify(*, participant: Participant, player: Player, grant: Grant) -> None:
             raise Refusal(say("Wait until this deal is over."))
         if earlier and earlier.seat is not None:
             raise Refusal(say("{name} already has a seat here.", name=player.person))
-        known = {"player": player, "grant": grant, "typed_name": "", "hue": player.person.hue}
-        Participant.objects.filter(pk=participant.pk).update(**known)
+        player_fields = {
+            "player": player,
+            "grant": grant,
+            "typed_name": "",
+            "hue": player.person.hue,
+        }
+        Participant.objects.filter(pk=participant.pk).update(**player_fields)
         if earlier is None:
             return
-        # They were here before, from another browser, and go on with that tally.
+        # The player sat here before, from another browser. Reuse that row, to keep its losses.
         Participant.objects.filter(pk=participant.pk).update(
             key=new_token(), grant=grants.ENDED, seat=None, is_absent=True
         )
@@ -59,5 +68,5 @@ def identify(*, participant: Participant, player: Player, grant: Grant) -> None:
             seat=participant.seat,
             kind=participant.kind,
             is_absent=participant.is_absent,
-            **known,
+            **player_fields,
         )

@@ -1,7 +1,7 @@
 """Making moves: a participant's, and those that the table makes by itself as time passes.
 
 A move is worked out with no lock, and the database refuses a second one for its ply. No timer is
-kept: whoever looks at a room first makes the moves that have fallen due.
+stored: the first request or stream to read a room makes the moves that have fallen due.
 """
 
 from math import inf
@@ -24,28 +24,31 @@ from league.realtime.topics import Versions
 
 By = OnlineMove.By
 
-# Sound, but no better than an ordinary player.
+# The bot that plays for an absent person. It is no better than an ordinary player.
 STAND_IN = "steady"
-# A turn clock that ran out longer ago was not being watched, or the site was down.
-_SECONDS_UNWATCHED = 10
+# If a turn clock ran out longer ago than this, no page was open or the site was down.
+# The clock then starts again, and the player keeps their turn.
+_SECONDS_UNTIL_UNWATCHED = 10
 
 
 class Due(NamedTuple):
+    """The next thing that will happen by itself, and when."""
+
     at: float = inf
-    # With none, it is the turn clock that runs out.
+    # None means that no move is due, but that the turn clock runs out then.
     by: By | None = None
     bot: str = STAND_IN
 
 
 def play(*, state: RoomState, participant: Participant, deal: int, ply: int, move: str) -> bool:
-    """False if this very move had already been made."""
+    """Make a participant's move. Returns False if it repeats one that is already stored."""
     while True:
         state = catch_up(state)
         snapshot, seat = state.snapshot, state.snapshot.seat_in_deal(participant)
         seating.require_access(snapshot, participant)
         is_this_deal = snapshot.deal is not None and snapshot.deal.number == deal
         if not is_this_deal or ply != state.ply:
-            if _was_made(participant, deal, ply, move):
+            if _is_repeat(participant, deal, ply, move):
                 return False
             raise Refusal(say("Too late: the table has moved on."))
         if seat is None or not state.legal_moves(seat):
@@ -54,12 +57,13 @@ def play(*, state: RoomState, participant: Participant, deal: int, ply: int, mov
             )
         if snapshot.participants[participant.pk].is_absent:
             seating.come_back(participant=participant)
-        elif _store(state, _after(state, StoredMove(seat, move, By.PARTICIPANT, delays.now()))):
+        elif _store(state, _with_move(state, StoredMove(seat, move, By.PARTICIPANT, delays.now()))):
             return True
         state = states.read(snapshot.room.code)
 
 
 def look(code: str, versions: Versions | None = None) -> RoomState:
+    """Read the room, and make any moves that are due."""
     return catch_up(states.read(code, versions))
 
 
@@ -72,12 +76,12 @@ def catch_up(state: RoomState) -> RoomState:
         later, now = state, delays.now()
         while (due := next_due(later, now)).by and due.at <= now:
             assert later.turn is not None
-            move = later.ahead.position.suggestion(due.bot)
-            later = _after(later, StoredMove(later.turn, move, due.by, due.at))
+            move = later.after_offers.position.suggestion(due.bot)
+            later = _with_move(later, StoredMove(later.turn, move, due.by, due.at))
         if later is not state:
             _store(state, later)
         elif due.at <= now:
-            _run_out_of_time(state, is_watched=now - due.at < _SECONDS_UNWATCHED)
+            _run_out_of_time(state, is_watched=now - due.at < _SECONDS_UNTIL_UNWATCHED)
         elif state.snapshot.deal and state.snapshot.deal.is_to_count:
             league_results.count(state.snapshot.deal)
         else:
@@ -86,16 +90,16 @@ def catch_up(state: RoomState) -> RoomState:
 
 
 def play_on_unwatched() -> None:
-    """For the clock. A league's players may all get away, and go, while its bots are still in."""
+    """A periodic job that finishes a league's deal if its people have left while bots play on."""
     now = delays.now()
     unfinished = OnlineDeal.objects.filter(
         finishers__isnull=True, room__league__is_hidden=False, room__is_closed=False
     )
     just_left = unfinished.annotate(last=Max("moves__at")).filter(last__range=(now - 120, now - 30))
-    jobs.for_each(just_left.values_list("room__code", flat=True), _play_on)
+    jobs.for_each(just_left.values_list("room__code", flat=True), _catch_up_if_a_move_is_due)
 
 
-def _play_on(code: str) -> None:
+def _catch_up_if_a_move_is_due(code: str) -> None:
     if next_due(state := states.read(code), delays.now()).by:
         catch_up(state)
 
@@ -104,62 +108,68 @@ def next_due(state: RoomState, now: float) -> Due:
     if state.turn is None:
         return Due()
     room, participant = state.snapshot.room, state.snapshot.lineup[state.turn]
-    is_program, has_drawn = participant.kind == Participant.Kind.PROGRAM, _has_just_drawn(state)
+    # The table picks a program's pile for it, and leads the card that a person has drawn.
+    is_program = participant.kind == Participant.Kind.PROGRAM
+    is_automatic = state.position.is_picking if is_program else _has_just_drawn(state)
     if participant.bot:
         due = Due(by=By.PARTICIPANT, bot=participant.bot)
-    elif state.position.is_picking if is_program else has_drawn:
+    elif is_automatic:
         due = Due(by=By.TABLE)
     elif participant.is_absent:
         due = Due(by=By.STAND_IN)
     else:
         return Due(state.waited_since + (room.turn_seconds or inf))
-    # A clock that has been set back must not stop the game.
+    # If the computer's time was put back, the move is due now, or the game would stall.
     is_set_back = state.waited_since > now + 1
     return due._replace(at=now if is_set_back else state.waited_since + delays.pause(state))
 
 
 def _has_just_drawn(state: RoomState) -> bool:
-    return bool(state.made) and state.made[-1].move == Action.DRAW
+    return bool(state.moves) and state.moves[-1].move == Action.DRAW
 
 
-def _after(state: RoomState, made: StoredMove) -> RoomState:
-    """With the offers that it lets pass."""
-    passers = state.ahead.passers
-    if made.move == Action.TAKE and made.seat in passers:
-        passers = passers[: passers.index(made.seat)]
-    elif made.seat != state.turn:
+def _with_move(state: RoomState, stored_move: StoredMove) -> RoomState:
+    """The state after this move, and after declining the pending offers that come before it."""
+    offered_seats = state.after_offers.offered_seats
+    if stored_move.move == Action.TAKE and stored_move.seat in offered_seats:
+        offered_seats = offered_seats[: offered_seats.index(stored_move.seat)]
+    elif stored_move.seat != state.turn:
         raise Refusal(say("It is not your turn."))
-    declines = (StoredMove(seat, str(Action.DECLINE), By.TABLE, made.at) for seat in passers)
+    declines = (
+        StoredMove(seat, str(Action.DECLINE), By.TABLE, stored_move.at) for seat in offered_seats
+    )
     try:
-        return state.then(*declines, made)
+        return state.after(*declines, stored_move)
     except IllegalError as error:
         raise Refusal(str(error), field="move") from None
 
 
 def _store(before: RoomState, after: RoomState) -> bool:
-    """False if another move got there first."""
-    room, deal, cards = before.snapshot.room, before.snapshot.deal, after.position.deal
+    """Store the new moves. Returns False if another request stored a move for that ply first."""
+    room, deal, engine_deal = before.snapshot.room, before.snapshot.deal, after.position.deal
     assert deal
-    new = enumerate(after.made[before.ply :], before.ply)
-    rows = [OnlineMove(deal_id=deal.pk, ply=ply, **made._asdict()) for ply, made in new]
+    new = enumerate(after.moves[before.ply :], before.ply)
+    rows = [
+        OnlineMove(deal_id=deal.pk, ply=ply, **stored_move._asdict()) for ply, stored_move in new
+    ]
     try:
-        with rooms.locked_room(room) if cards.is_over else transaction.atomic():
+        with rooms.locked_room(room) if engine_deal.is_over else transaction.atomic():
             topics.announce(states.in_room(room.code))
             OnlineMove.objects.bulk_create(rows)
-            if cards.is_over:
-                dealing.finish(deal, finishers=[*cards.away, cards.loser])
+            if engine_deal.is_over:
+                dealing.finish(deal, finishers=[*engine_deal.away, engine_deal.loser])
     except IntegrityError:
         return False
-    if cards.is_over and room.league_id:
+    if engine_deal.is_over and room.league_id:
         league_results.count(deal)
     return True
 
 
-def _was_made(participant: Participant, deal: int, ply: int, move: str) -> bool:
-    since = OnlineMove.objects.filter(
+def _is_repeat(participant: Participant, deal: int, ply: int, move: str) -> bool:
+    later_moves = OnlineMove.objects.filter(
         deal__room=participant.room_id, deal__number=deal, ply__gte=ply
     )
-    first = since.exclude(by=By.TABLE, move=Action.DECLINE).select_related("deal").first()
+    first = later_moves.exclude(by=By.TABLE, move=Action.DECLINE).select_related("deal").first()
     if first is None or first.by == By.STAND_IN:
         return False
     return (first.deal.lineup[first.seat], first.move) == (participant.pk, move)
@@ -176,4 +186,4 @@ def _run_out_of_time(state: RoomState, *, is_watched: bool) -> None:
         if is_watched:
             seating.step_away(participant=snapshot.lineup[state.turn])
         else:
-            seating.resume(snapshot)
+            seating.restart_clock(snapshot)

@@ -34,7 +34,7 @@ def open_room(
     turn_seconds: int | None = None,
     is_lesson: bool = False,
 ) -> Room:
-    """Without `rules`, it plays its league's. As a table of tonight's, it plays that night's."""
+    """A room that joins tonight plays the night's rules. Otherwise `rules`, or the league's."""
     if len(bots) >= seats:
         raise Refusal("Leave at least one seat without a bot.", field="bots")
     if unknown := next((name for name in bots if name not in BUILT_IN), None):
@@ -49,27 +49,30 @@ def open_room(
     room.rules = night.rules if night else rules or (league.rules if league else STANDARD)
     rooms.add(room)
     with rooms.locked_room(room):
-        seating.invite_bots(room, list(bots))
+        seating.seat_bots(room, list(bots))
         seating.arrange(room)
     return room
 
 
 @transaction.atomic
 def against_bots(*, name: Name, level: str) -> Participant:
-    return _deal_at_once(open_room(seats=SEATS_AGAINST_BOTS, level=level), name)
+    return _sit_and_deal(open_room(seats=SEATS_AGAINST_BOTS, level=level), name)
 
 
 @transaction.atomic
 def lesson_for(*, name: Name, league: League | None) -> Participant:
     room = open_room(seats=lesson.SEATS, may_grow=False, league=league, is_lesson=True)
-    return _deal_at_once(room, name)
+    return _sit_and_deal(room, name)
 
 
 @transaction.atomic
 def another_try(
     *, record: Record, move: int, lineup: Sequence[Participant], name: Name
 ) -> Participant:
-    """In the seat that made this move, counted from 1. Bots play on for the rest of `lineup`."""
+    """Open a room that replays a deal up to just before `move`, which is counted from 1.
+
+    The person takes the seat that made that move, and bots play the other seats.
+    """
     if not 1 <= move <= len(record.moves):
         raise Refusal(
             say("This deal’s moves are 1 to {last}.", last=len(record.moves)), field="move"
@@ -77,13 +80,13 @@ def another_try(
     room = open_room(seats=len(lineup), rules=record.rules)
     for seat, original in enumerate(lineup):
         if seat != record.moves[move - 1].seat:
-            seating.invite_double(room, seat, original)
+            seating.seat_lookalike_bot(room, seat, original)
     participant = seating.sit(room=room, who=name)
-    dealing.deal_again(record, moves=move - 1, by=participant)
+    dealing.deal_from_record(record, moves=move - 1, by=participant)
     return participant
 
 
-def _deal_at_once(room: Room, who: Name | Player) -> Participant:
+def _sit_and_deal(room: Room, who: Name | Player) -> Participant:
     participant = seating.sit(room=room, who=who)
     dealing.deal(by=participant)
     return participant

@@ -44,7 +44,7 @@ def prompt(position: Position, seat: int) -> Prompt | None:
         return Prompt.OPEN_DEAL if view.is_first_trick else Prompt.LEAD
     if led_suit(position) in card_by_suit:
         return Prompt.FOLLOW
-    if all(is_thulla(position.then(str(card))) for card in card_by_suit.values()):
+    if all(is_thulla(position.after(str(card))) for card in card_by_suit.values()):
         return Prompt.THULLA
     return Prompt.THROW_AWAY if view.is_first_trick else Prompt.TRUMP_OR_THULLA
 

@@ -1,4 +1,4 @@
-"""Where a deal's seed and moves have led. Nothing here knows of people or the database."""
+"""Rebuilds a deal's cards from its seed and moves. It uses no participants and no database."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,11 +16,13 @@ from games.rooms import lesson
 if TYPE_CHECKING:
     from engine import Deal
 
-_PICK = "pile-"
-_SEEN_MOVES = (EventKind.PLAY, EventKind.DRAW, EventKind.TAKE)
+_PILE_PREFIX = "pile-"
+_MOVE_EVENTS = (EventKind.PLAY, EventKind.DRAW, EventKind.TAKE)
 
 
 class DealSetup(NamedTuple):
+    """All that decides how a deal begins. The fields are those of `OnlineDeal`."""
+
     seed: int
     rules: Rules
     seats: int
@@ -38,31 +40,35 @@ class DealSetup(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Position:
-    """It never changes, so threads may share it. Moves are spelt as in the bot protocol."""
+    """A deal after some moves, which are spelt as in the bot protocol.
 
-    opening: DealSetup
+    It is immutable, so threads may share it.
+    """
+
+    setup: DealSetup
     moves: tuple[str, ...]
     # While piles are being picked, its hands are the piles, and belong to nobody.
     deal: "Deal"
 
     def __post_init__(self) -> None:
-        self.deal.view(0)  # a deal spells its history out on first use
+        # A deal decodes its history on first use. Do that now, before threads share it.
+        self.deal.view(0)
 
     @property
     def is_picking(self) -> bool:
-        """The last pile goes to the dealer, unasked."""
-        return self.opening.has_picks and len(self.moves) < self.opening.seats - 1
+        """Whether piles are still being picked. The dealer gets the last without a move."""
+        return self.setup.has_picks and len(self.moves) < self.setup.seats - 1
 
     @property
     def turn(self) -> int | None:
-        return self.opening.picking_order[len(self.moves)] if self.is_picking else self.deal.turn
+        return self.setup.picking_order[len(self.moves)] if self.is_picking else self.deal.turn
 
     @cached_property
     def piles(self) -> dict[str, int]:
-        """The size of each that is left, by the move that picks it."""
+        """The size of each pile that is left, by the move that picks it."""
         sizes = map(len, self.deal.hands) if self.is_picking else ()
-        every = {f"{_PICK}{number}": size for number, size in enumerate(sizes)}
-        return {move: size for move, size in every.items() if move not in self.moves}
+        all_piles = {f"{_PILE_PREFIX}{number}": size for number, size in enumerate(sizes)}
+        return {move: size for move, size in all_piles.items() if move not in self.moves}
 
     @cached_property
     def legal_moves(self) -> tuple[str, ...]:
@@ -70,14 +76,14 @@ class Position:
 
     @cached_property
     def table(self) -> SeatState | None:
-        """For what is public. Its hand is seat 0's."""
+        """Seat 0's view, from which to read only what is public. None while piles are picked."""
         return None if self.is_picking else self.deal.view(0)
 
     @cached_property
     def latest_events(self) -> tuple[Event, ...]:
-        """The last move that the table saw, and what came of it."""
+        """The last play, draw or take, followed by the events that it caused."""
         history = self.table.history if self.table else ()
-        moves = (n for n in reversed(range(len(history))) if history[n].kind in _SEEN_MOVES)
+        moves = (n for n in reversed(range(len(history))) if history[n].kind in _MOVE_EVENTS)
         return history[next(moves, len(history)) :]
 
     @property
@@ -94,71 +100,72 @@ class Position:
     def suggestion(self, bot: str) -> str:
         if self.is_picking:
             return min(self.piles, key=self.piles.__getitem__)
-        # On a copy, as it borrows the deal's chance for a moment.
+        # On a copy, because suggesting briefly changes the deal's random state.
         return str(self.deal.copy().suggest(bot))
 
-    def then(self, *moves: str) -> "Position":
-        """Raises `IllegalError`."""
+    def after(self, *moves: str) -> "Position":
+        """The position after these further moves. Raises `IllegalError`."""
         if not moves:
             return self
         if self.is_picking:
-            return self._pick(moves[0]).then(*moves[1:])
+            return self._pick(moves[0]).after(*moves[1:])
         deal = self.deal.copy()
         for move in moves:
             if move not in MOVES:
                 raise engine.IllegalError("That is not a move. Send one of the legal moves.")
             deal.play(MOVES[move])
-        return Position(self.opening, self.moves + moves, deal)
+        return Position(self.setup, self.moves + moves, deal)
 
     def _pick(self, move: str) -> "Position":
         if move not in self.piles:
             raise engine.IllegalError("Pick one of the piles that are left.")
-        picked = Position(self.opening, (*self.moves, move), self.deal)
+        picked = Position(self.setup, (*self.moves, move), self.deal)
         if picked.is_picking:
             return picked
         (last,) = self.piles.keys() - {move}
-        piles, opening = self._piles_by_seat([*picked.moves, last]), self.opening
+        piles, setup = self._piles_by_seat([*picked.moves, last]), self.setup
         deal = engine.Deal.from_hands(
-            [self.deal.hands[piles[seat]] for seat in range(opening.seats)],
-            opening.rules,
-            dealer=opening.dealer,
+            [self.deal.hands[piles[seat]] for seat in range(setup.seats)],
+            setup.rules,
+            dealer=setup.dealer,
             opener=next(seat for seat in piles if piles[seat] == self.deal.view(0).leader),
-            seed=opening.seed,
+            seed=setup.seed,
         )
-        return Position(opening, picked.moves, deal)
+        return Position(setup, picked.moves, deal)
 
     def _piles_by_seat(self, picks: Sequence[str]) -> dict[int, int]:
         return {
-            self.opening.picking_order[place]: int(move.removeprefix(_PICK))
+            self.setup.picking_order[place]: int(move.removeprefix(_PILE_PREFIX))
             for place, move in enumerate(picks)
         }
 
 
-def position_after(opening: DealSetup, moves: tuple[str, ...]) -> Position:
-    """From the last one that this process saw, where it can."""
-    seen = _last_seen(opening)
-    known = next((each for each in seen if each.moves == moves[: len(each.moves)]), None)
-    known = known or _as_dealt(opening)
-    position = known.then(*moves[len(known.moves) :])
-    seen[:] = [position]
+def position_after(setup: DealSetup, moves: tuple[str, ...]) -> Position:
+    """Continues from the deal's cached position if it can, and otherwise replays every move."""
+    cache = _position_cache(setup)
+    start = next((each for each in cache if each.moves == moves[: len(each.moves)]), None)
+    start = start or _initial_position(setup)
+    position = start.after(*moves[len(start.moves) :])
+    cache[:] = [position]
     return position
 
 
 @lru_cache(maxsize=1024)
-def _last_seen(opening: DealSetup) -> list[Position]:
+def _position_cache(setup: DealSetup) -> list[Position]:
+    """A list for each deal, which holds the latest position that this process computed."""
     return []
 
 
-def _as_dealt(opening: DealSetup) -> Position:
+def _initial_position(setup: DealSetup) -> Position:
     engine_semaphore.load_the_engine()
     from engine.replaying import before_each_move
 
-    seed, rules, seats, dealer, *_ = opening
-    if opening.is_lesson:
+    seed, rules, seats, dealer, *_ = setup
+    if setup.is_lesson:
         deal = lesson.deal(rules)
-    elif opening.prelude:
-        moments = before_each_move(Record.from_json(opening.prelude), seed=seed)
-        deal = next(islice(moments, opening.prelude_moves, None))
+    elif setup.prelude:
+        deals = before_each_move(Record.from_json(setup.prelude), seed=seed)
+        deal = next(islice(deals, setup.prelude_moves, None))
     else:
         deal = engine.Deal.shuffled(seats, rules, dealer=dealer, seed=seed)
-    return Position(opening, (), deal)
+    return Position(setup, (), deal)

@@ -1,4 +1,4 @@
-"""All that can be said at a table. There is no chat."""
+"""The fixed reactions that people can send at a table. There is no free chat."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -42,5 +42,5 @@ def react(*, participant: Participant, reaction: str) -> None:
         )
 
 
-def showing(participant: Participant, now: float) -> bool:
+def is_showing(participant: Participant, now: float) -> bool:
     return 0 <= now - participant.reacted_at < SECONDS_SHOWN

@@ -17,9 +17,9 @@ from league.realtime import topics
 @receiver([post_save, post_delete], sender=Account)
 @receiver(post_delete, sender=Token)
 def recheck_seats(instance: Account | Token, **kwargs: Any) -> None:
-    """An account is no part of a league, so nothing else tells rooms that it has changed."""
+    """Refresh the rooms where this account gave a seat. No league's topic covers an account."""
     account_id = instance.account_id if isinstance(instance, Token) else instance.pk
-    seats = Participant.objects.filter(grant__contains=grants.mention_of(account_id))
+    seats = Participant.objects.filter(grant__contains=grants.account_prefix(account_id))
     for code in seats.order_by("room__code").values_list("room__code", flat=True).distinct():
         topics.announce(room_state.in_room(code), room_state.whole_room(code))
 

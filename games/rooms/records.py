@@ -1,4 +1,4 @@
-"""A deal's record and seed, which tell every card, and so open only once it is over."""
+"""A deal's record and seed. They reveal every card, so they are secret until the deal is over."""
 
 import json
 from typing import Any, NamedTuple
@@ -14,15 +14,16 @@ from league.common.errors import Refusal
 from league.common.i18n import say
 
 
-class Finished(NamedTuple):
+class FinishedDeal(NamedTuple):
     deal: OnlineDeal
     lineup: list[Participant]
     record: Record
-    # The numbers of the record's moves, from 1, that no participant chose in this deal.
+    # The numbers of the record's moves, from 1, that a stand-in or the table made, or
+    # that were copied from an earlier try.
     unchosen: frozenset[int]
 
 
-def finished(snapshot: RoomSnapshot, number: int) -> Finished:
+def finished(snapshot: RoomSnapshot, number: int) -> FinishedDeal:
     room = snapshot.room
     deal = get_object_or_404(room.deals, number=number)
     if not deal.is_over:
@@ -31,19 +32,19 @@ def finished(snapshot: RoomSnapshot, number: int) -> Finished:
         )
     if room.is_lesson:
         raise Refusal(say("A lesson is only part of a deal, and has no record."))
-    made = list(deal.moves.values_list("move", "by"))
-    ended = position.position_after(setup_of(deal, room), tuple(move for move, _ in made))
+    moves = list(deal.moves.values_list("move", "by"))
+    final_position = position.position_after(setup_of(deal, room), tuple(move for move, _ in moves))
     participants = room.participants.select_related("player__merge").in_bulk()
-    bot_names.keep_apart(participants.values())
+    bot_names.rename_clashing_bots(participants.values())
     lineup = [participants[pk] for pk in deal.lineup]
-    record = ended.deal.record([_name_in_a_record(each) for each in lineup])
+    record = final_position.deal.record([_name_in_a_record(each) for each in lineup])
     # A record has no picks of piles, which come first, and no offers that were declined.
-    latest_first = (by for move, by in reversed(made) if move != Action.DECLINE)
+    latest_first = (by for move, by in reversed(moves) if move != Action.DECLINE)
     numbers = range(len(record.moves), 0, -1)
     chosen = {
         n for n, by in zip(numbers, latest_first, strict=False) if by == OnlineMove.By.PARTICIPANT
     }
-    return Finished(deal, lineup, record, frozenset(numbers) - chosen)
+    return FinishedDeal(deal, lineup, record, frozenset(numbers) - chosen)
 
 
 def _name_in_a_record(participant: Participant) -> str:
@@ -54,7 +55,8 @@ def _name_in_a_record(participant: Participant) -> str:
     )
 
 
-def of(snapshot: RoomSnapshot, number: int) -> dict[str, Any]:
+def as_dict(snapshot: RoomSnapshot, number: int) -> dict[str, Any]:
+    """The record as JSON data, for the download and the API."""
     deal, _, record, _ = finished(snapshot, number)
     # Another try's cards did not come from its seed.
     seed = {} if deal.prelude else {"seed": str(int(deal.seed, 16))}

@@ -1,4 +1,4 @@
-"""A room as it stands, worked out once for each version of its topics."""
+"""A room's current state, read once and cached for each version of its topics."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -23,17 +23,17 @@ from league.results import online
 
 
 def in_room(code: str) -> str:
-    """The topic for any change."""
+    """The topic that every change to the room announces, including a move."""
     return f"room:{code}"
 
 
 def whole_room(code: str) -> str:
-    """For more than a move."""
+    """The topic that every change announces except an ordinary move."""
     return f"whole-room:{code}"
 
 
 def topics_of(code: str) -> list[str]:
-    """A league's also shows that league's players, tonight's rules and what became of its deals."""
+    """A league's room also follows the league, for its players, night's rules and results."""
     league = _league_of(code)
     return [in_room(code), whole_room(code), *([topics.in_league(league)] if league else [])]
 
@@ -59,15 +59,16 @@ class StoredMove(NamedTuple):
 
 
 class RoomSnapshot:
-    """What no move changes. It needs no engine."""
+    """The room, its participants and its latest deal, without the moves. It needs no engine."""
 
     def __init__(self, code: str) -> None:
         rooms = Room.objects.exclude(league__is_hidden=True).select_related("league", "night")
         self.room = get_object_or_404(rooms, code=code)
-        # Before the participants, who are never deleted, so that all of its lineup is among them.
+        # The deal is read first. Participants are never deleted, so the next query is then sure
+        # to include everyone in the deal's lineup.
         self.deal: OnlineDeal | None = self.room.deals.last()
         self.participants = self.room.participants.select_related("player__merge").in_bulk()
-        bot_names.keep_apart(self.participants.values())
+        bot_names.rename_clashing_bots(self.participants.values())
         self.lineup = [self.participants[pk] for pk in self.deal.lineup] if self.deal else []
         by_seat = {each.seat: each for each in self.participants.values() if each.seat is not None}
         self.seated = [by_seat[seat] for seat in sorted(by_seat)]
@@ -78,34 +79,34 @@ class RoomSnapshot:
 
     @property
     def league(self) -> League | None:
-        """The one for which its deals may count."""
+        """The league for which the room's deals may count. A lesson has none."""
         return None if self.room.is_lesson else self.room.league
 
     @cached_property
     def next_rules(self) -> Rules:
-        """One of tonight's tables follows a change of tonight's rules from its next deal."""
+        """The next deal's rules. A room that has joined tonight follows the night's rules."""
         night = self.room.night
         is_tonight = self.league and night and night == online.night_to_join(self.league)
         return night.rules if night and is_tonight else self.room.rules
 
     @property
     def rules(self) -> Rules:
-        """Those of the deal on the table, or else of the first."""
+        """The latest deal's rules, or the next one's if nothing has been dealt."""
         return self.deal.rules if self.deal else self.next_rules
 
     @property
     def has_hints(self) -> bool:
-        """For one person among bots. No such deal counts for a league."""
+        """Hints are for one person among bots, whose deals never count for a league."""
         return sum(not each.bot for each in self.lineup) == 1 and not self.room.is_lesson
 
     @cached_property
-    def opening(self) -> DealSetup:
+    def setup(self) -> DealSetup:
         assert self.deal
         return setup_of(self.deal, self.room)
 
     @cached_property
     def losses(self) -> Counter[int]:
-        """By the participant's id."""
+        """How many of the room's deals each has lost, by participant id."""
         losses: Counter[int] = Counter()
         # A later deal may have participants who came after these were read.
         deals = self.room.deals.filter(number__lte=self.deal.number if self.deal else 0)
@@ -117,7 +118,7 @@ class RoomSnapshot:
 
     @cached_property
     def league_losers(self) -> dict[UUID, Player]:
-        """Of the room's deals that are in the league's results now, after any corrections."""
+        """The loser of each of the room's deals that the league counts, after any corrections."""
         if self.league is None:
             return {}
         deals = Deal.objects.filter(league=self.league, uuid__in=self.room.deals.values("uuid"))
@@ -132,8 +133,8 @@ class RoomSnapshot:
 
     @cached_property
     def _valid_grants(self) -> set[str]:
-        given = {each.grant for each in self.participants.values()}
-        return grants.still_valid(given, self.room.league) if self.room.league else set()
+        stored = {each.grant for each in self.participants.values()}
+        return grants.still_valid(stored, self.room.league) if self.room.league else set()
 
     def has_access(self, participant: Participant) -> bool:
         """A visitor needs only the room's code. A player needs a grant that is still valid."""
@@ -144,27 +145,27 @@ class RoomSnapshot:
 
     @cached_property
     def lapsed(self) -> list[Participant]:
-        """Those who have lost access, and whom the table has not yet let go."""
+        """The participants who have lost access, but whose seats have not been ended yet."""
         without = (each for each in self.participants.values() if not self.has_access(each))
         return [each for each in without if each.grant != grants.ENDED or not each.is_absent]
 
     def holder_of(self, key: str) -> Participant | None:
-        participant = self._given(key)
+        participant = self._participant_with(key)
         return participant if participant and self.has_access(participant) else None
 
     def has_ended(self, key: str) -> bool:
         """Whether this key held a seat, by a link or an account that no longer works."""
-        participant = self._given(key)
+        participant = self._participant_with(key)
         return participant is not None and not self.has_access(participant)
 
-    def _given(self, key: str) -> Participant | None:
+    def _participant_with(self, key: str) -> Participant | None:
         people = (each for each in self.participants.values() if not each.bot)
         return next(
             (each for each in people if compare_digest(each.key.encode(), key.encode())), None
         )
 
     def seat_in_deal(self, participant: Participant | None) -> int | None:
-        """One who sat down during a deal has no part in it."""
+        """Their seat in the latest deal. None for someone who sat down after it was dealt."""
         return (
             self.lineup.index(participant) if participant and participant in self.lineup else None
         )
@@ -172,17 +173,20 @@ class RoomSnapshot:
 
 class AfterOffers(NamedTuple):
     position: Position
-    passers: list[int]
+    # The seats whose offers are pending, in order.
+    offered_seats: list[int]
 
 
 @dataclass(frozen=True, eq=False)
 class RoomState:
+    """A snapshot, with the moves made so far in its latest deal."""
+
     snapshot: RoomSnapshot
-    made: tuple[StoredMove, ...]
+    moves: tuple[StoredMove, ...]
 
     @property
     def ply(self) -> int:
-        return len(self.made)
+        return len(self.moves)
 
     def is_before(self, other: "RoomState") -> bool:
         return (self.snapshot.room.revision, self.ply) < (other.snapshot.room.revision, other.ply)
@@ -190,16 +194,17 @@ class RoomState:
     @cached_property
     def position(self) -> Position:
         return positions.position_after(
-            self.snapshot.opening, tuple(each.move for each in self.made)
+            self.snapshot.setup, tuple(each.move for each in self.moves)
         )
 
     @cached_property
-    def ahead(self) -> AfterOffers:
-        """Where play will be once every offer of a hand that needs no answer has been let pass.
+    def after_offers(self) -> AfterOffers:
+        """The position once every pending offer to take a hand has been declined.
 
-        Those are stored only with the next real move. Until then, a person can still take.
+        The engine offers a take to each seat in turn, but people are not asked. Their declines
+        are stored only with the next real move, so until then any of them can still take.
         """
-        position, passers = self.position, []
+        position, offered_seats = self.position, []
         while Action.DECLINE in position.legal_moves:
             assert position.turn is not None
             participant = self.snapshot.lineup[position.turn]
@@ -207,38 +212,39 @@ class RoomState:
                 break
             if participant.bot and position.suggestion(participant.bot) == Action.TAKE:
                 break
-            passers.append(position.turn)
-            position = position.then(str(Action.DECLINE))
-        return AfterOffers(position, passers)
+            offered_seats.append(position.turn)
+            position = position.after(str(Action.DECLINE))
+        return AfterOffers(position, offered_seats)
 
     @property
     def turn(self) -> int | None:
-        return self.ahead.position.turn if self.snapshot.deal else None
+        return self.after_offers.position.turn if self.snapshot.deal else None
 
     @property
     def waited_since(self) -> float:
         assert self.snapshot.deal
-        return max(self.snapshot.deal.resumed_at, self.made[-1].at if self.made else 0)
+        return max(self.snapshot.deal.resumed_at, self.moves[-1].at if self.moves else 0)
 
     def legal_moves(self, seat: int | None) -> list[str]:
         if seat is None:
             return []
-        own_turn = self.ahead.position.legal_moves if seat == self.turn else ()
-        return [*own_turn, *[str(Action.TAKE)] * (seat in self.ahead.passers)]
+        own_turn = self.after_offers.position.legal_moves if seat == self.turn else ()
+        may_take = seat in self.after_offers.offered_seats
+        return [*own_turn, str(Action.TAKE)] if may_take else list(own_turn)
 
     def stood_in_for(self) -> set[int]:
-        return {each.seat for each in self.made if each.by == OnlineMove.By.STAND_IN}
+        return {each.seat for each in self.moves if each.by == OnlineMove.By.STAND_IN}
 
-    def then(self, *made: StoredMove) -> "RoomState":
-        """Raises `IllegalError`."""
+    def after(self, *new_moves: StoredMove) -> "RoomState":
+        """The state after these further moves. Raises `IllegalError`."""
         positions.position_after(
-            self.snapshot.opening, (*self.position.moves, *(x.move for x in made))
+            self.snapshot.setup, (*self.position.moves, *(each.move for each in new_moves))
         )
-        return RoomState(self.snapshot, self.made + made)
+        return RoomState(self.snapshot, self.moves + new_moves)
 
 
 def read(code: str, versions: Versions | None = None) -> RoomState:
-    """At least as new as `versions`, or else as now. Raises `Http404`."""
+    """The room, at least as new as `versions`, which default to the current. Raises `Http404`."""
     names = topics_of(code)
     if versions is None or not versions.keys() >= set(names):
         versions = topics.versions(names)

@@ -11,10 +11,11 @@ from league.common.names import Name, is_visible, read_name
 from league.models import League
 
 NAME = "getaway_seat"
-# Long enough for a room that is kept going by daily use, but not for them to pile up.
-_LASTS = 30 * EXPIRES_AFTER
+# Long enough for a room that is used daily, yet short enough that cookies do not pile up.
+_MAX_AGE = 30 * EXPIRES_AFTER
 _LAST_ROOM, _LAST_NAME = "last_room", "last_name_in_a_room"
-# Kept apart, so that it is never copied to a room where making them anonymous would not find it.
+# A name typed in a league's room is never suggested outside leagues, because making that person
+# anonymous clears only the league's rooms.
 _LAST_NAME_IN_A_LEAGUE = "last_name_in_a_leagues_room"
 
 
@@ -28,14 +29,13 @@ def go_to_seat(
     if not participant.room.is_lesson:
         request.session[_LAST_ROOM] = participant.room.code
     if typed_name:
-        request.session[_LAST_NAME_IN_A_LEAGUE if participant.room.league_id else _LAST_NAME] = (
-            typed_name
-        )
+        session_key = _LAST_NAME_IN_A_LEAGUE if participant.room.league_id else _LAST_NAME
+        request.session[session_key] = typed_name
     response = redirect(address := participant.room.get_absolute_url())
     response.set_cookie(
         NAME,
         participant.key,
-        max_age=_LASTS,
+        max_age=_MAX_AGE,
         path=address,
         secure=settings.IS_HTTPS,
         httponly=True,
@@ -54,6 +54,6 @@ def last_name(request: HttpRequest, league: League | None = None) -> str:
 
 
 def name_to_play_by(request: HttpRequest) -> Name:
-    """Where only bots will hear it."""
+    """The name for a game against bots: the last one that was typed, or “Guest”."""
     name = last_name(request)
     return read_name(name if is_visible(name) else GUEST)

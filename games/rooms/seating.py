@@ -18,9 +18,9 @@ from league.common.names import HUES, Name
 from league.models import Player
 from league.players import services as players
 
-# Over a room's whole life.
-MOST_PEOPLE = 64
-# Before the others may let a bot play someone's turn.
+# How many people may ever sit in one room, counting those who have left.
+MAX_PEOPLE = 64
+# How long the others must wait before they can give someone's turn to a bot.
 SECONDS_OF_GRACE = 10
 
 BIRDS = tuple(BIRD_NAMES)
@@ -33,10 +33,10 @@ def sit(
     kind: Participant.Kind = Participant.Kind.PERSON,
     vouched_by: Grant | None = None,
 ) -> Participant:
-    """For the next deal.
+    """Give someone a seat for the next deal.
 
-    Unless vouched for, a player sits by their own link, and a name is a visitor's even if the
-    league knows it.
+    Without `vouched_by`, a player's seat depends on their personal link, and a typed name sits
+    as a visitor even if the league has a player of that name.
     """
     with rooms.locked_room(room) as snapshot:
         if room.is_lesson and snapshot.deal:
@@ -47,7 +47,7 @@ def sit(
         if isinstance(who, Player):
             # Not `who.person`, so that the seat follows the link if a merge is undone.
             participant.player, participant.grant = who, vouched_by or grants.of_link(who)
-            earlier = own_place(snapshot, who)
+            earlier = participant_of_player(snapshot, who)
             if earlier and vouched_by and snapshot.has_access(earlier):
                 raise Refusal(say("{name} already has a place in this room.", name=who.person))
         elif snapshot.room.is_locked:
@@ -57,34 +57,34 @@ def sit(
             earlier = _namesake_who_left(snapshot, participant)
         if earlier:
             return _take_over(earlier, participant)
-        if sum(not each.bot for each in snapshot.participants.values()) >= MOST_PEOPLE:
+        if sum(not each.bot for each in snapshot.participants.values()) >= MAX_PEOPLE:
             raise Refusal(
-                say("{number} people have sat in this room. Open a new one.", number=MOST_PEOPLE)
+                say("{number} people have sat in this room. Open a new one.", number=MAX_PEOPLE)
             )
         participant.hue = (
             participant.player.person.hue if participant.player else _free_hue(snapshot)
         )
-        _seat(snapshot, participant)
+        _give_seat(snapshot, participant)
         return participant
 
 
 def _namesake_who_left(snapshot: RoomSnapshot, newcomer: Participant) -> Participant | None:
-    """One who only ever gave a name, and holds no cards, can be anyone who gives it again."""
+    """A visitor of the same name who has left. The newcomer takes over their row and losses."""
     for each in snapshot.participants.values():
         if each.seat is None and each.is_visitor and each.main_name.key == newcomer.main_name.key:
             return each
     return None
 
 
-def own_place(snapshot: RoomSnapshot, player: Player) -> Participant | None:
-    """After a merge they may have two. Then it is one with a seat, and by this very entry."""
+def participant_of_player(snapshot: RoomSnapshot, player: Player) -> Participant | None:
+    """The player's participant. Of two after a merge, prefer a seated one, then this player's."""
     participants = snapshot.participants.values()
-    theirs = [each for each in participants if each.player and each.player.person == player.person]
-    return min(theirs, key=lambda each: (each.seat is None, each.player != player), default=None)
+    matches = [each for each in participants if each.player and each.player.person == player.person]
+    return min(matches, key=lambda each: (each.seat is None, each.player != player), default=None)
 
 
 def _take_over(earlier: Participant, newcomer: Participant) -> Participant:
-    """The old device loses the seat, so nobody can look at a hand unnoticed."""
+    """Replace the key. The old device loses the seat, so nobody can see a hand unnoticed."""
     Participant.objects.filter(pk=earlier.pk).update(
         key=newcomer.key, kind=newcomer.kind, player=newcomer.player, grant=newcomer.grant
     )
@@ -98,8 +98,8 @@ def come_back(*, participant: Participant) -> None:
         participant = snapshot.participants[participant.pk]
         if participant.is_absent or participant.seat is None:
             participant.is_absent = False
-            _seat(snapshot, participant)
-            resume(snapshot)
+            _give_seat(snapshot, participant)
+            restart_clock(snapshot)
 
 
 def step_away(*, participant: Participant) -> None:
@@ -107,27 +107,27 @@ def step_away(*, participant: Participant) -> None:
     with rooms.locked_room(participant.room) as snapshot:
         Participant.objects.filter(pk=participant.pk).update(is_absent=True)
         if snapshot.is_playing and participant in snapshot.lineup:
-            resume(snapshot)
+            restart_clock(snapshot)
         else:
             Participant.objects.filter(pk=participant.pk).update(seat=None)
             arrange(snapshot.room)
 
 
 def go_on_without(*, participant: Participant, by: Participant) -> None:
-    """During a deal, only once the table has been waiting for them."""
-    now = states.read(by.room.code)
-    require_seated(now.snapshot, by)
+    """Mark someone else as absent. In their deal, the table must have waited for them first."""
+    state = states.read(by.room.code)
+    require_seated(state.snapshot, by)
     if participant.bot:
         raise Refusal(say("A bot never keeps anyone waiting."))
-    if now.snapshot.is_playing and participant in now.snapshot.lineup:
-        is_awaited = now.turn == now.snapshot.seat_in_deal(participant)
-        if not is_awaited or 0 <= delays.now() - now.waited_since < SECONDS_OF_GRACE:
+    if state.snapshot.is_playing and participant in state.snapshot.lineup:
+        is_awaited = state.turn == state.snapshot.seat_in_deal(participant)
+        if not is_awaited or 0 <= delays.now() - state.waited_since < SECONDS_OF_GRACE:
             raise Refusal(say("The table is not waiting for {name} just now.", name=participant))
     step_away(participant=participant)
 
 
 def resize(*, seats: int, by: Participant) -> None:
-    """By adding or taking away bots, from the next deal on."""
+    """Change the number of seats from the next deal on, by adding or removing bots."""
     with rooms.locked_room(by.room) as snapshot:
         require_seated(snapshot, by)
         room = snapshot.room
@@ -142,17 +142,17 @@ def resize(*, seats: int, by: Participant) -> None:
         arrange(room)
 
 
-def invite_bots(room: Room, bots: list[str]) -> None:
-    """They take the last seats, and keep them."""
+def seat_bots(room: Room, bots: list[str]) -> None:
+    """Put these bots in the last seats. Unlike fillers, they never give way to a person."""
     for seat, bot in enumerate(bots, room.fewest_seats - len(bots)):
         _new_bot(room, Participant.Kind.BOT, bot, seat)
 
 
-def invite_double(room: Room, seat: int, original: Participant) -> None:
-    """The bot in this seat keeps it, and looks like someone from another room."""
+def seat_lookalike_bot(room: Room, seat: int, original: Participant) -> None:
+    """Make this seat's filler a permanent bot, with the name and colour of `original`."""
     # A league's visitor may be made anonymous, and a copy of their name here would not be found.
-    is_a_leagues_visitor = original.pk and original.room.league_id and original.is_visitor
-    name = {} if is_a_leagues_visitor else {"typed_name": original.typed_name}
+    is_league_visitor = original.pk and original.room.league_id and original.is_visitor
+    name = {} if is_league_visitor else {"typed_name": original.typed_name}
     _fillers(room).filter(seat=seat).update(
         kind=Participant.Kind.BOT,
         bot=original.bot or room.level,
@@ -174,7 +174,8 @@ def require_seated(snapshot: RoomSnapshot, participant: Participant) -> None:
         raise Refusal(say("Only those at the table can do that. Sit down first."))
 
 
-def resume(snapshot: RoomSnapshot) -> None:
+def restart_clock(snapshot: RoomSnapshot) -> None:
+    """Start the pause and the turn clock again from now."""
     if snapshot.deal:
         OnlineDeal.objects.filter(pk=snapshot.deal.pk).update(resumed_at=delays.now())
 
@@ -197,7 +198,7 @@ def arrange(room: Room) -> None:
             _new_bot(room, Participant.Kind.FILLER, room.level, seat)
 
 
-def _seat(snapshot: RoomSnapshot, participant: Participant) -> None:
+def _give_seat(snapshot: RoomSnapshot, participant: Participant) -> None:
     room = snapshot.room
     if participant.seat is None:
         if participant.main_name.key in {
@@ -217,7 +218,8 @@ def _seat(snapshot: RoomSnapshot, participant: Participant) -> None:
                 say("All {seats} seats are taken. You can still watch.", seats=room.most_seats)
             )
         participant.seat = next(seat for seat in count() if seat not in taken)
-    # First, as making a player anonymous also takes the league's lock before any participant's.
+    # This locks the league before any participant. Making a player anonymous locks in the same
+    # order, so the two cannot deadlock.
     rooms.notify_league(room)
     _fillers(room).update(seat=None)
     participant.save(update_fields=["seat", "is_absent"] if participant.pk else None)

@@ -1,6 +1,6 @@
-"""All that leaves the server of a room, for a page or for a program.
+"""Builds everything that a page or a program is sent about a room.
 
-Cards come only from `_own`, which is one seat's, and from the table's history, which is public.
+Hidden cards come only from `_private_to`, for one seat. All other cards are in the public history.
 """
 
 from functools import lru_cache
@@ -15,24 +15,24 @@ from games.rooms.room_state import RoomSnapshot, RoomState
 from league.common import rulebook
 from league.common.i18n import per_language
 
-Told: TypeAlias = dict[str, Any]
+Payload: TypeAlias = dict[str, Any]
 
 
-def for_program(state: RoomState, participant: Participant | None) -> Told:
+def for_program(state: RoomState, participant: Participant | None) -> Payload:
     snapshot, table = state.snapshot, _table(state)
     shown = snapshot.lineup or snapshot.seated
     return {
         **_public(state),
-        **(_own(state, participant) if participant else {"seat": None}),
+        **_private_to(state, participant),
         "rules": snapshot.rules.to_dict(),
         "seats": [str(each.main_name) for each in shown],
         "stood_in_for": sorted(state.stood_in_for()),
         "events": list(map(event_to_json, table.history if table else ())),
-        "league": snapshot.league and _league_for_a_program(state),
+        "league": snapshot.league and _league_for_program(state),
     }
 
 
-def _league_for_a_program(state: RoomState) -> Told:
+def _league_for_program(state: RoomState) -> Payload:
     snapshot = state.snapshot
     if snapshot.deal and snapshot.deal.is_over:
         why_not = league_status.why_not_counted(snapshot, snapshot.deal)
@@ -42,17 +42,17 @@ def _league_for_a_program(state: RoomState) -> Told:
     return {"counts": not why_not, "why_not": why_not, "loser": league_status.losing_seat(state)}
 
 
-def for_page(state: RoomState, participant: Participant | None, now: float) -> Told:
+def for_page(state: RoomState, participant: Participant | None, now: float) -> Payload:
     snapshot = state.snapshot
     if snapshot.deal:
         seat = snapshot.seat_in_deal(participant)
     else:
         seat = participant.seat if participant else None
     return {
-        **_on_the_felt(state),
-        **_from_seat(state, seat),
-        **_company(snapshot),
-        **(_own(state, participant) if participant else {"seat": None}),
+        **_deal_for_page(state),
+        **_seat_for_page(state, seat),
+        **_room_for_page(snapshot),
+        **_private_to(state, participant),
         "me": participant and participant.pk,
         "may_keep_out": [
             each.pk
@@ -63,12 +63,14 @@ def for_page(state: RoomState, participant: Participant | None, now: float) -> T
         "reactions": [
             {"who": each.pk, "reaction": each.reaction, "at": each.reacted_at}
             for each in snapshot.seated
-            if reactions.showing(each, now)
+            if reactions.is_showing(each, now)
         ],
     }
 
 
-def _own(state: RoomState, participant: Participant) -> Told:
+def _private_to(state: RoomState, participant: Participant | None) -> Payload:
+    if participant is None:
+        return {"seat": None}
     seat = state.snapshot.seat_in_deal(participant)
     if seat is None:
         return {"seat": participant.seat, "hand": [], "legal_moves": []}
@@ -80,7 +82,7 @@ def _table(state: RoomState) -> SeatState | None:
     return state.position.table if state.snapshot.deal else None
 
 
-def _public(state: RoomState) -> Told:
+def _public(state: RoomState) -> Payload:
     deal, table = state.snapshot.deal, _table(state)
     return {
         "deal": deal.number if deal else 0,
@@ -96,21 +98,22 @@ def _public(state: RoomState) -> Told:
     }
 
 
-def _from_seat(state: RoomState, seat: int | None) -> Told:
+def _seat_for_page(state: RoomState, seat: int | None) -> Payload:
     """What the page shows from one seat of the deal. Without a seat, it is a watcher's."""
     snapshot = state.snapshot
     seats = len(snapshot.lineup or snapshot.seated)
-    shown: Told = {"order_of_play": snapshot.rules.order_of_play(seat or 0, seats)}
+    shown: Payload = {"order_of_play": snapshot.rules.order_of_play(seat or 0, seats)}
     if snapshot.deal is None or seat is None:
         return shown | {"prompt": None, "next_hand": None}
     return shown | {
-        "prompt": play_status.prompt(state.ahead.position, seat),
+        "prompt": play_status.prompt(state.after_offers.position, seat),
         "next_hand": play_status.next_hand(state.position, seat),
     }
 
 
 @lru_cache(maxsize=256)
-def _on_the_felt(state: RoomState) -> Told:
+def _deal_for_page(state: RoomState) -> Payload:
+    """The part of a page's data that changes with each move, and is the same for every seat."""
     table = _table(state)
     position = state.position if table else None
     return _public(state) | {
@@ -126,22 +129,23 @@ def _on_the_felt(state: RoomState) -> Told:
         "ended_in_shoot_out": bool(position and position.deal.ended_in_shoot_out),
         "stalled": bool(position and position.deal.stalled),
         "stood_in_for": sorted(state.stood_in_for()),
-        "may_skip": dealing.may_hurry(state),
+        "may_skip": dealing.may_skip_to_the_end(state),
         "league_loser": league_status.losing_seat(state),
     }
 
 
 @per_language(maxsize=512)
-def _company(snapshot: RoomSnapshot) -> Told:
+def _room_for_page(snapshot: RoomSnapshot) -> Payload:
+    """The part of a page's data that no move changes."""
     room, deal = snapshot.room, snapshot.deal
-    known = {
+    listed = {
         *snapshot.lineup,
         *snapshot.seated,
         *(each for each in snapshot.participants.values() if not each.bot),
     }
     return {
         "people": {
-            each.pk: _person(snapshot, each) for each in sorted(known, key=lambda each: each.pk)
+            each.pk: _person(snapshot, each) for each in sorted(listed, key=lambda each: each.pk)
         },
         "lineup": [each.pk for each in snapshot.lineup],
         "seated": [each.pk for each in snapshot.seated],
@@ -155,26 +159,26 @@ def _company(snapshot: RoomSnapshot) -> Told:
         "direction": snapshot.rules.direction,
         "rules": rulebook.summary(snapshot.rules if snapshot.is_playing else snapshot.next_rules),
         "new_rules": snapshot.next_rules != room.rules and rulebook.summary(snapshot.next_rules),
-        "league": snapshot.league and _league_for_a_page(snapshot),
+        "league": snapshot.league and _league_for_page(snapshot),
     }
 
 
-def _league_for_a_page(snapshot: RoomSnapshot) -> Told:
-    """What became of the last deal, and what will of the one under way or the next."""
+def _league_for_page(snapshot: RoomSnapshot) -> Payload:
+    """Whether the last deal counted, and whether the one under way, or the next, will count."""
     deal, lineup = snapshot.deal, snapshot.lineup if snapshot.is_playing else snapshot.seated
     obstacle = league_status.obstacle(snapshot, lineup)
-    is_as_before = bool(deal and obstacle and obstacle.reason == deal.why_not_counted)
+    has_same_reason = bool(deal and obstacle and obstacle.reason == deal.why_not_counted)
     return {
         "obstacle": obstacle.message if obstacle else "",
         "who_will_lose": "" if obstacle else league_status.who_will_lose(snapshot, lineup),
         "is_counted": bool(deal and deal.uuid in snapshot.league_losers),
         "why_not_counted": league_status.why_not_counted(snapshot, deal) if deal else "",
-        "is_for_the_same_reason": is_as_before,
+        "is_for_the_same_reason": has_same_reason,
         "about_the_loser": league_status.about_the_loser(snapshot, deal) if deal else "",
     }
 
 
-def _person(snapshot: RoomSnapshot, participant: Participant) -> Told:
+def _person(snapshot: RoomSnapshot, participant: Participant) -> Payload:
     return {
         "name": participant.name.short,
         "initials": participant.initials,

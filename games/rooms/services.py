@@ -1,4 +1,4 @@
-"""Opening a room, the one way to change it, and its end."""
+"""Creating, locking, listing, closing and expiring rooms."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,21 +18,21 @@ from league.models.fields import new_token
 from league.realtime import topics
 
 CODE_LENGTH = 6
-MOST_ROOMS = 5000
+MAX_ROOMS = 5000
 EXPIRES_AFTER = timedelta(hours=24)
-# When the site has no room for another.
-GIVES_WAY_AFTER = timedelta(hours=1)
-# A league's pages offer a room for so long after its last change, such as a deal.
+# When the site has `MAX_ROOMS`, idle rooms expire sooner.
+EXPIRES_WHEN_FULL_AFTER = timedelta(hours=1)
+# How long a league's pages list a room after its last change, such as a new deal.
 LISTED_FOR = timedelta(minutes=30)
-_EXPIRED_AT_A_TIME = 50
+_EXPIRY_BATCH_SIZE = 50
 
 
 def add(room: Room) -> None:
-    if Room.objects.count() >= MOST_ROOMS and not expire(is_site_full=True):
+    if Room.objects.count() >= MAX_ROOMS and not expire(is_site_full=True):
         raise Refusal(
             say(
                 "All {rooms} of this site’s rooms are in use. Try again later.",
-                rooms=format(MOST_ROOMS, ","),
+                rooms=format(MAX_ROOMS, ","),
             )
         )
     room.code = new_token(CODE_LENGTH)
@@ -43,7 +43,7 @@ def add(room: Room) -> None:
 
 @contextmanager
 def locked_room(room: Room) -> Iterator[RoomSnapshot]:
-    """For anything but a move: lock the room, read it afresh, and tell its pages."""
+    """Lock the room, read it afresh and notify its pages. Every change but a move uses this."""
     with transaction.atomic():
         topics.announce(room_state.in_room(room.code), room_state.whole_room(room.code))
         Room.objects.filter(pk=room.pk).update(
@@ -60,34 +60,34 @@ def close(room: Room) -> None:
 
 
 def notify_league(room: Room) -> None:
-    """Its pages say who is playing online."""
+    """Refresh the league's pages, which show who is playing online."""
     if room.league_id:
         topics.announce(topics.in_league(room.league_id))
 
 
 def open_in(league: League) -> QuerySet[Room]:
-    """Newest first."""
+    """The league's rooms that are not closed, newest first."""
     return Room.objects.filter(league=league, is_lesson=False, is_closed=False).order_by("-pk")
 
 
 def of_league(league: League) -> list[RoomSnapshot]:
-    """Those that someone might want to join, newest first."""
-    lately = timezone.now() - LISTED_FOR
-    codes = open_in(league).filter(changed_at__gt=lately).values_list("code", flat=True)[:20]
-    settings = (room_state.read(code).snapshot for code in codes)
-    return [each for each in settings if any(participant.player_id for participant in each.seated)]
+    """The league's recently used rooms in which one of its players sits, newest first."""
+    cutoff = timezone.now() - LISTED_FOR
+    codes = open_in(league).filter(changed_at__gt=cutoff).values_list("code", flat=True)[:20]
+    snapshots = (room_state.read(code).snapshot for code in codes)
+    return [each for each in snapshots if any(participant.player_id for participant in each.seated)]
 
 
 def expire(*, is_site_full: bool = False) -> int:
-    """Returns how many went. A deal that was not played out counts nowhere."""
-    idle_for = GIVES_WAY_AFTER if is_site_full else EXPIRES_AFTER
+    """Delete some idle rooms, and return how many. An unfinished deal counts nowhere."""
+    idle_for = EXPIRES_WHEN_FULL_AFTER if is_site_full else EXPIRES_AFTER
     unchanged = Room.objects.filter(changed_at__lt=timezone.now() - idle_for)
     recent_moves = OnlineMove.objects.filter(at__gt=delays.now() - idle_for.total_seconds())
     idle = unchanged.exclude(deals__is_to_count=True).exclude(deals__moves__in=recent_moves)
     if not is_site_full:
-        # It waits for a worker to work out its players' accuracy.
+        # Keep a room until a worker has worked out its players' accuracy.
         idle = idle.exclude(deals__is_to_appraise=True)
-    codes = list(idle.values_list("code", flat=True)[:_EXPIRED_AT_A_TIME])
+    codes = list(idle.values_list("code", flat=True)[:_EXPIRY_BATCH_SIZE])
     for code in codes:
         names = [room_state.in_room(code), room_state.whole_room(code)]
         with transaction.atomic():

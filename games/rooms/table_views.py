@@ -1,4 +1,4 @@
-"""A room's own page, and what its script sends. Only `state` and the stream carry cards."""
+"""A room's page, and its script's requests. Only `state` and the stream carry cards."""
 
 import json
 from collections.abc import Callable
@@ -35,7 +35,7 @@ from league.common.responses import download, number_in, refusals_shown_on
 from league.models import League
 from league.realtime import subscriptions
 
-Action = Callable[[HttpRequest, RoomState, Participant], None]
+SeatAction = Callable[[HttpRequest, RoomState, Participant], None]
 
 
 @never_cache
@@ -49,7 +49,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     snapshot = state.snapshot
     room, league = snapshot.room, snapshot.room.league
     holder = league and permissions.link_holder(request, league)
-    own_place = seating.own_place(snapshot, holder) if holder else None
+    own_place = seating.participant_of_player(snapshot, holder) if holder else None
     posted = request.POST if request.method == "POST" else None
     form = SitForm(posted, initial={"name": seat_cookie.last_name(request, league)})
     if form.is_bound and participant:
@@ -63,6 +63,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
                 room=room, who=name, vouched_by=grants.of_organiser(request, league)
             )
             return seat_cookie.go_to_seat(request, participant, typed_name=str(name))
+    # A room outside any league uses a new league's default words.
     words = league or League()
     context = {
         "room": room,
@@ -92,7 +93,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 @never_cache
 def state(request: HttpRequest, code: str) -> HttpResponse:
-    """For a page with no stream, or one whose move was refused."""
+    """The table as JSON, for a page that has no stream or whose move was refused."""
     state, participant = access.find_seat(request, code)
     return JsonResponse(serializers.for_page(moves.catch_up(state), participant, delays.now()))
 
@@ -100,14 +101,14 @@ def state(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 def record(request: HttpRequest, code: str, number: int) -> HttpResponse:
     try:
-        line = json.dumps(records.of(access.find_seat(request, code)[0].snapshot, number))
+        line = json.dumps(records.as_dict(access.find_seat(request, code)[0].snapshot, number))
     except Refusal as refusal:
         return HttpResponse(str(refusal), "text/plain; charset=utf-8", HTTPStatus.CONFLICT)
     return download(f"{line}\n", name=f"deal-{number}.jsonl", content_type="application/jsonl")
 
 
-def _from_a_seat(action: Action) -> Callable[[HttpRequest, str], HttpResponse]:
-    """The answer is only yes or why not. What came of it arrives as it does for everyone."""
+def _seat_required(action: SeatAction) -> Callable[[HttpRequest, str], HttpResponse]:
+    """Make a view that needs a seat. It answers only with any refusal: the stream has the rest."""
 
     @require_POST
     @wraps(action)
@@ -125,14 +126,14 @@ def _from_a_seat(action: Action) -> Callable[[HttpRequest, str], HttpResponse]:
     return view
 
 
-def _number(request: HttpRequest, name: str) -> int:
+def _posted_number(request: HttpRequest, name: str) -> int:
     if (number := number_in(request.POST, name)) is None:
         raise Refusal(f"The {name} must be a whole number.")
     return number
 
 
-def _named(request: HttpRequest, snapshot: RoomSnapshot) -> Participant:
-    if participant := snapshot.participants.get(_number(request, "who")):
+def _posted_participant(request: HttpRequest, snapshot: RoomSnapshot) -> Participant:
+    if participant := snapshot.participants.get(_posted_number(request, "who")):
         return participant
     raise Refusal(say("They are not in this room."))
 
@@ -145,52 +146,54 @@ def _may_vouch(
 
 
 def _vouch(request: HttpRequest, snapshot: RoomSnapshot, by: Participant) -> None:
-    league, named = snapshot.room.league, _named(request, snapshot)
+    league, target = snapshot.room.league, _posted_participant(request, snapshot)
     assert league
-    holder, organiser = (
-        permissions.link_holder(request, league),
-        grants.of_organiser(request, league),
-    )
-    if holder and named == by:
-        linking_players.identify(participant=named, player=holder, grant=grants.of_link(holder))
+    holder = permissions.link_holder(request, league)
+    organiser = grants.of_organiser(request, league)
+    if holder and target == by:
+        linking_players.identify(participant=target, player=holder, grant=grants.of_link(holder))
     elif organiser:
-        linking_players.vouch_for(participant=named, grant=organiser, by_organiser=True)
+        linking_players.vouch_for(participant=target, grant=organiser, by_organiser=True)
     elif holder:
         linking_players.vouch_for(
-            participant=named, grant=grants.of_link(holder), by_organiser=False
+            participant=target, grant=grants.of_link(holder), by_organiser=False
         )
 
 
-@_from_a_seat
+@_seat_required
 def move(request: HttpRequest, state: RoomState, participant: Participant) -> None:
-    deal, ply = _number(request, "deal"), _number(request, "ply")
+    deal, ply = _posted_number(request, "deal"), _posted_number(request, "ply")
     moves.play(
         state=state, participant=participant, deal=deal, ply=ply, move=request.POST.get("move", "")
     )
 
 
-@_from_a_seat
+@_seat_required
 def act(request: HttpRequest, state: RoomState, participant: Participant) -> None:
-    """Everything else that a participant can do."""
-    # So that a seat which has just ended is not dealt in.
+    """Everything that a participant can do from the page, other than a move."""
+    # First end any seats that have lost access, so that they are not dealt in.
     snapshot = (moves.catch_up(state) if state.snapshot.lapsed else state).snapshot
     match request.POST.get("do"):
         case "deal":
-            dealing.deal(by=participant, after=_number(request, "after"))
+            dealing.deal(by=participant, after=_posted_number(request, "after"))
         case "skip":
             dealing.skip_to_the_end(by=participant)
         case "set-clock":
-            dealing.set_turn_clock(seconds=_number(request, "seconds") or None, by=participant)
+            dealing.set_turn_clock(
+                seconds=_posted_number(request, "seconds") or None, by=participant
+            )
         case "resize":
-            seating.resize(seats=_number(request, "seats"), by=participant)
+            seating.resize(seats=_posted_number(request, "seats"), by=participant)
         case "step-away":
             seating.step_away(participant=participant)
         case "come-back":
             seating.come_back(participant=participant)
         case "go-on-without":
-            seating.go_on_without(participant=_named(request, snapshot), by=participant)
+            seating.go_on_without(
+                participant=_posted_participant(request, snapshot), by=participant
+            )
         case "keep-out":
-            keeping_out.keep_out(participant=_named(request, snapshot), by=participant)
+            keeping_out.keep_out(participant=_posted_participant(request, snapshot), by=participant)
         case "lock" | "unlock" as action:
             keeping_out.set_locked(is_locked=action == "lock", by=participant)
         case "vouch" if _may_vouch(request, snapshot, participant):
@@ -199,5 +202,5 @@ def act(request: HttpRequest, state: RoomState, participant: Participant) -> Non
             reactions.react(participant=participant, reaction=request.POST.get("reaction", ""))
         case _:
             raise Refusal(say("That cannot be done from this seat."))
-    # Here, so that playing a deal out holds up no other room's cards.
+    # Make the due moves in this thread. On the streams' thread, they would delay other rooms.
     moves.look(snapshot.room.code)

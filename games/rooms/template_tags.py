@@ -1,4 +1,4 @@
-"""The ways to a room that other features' pages offer. Their code need not know of rooms."""
+"""Links to rooms for other features' pages, whose code then need not import this package."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.models import Room
 from games.rooms import access, seat_cookie
 from games.rooms import services as rooms
-from games.rooms.views import LEVEL
+from games.rooms.views import LEVEL_SESSION_KEY
 from league.models import League, Night
 
 register = template.Library()
@@ -23,14 +23,14 @@ def ways_to_play(context: Context, *, is_main: bool) -> dict[str, Any]:
         "is_main": is_main,
         "may_play": access.may_play(request),
         "levels": Room.Level.choices,
-        "level": request.session.get(LEVEL, Room.Level.EASY),
+        "level": request.session.get(LEVEL_SESSION_KEY, Room.Level.EASY),
         "last_room": last.filter(changed_at__gt=timezone.now() - rooms.LISTED_FOR).first(),
     }
 
 
 @register.inclusion_tag("games/rooms/_open_rooms.html", takes_context=True)
 def open_rooms(context: Context, league: League, night: Night | None = None) -> dict[str, Any]:
-    """Only to its people: a code would let a mere viewer sit down."""
+    """Listed only for the league's members, because a room's code would let a viewer sit down."""
     found = rooms.of_league(league) if access.is_member(context["request"], league) else []
     return {
         "rooms": [

@@ -1,4 +1,4 @@
-"""The ways into a room, and closing one."""
+"""The pages that open, find and close a room."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -20,7 +20,7 @@ from league.common.names import Name
 from league.common.responses import confirm, refusals_shown_on
 from league.results import online
 
-LEVEL = "level_against_bots"
+LEVEL_SESSION_KEY = "level_against_bots"
 
 
 @require_POST
@@ -28,7 +28,7 @@ def against_bots(request: HttpRequest) -> HttpResponse:
     access.admit_opener(request)
     level = request.POST.get("level", Room.Level.EASY)
     participant = opening.against_bots(name=seat_cookie.name_to_play_by(request), level=level)
-    request.session[LEVEL] = level
+    request.session[LEVEL_SESSION_KEY] = level
     return seat_cookie.go_to_seat(request, participant)
 
 
@@ -49,7 +49,7 @@ def new_room(request: HttpRequest, slug: str = "") -> HttpResponse:
         request.POST if request.method == "POST" else None,
         league=league,
         tonight=online.night_to_join(league) if league else None,
-        # The name by which the league will know them again, whatever script they read.
+        # Their main name, which the league will recognise whichever language they read.
         name=str(Name(me.name, me.nickname)) if me else seat_cookie.last_name(request, league),
         asks_name=not holder,
     )

@@ -1,6 +1,6 @@
-"""A room's stream, which carries the table itself, as its seat sees it.
+"""A room's event stream, which carries the whole table as one seat sees it.
 
-A page's own fetch after each card would cost five requests a move instead of one.
+If each page fetched the table after each card, a move would cost five requests instead of one.
 """
 
 import json
@@ -27,36 +27,36 @@ from league.realtime.topics import Versions
 
 logger = logging.getLogger(__name__)
 
-# Of one room, in each process. Any more poll.
+# Streams for people without a seat, for each room and process. Further watchers poll instead.
 MOST_WATCHERS = 25
 
-_STREAM = re.compile(r"/play/(\w+)/news/")
-_MOVES = re.compile(r"/play/\w+/moves/")
+_STREAM_PATH = re.compile(r"/play/(\w+)/news/")
+_MOVES_PATH = re.compile(r"/play/\w+/moves/")
 
 
 class Rooms:
-    """A room's cards are played and told on one thread, so its seats share one reading."""
+    """Runs each room's moves and streams on one thread, so that its seats share cached state."""
 
     def __init__(self, django: Any) -> None:
-        # While one waits for PostgreSQL, another can work. SQLite's one writer would only queue.
-        lanes = 4 if connection.vendor == "postgresql" else 1
-        self._lanes = [Executor(django, "rooms") for _ in range(lanes)]
+        # While one thread waits for PostgreSQL, another can work. SQLite has only one writer.
+        threads = 4 if connection.vendor == "postgresql" else 1
+        self._executors = [Executor(django, "rooms") for _ in range(threads)]
         self._watchers: Counter[str] = Counter()
 
     @staticmethod
     def is_a_move(scope: Scope) -> bool:
-        return bool(_MOVES.fullmatch(scope["path"]))
+        return bool(_MOVES_PATH.fullmatch(scope["path"]))
 
     @staticmethod
     def is_a_stream(scope: Scope) -> bool:
-        return bool(_STREAM.fullmatch(scope["path"]))
+        return bool(_STREAM_PATH.fullmatch(scope["path"]))
 
     def lane_for(self, scope: Scope) -> Executor:
-        return self._lanes[hash(_code_in(scope)) % len(self._lanes)]
+        return self._executors[hash(_code_in(scope)) % len(self._executors)]
 
     async def tell(self, scope: Scope, listener: Listener, send: Send) -> None:
-        """When it ends, the page asks for itself, and so learns why."""
-        code, lane = _code_in(scope), self.lane_for(scope)
+        """Send the table whenever it changes. If this ends, the page polls, and so learns why."""
+        code, executor = _code_in(scope), self.lane_for(scope)
         if states.in_room(code) not in listener.wanted:
             return
         cookies = parse_cookie(header(scope, b"cookie"))
@@ -64,11 +64,11 @@ class Rooms:
         viewer = _Viewer(code, cookies.get(seat_cookie.NAME, ""), language)
         is_counted = False
         try:
-            # At once, since the first look may have to wait for the engine.
+            # Send something at once, because the first read may have to wait for the engine.
             await send_event(send, "{}")
             while True:
                 news = await news_for(listener, viewer.seconds_to_wait)
-                table = await lane.run(viewer.look, news)
+                table = await executor.run(viewer.read_table, news)
                 if viewer.is_watcher and not is_counted:
                     is_counted = True
                     self._watchers[code] += 1
@@ -79,7 +79,7 @@ class Rooms:
             return
         except Error as error:
             logger.warning("A room cannot reach the database: %s", error)
-            await lane.run(lambda: connection.close())
+            await executor.run(lambda: connection.close())
         finally:
             self._watchers -= Counter({code: is_counted})
 
@@ -89,20 +89,23 @@ def _code_in(scope: Scope) -> str:
 
 
 class _Viewer:
+    """What one stream has been sent, and when it must next read the room."""
+
     def __init__(self, code: str, key: str, language: str) -> None:
         self._code, self._key, self._language = code, key, language
-        self._heard: Versions = {}
-        self._shown: RoomState | None = None
+        self._versions: Versions = {}
+        self._last_sent: RoomState | None = None
         self.is_watcher = False
         self.seconds_to_wait: float = SECONDS_A_HEARTBEAT
 
-    def look(self, news: Versions) -> str:
-        """The table as JSON, if it has changed. With no news, a move may have fallen due."""
-        self._heard |= news
-        state = moves.look(self._code, self._heard if news else None)
-        if self._shown and state.is_before(self._shown):
+    def read_table(self, news: Versions) -> str:
+        """The table as JSON, or "" if it is unchanged. Even with no news, a move may be due."""
+        self._versions |= news
+        state = moves.look(self._code, self._versions if news else None)
+        if self._last_sent and state.is_before(self._last_sent):
             state = moves.look(self._code)
-        now, is_same, self._shown = delays.now(), state is self._shown, state
+        now, is_same = delays.now(), state is self._last_sent
+        self._last_sent = state
         # A timer may fire a moment early.
         self.seconds_to_wait = min(moves.next_due(state, now).at - now + 0.005, SECONDS_A_HEARTBEAT)
         participant = state.snapshot.holder_of(self._key)

@@ -144,7 +144,7 @@ def test_a_hint_is_a_legal_card_and_changes_nothing(monkeypatch):
                 assert hint(anu).json()["card"] in view["legal_moves"]
                 assert seen_by(anu) == view
             make(anu)
-        return [each.move for each in moves.look(room.code).made]
+        return [each.move for each in moves.look(room.code).moves]
 
     assert moves_made(asks=True) == moves_made(asks=False)
 

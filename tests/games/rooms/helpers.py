@@ -15,8 +15,8 @@ def room_with(*people, **options):
 
 def seen_by(participant):
     """The table, as their page receives it."""
-    now = moves.look(participant.room.code)
-    return serializers.for_page(now, now.snapshot.holder_of(participant.key), delays.now())
+    state = moves.look(participant.room.code)
+    return serializers.for_page(state, state.snapshot.holder_of(participant.key), delays.now())
 
 
 def make(participant, move=None):
@@ -27,13 +27,13 @@ def make(participant, move=None):
 
 
 def send(participant, deal, ply, move):
-    now = room_state.read(participant.room.code)
-    return moves.play(state=now, participant=participant, deal=deal, ply=ply, move=move)
+    state = room_state.read(participant.room.code)
+    return moves.play(state=state, participant=participant, deal=deal, ply=ply, move=move)
 
 
 def on_turn(room):
-    now = moves.look(room.code)
-    return None if now.turn is None else now.snapshot.lineup[now.turn]
+    state = moves.look(room.code)
+    return None if state.turn is None else state.snapshot.lineup[state.turn]
 
 
 def play_until(room, condition=lambda: False):

@@ -20,7 +20,7 @@ def test_each_reader_sees_their_own_script_and_the_record_has_the_main_name(leag
     assert {each["name"] for each in punjabi.values()} >= {"ਅਨੂ", "ਮੈਨਾ"}
     assert punjabi[anu.pk]["initials"] == "🦚"
     with translation.override("pa"):
-        assert "Anu" in records.of(room_state.read(room.code).snapshot, 1)["seats"]
+        assert "Anu" in records.as_dict(room_state.read(room.code).snapshot, 1)["seats"]
 
 
 def test_why_a_deal_did_not_count_is_stored_without_names_and_shown_translated(league, family):

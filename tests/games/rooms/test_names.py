@@ -51,7 +51,7 @@ def test_bots_have_names_even_when_people_have_taken_every_bird():
 def test_a_record_tells_a_person_from_the_strategy_of_that_name():
     room, participant = room_with("steady")
     play_a_deal(participant)
-    seats = records.of(room_state.read(room.code).snapshot, 1)["seats"]
+    seats = records.as_dict(room_state.read(room.code).snapshot, 1)["seats"]
     assert seats == ["steady (person)", "steady", "steady"]
 
 

@@ -54,7 +54,7 @@ def check_a_deal(rules, seed):
 
         move = {"play": chance.choice(options), "offer": "decline", "draw": "draw"}[kind]
         trick = [[*play] for play in (*oracle.trick, (seat, move))]
-        now = now.then(move)
+        now = now.after(move)
         with suppress(StopIteration):
             answer = str(now.latest_events[0].cards[0]) if kind == "draw" else move
             seat, kind, options = questions.send(answer)

@@ -158,7 +158,7 @@ def test_an_idle_room_expires_whole_but_a_slow_deal_keeps_one(clock):
 
 
 def test_a_full_site_makes_way_by_closing_rooms_that_are_idle(monkeypatch):
-    monkeypatch.setattr(rooms, "MOST_ROOMS", 1)
+    monkeypatch.setattr(rooms, "MAX_ROOMS", 1)
     opening.open_room()
     with pytest.raises(Refusal, match="rooms are in use"):
         opening.open_room()

@@ -56,7 +56,7 @@ def everything_sent_to(participant, hidden):
     sent = [(each.status_code, each.serialize_headers(), each.content) for each in answers]
     # The one header that tells the time.
     timeless = [(status, re.sub(rb"Expires: .*", b"", head), body) for status, head, body in sent]
-    return [*timeless, _Viewer("secret", key, "en-gb").look({})]
+    return [*timeless, _Viewer("secret", key, "en-gb").read_table({})]
 
 
 @pytest.mark.parametrize(
@@ -73,8 +73,8 @@ def test_a_seat_and_a_watcher_get_the_same_bytes_whatever_is_hidden(rules, monke
     caplog.set_level(logging.DEBUG)
 
     def transcripts(deal):
-        monkeypatch.setattr(position, "_as_dealt", lambda opening: Position(opening, (), deal))
-        monkeypatch.setattr(position, "_last_seen", lambda opening: [])
+        monkeypatch.setattr(position, "_initial_position", lambda setup: Position(setup, (), deal))
+        monkeypatch.setattr(position, "_position_cache", lambda setup: [])
         told = []
         with transaction.atomic():
             dealing.deal(by=participants[0])
