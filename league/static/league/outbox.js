@@ -7,7 +7,6 @@
 (() => {
   const PREFIX = "getaway-tap:";
   const DOUBLE_TAP_MS = 1500;
-  const SLIP_MS = 10000; // as A_SLIP, in league/results/overlaps.py
   const LAST_TAP = "getaway-last-tap";
   const LAST_SEQUENCE = "getaway-last-sequence";
   const SETTLE_MS = 700;
@@ -240,10 +239,10 @@
     return sequence;
   }
 
-  // No deal is this short, so the second tap is asked about.
-  function momentsBefore(tap) {
+  // No deal is this short, so the second tap is asked about. The server says how short.
+  function momentsBefore(tap, slipSeconds) {
     const recent = [...taps().filter((each) => each.follows).reverse(), JSON.parse(localStorage.getItem(LAST_TAP))];
-    return recent.find((earlier) => earlier?.table === tap.table && Math.abs(tap.at - earlier.at) < SLIP_MS);
+    return recent.find((earlier) => earlier?.table === tap.table && Math.abs(tap.at - earlier.at) < 1000 * slipSeconds);
   }
 
   document.addEventListener("submit", (event) => {
@@ -261,7 +260,7 @@
       sequence: nextSequence(),
     };
     madeAt.set(tap.fields.id, performance.now());
-    const earlier = momentsBefore(tap);
+    const earlier = momentsBefore(tap, Number(form.dataset.slipSeconds));
     if (earlier) keep({ ...tap, follows: earlier.name });
     else accept(tap);
     event.preventDefault();
