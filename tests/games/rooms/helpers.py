@@ -1,7 +1,8 @@
 from django.test import Client
 
-from games.models import Participant
+from games.models import OnlineMove, Participant
 from games.rooms import dealing, delays, moves, opening, room_state, seating, serializers
+from games.rooms.room_state import StoredMove
 from league.common.names import Name
 
 
@@ -36,9 +37,27 @@ def on_turn(room):
     return None if state.turn is None else state.snapshot.lineup[state.turn]
 
 
-def play_until(room, condition=lambda: False):
-    while (participant := on_turn(room)) and not condition():
+def play_until(room, condition=None):
+    """People make their first legal move until the condition holds, or else to the deal's end."""
+    if condition is None:
+        _store_moves_up_to_the_last_choice(room)
+    while (participant := on_turn(room)) and not (condition and condition()):
         make(participant)
+
+
+def _store_moves_up_to_the_last_choice(room):
+    """In one transaction, which is much quicker. The deal then ends by the usual path."""
+    start = state = before_last_choice = moves.look(room.code)
+    while state.turn is not None:
+        due = moves.next_due(state, delays.now())
+        if due.by:
+            move = state.after_offers.position.suggestion(due.bot)
+        else:
+            before_last_choice, move = state, state.legal_moves(state.turn)[0]
+        by = due.by or OnlineMove.By.PARTICIPANT
+        state = moves._with_move(state, StoredMove(state.turn, move, by, delays.now()))
+    if before_last_choice is not start:
+        moves._store(start, before_last_choice)
 
 
 def play_a_deal(participant):

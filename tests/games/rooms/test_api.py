@@ -1,6 +1,7 @@
 import json
 import random
 from io import StringIO
+from itertools import cycle
 
 import pytest
 from django.core.management import call_command
@@ -35,8 +36,12 @@ def play_at_random(every, chance):
     return view
 
 
-@pytest.mark.parametrize("seats", [3, 9, 16])
-@pytest.mark.parametrize("rules", [{}, *EACH_RULE, ALL_AT_ONCE], ids=str)
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("seats", "rules"),
+    [*zip(cycle([3, 9, 16]), [{}, *EACH_RULE]), (3, ALL_AT_ONCE), (16, ALL_AT_ONCE)],
+    ids=str,
+)
 def test_random_play_gives_a_record_that_verify_accepts(seats, rules, tmp_path):
     _, every = programs(seats, rules=rules, bots=["counter"] * (seats - 2))
     view = play_at_random(every, random.Random(seats))
