@@ -81,12 +81,12 @@ def _with_its_past(chance: random.Random) -> League:
     usual = nights.SetUp.for_tonight(league)
     set_up = replace(usual, place="Nani’s", starts_at=time(19, 30), round_count=ROUNDS)
     for date in dates:
-        night = nights.create(league=league, set_up=replace(set_up, date=date))
+        night = nights.create(league=league, set_up=replace(set_up, date=date), carry_over=False)
         _play_night(night, chance.sample(added, chance.randint(7, len(added))), risks, chance)
     _play_finals(last_season, risks, chance)
 
     weekly = replace(set_up, date=upcoming, repeats=Night.Repeats.WEEKLY)
-    night = nights.create(league=league, set_up=weekly, like=night)
+    night = nights.create(league=league, set_up=weekly)
     links.set_dependants(player=people["Meera"], players=[people["Sam (Junior)"]])
     for name, is_coming in {"Nani": True, "Farah": True, "Imran": False}.items():
         replies.reply(night=night, player=people[name], is_coming=is_coming)

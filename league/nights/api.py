@@ -26,7 +26,8 @@ class NightSerializer(fields.DetailsSerializer):
     carry_over = serializers.BooleanField(
         write_only=True,
         required=False,
-        help_text="For a new night: start from the last one's set-up, regulars and wishes.",
+        help_text="A new night starts from the last one's set-up, regulars and wishes. "
+        "Send false for an empty one with the standard set-up.",
     )
 
     class Meta:
@@ -89,9 +90,12 @@ class Nights(InLeague, ModelViewSet[Night]):
 
     def perform_create(self, serializer: Any) -> None:
         given = dict(serializer.validated_data)
-        like = nights.last_night(self.league) if given.pop("carry_over", False) else None
+        carry_over = given.pop("carry_over", True)
+        like = nights.last_night(self.league) if carry_over else None
         set_up = replace(SetUp.for_tonight(self.league, like=like), **given)
-        serializer.instance = nights.create(league=self.league, set_up=set_up, like=like)
+        serializer.instance = nights.create(
+            league=self.league, set_up=set_up, carry_over=carry_over
+        )
 
     def perform_update(self, serializer: Any) -> None:
         set_up = replace(SetUp.of(serializer.instance), **serializer.validated_data)

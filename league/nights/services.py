@@ -1,12 +1,10 @@
 """Setting a night up, closing it, and its links."""
 
-from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, time
 from typing import Self
 
-from django.db.models import Max, Min, Q
 from django.utils import timezone
 
 from engine import Rules
@@ -15,12 +13,11 @@ from league.common.confirmation import Confirmed, require_confirmation
 from league.common.details import Details, assign
 from league.common.errors import Refusal
 from league.common.i18n import say
-from league.models import Attendance, League, Night, Player, Report, Table, Wish
+from league.models import League, Night, Report, Table
 from league.models.fields import new_token
-from league.nights import closing, dates, recurrence, selectors
+from league.nights import closing, dates, recurrence, regulars
 from league.nights.changing import changing
 from league.nights.knockout import services as knockout
-from league.seating import MAX_PLAYERS
 
 MAX_UNFINISHED_NIGHTS = 1000
 _REPEATING = [each for each in Night.Repeats if each != Night.Repeats.NEVER]
@@ -61,34 +58,8 @@ def last_night(league: League) -> Night | None:
     return nights.exclude(status=Night.Status.PLANNED).first() or nights.first()
 
 
-def regulars(league: League, like: Night | None) -> list[Player]:
-    """Those who came to that night or sent their excuses, or else played last; and newcomers."""
-    people = league.players.active().filter(is_guest=False)
-    new = people.filter(source=None)
-    if like:
-        excused = like.replies.filter(is_coming=False).values("player")
-        came = people.filter(Q(pk__in=like.attendances.values("player")) | Q(pk__in=excused))
-        began = like.rounds.aggregate(first=Min("started_at"))["first"] or like.closed_at
-        # One that is only planned has had newcomers ticked as they were added.
-        new = new.filter(added_at__gt=began) if began else new.none()
-    else:
-        in_person = league.deals.counted().filter(is_online=False)
-        last_day = in_person.aggregate(last=Max("date"))["last"]
-        played = in_person.filter(date=last_day).values("hands__player")
-        came = people.filter(pk__in=played)
-    return list(dict.fromkeys([*came, *new]))[:MAX_PLAYERS]
-
-
-def expect(*, league: League, players: Collection[Player]) -> None:
-    """Tick them for the next night, if one is planned and has room."""
-    with changing(league):
-        night = selectors.upcoming_nights(league).filter(finals_of=None).first()
-        if night and night.attendances.count() + len(players) <= MAX_PLAYERS:
-            _tick(night, players)
-
-
-def create(*, league: League, set_up: SetUp, like: Night | None = None) -> Night:
-    """With `like`, it starts with that night's regulars and the league's latest wishes."""
+def create(*, league: League, set_up: SetUp, carry_over: bool = True) -> Night:
+    """Create a night, with the regulars ticked and the latest wishes if `carry_over` is set."""
     night = Night(league=league)
     assign(night, vars(set_up))
     with changing(league):
@@ -101,20 +72,11 @@ def create(*, league: League, set_up: SetUp, like: Night | None = None) -> Night
                 field="date",
             )
         _check_room(league)
+        previous = last_night(league)
         night.save()
         dates.after_the_host_sets_it(night)
-        if like:
-            _carry_over(like, night)
-    return night
-
-
-def plan(*, league: League, set_up: SetUp) -> Night:
-    """With the regulars ticked, on a league's first night too."""
-    with changing(league):
-        last = last_night(league)
-        night = create(league=league, set_up=set_up, like=last)
-        if not last:
-            _tick(night, regulars(league, None))
+        if carry_over:
+            regulars.carry_over(night, previous=previous)
     return night
 
 
@@ -230,27 +192,12 @@ def _plan_the_next(night: Night) -> None:
     repeats = recurrence.settled(night.repeats, usual_day)
     day = recurrence.following(repeats, usual_day, not_before=league.tonight())
     with changing(league):
-        if (
-            not league.nights.not_closed()
-            .filter(date=day, title=night.title)
-            .update(repeats=repeats)
-        ):
+        already_planned = league.nights.not_closed().filter(date=day, title=night.title)
+        if not already_planned.update(repeats=repeats):
             usual = SetUp.for_tonight(league, like=night)
             set_up = replace(usual, date=day, title=night.title, repeats=repeats)
-            create(league=league, set_up=set_up, like=night)
+            following = create(league=league, set_up=set_up, carry_over=False)
+            # A series follows its own last night, which need not be the league's.
+            regulars.carry_over(following, previous=night)
     night.repeats = Night.Repeats.NEVER
     night.save(update_fields=["repeats"])
-
-
-def _tick(night: Night, players: Collection[Player]) -> None:
-    ticks = (Attendance(night=night, player=each) for each in players)
-    Attendance.objects.bulk_create(ticks, ignore_conflicts=True)
-
-
-def _carry_over(last: Night, night: Night) -> None:
-    _tick(night, regulars(night.league, last))
-    # An imported night has no wishes, and one that was never played may have the newest.
-    hosted = night.league.nights.filter(finals_of=None, is_online=False, source=None)
-    knows_wishes = ~Q(status=Night.Status.PLANNED) | Q(wishes__isnull=False) | Q(pk=last.pk)
-    latest = hosted.filter(knows_wishes, date__lte=night.date).first() or last
-    Wish.objects.bulk_create(wish.copy_for(night) for wish in latest.wishes.all())

@@ -61,7 +61,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     form = NightForm(request.POST or None, set_up=nights.SetUp.for_tonight(league, like=last))
     if form.is_valid():
         with refusals_shown_on(form):
-            night = nights.plan(league=league, set_up=form.set_up())
+            night = nights.create(league=league, set_up=form.set_up())
             if night.date <= league.tonight():
                 return redirect("people", slug, night.pk)
             messages.success(request, say("The night is planned, and in the calendar."))

@@ -13,6 +13,7 @@ from league.imports.staging import cleanup
 from league.models import League, Merge, Player, Report
 from league.models.fields import new_token
 from league.models.players import Avatar
+from league.nights import regulars
 from league.nights.changing import changing
 from league.players import anonymity
 
@@ -61,6 +62,14 @@ def add(*, league: League, names: Sequence[Name], as_guests: bool = False) -> Ad
             for number, name in enumerate(new_names, so_far)
         )
         return Added(new, list(dict.fromkeys(filter(None, meanings.values()))))
+
+
+def add_to_roster(*, league: League, names: Sequence[Name], as_guests: bool) -> Added:
+    """Add players between nights, and tick the new ones for the next night that is planned."""
+    with changing(league):
+        added = add(league=league, names=names, as_guests=as_guests)
+        regulars.add_to_next_night(league, added.new)
+        return added
 
 
 def unsaved(league: League, name: Name, *, number: int, is_guest: bool = False) -> Player:

@@ -12,8 +12,6 @@ from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.names import in_words
 from league.common.responses import confirm, refusals_shown_on
-from league.nights import services as nights
-from league.nights.changing import changing
 from league.players import services as players
 from league.players import typed_names
 from league.players.forms import AddPlayersForm, PlayerForm
@@ -39,9 +37,7 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
     form = AddPlayersForm(request.POST or None, league=league)
     if form.is_valid():
         with refusals_shown_on(form):
-            with changing(league):
-                added = players.add(league=league, **form.cleaned_data)
-                nights.expect(league=league, players=added.new)
+            added = players.add_to_roster(league=league, **form.cleaned_data)
             if added.new:
                 few = say("Added {names}.", names=in_words(added.new))
                 many = say("Added {count} players.", count=len(added.new))

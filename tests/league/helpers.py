@@ -50,7 +50,9 @@ def edit_player(player, **details):
 
 
 def new_night(league, **set_up):
-    return nights.create(league=league, set_up=replace(nights.SetUp.for_tonight(league), **set_up))
+    """With nobody ticked, and no wishes."""
+    usual = nights.SetUp.for_tonight(league)
+    return nights.create(league=league, set_up=replace(usual, **set_up), carry_over=False)
 
 
 def edit_night(night, **set_up):

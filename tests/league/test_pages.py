@@ -21,6 +21,7 @@ from tests.league.helpers import (
     FRIDAY,
     edit_league,
     edit_player,
+    initials,
     lose,
     losers,
     open_night,
@@ -28,6 +29,7 @@ from tests.league.helpers import (
     seated,
     start_round,
     tally,
+    wish,
 )
 
 pytestmark = pytest.mark.django_db
@@ -254,3 +256,26 @@ def test_going_back_and_on_again_makes_one_night(league, host_client):
     host_client.post("/leagues/family/nights/new/", form | {"round_count": ""})
     assertContains(host_client.post("/leagues/family/nights/new/", form), "already a night")
     assert league.nights.get().round_count == 4
+
+
+@pytest.mark.parametrize(("earlier", "ticked"), [("", "ABCDEFGHIJKL"), ("ABC", "ABC")])
+def test_the_page_and_the_api_make_the_same_night(
+    league, family, host_client, api, earlier, ticked
+):
+    if earlier:
+        wish(open_night(family, earlier, place="Home"), family, "apart", "A", "B")
+
+    def take_the_new_night():
+        night = league.nights.get(status="planned")
+        made = initials(night.present()), night.place, night.wishes.count()
+        nights.delete(night=night)
+        return made
+
+    form = host_client.get("/leagues/family/nights/new/").context["form"]
+    host_client.post("/leagues/family/nights/new/", as_shown(form))
+    by_the_page = take_the_new_night()
+    api("POST leagues/family/nights/", {})
+    assert take_the_new_night() == by_the_page
+    assert by_the_page == ((ticked, "Home", 1) if earlier else (ticked, "", 0))
+    api("POST leagues/family/nights/", {"carry_over": False})
+    assert take_the_new_night() == ("", "", 0)

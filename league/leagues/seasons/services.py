@@ -58,7 +58,7 @@ def plan_finals(*, season: Season, set_up: nights.SetUp) -> Night:
             raise Refusal(say("First say how many play in this season’s finals."))
         if season_finals.finals_night(season):
             raise Refusal(say("This season already has a finals night, under Nights."))
-        night = nights.create(league=season.league, set_up=set_up)
+        night = nights.create(league=season.league, set_up=set_up, carry_over=False)
         night.finals_of = season
         night.save(update_fields=["finals_of"])
     return night

@@ -14,6 +14,7 @@ from league.leagues.forms import LeagueForm
 from league.leagues.services import LeagueSettings
 from league.models import League, Night, Player
 from league.models.fields import new_token
+from league.nights import regulars
 from league.nights import services as nights
 from league.nights.forms import most_tables_field
 from league.nights.replies import services as replies
@@ -62,7 +63,7 @@ class WhoCameForm(EditForm, NamesForm):
     def __init__(self, data: QueryDict | None, *, league: League, night: Night | None) -> None:
         super().__init__(data, league=league)
         ticked = (
-            replies.expected(night) if night else nights.regulars(league, nights.last_night(league))
+            replies.expected(night) if night else regulars.after(league, nights.last_night(league))
         )
         listed = Q(is_retired=False) | Q(pk__in=[player.pk for player in ticked])
         field = _WithReplies(league.players.people().filter(listed), label="", required=False)

@@ -28,10 +28,7 @@ def gather(*, league: League, players: Collection[Player]) -> Night:
         if night := night_for_tonight(league):
             attendance.arrive(night=night, players=players)
             return night
-        last = nights.last_night(league)
-        night = nights.create(
-            league=league, set_up=_unplanned(league, last, len(players)), like=last
-        )
+        night = nights.create(league=league, set_up=_unplanned(league, len(players)))
         attendance.tick(night=night, players=players)
         return night
 
@@ -70,9 +67,9 @@ def close_those_left_open(*, league: League, before: Night) -> list[Night]:
     return forgotten
 
 
-def _unplanned(league: League, last: Night | None, crowd: int) -> nights.SetUp:
+def _unplanned(league: League, crowd: int) -> nights.SetUp:
     """As last time, less what only suited that night's format, room or crowd."""
-    usual = nights.SetUp.for_tonight(league, like=last)
+    usual = nights.SetUp.for_tonight(league, like=nights.last_night(league))
     set_up = replace(usual, starts_at=None, place="", most_tables=None, most_chairs=None)
     if set_up.format == Night.Format.KNOCKOUT:
         set_up = replace(set_up, format=Night.Format.MIXER)

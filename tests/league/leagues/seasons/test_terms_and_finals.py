@@ -4,6 +4,7 @@ import pytest
 
 from league.common.errors import Refusal
 from league.leagues.seasons import services as seasons
+from league.nights import regulars
 from league.nights import services as nights
 from league.nights.attendance import services as attendance
 from league.nights.replies import services as replies
@@ -151,7 +152,7 @@ def test_a_season_has_one_finals_night_and_keeps_its_places_while_it_has(family)
 def test_the_night_after_the_finals_is_not_modelled_on_them(league, family):
     night = finals(season_of(family, LADDER, finals_places=3), date=LAST)
     begin(night)
-    assert nights.regulars(league, nights.last_night(league))[:7] == some(family, "ABCDEFG")
+    assert regulars.after(league, nights.last_night(league))[:7] == some(family, "ABCDEFG")
 
 
 def test_a_saved_list_of_finalists_still_follows_the_replies(client, family):
