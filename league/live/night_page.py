@@ -13,7 +13,7 @@ from league.accounts.access.recorders import Recorder
 from league.accounts.access.rendering import visitor_of
 from league.common.responses import organiser
 from league.live import button_pads, table_tiles
-from league.live.snapshots import NightSnapshot, TableSnapshot
+from league.live.snapshots import NightSnapshot
 from league.nights.hall import CurrentSeating
 from league.nights.knockout import stages
 from league.nights.paper import printing
@@ -29,40 +29,37 @@ from league.seating import suggest_tables
 def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night, wanted = night_to_see(request, slug, pk), requested_part(request)
     context = visitor_of(request, night.league)
-    is_host, moment = context["is_host"], NightSnapshot(league=night.league_id, night=pk)
-    has_pads = is_host and wanted != "tonight" and not moment.places.is_hall
-    tables = [each.table.pk for each in moment.places.tables] if has_pads else []
+    is_host, snapshot = context["is_host"], NightSnapshot(league=night.league_id, night=pk)
+    has_pads = is_host and wanted != "tonight" and not snapshot.seating.is_hall
+    tables = [each.table.pk for each in snapshot.seating.tables] if has_pads else []
     if wanted.startswith("pad-"):
         # It may be asked for just as its table goes out of use.
-        tables = [each for each in moment.tables if is_host and wanted == f"pad-{each}"]
+        tables = [each for each in snapshot.tables if is_host and wanted == f"pad-{each}"]
     if tables:
-        moment = moment.with_tables(tables)
-    night = moment.night
-    context |= {"league": night.league, "night": night}
-    context |= {"places": moment.places, "hall": moment.tonight, "moment": moment}
-    asked = [moment.tables[each] for each in tables]
-
+        snapshot = snapshot.with_tables(tables)
+    night = snapshot.night
+    context |= snapshot.context() | {"pads": _pads(request, snapshot, tables)}
     if wanted.startswith("pad-"):
-        context["pads"] = _pads(request, moment, list(map(moment.at, asked)))
         return render(request, "league/live/_night_pads.html", context)
 
-    context |= _tonight(request, moment, is_host=is_host)
+    context |= _tonight(request, snapshot, is_host=is_host)
     if wanted == "tonight":
         return render(request, "league/live/_night_tonight.html", context)
 
-    context["pads"] = _pads(request, moment, list(map(moment.at, asked)))
-    if not moment.places.round and not night.is_closed:
+    if not snapshot.seating.round and not night.is_closed:
         context["coming"] = replies.who_is_coming(night)
     urgency = Priority.FIRST if is_host else Priority.CALM
-    context["night_part"] = Part("night", moment.of_places, urgency, hears=moment.versions)
+    context["night_part"] = Part("night", snapshot.of_places, urgency, hears=snapshot.versions)
     return render(request, "league/live/night.html", context)
 
 
-def _pads(request: HttpRequest, moment: NightSnapshot, tables: list[TableSnapshot]) -> list[Any]:
+def _pads(
+    request: HttpRequest, snapshot: NightSnapshot, table_ids: list[int]
+) -> list[tuple[Part, button_pads.Pad]]:
     return [
-        (Part(f"pad-{at.table.pk}", moment.of_table(at.table), hears=()), pad)
-        for at in tables
-        if (pad := button_pads.pad_for(_host(request), at))
+        (Part(f"pad-{table.pk}", snapshot.of_table(table), hears=()), pad)
+        for table in (snapshot.tables[pk] for pk in table_ids)
+        if (pad := button_pads.pad_for(_host(request), snapshot.at(table)))
     ]
 
 
@@ -70,18 +67,18 @@ def _host(request: HttpRequest) -> Recorder:
     return Recorder(phone_of(request), host=organiser(request))
 
 
-def _tonight(request: HttpRequest, moment: NightSnapshot, *, is_host: bool) -> dict[str, Any]:
-    night, tonight = moment.night, moment.tonight
+def _tonight(request: HttpRequest, snapshot: NightSnapshot, *, is_host: bool) -> dict[str, Any]:
+    night, tonight = snapshot.night, snapshot.results
     context = {
-        "tonight_part": Part("tonight", moment.of_results, hears=(), rests=1),
+        "tonight_part": Part("tonight", snapshot.of_results, hears=(), rests=1),
         "rows": tonight.standings,
     }
     if not is_host:
         return context
-    in_use = set() if night.is_closed else {each.table for each in moment.places.tables}
+    in_use = set() if night.is_closed else {each.table for each in snapshot.seating.tables}
     asking = dict.fromkeys(each.table for each in tonight.waiting if each.table in in_use)
     elsewhere = [report for report in tonight.waiting if report.table not in in_use]
-    has_tiles = in_use and moment.places.is_hall
+    has_tiles = in_use and snapshot.seating.is_hall
     return context | {
         "questions": button_pads.questions(_host(request), elsewhere),
         "asking": asking,
@@ -90,7 +87,7 @@ def _tonight(request: HttpRequest, moment: NightSnapshot, *, is_host: bool) -> d
         "doubt": stages.elimination_conflict(night),
         "has_proposal": night.planned_rounds().exists() and planning.rounds_to_come(night).exists(),
         "no_next_round": planning.why_no_next_round(night),
-        "split_into": _split_into(moment.places),
+        "split_into": _split_into(snapshot.seating),
     }
 
 

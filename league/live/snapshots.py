@@ -4,28 +4,29 @@ Phones differ in language, so nothing here keeps words or names, except by langu
 """
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 from uuid import UUID
 
-from django.db.models import prefetch_related_objects
 from django.shortcuts import get_object_or_404
 
-from league.models import Night, Report, Round, Table
+from league.models import Night, Report, Round, Seat, Table
+from league.models.results import ReportQuerySet
 from league.nights import hall
 from league.nights.hall import CurrentSeating, Hall, TableState
 from league.nights.knockout import stages
 from league.realtime import topics
 from league.realtime.topics import Versions
-from league.results import duplicate_taps, reports
+from league.results import reports
 
 
 class NightResults(Hall):
     @cached_property
     def waiting(self) -> list[Report]:
-        return _with_what_they_show(list(Report.objects.waiting().at(self.night)))
+        return _waiting(Report.objects.at(self.night))
 
     @cached_property
     def is_final(self) -> bool:
@@ -52,16 +53,16 @@ class NightSnapshot:
 
     def __init__(self, *, league: int, night: int, tables: Collection[int] = ()) -> None:
         self._whole = [topics.whole_league(league), topics.whole_night(night)]
-        self._results, any_change = [topics.in_night(night)], topics.in_league(league)
+        self._results_topics, any_change = [topics.in_night(night)], topics.in_league(league)
         self.versions = topics.versions(
-            [*self._whole, *self._results, any_change, *map(topics.at_table, tables)]
+            [*self._whole, *self._results_topics, any_change, *map(topics.at_table, tables)]
         )
         self._fixed = _fixed(night, *self.of_places.values())
-        self.places, self.tables = self._fixed.places, self._fixed.tables
-        self.night = self.places.night
+        self.seating, self.tables = self._fixed.seating, self._fixed.tables
+        self.night = self.seating.night
         if self.night.finals_of_id and self.night.is_closed:
             # Who won it also depends on the season's other nights.
-            self._results.append(any_change)
+            self._results_topics.append(any_change)
         else:
             del self.versions[any_change]
         # For the phones that share this reading, by language, query and whether on a personal link.
@@ -79,17 +80,27 @@ class NightSnapshot:
 
     @property
     def of_results(self) -> Versions:
-        return self._only(self._whole[0], *self._results)
+        return self._only(self._whole[0], *self._results_topics)
 
     def of_table(self, table: Table) -> Versions:
         return self._only(*self._whole, topics.at_table(table.pk))
 
     @cached_property
-    def tonight(self) -> NightResults:
-        return _tonight(self.places, *self._only(*self._results).values())
+    def results(self) -> NightResults:
+        return _results(self.seating, *self._only(*self._results_topics).values())
 
     def at(self, table: Table) -> TableSnapshot:
         return _at_table(self._fixed, table, self.versions[topics.at_table(table.pk)])
+
+    def context(self) -> dict[str, Any]:
+        """What the templates of every live page read."""
+        return {
+            "league": self.night.league,
+            "night": self.night,
+            "places": self.seating,
+            "hall": self.results,
+            "moment": self,
+        }
 
     def _only(self, *names: str) -> Versions:
         return {name: self.versions[name] for name in names}
@@ -99,34 +110,13 @@ class _Fixed:
     """What no result changes."""
 
     def __init__(self, night: Night) -> None:
-        self.places = CurrentSeating.of(night)
+        self.seating = CurrentSeating.of(night)
         self.tables = night.tables.in_bulk()
         # Not in a knockout, where no stage starts until the last has been played out.
-        number = self.places.round.number - 1 if self.places.round else 0
-        self._before = night.rounds.filter(number=number, deals_a_table=None).first()
-        seats_before = self._before.seats.values_list("table", flat=True) if self._before else ()
-        self._used_before = set(seats_before)
-
-    def at(self, tables: Sequence[Table]) -> list[TableSnapshot]:
-        ids, round = {table.pk for table in tables}, self.places.round
-        states = {}
-        if round and not self.places.night.is_closed:
-            in_use = [each for each in self.places.tables if each.table.pk in ids]
-            states = {state.table: state for state in hall.states(round, in_use)}
-        seated = [player.pk for state in states.values() for player in state.seated]
-        losses, undoers = self.places.losses_of(seated), reports.undoers(ids)
-        waiting = _with_what_they_show(duplicate_taps.waiting_at(ids))
-        return [
-            TableSnapshot(
-                table,
-                states.get(table),
-                self._before if table.pk in self._used_before else None,
-                undoers,
-                [report for report in waiting if report.table_id == table.pk],
-                losses,
-            )
-            for table in tables
-        ]
+        number = self.seating.round.number - 1 if self.seating.round else 0
+        self.round_before = night.rounds.filter(number=number, deals_a_table=None).first()
+        seats_before = self.round_before.seats.all() if self.round_before else Seat.objects.none()
+        self.tables_used_before = set(seats_before.values_list("table", flat=True))
 
 
 @lru_cache(maxsize=16)
@@ -135,15 +125,26 @@ def _fixed(night: int, *versions: str) -> _Fixed:
 
 
 @lru_cache(maxsize=16)
-def _tonight(places: CurrentSeating, *versions: str) -> NightResults:
-    return NightResults(places)
+def _results(seating: CurrentSeating, *versions: str) -> NightResults:
+    return NightResults(seating)
 
 
 @lru_cache(maxsize=512)
 def _at_table(fixed: _Fixed, table: Table, version: str) -> TableSnapshot:
-    return fixed.at([table])[0]
+    seating, state = fixed.seating, None
+    in_use = [each for each in seating.tables if each.table == table]
+    if in_use and seating.round and not seating.night.is_closed:
+        (state,) = hall.states(seating.round, in_use)
+    return TableSnapshot(
+        table,
+        state,
+        round_before=fixed.round_before if table.pk in fixed.tables_used_before else None,
+        undoers=reports.undoers([table.pk]),
+        waiting=_waiting(Report.objects.filter(table=table)),
+        losses=seating.losses_of(state.seated if state else []),
+    )
 
 
-def _with_what_they_show(waiting: list[Report]) -> list[Report]:
-    prefetch_related_objects(waiting, "table__night", "round", "loser", "deal__loser")
-    return waiting
+def _waiting(taps: ReportQuerySet) -> list[Report]:
+    """Those that wait for an answer, loaded with all that their questions show."""
+    return list(taps.waiting().prefetch_related("table__night", "round", "loser", "deal__loser"))

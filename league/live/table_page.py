@@ -45,8 +45,8 @@ class _Found(NamedTuple):
 def detail(request: HttpRequest, token: str) -> HttpResponse:
     found = _whereabouts(token)
     heard = heard_by(request) if requested_part(request) == "pad" else ""
-    moment, table = _read_once(found, heard, int(monotonic())) if heard else _read(found)
-    return _page(request, recorders.admit(request, token, table), moment, table)
+    snapshot, table = _read_once(found, heard, int(monotonic())) if heard else _read(found)
+    return _page(request, recorders.admit(request, token, table), snapshot, table)
 
 
 @lru_cache(maxsize=256)
@@ -56,10 +56,10 @@ def _read_once(found: _Found, heard: str, second: int) -> tuple[NightSnapshot, T
 
 
 def _read(found: _Found) -> tuple[NightSnapshot, Table]:
-    moment = NightSnapshot(league=found.league, night=found.night, tables=[found.table])
-    if found.table not in moment.tables:
+    snapshot = NightSnapshot(league=found.league, night=found.night, tables=[found.table])
+    if found.table not in snapshot.tables:
         raise Http404
-    return moment, moment.tables[found.table]
+    return snapshot, snapshot.tables[found.table]
 
 
 @lru_cache(maxsize=4096)
@@ -69,51 +69,50 @@ def _whereabouts(key: str) -> _Found:
 
 
 def _page(
-    request: HttpRequest, recorder: Recorder, moment: NightSnapshot, table: Table
+    request: HttpRequest, recorder: Recorder, snapshot: NightSnapshot, table: Table
 ) -> HttpResponse:
-    night, wanted = moment.night, requested_part(request)
-    context: dict[str, Any] = {"league": night.league, "night": night, "table": table}
-    context |= {"places": moment.places, "hall": moment.tonight, "moment": moment}
+    night, wanted = snapshot.night, requested_part(request)
+    context = snapshot.context() | {"table": table}
     if wanted != "pad":
         context |= visitor_of(request, night.league)
     context |= {
-        "pad_part": Part("pad", moment.of_table(table)),
-        "tonight_part": Part("tonight", moment.of_results, Priority.CALM, rests=1),
-        "places_part": Part("places", moment.of_places, Priority.CALM),
+        "pad_part": Part("pad", snapshot.of_table(table)),
+        "tonight_part": Part("tonight", snapshot.of_results, Priority.CALM, rests=1),
+        "places_part": Part("places", snapshot.of_places, Priority.CALM),
     }
     if wanted not in ("tonight", "places"):
-        context |= pad(request, recorder, moment, table)
+        context |= pad(request, recorder, snapshot, table)
     if wanted == "pad" and context["pad"] and context["pad"].is_anyones and not recorder.is_host:
-        return _anyones_pad(request, moment, context)
+        return _anyones_pad(request, snapshot, context)
     if wanted not in ("pad", "places"):
-        context |= standings(request, moment, table)
+        context |= standings(request, snapshot, table)
     template = f"_table_{wanted}" if wanted in ("pad", "tonight", "places") else "table"
     return render(request, f"league/live/{template}.html", context)
 
 
 def _anyones_pad(
-    request: HttpRequest, moment: NightSnapshot, context: dict[str, Any]
+    request: HttpRequest, snapshot: NightSnapshot, context: dict[str, Any]
 ) -> HttpResponse:
     """Most phones at a table are sent the same, but for their CSRF token and their key."""
     language, key = get_language(), context["key"]
     kind = language, request.GET.urlencode(), context["is_personal"]
-    if kind not in moment.rendered:
+    if kind not in snapshot.rendered:
         # Without a request, no context processor names the language that its buttons are cached by.
         context |= {"csrf_token": _ANY_TOKEN, "language": language}
         first = render_to_string("league/live/_table_pad.html", context)
-        moment.rendered[kind] = first.replace(key, _ANY_KEY)
-    page = moment.rendered[kind]
+        snapshot.rendered[kind] = first.replace(key, _ANY_KEY)
+    page = snapshot.rendered[kind]
     return HttpResponse(page.replace(_ANY_TOKEN, get_token(request)).replace(_ANY_KEY, key))
 
 
 def pad(
-    request: HttpRequest, recorder: Recorder, moment: NightSnapshot, table: Table
+    request: HttpRequest, recorder: Recorder, snapshot: NightSnapshot, table: Table
 ) -> dict[str, Any]:
-    at, is_personal = moment.at(table), recorder.link_holder is not None
+    at, is_personal = snapshot.at(table), recorder.link_holder is not None
     before = at.round_before
-    if before and request.GET.get("round") == str(before.pk) and not moment.night.is_closed:
+    if before and request.GET.get("round") == str(before.pk) and not snapshot.night.is_closed:
         state = next((each for each in hall.tables_of(before) if each.table == table), None)
-        losses = moment.places.losses_of([each.pk for each in state.seated] if state else [])
+        losses = snapshot.seating.losses_of(state.seated if state else [])
         at = replace(at, state=state, losses=losses)
     # A player's last round was most likely at another table, which their own page offers.
     at = replace(at, round_before=None) if is_personal else at
@@ -128,10 +127,10 @@ def pad(
     }
 
 
-def standings(request: HttpRequest, moment: NightSnapshot, table: Table | None) -> dict[str, Any]:
-    rows = moment.tonight.standings
+def standings(request: HttpRequest, snapshot: NightSnapshot, table: Table | None) -> dict[str, Any]:
+    rows = snapshot.results.standings
     if len(rows) <= MOST_IN_FULL or "everyone" in request.GET:
         return {"rows": rows}
-    here = moment.places.seated_at.get(table.pk, ()) if table else ()
+    here = snapshot.seating.seated_at.get(table.pk, ()) if table else ()
     own = [row for row in rows[LEADERS:] if row.who.id in here]
     return {"rows": rows[:LEADERS] + own, "is_abridged": True}

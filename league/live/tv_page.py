@@ -52,13 +52,12 @@ class _Turns:
 @never_cache
 def detail(request: HttpRequest, token: str) -> HttpResponse:
     found = get_object_or_404(Night, tv_token=token)
-    moment, turns = NightSnapshot(league=found.league_id, night=found.pk), _Turns()
-    night, tonight = moment.night, moment.tonight
+    snapshot, turns = NightSnapshot(league=found.league_id, night=found.pk), _Turns()
+    night, tonight = snapshot.night, snapshot.results
     # The whole room reads it, and nobody chose its browser's language.
     translation.activate(night.league.language)
-    context = {"league": night.league, "night": night, "hall": tonight, "places": moment.places}
-    context |= _screen(tonight, turns)
-    part = Part("tv", moment.of_results, Priority.FIRST, rests=0.5, expires=turns.seconds_left)
+    context = snapshot.context() | _screen(tonight, turns)
+    part = Part("tv", snapshot.of_results, Priority.FIRST, rests=0.5, expires=turns.seconds_left)
     losses = Counter({row.who.pk: row.losses for row in tonight.standings})
     context |= {
         "turns": turns.labels,

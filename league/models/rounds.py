@@ -1,5 +1,6 @@
 from collections import Counter
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.db.models import Max
@@ -10,6 +11,9 @@ from league.common.i18n import say
 from league.models.fields import token_field
 from league.models.nights import Night
 from league.models.players import Player
+
+if TYPE_CHECKING:
+    from league.models.results import DealQuerySet
 
 
 class Table(models.Model):
@@ -28,6 +32,10 @@ class Table(models.Model):
 
     def get_absolute_url(self) -> str:
         return _link(self.token)
+
+    def deals_in(self, round: "Round") -> "DealQuerySet":
+        """The deals that count at this table in that round, in the order of play."""
+        return self.deals.counted().filter(round=round).in_order_of_play()
 
     def last_deal_number(self) -> int:
         return self.deals.aggregate(last=Max("number"))["last"] or 0

@@ -110,7 +110,7 @@ class CurrentSeating:
             Q(round=self.round) if is_final else Q(night=self.night)
         )
 
-    def losses_of(self, players: Collection[int]) -> Counter[int]:
+    def losses_of(self, players: Collection[Player]) -> Counter[int]:
         return Counter(self.tallied().filter(loser__in=players).values_list("loser", flat=True))
 
     def sitting_of(self, player: Player) -> TableSeating | None:
@@ -288,7 +288,7 @@ def _deals(ids: Collection[int], sittings: Sequence[TableSeating]) -> list[Deal]
     """Their tables and losers are nearly always among these, and so need no loading."""
     tables = {each.table.pk: each.table for each in sittings}
     people = {player.pk: player for each in sittings for player in each.seated}
-    deals = list(Deal.with_hidden.filter(pk__in=ids))
+    deals = list(Deal.objects.filter(pk__in=ids))
     for deal in deals:
         if deal.table_id in tables:
             deal.table = tables[deal.table_id]

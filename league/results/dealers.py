@@ -6,8 +6,7 @@ from league.nights.hall import next_dealer
 
 def pass_on_from(deal_id: int, round: Round, table: Table) -> None:
     """That deal was played before others that were already stored, so their dealers move on."""
-    deals = table.deals.counted().filter(round=round).in_order_of_play()
-    played = list(deals.prefetch_related("hands__player"))
+    played = list(table.deals_in(round).prefetch_related("hands__player"))
     place = [deal.pk for deal in played].index(deal_id)
     before = played[place - 1] if place else None
     for deal in played[place:]:

@@ -91,10 +91,10 @@ def _store_at_table(deals: Sequence[NewDeal]) -> list[int]:
     table, round, players = deals[0].table, deals[0].round, deals[0].players
     assert table
     assert round
-    last, played_at = duplicate_taps.last_played(table.pk, round.pk), deals[0].played_at
+    last, played_at = table.deals_in(round).last(), deals[0].played_at
     first = players.index(next_dealer(players, last))
     dealt_by = islice(cycle(players), first, first + len(deals))
-    turns = list(enumerate(dealt_by, duplicate_taps.last_number(table.pk) + 1))
+    turns = list(enumerate(dealt_by, table.last_deal_number() + 1))
     if played_at:
         seats.keep_waiting(round, table, arrived_since=played_at, through=turns[-1][0])
     elif last and last.time_of_play > timezone.now():

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from league.common.errors import Refusal
@@ -133,18 +132,14 @@ def undoers(tables: Collection[int]) -> dict[int, set[UUID]]:
     A phone can take back its own tap, until it is corrected or the table's next deal is recorded.
     Undoing that next one does not bring the chance back, or a double tap would drop both.
     """
-    deals = Deal.with_hidden.filter(table__in=tables).in_order_of_play()
-    last_deals = dict(deals.values_list("table", "pk"))
-    phones: dict[int | None, set[UUID]] = {pk: set() for pk in last_deals.values()}
-    for tap in _uncorrected_taps(last_deals.values()):
-        phones[tap.deal_id].add(tap.phone)
-    return {pk: phones[pk] for pk in last_deals.values()}
-
-
-def _uncorrected_taps(deals: Collection[int]) -> QuerySet[Report]:
-    corrected = Change.objects.filter(deal__in=deals, action=Change.Action.CORRECTED)
-    taps = Report.objects.vouching().filter(deal__in=deals).only("deal", "phone").order_by()
-    return taps.exclude(deal__in=corrected.values("deal"))
+    deals = Deal.objects.filter(table__in=tables).in_order_of_play()
+    last_deal_by_table = dict(deals.values_list("table", "pk"))
+    phones: dict[int, set[UUID]] = {pk: set() for pk in last_deal_by_table.values()}
+    taps = Report.objects.vouching().filter(deal__in=phones)
+    uncorrected = taps.exclude(deal__changes__action=Change.Action.CORRECTED)
+    for deal, phone in uncorrected.values_list("deal", "phone"):
+        phones[deal].add(phone)
+    return phones
 
 
 def may_undo(deal: Deal, among: dict[int, set[UUID]], *, phone: UUID, is_host: bool) -> bool:

@@ -7,18 +7,18 @@ from django.db.models import Q, QuerySet
 from league.accounts.access.recorders import Recorder
 from league.live import button_pads
 from league.live.snapshots import NightSnapshot
-from league.models import FormerSeat, Hand, Player, Seat, Table
+from league.models import FormerSeat, Hand, Night, Player, Seat, Table
 from league.results import duplicate_taps
 
 
 def at_other_tables(
-    recorder: Recorder, player: Player, moment: NightSnapshot, shown: Table | None
+    recorder: Recorder, player: Player, snapshot: NightSnapshot, shown: Table | None
 ) -> dict[str, Any]:
     """`shown` is the table whose buttons are on the page, and has its own questions."""
-    tables = _tables_sat_at(player.pk, moment.night.pk)
+    tables = _tables_sat_at(player, snapshot.night)
     waiting = [
         report
-        for report in moment.tonight.waiting
+        for report in snapshot.results.waiting
         if report.phone == recorder.phone
         and report.table != shown
         and (report.table in tables or player in duplicate_taps.players_shown(report))
@@ -30,7 +30,7 @@ def at_other_tables(
     }
 
 
-def _tables_sat_at(player: int, night: int) -> QuerySet[Table]:
+def _tables_sat_at(player: Player, night: Night) -> QuerySet[Table]:
     seats = Seat.objects.filter(player=player, round__night=night, round__started_at__isnull=False)
     left = FormerSeat.objects.filter(player=player)
     played = Hand.objects.filter(player=player, deal__night=night)

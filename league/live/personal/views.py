@@ -62,15 +62,15 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
     versions = topics.versions([topics.in_league(league.pk), own_taps])
     night = night_of(player)
     if night:
-        moment = NightSnapshot(league=league.pk, night=night.pk)
-        context |= _at_the_night(request, recorder, player, moment)
-        heard = moment.of_places | {own_taps: versions[own_taps]}
-        context["part"] = Part("me", heard, expires=_seconds_until_it_may_lapse(moment.night))
+        snapshot = NightSnapshot(league=league.pk, night=night.pk)
+        context |= _at_the_night(request, recorder, player, snapshot)
+        heard = snapshot.of_places | {own_taps: versions[own_taps]}
+        context["part"] = Part("me", heard, expires=_seconds_until_it_may_lapse(snapshot.night))
     else:
         context["part"] = Part("me", versions, rests=1)
         if latest := latest_night(league):
-            moment = NightSnapshot(league=league.pk, night=latest.pk)
-            context |= recording.at_other_tables(recorder, player, moment, None)
+            snapshot = NightSnapshot(league=league.pk, night=latest.pk)
+            context |= recording.at_other_tables(recorder, player, snapshot, None)
     if not (night and context["where"].is_there):
         context |= _between_nights(player)
     return render(request, "league/live/personal/page.html", context)
@@ -83,30 +83,29 @@ def _seconds_until_it_may_lapse(night: Night) -> int:
 
 
 def _at_the_night(
-    request: HttpRequest, recorder: Recorder, player: Player, moment: NightSnapshot
+    request: HttpRequest, recorder: Recorder, player: Player, snapshot: NightSnapshot
 ) -> dict[str, Any]:
     """Its busy parts are fetched from the table's page, whose work the table's phones share."""
-    where = PlayerLocation.of(player, moment.places)
+    where = PlayerLocation.of(player, snapshot.seating)
     finishing = where.seat_before if "round" in request.GET else None
     if finishing and request.GET["round"] != str(finishing.round_id):
         finishing = None
     table = finishing.table if finishing else where.table
     source = recorder.address_of(table) if table else ""
-    context: dict[str, Any] = {"night": moment.night, "where": where, "table": table}
-    context["finishing"] = finishing
-    context |= {"places": moment.places, "hall": moment.tonight, "moment": moment}
+    context = snapshot.context() | {"where": where, "table": table, "finishing": finishing}
     if table:
-        moment = moment.with_tables([table.pk])
-        context |= table_page.pad(request, recorder, moment, table)
+        snapshot = snapshot.with_tables([table.pk])
+        context |= table_page.pad(request, recorder, snapshot, table)
         query = f"?round={finishing.round_id}" if finishing else ""
-        context["pad_part"] = Part("pad", moment.of_table(table), source=source + query)
+        context["pad_part"] = Part("pad", snapshot.of_table(table), source=source + query)
     if where.is_there:
-        context |= table_page.standings(request, moment, table)
-        source *= "everyone" not in request.GET
+        context |= table_page.standings(request, snapshot, table)
+        if "everyone" in request.GET:
+            source = ""
         context["tonight_part"] = Part(
-            "tonight", moment.of_results, Priority.CALM, rests=1, source=source
+            "tonight", snapshot.of_results, Priority.CALM, rests=1, source=source
         )
-    return context | recording.at_other_tables(recorder, player, moment, table)
+    return context | recording.at_other_tables(recorder, player, snapshot, table)
 
 
 def _between_nights(player: Player) -> dict[str, Any]:
@@ -127,10 +126,10 @@ def _between_nights(player: Player) -> dict[str, Any]:
     closed = league.nights.filter(status=Night.Status.CLOSED, is_online=False)
     last_night = closed.filter(deals__is_void=False).first()
     if last_night:
-        moment = NightSnapshot(league=league.pk, night=last_night.pk)
-        context |= {"last_night": last_night, "outcome": moment.tonight.outcome}
-        context["last_standings"] = moment.tonight.standings
-        context["is_unsettled"] = bool(moment.tonight.waiting)
+        snapshot = NightSnapshot(league=league.pk, night=last_night.pk)
+        context |= {"last_night": last_night, "outcome": snapshot.results.outcome}
+        context["last_standings"] = snapshot.results.standings
+        context["is_unsettled"] = bool(snapshot.results.waiting)
         context["has_just_ended"] = _has_just_ended(last_night)
     if next_night:
         given = replies.given(next_night)

@@ -42,7 +42,7 @@ def tables_of(round: Round) -> list[Table]:
 
 def sat_at(round: Round, table: Table) -> list[Player]:
     """In the order of play, as the round began, so with any who have left since."""
-    if first_deal := round.deals.counted().filter(table=table).in_order_of_play().first():
+    if first_deal := table.deals_in(round).first():
         return first_deal.players
     return former_seats.put_back(round, table, seats.in_play(round, table))
 
@@ -63,11 +63,10 @@ def type_in(
     with changing(night):
         if round and not round.started_at:
             _reach(night, round)
+        recorded = night.deals.counted().select_related("loser").prefetch_related("hands__player")
         similar = [
             deal
-            for deal in night.deals.counted()
-            .select_related("loser")
-            .prefetch_related("hands__player")
+            for deal in recorded
             if (table and (deal.round, deal.table) == (round, table))
             or set(deal.players) == set(players)
         ]
