@@ -9,6 +9,7 @@ from league.leagues import viewer_views
 from league.leagues import views as leagues
 from league.leagues.seasons import views as seasons
 from league.live import link_views, night_page, table_page, table_views, tv_page
+from league.live.personal import page as personal_page
 from league.live.personal import views as personal
 from league.nights import views as nights
 from league.nights.attendance import views as attendance
@@ -119,7 +120,7 @@ table_patterns = [
 urlpatterns = [
     # First, because nearly every request at a night comes from a table.
     path("t/<slug:token>/", include(table_patterns)),
-    path("me/<slug:token>/", personal.page, name="me"),
+    path("me/<slug:token>/", personal_page.detail, name="me"),
     path("me/<slug:token>/reply/", personal.reply, name="reply"),
     path("me/<slug:token>/look/", looks.own, name="my-look"),
     path("photos/<slug:token>.webp", looks.photo, name="photo"),
@@ -130,7 +131,7 @@ urlpatterns = [
     path("tokens/", token_views.overview, name="tokens"),
     path("tokens/<int:pk>/revoke/", token_views.revoke, name="revoke-token"),
     path("join/<slug:token>/", accounts.join, name="join"),
-    path("leagues/new/", tonight.new_league, name="new-league"),
+    path("leagues/new/", leagues.new, name="new-league"),
     path("leagues/new/read/", players.read_names, name="read-new-names"),
     path("leagues/<slug:slug>/", include(league_patterns)),
     path("v/<slug:token>/", viewer_views.enter_as_viewer, name="viewer"),

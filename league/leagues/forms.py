@@ -2,13 +2,17 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.utils.translation import gettext_lazy as _
 
 from league.common.forms.fields import TimeZoneField, field_for
 from league.common.forms.rules import HouseRulesForm
+from league.common.i18n import say
 from league.common.optimistic_forms import EditForm
 from league.leagues.services import LeagueSettings
 from league.models import League
+from league.models.fields import new_token
+from league.players.forms import NamesForm
 
 
 class LeagueForm(HouseRulesForm):
@@ -64,3 +68,25 @@ class LeagueSettingsForm(EditForm, LeagueForm):
         label=_("Tell the unflattering stories too"),
         help_text=_("Such as a run of losses, or someone’s nemesis."),
     )
+
+
+class NewLeagueForm(LeagueForm, NamesForm):
+    form_id = forms.CharField(required=False, max_length=32, widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args, settings=LeagueSettings.usual(say("Our league")))
+        self.initial["form_id"] = new_token()
+        self.fields["time_zone"].widget.attrs["data-browser-zone"] = not self.is_bound
+        self.fields["names"].label = say("Who is playing?")
+        self.fields["names"].help_text = say(
+            "One a line, or between commas, in the order that you sit."
+        )
+        self.fields["names"].widget.attrs |= {"rows": 5, "autofocus": True}
+        del self.fields["as_guests"]
+
+    def has_errors_in_settings(self) -> bool:
+        return bool(self.errors.keys() - {"names", NON_FIELD_ERRORS})
+
+    def details(self) -> dict[str, Any]:
+        given = super().details().items()
+        return {name: value for name, value in given if name not in ("names", "form_id")}

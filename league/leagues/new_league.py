@@ -39,6 +39,8 @@ class Started(NamedTuple):
     night: Night | None
     is_repeat: bool
     submission: Submission
+    # Earlier nights that had been left open.
+    closed_nights: list[Night]
 
 
 def start(
@@ -68,15 +70,14 @@ def start(
             if before and before["players"] != [player.pk for player in came]:
                 _correct_players(league, came, before)
             night = _gather(league, came) if plays_now else None
-    if night:
-        tonight.begin(night=night, in_order=came)
+    closed = tonight.begin(night=night, in_order=came) if night else []
     submission = Submission(
         form_id=form_id,
         league=league.pk,
         settings=_as_json(settings),
         players=[player.pk for player in came],
     )
-    return Started(league, night, known is not None, submission)
+    return Started(league, night, known is not None, submission, closed)
 
 
 def _already_started(

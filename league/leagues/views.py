@@ -1,17 +1,42 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from league.accounts.access.permissions import league_to_run, league_to_see
 from league.accounts.access.rendering import league_page
 from league.common.i18n import say
-from league.common.responses import chosen, confirm, refusals_shown_on
+from league.common.responses import chosen, confirm, organiser, refusals_shown_on
+from league.leagues import new_league
 from league.leagues import services as leagues
-from league.leagues.forms import LeagueSettingsForm
+from league.leagues.forms import LeagueSettingsForm, NewLeagueForm
 from league.models import League, Night
 from league.nights import selectors
+from league.nights.tonight.views import redirect_to_play
+
+
+@login_required
+def new(request: HttpRequest) -> HttpResponse:
+    form = NewLeagueForm(request.POST or None)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            started = new_league.start(
+                organiser=organiser(request),
+                settings=form.settings(),
+                names=form.cleaned_data["names"],
+                plays_now=request.POST.get("then") == "play",
+                form_id=form.cleaned_data["form_id"],
+                previous=request.session.get("new_league"),
+            )
+            request.session["new_league"] = started.submission
+            if started.is_repeat:
+                repeat = say("You had already started this league. Any changes are saved to it.")
+                messages.info(request, repeat)
+            if started.night:
+                return redirect_to_play(request, started.night, started.closed_nights)
+            return redirect("players", started.league.slug)
+    return render(request, "league/leagues/new_league.html", {"form": form})
 
 
 @require_safe

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
-from itertools import takewhile
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -48,11 +47,12 @@ def lanes(deals: DealQuerySet, players: Sequence[Player]) -> list[Lane]:
     hands = deals.in_order_of_play().values_list("hands__player", "loser")
     for player, loser in hands:
         lost.get(player, []).append(player == loser)
-    every = (
-        Lane(each, sum(lost[each.pk]), len(list(takewhile(False.__eq__, lost[each.pk][::-1]))))
-        for each in players
-    )
+    every = (Lane(each, sum(lost[each.pk]), _deals_since_a_loss(lost[each.pk])) for each in players)
     return sorted(every, key=lambda lane: (lane.losses, -lane.run))
+
+
+def _deals_since_a_loss(lost: list[bool]) -> int:
+    return lost[::-1].index(True) if any(lost) else len(lost)
 
 
 class LoserBanner(NamedTuple):

@@ -24,6 +24,11 @@ def dependants(player: Player) -> list[Player]:
     return [each for each in people if each != player and each.league_id == player.league_id]
 
 
+def replies_for(player: Player) -> list[Player]:
+    """Everyone for whom this player may say whether they are coming, starting with themselves."""
+    return [each for each in (player, *dependants(player)) if not each.is_retired]
+
+
 def set_dependants(*, player: Player, players: Collection[Player]) -> None:
     if len(players) > MOST_DEPENDANTS:
         raise Refusal(

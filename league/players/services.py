@@ -82,7 +82,8 @@ def unsaved(league: League, name: Name, *, number: int, is_guest: bool = False) 
 def create(*, league: League, details: PlayerDetails) -> Player:
     with changing(league):
         added = add(league=league, names=[make_name(details.name, details.nickname)])
-        for known in added.known:
+        if added.known:
+            (known,) = added.known
             raise Refusal(
                 say(
                     "The league already has {name}, with the id {id}. "

@@ -50,7 +50,9 @@ def record(
         ids = _store_at_table(deals) if deals[0].table else _store(deals, source)
         # Those who sit at a table were marked as they came.
         if passed or not deals[0].table:
-            _mark_attendance(deals)
+            _mark_present(
+                {(each.night, who.pk) for each in deals if each.night for who in each.players}
+            )
         if table := deals[0].table:
             # Its players may be at other tables by now, whose buttons show their losses.
             with changing(table.night) if passed else nullcontext():
@@ -164,10 +166,6 @@ def _store(
         },
     )
     return ids
-
-
-def _mark_attendance(deals: Sequence[NewDeal]) -> None:
-    _mark_present({(each.night, who.pk) for each in deals if each.night for who in each.players})
 
 
 def _mark_present(came: set[tuple[Night, int]]) -> None:

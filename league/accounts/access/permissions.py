@@ -123,6 +123,12 @@ def player_to_run(request: HttpRequest, slug: str, pk: int) -> Player:
     return get_object_or_404(league_to_run(request, slug).players.people(), pk=pk)
 
 
+def player_with_link(token: str) -> Player:
+    """The entry that a personal link was made for. It may since have been merged into another."""
+    players = Player.objects.filter(league__is_hidden=False).select_related("league", "merge")
+    return get_object_or_404(players, token=token)
+
+
 def phone_of(request: HttpRequest) -> UUID:
     """Tells one browser's taps from another's. It says nothing of who is holding it.
 

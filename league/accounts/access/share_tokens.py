@@ -23,5 +23,6 @@ def league_opened_by(players_pass: str) -> int | None:
     if not (parts := re.fullmatch(r"([0-9]{1,18})-[0-9a-f]{20}", players_pass)):
         return None
     player = Player.objects.select_related("league").filter(pk=parts[1]).first()
-    is_good = player is not None and constant_time_compare(players_pass, of_player(player))
-    return player.league_id if player and is_good else None
+    if player and constant_time_compare(players_pass, of_player(player)):
+        return player.league_id
+    return None

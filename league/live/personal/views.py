@@ -1,165 +1,25 @@
-"""A player's own page, which their personal link opens on whatever matters now."""
-
-from datetime import datetime, time, timedelta
-from http import HTTPStatus
-from typing import Any
+"""What a player can do for themselves: say whether they are coming, and say who they are."""
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
-from django.middleware.csrf import get_token
-from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
 from league.accounts.access import permissions
-from league.accounts.access.recorders import Recorder
-from league.accounts.access.rendering import league_page, visitor_of
+from league.accounts.access.rendering import league_page
 from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.responses import chosen
-from league.live import table_page
-from league.live.personal import recording
-from league.live.personal.location import PlayerLocation, latest_night, night_of
-from league.live.snapshots import NightSnapshot
-from league.models import Night, Player, Season
-from league.models.leagues import SMALL_HOURS
 from league.nights import selectors
 from league.nights.replies import services as replies
 from league.players import links
-from league.realtime import topics
-from league.realtime.parts import Part, requested_part
-from league.realtime.subscriptions import Priority
-from league.results import reports
-from league.standings import season_finals
-from league.standings import services as standings
-from league.standings.outcome import decide
-
-_LOOKS_AGAIN_AFTER = timedelta(minutes=15)
-
-
-def _holder(token: str) -> Player:
-    """The entry that the link was made for, which may since have been merged."""
-    players = Player.objects.filter(league__is_hidden=False).select_related("league", "merge")
-    return get_object_or_404(players, token=token)
-
-
-@require_safe
-@never_cache
-def page(request: HttpRequest, token: str) -> HttpResponse:
-    try:
-        holder = _holder(token)
-    except Http404:
-        return render(request, "league/live/personal/link_gone.html", status=HTTPStatus.NOT_FOUND)
-    league, player = holder.league, holder.person
-    if not requested_part(request):
-        permissions.admit_player(request, holder)
-    context = visitor_of(request, league) | {"me": player, "link_holder": holder}
-    get_token(request)  # A phone is known by this cookie, which a first visit does not bring.
-    recorder = Recorder(permissions.phone_of(request), link_holder=holder)
-    # Read first, so that a night which starts this very moment is not missed.
-    own_taps = reports.topic_of(recorder.phone)
-    versions = topics.versions([topics.in_league(league.pk), own_taps])
-    night = night_of(player)
-    if night:
-        snapshot = NightSnapshot(league=league.pk, night=night.pk)
-        context |= _at_the_night(request, recorder, player, snapshot)
-        heard = snapshot.of_places | {own_taps: versions[own_taps]}
-        context["part"] = Part("me", heard, expires=_seconds_until_it_may_lapse(snapshot.night))
-    else:
-        context["part"] = Part("me", versions, rests=1)
-        if latest := latest_night(league):
-            snapshot = NightSnapshot(league=league.pk, night=latest.pk)
-            context |= recording.at_other_tables(recorder, player, snapshot, None)
-    if not (night and context["where"].is_there):
-        context |= _between_nights(player)
-    return render(request, "league/live/personal/page.html", context)
-
-
-def _seconds_until_it_may_lapse(night: Night) -> int:
-    """A night that is left open stops being under way, with no change for a page to hear of."""
-    morning = datetime.combine(night.date + timedelta(days=1), time(), night.league.zone)
-    return int(max(morning + SMALL_HOURS - timezone.now(), _LOOKS_AGAIN_AFTER).total_seconds())
-
-
-def _at_the_night(
-    request: HttpRequest, recorder: Recorder, player: Player, snapshot: NightSnapshot
-) -> dict[str, Any]:
-    """Its busy parts are fetched from the table's page, whose work the table's phones share."""
-    where = PlayerLocation.of(player, snapshot.seating)
-    finishing = where.seat_before if "round" in request.GET else None
-    if finishing and request.GET["round"] != str(finishing.round_id):
-        finishing = None
-    table = finishing.table if finishing else where.table
-    source = recorder.address_of(table) if table else ""
-    context = snapshot.context() | {"where": where, "table": table, "finishing": finishing}
-    if table:
-        snapshot = snapshot.with_tables([table.pk])
-        context |= table_page.pad(request, recorder, snapshot, table)
-        query = f"?round={finishing.round_id}" if finishing else ""
-        context["pad_part"] = Part("pad", snapshot.of_table(table), source=source + query)
-    if where.is_there:
-        context |= table_page.standings(request, snapshot, table)
-        if "everyone" in request.GET:
-            source = ""
-        context["tonight_part"] = Part(
-            "tonight", snapshot.of_results, Priority.CALM, rests=1, source=source
-        )
-    return context | recording.at_other_tables(recorder, player, snapshot, table)
-
-
-def _between_nights(player: Player) -> dict[str, Any]:
-    league = player.league
-    season, next_night = selectors.current_season(league), selectors.upcoming_nights(league).first()
-    board = standings.leaderboard(league, season=season)
-    row = board.row_of(player)
-    has_enough_deals = row is not None and row.deals >= board.deals_to_qualify
-    context: dict[str, Any] = {
-        "season": season,
-        "row": row,
-        "needs_more_nights": has_enough_deals or (season and season.least_nights),
-        "ranked": sum(row.rank is not None for row in board.rows),
-        "is_above_the_cut": season and player in _finalists(season),
-        "champions": decide(season).champions if season else [],
-        "next_night": next_night,
-    }
-    closed = league.nights.filter(status=Night.Status.CLOSED, is_online=False)
-    last_night = closed.filter(deals__is_void=False).first()
-    if last_night:
-        snapshot = NightSnapshot(league=league.pk, night=last_night.pk)
-        context |= {"last_night": last_night, "outcome": snapshot.results.outcome}
-        context["last_standings"] = snapshot.results.standings
-        context["is_unsettled"] = bool(snapshot.results.waiting)
-        context["has_just_ended"] = _has_just_ended(last_night)
-    if next_night:
-        given = replies.given(next_night)
-        context["party"] = [(each, given.get(each)) for each in _party(player)]
-        context["coming"] = replies.who_is_coming(next_night)
-    return context
-
-
-def _has_just_ended(night: Night) -> bool:
-    """Tonight's, or one that went on past the small hours."""
-    is_just_closed = night.closed_at and timezone.now() - night.closed_at < selectors.LATELY
-    yesterday = night.league.tonight() - timedelta(days=1)
-    return not night.is_past or bool(is_just_closed and night.date == yesterday)
-
-
-def _finalists(season: Season) -> list[Player]:
-    night = season_finals.finals_night(season)
-    is_planned = night and night.status == Night.Status.PLANNED
-    return replies.expected(night) if night and is_planned else season_finals.above_the_cut(season)
-
-
-def _party(player: Player) -> list[Player]:
-    return [each for each in (player, *links.dependants(player)) if not each.is_retired]
 
 
 @require_POST
 def reply(request: HttpRequest, token: str) -> HttpResponse:
-    holder = _holder(token)
+    holder = permissions.player_with_link(token)
     night = chosen(holder.league.nights.all(), request.POST.get("night"))
-    party = {str(each.pk): each for each in _party(holder.person)}
+    party = {str(each.pk): each for each in links.replies_for(holder.person)}
     player = party.get(request.POST.get("player", ""))
     if not (night and player and request.POST.get("coming") in ("yes", "no")):
         raise Refusal(

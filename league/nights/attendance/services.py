@@ -1,14 +1,16 @@
 """People coming, going and changing tables, while everyone else stays where they are."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK, MIN_PLAYERS
 from league.common.errors import Refusal
 from league.common.i18n import say
+from league.common.names import Name
 from league.models import Attendance, Night, Player, Seat, Table
 from league.nights.changing import changing
 from league.nights.knockout import stages
 from league.nights.rounds import seats
+from league.players import services as roster
 from league.seating import MAX_PLAYERS
 
 
@@ -46,6 +48,20 @@ def arrive(*, night: Night, players: Collection[Player], table: Table | None = N
         if round and round.is_final:
             seats.deal_in_from_the_start(round, newcomers)
         return taken
+
+
+def add_and_arrive(
+    *,
+    night: Night,
+    names: Sequence[Name],
+    as_guests: bool,
+    players: Collection[Player] = (),
+    table: Table | None = None,
+) -> tuple[roster.Added, list[Seat]]:
+    """Add `names` to the league, and let them arrive with `players`, all or nothing."""
+    with changing(night):
+        added = roster.add(league=night.league, names=names, as_guests=as_guests)
+        return added, arrive(night=night, players=[*players, *added.everyone], table=table)
 
 
 def leave(*, night: Night, players: Collection[Player]) -> None:

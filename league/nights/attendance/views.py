@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -12,12 +11,10 @@ from league.accounts.access.rendering import night_page
 from league.common.i18n import say, say_n
 from league.common.names import in_words
 from league.common.responses import refusals_shown_on
-from league.models import League, Night, Player, Seat, Table
+from league.models import Night, Player, Seat, Table
 from league.nights.attendance import services as attendance
 from league.nights.attendance.forms import ArrivalForm, DepartureForm
-from league.nights.changing import changing
 from league.nights.rounds import seats
-from league.players import services as players
 from league.players.views import tell_of_known_names
 
 
@@ -37,10 +34,8 @@ def comings_and_goings(request: HttpRequest, night: Night) -> HttpResponse:
     departure = DepartureForm(sent.get("leave"), night=night)
     if arrival.is_valid():
         with refusals_shown_on(arrival):
-            with changing(night):
-                came = ticked_and_typed(request, night.league, arrival.cleaned_data)
-                table = arrival.cleaned_data["table"]
-                taken = attendance.arrive(night=night, players=came, table=table)
+            added, taken = attendance.add_and_arrive(night=night, **arrival.cleaned_data)
+            tell_of_known_names(request, added)
             tell_where(request, taken)
             return redirect(night)
     if departure.is_valid():
@@ -58,12 +53,6 @@ def comings_and_goings(request: HttpRequest, night: Night) -> HttpResponse:
         arrival=arrival,
         departure=departure,
     )
-
-
-def ticked_and_typed(request: HttpRequest, league: League, data: dict[str, Any]) -> list[Player]:
-    added = players.add(league=league, names=data["names"], as_guests=data["as_guests"])
-    tell_of_known_names(request, added)
-    return [*data.get("players", []), *added.everyone]
 
 
 def tell_where(request: HttpRequest, taken: Sequence[Seat]) -> None:

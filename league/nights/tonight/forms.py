@@ -1,7 +1,3 @@
-from typing import Any
-
-from django import forms
-from django.core.exceptions import NON_FIELD_ERRORS
 from django.db.models import Q
 from django.http import QueryDict
 from django.utils.html import format_html
@@ -10,10 +6,7 @@ from league.common.forms.fields import PlayersField
 from league.common.i18n import say
 from league.common.optimistic_forms import EditForm
 from league.common.template_tags import badge, fitted
-from league.leagues.forms import LeagueForm
-from league.leagues.services import LeagueSettings
 from league.models import League, Night, Player
-from league.models.fields import new_token
 from league.nights import regulars
 from league.nights import services as nights
 from league.nights.forms import most_tables_field
@@ -21,28 +14,6 @@ from league.nights.replies import services as replies
 from league.players.forms import NamesForm
 
 _LABEL = '<span class="chip">{}<span>{} <small>{}</small></span></span>'
-
-
-class NewLeagueForm(LeagueForm, NamesForm):
-    form_id = forms.CharField(required=False, max_length=32, widget=forms.HiddenInput)
-
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args, settings=LeagueSettings.usual(say("Our league")))
-        self.initial["form_id"] = new_token()
-        self.fields["time_zone"].widget.attrs["data-browser-zone"] = not self.is_bound
-        self.fields["names"].label = say("Who is playing?")
-        self.fields["names"].help_text = say(
-            "One a line, or between commas, in the order that you sit."
-        )
-        self.fields["names"].widget.attrs |= {"rows": 5, "autofocus": True}
-        del self.fields["as_guests"]
-
-    def has_errors_in_settings(self) -> bool:
-        return bool(self.errors.keys() - {"names", NON_FIELD_ERRORS})
-
-    def details(self) -> dict[str, Any]:
-        given = super().details().items()
-        return {name: value for name, value in given if name not in ("names", "form_id")}
 
 
 class _WithReplies(PlayersField):

@@ -2,17 +2,28 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from types import EllipsisType
+from typing import NamedTuple
 
 from engine.rules import MAX_PLAYERS, MAX_PLAYERS_WITH_ONE_PACK, MIN_PLAYERS
 from league.common.errors import Refusal
 from league.common.i18n import say
-from league.models import League, Night, Player
+from league.common.names import Name
+from league.models import League, Night, Player, Seat
 from league.nights import selectors
 from league.nights import services as nights
 from league.nights.attendance import services as attendance
 from league.nights.changing import changing
 from league.nights.rounds import planner_input, planning, seats
 from league.nights.rounds import services as rounds
+from league.players import services as roster
+
+
+class WhoCame(NamedTuple):
+    night: Night
+    added: roster.Added
+    # The seats that latecomers took, if a round had already started.
+    seats: list[Seat]
 
 
 def night_for_tonight(league: League) -> Night | None:
@@ -33,6 +44,30 @@ def gather(*, league: League, players: Collection[Player]) -> Night:
         return night
 
 
+def save_who_came(
+    *,
+    league: League,
+    night: Night | None,
+    ticked: Collection[Player],
+    names: Sequence[Name],
+    as_guests: bool,
+    most_tables: int | EllipsisType | None = ...,
+    must_be_enough: bool,
+) -> WhoCame:
+    """Save the list of who is here, all or nothing. With no `night`, find or create tonight's."""
+    with changing(night or league):
+        added = roster.add(league=league, names=names, as_guests=as_guests)
+        came = [*ticked, *added.everyone]
+        if must_be_enough:
+            require_enough(came)
+        taken = attendance.tick(night=night, players=came) if night else []
+        night = night or gather(league=league, players=came)
+        if most_tables is not ...:
+            set_up = replace(nights.SetUp.of(night), most_tables=most_tables)
+            nights.update(night=night, set_up=set_up)
+        return WhoCame(night, added, taken)
+
+
 def require_enough(came: Collection[Player]) -> None:
     if len(came) < MIN_PLAYERS:
         raise Refusal(
@@ -40,11 +75,16 @@ def require_enough(came: Collection[Player]) -> None:
         )
 
 
-def begin(*, night: Night, in_order: Sequence[Player] = ()) -> None:
-    """One table starts at once. For more, or a knockout, a seating is proposed."""
+def begin(*, night: Night, in_order: Sequence[Player] = ()) -> list[Night]:
+    """Start play, and close any earlier nights that were left open. Return those."""
     night.refresh_from_db()
-    if night.current_round():
-        return
+    if not night.current_round():
+        _start_or_propose(night, in_order)
+    return close_those_left_open(league=night.league, before=night)
+
+
+def _start_or_propose(night: Night, in_order: Sequence[Player]) -> None:
+    """One table starts at once. More tables, or a knockout, get a seating for the host to check."""
     here = planning.next_players(night)
     is_one_table = _is_one_table(night, len(here)) and not night.is_knockout
     has_say = night.wishes.among(here).exists() or len(here) > (night.chairs or MAX_PLAYERS)

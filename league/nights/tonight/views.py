@@ -1,49 +1,21 @@
-from dataclasses import replace
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
 from league.accounts.access.permissions import league_to_run, night_to_run
 from league.accounts.access.rendering import league_page
 from league.common.i18n import say
-from league.common.responses import organiser, refusals_shown_on
-from league.leagues import new_league as new_leagues
+from league.common.responses import refusals_shown_on
 from league.models import League, Night
 from league.nights import dates
-from league.nights import services as nights
-from league.nights.attendance import services as attendance
-from league.nights.attendance.views import comings_and_goings, tell_where, ticked_and_typed
-from league.nights.changing import changing
+from league.nights.attendance.views import comings_and_goings, tell_where
 from league.nights.replies import services as replies
 from league.nights.rounds import planning
 from league.nights.rounds import services as rounds
 from league.nights.tonight import services as tonight
-from league.nights.tonight.forms import NewLeagueForm, WhoCameForm
-
-
-@login_required
-def new_league(request: HttpRequest) -> HttpResponse:
-    form = NewLeagueForm(request.POST or None)
-    if form.is_valid():
-        with refusals_shown_on(form):
-            started = new_leagues.start(
-                organiser=organiser(request),
-                settings=form.settings(),
-                names=form.cleaned_data["names"],
-                plays_now=request.POST.get("then") == "play",
-                form_id=form.cleaned_data["form_id"],
-                previous=request.session.get("new_league"),
-            )
-            request.session["new_league"] = started.submission
-            if started.is_repeat:
-                repeat = say("You had already started this league. Any changes are saved to it.")
-                messages.info(request, repeat)
-            if started.night:
-                return _to_the_tables(request, started.night)
-            return redirect("players", started.league.slug)
-    return render(request, "league/leagues/new_league.html", {"form": form})
+from league.nights.tonight.forms import WhoCameForm
+from league.players.views import tell_of_known_names
 
 
 @login_required
@@ -82,19 +54,19 @@ def _who_came(request: HttpRequest, league: League, night: Night | None) -> Http
 
 
 def _tick(request: HttpRequest, form: WhoCameForm, league: League, night: Night | None) -> Night:
-    set_up = night and nights.SetUp.of(night)
-    with changing(night or league):
-        came = ticked_and_typed(request, league, form.cleaned_data)
-        if request.POST.get("then") not in ("save", "set-up", "wishes"):
-            tonight.require_enough(came)
-        if night:
-            tell_where(request, attendance.tick(night=night, players=came))
-        night = night or tonight.gather(league=league, players=came)
-        if "most_tables" in form.changed_data:
-            set_up = set_up or nights.SetUp.of(night)
-            tables = form.cleaned_data["most_tables"]
-            nights.update(night=night, set_up=replace(set_up, most_tables=tables))
-    return night
+    data = form.cleaned_data
+    saved = tonight.save_who_came(
+        league=league,
+        night=night,
+        ticked=data["players"],
+        names=data["names"],
+        as_guests=data["as_guests"],
+        most_tables=data["most_tables"] if "most_tables" in form.changed_data else ...,
+        must_be_enough=request.POST.get("then") not in ("save", "set-up", "wishes"),
+    )
+    tell_of_known_names(request, saved.added)
+    tell_where(request, saved.seats)
+    return saved.night
 
 
 def _after_ticking(request: HttpRequest, night: Night) -> HttpResponse:
@@ -102,8 +74,7 @@ def _after_ticking(request: HttpRequest, night: Night) -> HttpResponse:
     slug, planned = night.league.slug, planning.rounds_to_come(night).first()
     match "save" if night.current_round() else request.POST.get("then"):
         case "play":
-            tonight.begin(night=night)
-            return _to_the_tables(request, night)
+            return redirect_to_play(request, night, closed=tonight.begin(night=night))
         case "save":
             return redirect(night)
         case "set-up":
@@ -118,9 +89,10 @@ def _after_ticking(request: HttpRequest, night: Night) -> HttpResponse:
     return redirect("seating", slug, night.pk)
 
 
-def _to_the_tables(request: HttpRequest, night: Night) -> HttpResponse:
-    for closed in tonight.close_those_left_open(league=night.league, before=night):
-        messages.info(request, say("{night} was still open, and is now closed.", night=closed))
+def redirect_to_play(request: HttpRequest, night: Night, closed: list[Night]) -> HttpResponse:
+    """After `tonight.begin`: go to the buttons, or to the proposed seating if none has started."""
+    for each in closed:
+        messages.info(request, say("{night} was still open, and is now closed.", night=each))
     if night.current_round():
         return redirect(night)
     return redirect("seating", night.league.slug, night.pk)

@@ -24,7 +24,7 @@ _AN_HOUR = 3600
 
 @never_cache
 def own(request: HttpRequest, token: str) -> HttpResponse:
-    holder = get_object_or_404(Player, token=token, league__is_hidden=False)
+    holder = permissions.player_with_link(token)
     permissions.admit_player(request, holder)
     return _choose(request, holder.person, back=holder.personal_link())
 

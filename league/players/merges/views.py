@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from league.accounts.access.permissions import league_to_run
+from league.accounts.access.permissions import league_to_run, player_to_run
 from league.common.i18n import say
 from league.models import Merge
 from league.players.merges import services as merges
@@ -14,7 +14,7 @@ from league.players.merges.forms import MergeForm
 @login_required
 @require_POST
 def merge(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    source = get_object_or_404(league_to_run(request, slug).players.people(), pk=pk)
+    source = player_to_run(request, slug, pk)
     form = MergeForm(request.POST, source=source)
     if not form.is_valid():
         messages.error(request, say("Choose the player to merge into."))
