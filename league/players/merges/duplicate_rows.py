@@ -11,9 +11,10 @@ from league.seating import placing
 Values = dict[str, Any]
 
 _PRESENCE = ("has_left", "out_after", "is_overruled")
+_SEAT_FIELDS = ("player_id", "round_id", "table_id", "position", "arrived_after")
 
 
-class SetAside(TypedDict, total=False):
+class SetAside(TypedDict):
     # Each has a `night_id`, and the `source`'s and the `target`'s presence there.
     attendances: list[Values]
     seats: list[Values]
@@ -60,14 +61,7 @@ def take(source: Player, target: Player) -> SetAside:
     idle_wishes = Wish.objects.filter(pk__in=idle)
     taken = SetAside(
         attendances=attendances,
-        seats=[
-            *map(
-                dict,
-                doubled_seats.values(
-                    "player_id", "round_id", "table_id", "position", "arrived_after"
-                ),
-            )
-        ],
+        seats=[*map(dict, doubled_seats.values(*_SEAT_FIELDS))],
         wishes=[*map(dict, idle_wishes.values())],
         targets_rounds=[seat.round_id for seat in target.seats.exclude(pk__in=doubled_seats)],
         latecomers=[*map(dict, latecomers.values("id", "arrived_after"))],
@@ -83,7 +77,7 @@ def nights_stood_in(merge: Merge) -> list[int]:
     now = {each.night_id: _presence(each) for each in merge.target.attendances.all()}
     return [
         each["night_id"]
-        for each in merge.set_aside.get("attendances", ())
+        for each in merge.set_aside["attendances"]
         if each["target"] != each["source"] == now.get(each["night_id"])
     ]
 
@@ -92,21 +86,21 @@ def put_back(merge: Merge, stood_in_at: Collection[int]) -> None:
     """As far as the nights, rounds and people that they belong to still exist."""
     taken: SetAside = merge.set_aside
     source, league = merge.source, merge.source.league
-    copied_details.take_back(source, merge.target, taken.get("lent", ()))
-    for values in taken.get("seats", ()):
+    copied_details.take_back(source, merge.target, taken["lent"])
+    for values in taken["seats"]:
         round = Round.objects.filter(pk=values["round_id"]).first()
         if round and _has_room(round, values["table_id"]):
             Seat.objects.update_or_create(
                 round=round, player_id=values["player_id"], defaults=values
             )
-    for values in taken.get("latecomers", ()):
+    for values in taken["latecomers"]:
         Seat.objects.filter(pk=values["id"]).update(arrived_after=values["arrived_after"])
-    for values in taken.get("attendances", ()):
+    for values in taken["attendances"]:
         if night := league.nights.filter(pk=values["night_id"]).first():
             _restore_attendance(night, source, values["source"])
             if night.pk in stood_in_at:
                 _restore_attendance(night, merge.target, values["target"])
-    for wish in (Wish(**values) for values in taken.get("wishes", ())):
+    for wish in (Wish(**values) for values in taken["wishes"]):
         people = league.players.people().filter(pk__in=wish.subject.players)
         if len(people) == len(wish.subject.players) and league.nights.filter(pk=wish.night_id):
             wish.save()

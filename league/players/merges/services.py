@@ -95,7 +95,7 @@ def _move(
     Deal.objects.filter(pk__in=deal_ids, dealer=old).update(dealer=new)
     old.attendances.filter(night__in=merge.night_ids).update(player=new)
     rounds = Q(round__in=merge.round_ids) | Q(round__night__in=nights)
-    rounds &= ~Q(round__in=merge.set_aside.get("targets_rounds", ()))
+    rounds &= ~Q(round__in=merge.set_aside["targets_rounds"])
     Seat.objects.filter(rounds, player=old).update(player=new)
     Wish.objects.filter(pk__in=merge.wish_ids, player=old).update(player=new)
     Wish.objects.filter(pk__in=merge.wish_ids, other=old).update(other=new)
