@@ -20,9 +20,9 @@ from league.nights.tonight import views as tonight
 from league.nights.wishes import views as wishes
 from league.players import link_views as personal_links
 from league.players import views as players
-from league.players.avatars import views as looks
+from league.players.avatars import views as avatars
 from league.players.merges import views as merges
-from league.realtime import views as news
+from league.realtime import views as realtime
 from league.results import views as results
 from league.sharing import spreadsheet_views
 from league.sharing import views as sharing
@@ -62,7 +62,7 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("tour/", demo.tour, name="tour"),
     path("stories/", stories.of_league, name="stories"),
     path("seasons/<int:pk>/recap/", stories.of_season, name="season-recap"),
-    path("players/<int:pk>/look/", looks.of_player, name="player-look"),
+    path("players/<int:pk>/look/", avatars.of_player, name="player-look"),
     path("keepsake.html", sharing.download_html_export, name="keepsake"),
     path("luck/", standings.luck, name="luck"),
     re_path(
@@ -122,9 +122,9 @@ urlpatterns = [
     path("t/<slug:token>/", include(table_patterns)),
     path("me/<slug:token>/", personal_page.detail, name="me"),
     path("me/<slug:token>/reply/", personal.reply, name="reply"),
-    path("me/<slug:token>/look/", looks.own, name="my-look"),
-    path("photos/<slug:token>.webp", looks.photo, name="photo"),
-    path("news/versions/", news.versions, name="versions"),
+    path("me/<slug:token>/look/", avatars.own, name="my-look"),
+    path("photos/<slug:token>.webp", avatars.photo, name="photo"),
+    path("news/versions/", realtime.versions, name="versions"),
     path("login/", accounts.LogIn.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("password/", accounts.change_password, name="password"),

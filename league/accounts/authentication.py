@@ -14,7 +14,7 @@ class Bearer(TokenAuthentication):
 
     def authenticate(self, request: Request) -> tuple[Account, Token] | None:
         found = super().authenticate(request)
-        # Basic may be meant for a proxy in front of the site.
+        # Basic authentication is ignored, since it may be meant for a proxy in front of the site.
         if not found and request.headers.get("Authorization", "Basic").split(" ")[0] != "Basic":
             raise AuthenticationFailed("Send the token as “Authorization: Bearer TOKEN”.")
         return found

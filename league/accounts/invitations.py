@@ -13,7 +13,7 @@ INVITATION_LASTS = timedelta(days=7)
 
 
 def set_up_invitation() -> Invitation | None:
-    """The link that creates the operator, for as long as there is no account."""
+    """The invitation that creates the operator's account. None once any account exists."""
     if Account.objects.exists():
         return None
     return Invitation.objects.filter(league=None).first() or Invitation.objects.create()
@@ -32,7 +32,7 @@ def open_invitations() -> QuerySet[Invitation]:
 
 @transaction.atomic
 def accept(*, invitation: Invitation, account: Account) -> None:
-    """Use an invitation up. `account` may be new and not yet saved."""
+    """Redeem an invitation, which deletes it. `account` may be new and not yet saved."""
     deleted, _ = open_invitations().filter(pk=invitation.pk).delete()
     if not deleted:
         raise Refusal(say("This link has already been used. Ask for a new one."))

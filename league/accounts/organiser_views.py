@@ -1,4 +1,4 @@
-"""Who else may see and run a league."""
+"""The sharing page, and inviting and removing organisers."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required

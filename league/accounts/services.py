@@ -11,7 +11,7 @@ from league.nights.changing import changing
 
 
 def find(username: str) -> Account | None:
-    """In any letter case, which the two databases would judge differently."""
+    """Find an account, ignoring case. It is done in Python, since the databases differ on case."""
     alike = [each for each in Account.objects.all() if reads_the_same(each.username, username)]
     exact = [each for each in alike if each.username == username]
     return next(iter(exact or alike), None)
@@ -26,7 +26,10 @@ def check_new_username(username: str) -> None:
 
 @transaction.atomic
 def change_password(*, account: Account, password: str) -> int:
-    """Whoever knew the old one may have made tokens, so all go. Returns how many."""
+    """Also revoke all API tokens, which anyone with the old password could have made.
+
+    Return how many were revoked.
+    """
     account.set_password(password)
     account.save(update_fields=["password"])
     revoked, _ = account.tokens.all().delete()
@@ -44,7 +47,7 @@ def why_not_removable(league: League, account: Account) -> str | None:
 
 
 def remove_organiser(*, league: League, account: Account, replace_links: bool) -> None:
-    """Every open invitation goes too, since any organiser can see them all."""
+    """Also withdraw all open invitations, because this organiser could see their links."""
     with changing(league):
         if reason := why_not_removable(league, account):
             raise Refusal(reason)

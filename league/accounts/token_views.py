@@ -15,7 +15,7 @@ from league.common.responses import confirm, organiser, refusals_shown_on
 def overview(request: HttpRequest) -> HttpResponse:
     account, form, secret = organiser(request), TokenForm(request.POST or None), None
     if form.is_valid():
-        # No redirect, because the secret must not be kept even in a message.
+        # There is no redirect, because that would store the secret in the session.
         with refusals_shown_on(form):
             secret, form = tokens.create(account=account, **form.cleaned_data), TokenForm()
     context = {"form": form, "secret": secret, "tokens": account.tokens.all()}

@@ -13,7 +13,7 @@ PREFIX = "getaway_"
 
 
 def create(*, account: Account, name: str) -> str:
-    """Returns the secret, which cannot be found out again."""
+    """Create a token and return its secret, of which only a digest is stored."""
     if account.tokens.count() >= MAX_TOKENS_AN_ORGANISER:
         raise Refusal(f"An organiser can have {MAX_TOKENS_AN_ORGANISER} tokens. Revoke one.")
     if account.tokens.filter(name=name).exists():
@@ -26,7 +26,7 @@ def create(*, account: Account, name: str) -> str:
 def find(secret: str) -> Token | None:
     known = Token.objects.filter(digest=_digest(secret), account__is_active=True)
     token, today = known.select_related("account").first(), timezone.localdate()
-    # Only the day, so that reading does not turn into writing.
+    # Only the date is stored, so that a token causes at most one write a day.
     if token and token.last_used_on != today:
         with suppress(DatabaseError):  # a full disk must not stop a script from reading
             Token.objects.filter(pk=token.pk).update(last_used_on=today)

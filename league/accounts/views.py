@@ -38,10 +38,10 @@ def change_password(request: HttpRequest) -> HttpResponse:
         return render(request, "league/accounts/password.html", {"form": form})
     revoked = accounts.change_password(account=account, password=form.cleaned_data["new_password1"])
     update_session_auth_hash(request, account)
-    news = [say("Your password is changed.")]
+    sentences = [say("Your password is changed.")]
     if revoked:
-        news.append(say("Your API tokens no longer work: make new ones."))
-    messages.success(request, " ".join(news))
+        sentences.append(say("Your API tokens no longer work: make new ones."))
+    messages.success(request, " ".join(sentences))
     return redirect("home")
 
 

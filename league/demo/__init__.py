@@ -1,4 +1,4 @@
-"""Two leagues to look round, with invented people: a family, and a club that fills a hall.
+"""Two demo leagues with invented people: a family, and a large club.
 
-The losers are drawn, not played for, so that the first page need not wait for the engine.
+Losers are drawn at random, so that the first page does not wait for the engine to compile.
 """

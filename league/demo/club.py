@@ -23,8 +23,8 @@ Zubair"""
 
 
 def add() -> League:
-    """Unless it is there already. Either way it has a night under way."""
-    chance = random.Random(52)
+    """Create the demo club if it does not exist, and make sure that it has a night under way."""
+    rng = random.Random(52)
     with transaction.atomic():
         league, _ = League.objects.get_or_create(
             slug=DEMO_CLUB_SLUG,
@@ -38,8 +38,8 @@ def add() -> League:
         night = nights.create(league=league, set_up=set_up)
         attendance.tick(night=night, players=came)
         for deals in ([3], [2, 3, 2, 2, 0]):
-            order = chance.sample(came, len(came))
+            order = rng.sample(came, len(came))
             round = playing.start_round(night, order, suggest_tables(len(came)))
-            playing.play(round, dict.fromkeys(came, 1), chance, deals)
+            playing.play(round, dict.fromkeys(came, 1), rng, deals)
         tonight.close_those_left_open(league=league, before=night)
     return league

@@ -8,7 +8,7 @@ from league.models import Night, Player, Round
 from league.nights.rounds import seats
 from league.nights.rounds import services as rounds
 from league.results import recording
-from league.results.duplicate_taps import TOO_SOON
+from league.results.duplicate_taps import SHORTEST_DEAL
 from league.results.validation import NewDeal
 from league.seating import Seating
 
@@ -24,12 +24,12 @@ def start_round(night: Night, players: Sequence[Player], tables: int) -> Round:
     return round
 
 
-def play(round: Round, risks: Risks, chance: random.Random, deals: Sequence[int]) -> None:
-    """`deals` says how many each table plays, and starts again if there are more tables."""
+def play(round: Round, risks: Risks, rng: random.Random, deals: Sequence[int]) -> None:
+    """Record random deals. `deals` gives each table's number, and repeats if it is too short."""
     for (table, row), count in zip(seats.by_table(round).items(), cycle(deals)):
         seated = [seat.player for seat in row]
-        losers = chance.choices(seated, [risks[each] for each in seated], k=count)
+        losers = rng.choices(seated, [risks[each] for each in seated], k=count)
         if losers:
             recording.record([NewDeal(seated, each, table, round) for each in losers], by=None)
-    # Or a visitor's first tap would be taken for a second account of the last of these.
-    round.deals.update(recorded_at=timezone.now() - TOO_SOON)
+    # Backdate them, or a visitor's first tap would be questioned as a duplicate of the last deal.
+    round.deals.update(recorded_at=timezone.now() - SHORTEST_DEAL)

@@ -12,16 +12,16 @@ from league.nights import selectors
 
 @require_safe
 def tour(request: HttpRequest, slug: str) -> HttpResponse:
-    """It gives away links that are secrets in any other league."""
+    """The demo's tour. It shows links that would be secret in any other league."""
     league = league_to_see(request, slug)
     if not league.is_demo:
         raise Http404
-    demos = {each.slug: _sights(each) for each in visible_leagues(request).filter(is_demo=True)}
+    demos = {each.slug: _tour_links(each) for each in visible_leagues(request).filter(is_demo=True)}
     stops = {"family": demos.get(DEMO_SLUG), "club": demos.get(DEMO_CLUB_SLUG)}
     return league_page(request, "demo/tour.html", league, **stops)
 
 
-def _sights(league: League) -> dict[str, Any]:
+def _tour_links(league: League) -> dict[str, Any]:
     night = selectors.nights_under_way(league).first()
     players = league.players.active()
     absent = players.exclude(pk__in=night.present()) if night else players

@@ -1,3 +1,5 @@
+"""A league's nights as an iCalendar feed."""
+
 from datetime import UTC, datetime, timedelta
 
 from django.utils import translation
@@ -15,7 +17,7 @@ def feed(league: League) -> bytes:
     calendar.add("prodid", "-//Getaway League//EN")
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", league.name)
-    # A calendar must hold something, even before it has a night.
+    # iCalendar requires at least one component, even when there are no nights.
     calendar.add_component(Timezone.from_tzid("UTC"))
     with translation.override(league.language):
         for night in league.nights.all():
@@ -26,7 +28,7 @@ def feed(league: League) -> bytes:
 def _event(league: League, night: Night) -> Event:
     event = Event()
     event.add("uid", f"{night.code}@getaway")
-    # Not the time of asking, or apps would take every night as changed at every look.
+    # A fixed time, or calendar apps would treat every night as changed on each refresh.
     event.add("dtstamp", league.created_at)
     title = night.title or say("Getaway night")
     event.add("summary", f"{league.name}: {title}")

@@ -1,4 +1,4 @@
-"""Starting a league. Going back and sending the form again corrects it, and makes no second one."""
+"""Starting a league. Going back and sending the form again corrects it, and creates no other."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,14 +18,15 @@ from league.nights.changing import changing
 from league.nights.tonight import services as tonight
 from league.players import services as players
 
-# A browser may load a new form on going back. For this long, the league's name identifies it too.
+# Going back may load a form with a new id. So a league created this recently is also recognised by
+# its name.
 RECENTLY = timedelta(hours=12)
 
 
 class Submission(TypedDict):
-    """What a form made, to tell the organiser's corrections from changes made on other pages.
+    """What the form last sent. Only fields that differ from it are applied as corrections.
 
-    It is kept in the session, so it holds no player's name.
+    It is stored in the session, so it holds players' ids and never their names.
     """
 
     form_id: str
@@ -55,13 +56,13 @@ def start(
     is_same_form = form_id and previous and previous["form_id"] == form_id
     by_this_form = previous["league"] if previous and is_same_form else None
     with transaction.atomic():
-        # Two taps on the button may arrive together.
+        # Lock the account, because a double click can send two requests at once.
         Account.objects.select_for_update().get(pk=organiser.pk)
         known = _already_started(organiser, settings.name, names, by_this_form)
         league = known or leagues.create(settings=settings, organiser=organiser)
         if not known:
             came = _add_players(league, names)
-            night = _gather(league, came) if plays_now else None
+            night = _create_first_night(league, came) if plays_now else None
     if known:
         before = previous if previous and previous["league"] == league.pk else None
         with changing(league):
@@ -69,7 +70,7 @@ def start(
             came = _add_players(league, names)
             if before and before["players"] != [player.pk for player in came]:
                 _correct_players(league, came, before)
-            night = _gather(league, came) if plays_now else None
+            night = _create_first_night(league, came) if plays_now else None
     closed = tonight.begin(night=night, in_order=came) if night else []
     submission = Submission(
         form_id=form_id,
@@ -83,7 +84,7 @@ def start(
 def _already_started(
     organiser: Account, name: str, names: Sequence[Name], by_this_form: int | None
 ) -> League | None:
-    """With mostly other people, it is another league, whichever form it comes from."""
+    """Find the league that this form repeats. At least half of the names must match."""
     is_candidate = Q(pk=by_this_form) | Q(created_at__gt=timezone.now() - RECENTLY)
     for league in organiser.leagues.filter(is_candidate).order_by("-pk"):
         is_same_form = league.pk == by_this_form
@@ -96,12 +97,12 @@ def _already_started(
 
 
 def _add_players(league: League, names: Sequence[Name]) -> list[Player]:
-    """In the order typed, which is the order of dealing."""
+    """Return all the named players in the order typed, which is the order of dealing."""
     players.add(league=league, names=names)
     return list(dict.fromkeys(filter(None, players.recognise(league, names).values())))
 
 
-def _gather(league: League, came: Sequence[Player]) -> Night:
+def _create_first_night(league: League, came: Sequence[Player]) -> Night:
     tonight.require_enough(came)
     return tonight.gather(league=league, players=came)
 
@@ -114,7 +115,7 @@ def _correct_settings(league: League, settings: LeagueSettings, before: Submissi
 
 
 def _correct_players(league: League, came: Sequence[Player], before: Submission) -> None:
-    """People are seated afresh, unless that would lose a result or a seating made by hand."""
+    """Redo the seating, unless that would lose a result or a seating made by hand."""
     night = tonight.night_for_tonight(league)
     if night and not (night.has_results() or night.rounds.filter(made_by=Round.MadeBy.HAND)):
         with changing(night):

@@ -62,15 +62,17 @@ def check_league_limit(organiser: Account | None) -> None:
 
 
 def unsaved(settings: LeagueSettings) -> League:
+    """A validated league that has not been saved."""
     league = League()
     assign(league, vars(settings))
     return league
 
 
 def unhide(*, league: League, organiser: Account | None = None) -> None:
-    """A new league gets its address once it is whole."""
+    """Make a league visible, with its real slug, once all its rows have been stored."""
     check_league_limit(organiser)
-    # Whether a plain slug is free would tell an organiser of others' private leagues.
+    # Other organisers always get a random suffix. Otherwise its presence would reveal that a
+    # private league has the same name.
     league.slug = _new_slug(league.name, may_be_plain=organiser is None or organiser.is_superuser)
     league.is_hidden = False
     League.with_hidden.filter(pk=league.pk).update(slug=league.slug, is_hidden=False)
@@ -79,13 +81,13 @@ def unhide(*, league: League, organiser: Account | None = None) -> None:
 
 
 def delete(*, league: League) -> None:
-    """It is gone at once, with its address and links. Its rows are cleared away in slices."""
+    """Hide the league and end its links at once. Its rows are then deleted in batches."""
     with changing(league):
         staging.abandon_all(league)
         league.invitations.all().delete()
         league.nights.update(tv_token=staging.unusable_token())
         Table.objects.filter(night__league=league).update(token=staging.unusable_token())
-        # Nothing is left for `changing` to plan.
+        # Close its nights, so that `changing` does not plan their rounds again.
         league.nights.not_closed().update(status=Night.Status.CLOSED)
         league.slug, league.is_hidden = staging.hidden_slug(), True
         league.save()
@@ -94,7 +96,7 @@ def delete(*, league: League) -> None:
 
 
 def update(*, league: League, settings: LeagueSettings) -> None:
-    """Nights that are planned or under way follow a change of rules, unless they have their own."""
+    """New rules also reach the nights still to be played, unless they have their own."""
     edits = settings.edits_to(league)
     with changing(league):
         followers = [
@@ -112,7 +114,7 @@ def replace_viewer_link(*, league: League) -> None:
 
 
 def replace_every_link(*, league: League) -> None:
-    """The viewers' and the players', and each TV's and table's, which show a night for good."""
+    """Replace the links of viewers, players, TVs and tables, on past nights too."""
     with changing(league):
         replace_viewer_link(league=league)
         for player in league.players.values_list("pk", flat=True):
@@ -124,7 +126,7 @@ def replace_every_link(*, league: League) -> None:
 
 
 def find(name: str) -> League | None:
-    """By its slug or its name."""
+    """Find a league by its slug or its name."""
     leagues = list(League.objects.all())
     found = [league for league in leagues if league.slug == name] or [
         league for league in leagues if reads_the_same(league.name, name)

@@ -25,7 +25,7 @@ def enter_as_viewer(request: HttpRequest, token: str) -> HttpResponse:
     if not query.keys() & {"season", "night", "date"} and (season := current_season(league)):
         query["season"] = str(season.pk)
     if not league.is_public:
-        # A chat's preview is fetched with no cookies.
+        # Chat apps fetch link previews without cookies, so the token stays in the URL.
         query[share_tokens.PARAMETER] = token
     return redirect(f"{league.get_absolute_url()}?{query.urlencode()}".rstrip("?"))
 

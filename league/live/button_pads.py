@@ -1,4 +1,4 @@
-"""What one phone is shown of the tables: their buttons, and any taps that wait for an answer."""
+"""A table's "Who lost?" buttons as one phone sees them, and taps that wait for an answer."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -21,12 +21,12 @@ class WaitingTap:
     answers: list[Answer]
     is_mine: bool
     behind_it: int
-    # Of its table's addresses, for this phone.
+    # The key that this phone uses in the table's URLs.
     key: str
 
     @property
     def comes_first(self) -> bool:
-        """This phone should answer before it taps again."""
+        """Whether this phone should answer before it taps again."""
         return (
             self.is_mine and len(self.answers) > 1 and self.report.status != Report.Status.DISPUTED
         )
@@ -34,6 +34,8 @@ class WaitingTap:
 
 @dataclass(frozen=True)
 class Pad:
+    """The buttons of one table, and what is shown with them."""
+
     state: TableState
     key: str
     report_id: UUID
@@ -43,8 +45,8 @@ class Pad:
     losses: Counter[int]
 
     @property
-    def is_anyones(self) -> bool:
-        """It shows nothing that is this phone's alone."""
+    def is_same_for_all(self) -> bool:
+        """Whether it looks the same on every phone, so that its HTML can be shared."""
         return not (self.may_undo or self.questions)
 
     @property
@@ -58,7 +60,7 @@ class Pad:
 
     @property
     def is_crowded(self) -> bool:
-        """Only two buttons to a row, whatever the names, keep them all on a small screen."""
+        """Whether to force two buttons to a row, so that they all fit on a small screen."""
         return len(self.state.players) > 6
 
     @property
@@ -78,24 +80,24 @@ class Pad:
         return " ".join(str(player.pk) for player in self.state.joining)
 
 
-def pad_for(recorder: Recorder, at: TableSnapshot) -> Pad | None:
-    if at.state is None:
+def pad_for(recorder: Recorder, snapshot: TableSnapshot) -> Pad | None:
+    if snapshot.state is None:
         return None
-    last_deal, phone, is_host = at.state.last_deal, recorder.phone, recorder.is_host
+    last_deal, phone, is_host = snapshot.state.last_deal, recorder.phone, recorder.is_host
     return Pad(
-        at.state,
-        recorder.key_for(at.table),
+        snapshot.state,
+        recorder.key_for(snapshot.table),
         uuid4(),
         last_deal is not None
-        and reports.may_undo(last_deal, at.undoers, phone=phone, is_host=is_host),
-        questions(recorder, at.waiting),
-        None if at.state.played else at.round_before,
-        at.losses,
+        and reports.may_undo(last_deal, snapshot.undoers, phone=phone, is_host=is_host),
+        questions(recorder, snapshot.waiting),
+        None if snapshot.state.played else snapshot.round_before,
+        snapshot.losses,
     )
 
 
 def questions(recorder: Recorder, waiting: list[Report]) -> list[WaitingTap]:
-    """The host sees them all. A phone sees its own, and hears of any disagreement at its table."""
+    """The host sees every waiting tap. A phone sees its own, and disagreements at its table."""
     phone, is_host = recorder.phone, recorder.is_host
     queued = Counter((each.phone, each.table_id) for each in waiting if each.is_queued)
     return [

@@ -9,8 +9,8 @@ from league.common.i18n import say
 from league.models import Round, Table
 from league.results.timing import Wait
 
-# Longer than any tap is kept, and short enough to subtract from a date.
-_MOST_SECONDS = 10**9
+# Longer than any phone keeps a tap, and small enough to subtract from a date without overflow.
+_MAX_SECONDS = 10**9
 
 
 class ReportForm(forms.Form):
@@ -23,7 +23,7 @@ class ReportForm(forms.Form):
     players = forms.RegexField(rf"^\d{{1,18}}( \d{{1,18}}){{,{MAX_PLAYERS - 1}}}$")
     loser = forms.IntegerField(min_value=1, max_value=10**18)
     sequence = forms.IntegerField(min_value=0, max_value=10**18, required=False)
-    # In seconds: see `Wait`. A clock that was set to another time can make the first anything.
+    # In seconds: see `Wait`. They have no limits, because a phone's clock may have been changed.
     waited_by_clock = forms.FloatField(required=False)
     waited_at_least = forms.FloatField(required=False)
 
@@ -54,4 +54,4 @@ class ReportForm(forms.Form):
 
 
 def _duration(seconds: float | None) -> timedelta:
-    return timedelta(seconds=min(max(seconds or 0, 0), _MOST_SECONDS))
+    return timedelta(seconds=min(max(seconds or 0, 0), _MAX_SECONDS))

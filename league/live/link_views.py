@@ -1,4 +1,4 @@
-"""Handing out the links of a night's tables and its TV."""
+"""Showing and replacing the links of a night's tables and its TV."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required

@@ -1,4 +1,4 @@
-"""A night's live page. Its host also has the buttons of a table or two, or a hall's tiles."""
+"""A night's live page. The host also gets the buttons of up to two tables, or a tile for each."""
 
 from typing import Any
 
@@ -33,7 +33,7 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     has_pads = is_host and wanted != "tonight" and not snapshot.seating.is_hall
     tables = [each.table.pk for each in snapshot.seating.tables] if has_pads else []
     if wanted.startswith("pad-"):
-        # It may be asked for just as its table goes out of use.
+        # Look among all tables, since one may be requested just as it goes out of use.
         tables = [each for each in snapshot.tables if is_host and wanted == f"pad-{each}"]
     if tables:
         snapshot = snapshot.with_tables(tables)
@@ -42,14 +42,14 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if wanted.startswith("pad-"):
         return render(request, "league/live/_night_pads.html", context)
 
-    context |= _tonight(request, snapshot, is_host=is_host)
+    context |= _results_context(request, snapshot, is_host=is_host)
     if wanted == "tonight":
         return render(request, "league/live/_night_tonight.html", context)
 
     if not snapshot.seating.round and not night.is_closed:
         context["coming"] = replies.who_is_coming(night)
-    urgency = Priority.FIRST if is_host else Priority.CALM
-    context["night_part"] = Part("night", snapshot.of_places, urgency, hears=snapshot.versions)
+    priority = Priority.FIRST if is_host else Priority.CALM
+    context["night_part"] = Part("night", snapshot.of_places, priority, hears=snapshot.versions)
     return render(request, "league/live/night.html", context)
 
 
@@ -59,30 +59,32 @@ def _pads(
     return [
         (Part(f"pad-{table.pk}", snapshot.of_table(table), hears=()), pad)
         for table in (snapshot.tables[pk] for pk in table_ids)
-        if (pad := button_pads.pad_for(_host(request), snapshot.at(table)))
+        if (pad := button_pads.pad_for(_host_recorder(request), snapshot.at(table)))
     ]
 
 
-def _host(request: HttpRequest) -> Recorder:
+def _host_recorder(request: HttpRequest) -> Recorder:
     return Recorder(phone_of(request), host=organiser(request))
 
 
-def _tonight(request: HttpRequest, snapshot: NightSnapshot, *, is_host: bool) -> dict[str, Any]:
-    night, tonight = snapshot.night, snapshot.results
+def _results_context(
+    request: HttpRequest, snapshot: NightSnapshot, *, is_host: bool
+) -> dict[str, Any]:
+    night, results = snapshot.night, snapshot.results
     context = {
-        "tonight_part": Part("tonight", snapshot.of_results, hears=(), rests=1),
-        "rows": tonight.standings,
+        "tonight_part": Part("tonight", snapshot.results_versions, hears=(), rests=1),
+        "rows": results.standings,
     }
     if not is_host:
         return context
     in_use = set() if night.is_closed else {each.table for each in snapshot.seating.tables}
-    asking = dict.fromkeys(each.table for each in tonight.waiting if each.table in in_use)
-    elsewhere = [report for report in tonight.waiting if report.table not in in_use]
+    asking = dict.fromkeys(each.table for each in results.waiting if each.table in in_use)
+    elsewhere = [report for report in results.waiting if report.table not in in_use]
     has_tiles = in_use and snapshot.seating.is_hall
     return context | {
-        "questions": button_pads.questions(_host(request), elsewhere),
+        "questions": button_pads.questions(_host_recorder(request), elsewhere),
         "asking": asking,
-        "tiles": table_tiles.tiles(tonight.tables, asking) if has_tiles else [],
+        "tiles": table_tiles.tiles(results.tables, asking) if has_tiles else [],
         "wrong_sheets": printing.wrong(night),
         "doubt": stages.elimination_conflict(night),
         "has_proposal": night.planned_rounds().exists() and planning.rounds_to_come(night).exists(),
@@ -91,8 +93,12 @@ def _tonight(request: HttpRequest, snapshot: NightSnapshot, *, is_host: bool) ->
     }
 
 
-def _split_into(places: CurrentSeating) -> int | None:
-    """How many tables to offer one that has grown."""
-    crowd = sum(len(each.seated) for each in places.tables) + len(places.sitting_out)
-    can_split = places.is_one_table and crowd >= 2 * MIN_PLAYERS
-    return max(suggest_tables(crowd), 2) if can_split and not places.night.is_knockout else None
+def _split_into(seating: CurrentSeating) -> int | None:
+    """How many tables to suggest when the only table has grown large enough to split."""
+    player_count = sum(len(each.seated) for each in seating.tables) + len(seating.sitting_out)
+    can_split = seating.is_one_table and player_count >= 2 * MIN_PLAYERS
+    return (
+        max(suggest_tables(player_count), 2)
+        if can_split and not seating.night.is_knockout
+        else None
+    )

@@ -1,4 +1,4 @@
-"""One table's night as a race, and the short moment that each loser gets."""
+"""The TV's view of one table as a race, and the banner that is shown briefly for each loser."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,9 +12,9 @@ from league.models import Deal, Player
 from league.models.results import DealQuerySet
 
 SHORTEST_RUN = 3
-MOST_CARDS = 10
-# A phone that wakes later than this has missed the moment.
-MOMENT_LASTS = timedelta(seconds=20)
+MAX_CARDS_SHOWN = 10
+# A page that is loaded later than this after the deal shows no banner.
+BANNER_LASTS = timedelta(seconds=20)
 
 _TEASES = (
     _("Left holding the cards!"),
@@ -22,19 +22,21 @@ _TEASES = (
     _("Blame the dealer."),
     _("Oh, those cards!"),
 )
-# Nobody is teased for a bad night.
+# For someone who has lost several times, instead of teasing them.
 _COMFORTS = (_("The luck has to turn."), _("Still smiling."), _("Somebody bring the tea."))
 
 
 class Lane(NamedTuple):
+    """One player's row in the race."""
+
     player: Player
     losses: int
-    # Deals in a row, up to their last, in which they got away.
+    # How many deals they have played since their last loss.
     run: int
 
     @property
     def cards(self) -> range:
-        return range(min(self.losses, MOST_CARDS))
+        return range(min(self.losses, MAX_CARDS_SHOWN))
 
     @property
     def is_on_a_run(self) -> bool:
@@ -42,7 +44,7 @@ class Lane(NamedTuple):
 
 
 def lanes(deals: DealQuerySet, players: Sequence[Player]) -> list[Lane]:
-    """Fewest losses first."""
+    """A row for each player, with the fewest losses first."""
     lost: dict[int, list[bool]] = {player.pk: [] for player in players}
     hands = deals.in_order_of_play().values_list("hands__player", "loser")
     for player, loser in hands:
@@ -61,7 +63,7 @@ class LoserBanner(NamedTuple):
 
     @property
     def is_fresh(self) -> bool:
-        return timezone.now() - self.deal.recorded_at < MOMENT_LASTS
+        return timezone.now() - self.deal.recorded_at < BANNER_LASTS
 
     @property
     def words(self) -> str:

@@ -1,6 +1,6 @@
-"""What every phone at a night sees alike, worked out once for each version of its topics.
+"""Cached state of a night, shared by all its live pages and keyed by the versions of its topics.
 
-Phones differ in language, so nothing here keeps words or names, except by language.
+Visitors use different languages, so translated text is cached only together with its language.
 """
 
 from collections import Counter
@@ -40,57 +40,62 @@ class TableSnapshot:
     table: Table
     # None while nobody plays there.
     state: TableState | None
-    # Until its first deal of a new round, a table may still be finishing one of this.
+    # The previous round, if the table was used in it. Its last deal may still be being played.
     round_before: Round | None
     undoers: dict[int, set[UUID]]
     waiting: list[Report]
-    # At any table, by the ids of those who sit here.
+    # Tonight's losses at any table, by the ids of the players who sit here.
     losses: Counter[int]
 
 
 class NightSnapshot:
-    """A night, as of one reading of its versions."""
+    """A night's state as of one reading of its topics' versions. Its parts are loaded lazily."""
 
     def __init__(self, *, league: int, night: int, tables: Collection[int] = ()) -> None:
-        self._whole = [topics.whole_league(league), topics.whole_night(night)]
+        self._seating_topics = [topics.whole_league(league), topics.whole_night(night)]
         self._results_topics, any_change = [topics.in_night(night)], topics.in_league(league)
         self.versions = topics.versions(
-            [*self._whole, *self._results_topics, any_change, *map(topics.at_table, tables)]
+            [
+                *self._seating_topics,
+                *self._results_topics,
+                any_change,
+                *map(topics.at_table, tables),
+            ]
         )
-        self._fixed = _fixed(night, *self.of_places.values())
-        self.seating, self.tables = self._fixed.seating, self._fixed.tables
+        self._layout = _layout(night, *self.of_places.values())
+        self.seating, self.tables = self._layout.seating, self._layout.tables
         self.night = self.seating.night
         if self.night.finals_of_id and self.night.is_closed:
-            # Who won it also depends on the season's other nights.
+            # The winner of a season's finals also depends on the season's other nights.
             self._results_topics.append(any_change)
         else:
             del self.versions[any_change]
-        # For the phones that share this reading, by language, query and whether on a personal link.
+        # Rendered buttons, by language, query string and whether they are for a personal link.
         self.rendered: dict[tuple[str, str, bool], str] = {}
 
     def with_tables(self, tables: Collection[int]) -> "NightSnapshot":
-        """Their versions are read later than the seats, so a page may be told once too often."""
+        """A copy with these tables' versions too. Being newer, they may cause an extra refresh."""
         wider = copy(self)
         wider.versions = self.versions | topics.versions([*map(topics.at_table, tables)])
         return wider
 
     @property
     def of_places(self) -> Versions:
-        return self._only(*self._whole)
+        return self._versions_of(*self._seating_topics)
 
     @property
-    def of_results(self) -> Versions:
-        return self._only(self._whole[0], *self._results_topics)
+    def results_versions(self) -> Versions:
+        return self._versions_of(self._seating_topics[0], *self._results_topics)
 
     def of_table(self, table: Table) -> Versions:
-        return self._only(*self._whole, topics.at_table(table.pk))
+        return self._versions_of(*self._seating_topics, topics.at_table(table.pk))
 
     @cached_property
     def results(self) -> NightResults:
-        return _results(self.seating, *self._only(*self._results_topics).values())
+        return _results(self.seating, *self._versions_of(*self._results_topics).values())
 
     def at(self, table: Table) -> TableSnapshot:
-        return _at_table(self._fixed, table, self.versions[topics.at_table(table.pk)])
+        return _table_snapshot(self._layout, table, self.versions[topics.at_table(table.pk)])
 
     def context(self) -> dict[str, Any]:
         """What the templates of every live page read."""
@@ -102,17 +107,17 @@ class NightSnapshot:
             "moment": self,
         }
 
-    def _only(self, *names: str) -> Versions:
+    def _versions_of(self, *names: str) -> Versions:
         return {name: self.versions[name] for name in names}
 
 
-class _Fixed:
-    """What no result changes."""
+class _NightLayout:
+    """A night's tables and seats, which recording a result does not change."""
 
     def __init__(self, night: Night) -> None:
         self.seating = CurrentSeating.of(night)
         self.tables = night.tables.in_bulk()
-        # Not in a knockout, where no stage starts until the last has been played out.
+        # A knockout has none, because a stage starts only when the one before has finished.
         number = self.seating.round.number - 1 if self.seating.round else 0
         self.round_before = night.rounds.filter(number=number, deals_a_table=None).first()
         seats_before = self.round_before.seats.all() if self.round_before else Seat.objects.none()
@@ -120,8 +125,8 @@ class _Fixed:
 
 
 @lru_cache(maxsize=16)
-def _fixed(night: int, *versions: str) -> _Fixed:
-    return _Fixed(get_object_or_404(Night.objects.select_related("league"), pk=night))
+def _layout(night: int, *versions: str) -> _NightLayout:
+    return _NightLayout(get_object_or_404(Night.objects.select_related("league"), pk=night))
 
 
 @lru_cache(maxsize=16)
@@ -130,15 +135,15 @@ def _results(seating: CurrentSeating, *versions: str) -> NightResults:
 
 
 @lru_cache(maxsize=512)
-def _at_table(fixed: _Fixed, table: Table, version: str) -> TableSnapshot:
-    seating, state = fixed.seating, None
+def _table_snapshot(layout: _NightLayout, table: Table, version: str) -> TableSnapshot:
+    seating, state = layout.seating, None
     in_use = [each for each in seating.tables if each.table == table]
     if in_use and seating.round and not seating.night.is_closed:
         (state,) = hall.states(seating.round, in_use)
     return TableSnapshot(
         table,
         state,
-        round_before=fixed.round_before if table.pk in fixed.tables_used_before else None,
+        round_before=layout.round_before if table.pk in layout.tables_used_before else None,
         undoers=reports.undoers([table.pk]),
         waiting=_waiting(Report.objects.filter(table=table)),
         losses=seating.losses_of(state.seated if state else []),

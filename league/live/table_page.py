@@ -1,4 +1,4 @@
-"""A table's live page. A thousand phones may have it open, so each part does little."""
+"""A table's live page. A thousand phones may have it open, so its work is cached and shared."""
 
 import secrets
 from dataclasses import replace
@@ -24,48 +24,48 @@ from league.nights import hall
 from league.realtime.parts import Part, heard_by, requested_part
 from league.realtime.subscriptions import Priority
 
-# In a hall with more players, a table sees the leaders and its own.
-MOST_IN_FULL = 20
+# With more players than this, a table's standings show only the leaders and its own players.
+MAX_ROWS_IN_FULL = 20
 LEADERS = 5
-_ANY_TOKEN, _ANY_KEY = secrets.token_hex(), secrets.token_hex()
+_CSRF_PLACEHOLDER, _KEY_PLACEHOLDER = secrets.token_hex(), secrets.token_hex()
 
 
-class _Found(NamedTuple):
-    """A table, by ids, when a key of it was first used."""
+class _TableIds(NamedTuple):
+    """What a key referred to when it was first used."""
 
     table: int
     night: int
     league: int
-    # So that phones on a new link share no reading from before it was made.
+    # Part of the cache key, so that a new link never gets a snapshot from before it existed.
     token: str
 
 
 @require_safe
 @never_cache
 def detail(request: HttpRequest, token: str) -> HttpResponse:
-    found = _whereabouts(token)
+    ids = _ids_for_key(token)
     heard = heard_by(request) if requested_part(request) == "pad" else ""
-    snapshot, table = _read_once(found, heard, int(monotonic())) if heard else _read(found)
+    snapshot, table = _shared_snapshot(ids, heard, int(monotonic())) if heard else _snapshot(ids)
     return _page(request, recorders.admit(request, token, table), snapshot, table)
 
 
 @lru_cache(maxsize=256)
-def _read_once(found: _Found, heard: str, second: int) -> tuple[NightSnapshot, Table]:
-    """A table's phones are told together. What is read after the news is new enough for all."""
-    return _read(found)
+def _shared_snapshot(ids: _TableIds, heard: str, second: int) -> tuple[NightSnapshot, Table]:
+    """Phones that were told of the same versions (`heard`) share a snapshot for one second."""
+    return _snapshot(ids)
 
 
-def _read(found: _Found) -> tuple[NightSnapshot, Table]:
-    snapshot = NightSnapshot(league=found.league, night=found.night, tables=[found.table])
-    if found.table not in snapshot.tables:
+def _snapshot(ids: _TableIds) -> tuple[NightSnapshot, Table]:
+    snapshot = NightSnapshot(league=ids.league, night=ids.night, tables=[ids.table])
+    if ids.table not in snapshot.tables:
         raise Http404
-    return snapshot, snapshot.tables[found.table]
+    return snapshot, snapshot.tables[ids.table]
 
 
 @lru_cache(maxsize=4096)
-def _whereabouts(key: str) -> _Found:
+def _ids_for_key(key: str) -> _TableIds:
     table = get_object_or_404(Table.objects.select_related("night"), recorders.table_named_by(key))
-    return _Found(table.pk, table.night_id, table.night.league_id, table.token)
+    return _TableIds(table.pk, table.night_id, table.night.league_id, table.token)
 
 
 def _page(
@@ -77,59 +77,68 @@ def _page(
         context |= visitor_of(request, night.league)
     context |= {
         "pad_part": Part("pad", snapshot.of_table(table)),
-        "tonight_part": Part("tonight", snapshot.of_results, Priority.CALM, rests=1),
+        "tonight_part": Part("tonight", snapshot.results_versions, Priority.CALM, rests=1),
         "places_part": Part("places", snapshot.of_places, Priority.CALM),
     }
     if wanted not in ("tonight", "places"):
         context |= pad(request, recorder, snapshot, table)
-    if wanted == "pad" and context["pad"] and context["pad"].is_anyones and not recorder.is_host:
-        return _anyones_pad(request, snapshot, context)
+    if (
+        wanted == "pad"
+        and context["pad"]
+        and context["pad"].is_same_for_all
+        and not recorder.is_host
+    ):
+        return _shared_pad(request, snapshot, context)
     if wanted not in ("pad", "places"):
         context |= standings(request, snapshot, table)
     template = f"_table_{wanted}" if wanted in ("pad", "tonight", "places") else "table"
     return render(request, f"league/live/{template}.html", context)
 
 
-def _anyones_pad(
+def _shared_pad(
     request: HttpRequest, snapshot: NightSnapshot, context: dict[str, Any]
 ) -> HttpResponse:
-    """Most phones at a table are sent the same, but for their CSRF token and their key."""
+    """Render the buttons once, then fill in each phone's own CSRF token and key."""
     language, key = get_language(), context["key"]
-    kind = language, request.GET.urlencode(), context["is_personal"]
-    if kind not in snapshot.rendered:
-        # Without a request, no context processor names the language that its buttons are cached by.
-        context |= {"csrf_token": _ANY_TOKEN, "language": language}
+    cache_key = language, request.GET.urlencode(), context["is_personal"]
+    if cache_key not in snapshot.rendered:
+        # Context processors do not run without a request, so the language is passed here.
+        context |= {"csrf_token": _CSRF_PLACEHOLDER, "language": language}
         first = render_to_string("league/live/_table_pad.html", context)
-        snapshot.rendered[kind] = first.replace(key, _ANY_KEY)
-    page = snapshot.rendered[kind]
-    return HttpResponse(page.replace(_ANY_TOKEN, get_token(request)).replace(_ANY_KEY, key))
+        snapshot.rendered[cache_key] = first.replace(key, _KEY_PLACEHOLDER)
+    page = snapshot.rendered[cache_key]
+    return HttpResponse(
+        page.replace(_CSRF_PLACEHOLDER, get_token(request)).replace(_KEY_PLACEHOLDER, key)
+    )
 
 
 def pad(
     request: HttpRequest, recorder: Recorder, snapshot: NightSnapshot, table: Table
 ) -> dict[str, Any]:
-    at, is_personal = snapshot.at(table), recorder.link_holder is not None
-    before = at.round_before
+    """Template context for a table's buttons. `?round=` asks for those of the previous round."""
+    at_table, is_personal = snapshot.at_table(table), recorder.link_holder is not None
+    before = at_table.round_before
     if before and request.GET.get("round") == str(before.pk) and not snapshot.night.is_closed:
         state = next((each for each in hall.tables_of(before) if each.table == table), None)
         losses = snapshot.seating.losses_of(state.seated if state else [])
-        at = replace(at, state=state, losses=losses)
-    # A player's last round was most likely at another table, which their own page offers.
-    at = replace(at, round_before=None) if is_personal else at
-    shown = button_pads.pad_for(recorder, at)
+        at_table = replace(at_table, state=state, losses=losses)
+    # A personal page has its own link to the previous round, which was probably at another table.
+    at_table = replace(at_table, round_before=None) if is_personal else at_table
+    shown = button_pads.pad_for(recorder, at_table)
     return {
         "is_host": recorder.is_host,
         "is_personal": is_personal,
         "key": recorder.key_for(table),
         "pad": shown,
-        "questions": [] if shown else button_pads.questions(recorder, at.waiting),
-        "round_before": at.round_before,
+        "questions": [] if shown else button_pads.questions(recorder, at_table.waiting),
+        "round_before": at_table.round_before,
     }
 
 
 def standings(request: HttpRequest, snapshot: NightSnapshot, table: Table | None) -> dict[str, Any]:
+    """Template context for tonight's standings, which are shortened on a large night."""
     rows = snapshot.results.standings
-    if len(rows) <= MOST_IN_FULL or "everyone" in request.GET:
+    if len(rows) <= MAX_ROWS_IN_FULL or "everyone" in request.GET:
         return {"rows": rows}
     here = snapshot.seating.seated_at.get(table.pk, ()) if table else ()
     own = [row for row in rows[LEADERS:] if row.who.id in here]

@@ -1,4 +1,4 @@
-"""A hall at a glance: how each table is getting on."""
+"""The host's overview of many tables: a tile for each, flagged if it needs attention."""
 
 from collections.abc import Collection, Sequence
 from statistics import median_high
@@ -12,7 +12,7 @@ DEALS_BEHIND = 2
 
 class Tile(NamedTuple):
     state: TableState
-    # "asks", "few", "behind", "done", or nothing.
+    # "asks" (a tap waits), "few" (too few players), "behind", "done", or empty.
     flag: str
 
 

@@ -1,4 +1,4 @@
-"""A table's own pages. The key in their addresses is all that a phone needs."""
+"""What a phone can do at a table, such as record and undo. The key in the URL authorises it."""
 
 from http import HTTPStatus
 from uuid import UUID
@@ -24,17 +24,17 @@ from league.results import corrections, duplicate_taps, reports
 from league.results.forms import OrderForm
 
 
-def _admitted(request: HttpRequest, key: str) -> tuple[Table, Recorder]:
+def _table_and_recorder(request: HttpRequest, key: str) -> tuple[Table, Recorder]:
     tables = Table.objects.select_related("night__league")
     table = get_object_or_404(tables, recorders.table_named_by(key))
     return table, recorders.admit(request, key, table)
 
 
-def _home(request: HttpRequest, table: Table, recorder: Recorder) -> str:
-    """Where this visitor has the table's buttons."""
+def _buttons_url(request: HttpRequest, table: Table, recorder: Recorder) -> str:
+    """The URL of the page on which this visitor has the table's buttons."""
     if recorder.is_host:
         return table.night.get_absolute_url()
-    # From the session, since a key must not give away the personal link that it was made from.
+    # The link comes from the session, since a key must not reveal the link that it was made from.
     holder = link_holder(request, table.night.league)
     return holder.personal_link() if holder else recorder.address_of(table)
 
@@ -45,7 +45,7 @@ def _back_to(request: HttpRequest, table: Table, recorder: Recorder) -> HttpResp
 
 @require_safe
 def rules(request: HttpRequest, token: str) -> HttpResponse:
-    table, recorder = _admitted(request, token)
+    table, recorder = _table_and_recorder(request, token)
     night = table.night
     context = {"table": table, "table_address": recorder.address_of(table), "for_night": night}
     return night_page(request, "leagues/rules.html", night, rules=night.rules, **context)
@@ -53,15 +53,15 @@ def rules(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_POST
 def report(request: HttpRequest, token: str) -> HttpResponse:
-    table, recorder = _admitted(request, token)
+    table, recorder = _table_and_recorder(request, token)
     wants_json = not request.accepts("text/html")
     form = ReportForm(request.POST, table=table)
-    # Where it runs, the page's script has asked, and may send several taps at once.
+    # With JavaScript the page has already asked about a double tap, and may send several at once.
     is_unasked = form.is_valid() and not wants_json and "confirmed" not in request.POST
     earlier = duplicate_taps.recent_tap(table, recorder.phone) if is_unasked else None
     if earlier and earlier.pk != form.cleaned_data["id"]:
         context = {
-            "back": _home(request, table, recorder),
+            "back": _buttons_url(request, table, recorder),
             "earlier": earlier,
             "sent": request.POST,
         }
@@ -75,14 +75,14 @@ def report(request: HttpRequest, token: str) -> HttpResponse:
     if stored.status in Report.VOUCHING:
         message = say("Saved: {name} lost.", name=stored.loser)
     elif stored.status == Report.Status.DISCARDED:
-        message = _word_of_undo(stored.loser, stored.rival)
+        message = _undo_message(stored.loser, stored.rival)
     else:
         message = say("Not counted yet: that tap needs an answer.")
     if wants_json:
         return JsonResponse({"status": stored.status, "message": message})
     messages.info(request, message)
     if "confirmed" in request.POST:
-        return redirect(_home(request, table, recorder))
+        return redirect(_buttons_url(request, table, recorder))
     return go_back(request, otherwise=recorder.address_of(table))
 
 
@@ -99,7 +99,7 @@ def _submit(table: Table, recorder: Recorder, form: ReportForm) -> Report:
 
 @require_POST
 def answer(request: HttpRequest, token: str, report_id: UUID) -> HttpResponse:
-    table, recorder = _admitted(request, token)
+    table, recorder = _table_and_recorder(request, token)
     waiting = get_object_or_404(table.reports, pk=report_id)
     require_unchanged_subject(request, waiting.rival.pk if waiting.rival else "")
     reports.answer(
@@ -113,26 +113,26 @@ def answer(request: HttpRequest, token: str, report_id: UUID) -> HttpResponse:
 
 @require_POST
 def undo(request: HttpRequest, token: str, number: int) -> HttpResponse:
-    table, recorder = _admitted(request, token)
+    table, recorder = _table_and_recorder(request, token)
     deal = get_object_or_404(table.deals, number=number)
-    stands = reports.undo(deal=deal, phone=recorder.phone, by=recorder.host)
-    level = messages.INFO if stands else messages.SUCCESS
-    messages.add_message(request, level, _word_of_undo(deal.loser, stands))
+    still_counts = reports.undo(deal=deal, phone=recorder.phone, by=recorder.host)
+    level = messages.INFO if still_counts else messages.SUCCESS
+    messages.add_message(request, level, _undo_message(deal.loser, still_counts))
     return go_back(request, otherwise=recorder.address_of(table))
 
 
-def _word_of_undo(loser: Player, stands: Deal | None) -> str:
-    if stands:
+def _undo_message(loser: Player, still_counts: Deal | None) -> str:
+    if still_counts:
         return say(
             "Your tap is taken back. Another phone says that {name} lost, which counts.",
-            name=stands.loser,
+            name=still_counts.loser,
         )
     return say("Undone: {name}’s loss is taken back.", name=loser)
 
 
 @require_POST
 def deal_in(request: HttpRequest, token: str) -> HttpResponse:
-    table, recorder = _admitted(request, token)
+    table, recorder = _table_and_recorder(request, token)
     if round := table.night.current_round():
         joining = seats.waiting(round).filter(table=table).values_list("player", flat=True)
         require_unchanged_subject(request, " ".join(map(str, joining)))
@@ -141,9 +141,9 @@ def deal_in(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def order(request: HttpRequest, token: str, number: int) -> HttpResponse:
-    table, recorder = _admitted(request, token)
+    table, recorder = _table_and_recorder(request, token)
     deal = get_object_or_404(table.deals.counted(), number=number)
-    back = _home(request, table, recorder)
+    back = _buttons_url(request, table, recorder)
     form = OrderForm(request.POST or None, deal=deal)
     if form.is_valid():
         with refusals_shown_on(form):

@@ -1,4 +1,4 @@
-"""The TV: one screenful, which takes turns through whatever does not fit."""
+"""The TV's page. It never scrolls, so long lists are shown one screenful after another."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,19 +25,20 @@ T = TypeVar("T")
 SECONDS_A_SCREEN = 8
 TABLES_A_SCREEN = 2
 ROWS_A_SCREEN = 12
-# Beside the standings, and before there are any.
+# With the standings beside them, and with the whole screen.
 NAMES_A_SCREEN, NAMES_ALONE = 45, 75
-RESTING_A_SCREEN = 4
+SITTING_OUT_A_SCREEN = 4
 
 
-class _Turns:
+class _Carousel:
+    """Chooses which page of each list to show, from the time of day."""
+
     def __init__(self) -> None:
-        turn, gone = divmod(time(), SECONDS_A_SCREEN)
-        self._turn, self._seconds_left = int(turn), SECONDS_A_SCREEN - gone
+        turn, elapsed = divmod(time(), SECONDS_A_SCREEN)
+        self._turn, self._seconds_left = int(turn), SECONDS_A_SCREEN - elapsed
         self.labels: list[str] = []
 
-    def share(self, name: str, items: Sequence[T], most: int) -> Sequence[T]:
-        """The part of a long list whose turn it is."""
+    def current_page(self, name: str, items: Sequence[T], most: int) -> Sequence[T]:
         screens = max(ceil(len(items) / most), 1)
         size, screen = ceil(len(items) / screens), self._turn % screens
         self.labels += [f"{name} {screen + 1}/{screens}"] * (screens > 1)
@@ -52,48 +53,54 @@ class _Turns:
 @never_cache
 def detail(request: HttpRequest, token: str) -> HttpResponse:
     found = get_object_or_404(Night, tv_token=token)
-    snapshot, turns = NightSnapshot(league=found.league_id, night=found.pk), _Turns()
-    night, tonight = snapshot.night, snapshot.results
-    # The whole room reads it, and nobody chose its browser's language.
+    snapshot, carousel = NightSnapshot(league=found.league_id, night=found.pk), _Carousel()
+    night, results = snapshot.night, snapshot.results
+    # Use the league's language, because nobody sets the language of a TV's browser.
     translation.activate(night.league.language)
-    context = snapshot.context() | _screen(tonight, turns)
-    part = Part("tv", snapshot.of_results, Priority.FIRST, rests=0.5, expires=turns.seconds_left)
-    losses = Counter({row.who.pk: row.losses for row in tonight.standings})
+    context = snapshot.context() | _screen(results, carousel)
+    part = Part(
+        "tv", snapshot.results_versions, Priority.FIRST, rests=0.5, expires=carousel.seconds_left
+    )
+    losses = Counter({row.who.pk: row.losses for row in results.standings})
     context |= {
-        "turns": turns.labels,
+        "turns": carousel.labels,
         "part": part,
-        "losers_moment": race.banner_for(tonight.last_deal, losses),
+        "losers_moment": race.banner_for(results.last_deal, losses),
     }
     return render(
         request, f"league/live/{'_tv' if requested_part(request) else 'tv'}.html", context
     )
 
 
-def _screen(tonight: NightResults, turns: _Turns) -> dict[str, Any]:
-    night, places = tonight.night, tonight.places
+def _screen(results: NightResults, carousel: _Carousel) -> dict[str, Any]:
+    night, places = results.night, results.places
     is_playing = places.round is not None and not night.is_closed
     if is_playing and places.is_one_table:
-        (state,) = tonight.tables
-        resting = turns.share(say("Sitting out"), places.sitting_out, RESTING_A_SCREEN)
+        (state,) = results.tables
+        sitting_out = carousel.current_page(
+            say("Sitting out"), places.sitting_out, SITTING_OUT_A_SCREEN
+        )
         return {
             "state": state,
             "lanes": race.lanes(places.tallied(), state.seated),
-            "sitting_out": resting,
+            "sitting_out": sitting_out,
         }
     context: dict[str, Any] = {
-        "rows": turns.share(say("Standings"), tonight.standings, ROWS_A_SCREEN)
+        "rows": carousel.current_page(say("Standings"), results.standings, ROWS_A_SCREEN)
     }
     if not (is_playing and places.round):
         return context
     if places.is_hall and not night.shows_codes:
-        names_only = not tonight.standings and len(places.a_to_z) > NAMES_A_SCREEN
-        names = turns.share(
+        names_only = not results.standings and len(places.a_to_z) > NAMES_A_SCREEN
+        names = carousel.current_page(
             say("Names"), places.a_to_z, NAMES_ALONE if names_only else NAMES_A_SCREEN
         )
         return context | {"a_to_z": names, "names_only": names_only}
     return context | {
         "tables": hall.states(
-            places.round, turns.share(say("Tables"), places.tables, TABLES_A_SCREEN)
+            places.round, carousel.current_page(say("Tables"), places.tables, TABLES_A_SCREEN)
         ),
-        "sitting_out": turns.share(say("Sitting out"), places.sitting_out, RESTING_A_SCREEN),
+        "sitting_out": carousel.current_page(
+            say("Sitting out"), places.sitting_out, SITTING_OUT_A_SCREEN
+        ),
     }

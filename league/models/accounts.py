@@ -24,7 +24,7 @@ class Invitation(models.Model):
 
 
 class Token(models.Model):
-    """Lets a script act as an organiser. Only a digest of the secret is kept."""
+    """Lets a script act as an organiser. Only a digest of the secret is stored."""
 
     account = models.ForeignKey(Account, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=80)

@@ -22,7 +22,7 @@ def new_token(length: int = 16) -> str:
 
 
 def new_code() -> str:
-    """An id for exports."""
+    """A short random id, which identifies a row in exported files."""
     return new_token(CODE_LENGTH)
 
 
@@ -31,7 +31,7 @@ def token_field() -> "models.CharField[str, str]":
 
 
 def languages() -> list[tuple[str, str]]:
-    """A function, so that adding one needs no migration."""
+    """The choices are a function, so that adding a language needs no migration."""
     return list(settings.LANGUAGES)
 
 
@@ -45,7 +45,7 @@ def validate_year(day: date) -> None:
 
 
 def validate_time_zone(name: str) -> None:
-    """Here, because migrations name it."""
+    """This wrapper stays here because migrations refer to it."""
     time_zones.validate(name)
 
 

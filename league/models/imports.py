@@ -12,13 +12,13 @@ class Import(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="imports")
     file_name = models.CharField(max_length=200)
     draft = models.BinaryField(null=True)
-    # Both empty for the command line. A league that has moved keeps only the account's name.
+    # Both are empty for a command-line import. A league loaded from another site has only the name.
     account = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     account_name = models.CharField(max_length=150, blank=True)
     at = models.DateTimeField(auto_now_add=True)
-    # The deals that its rows stand for, in order, with those that the league already had.
+    # The deal for each of its rows, in order, including deals that the league already had.
     deal_ids = models.JSONField(default=list)
-    # Its inquiry's `memory`, so that a later copy of the file is not asked the same again.
+    # The organiser's answers, so that importing a later copy of the file does not ask again.
     answers = models.JSONField(default=dict)
 
     class Meta:
@@ -32,9 +32,9 @@ class Import(models.Model):
 
 
 class Spelling(models.Model):
-    """Whom a name in an imported file meant, so that it still does after a rename.
+    """Which player a name in an imported file meant, so that it is recognised after a rename.
 
-    A guess at the name would confirm its digest, so an anonymous player has none.
+    The digest could be used to check a guess at the name, so anonymous players have no spellings.
     """
 
     source = models.ForeignKey(Import, models.CASCADE, related_name="spellings")

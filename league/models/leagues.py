@@ -21,12 +21,12 @@ from league.models.fields import (
     validate_year,
 )
 
-# Until this long after midnight, it is still last night.
+# Until this long after midnight, the date of "tonight" is still the day before.
 SMALL_HOURS = timedelta(hours=5)
-MOST_NIGHTS, MOST_FINALISTS = 999, 200
+MAX_NIGHTS, MAX_FINALISTS = 999, 200
 
 
-# A league's own word is shown as it was typed, unless it is one of these.
+# These words are translated. Any other is shown as it was typed.
 _WELL_KNOWN_WORDS = {
     "loser": pgettext_lazy("a league’s word", "loser"),
     "bhabhi": pgettext_lazy("a league’s word", "bhabhi"),
@@ -36,25 +36,25 @@ _WELL_KNOWN_WORDS = {
 }
 
 
-def _as_it_is_said(word: str) -> str:
-    said = str(_WELL_KNOWN_WORDS.get(word.casefold(), word))
-    return word if said == word.casefold() else said
+def _translated(word: str) -> str:
+    translated = str(_WELL_KNOWN_WORDS.get(word.casefold(), word))
+    return word if translated == word.casefold() else translated
 
 
 class LeagueQuerySet(models.QuerySet["League"]):
     def run_by(self, account: Account) -> "LeagueQuerySet":
-        """The operator runs every league, and the demo is every organiser's to try or delete."""
+        """The operator runs every league, and every organiser may run the demo."""
         if account.is_superuser:
             return self
         return self.filter(Q(pk__in=account.leagues.values("pk")) | Q(is_demo=True))
 
 
-class _InSight(models.Manager["League"]):
+class _VisibleLeagues(models.Manager["League"]):
     def get_queryset(self) -> models.QuerySet["League"]:
         return super().get_queryset().filter(is_hidden=False)
 
 
-LeagueManager = _InSight.from_queryset(LeagueQuerySet)
+LeagueManager = _VisibleLeagues.from_queryset(LeagueQuerySet)
 
 
 class League(PlaysByRules):
@@ -68,21 +68,21 @@ class League(PlaysByRules):
     organisers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="leagues")
     is_public = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
-    # It is an `StagingArea`'s holder.
+    # It is being loaded or deleted, or holds an import's rows. See `StagingArea`.
     is_hidden = models.BooleanField(default=False)
     viewer_token = token_field()
     time_zone = models.CharField(max_length=64, default="UTC", validators=[validate_time_zone])
     loser_word = models.CharField(max_length=20, default="loser")
     thulla_word = models.CharField(max_length=20, default="thulla")
     ranking = models.CharField(max_length=10, choices=Ranking, default=Ranking.SCORE)
-    # Empty for the usual rule, in `standings.deals_to_qualify`.
+    # If it is empty, the standings work out a number.
     deals_to_qualify = models.PositiveIntegerField(
         null=True, blank=True, validators=between(1, 1_000_000)
     )
     counts_deals_with_bots = models.BooleanField(
         default=False, help_text="Online, of the league’s players in it, the last one in has lost."
     )
-    # For the TV, and whatever else nobody in particular reads.
+    # For output with no single reader, such as the TV and the calendar feed.
     language = models.CharField(max_length=10, choices=languages, default=ENGLISH)
     tells_unflattering_stories = models.BooleanField(default=True)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -91,7 +91,7 @@ class League(PlaysByRules):
     with_hidden = LeagueQuerySet.as_manager()
 
     class Meta:
-        # So that to a request that already holds it, a hidden league is as one that was deleted.
+        # So that `refresh_from_db` and related lookups also treat a hidden league as deleted.
         base_manager_name = "objects"
 
     def __str__(self) -> str:
@@ -102,11 +102,11 @@ class League(PlaysByRules):
 
     @property
     def the_loser(self) -> str:
-        return _as_it_is_said(self.loser_word)
+        return _translated(self.loser_word)
 
     @property
     def the_thulla(self) -> str:
-        return _as_it_is_said(self.thulla_word)
+        return _translated(self.thulla_word)
 
     @property
     def zone(self) -> ZoneInfo:
@@ -115,8 +115,8 @@ class League(PlaysByRules):
     def tonight(self) -> date:
         return self.night_of(timezone.now())
 
-    def night_of(self, moment: datetime) -> date:
-        return (timezone.localtime(moment, self.zone) - SMALL_HOURS).date()
+    def night_of(self, when: datetime) -> date:
+        return (timezone.localtime(when, self.zone) - SMALL_HOURS).date()
 
     def season_on(self, day: date) -> "Season | None":
         return self.seasons.filter(starts_on__lte=day, ends_on__gte=day).first()
@@ -129,13 +129,13 @@ class Season(models.Model):
     ends_on = models.DateField(validators=[validate_year])
     # Each is empty in a season that has no such rule.
     best_nights = models.PositiveSmallIntegerField(
-        null=True, blank=True, validators=between(1, MOST_NIGHTS)
+        null=True, blank=True, validators=between(1, MAX_NIGHTS)
     )
     least_nights = models.PositiveSmallIntegerField(
-        null=True, blank=True, validators=between(1, MOST_NIGHTS)
+        null=True, blank=True, validators=between(1, MAX_NIGHTS)
     )
     finals_places = models.PositiveSmallIntegerField(
-        null=True, blank=True, validators=between(MIN_PLAYERS, MOST_FINALISTS)
+        null=True, blank=True, validators=between(MIN_PLAYERS, MAX_FINALISTS)
     )
 
     class Meta:

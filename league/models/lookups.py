@@ -1,4 +1,4 @@
-"""An id too large for the database matches no row. Django sees to that only for `exact`."""
+"""Make an id that is too large for the database match no row. Django does so only for `exact`."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ _LIMIT = 2**63
 
 
 def _storable(value: Any) -> Any:
-    """No row has a negative id or number, so -1 stands for any that SQLite cannot even be sent."""
+    """Replace an integer that would overflow with -1, which no row has as its id or number."""
     return -1 if isinstance(value, int) and not -_LIMIT <= value < _LIMIT else value
 
 

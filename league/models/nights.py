@@ -17,8 +17,8 @@ from league.models.players import Player, PlayerQuerySet
 if TYPE_CHECKING:
     from league.models.rounds import Round
 
-MOST_IN_A_COUNT = 99
-MOST_MINUTES = 240
+MAX_COUNT = 99
+MAX_MINUTES = 240
 
 
 class NightQuerySet(models.QuerySet["Night"]):
@@ -58,13 +58,13 @@ class Night(PlaysByRules):
     date = models.DateField(validators=[validate_year])
     # The date had already passed when the host chose it, so starting the night does not change it.
     is_backdated = models.BooleanField(default=False)
-    # The date that was planned, if the night was started on another. A series follows this one.
+    # The planned date, if the night was started on another day. Repeats are counted from it.
     moved_from = models.DateField(null=True, validators=[validate_year])
     starts_at = models.TimeField(null=True, blank=True)
     title = models.CharField(max_length=80, blank=True)
     place = models.CharField(max_length=120, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.PLANNED)
-    # When a host last closed it. The clock looks here to know that a backup is due.
+    # When a host last closed it. Automatic backups use this to know that one is due.
     closed_at = models.DateTimeField(null=True, db_index=True)
     # Only the latest night of a series has this. It passes to the next when that is planned.
     repeats = models.CharField(max_length=10, choices=Repeats, default=Repeats.NEVER, db_index=True)
@@ -76,13 +76,9 @@ class Night(PlaysByRules):
         default=4, validators=between(1, seating.MAX_ROUNDS)
     )
     # Ends the night or, in a knockout, puts a player out.
-    loss_limit = models.PositiveSmallIntegerField(default=3, validators=between(1, MOST_IN_A_COUNT))
-    deals_a_stage = models.PositiveSmallIntegerField(
-        default=3, validators=between(1, MOST_IN_A_COUNT)
-    )
-    deals_in_final = models.PositiveSmallIntegerField(
-        default=5, validators=between(1, MOST_IN_A_COUNT)
-    )
+    loss_limit = models.PositiveSmallIntegerField(default=3, validators=between(1, MAX_COUNT))
+    deals_a_stage = models.PositiveSmallIntegerField(default=3, validators=between(1, MAX_COUNT))
+    deals_in_final = models.PositiveSmallIntegerField(default=5, validators=between(1, MAX_COUNT))
     most_tables = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=between(1, seating.MAX_TABLES)
     )
@@ -90,11 +86,11 @@ class Night(PlaysByRules):
         null=True, blank=True, validators=between(MIN_PLAYERS, MAX_PLAYERS)
     )
     round_minutes = models.PositiveSmallIntegerField(
-        null=True, blank=True, validators=between(1, MOST_MINUTES)
+        null=True, blank=True, validators=between(1, MAX_MINUTES)
     )
-    # What the score sheets said when they were printed: see `paper.printing`.
+    # A digest of each printed score sheet, by "round/table". See `nights.paper.printing`.
     printed = models.JSONField(default=dict)
-    # What the rounds to come were planned for: see `nights.planning`.
+    # Digests of the inputs of the planned rounds. See `nights.rounds.planning`.
     planned_for = models.JSONField(default=list)
 
     source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="nights")
@@ -134,7 +130,7 @@ class Night(PlaysByRules):
 
     @property
     def chairs(self) -> int | None:
-        """The most at a table. Nobody sits out in a knockout, so it has no such limit."""
+        """The most players at one table. A knockout has no limit, because nobody may sit out."""
         return None if self.is_knockout else self.most_chairs
 
     def deals_a_table(self, *, is_final: bool) -> int | None:
@@ -147,7 +143,7 @@ class Night(PlaysByRules):
             raise Refusal(str(self.CLOSED_MESSAGE))
 
     def has_results(self) -> bool:
-        """Void deals and waiting taps included."""
+        """Whether it has any deal or tap, even a void or waiting one."""
         return self.deals.exists() or self.tables.filter(reports__isnull=False).exists()
 
     def season(self) -> Season | None:
@@ -178,7 +174,8 @@ class Attendance(models.Model):
     night = models.ForeignKey(Night, models.CASCADE, related_name="attendances")
     player = models.ForeignKey(Player, models.CASCADE, related_name="attendances")
     has_left = models.BooleanField(default=False)
-    # In a knockout: the last stage played, and whether the host chose against the count.
+    # For a player who is knocked out: the last stage that they played. `is_overruled` means that
+    # the host chose to keep them in or out against the results.
     out_after = models.PositiveSmallIntegerField(null=True)
     is_overruled = models.BooleanField(default=False)
 
@@ -191,7 +188,7 @@ class Attendance(models.Model):
 
 
 class Reply(models.Model):
-    """Whether a player is coming. It stays with the name that gave it, through any merge."""
+    """Whether a player says that they are coming. A merge does not move it to the kept player."""
 
     night = models.ForeignKey(Night, models.CASCADE, related_name="replies")
     player = models.ForeignKey(Player, models.CASCADE, related_name="replies")

@@ -20,7 +20,7 @@ from league.models.leagues import League
 
 class PlayerQuerySet(models.QuerySet["Player"]):
     def people(self) -> "PlayerQuerySet":
-        """Without the old names that merges leave behind."""
+        """Leave out entries that have been merged into another player."""
         return self.filter(merge__isnull=True)
 
     def active(self) -> "PlayerQuerySet":
@@ -28,7 +28,7 @@ class PlayerQuerySet(models.QuerySet["Player"]):
 
 
 class Avatar(NamedTuple):
-    """With neither, they have their initials."""
+    """A player who has neither an emoji nor a photo is shown by their initials."""
 
     emoji: str = ""
     photo: bytes = b""
@@ -39,12 +39,13 @@ class Player(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="players")
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     nickname = models.CharField(max_length=MAX_NICKNAME_LENGTH, blank=True)
-    # `Name.key`, kept because the two databases ignore letter case differently.
+    # `Name.key`. It is stored because SQLite and PostgreSQL fold letter case differently.
     key = models.TextField()
     # The same name in a second script, for those who read that.
     other_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     hue = models.PositiveSmallIntegerField()
-    # Either takes the place of their initials. `photo` is in its address, and changes with it.
+    # Either replaces their initials. `photo` is the token in the photo's URL, and is new for each
+    # photo.
     emoji = models.CharField(max_length=16, blank=True)
     photo = models.CharField(max_length=32, blank=True)
     is_guest = models.BooleanField(default=False)
@@ -52,10 +53,10 @@ class Player(models.Model):
     is_nameless = models.BooleanField(default=False)
     is_retired = models.BooleanField(default=False)
     source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="players")
-    # Not known for those from before it was kept.
+    # Empty for players who were added before this field existed.
     added_at = models.DateTimeField(null=True, default=timezone.now)
     token = token_field()
-    # Such as their children: those for whom they may say who is coming.
+    # The players for whom they may reply, such as their children.
     dependants = models.ManyToManyField("self", symmetrical=False, related_name="carers")
 
     objects = PlayerQuerySet.as_manager()
@@ -93,16 +94,16 @@ class Player(models.Model):
     def photo_url(self) -> str:
         return self.photo and reverse("photo", args=[self.photo])
 
-    def stored_look(self) -> Avatar:
+    def stored_avatar(self) -> Avatar:
         emoji = Player.objects.values_list("emoji", flat=True).get(pk=self.pk)
         photo = Photo.objects.filter(player=self).values_list("content", flat=True).first()
         return Avatar(emoji, bytes(photo or b""))
 
-    def store_look(self, look: Avatar) -> None:
+    def store_avatar(self, avatar: Avatar) -> None:
         Photo.objects.filter(player=self).delete()
-        if look.photo:
-            Photo.objects.create(player=self, content=look.photo)
-        self.emoji, self.photo = look.emoji, new_token() if look.photo else ""
+        if avatar.photo:
+            Photo.objects.create(player=self, content=avatar.photo)
+        self.emoji, self.photo = avatar.emoji, new_token() if avatar.photo else ""
         self.save(update_fields=["emoji", "photo"])
 
     def store_name(self, name: Name) -> None:
@@ -113,7 +114,7 @@ class Player(models.Model):
         for each in (self, other):
             each.refresh_from_db(fields=["name", "nickname"])
         ours, theirs = Name(self.name, self.nickname), Name(other.name, other.nickname)
-        # Keys must differ at every step, and no name's key is empty.
+        # Keys are unique, so this one is cleared first. No real name has an empty key.
         Player.objects.filter(pk=self.pk).update(key="")
         other.store_name(ours)
         self.store_name(theirs)
@@ -124,7 +125,7 @@ class Player(models.Model):
 
     @property
     def person(self) -> "Player":
-        """Whoever this is now, after any merges."""
+        """The player whom this entry has been merged into, or else itself."""
         return self.merge.target.person if hasattr(self, "merge") else self
 
     def with_old_names(self) -> list["Player"]:
@@ -134,7 +135,7 @@ class Player(models.Model):
 
 
 class Photo(models.Model):
-    """Apart from its player, who is loaded for every page."""
+    """A table of its own, so that loading a player does not load their photo."""
 
     player = models.OneToOneField(Player, models.CASCADE, related_name="+")
     content = models.BinaryField()
@@ -153,7 +154,8 @@ class Merge(models.Model):
     night_ids = models.JSONField()
     wish_ids = models.JSONField(default=list)
     set_aside = models.JSONField(default=dict)
-    # Who has since been renamed to the source's name. The source holds their former one meanwhile.
+    # Set if a player has since been renamed to the source's name. The two have then swapped names,
+    # and `return_name` swaps them back.
     name_lent_to = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     made_at = models.DateTimeField(auto_now_add=True)
 

@@ -22,7 +22,10 @@ class DealQuerySet(models.QuerySet["Deal"]):
         return self.filter(is_void=False)
 
     def in_order_of_play(self, *then_by: str) -> "DealQuerySet":
-        """A sheet may be typed in rounds later, and a tap kept offline. Undated deals are first."""
+        """Order by date (undated first), night and round, and only then by time.
+
+        The time alone is not enough, because a paper sheet may be typed in much later.
+        """
         under_way = Round.objects.filter(
             night=OuterRef("night"), started_at__lt=OuterRef("recorded_at")
         ).order_by("-number")
@@ -37,18 +40,18 @@ class DealQuerySet(models.QuerySet["Deal"]):
         )
 
 
-class _InSight(models.Manager["Deal"]):
-    """Without those of an import that is under way or undone. Related managers follow this one."""
+class _VisibleDeals(models.Manager["Deal"]):
+    """Leaves out the deals of an import that is under way or undone. Related managers do so too."""
 
     def get_queryset(self) -> models.QuerySet["Deal"]:
         return super().get_queryset().filter(NotStaged("source"))
 
 
-DealManager = _InSight.from_queryset(DealQuerySet)
+DealManager = _VisibleDeals.from_queryset(DealQuerySet)
 
 
 class Deal(models.Model):
-    """One game, with its own players and loser. All else is optional, as old sheets lack it."""
+    """One game, with its players and loser. The rest is optional, as imports may lack it."""
 
     uuid = models.UUIDField(default=uuid4)
     league = models.ForeignKey(League, models.CASCADE, related_name="deals")
@@ -66,7 +69,7 @@ class Deal(models.Model):
     dealer = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     is_void = models.BooleanField(default=False)
     recorded_at = models.DateTimeField(default=timezone.now)
-    # Where that does not give its place in the order of play, as for a tap that was kept offline.
+    # Set if it was played earlier than it was recorded, as with a tap that was made offline.
     played_at = models.DateTimeField(null=True)
     source = models.ForeignKey("Import", models.CASCADE, null=True, related_name="deals")
     # As imported, so that its row is still recognised after a correction: the ids of its loser
@@ -119,10 +122,10 @@ class Deal(models.Model):
 class Hand(models.Model):
     """A player's part in a deal."""
 
-    # The unique constraint's index serves.
+    # The unique constraint already gives an index on this.
     deal = models.ForeignKey(Deal, models.CASCADE, related_name="hands", db_index=False)
     player = models.ForeignKey(Player, models.RESTRICT, related_name="hands")
-    # Where known: from 0 in the order of play, and from 1 in the order of getting away.
+    # If known: the seat counts from 0 in the order of play, and the place from 1 in getting away.
     seat = models.PositiveSmallIntegerField(null=True)
     place = models.PositiveSmallIntegerField(null=True)
 
@@ -142,6 +145,7 @@ class ReportQuerySet(models.QuerySet["Report"]):
         return self.filter(table__night=night)
 
     def vouching(self) -> "ReportQuerySet":
+        """The taps that confirm their deal: the one that created it, and any that agreed."""
         return self.filter(status__in=Report.VOUCHING)
 
 
@@ -152,16 +156,18 @@ class Report(models.Model):
         COUNTED = "counted"
         SAME = "same"
         DISCARDED = "discarded"
-        # Waiting, and why.
+        # The rest wait for an answer, and say why. In order: it may repeat another phone's deal; it
+        # is that deal but names another loser; the seats have changed; the knockout stage has had
+        # all its deals; the night is closed.
         OVERLAPS = "overlaps"
         DISPUTED = "disputed"
         RESEATED = "reseated"
         SURPLUS = "surplus"
         LATE = "late"
-        # Behind an earlier tap of the same phone.
+        # An earlier tap of the same phone must be answered first.
         QUEUED = "queued"
 
-    # These say that their deal took place.
+    # A tap with one of these confirms that its deal took place.
     VOUCHING = (Status.COUNTED, Status.SAME)
     SETTLED = (*VOUCHING, Status.DISCARDED)
 
@@ -175,14 +181,14 @@ class Report(models.Model):
     player_ids = models.JSONField()
     loser = models.ForeignKey(Player, models.CASCADE, related_name="+")
     status = models.CharField(max_length=10, choices=Status)
-    # The deal that it became, or that it may be a second report of.
+    # The deal that it created, or that it may be a duplicate of.
     deal = models.ForeignKey(Deal, models.SET_NULL, null=True, related_name="reports")
     received_at = models.DateTimeField(default=timezone.now)
-    # For one that was not sent at once. See `results.timing`.
+    # The estimated time of a tap that was not sent at once. See `results.timing`.
     tapped_at = models.DateTimeField(null=True)
     # Higher for each new tap on its phone. A page without JavaScript sends none.
     sequence = models.PositiveBigIntegerField(null=True)
-    # When its phone last answered for it or took it back, and so had that deal in mind.
+    # When its own phone last answered a question about it, or undid it.
     reconsidered_at = models.DateTimeField(null=True)
 
     objects = ReportQuerySet.as_manager()
@@ -203,7 +209,7 @@ class Report(models.Model):
 
     @property
     def rival(self) -> Deal | None:
-        """While it waits: the deal that it may be a second account of."""
+        """For a waiting tap: the counted deal that it may be a duplicate of."""
         return self.deal if self.deal and not self.deal.is_void else None
 
     @property
@@ -211,7 +217,7 @@ class Report(models.Model):
         return self.rival is not None and self.rival.loser != self.loser.person
 
     def of_the_same_phone(self) -> ReportQuerySet:
-        """At this table, in this round."""
+        """All the taps of this phone at this table in this round."""
         return Report.objects.filter(phone=self.phone, table=self.table_id, round=self.round_id)
 
 
@@ -228,11 +234,11 @@ class Change(models.Model):
 
     deal = models.ForeignKey(Deal, models.CASCADE, related_name="changes")
     action = models.CharField(max_length=10, choices=Action)
-    # With none of these three, it was someone with the table's link.
+    # If `account`, `account_name` and `source` are all empty, a phone at the table made the change.
     account = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
-    # All that is left of the account, in a league that has moved from another site.
+    # Replaces `account` in a league that was loaded from another site.
     account_name = models.CharField(max_length=150, blank=True)
-    # The later copy of a sheet that made it.
+    # The import that made the change, when a corrected copy of a sheet was imported.
     source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="changes")
     at = models.DateTimeField(default=timezone.now)
     before = models.JSONField(null=True)

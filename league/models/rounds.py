@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Table(models.Model):
-    """A place in the room. It keeps its link all night, whoever sits there."""
+    """A physical table. It keeps its number and link all night, whoever sits there."""
 
     night = models.ForeignKey(Night, models.CASCADE, related_name="tables")
     number = models.PositiveSmallIntegerField()
@@ -43,7 +43,7 @@ class Table(models.Model):
 
 @lru_cache(maxsize=1024)
 def _link(token: str) -> str:
-    """A hall's host is shown every table's, every second."""
+    """Cached, because the host's page shows every table's link and refreshes every second."""
     return reverse("table", args=[token])
 
 
@@ -53,9 +53,9 @@ class Round(models.Model):
     class MadeBy(models.TextChoices):
         PLANNER = "planner"
         HAND = "hand"
-        # The host's own seating no longer fitted the night.
+        # The planner replaced a seating by hand that no longer fitted the night.
         PLANNER_OVER_HAND = "over_hand"
-        # One table sat down as it liked. The order says who deals, and nothing of the seats.
+        # Players chose their own seats at one table. The stored order only says who deals next.
         NOBODY = "nobody"
 
     night = models.ForeignKey(Night, models.CASCADE, related_name="rounds")
@@ -63,7 +63,7 @@ class Round(models.Model):
     # Set in a knockout, where every table must play as many.
     deals_a_table = models.PositiveSmallIntegerField(null=True)
     is_final = models.BooleanField(default=False)
-    # The last so many of a final's deals, which only separate those who were level for first.
+    # How many deals were added at the end of a final to break a tie for first place.
     play_off_deals = models.PositiveSmallIntegerField(default=0)
     # A final whose players changed. Its deals count for the league, but decide nothing.
     is_abandoned = models.BooleanField(default=False)
@@ -91,7 +91,7 @@ class Round(models.Model):
         return (self.deals_a_table or 0) - self.play_off_deals
 
     def deals_by_table(self) -> Counter[int]:
-        """How many count, by the table's number."""
+        """How many deals count at each table, by its number."""
         return Counter(self.deals.counted().values_list("table__number", flat=True))
 
     def tables_played_out(self) -> set[int]:
@@ -108,10 +108,10 @@ class Seat(models.Model):
     table = models.ForeignKey(Table, models.CASCADE, null=True, related_name="seats")
     # In the order of play, whichever way that goes.
     position = models.PositiveSmallIntegerField(default=0)
-    # For one who sat down during a deal: the table's last deal number at that moment. They are
-    # in play once a later deal counts, and so go back to waiting if that one is undone.
+    # For a latecomer: the table's last deal number when they arrived. They play once a later deal
+    # counts, and go back to waiting if that deal is undone.
     arrived_after = models.PositiveIntegerField(null=True)
-    # That moment, since a deal that was played before it may be recorded after it.
+    # When they arrived. A deal that was played before then may be recorded afterwards.
     arrived_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -126,7 +126,7 @@ class FormerSeat(models.Model):
     """Where someone sat, or was printed as sitting, when they went home."""
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="former_seats")
-    # Not the round itself, because a round that has not started is replaced when people leave.
+    # Not a foreign key, because planned rounds are replaced when people leave.
     round_number = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     # None for the first at the table.

@@ -3,17 +3,18 @@ from django.utils import timezone
 
 
 class StagingArea(models.Model):
-    """Where long work keeps rows out of sight: an import under way, or what is being deleted.
+    """Hides the rows of a long job, such as an import or the deletion of a league.
 
-    To show or hide them all is then one quick step, and the rest can be done in slices.
+    The rows can then be written or deleted in batches, and shown or hidden in one quick step.
     """
 
     league = models.ForeignKey("League", models.CASCADE, related_name="+")
-    # A hidden league that owns the players and nights. It is `league` if all of that is hidden.
+    # A hidden league that owns the staged players and nights. It is `league` itself when the whole
+    # league is hidden.
     holder = models.OneToOneField("League", models.CASCADE, related_name="+")
-    # Its deals are too many to move, so `Deal.objects` leaves them out instead.
+    # The import whose deals are hidden. They are too many to move, so `Deal.objects` filters them.
     source = models.OneToOneField("Import", models.SET_NULL, null=True, related_name="staging_area")
-    # Never to be shown, only cleared away.
+    # Its rows are only waiting to be deleted.
     is_rubbish = models.BooleanField(default=False)
     worked_at = models.DateTimeField(default=timezone.now)
 
@@ -25,7 +26,7 @@ class StagingArea(models.Model):
 
 
 class NotStaged(models.Func):
-    """Whether an import, if there is one, is in sight. As SQL, since every tap pays to build it."""
+    """True unless the import is staged. It is raw SQL, as an ORM subquery would slow each tap."""
 
     template = (
         "(%(expressions)s IS NULL OR %(expressions)s NOT IN "

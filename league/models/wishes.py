@@ -42,7 +42,7 @@ class Wish(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     other = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
-    # Both from 1, as pages show them.
+    # Both count from 1, as on the pages.
     table = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=between(1, seating.MAX_TABLES)
     )
@@ -79,7 +79,7 @@ class Wish(models.Model):
         return WishSubject(self.night_id, self.kind, frozenset(self.for_planner().players))
 
     def copy_for(self, night: Night) -> "Wish":
-        """Not yet saved."""
+        """An unsaved copy for another night."""
         return Wish(
             night=night,
             kind=self.kind,

@@ -139,8 +139,12 @@ class Nights(InLeague, ModelViewSet[Night]):
     @action(detail=True, url_path="who-is-out", url_name="who-is-out")
     def who_is_out(self, request: Request, **path: str) -> Response:
         """In a knockout, where corrected results disagree with who was put out."""
-        doubt = stages.elimination_conflict(self.get_object()) or stages.EliminationConflict([], [])
-        return Response({name: [each.pk for each in who] for name, who in doubt._asdict().items()})
+        conflict = stages.elimination_conflict(self.get_object()) or stages.EliminationConflict(
+            [], []
+        )
+        return Response(
+            {name: [each.pk for each in who] for name, who in conflict._asdict().items()}
+        )
 
     @extend_schema(request=RulingSerializer, responses=NightSerializer)
     @who_is_out.mapping.post

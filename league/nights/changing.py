@@ -10,29 +10,29 @@ from league.models import Attendance, League, Night, Round, Table
 from league.nights.locking import Scope, locked
 from league.nights.rounds import planning, seats
 
-_under_way: ContextVar[tuple[Scope, ...]] = ContextVar("changes_under_way", default=())
+_open_scopes: ContextVar[tuple[Scope, ...]] = ContextVar("changes_under_way", default=())
 
 
 @contextmanager
 def changing(scope: Scope) -> Iterator[None]:
-    """Lock `scope`, read it afresh, and afterwards bring all that depends on it into line.
+    """Lock `scope` in a transaction and reload it. Afterwards, update all that depends on it.
 
-    Caches and live pages are told, seats follow who is here, and the rounds to come are planned
-    again if they no longer fit. Changes nest, and are then kept or refused as one.
+    Caches and live pages are invalidated, seats are matched to who is present, and planned rounds
+    are planned again if they no longer fit. Calls can nest, and then commit or roll back together.
     """
-    outer = _under_way.get()
+    outer = _open_scopes.get()
     if any(scope is each for each in outer):
         yield
         return
-    token = _under_way.set((*outer, scope))
+    token = _open_scopes.set((*outer, scope))
     try:
         with locked(scope):
             yield
             nights = [] if outer else _nights_affected(scope)
             for night in nights:
-                seats.follow_attendance(night)
+                seats.match_to_attendance(night)
     finally:
-        _under_way.reset(token)
+        _open_scopes.reset(token)
     # Planning can take seconds, so it waits until the lock is released.
     for night in nights:
         planning.replan_if_outdated(night)
@@ -40,7 +40,7 @@ def changing(scope: Scope) -> Iterator[None]:
 
 def _nights_affected(scope: Scope) -> list[Night]:
     if isinstance(scope, League):
-        # A night that is only a date has no seats or plan to bring into line.
+        # Skip nights with no rounds and no leavers, since they have nothing to update.
         rounds = Round.objects.filter(night=OuterRef("pk"))
         leavers = Attendance.objects.filter(night=OuterRef("pk"), has_left=True)
         return list(scope.nights.not_closed().filter(Exists(rounds) | Exists(leavers)))

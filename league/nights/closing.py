@@ -1,4 +1,4 @@
-"""What a host is told before closing a night that is not finished."""
+"""The warnings that a host must confirm before closing an unfinished night."""
 
 from collections.abc import Iterator
 
@@ -21,12 +21,12 @@ def reasons_to_ask(night: Night) -> Iterator[Reason]:
     stage = night.current_round() if night.is_knockout else None
     if stage and not hall.of(night).is_over:
         yield _unfinished_knockout(stage)
-    if doubt := stages.elimination_conflict(night):
+    if conflict := stages.elimination_conflict(night):
         message = say(
             "The results no longer match who was put out. There is no champion until you "
             "decide who is out, on the night’s page."
         )
-        yield Reason("who_is_out", message, doubt.id)
+        yield Reason("who_is_out", message, conflict.id)
 
 
 def _unfinished_knockout(stage: Round) -> Reason:

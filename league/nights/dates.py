@@ -1,4 +1,4 @@
-"""Keeps a night's date on the day that it is played. Call these while `changing` the night."""
+"""Keeps a night's date equal to the day on which it is played. Call these inside `changing`."""
 
 from datetime import date
 
@@ -10,7 +10,7 @@ from league.models import Night
 
 
 def starting_would_move(night: Night) -> bool:
-    """A night that was given a past date on purpose is being entered afterwards, and keeps it."""
+    """Whether starting now would change its date. One that was backdated on purpose keeps it."""
     if _is_in_the_future(night):
         return True
     is_late = night.date < night.league.tonight() and not night.is_backdated
@@ -23,11 +23,11 @@ def before_starting_a_round(night: Night) -> None:
 
 
 def before_recording(night: Night) -> None:
-    """Results may be typed in days later, so they do not move a night whose day has passed."""
+    """Open the night, and correct a future date. A past one stays: results may be entered late."""
     if night.status == Night.Status.OPEN and not night.moved_from:
         return  # The usual tap, which should cost no query.
     today = night.league.tonight()
-    # It was started ahead of its day only to get ready.
+    # It was started early only to get ready, and its first deal is on the planned day after all.
     is_played_as_planned = night.moved_from == today != night.date and not night.deals.exists()
     if _is_in_the_future(night) or is_played_as_planned:
         _move(night, today)
@@ -50,7 +50,7 @@ def after_the_host_sets_it(night: Night) -> None:
 
 
 def undo_start(night: Night) -> None:
-    """Only for a night with no results. Its seating is kept as the plan."""
+    """Turn a started night with no results back into a planned one, keeping its seating."""
     night.rounds.update(started_at=None)
     if not night.is_closed:
         night.status = Night.Status.PLANNED
@@ -58,7 +58,7 @@ def undo_start(night: Night) -> None:
 
 
 def _is_in_the_future(night: Night) -> bool:
-    """By the calendar: a night dated Saturday may start just after Friday's midnight."""
+    """Compare with the calendar date, so that Saturday's night can start at 00:30 on Saturday."""
     return night.date > timezone.localdate(timezone=night.league.zone)
 
 

@@ -11,7 +11,7 @@ from league.common.optimistic_forms import EditForm
 from league.models import Night
 from league.nights.services import SetUp
 
-# Hidden unless the format uses them, so an empty one must not stop the form.
+# The page hides these when the format does not use them, so an empty one keeps its old value.
 _KEPT_IF_EMPTY = ("round_count", "loss_limit", "deals_a_stage", "deals_in_final", "repeats")
 
 

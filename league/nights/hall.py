@@ -1,4 +1,4 @@
-"""A night as it stands: what its page, its tables' pages and its TV all show."""
+"""The current state of a night and its tables, which its page, tables' pages and TV all show."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
@@ -27,9 +27,9 @@ class TableState:
     round: Round
     seated: list[Player]
     joining: list[Player]
-    # Of the deals of this round that count.
+    # How many of this round's deals count.
     played: int
-    # The last in the order of play. A tap that was kept offline may have a higher number.
+    # The last in the order of play. A deal that was recorded late may have a higher number.
     last_deal: Deal | None
     last_number: int
 
@@ -62,7 +62,7 @@ class TableSeating(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class CurrentSeating:
-    """Who is where in a night's current round, which no result changes."""
+    """Who sits where in a night's current round. Recording a result does not change it."""
 
     night: Night
     round: Round | None
@@ -81,30 +81,30 @@ class CurrentSeating:
 
     @property
     def is_hall(self) -> bool:
-        """With so many tables, pages give an overview and not each in full."""
+        """Whether there are so many tables that pages show an overview instead of each one."""
         return len(self.tables) > 2
 
     @cached_property
     def seated_at(self) -> dict[int, set[int]]:
-        """All by id."""
+        """The ids of the players at each table, by the table's id."""
         return {each.table.pk: {who.pk for who in each.seated} for each in self.tables}
 
     @cached_property
     def a_to_z(self) -> list[tuple[Player, Table | None]]:
         seated = [(player, each.table) for each in self.tables for player in each.seated]
-        resting = [(player, None) for player in self.sitting_out]
-        return sorted([*seated, *resting], key=lambda place: place[0].key)
+        sitting_out = [(player, None) for player in self.sitting_out]
+        return sorted([*seated, *sitting_out], key=lambda place: place[0].key)
 
     @property
     def seconds_left(self) -> int | None:
-        """On the round clock. It is below nought once the time is up."""
+        """The time left on the round's clock, which is negative once it has run out."""
         minutes, started = self.night.round_minutes, self.round and self.round.started_at
         if not (minutes and started) or self.night.is_closed:
             return None
         return round(minutes * 60 - (timezone.now() - started).total_seconds())
 
     def tallied(self) -> DealQuerySet:
-        """The deals whose losses are shown as they come: tonight's, but a final's own."""
+        """The deals in the running tally of losses: the whole night's, or only the final's."""
         is_final = self.round is not None and self.round.is_final
         return Deal.objects.counted().filter(
             Q(round=self.round) if is_final else Q(night=self.night)
@@ -113,12 +113,12 @@ class CurrentSeating:
     def losses_of(self, players: Collection[Player]) -> Counter[int]:
         return Counter(self.tallied().filter(loser__in=players).values_list("loser", flat=True))
 
-    def sitting_of(self, player: Player) -> TableSeating | None:
+    def seating_of(self, player: Player) -> TableSeating | None:
         return next((each for each in self.tables if player in each.seated), None)
 
 
 class Hall:
-    """Each part is worked out when it is first wanted."""
+    """A night's tables, standings and outcome. Each is computed when it is first used."""
 
     def __init__(self, places: CurrentSeating) -> None:
         self.places, self.night, self.round = places, places.night, places.round
@@ -128,19 +128,19 @@ class Hall:
         return states(self.round, self.places.tables) if self.round else []
 
     @cached_property
-    def _board(self) -> Leaderboard:
+    def _leaderboard(self) -> Leaderboard:
         present = chain(self.places.sitting_out, *(each.seated for each in self.places.tables))
         tonight = leaderboard(self.night.league, night=self.night)
         return replace(tonight, loaded={player.pk: player for player in present})
 
     @property
     def standings(self) -> list[Standing[Player]]:
-        return self._board.ranking
+        return self._leaderboard.ranking
 
     @cached_property
     def last_deal(self) -> Deal | None:
-        played = self._board.history.last_day.deal
-        return next(iter(_deals(played[-1:].tolist(), self.places.tables)), None)
+        played = self._leaderboard.history.last_day.deal
+        return next(iter(_load_deals(played[-1:].tolist(), self.places.tables)), None)
 
     @cached_property
     def _decision(self) -> Outcome:
@@ -148,18 +148,18 @@ class Hall:
 
     @property
     def outcome(self) -> Outcome | None:
-        """Once the night is closed and decided."""
+        """Who won and lost, or None until the night is closed and decided."""
         return self._decision if self.night.is_closed and not self._decision.undecided else None
 
     @property
     def why_no_champion(self) -> str:
-        """On a closed night that had deals."""
+        """Why a closed night with deals has no champion, or an empty string."""
         reason = self.night.is_closed and self.standings and self._decision.undecided
         return str(reason.label) if reason else ""
 
     @property
     def is_over(self) -> bool:
-        """In its last round, a night that ends by rounds is over only when the host says."""
+        """Whether play has ended. Reaching the last round does not end it; the host does that."""
         return bool(self.ending) and (
             self.night.is_knockout or self.night.ending != Night.Ending.ROUNDS
         )
@@ -176,10 +176,10 @@ class Hall:
             return say("This is the last round.")
         if night.ending != Night.Ending.LOSSES:
             return ""
-        if beaten := [row.who for row in self.standings if row.losses >= night.loss_limit]:
+        if at_the_limit := [row.who for row in self.standings if row.losses >= night.loss_limit]:
             return say(
                 "{names} reached the limit of {limit}. Start no more deals.",
-                names=in_words(beaten),
+                names=in_words(at_the_limit),
                 limit=night.loss_limit,
             )
         return ""
@@ -198,7 +198,7 @@ class Hall:
 
     @property
     def tied_for_first(self) -> list[Player]:
-        """After a knockout's final."""
+        """The players who share first place after a knockout's final, if there are several."""
         first = [row.who for row in self.standings if row.rank == 1]
         return first if self._final_is_over and len(first) > 1 else []
 
@@ -225,7 +225,7 @@ class Hall:
 
 
 def next_dealer(players: Sequence[Player], last: Deal | None) -> Player:
-    """The deal passes on in the order of play, past anyone who has left."""
+    """The next player after the last dealer in the order of play, skipping anyone who has left."""
     if last is None or last.dealer_id is None:
         return players[0]
     here = {player.pk: player for player in players}
@@ -258,9 +258,9 @@ def sitting_out(round: Round) -> list[Player]:
     return [seat.player for seat in round.seats.filter(table=None).select_related("player")]
 
 
-def states(round: Round, sittings: Sequence[TableSeating]) -> list[TableState]:
-    tables = [each.table.pk for each in sittings]
-    has_latecomer = any(each.has_latecomer for each in sittings)
+def states(round: Round, seatings: Sequence[TableSeating]) -> list[TableState]:
+    tables = [each.table.pk for each in seatings]
+    has_latecomer = any(each.has_latecomer for each in seatings)
     waiting = set(seats.waiting(round).values_list("player", flat=True) if has_latecomer else ())
     played = defaultdict(list)
     numbers = defaultdict(list)
@@ -268,7 +268,7 @@ def states(round: Round, sittings: Sequence[TableSeating]) -> list[TableState]:
     for table_id, pk, number in deals.values_list("table", "pk", "number"):
         played[table_id].append(pk)
         numbers[table_id].append(number or 0)
-    last_deals = _deals([each[-1] for each in played.values()], sittings)
+    last_deals = _load_deals([each[-1] for each in played.values()], seatings)
     last_at = {deal.table_id: deal for deal in last_deals}
     return [
         TableState(
@@ -280,14 +280,14 @@ def states(round: Round, sittings: Sequence[TableSeating]) -> list[TableState]:
             last_deal=last_at.get(table.pk),
             last_number=max(numbers[table.pk], default=0),
         )
-        for table, seated, _ in sittings
+        for table, seated, _ in seatings
     ]
 
 
-def _deals(ids: Collection[int], sittings: Sequence[TableSeating]) -> list[Deal]:
-    """Their tables and losers are nearly always among these, and so need no loading."""
-    tables = {each.table.pk: each.table for each in sittings}
-    people = {player.pk: player for each in sittings for player in each.seated}
+def _load_deals(ids: Collection[int], seatings: Sequence[TableSeating]) -> list[Deal]:
+    """Load deals, reusing the tables and players in `seatings` to save queries."""
+    tables = {each.table.pk: each.table for each in seatings}
+    people = {player.pk: player for each in seatings for player in each.seated}
     deals = list(Deal.objects.filter(pk__in=ids))
     for deal in deals:
         if deal.table_id in tables:

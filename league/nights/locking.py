@@ -1,7 +1,7 @@
-"""One request at a time, on fresh data, seen by caches and live pages. Services use `changing`.
+"""The lock behind `changing`, which services should use instead of this module.
 
-Announcing a change is also the lock. The league's topic always comes first, so that locks cannot
-cross.
+Giving a topic a new version updates its row, so one write both takes the lock and invalidates
+caches and live pages. The league's topic is always written first, which prevents deadlocks.
 """
 
 from collections.abc import Iterator
@@ -24,17 +24,18 @@ def locked(scope: Scope) -> Iterator[None]:
     with transaction.atomic():
         if isinstance(scope, League):
             outdate_everything(scope)
-            _read_afresh(scope)
+            _reload(scope)
             yield
             return
         night = scope.night if isinstance(scope, Table) else scope
         league = night.league_id
-        reach = topics.whole_night(night.pk) if scope is night else topics.at_table(scope.pk)
-        topics.announce(topics.in_league(league), topics.in_night(night.pk), reach)
-        _read_afresh(night)
+        scope_topic = topics.whole_night(night.pk) if scope is night else topics.at_table(scope.pk)
+        topics.announce(topics.in_league(league), topics.in_night(night.pk), scope_topic)
+        _reload(night)
         date = night.date
         yield
-        # These move or drop the night's deals with no line in their logs.
+        # Deleting or redating a night changes its deals without writing to their logs. Cached
+        # standings follow those logs, so they must be invalidated in full.
         if night.pk is None or night.date != date:
             topics.announce(topics.whole_league(league))
 
@@ -43,7 +44,7 @@ def outdate_everything(league: League) -> None:
     topics.announce(topics.in_league(league.pk), topics.whole_league(league.pk))
 
 
-def _read_afresh(row: League | Night) -> None:
+def _reload(row: League | Night) -> None:
     try:
         row.refresh_from_db()
     except ObjectDoesNotExist:

@@ -1,4 +1,4 @@
-"""Which of a league's nights matter now, and which season."""
+"""Queries for a league's current, forgotten and upcoming nights, and its current season."""
 
 from datetime import timedelta
 
@@ -8,19 +8,19 @@ from django.utils import timezone
 from league.models import Change, League, Night, Report, Round, Season
 from league.models.nights import NightQuerySet
 
-# A night that goes on past the small hours is still under way while it shows signs of life.
-LATELY = timedelta(hours=2)
+# An open night from an earlier day is still under way if it had a tap or a new round this recently.
+RECENT_ACTIVITY = timedelta(hours=2)
 
 
 def nights_under_way(league: League) -> NightQuerySet:
-    """Latest first. One that was left open overnight is not among them."""
-    since = timezone.now() - LATELY
+    """The open nights that are being played now, latest first."""
+    since = timezone.now() - RECENT_ACTIVITY
     taps = Report.objects.filter(table__night=OuterRef("pk"), received_at__gt=since)
     starts = Round.objects.filter(night=OuterRef("pk"), started_at__gt=since)
     # Typing in an old sheet starts its round too, though nobody is playing.
     starts = starts.exclude(deals__changes__action=Change.Action.TYPED_IN)
-    is_alive = Q(date__gte=league.tonight()) | Exists(taps) | Exists(starts)
-    return league.nights.filter(is_alive, status=Night.Status.OPEN)
+    is_active = Q(date__gte=league.tonight()) | Exists(taps) | Exists(starts)
+    return league.nights.filter(is_active, status=Night.Status.OPEN)
 
 
 def nights_left_open(league: League) -> NightQuerySet:
@@ -28,7 +28,7 @@ def nights_left_open(league: League) -> NightQuerySet:
 
 
 def forgotten_nights(league: League) -> NightQuerySet:
-    """Left open, and over. A knockout may be meant to go on another day."""
+    """Nights that are over but were never closed. A knockout may continue on another day."""
     return nights_left_open(league).exclude(format=Night.Format.KNOCKOUT)
 
 
@@ -37,13 +37,13 @@ def nights_still_to_play(league: League) -> NightQuerySet:
 
 
 def upcoming_nights(league: League) -> NightQuerySet:
-    """Soonest first, tonight's included."""
+    """The planned nights from tonight on, soonest first."""
     planned = league.nights.filter(status=Night.Status.PLANNED, date__gte=league.tonight())
     return planned.order_by("date", "starts_at", "pk")
 
 
 def current_season(league: League) -> Season | None:
-    """Today's. Between seasons, the one that has the latest results, if one has."""
+    """The season that includes today. Between seasons, the one with the latest results, if any."""
     day = league.tonight()
     begun = list(league.seasons.filter(starts_on__lte=day))
     if begun and all(season.ends_on < day for season in begun):

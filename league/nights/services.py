@@ -1,4 +1,4 @@
-"""Setting a night up, closing it, and its links."""
+"""Creating, changing, closing and deleting a night, and replacing its links."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -25,6 +25,8 @@ _REPEATING = [each for each in Night.Repeats if each != Night.Repeats.NEVER]
 
 @dataclass(frozen=True, kw_only=True)
 class SetUp(Details):
+    """All that a host can set about a night."""
+
     date: date
     title: str
     rules: Rules
@@ -43,6 +45,7 @@ class SetUp(Details):
 
     @classmethod
     def for_tonight(cls, league: League, *, like: Night | None = None) -> Self:
+        """The default set-up for a new night, copied from `like` if that is given."""
         return replace(
             cls.of(like or Night()),
             date=league.tonight(),
@@ -53,7 +56,10 @@ class SetUp(Details):
 
 
 def last_night(league: League) -> Night | None:
-    """The latest that was played or, failing that, planned. Finals and rooms set no pattern."""
+    """The night that a new one is modelled on: the latest played, or else the latest planned.
+
+    Finals and online nights are never used.
+    """
     nights = league.nights.filter(finals_of=None, is_online=False)
     return nights.exclude(status=Night.Status.PLANNED).first() or nights.first()
 
@@ -71,7 +77,7 @@ def create(*, league: League, set_up: SetUp, carry_over: bool = True) -> Night:
                 ),
                 field="date",
             )
-        _check_room(league)
+        _check_night_limit(league)
         previous = last_night(league)
         night.save()
         dates.after_the_host_sets_it(night)
@@ -97,7 +103,7 @@ def update(*, night: Night, set_up: SetUp) -> None:
         if night.is_knockout:
             knockout.resize_stages(night, edits)
         if night.is_closed:
-            _plan_the_next(night)
+            _continue_series(night)
 
 
 def close(*, night: Night, confirmed: Confirmed = False) -> None:
@@ -106,13 +112,13 @@ def close(*, night: Night, confirmed: Confirmed = False) -> None:
         night.status, night.shows_codes = Night.Status.CLOSED, False
         night.closed_at = timezone.now()
         night.save()
-        _plan_the_next(night)
+        _continue_series(night)
 
 
 def keep_series_going() -> None:
-    """For the clock: a night that repeats may pass unplayed, or never be closed."""
+    """A periodic job: plan the next of each repeating night whose date has passed."""
     series = Night.objects.filter(repeats__in=_REPEATING, league__is_hidden=False)
-    jobs.for_each(series.select_related("league"), _plan_the_next_if_past)
+    jobs.for_each(series.select_related("league"), _continue_series_if_past)
 
 
 def reopen(*, night: Night) -> None:
@@ -122,7 +128,7 @@ def reopen(*, night: Night) -> None:
         )
     with changing(night):
         if night.is_closed:
-            _check_room(night.league)
+            _check_night_limit(night.league)
             night.attendances.filter(player__is_retired=True).update(has_left=True)
         has_begun = night.current_round() or night.deals.exists()
         night.status = Night.Status.OPEN if has_begun else Night.Status.PLANNED
@@ -130,7 +136,7 @@ def reopen(*, night: Night) -> None:
 
 
 def delete(*, night: Night) -> None:
-    """One that repeats is only skipped."""
+    """If the night repeats, its series goes on with the next date."""
     with changing(night):
         if night.deals.counted().exists():
             raise Refusal(
@@ -140,7 +146,7 @@ def delete(*, night: Night) -> None:
             raise Refusal(
                 say("A tap is waiting for an answer on this night’s page. Answer it first.")
             )
-        _plan_the_next(night)
+        _continue_series(night)
         night.deals.all().delete()
         night.delete()
 
@@ -163,7 +169,7 @@ def replace_table_link(*, table: Table) -> None:
         table.save(update_fields=["token"])
 
 
-def _check_room(league: League) -> None:
+def _check_night_limit(league: League) -> None:
     if league.nights.not_closed().count() >= MAX_UNFINISHED_NIGHTS:
         raise Refusal(
             say(
@@ -178,18 +184,18 @@ def _check_may_repeat(night: Night) -> None:
         raise Refusal(say("A finals night does not repeat."), field="repeats")
 
 
-def _plan_the_next_if_past(night: Night) -> None:
+def _continue_series_if_past(night: Night) -> None:
     if night.date < night.league.tonight():
         with suppress(Refusal), changing(night):
-            _plan_the_next(night)
+            _continue_series(night)
 
 
-def _plan_the_next(night: Night) -> None:
-    """The series passes to it, or to a night like it that is already planned for its date."""
+def _continue_series(night: Night) -> None:
+    """Pass `repeats` on to the series' next night, creating that unless it exists already."""
     if night.repeats not in _REPEATING:
         return
     league, usual_day = night.league, night.moved_from or night.date
-    repeats = recurrence.settled(night.repeats, usual_day)
+    repeats = recurrence.normalised(night.repeats, usual_day)
     day = recurrence.following(repeats, usual_day, not_before=league.tonight())
     with changing(league):
         already_planned = league.nights.not_closed().filter(date=day, title=night.title)

@@ -1,4 +1,4 @@
-"""The copies of a player's name outside their own row, which go when they are made anonymous."""
+"""Erasing the copies of a player's name outside their own row, when they are made anonymous."""
 
 import json
 import re
@@ -12,8 +12,8 @@ from league.common.names import Name
 from league.imports.staging import services as staging
 from league.models import League, Player, Spelling, StagingArea
 
-# For apps that `league` cannot import. It is sent inside the transaction, with the `player`,
-# their `entries` (merged ones too) and the `names` that those had.
+# For apps that `league` cannot import. It is sent inside the transaction, with the `player`, their
+# `entries` (including merged ones) and the `names` that those had.
 made_anonymous = Signal()
 
 
@@ -23,9 +23,10 @@ def names_of(entries: Collection[Player]) -> list[Name]:
 
 
 def clear_drafts(league: League) -> None:
-    """All of them, since one may be a packed workbook. Call it while the league is locked."""
+    """Delete all unfinished imports, whose files cannot be searched. Call it inside `changing`."""
     staging.abandon_all(league)
-    # Deleting a draft that is being added would bring its half-stored deals into sight.
+    # Deleting an import that is running would unhide its deals, so it is moved to the hidden
+    # league.
     for staging_area in StagingArea.objects.filter(league=league, source__draft__isnull=False):
         league.imports.filter(staging_area=staging_area).update(
             league=staging_area.holder_id, draft=None
@@ -34,16 +35,19 @@ def clear_drafts(league: League) -> None:
 
 
 def clear_digests(league: League) -> None:
-    """A guess at a name would confirm them. Answers cannot be searched for one, so all go."""
+    """Delete imports' digests of anonymous players' names, which could confirm a guess.
+
+    Stored answers cannot be searched for a name, so they are all deleted.
+    """
     if anonymous := [player for player in league.players.all() if player.is_anonymous]:
         Spelling.objects.filter(player__in=anonymous).delete()
         league.imports.update(answers={})
 
 
 def clear_sessions(names: Collection[Name]) -> None:
-    """Drop any text that mentions one of these, such as the name last typed in a room.
+    """Delete session values that mention one of these names, such as the name typed in a room.
 
-    Nobody is logged out, and links that a browser has opened stay open.
+    Nobody is logged out, and no browser loses access to a league.
     """
     words = {Name(name.name).key for name in names}
     words |= {Name(name.nickname).key for name in names if any(map(str.isalpha, name.nickname))}
@@ -58,7 +62,7 @@ def clear_sessions(names: Collection[Name]) -> None:
             and not name.startswith("_auth")
             and mention.search(Name(_unescaped(value)).key)
         }
-        if not values:  # it may only be signed with an earlier secret key, which hides nothing
+        if not values:  # Signed with an earlier secret key, but it could still hold a name.
             Session.objects.filter(pk=key).delete()
         elif stale:
             kept = {name: value for name, value in values.items() if name not in stale}
@@ -66,5 +70,5 @@ def clear_sessions(names: Collection[Name]) -> None:
 
 
 def _unescaped(text: str) -> str:
-    """Messages and pasted deals are kept as JSON, which spells other scripts with escapes."""
+    """Decode JSON's escapes, which hide names in other scripts in messages and pasted deals."""
     return re.sub(r"(?:\\u[0-9a-f]{4})+", lambda run: json.loads(f'"{run[0]}"'), text)

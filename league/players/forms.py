@@ -15,7 +15,7 @@ from league.players import links, typed_names
 
 
 class NamesForm(forms.Form):
-    """The page shows how the names are read. Where that is in doubt, it must have been seen."""
+    """A typed list of names. An ambiguous one is accepted only after its preview was shown."""
 
     names = forms.CharField(
         label=_("Anyone new?"),

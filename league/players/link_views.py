@@ -1,4 +1,4 @@
-"""Handing out personal links."""
+"""Showing, printing and replacing personal links."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required

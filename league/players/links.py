@@ -1,4 +1,4 @@
-"""A player's own link, and those for whom it may reply. Old names' links lead to them too."""
+"""Personal links, and whom a player may reply for. The links of merged entries keep working."""
 
 from collections.abc import Collection
 

@@ -39,7 +39,7 @@ class Added(NamedTuple):
 
 
 def recognise(league: League, names: Sequence[Name]) -> dict[Name, Player | None]:
-    """A name that the league already has, or had before a merge, means that player."""
+    """Match each name to the player who has it, or had it before a merge."""
     by_key = {player.key: player for player in league.players.select_related("merge")}
     found = {name: by_key.get(name.key) or by_key.get(name.run_together.key) for name in names}
     return {name: player and player.person for name, player in found.items()}
@@ -73,7 +73,7 @@ def add_to_roster(*, league: League, names: Sequence[Name], as_guests: bool) -> 
 
 
 def unsaved(league: League, name: Name, *, number: int, is_guest: bool = False) -> Player:
-    """`number` is how many came before them, and picks their colour."""
+    """A new, unsaved player. `number` is how many the league has so far, and picks their colour."""
     return Player(
         league=league, key=name.key, hue=number % HUES, is_guest=is_guest, **name._asdict()
     )
@@ -118,9 +118,9 @@ def update(*, player: Player, details: PlayerDetails) -> None:
 
 
 def make_anonymous(*, player: Player) -> None:
-    """Forget a person's names, old ones too, their look, link and family. Their results stay."""
+    """Erase a player's names, avatar, link and dependants, in merged entries too. Results stay."""
     league = player.league
-    # First, since it reads every session on the site, which is too slow to do under the lock.
+    # This reads every session on the site, which is too slow to do while the league is locked.
     anonymity.clear_sessions(anonymity.names_of(player.with_old_names()))
     with changing(league):
         player.refresh_from_db()
@@ -130,7 +130,7 @@ def make_anonymous(*, player: Player) -> None:
             entry.token, entry.other_name = new_token(), ""
             entry.save(update_fields=["token", "other_name"])
             entry.store_name(_anonymous_name(league))
-            entry.store_look(Avatar())
+            entry.store_avatar(Avatar())
             entry.dependants.clear()
             entry.carers.clear()
         Merge.objects.filter(source__in=entries).update(name_lent_to=None)
@@ -158,12 +158,12 @@ def can_delete(player: Player) -> bool:
 
 
 def removable(league: League) -> QuerySet[Player]:
-    """Those whom no result, seat, merge or waiting tap needs."""
+    """The players who can be deleted: no result, seat, merge or waiting tap refers to them."""
     return not_in_use(league).filter(hands=None)
 
 
 def not_in_use(league: League) -> QuerySet[Player]:
-    """Those whom no seat, merge or waiting tap needs."""
+    """The players to whom no current seat, merge or waiting tap refers."""
     unused = league.players.filter(absorbed=None)
     seated = league.players.filter(seats__round__night__in=league.nights.not_closed())
     return unused.exclude(pk__in=seated).exclude(pk__in=_in_waiting_taps(league))
@@ -175,7 +175,7 @@ def _in_waiting_taps(league: League) -> set[int]:
 
 
 def _rename(player: Player, name: Name) -> None:
-    """A merged entry's name can be taken, but only on loan, so that the merge can be undone."""
+    """Taking a merged entry's name swaps the two names, so that undoing the merge can swap back."""
     others = player.league.players.exclude(pk=player.pk)
     if (namesake := others.filter(key=name.key).first()) and namesake.person != player:
         raise Refusal(
@@ -186,7 +186,7 @@ def _rename(player: Player, name: Name) -> None:
             ),
             field="name",
         )
-    # So that no name is ever lent twice over.
+    # Reverse any earlier swap first, so that swaps never form a chain.
     borrowers = player.with_old_names() if namesake else [player]
     for merge in Merge.objects.filter(name_lent_to__in=borrowers):
         merge.return_name()

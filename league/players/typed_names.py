@@ -1,4 +1,4 @@
-"""Showing how a typed list of names was read, before anyone is added."""
+"""Splitting a typed list of names, so that a page can show the result before anyone is added."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from league.common.names import Name, parse_names, read_name, split_names
 from league.models import League, Player
 from league.players import services as players
 
-MOST_CHARACTERS = 50_000
+MAX_CHARACTERS = 50_000
 
 _AND = re.compile(r"\s(?:and|&)\s(?![^()]{,40}\))", re.IGNORECASE)
 _CLEAR_BREAK = re.compile(r"[;\t\r\n]")
@@ -18,9 +18,9 @@ _CLEAR_BREAK = re.compile(r"[;\t\r\n]")
 
 @dataclass(frozen=True)
 class Reading:
-    # Each with the player that it already means, if any.
+    # Each name, with the existing player whom it matches, if any.
     names: dict[Name, Player | None]
-    # Such as "Singh, Harpreet", which is taken for two people and may be one.
+    # Ambiguous lines, such as "Singh, Harpreet", which is read as two people but may be one.
     pairs: list[str]
 
     @property
@@ -30,11 +30,11 @@ class Reading:
 
 def read(league: League | None, text: str) -> Reading:
     """With no league, every name is new."""
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > MAX_CHARACTERS:
         raise Refusal(
             say(
                 "That is over {most} characters. Add the names in parts.",
-                most=f"{MOST_CHARACTERS:,}",
+                most=f"{MAX_CHARACTERS:,}",
             )
         )
     typed = parse_names(_AND.sub(", ", text))

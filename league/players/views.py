@@ -18,7 +18,7 @@ from league.players.forms import AddPlayersForm, PlayerForm
 from league.players.merges.forms import MergeForm
 
 
-def tell_of_known_names(request: HttpRequest, added: players.Added) -> None:
+def report_known_names(request: HttpRequest, added: players.Added) -> None:
     if added.known:
         messages.info(
             request,
@@ -42,7 +42,7 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
                 few = say("Added {names}.", names=in_words(added.new))
                 many = say("Added {count} players.", count=len(added.new))
                 messages.success(request, few if len(added.new) < 6 else many)
-            tell_of_known_names(request, added)
+            report_known_names(request, added)
             return redirect("players", slug)
     people = league.players.people().order_by("is_retired", "key")
     return league_page(request, "players/players.html", league, form=form, players=people)
@@ -51,7 +51,7 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @require_POST
 def read_names(request: HttpRequest, slug: str = "") -> HttpResponse:
-    """As they are typed. Nothing is stored."""
+    """Preview how a list of names is split, while it is being typed. Nothing is stored."""
     league = league_to_run(request, slug) if slug else None
     text = request.POST.get(request.POST.get("field", ""), "")
     try:

@@ -1,4 +1,4 @@
-"""A deal sent by a script, which can be told at once of any doubt, as a phone cannot."""
+"""Recording a deal from the API. A doubtful deal is refused, where a phone's tap would wait."""
 
 from collections.abc import Sequence
 from uuid import UUID
@@ -23,11 +23,11 @@ def record_once(
     players: Sequence[Player] | None = None,
     number: int | None = None,
 ) -> tuple[Deal, bool]:
-    """The deal, and whether it is new. It was played by those now at `table`, or by `players`."""
+    """Return the deal and whether it is new. Its players are those now at `table`, or `players`."""
     if (table is None) == (players is None):
         raise Refusal("Give either table or players.", field="table")
     with changing(table or night):
-        # An import that is out of sight still holds its ids.
+        # Hidden deals count too, because the unique constraint on ids includes them.
         if known := Deal.with_hidden.filter(league=night.league_id, uuid=id).first():
             _check_is_the_same(known, night, table, players or (), loser)
             return known, False
@@ -42,7 +42,7 @@ def record_once(
 def _check_is_the_same(
     deal: Deal, night: Night, table: Table | None, players: Sequence[Player], loser: Player
 ) -> None:
-    """As it was first recorded, since a retry may arrive after a correction."""
+    """Compare with the deal as first recorded, since a retry may arrive after a correction."""
     first = deal.changes.last()
     if not (
         first
@@ -59,7 +59,9 @@ def _at_table(table: Table, loser: Player, number: int | None) -> NewDeal:
     if number not in (None, due):
         raise Refusal(f"The next deal at {table} is number {due}, not {number}.")
     tapped = table.deals.counted().filter(round=round, number=due - 1, reports__isnull=False)
-    if number is None and tapped.filter(recorded_at__gt=timezone.now() - duplicate_taps.TOO_SOON):
+    if number is None and tapped.filter(
+        recorded_at__gt=timezone.now() - duplicate_taps.SHORTEST_DEAL
+    ):
         raise Refusal(
             f"A phone has just recorded a deal at {table}. If this is another, send number {due}."
         )

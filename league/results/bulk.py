@@ -1,3 +1,5 @@
+"""Fast inserts for imports of many thousands of deals."""
+
 from collections.abc import Iterable, Mapping
 from itertools import repeat
 from typing import Any
@@ -39,7 +41,7 @@ def insert(model: type[Model], columns: Mapping[str, Iterable[Any]], **constants
 def insert_for_ids(
     model: type[Model], count: int, columns: Mapping[str, Iterable[Any]], **constants: Any
 ) -> list[int]:
-    """Inside a transaction. To look the rows up afterwards would get slower as the table grew."""
+    """Like `insert`, but return the new ids without querying for them. Call it in a transaction."""
     connection = connections["default"]
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -47,7 +49,7 @@ def insert_for_ids(
             ids = sorted(pk for (pk,) in cursor.fetchall())
             insert(model, {"id": ids, **columns}, **constants)
             return ids
-        # SQLite has one writer at a time, so they follow one another.
+        # SQLite has one writer at a time, so the ids are consecutive.
         insert(model, columns, **constants)
         (last,) = cursor.execute("SELECT last_insert_rowid()").fetchone()
         return list(range(last - count + 1, last + 1))

@@ -15,7 +15,7 @@ from league.models.results import DealQuerySet
 from league.nights.changing import changing
 from league.nights.rounds import seats
 from league.results import duplicate_taps, log
-from league.results.validation import check_result, knocked_out_before, past_quota
+from league.results.validation import check_result, knocked_out_before, too_many_for_stage
 
 Action = Change.Action
 
@@ -69,7 +69,7 @@ def correct(
 def redate(
     *, league: League, dates: Mapping[int, datetime.date | None], by: Account | None
 ) -> None:
-    """By their ids, and all at once: a whole sheet may have lacked its dates."""
+    """Give new dates to deals that have no night, in bulk. The keys of `dates` are deals' ids."""
     if any(date and date.year not in YEARS for date in dates.values()):
         raise Refusal(say("Check the year."), field="date")
     with changing(league):
@@ -95,7 +95,10 @@ def redate(
 def correct_seats(
     *, deals: DealQuerySet, were: Sequence[Player], are: Sequence[Player], by: Account | None
 ) -> None:
-    """The table was taken to be `were`. Each deal keeps its own leavers and latecomers."""
+    """Change the players of these deals from `were` to `are`.
+
+    A deal that differed from `were`, because of a leaver or a latecomer, keeps that difference.
+    """
     for deal in deals.counted():
         before = deal.players
         players = [each for each in are if each in before or each not in were]
@@ -137,7 +140,7 @@ def _set_result(
             for seat, each in enumerate(players)
         )
         deal.loser, deal.size = loser, len(players)
-    # A void deal may still hold a name that has been merged away.
+    # `person`, because a void deal may still refer to a player who has since been merged.
     for player in players if deal.night else ():
         Attendance.objects.get_or_create(
             night=deal.night, player=player.person, defaults={"has_left": True}
@@ -145,7 +148,7 @@ def _set_result(
 
 
 def _reorder_seats(deal: Deal, players: Sequence[Player]) -> None:
-    """So that the table's next deal is not wrong again."""
+    """Put the round's seats in the corrected order, so that the next deal is right too."""
     assert deal.round
     row = list(deal.round.seats.filter(table=deal.table, player__in=players))
     in_order = sorted(row, key=lambda seat: players.index(seat.player))
@@ -158,7 +161,7 @@ def _reorder_seats(deal: Deal, players: Sequence[Player]) -> None:
 
 
 def _set_away(deal: Deal, away: Sequence[Player], by: Account | None) -> None:
-    """Who got away first, second and so on. It may stop short, or be empty."""
+    """Store who got away first, second and so on. The list may be partial or empty."""
     if by is None and deal.night and not deal.source_id:
         deal.night.require_not_closed()
     if len(set(away)) != len(away) or not set(away) <= set(deal.players) - {deal.loser}:
@@ -179,14 +182,14 @@ def _set_void(deal: Deal, is_void: bool, by: Account | None) -> None:
                     name=alias.person,
                 )
             )
-        if deal.round and deal.table and (obstacle := past_quota(deal.round, deal.table, 1)):
-            raise Refusal(say("{reason} Void another of them first.", reason=obstacle))
+        if deal.round and deal.table and (refusal := too_many_for_stage(deal.round, deal.table, 1)):
+            raise Refusal(say("{reason} Void another of them first.", reason=refusal))
     if is_void and deal.round and deal.table:
         seats.confirm_those_in_play(deal.round, deal.table)
     with _logged(deal, Action.VOIDED if is_void else Action.RESTORED, by):
         deal.is_void = is_void
     if deal.table and not is_void:
-        duplicate_taps.question_waiting_taps(deal.table, [deal.pk])
+        duplicate_taps.match_waiting_taps(deal.table, [deal.pk])
 
 
 @contextmanager

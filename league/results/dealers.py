@@ -4,8 +4,8 @@ from league.models import Deal, Round, Table
 from league.nights.hall import next_dealer
 
 
-def pass_on_from(deal_id: int, round: Round, table: Table) -> None:
-    """That deal was played before others that were already stored, so their dealers move on."""
+def reassign_from(deal_id: int, round: Round, table: Table) -> None:
+    """Work out the dealers again from this deal on, after it was inserted before later ones."""
     played = list(table.deals_in(round).prefetch_related("hands__player"))
     place = [deal.pk for deal in played].index(deal_id)
     before = played[place - 1] if place else None

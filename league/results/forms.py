@@ -19,7 +19,7 @@ class CorrectionForm(EditForm):
         self.fields["players"] = PlayersField(roster, label=say("Who played"))
 
     def players(self) -> list[Player]:
-        """Ticks have no order, so those who were there keep theirs."""
+        """Checkboxes have no order, so the deal's players keep theirs and new ones come last."""
         ticked = list(self.cleaned_data["players"])
         return [each for each in dict.fromkeys([*self._before, *ticked]) if each in ticked]
 

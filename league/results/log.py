@@ -1,4 +1,4 @@
-"""A deal's log: what each line stores, and how it reads."""
+"""A deal's log of changes: what each entry stores, and the sentence that is shown for it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
@@ -19,7 +19,7 @@ class Snapshot(TypedDict):
     loser: int
     away: list[int]
     void: bool
-    # Only of a deal with no night.
+    # Present only for a deal that has no night.
     date: NotRequired[str | None]
 
 

@@ -1,4 +1,4 @@
-"""A deal from an online room: as a table of tonight's, or on a night of its own."""
+"""Recording a deal from an online room, as part of tonight or on a night of its own."""
 
 from collections.abc import Collection, Sequence
 from uuid import UUID
@@ -14,7 +14,7 @@ TITLE = "Online"
 
 
 def night_to_join(league: League) -> Night | None:
-    """A knockout and a season's finals are decided at their own tables alone."""
+    """The night under way that online deals may count in. Knockouts and finals take none."""
     open_to_all = selectors.nights_under_way(league).exclude(format=Night.Format.KNOCKOUT)
     return open_to_all.filter(finals_of=None).first()
 
@@ -30,9 +30,10 @@ def record_once(
     seats_known: bool,
     stood_in_for: Collection[Player],
 ) -> Deal:
-    """`night` is the room's so far, and gives way to a new one once it is over.
+    """Record the deal, unless one with this id exists already.
 
-    `players` are in the order of play, and `finishers` in that of getting away, the loser last.
+    `night` is the one that the room has used so far. If it is over, a new one is created. `players`
+    are in the order of play, and `finishers` in the order of getting away, with the loser last.
     """
     is_going_on = night and (
         night.date == league.tonight() if night.is_online else night == night_to_join(league)

@@ -1,4 +1,4 @@
-"""The one door for a result, be it a tap, a script's, a score sheet's or a file's."""
+"""Stores new deals. Taps, the API, paper sheets, online rooms and imports all come through here."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -35,28 +35,30 @@ def record(
     source: Import | None = None,
     despite: tuple[type[OverridableRefusal], ...] = (),
 ) -> list[int]:
-    """Admit, number, store and log these, all or none, and return their ids.
+    """Validate, number, store and log these deals, all or none, and return their ids.
 
-    The same people played them, at one sitting, unless they are a slice of the file `source`.
-    Those stay out of sight until its staging area is closed.
+    They must have the same players, night and table, unless they are a batch from the import
+    `source`. Imported deals stay hidden until the import finishes. `despite` names the refusals to
+    ignore.
     """
-    with _held(deals[0], source):
+    with _locked(deals[0], source):
         fewest = FEWEST_NAMED if source or deals[0].is_online else MIN_PLAYERS
-        passed = validate(deals, fewest=fewest, despite=despite)
+        overridden = validate(deals, fewest=fewest, despite=despite)
         if not (source or deals[0].table):
             _check_still_in_the_league(deals[0])
         if not source and (night := deals[0].night):
             dates.before_recording(night)
         ids = _store_at_table(deals) if deals[0].table else _store(deals, source)
-        # Those who sit at a table were marked as they came.
-        if passed or not deals[0].table:
+        # Players who are seated at a table are already marked as present.
+        if overridden or not deals[0].table:
             _mark_present(
                 {(each.night, who.pk) for each in deals if each.night for who in each.players}
             )
         if table := deals[0].table:
-            # Its players may be at other tables by now, whose buttons show their losses.
-            with changing(table.night) if passed else nullcontext():
-                duplicate_taps.question_waiting_taps(table, ids)
+            # If a refusal was overridden, the players may be at other tables now. Changing the
+            # whole night refreshes the tallies there.
+            with changing(table.night) if overridden else nullcontext():
+                duplicate_taps.match_waiting_taps(table, ids)
         if not source:
             Change.objects.bulk_create(
                 Change(deal_id=pk, action=action, account=by, after=log.snapshot_of_new(deal))
@@ -65,15 +67,15 @@ def record(
         return ids
 
 
-def move_to_night(stand_in: Night, night: Night) -> None:
-    """An import's deals go from its staging area to a night that the league already has."""
-    deals = Deal.with_hidden.filter(night=stand_in)
+def move_to_night(staged: Night, night: Night) -> None:
+    """Move an import's deals from a staged night to a night that the league already has."""
+    deals = Deal.with_hidden.filter(night=staged)
     check_deal_limit(night, deals.count())
     deals.update(night=night)
-    _mark_present({(night, pk) for pk in stand_in.attendances.values_list("player", flat=True)})
+    _mark_present({(night, pk) for pk in staged.attendances.values_list("player", flat=True)})
 
 
-def _held(deal: NewDeal, source: Import | None) -> AbstractContextManager[None]:
+def _locked(deal: NewDeal, source: Import | None) -> AbstractContextManager[None]:
     if source:
         return staging.working_in(source.staging_area)
     assert deal.at
@@ -81,7 +83,7 @@ def _held(deal: NewDeal, source: Import | None) -> AbstractContextManager[None]:
 
 
 def _check_still_in_the_league(deal: NewDeal) -> None:
-    """Undoing an import takes away its nights and players, though never any at a table."""
+    """Undoing an import can remove a night or player meanwhile, though never one at a table."""
     assert deal.night
     here = Player.objects.filter(league=deal.night.league_id, league__is_hidden=False)
     if here.filter(pk__in=[each.pk for each in deal.players]).count() < len(deal.players):
@@ -89,7 +91,7 @@ def _check_still_in_the_league(deal: NewDeal) -> None:
 
 
 def _store_at_table(deals: Sequence[NewDeal]) -> list[int]:
-    """A deal takes the table's next number, even if it was played before some that have theirs."""
+    """A deal takes the table's next number, even if it was played before others."""
     table, round, players = deals[0].table, deals[0].round, deals[0].players
     assert table
     assert round
@@ -104,7 +106,7 @@ def _store_at_table(deals: Sequence[NewDeal]) -> list[int]:
         played_at = last.time_of_play
     ids = _store(deals, None, turns, played_at)
     if last and played_at and played_at < last.time_of_play:
-        dealers.pass_on_from(ids[0], round, table)
+        dealers.reassign_from(ids[0], round, table)
     return ids
 
 
@@ -114,9 +116,9 @@ def _store(
     turns: Sequence[tuple[int, Player]] = (),
     played_at: datetime | None = None,
 ) -> list[int]:
-    """`turns` has each one's number at its table, and its dealer."""
-    nothing = [None] * len(deals)
-    # Ids that count up from a random one are as unique, and keep their index's writes together.
+    """Insert the deals and their hands. `turns` has each one's number at its table, and dealer."""
+    nulls = [None] * len(deals)
+    # Consecutive UUIDs from a random start are just as unique, and much quicker to index.
     first_id = uuid4().int
     night = None if source else deals[0].night
     uuids = [each.id or UUID(int=first_id + n) for n, each in enumerate(deals)]
@@ -131,11 +133,11 @@ def _store(
             "night": (each.night and each.night.pk for each in deals),
             "round": (each.round and each.round.pk for each in deals),
             "table": (each.table and each.table.pk for each in deals),
-            "number": [number for number, _ in turns] or nothing,
+            "number": [number for number, _ in turns] or nulls,
             "date": (night.date if night else each.date for each in deals),
             "size": (len(each.players) for each in deals),
             "loser": (each.loser.pk for each in deals),
-            "dealer": [dealer.pk for _, dealer in turns] or nothing,
+            "dealer": [dealer.pk for _, dealer in turns] or nulls,
             "imported_as": (each.imported_as for each in deals),
             "imported_date": (each.date for each in deals),
             "stood_in_for": ([who.pk for who in each.stood_in_for] or None for each in deals),
@@ -169,7 +171,7 @@ def _store(
 
 
 def _mark_present(came: set[tuple[Night, int]]) -> None:
-    """Whoever played was there, even if the host never ticked them, and the night has begun."""
+    """Add an attendance for anyone who played but was never ticked, and open a planned night."""
     Attendance.objects.bulk_create(
         (
             Attendance(night_id=night, player_id=player, has_left=True)

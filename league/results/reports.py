@@ -1,4 +1,4 @@
-"""Turning taps into deals, so that every deal counts once and no tap is lost."""
+"""Turning taps (`Report` rows) into deals, so that every deal counts once and no tap is lost."""
 
 from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
@@ -19,7 +19,7 @@ from league.results.validation import (
     OverridableRefusal,
     SeatingDiffers,
     check_result,
-    past_quota,
+    too_many_for_stage,
 )
 
 Status = Report.Status
@@ -47,9 +47,9 @@ def submit(
     wait: timing.Wait = timing.NO_WAIT,
     by: Account | None = None,
 ) -> Report:
-    """Safe to repeat: a report that is already stored is returned as it stands.
+    """Store a tap, and count it or make it wait. Sending the same `id` again adds nothing.
 
-    A phone that undoes a tap before hearing whether it arrived sends it again, `withdrawn`.
+    A phone that undoes a tap before it knows whether it arrived sends it again with `withdrawn`.
     """
     with changing(table):
         if report := Report.objects.filter(pk=id).first():
@@ -72,18 +72,19 @@ def submit(
         )
         report.tapped_at = timing.tapped_at(report, wait)
         if withdrawn:
-            _mark(report, Status.DISCARDED)
+            _set_status(report, Status.DISCARDED)
         else:
             _decide(report, by)
         return report
 
 
 def topic_of(phone: UUID) -> str:
-    """New whenever one of that phone's taps starts to wait, at whichever table."""
+    """The topic that changes whenever a tap from this phone starts to wait, at any table."""
     return f"phone:{phone.hex}"
 
 
 def answers_to(report: Report, *, phone: UUID | None, is_host: bool) -> list[Answer]:
+    """The answers that this phone, or the host, may give to a waiting tap."""
     if report.status in Report.SETTLED or report.is_queued:
         return []
     if not is_host and (phone != report.phone or report.table.night.is_closed):
@@ -95,13 +96,13 @@ def answers_to(report: Report, *, phone: UUID | None, is_host: bool) -> list[Ans
         return [Answer.SAME, Answer.COUNT] if rival else [Answer.COUNT, Answer.DISCARD]
     if rival and report.status != Status.DISPUTED:
         return [Answer.SAME, Answer.NEW]
-    if rival or past_quota(report.round, report.table, 1):
+    if rival or too_many_for_stage(report.round, report.table, 1):
         return [Answer.DISCARD]
     return [Answer.COUNT, Answer.DISCARD]
 
 
 def answer(*, report: Report, answer: str, phone: UUID | None, by: Account | None) -> None:
-    """`by` is the host. Without it, only the phone that sent the report may answer."""
+    """Answer a waiting tap. `by` is the host; without one, only the tap's own phone may answer."""
     with changing(report.table.night):
         report.refresh_from_db()
         if answer not in answers_to(report, phone=phone, is_host=by is not None):
@@ -110,7 +111,7 @@ def answer(*, report: Report, answer: str, phone: UUID | None, by: Account | Non
         report.reconsidered_at = timezone.now() if phone == report.phone else None
         match answer:
             case Answer.SAME:
-                _mark(report, Status.DISPUTED if report.disagrees else Status.SAME)
+                _set_status(report, Status.DISPUTED if report.disagrees else Status.SAME)
             case Answer.NEW:
                 report.deal = None
                 _count_or_wait(report, by)
@@ -120,17 +121,17 @@ def answer(*, report: Report, answer: str, phone: UUID | None, by: Account | Non
                 assert rival
                 corrections.correct(deal=rival, loser=report.loser.person, by=by)
                 rival.reports.vouching().update(status=Status.DISCARDED)
-                _mark(report, Status.SAME)
+                _set_status(report, Status.SAME)
             case Answer.DISCARD:
-                _mark(report, Status.DISCARDED)
+                _set_status(report, Status.DISCARDED)
         _decide_again(_queue_behind(report))
 
 
 def undoers(tables: Collection[int]) -> dict[int, set[UUID]]:
-    """The deals that the host can undo, by id, each with the phones that can too.
+    """Map the id of each table's last deal to the phones that may undo it. The host always may.
 
-    A phone can take back its own tap, until it is corrected or the table's next deal is recorded.
-    Undoing that next one does not bring the chance back, or a double tap would drop both.
+    A phone may undo its own tap until the deal is corrected or another is recorded. Void deals
+    still count as the last, or else a double tap on Undo would remove two deals.
     """
     deals = Deal.objects.filter(table__in=tables).in_order_of_play()
     last_deal_by_table = dict(deals.values_list("table", "pk"))
@@ -147,7 +148,7 @@ def may_undo(deal: Deal, among: dict[int, set[UUID]], *, phone: UUID, is_host: b
 
 
 def undo(*, deal: Deal, phone: UUID, by: Account | None) -> Deal | None:
-    """Returns what counts all the same, by another phone's account of that deal."""
+    """Take back a phone's tap. Return any deal that still counts because of another phone."""
     night = deal.night
     assert night
     with changing(night):
@@ -164,9 +165,9 @@ def undo(*, deal: Deal, phone: UUID, by: Account | None) -> Deal | None:
             return deal
         _require_its_players_still_seated(deal)
         corrections.correct(deal=deal, is_void=True, by=by)
-        seats.go_back_to_the_players_of(deal)
-        # A phone that said "the same deal, but another loser" is now the only witness. One that
-        # has not answered yet goes on waiting.
+        seats.restore_players_of(deal)
+        # A tap that disputed the loser can now count. A tap that has not been answered goes on
+        # waiting.
         disputes = list(deal.reports.filter(status=Status.DISPUTED))
         _decide_again(disputes)
         return next((each.deal for each in disputes if each.status == Status.COUNTED), None)
@@ -187,12 +188,12 @@ def _require_its_players_still_seated(deal: Deal) -> None:
 
 
 def _withdraw(report: Report) -> None:
-    """Afterwards, its `deal` is whatever counts all the same."""
+    """Discard a tap. Afterwards its `deal` is the one that still counts, if any."""
     if report.status in Report.VOUCHING and report.deal:
         report.deal = undo(deal=report.deal, phone=report.phone, by=None)
     if report.status != Status.DISCARDED:
         report.reconsidered_at = timezone.now()
-        _mark(report, Status.DISCARDED)
+        _set_status(report, Status.DISCARDED)
         _decide_again(_queue_behind(report))
 
 
@@ -205,21 +206,22 @@ def _decide_again(waiting: Iterable[Report]) -> None:
         try:
             _decide(report, None)
         except Refusal:
-            # Such as when two of its three players have been merged. It is asked about, or else
-            # it would make every answer to the tap before it fail.
-            _mark(report, Status.RESEATED)
+            # It cannot count, for example because two of its three players were merged. It waits
+            # for an answer, since raising here would block the answer to the tap before it.
+            _set_status(report, Status.RESEATED)
 
 
 def _decide(report: Report, by: Account | None) -> None:
+    """Count a tap, or make it wait with a status that says why."""
     # Which deal a tap may repeat depends on the answers for the taps before it.
     taps = list(report.of_the_same_phone())
     answered = (*Report.SETTLED, Status.DISPUTED)
     if any(tap.status not in answered and tap.received_at < report.received_at for tap in taps):
-        _mark(report, Status.QUEUED)
+        _set_status(report, Status.QUEUED)
         return
     report.deal = duplicate_taps.possible_duplicate_of(report, taps)
     if report.deal:
-        _mark(report, Status.LATE if report.table.night.is_closed else Status.OVERLAPS)
+        _set_status(report, Status.LATE if report.table.night.is_closed else Status.OVERLAPS)
     else:
         _count_or_wait(report, by)
 
@@ -227,24 +229,24 @@ def _decide(report: Report, by: Account | None) -> None:
 def _count_or_wait(report: Report, by: Account | None) -> None:
     try:
         _count(report, by)
-    except OverridableRefusal as obstacle:
-        _mark(report, obstacle.status)
+    except OverridableRefusal as refusal:
+        _set_status(report, refusal.status)
 
 
 def _count(
     report: Report, by: Account | None, despite: tuple[type[OverridableRefusal], ...] = ()
 ) -> None:
     players = duplicate_taps.players_shown(report)
-    # `person` costs a query while the league is locked, and `players` are past any merge.
+    # `person` costs a query while the league is locked, so it is used only for a merged loser.
     loser = report.loser if report.loser in players else report.loser.person
     has_waited = not report._state.adding
     played_at = report.time_of_tap if has_waited else report.tapped_at
     deal = NewDeal(players, loser, report.table, report.round, played_at=played_at)
     (report.deal_id,) = recording.record([deal], by=by, despite=despite)
-    _mark(report, Status.COUNTED)
+    _set_status(report, Status.COUNTED)
 
 
-def _mark(report: Report, status: Status) -> None:
+def _set_status(report: Report, status: Status) -> None:
     report.status = status
     report.save(force_insert=report._state.adding)
     if status not in Report.SETTLED:

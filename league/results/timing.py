@@ -1,4 +1,4 @@
-"""When a tap that arrived late was made, which decides its deal's place in the order of play.
+"""Estimating when a delayed tap was made, which decides its deal's place in the order of play.
 
 A phone's time of day is never used, since it may be hours out. The phone says how long it kept the
 tap, and that is believed only as far as it agrees with what the site knows.
@@ -11,7 +11,7 @@ from league.models import Report
 
 # A tap that was kept for less than this was sent as soon as it was made.
 _AT_ONCE = timedelta(seconds=1)
-# More than an honest clock drifts in an evening.
+# More than a working clock drifts in an evening.
 _DRIFT = timedelta(minutes=1)
 _JUST_BEFORE = timedelta(milliseconds=1)
 
@@ -29,7 +29,7 @@ NO_WAIT = Wait()
 
 
 def tapped_at(report: Report, wait: Wait) -> datetime | None:
-    """None for a tap that was sent at once."""
+    """The estimated time of the tap, or None if it was sent at once."""
     if max(wait) < _AT_ONCE:
         return None
     buttons_shown_at = _buttons_shown_at(report)

@@ -1,4 +1,4 @@
-"""Whether a result may count, whoever brings it."""
+"""The checks that every new deal must pass, wherever it comes from."""
 
 import datetime
 from collections import Counter
@@ -20,19 +20,19 @@ FEWEST_NAMED = 2
 class NewDeal(NamedTuple):
     players: Sequence[Player]
     loser: Player
-    # With a table goes a round. An imported deal may have been played nowhere that we know.
+    # Where it was played. A table also needs `round`. An imported deal may have neither.
     at: Table | Night | None
     round: Round | None = None
     # Whether `players` are in the order of play.
     seats_known: bool = True
     away: Sequence[Player] = ()
     id: UUID | None = None
-    # For an imported one: see `Deal`.
+    # Only for imported deals: see `Deal`.
     date: datetime.date | None = None
     imported_as: Sequence[int] | None = None
     is_online: bool = False
     stood_in_for: Sequence[Player] = ()
-    # At a table, if that was not just now.
+    # For a deal at a table that was played some time before it is recorded.
     played_at: datetime.datetime | None = None
 
     @property
@@ -49,7 +49,7 @@ class NewDeal(NamedTuple):
 
 
 class OverridableRefusal(Refusal):
-    """A reason that someone may overrule. A tap that meets one waits, as `status`."""
+    """A refusal that a caller may choose to ignore. A tap that meets one waits, with `status`."""
 
     status: Report.Status
 
@@ -77,17 +77,17 @@ class TableIsUnknown(OverridableRefusal):
 def validate(
     deals: Sequence[NewDeal], *, fewest: int, despite: tuple[type[OverridableRefusal], ...]
 ) -> list[OverridableRefusal]:
-    """Returns the obstacles that were passed."""
+    """Raise the first refusal that is not in `despite`. Return those that were ignored."""
     for deal in deals:
         check_result(deal.players, deal.loser, fewest=fewest)
     for night, count in Counter(deal.night for deal in deals).items():
         if night:
             check_deal_limit(night, count)
-    obstacles = list(_obstacles(deals))
-    for obstacle in obstacles:
-        if not isinstance(obstacle, despite):
-            raise obstacle
-    return obstacles
+    refusals = list(_overridable_refusals(deals))
+    for refusal in refusals:
+        if not isinstance(refusal, despite):
+            raise refusal
+    return refusals
 
 
 def check_deal_limit(night: Night, more: int) -> None:
@@ -115,8 +115,8 @@ def check_result(players: Sequence[Player], loser: Player, *, fewest: int = MIN_
         )
 
 
-def past_quota(round: Round, table: Table, count: int) -> StageIsPlayedOut | None:
-    """Why `count` more deals do not fit this stage of a knockout, if they do not."""
+def too_many_for_stage(round: Round, table: Table, count: int) -> StageIsPlayedOut | None:
+    """A refusal if `count` more deals do not fit this stage of a knockout, or else None."""
     if not round.deals_a_table:
         return None
     left = round.deals_a_table - round.deals_by_table()[table.number]
@@ -149,28 +149,28 @@ def knocked_out_before(round: Round, players: Collection[Player]) -> PlayerIsOut
     return None
 
 
-def _obstacles(deals: Sequence[NewDeal]) -> Iterator[OverridableRefusal]:
-    sittings: dict[tuple[Table | Night | None, Round | None], list[NewDeal]] = {}
+def _overridable_refusals(deals: Sequence[NewDeal]) -> Iterator[OverridableRefusal]:
+    groups: dict[tuple[Table | Night | None, Round | None], list[NewDeal]] = {}
     for deal in deals:
-        sittings.setdefault((deal.at, deal.round), []).append(deal)
-    for together in sittings.values():
+        groups.setdefault((deal.at, deal.round), []).append(deal)
+    for together in groups.values():
         night, round, table = together[0].night, together[0].round, together[0].table
         if night and night.is_closed:
             yield NightIsClosed(str(Night.CLOSED_MESSAGE))
         if round and table:
-            yield from _obstacles_at(table, round, together)
+            yield from _refusals_at_table(table, round, together)
         elif night and night.is_knockout:
             yield TableIsUnknown(
                 say("In a knockout, choose the stage and table that played it."), field="table"
             )
 
 
-def _obstacles_at(
+def _refusals_at_table(
     table: Table, round: Round, deals: Sequence[NewDeal]
 ) -> Iterator[OverridableRefusal]:
     night, seated = table.night, set(seats.in_play(round, table))
-    if obstacle := past_quota(round, table, len(deals)):
-        yield obstacle
+    if refusal := too_many_for_stage(round, table, len(deals)):
+        yield refusal
     if round != night.current_round() or any(set(deal.players) != seated for deal in deals):
         yield SeatingDiffers(say("Those are not the players at {table} now.", table=table))
     if out := knocked_out_before(round, {each for deal in deals for each in deal.players}):

@@ -104,17 +104,17 @@ def test_a_merge_lends_a_look_and_a_second_name_until_it_is_undone(family):
     source, target = family["A"], family["B"]
     looks.choose_photo(player=source, content=a_photo())
     edit_player(source, other_name="ਅਨੂ")
-    photo = source.stored_look()
+    photo = source.stored_avatar()
 
     merge = merges.merge(source=source, target=target)
     target.refresh_from_db()
-    assert (target.stored_look(), target.other_name) == (photo, "ਅਨੂ")
+    assert (target.stored_avatar(), target.other_name) == (photo, "ਅਨੂ")
     assert target.photo not in ("", source.photo)
 
     merges.undo(merge=merge)
     target.refresh_from_db()
-    assert (target.stored_look(), target.photo, target.other_name) == (Avatar(), "", "")
-    assert source.stored_look() == photo
+    assert (target.stored_avatar(), target.photo, target.other_name) == (Avatar(), "", "")
+    assert source.stored_avatar() == photo
 
 
 def test_neither_a_merge_nor_its_undo_touches_what_the_kept_player_chose(family):

@@ -64,7 +64,7 @@ def test_any_size_within_the_limits_is_taken(size):
 def test_a_tag_of_the_wrong_type_does_no_harm(family, client, kind, tag):
     tags = exif((ORIENTATION, SHORT, 1, b"\x06"), tag)
     assertContains(send(client, family["A"], red_on_the_left(kind, exif=tags)), "Saved.")
-    assert red_corners(family["A"].stored_look().photo) == [True, True, False, False]
+    assert red_corners(family["A"].stored_avatar().photo) == [True, True, False, False]
 
 
 @pytest.mark.parametrize("tags", [b"Exif\0\0II", exif((ORIENTATION, ASCII, 2, b"6"))])

@@ -1,4 +1,4 @@
-"""Who may see and who may run a league. To anyone else, a private league does not exist."""
+"""Who may see a league, and who may run it. To anyone else, a private league answers 404."""
 
 from uuid import NAMESPACE_OID, UUID, uuid4, uuid5
 
@@ -11,9 +11,9 @@ from league.accounts.access import share_tokens
 from league.common.responses import organiser
 from league.models import Account, League, Night, Player
 
-# What a session keeps, each by the league's id.
+# Session keys. Each holds a dictionary whose keys are league ids.
 _VIEWER_TOKENS, _PERSONAL_TOKENS, _PICKED = "viewer_tokens", "personal_tokens", "picked_players"
-_PASSES = "passes"
+_SHARE_TOKENS = "passes"
 
 
 def host_of(request: HttpRequest, league: League) -> Account | None:
@@ -25,23 +25,24 @@ def host_of(request: HttpRequest, league: League) -> Account | None:
 
 
 def admit_viewer(request: HttpRequest, league: League) -> None:
-    # Keeping the token, not the league, means that replacing the link shuts this visitor out.
-    _keep(request, _VIEWER_TOKENS, league.pk, league.viewer_token)
+    """Remember that this browser has opened the viewers' link."""
+    # The session stores the token and not just the league, so that replacing the link ends access.
+    _store_in_session(request, _VIEWER_TOKENS, league.pk, league.viewer_token)
 
 
 def admit_player(request: HttpRequest, player: Player) -> None:
-    """A personal link shows the league, as the viewers' does."""
-    _keep(request, _PERSONAL_TOKENS, player.league_id, player.token)
-    _keep(request, _PICKED, player.league_id, None)
+    """Remember that this browser has opened a personal link, which lets it see the league."""
+    _store_in_session(request, _PERSONAL_TOKENS, player.league_id, player.token)
+    _store_in_session(request, _PICKED, player.league_id, None)
 
 
 def pick(request: HttpRequest, league: League, player: Player | None) -> None:
-    """Saying “this is me” grants nothing."""
-    _keep(request, _PICKED, league.pk, player and player.pk)
+    """Remember whom a visitor chose under “this is me”. It gives them no permissions."""
+    _store_in_session(request, _PICKED, league.pk, player and player.pk)
 
 
 def link_holder(request: HttpRequest, league: League) -> Player | None:
-    """The entry whose personal link this browser last opened, while that link works."""
+    """The player whose personal link this browser last opened, if that link still works."""
     token = request.session.get(_PERSONAL_TOKENS, {}).get(str(league.pk))
     return league.players.filter(token=token).first() if token else None
 
@@ -53,16 +54,16 @@ def belongs_to_a_league(request: HttpRequest) -> bool:
 
 
 def me(request: HttpRequest, league: League) -> Player | None:
-    """Whom to highlight."""
+    """The player whom pages highlight for this visitor."""
     picked = request.session.get(_PICKED, {}).get(str(league.pk))
     player = league.players.filter(pk=picked).first() if picked else link_holder(request, league)
     return player and player.person
 
 
-def _keep(request: HttpRequest, kind: str, league: int, value: object) -> None:
-    kept = request.session.get(kind, {})
-    if kept.get(str(league)) != value:
-        request.session[kind] = kept | {str(league): value}
+def _store_in_session(request: HttpRequest, key: str, league: int, value: object) -> None:
+    stored = request.session.get(key, {})
+    if stored.get(str(league)) != value:
+        request.session[key] = stored | {str(league): value}
 
 
 def holds_viewer_link(request: HttpRequest, league: League) -> bool:
@@ -74,8 +75,8 @@ def visible_leagues(request: HttpRequest) -> QuerySet[League]:
     visible = Q(is_public=True) | Q(viewer_token__in=list(tokens))
     if personal := list(request.session.get(_PERSONAL_TOKENS, {}).values()):
         visible |= Q(pk__in=Player.objects.filter(token__in=personal).values("league"))
-    if passed := request.session.get(_PASSES, {}).values():
-        visible |= Q(pk__in=list(map(share_tokens.league_opened_by, passed)))
+    if received := request.session.get(_SHARE_TOKENS, {}).values():
+        visible |= Q(pk__in=list(map(share_tokens.league_opened_by, received)))
     if isinstance(request.user, Account):
         visible |= Q(pk__in=League.objects.run_by(request.user).values("pk"))
     return League.objects.filter(visible)
@@ -83,27 +84,30 @@ def visible_leagues(request: HttpRequest) -> QuerySet[League]:
 
 def league_to_see(request: HttpRequest, slug: str) -> League:
     if forwarded := request.GET.get(share_tokens.PARAMETER):
-        _admit_by(request, forwarded, slug)
+        _admit_by_share_token(request, forwarded, slug)
     return get_object_or_404(visible_leagues(request), slug=slug)
 
 
-def _admit_by(request: HttpRequest, forwarded: str, slug: str) -> None:
+def _admit_by_share_token(request: HttpRequest, forwarded: str, slug: str) -> None:
     league = get_object_or_404(League, slug=slug)
     if constant_time_compare(forwarded, league.viewer_token):
         admit_viewer(request, league)
     elif share_tokens.league_opened_by(forwarded) == league.pk:
-        _keep(request, _PASSES, league.pk, forwarded)
+        _store_in_session(request, _SHARE_TOKENS, league.pk, forwarded)
 
 
 def pass_to_forward(request: HttpRequest, league: League, *, is_host: bool) -> str | None:
-    """None for someone who has only a table's link, and so may not see the league."""
+    """The token to put in a link that this visitor shares, so that it opens the league.
+
+    It is empty for a public league, and None for a visitor who may not see the league.
+    """
     if league.is_public:
         return ""
     if is_host or holds_viewer_link(request, league):
         return league.viewer_token
     if holder := link_holder(request, league):
         return share_tokens.of_player(holder)
-    received = request.session.get(_PASSES, {}).get(str(league.pk), "")
+    received = request.session.get(_SHARE_TOKENS, {}).get(str(league.pk), "")
     return received if share_tokens.league_opened_by(received) else None
 
 
@@ -130,9 +134,10 @@ def player_with_link(token: str) -> Player:
 
 
 def phone_of(request: HttpRequest) -> UUID:
-    """Tells one browser's taps from another's. It says nothing of who is holding it.
+    """An anonymous id for this browser, to tell its taps from another's.
 
-    Any browser that can tap has a CSRF cookie. A session would cost each phone's page a query.
+    It is derived from the CSRF cookie, which every browser that can tap has. A session would cost a
+    query on every request.
     """
     secret = request.META.get("CSRF_COOKIE")
     return uuid5(NAMESPACE_OID, secret) if secret else uuid4()

@@ -1,7 +1,7 @@
-"""Who a phone is, and whether it may record at a table.
+"""Who may record results at a table.
 
-Every address of a table begins with a key. That is the table's own token, or one that was made for
-a player from their token and the table's. A player's key gives away neither token, and stops
+Each of a table's URLs contains a key. That is either the table's own token, or a player's key,
+which is a digest of their token and the table's. A player's key reveals neither token, and stops
 working when either link is replaced.
 """
 
@@ -23,10 +23,10 @@ _PLAYERS_KEY = re.compile(r"(?P<table>[0-9]{1,18})-(?P<player>[0-9]{1,18})-[0-9a
 
 @dataclass(frozen=True)
 class Recorder:
-    """A phone that has been let in, by a table's link, a personal link or a host's account."""
+    """A browser that may record at a table: by its link, a personal link or a host's account."""
 
     phone: UUID
-    # None on a personal link, where a host is a player like any other.
+    # None on a personal link, even if the visitor is logged in as a host.
     host: Account | None = None
     link_holder: Player | None = None
 
@@ -45,12 +45,13 @@ class Recorder:
 
 
 def table_named_by(key: str) -> Q:
-    """Only which table it is. `admit` says whether the key is good."""
+    """A filter for the table that a key refers to. It does not check the key; `admit` does."""
     parts = _PLAYERS_KEY.fullmatch(key)
     return Q(pk=parts["table"]) if parts else Q(token=key)
 
 
 def admit(request: HttpRequest, key: str, table: Table) -> Recorder:
+    """Check the key, and raise Http404 if it is not valid for this table."""
     if parts := _PLAYERS_KEY.fullmatch(key):
         holder = Player.objects.filter(pk=parts["player"]).first()
         recorder = Recorder(phone_of(request), link_holder=holder)

@@ -1,4 +1,4 @@
-"""Rendering a league's pages, which show more to its hosts."""
+"""Rendering a league's pages, with the context that they all share."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ def league_page(
 
 
 def visitor_of(request: HttpRequest, league: League) -> dict[str, Any]:
-    """What every page of a league knows of its reader. The last two are found only if used."""
+    """Template context about the visitor. `me` and `link_holder` are lazy, to save queries."""
     return {
         "league": league,
         "is_host": host_of(request, league) is not None,

@@ -1,7 +1,7 @@
-"""What a forwarded link carries so that it opens a private league, and nothing more.
+"""The token in a shared link, which lets its reader see a private league and do nothing else.
 
-A host or a viewer passes on the viewers' token. A player passes on a digest of their own token and
-that one, which gives away neither, and stops working when either is replaced.
+A host or a viewer shares the viewers' token. A player shares a digest of their own token and the
+viewers'. The digest reveals neither, and stops working when either is replaced.
 """
 
 import re
@@ -19,10 +19,11 @@ def of_player(player: Player) -> str:
     return f"{player.pk}-{digest[:20]}"
 
 
-def league_opened_by(players_pass: str) -> int | None:
-    if not (parts := re.fullmatch(r"([0-9]{1,18})-[0-9a-f]{20}", players_pass)):
+def league_opened_by(token: str) -> int | None:
+    """The id of the league that a player's share token opens, or None if it is not valid."""
+    if not (parts := re.fullmatch(r"([0-9]{1,18})-[0-9a-f]{20}", token)):
         return None
     player = Player.objects.select_related("league").filter(pk=parts[1]).first()
-    if player and constant_time_compare(players_pass, of_player(player)):
+    if player and constant_time_compare(token, of_player(player)):
         return player.league_id
     return None

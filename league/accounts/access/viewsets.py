@@ -1,4 +1,4 @@
-"""Who may use an address under a league: the same checks as for its pages."""
+"""Base viewsets and fields for the API under a league, with the same permissions as its pages."""
 
 from functools import cached_property
 from typing import Any
@@ -18,7 +18,7 @@ from league.models import League, Night, Table
 
 class InLeague(Resource):
     league: League
-    # The actions that viewers may not even read.
+    # The actions that only hosts may call, even with GET.
     for_hosts: tuple[str, ...] = ()
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -88,12 +88,12 @@ class SeasonField(RowField):
 
 
 def players_field(*, most: int, **options: Any) -> serializers.ListField:
-    return _ShortList(child=PlayerField(), max_length=most, **options)
+    return _LengthCheckedFirstList(child=PlayerField(), max_length=most, **options)
 
 
-class _ShortList(serializers.ListField):
+class _LengthCheckedFirstList(serializers.ListField):
     def run_child_validation(self, data: Any) -> Any:
-        # Before a query for each item, rather than after.
+        # DRF checks the length only after it has made a query for each item.
         if self.max_length and len(data) > self.max_length:
             self.fail("max_length", max_length=self.max_length)
         return super().run_child_validation(data)

@@ -24,7 +24,7 @@ class SeasonDetails(Details):
 
 
 def save(*, season: Season, details: SeasonDetails) -> Season:
-    """`season` may be new."""
+    """Create or update a season."""
     if details.ends_on < details.starts_on:
         raise Refusal(say("A season cannot end before it starts."), field="ends_on")
     with changing(season.league):
@@ -46,13 +46,13 @@ def save(*, season: Season, details: SeasonDetails) -> Season:
 
 
 def delete(*, season: Season) -> None:
-    """Its finals become a night like any other."""
+    """Its deals stay, and its finals night becomes an ordinary night."""
     with changing(season.league):
         season.delete()
 
 
 def plan_finals(*, season: Season, set_up: nights.SetUp) -> Night:
-    """Who plays is left open, since the standings may still change."""
+    """Create the finals night. Nobody is ticked yet, since the standings may still change."""
     with changing(season.league):
         if not season.league.seasons.filter(pk=season.pk, finals_places__isnull=False).exists():
             raise Refusal(say("First say how many play in this season’s finals."))
@@ -65,6 +65,7 @@ def plan_finals(*, season: Season, set_up: nights.SetUp) -> Night:
 
 
 def usual_finals(season: Season) -> nights.SetUp:
+    """The default set-up for a season's finals night."""
     league = season.league
     return replace(
         nights.SetUp.for_tonight(league, like=nights.last_night(league)),

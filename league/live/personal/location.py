@@ -9,7 +9,7 @@ from league.nights.hall import CurrentSeating
 
 
 def night_of(player: Player) -> Night | None:
-    """Theirs or, if they are at none, the league's."""
+    """The night under way that this player attends or, failing that, the league's latest."""
     nights = list(selectors.nights_under_way(player.league))
     if len(nights) > 1:
         nights.sort(key=lambda night: not night.present().filter(pk=player.pk).exists())
@@ -17,34 +17,34 @@ def night_of(player: Player) -> Night | None:
 
 
 def latest_night(league: League) -> Night | None:
-    """Of those that were played at tables. A phone may still have a tap from it."""
+    """The latest night played in person. A phone may still hold a waiting tap from it."""
     return league.nights.exclude(status=Night.Status.PLANNED).filter(is_online=False).first()
 
 
 @dataclass(frozen=True)
 class PlayerLocation:
     player: Player
-    places: CurrentSeating
+    seating: CurrentSeating
     table: Table | None
-    # Whom they play after, where the seats are known.
+    # The player who plays just before them, if the seats are known.
     after: Player | None
 
     @classmethod
-    def of(cls, player: Player, places: CurrentSeating) -> Self:
-        sitting = places.sitting_of(player)
-        if not (sitting and places.round):
-            return cls(player, places, None, None)
+    def of(cls, player: Player, seating: CurrentSeating) -> Self:
+        sitting = seating.seating_of(player)
+        if not (sitting and seating.round):
+            return cls(player, seating, None, None)
         before = sitting.seated[sitting.seated.index(player) - 1]
-        is_known = places.round.seats_known and before != player
-        return cls(player, places, sitting.table, before if is_known else None)
+        is_known = seating.round.seats_known and before != player
+        return cls(player, seating, sitting.table, before if is_known else None)
 
     @property
     def is_sitting_out(self) -> bool:
-        return self.player in self.places.sitting_out
+        return self.player in self.seating.sitting_out
 
     @property
     def is_knocked_out(self) -> bool:
-        out = self.places.night.attendances.filter(out_after__isnull=False)
+        out = self.seating.night.attendances.filter(out_after__isnull=False)
         return out.filter(player=self.player).exists()
 
     @property
@@ -53,8 +53,8 @@ class PlayerLocation:
 
     @property
     def seat_before(self) -> Seat | None:
-        """In the round before, whose last deal they may still be playing."""
-        round = self.places.round
+        """Their seat in the previous round, whose last deal they may still be playing."""
+        round = self.seating.round
         if round is None or round.deals_a_table:
             return None
         seats = self.player.seats.filter(round__night=round.night_id, table__isnull=False)

@@ -1,4 +1,4 @@
-"""A player's own page, which their personal link opens on whatever matters now."""
+"""A player's own page. It shows their table during a night, and their standing between nights."""
 
 from datetime import datetime, time, timedelta
 from http import HTTPStatus
@@ -31,7 +31,7 @@ from league.standings import season_finals
 from league.standings import services as standings
 from league.standings.outcome import decide
 
-_LOOKS_AGAIN_AFTER = timedelta(minutes=15)
+_MIN_REFRESH_DELAY = timedelta(minutes=15)
 
 
 @require_safe
@@ -47,15 +47,15 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
     context = visitor_of(request, league) | {"me": player, "link_holder": holder}
     get_token(request)  # A phone is known by this cookie, which a first visit does not bring.
     recorder = Recorder(permissions.phone_of(request), link_holder=holder)
-    # Read first, so that a night which starts this very moment is not missed.
+    # Read the versions before the night, so that one which starts in between is not missed.
     own_taps = reports.topic_of(recorder.phone)
     versions = topics.versions([topics.in_league(league.pk), own_taps])
     night = night_of(player)
     if night:
         snapshot = NightSnapshot(league=league.pk, night=night.pk)
         context |= _at_the_night(request, recorder, player, snapshot)
-        heard = snapshot.of_places | {own_taps: versions[own_taps]}
-        context["part"] = Part("me", heard, expires=_seconds_until_it_may_lapse(snapshot.night))
+        watched = snapshot.of_places | {own_taps: versions[own_taps]}
+        context["part"] = Part("me", watched, expires=_seconds_until_refresh(snapshot.night))
     else:
         context["part"] = Part("me", versions, rests=1)
         if latest := latest_night(league):
@@ -66,34 +66,34 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "league/live/personal/page.html", context)
 
 
-def _seconds_until_it_may_lapse(night: Night) -> int:
-    """A night that is left open stops being under way, with no change for a page to hear of."""
+def _seconds_until_refresh(night: Night) -> int:
+    """A night that is left open ends in the morning with no event, so the page sets a timer."""
     morning = datetime.combine(night.date + timedelta(days=1), time(), night.league.zone)
-    return int(max(morning + SMALL_HOURS - timezone.now(), _LOOKS_AGAIN_AFTER).total_seconds())
+    return int(max(morning + SMALL_HOURS - timezone.now(), _MIN_REFRESH_DELAY).total_seconds())
 
 
 def _at_the_night(
     request: HttpRequest, recorder: Recorder, player: Player, snapshot: NightSnapshot
 ) -> dict[str, Any]:
-    """Its busy parts are fetched from the table's page, whose work the table's phones share."""
-    where = PlayerLocation.of(player, snapshot.seating)
-    finishing = where.seat_before if "round" in request.GET else None
+    """The parts that change often are fetched from the table's page, to share its caches."""
+    location = PlayerLocation.of(player, snapshot.seating)
+    finishing = location.seat_before if "round" in request.GET else None
     if finishing and request.GET["round"] != str(finishing.round_id):
         finishing = None
-    table = finishing.table if finishing else where.table
+    table = finishing.table if finishing else location.table
     source = recorder.address_of(table) if table else ""
-    context = snapshot.context() | {"where": where, "table": table, "finishing": finishing}
+    context = snapshot.context() | {"where": location, "table": table, "finishing": finishing}
     if table:
         snapshot = snapshot.with_tables([table.pk])
         context |= table_page.pad(request, recorder, snapshot, table)
         query = f"?round={finishing.round_id}" if finishing else ""
         context["pad_part"] = Part("pad", snapshot.of_table(table), source=source + query)
-    if where.is_there:
+    if location.is_there:
         context |= table_page.standings(request, snapshot, table)
         if "everyone" in request.GET:
             source = ""
         context["tonight_part"] = Part(
-            "tonight", snapshot.of_results, Priority.CALM, rests=1, source=source
+            "tonight", snapshot.results_versions, Priority.CALM, rests=1, source=source
         )
     return context | recording.at_other_tables(recorder, player, snapshot, table)
 
@@ -129,8 +129,10 @@ def _between_nights(player: Player) -> dict[str, Any]:
 
 
 def _has_just_ended(night: Night) -> bool:
-    """Tonight's, or one that went on past the small hours."""
-    is_just_closed = night.closed_at and timezone.now() - night.closed_at < selectors.LATELY
+    """Whether it is tonight's, or last night's and was closed only recently."""
+    is_just_closed = (
+        night.closed_at and timezone.now() - night.closed_at < selectors.RECENT_ACTIVITY
+    )
     yesterday = night.league.tonight() - timedelta(days=1)
     return not night.is_past or bool(is_just_closed and night.date == yesterday)
 

@@ -1,4 +1,4 @@
-"""What a personal page needs for this phone's taps, wherever its player has moved since."""
+"""Context for a personal page about taps at tables that its player has since left."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from league.results import duplicate_taps
 def at_other_tables(
     recorder: Recorder, player: Player, snapshot: NightSnapshot, shown: Table | None
 ) -> dict[str, Any]:
-    """`shown` is the table whose buttons are on the page, and has its own questions."""
+    """`shown` is left out, because its buttons are on the page and show their own questions."""
     tables = _tables_sat_at(player, snapshot.night)
     waiting = [
         report
@@ -25,7 +25,7 @@ def at_other_tables(
     ]
     return {
         "own_questions": button_pads.questions(recorder, waiting),
-        # For taps that the phone kept under a link that has since been replaced.
+        # The script needs current keys to resend taps that were stored under a replaced link.
         "other_tables": [(each, recorder.key_for(each)) for each in tables if each != shown],
     }
 

@@ -15,7 +15,7 @@ from league.seating import MAX_PLAYERS
 
 
 def tick(*, night: Night, players: Collection[Player]) -> list[Seat]:
-    """These, and only these, are here."""
+    """Make exactly these players present. Return the seats that latecomers took."""
     with changing(night):
         leave(night=night, players=set(night.present()) - set(players))
         return arrive(night=night, players=players)
@@ -25,10 +25,13 @@ def arrive(*, night: Night, players: Collection[Player], table: Table | None = N
     """Latecomers take a seat from the next deal, or sit out if no table has room."""
     with changing(night):
         night.require_not_closed()
-        if beaten := night.attendances.filter(player__in=players, out_after__isnull=False).first():
+        if knocked_out := night.attendances.filter(
+            player__in=players, out_after__isnull=False
+        ).first():
             raise Refusal(
                 say(
-                    "{name} is out of the knockout, and cannot be seated again.", name=beaten.player
+                    "{name} is out of the knockout, and cannot be seated again.",
+                    name=knocked_out.player,
                 ),
                 field="players",
             )
@@ -71,7 +74,7 @@ def leave(*, night: Night, players: Collection[Player]) -> None:
 
 
 def merge_table(*, table: Table) -> list[Seat]:
-    """Fill a table of one or two from those sitting out or, if they are too few, move it."""
+    """Fill a table of one or two from those sitting out, or else move its players elsewhere."""
     night = table.night
     with changing(night):
         night.require_not_closed()
@@ -79,10 +82,10 @@ def merge_table(*, table: Table) -> list[Seat]:
         movers = [seat.player for seat in seats.by_table(round).get(table, [])] if round else []
         if not round or not 0 < len(movers) < MIN_PLAYERS:
             raise Refusal(say("{table} does not need merging any more.", table=table))
-        resting = [seat.player for seat in round.seats.filter(table=None)]
-        if len(movers) + len(resting) >= MIN_PLAYERS:
+        sitting_out = [seat.player for seat in round.seats.filter(table=None)]
+        if len(movers) + len(sitting_out) >= MIN_PLAYERS:
             chairs = min(night.chairs or MAX_PLAYERS, MAX_PLAYERS_WITH_ONE_PACK)
-            return seats.move(round, resting[: chairs - len(movers)], table)
+            return seats.move(round, sitting_out[: chairs - len(movers)], table)
         taken = seats.move(round, movers)
         if not all(seat.table for seat in taken):
             raise Refusal(
@@ -92,7 +95,7 @@ def merge_table(*, table: Table) -> list[Seat]:
 
 
 def deal_in_now(*, table: Table) -> None:
-    """The cards had not been dealt yet, so those waiting need not sit a deal out."""
+    """Let latecomers play at once, because the cards have not been dealt yet."""
     with changing(table.night):
         table.night.require_not_closed()
         table.seats.update(arrived_after=None)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from engine.rules import MIN_PLAYERS
 
-MOST_IN_A_FINAL = 4
+MAX_IN_A_FINAL = 4
 
 
 class Loss(NamedTuple):
     player: int
     stage: int
-    # The first, second... deal at its table in that stage.
+    # The deal's position at its table in that stage, from 1.
     deal: int
 
 
@@ -27,8 +27,8 @@ def knocked_out(contenders: Collection[int], losses: Iterable[Loss], limit: int)
         by_player[loss.player].append(loss)
 
     def endurance(player: int) -> tuple[int, int, int]:
-        last_straw = by_player[player][limit - 1]
-        return last_straw.stage, -len(by_player[player]), last_straw.deal
+        deciding_loss = by_player[player][limit - 1]
+        return deciding_loss.stage, -len(by_player[player]), deciding_loss.deal
 
     out = {player for player in contenders if len(by_player[player]) >= limit}
     while out and len(contenders) - len(out) < MIN_PLAYERS:

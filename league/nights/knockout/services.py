@@ -1,4 +1,4 @@
-"""The host's rulings in a knockout."""
+"""What the host can decide in a knockout."""
 
 from collections.abc import Collection
 
@@ -15,43 +15,44 @@ from league.nights.rounds import planning, seats
 
 
 def resolve_conflict(*, night: Night, follow_results: bool) -> None:
+    """After a correction, either change who is out to match the results, or keep it as it is."""
     with changing(night):
-        found, stage = stages.elimination_conflict(night), night.current_round()
-        if not found or not stage:
+        conflict, stage = stages.elimination_conflict(night), night.current_round()
+        if not conflict or not stage:
             raise Refusal(say("Who is out has already been decided."))
-        should_be_out = night.attendances.filter(player__in=found.should_be_out)
-        should_be_in = night.attendances.filter(player__in=found.should_be_in)
+        should_be_out = night.attendances.filter(player__in=conflict.should_be_out)
+        should_be_in = night.attendances.filter(player__in=conflict.should_be_in)
         if not follow_results:
             (should_be_out | should_be_in).update(is_overruled=True)
             return
         night.require_not_closed()
         should_be_out.update(out_after=stages.stages_before(stage).latest("number").number)
         should_be_in.update(out_after=None)
-        stage.seats.filter(player__in=found.should_be_out).delete()
+        stage.seats.filter(player__in=conflict.should_be_out).delete()
         if stage.is_final:
-            _start_again(stage, found.should_be_in)
+            _start_again(stage, conflict.should_be_in)
             return
-        seats.seat(stage, found.should_be_in, extra_chairs=True)
-        seats.deal_in_from_the_start(stage, found.should_be_in)
+        seats.seat(stage, conflict.should_be_in, extra_chairs=True)
+        seats.deal_in_from_the_start(stage, conflict.should_be_in)
 
 
 def play_off(*, night: Night) -> None:
-    """One more deal of the final. It can separate those who are level for first, and no others."""
+    """Add one deal to the final. It affects only the order of those who are tied for first."""
     with changing(night):
         night.require_not_closed()
-        now = hall.of(night)
-        if not (now.round and now.tied_for_first):
+        state = hall.of(night)
+        if not (state.round and state.tied_for_first):
             raise Refusal(say("Only a finished final with a tie for first can be played off."))
-        if reason := now.why_no_play_off:
+        if reason := state.why_no_play_off:
             raise Refusal(reason)
-        length = now.tables[0].played + 1
-        now.round.play_off_deals += 1
-        now.round.deals_a_table = length
-        now.round.save()
+        length = state.tables[0].played + 1
+        state.round.play_off_deals += 1
+        state.round.deals_a_table = length
+        state.round.save()
 
 
 def resize_stages(night: Night, edited: Collection[str]) -> None:
-    """Give a new length to the stages to come and, where it still can, the one under way."""
+    """Apply a new number of deals to future stages and, if it still can, to the current one."""
     current = night.current_round()
     for stage in night.rounds.filter(number__gte=current.number if current else 1):
         if ("deals_in_final" if stage.is_final else "deals_a_stage") not in edited:
@@ -72,7 +73,7 @@ def resize_stages(night: Night, edited: Collection[str]) -> None:
 
 
 def _start_again(final: Round, returning: list[Player]) -> None:
-    """A final compares only those who played it, so with other players it is another final."""
+    """Abandon the final and start a new one, because its players have changed."""
     night = final.night
     players = [*(seat.player for seat in final.seats.all()), *returning]
     if len(players) < MIN_PLAYERS:
@@ -83,5 +84,5 @@ def _start_again(final: Round, returning: list[Player]) -> None:
     final.save()
     seating = planning.in_order(night, players)
     (again,) = planning.store(night, {final.number + 1: (seating, Round.MadeBy.PLANNER)})
-    again.started_at = timezone.now()
+    again.started_at = timezone.state()
     again.save()

@@ -1,4 +1,4 @@
-"""How a knockout stands. Players go out between stages, and never without the host knowing."""
+"""Queries about a knockout's stages. Players are put out only when the host starts a stage."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -63,7 +63,7 @@ def going_out(night: Night) -> QuerySet[Attendance]:
 
 
 def short_of_deals(night: Night) -> list[Player]:
-    """Those going on who, being late or stranded, have played less of this stage than the rest."""
+    """The survivors who played fewer deals in this stage than the rest, such as latecomers."""
     stage = night.current_round()
     if stage is None:
         return []
@@ -72,7 +72,7 @@ def short_of_deals(night: Night) -> list[Player]:
 
 
 def of_another_length(night: Night) -> Round | None:
-    """The stage under way, if it was too far on to take the length now in the set-up."""
+    """The current stage, if it was too far on to take the number of deals now in the set-up."""
     stage = night.current_round()
     if stage is None or stage.is_final:
         return None
@@ -80,7 +80,7 @@ def of_another_length(night: Night) -> Round | None:
 
 
 def may_return_to(final: Round, player: Player) -> bool:
-    """Only a finalist, who was marked as having left after it began."""
+    """Whether they are a finalist who was marked as having left. Nobody else may join a final."""
     before = final.night.rounds.filter(number=final.number - 1).first()
     if before is None and not final.deals.counted().exists():
         return True
@@ -93,6 +93,7 @@ def stages_before(stage: Round) -> QuerySet[Round]:
 
 
 def elimination_conflict(night: Night) -> EliminationConflict | None:
+    """Compare who was put out with who should be, given the results as they are now."""
     stage = night.current_round() if night.is_knockout else None
     if stage is None:
         return None
@@ -100,20 +101,24 @@ def elimination_conflict(night: Night) -> EliminationConflict | None:
     if stage.is_final and stage.deals.counted().count() >= stage.deals_before_play_off:
         # Going home after the final frees no place in it.
         is_contending |= Q(player__in=stage.deals.values("hands__player"))
-    veterans = night.deals.filter(round__in=earlier).values("hands__player")
-    judged = night.attendances.filter(is_contending, player__in=veterans).select_related("player")
-    contenders = [each.player_id for each in judged if not (each.is_overruled and each.out_after)]
+    played_earlier = night.deals.filter(round__in=earlier).values("hands__player")
+    attendances = night.attendances.filter(is_contending, player__in=played_earlier).select_related(
+        "player"
+    )
+    contenders = [
+        each.player_id for each in attendances if not (each.is_overruled and each.out_after)
+    ]
     out = knocked_out(contenders, _losses(earlier), night.loss_limit)
-    open_cases = [each for each in judged if not each.is_overruled]
+    not_overruled = [each for each in attendances if not each.is_overruled]
     found = EliminationConflict(
-        [each.player for each in open_cases if each.player_id in out and each.out_after is None],
-        [each.player for each in open_cases if each.player_id not in out and each.out_after],
+        [each.player for each in not_overruled if each.player_id in out and each.out_after is None],
+        [each.player for each in not_overruled if each.player_id not in out and each.out_after],
     )
     return found if any(found) else None
 
 
 def _losses(rounds: QuerySet[Round]) -> list[Loss]:
-    """Nobody goes out by a loss in a final."""
+    """The losses that count towards being knocked out, which leaves out those in a final."""
     deals = Deal.objects.counted().filter(round__in=rounds, round__is_final=False)
     played: Counter[tuple[int, int]] = Counter()
     losses = []

@@ -13,8 +13,8 @@ from league.nights.knockout import stages
 @require_POST
 def settle(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
-    if doubt := stages.elimination_conflict(night):
-        require_unchanged_subject(request, doubt.id)
+    if conflict := stages.elimination_conflict(night):
+        require_unchanged_subject(request, conflict.id)
     knockout.resolve_conflict(night=night, follow_results="follow" in request.POST)
     return redirect(night)
 

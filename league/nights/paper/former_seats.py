@@ -19,7 +19,10 @@ def remember(seat: Seat) -> None:
 
 
 def in_round(round: Round) -> QuerySet[FormerSeat]:
-    """Of those who may have played in it. On paper, a round is played before the site starts it."""
+    """The former seats of those who may have played in this round before they left.
+
+    A round that is not started here may already have been played on paper.
+    """
     former = FormerSeat.objects.filter(table__night=round.night_id, round_number=round.number)
     if round.started_at:
         return former.filter(left_at__gte=round.started_at)
@@ -27,7 +30,7 @@ def in_round(round: Round) -> QuerySet[FormerSeat]:
 
 
 def put_back(round: Round, table: Table, seated: list[Player]) -> list[Player]:
-    """`seated`, with those who have gone home in their places again."""
+    """Return `seated` with those who have gone home inserted at their old places."""
     row = list(seated)
     for seat in in_round(round).filter(table=table).order_by("-pk"):
         player, before = seat.player.person, seat.sat_after and seat.sat_after.person
@@ -37,13 +40,13 @@ def put_back(round: Round, table: Table, seated: list[Player]) -> list[Player]:
 
 
 def keep_for_rounds_played_on_paper(night: Night, numbers: list[int]) -> None:
-    """The site starts these rounds only now, so it cannot tell who left before they began."""
+    """Keep leavers in rounds that are marked as started only now, after being played on paper."""
     gone = ~Q(player__in=night.present())
     former = FormerSeat.objects.filter(gone, table__night=night, round_number__in=numbers)
     former.update(left_at=timezone.now())
 
 
 def forget_for_new_sheet(round: Round, table: Table) -> None:
-    """A round to come has been printed again, without those who have left."""
+    """Forget the leavers of a planned round whose sheet has been printed again without them."""
     if not round.started_at:
         FormerSeat.objects.filter(table=table, round_number=round.number).delete()

@@ -1,4 +1,4 @@
-"""Score sheets, and knowing when one that was printed is no longer right."""
+"""Score sheets to print, and finding printed ones that are out of date."""
 
 from collections.abc import Collection
 from hashlib import sha256
@@ -24,57 +24,60 @@ class Sheet(NamedTuple):
         return f"{self.round.number}/{self.table.number}"
 
     @property
-    def wording(self) -> str:
-        """A digest of its seats and its code."""
-        said = self.table.token, [player.pk for player in self.seated]
-        return sha256(repr(said).encode()).hexdigest()[:12]
+    def digest(self) -> str:
+        """Changes whenever the sheet's players or its table's link do."""
+        contents = self.table.token, [player.pk for player in self.seated]
+        return sha256(repr(contents).encode()).hexdigest()[:12]
 
     @property
     def id(self) -> str:
-        return f"{self.place}={self.wording}"
+        return f"{self.place}={self.digest}"
 
 
-class Wrong(NamedTuple):
+class OutdatedSheets(NamedTuple):
     round: int
     tables: list[int]
 
 
 def sheets(night: Night) -> list[Sheet]:
-    """For the round under way, and those to come."""
+    """A sheet for each table in the current round and the planned ones."""
     rounds = filter(None, [night.current_round(), *planning.rounds_to_come(night)])
     return [
-        Sheet(round, each.table, each.seated, resting)
+        Sheet(round, each.table, each.seated, sitting_out)
         for round in rounds
-        for resting in [hall.sitting_out(round)]
+        for sitting_out in [hall.sitting_out(round)]
         for each in hall.table_seatings(round)
     ]
 
 
 def to_print_again(night: Night) -> list[Sheet]:
-    """A table that has been added to a printed round needs a sheet too."""
+    """The sheets of printed rounds that have changed, and those of tables added since."""
     rounds = {int(place.partition("/")[0]) for place in night.printed}
     return [
         each
         for each in (sheets(night) if rounds else ())
-        if each.round.number in rounds and night.printed.get(each.place) != each.wording
+        if each.round.number in rounds and night.printed.get(each.place) != each.digest
     ]
 
 
-def wrong(night: Night) -> list[Wrong]:
+def wrong(night: Night) -> list[OutdatedSheets]:
     if not night.printed or night.is_closed:
         return []
     tables: dict[int, list[int]] = {}
     for sheet in to_print_again(night):
         tables.setdefault(sheet.round.number, []).append(sheet.table.number)
-    return [Wrong(*each) for each in tables.items()]
+    return [OutdatedSheets(*each) for each in tables.items()]
 
 
 def note_printed(*, night: Night, ids: Collection[str]) -> None:
-    """Their rounds are then kept like those set by hand, so that a leaver spoils few sheets."""
-    said = dict(each.partition("=")[::2] for each in ids)
+    """Record which sheets were printed, and mark their rounds as seated by hand.
+
+    Such rounds are adjusted instead of planned again, so a leaver makes few sheets wrong.
+    """
+    digests = dict(each.partition("=")[::2] for each in ids)
     with changing(night):
-        printed = [each for each in sheets(night) if each.place in said]
-        night.printed |= {each.place: said[each.place][:12] for each in printed}
+        printed = [each for each in sheets(night) if each.place in digests]
+        night.printed |= {each.place: digests[each.place][:12] for each in printed}
         night.save(update_fields=["printed"])
         still_right = [each for each in printed if each.id in ids]
         for sheet in still_right:

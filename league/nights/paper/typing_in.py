@@ -29,19 +29,22 @@ class MayBeThereAlready(Refusal):
 
 
 def rounds_on_offer(night: Night) -> QuerySet[Round]:
-    """On paper, a night can run ahead of the site, unless its results decide who plays on."""
+    """The rounds that a sheet can be for. Planned rounds may have been played on paper already.
+
+    That is not so in a knockout, where each stage depends on the results of the one before.
+    """
     return night.started_rounds() if night.is_knockout else night.rounds.all()
 
 
 def tables_of(round: Round) -> list[Table]:
-    """With any whose players have all gone home."""
+    """The round's tables, including any whose players have all gone home."""
     used = Q(pk__in=round.seats.values("table")) | Q(pk__in=round.deals.values("table"))
     used |= Q(pk__in=former_seats.in_round(round).values("table"))
     return list(round.night.tables.filter(used))
 
 
 def sat_at(round: Round, table: Table) -> list[Player]:
-    """In the order of play, as the round began, so with any who have left since."""
+    """The table's players at the start of the round, in the order of play, including leavers."""
     if first_deal := table.deals_in(round).first():
         return first_deal.players
     return former_seats.put_back(round, table, seats.in_play(round, table))
@@ -57,12 +60,15 @@ def type_in(
     table: Table | None = None,
     similar_deals_seen: int = 0,
 ) -> None:
-    """A sheet that is sent twice, or that a phone has recorded too, is not added unawares."""
+    """Record a sheet's deals. If they may be there already, raise `MayBeThereAlready`.
+
+    To add them anyway, pass that exception's `count` as `similar_deals_seen`.
+    """
     if not losers:
         raise Refusal(say("Choose who lost at least one deal."))
     with changing(night):
         if round and not round.started_at:
-            _reach(night, round)
+            _start_rounds_up_to(night, round)
         recorded = night.deals.counted().select_related("loser").prefetch_related("hands__player")
         similar = [
             deal
@@ -81,18 +87,19 @@ def type_in(
             action=Change.Action.TYPED_IN,
             despite=(NightIsClosed, SeatingDiffers),
         )
-        # These deals are from before the one that a latecomer is waiting through.
+        # These deals were played earlier, so they must not end a latecomer's wait.
         for seat in waiting:
             if table and seat.player not in players:
                 seat.arrived_after = table.last_deal_number()
                 seat.save()
-        # Asked last, so that nobody is asked about a sheet that cannot go in. It undoes the above.
+        # This comes last, so that an invalid sheet gets its error first. Raising rolls everything
+        # back.
         if similar and len(similar) != similar_deals_seen:
             raise MayBeThereAlready(similar)
 
 
-def _reach(night: Night, round: Round) -> None:
-    """A round that has a sheet was played, and so were those before it."""
+def _start_rounds_up_to(night: Night, round: Round) -> None:
+    """A round with a filled-in sheet has been played, and so have all the rounds before it."""
     if not rounds_on_offer(night).filter(pk=round.pk).exists():
         raise Refusal(say("The seating has been planned again since that page was opened."))
     reached = night.planned_rounds().filter(number__lte=round.number)

@@ -13,7 +13,7 @@ from league.nights.paper.forms import SheetForm
 
 @login_required
 def sheets(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    """The page posts which sheets it showed as it is printed."""
+    """Show the sheets. When they are printed, the page posts their ids back here."""
     night = night_to_run(request, slug, pk)
     if request.method == "POST":
         printing.note_printed(night=night, ids=request.POST.get("sheets", "").split())
@@ -34,7 +34,7 @@ def type_in(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     table = chosen(night.tables.all(), request.GET.get("table")) if round else None
     table = table or (tables[0] if len(tables) == 1 else None)
     seated = typing_in.sat_at(round, table) if round and table else []
-    form, doubt = SheetForm(request.POST or None, night=night, seated=seated), None
+    form, possible_duplicates = SheetForm(request.POST or None, night=night, seated=seated), None
     if form.is_valid():
         with refusals_shown_on(form):
             try:
@@ -48,7 +48,7 @@ def type_in(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
                     table=table,
                 )
             except typing_in.MayBeThereAlready as similar:
-                doubt = similar
+                possible_duplicates = similar
             else:
                 added = len(form.losers())
                 messages.success(
@@ -65,6 +65,6 @@ def type_in(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         form=form,
         seated=seated,
         gone_home=gone_home,
-        doubt=doubt,
+        possible_duplicates=possible_duplicates,
         **where,
     )

@@ -1,4 +1,4 @@
-"""Saying who is coming to a night that is planned. The host's ticks follow."""
+"""Players' replies about whether they are coming. A reply also ticks or unticks its player."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from league.standings import season_finals
 
 class Coming(NamedTuple):
     yes: list[Player]
-    # Ticked, though they have not said so themselves.
+    # Ticked, but with no reply that says yes.
     silent: list[Player]
     no: list[Player]
 
@@ -37,13 +37,13 @@ def reply(*, night: Night, player: Player, is_coming: bool) -> Reply:
 
 
 def given(night: Night) -> dict[Player, bool]:
-    """Who is coming and who is not. Of one person's two names, the later reply counts."""
+    """Each player's reply. If two merged entries both replied, the later reply counts."""
     replies = night.replies.select_related("player__merge")
     return {each.player.person: each.is_coming for each in replies}
 
 
 def expected(night: Night) -> list[Player]:
-    """Those who are ticked. Until the host ticks a finals night, the standings say."""
+    """The ticked players. For a finals night with nobody ticked yet, those who qualify."""
     ticked = list(night.present())
     if ticked or not night.finals_of or night.status != Night.Status.PLANNED:
         return ticked
@@ -60,6 +60,7 @@ def who_is_coming(night: Night) -> Coming:
 
 
 def finalists(night: Night) -> list[Player]:
+    """Those who qualify for a finals night. Anyone who replied no gives up their place."""
     if not night.finals_of:
         return []
     away = [player for player, is_coming in given(night).items() if not is_coming]
@@ -67,7 +68,7 @@ def finalists(night: Night) -> list[Player]:
 
 
 def _refill_finals(night: Night, were_in: list[Player]) -> None:
-    """A list that the host has saved follows the replies, and otherwise stays theirs."""
+    """If the host has ticked the finalists, apply only the changes that this reply causes."""
     if night.present():
         are_in = finalists(night)
         night.attendances.filter(player__in=set(were_in) - set(are_in)).delete()

@@ -63,7 +63,7 @@ class ByHandForm(EditForm):
 
     def seating(self) -> Seating:
         def order(player: int) -> tuple[int, bool]:
-            # Of two with one number, the one just given it goes first.
+            # If two players have the same number, the one whose number was just edited goes first.
             return self.cleaned_data[f"seat_{player}"], f"seat_{player}" not in self.changed_data
 
         at: dict[int, list[int]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""What the planner is told about a night."""
+"""Builds the seating planner's input from a night."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from league.standings import services as standings
 def seating_request(
     night: Night, players: Sequence[Player], rounds: int, fixed: Sequence[Seating]
 ) -> SeatingRequest:
-    """`fixed` are rounds to come that the planner must work round."""
+    """`fixed` are future rounds whose seating is already decided."""
     tables, chairs = tables_and_chairs(night, len(players))
     return SeatingRequest(
         players=[player.pk for player in players],
@@ -43,12 +43,12 @@ def tables_and_chairs(night: Night, players: int) -> tuple[int, int]:
 
 
 def _ranking(night: Night, players: Sequence[Player]) -> list[int]:
-    """Best first: by tonight's results, then by the season's. The unknown count as average."""
+    """Order by tonight's score, then by the season's. A player with no deals counts as average."""
     measures = [
         {row.who: row.score for row in rows if row.deals}
         for rows in (standings.of_night(night), standings.of_league(night.league, night.season()))
     ]
-    # Equals go by who joined the league first, since `players` are in the order of their names.
+    # Ties go by id, so that a player's name never decides their table.
     best_first = sorted(players, key=lambda who: [*(each.get(who, 1) for each in measures), who.pk])
     return [player.pk for player in best_first]
 

@@ -1,4 +1,4 @@
-"""A night's rounds to come: planning them, and keeping them true as the night changes."""
+"""Planning a night's future rounds, and planning them again when the night changes."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -12,7 +12,7 @@ from league.common.errors import Refusal
 from league.common.i18n import say
 from league.models import Night, Player, Round, Seat
 from league.nights.knockout import stages
-from league.nights.knockout.elimination import MOST_IN_A_FINAL
+from league.nights.knockout.elimination import MAX_IN_A_FINAL
 from league.nights.locking import locked
 from league.nights.rounds import planner_input, seats
 from league.seating import MAX_ROUNDS, Seating, placing, table_sizes
@@ -22,16 +22,16 @@ from league.standings import season_finals
 MadeBy = Round.MadeBy
 
 
-class _Basis(NamedTuple):
-    """Digests of what a plan was made for. A seating by hand outlasts a change in `the_rest`."""
+class _Fingerprint(NamedTuple):
+    """Digests of a plan's inputs. A seating by hand is dropped only if `layout` changes."""
 
     layout: str
     the_rest: str
 
 
-class _Situation(NamedTuple):
+class _Inputs(NamedTuple):
     players: list[Player]
-    basis: _Basis
+    fingerprint: _Fingerprint
     rounds_started: int
     by_hand: dict[int, Seating]
 
@@ -48,6 +48,7 @@ def why_no_next_round(night: Night) -> str | None:
 
 
 def next_players(night: Night) -> list[Player]:
+    """The players of the next round. Raise `Refusal` if there cannot be one now."""
     night.require_not_closed()
     if reason := why_no_next_round(night):
         raise Refusal(reason)
@@ -63,7 +64,7 @@ def next_players(night: Night) -> list[Player]:
 
 
 def rounds_to_come(night: Night) -> QuerySet[Round]:
-    """None while there can be no next round, though a plan may be kept for when there can."""
+    """The planned rounds. While there can be no next round, they stay stored but are left out."""
     with suppress(Refusal):
         next_players(night)
         return night.planned_rounds()
@@ -71,35 +72,37 @@ def rounds_to_come(night: Night) -> QuerySet[Round]:
 
 
 def is_seeded(night: Night, players: Sequence[Player]) -> bool:
-    """Finals are seated by the season's standings, unless those playing have wishes."""
+    """Whether to seat by the season's standings, as finals are unless their players have wishes."""
     return bool(night.finals_of_id and night.is_knockout) and not night.wishes.among(players)
 
 
 def replan(night: Night) -> None:
+    """Plan all future rounds again, including any that were seated by hand."""
     night.refresh_from_db()
-    _plan(night, _situation(night), keeps_by_hand=False)
+    _plan(night, _read_inputs(night), keeps_by_hand=False)
 
 
 def replan_if_outdated(night: Night) -> None:
-    """Plan again if the plan no longer fits."""
-    # Refused while there can be no next round, when the plan is kept for later; or because
-    # another change has come in, which will see to the plan itself.
+    """Plan again if the inputs have changed, keeping seatings by hand where they still fit."""
+    # A refusal is harmless here. Either there can be no next round yet, or another request has
+    # changed the night and will plan it again itself.
     with suppress(Refusal):
         if night.planned_rounds().exists():
-            situation = _situation(night)
-            if list(situation.basis) != night.planned_for:
-                _plan(night, situation, keeps_by_hand=True)
+            inputs = _read_inputs(night)
+            if list(inputs.fingerprint) != night.planned_for:
+                _plan(night, inputs, keeps_by_hand=True)
 
 
 def mark_up_to_date(night: Night) -> None:
-    """For a plan that was made on another site, where its players had other ids."""
+    """Accept the stored plan as current, after loading a league from a file changed its ids."""
     with suppress(Refusal):
         if night.planned_rounds().exists():
-            night.planned_for = list(_situation(night).basis)
+            night.planned_for = list(_read_inputs(night).fingerprint)
             night.save(update_fields=["planned_for"])
 
 
 def in_order(night: Night, players: Sequence[Player]) -> Seating:
+    """Fill the tables with the players in the order given, without running the planner."""
     sizes = table_sizes(len(players), *planner_input.tables_and_chairs(night, len(players)))
     ids = iter(player.pk for player in players)
     tables = tuple(tuple(next(ids) for _ in range(size)) for size in sizes)
@@ -107,13 +110,13 @@ def in_order(night: Night, players: Sequence[Player]) -> Seating:
 
 
 def store(night: Night, plan: Mapping[int, tuple[Seating, MadeBy]]) -> list[Round]:
-    """In place of the plan so far, by the rounds' numbers. Call it while the night is locked."""
+    """Replace the planned rounds with `plan`, keyed by round number. Lock the night first."""
     by_hand = [number for number, (_, made_by) in plan.items() if made_by == MadeBy.HAND]
-    # A page that shows a replaced round must not be able to start the new one unseen.
+    # Replaced rounds get new ids, so that an old page cannot start a seating that it never showed.
     night.planned_rounds().exclude(number__in=by_hand, made_by=MadeBy.HAND).delete()
     rounds = []
     for number, (seating, made_by) in plan.items():
-        is_final = night.is_knockout and len(seating.everyone) <= MOST_IN_A_FINAL
+        is_final = night.is_knockout and len(seating.everyone) <= MAX_IN_A_FINAL
         round, _ = night.rounds.update_or_create(
             number=number,
             defaults={
@@ -124,23 +127,23 @@ def store(night: Night, plan: Mapping[int, tuple[Seating, MadeBy]]) -> list[Roun
         )
         seats.write(round, seating)
         rounds.append(round)
-    night.planned_for = list(_basis(night, seating.everyone))
+    night.planned_for = list(_fingerprint(night, seating.everyone))
     night.save(update_fields=["planned_for"])
     return rounds
 
 
-def _plan(night: Night, situation: _Situation, *, keeps_by_hand: bool) -> None:
+def _plan(night: Night, inputs: _Inputs, *, keeps_by_hand: bool) -> None:
     # In the other formats each round depends on the results of the one before.
-    left = night.round_count - situation.rounds_started if night.is_mixer else 1
-    first = situation.rounds_started + 1
+    left = night.round_count - inputs.rounds_started if night.is_mixer else 1
+    first = inputs.rounds_started + 1
     numbers = range(first, first + min(max(left, 1), MAX_ROUNDS))
     once_by_hand, kept = set(), {}
     if keeps_by_hand:
         not_as_planned = night.planned_rounds().exclude(made_by=MadeBy.PLANNER)
         once_by_hand = set(not_as_planned.values_list("number", flat=True))
-        fits = {n: _refitted(night, situation, n) for n in situation.by_hand if n in numbers}
+        fits = {n: _refitted(night, inputs, n) for n in inputs.by_hand if n in numbers}
         kept = {number: seating for number, seating in fits.items() if seating}
-    planned = iter(_seatings(night, situation.players, len(numbers) - len(kept), [*kept.values()]))
+    planned = iter(_seatings(night, inputs.players, len(numbers) - len(kept), [*kept.values()]))
     plan = {
         number: (kept[number], MadeBy.HAND)
         if number in kept
@@ -148,7 +151,7 @@ def _plan(night: Night, situation: _Situation, *, keeps_by_hand: bool) -> None:
         for number in numbers
     }
     with locked(night):
-        if _situation(night) != situation:
+        if _read_inputs(night) != inputs:
             raise Refusal(say("The night changed while the seating was being planned. Try again."))
         store(night, plan)
 
@@ -161,34 +164,35 @@ def _seatings(
         return [
             by_seed([each.pk for each in season_finals.seeded(night.finals_of, players)], tables)
         ]
-    # Here, not above, because it loads numba, which no other page has to wait for.
+    # Imported here because it loads numba, which is slow and which no other page needs.
     from league.seating import planner
 
     return planner.plan(planner_input.seating_request(night, players, rounds, fixed))
 
 
-def _refitted(night: Night, situation: _Situation, number: int) -> Seating | None:
-    if night.planned_for and _Basis(*night.planned_for).layout != situation.basis.layout:
+def _refitted(night: Night, inputs: _Inputs, number: int) -> Seating | None:
+    """Adjust a seating by hand to the current players, or return None if it cannot be kept."""
+    if night.planned_for and _Fingerprint(*night.planned_for).layout != inputs.fingerprint.layout:
         return None
-    ids = [player.pk for player in situation.players]
-    seating = placing.refitted(situation.by_hand[number], ids, night.chairs, night.planner_wishes())
+    ids = [player.pk for player in inputs.players]
+    seating = placing.refitted(inputs.by_hand[number], ids, night.chairs, night.planner_wishes())
     with suppress(Refusal):
         seats.check_playable(night, seating)
         return seating
     return None
 
 
-def _situation(night: Night) -> _Situation:
+def _read_inputs(night: Night) -> _Inputs:
     players, by_hand = next_players(night), night.planned_rounds().filter(made_by=MadeBy.HAND)
-    return _Situation(
+    return _Inputs(
         players,
-        _basis(night, {player.pk for player in players}),
+        _fingerprint(night, {player.pk for player in players}),
         night.started_rounds().count(),
         {round.number: seats.read(round) for round in by_hand},
     )
 
 
-def _basis(night: Night, players: set[int]) -> _Basis:
+def _fingerprint(night: Night, players: set[int]) -> _Fingerprint:
     # Turns to sit out go round the whole night, so a change in one round upsets the others.
     sit_outs = Seat.objects.filter(round__night=night, table=None)
     layout = str(night.format), night.most_tables, night.chairs
@@ -198,4 +202,6 @@ def _basis(night: Night, players: set[int]) -> _Basis:
         night.planner_wishes(),
         sorted(sit_outs.values_list("round__number", "player")),
     )
-    return _Basis(*(sha256(repr(part).encode()).hexdigest()[:16] for part in (layout, the_rest)))
+    return _Fingerprint(
+        *(sha256(repr(part).encode()).hexdigest()[:16] for part in (layout, the_rest))
+    )

@@ -1,4 +1,4 @@
-"""Who sits where in one round. Whatever writes here is called while `changing` the night."""
+"""Who sits where in one round. Functions that write must be called inside `changing`."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -38,6 +38,7 @@ def waiting(round: Round) -> QuerySet[Seat]:
 
 
 def is_waiting() -> Q:
+    """A filter for the seats of latecomers at whose table no deal has ended since they arrived."""
     later_deal = Deal.objects.counted().filter(
         round=OuterRef("round"), table=OuterRef("table"), number__gt=OuterRef("arrived_after")
     )
@@ -45,17 +46,17 @@ def is_waiting() -> Q:
 
 
 def keep_waiting(round: Round, table: Table, *, arrived_since: datetime, through: int) -> None:
-    """A deal from before they arrived is not the one that latecomers are waiting through."""
+    """Keep latecomers waiting when a deal from before their arrival is recorded late."""
     waiting(round).filter(table=table, arrived_at__gt=arrived_since).update(arrived_after=through)
 
 
 def confirm_those_in_play(round: Round, table: Table) -> None:
-    """Latecomers who have joined stay in, whatever becomes of the deal that they sat out."""
+    """Keep latecomers who have joined in play, even if the deal that they sat out is voided."""
     round.seats.filter(~is_waiting(), table=table).update(arrived_after=None)
 
 
-def go_back_to_the_players_of(undone: Deal) -> None:
-    """Whoever has joined since that deal waits again, for the tap that will replace it."""
+def restore_players_of(undone: Deal) -> None:
+    """After an undo, make those who joined since that deal wait again for its replacement."""
     assert undone.round
     assert undone.table
     assert undone.number
@@ -78,7 +79,7 @@ def read(round: Round) -> Seating:
 
 
 def write(round: Round, seating: Seating) -> None:
-    """Whoever was waiting for the next deal still is, wherever they now sit."""
+    """Replace the round's seats. A latecomer who was waiting still waits, even at another table."""
     latecomers = set(waiting(round).values_list("player", flat=True))
     before = {seat.player_id: seat for seat in round.seats.all()}
     round.seats.all().delete()
@@ -126,8 +127,8 @@ def unmet(seating: Seating, wishes: Iterable[Wish]) -> list[Wish]:
     return [by_meaning[wish] for wish in unmet_wishes(seating, list(by_meaning))]
 
 
-def follow_attendance(night: Night) -> None:
-    """Everyone who is playing has one seat, and nobody else has."""
+def match_to_attendance(night: Night) -> None:
+    """Give a seat to everyone who is playing, and take it from everyone who is not."""
     if round := night.current_round():
         playing = night.still_in()
         _remember_seats_of_leavers(night, round)
@@ -141,10 +142,10 @@ def follow_attendance(night: Night) -> None:
 
 
 def _remember_seats_of_leavers(night: Night, round: Round) -> None:
-    """In the round under way, and on the printed sheets of those to come."""
+    """Store leavers' seats in the current round and in future rounds that have been printed."""
     taken = Seat.objects.filter(round__night=night, round__number__gte=round.number)
     of_leavers = taken.filter(~is_waiting()).exclude(table=None).exclude(player__in=night.present())
-    # Last first, so that each is put back after the one who sat before them.
+    # In reverse order, because `former_seats.put_back` restores the newest row first.
     for each in of_leavers.select_related("round", "table").reverse():
         assert each.table
         if each.round == round or f"{each.round.number}/{each.table.number}" in night.printed:
@@ -158,7 +159,7 @@ def seat(
     *,
     extra_chairs: bool = False,
 ) -> list[Seat]:
-    """Each joins at the next deal, or sits out if no table has room. Nobody else moves."""
+    """Seat each player from the next deal, or sit them out if there is no space. Nobody moves."""
     taken = [_seat_one(round, player, table, extra_chairs) for player in players]
     # A table of fewer than three has no deal under way, so nobody need wait for its end.
     for awaited in Table.objects.filter(seats__in=waiting(round)).distinct():
@@ -168,7 +169,7 @@ def seat(
 
 
 def deal_in_from_the_start(round: Round, players: Collection[Player]) -> None:
-    """For those who are not latecomers: at a table with no deal yet, they play the first."""
+    """Let these players play the first deal, at tables where none has been recorded yet."""
     begun = round.deals.counted().values("table")
     round.seats.filter(player__in=players).exclude(table__in=begun).update(arrived_after=None)
 

@@ -31,7 +31,7 @@ def propose(*, night: Night, tables: int | None = None, confirmed: Confirmed = F
     if tables:
         with changing(night):
             night.planned_rounds().delete()
-            # The usual number is left unsaid, so that it goes on following the crowd.
+            # The suggested number is not stored, so that it still adapts when people come or go.
             is_usual = tables == suggest_tables(len(planning.next_players(night)))
             set_up = replace(nights.SetUp.of(night), most_tables=None if is_usual else tables)
             nights.update(night=night, set_up=set_up)
@@ -39,7 +39,7 @@ def propose(*, night: Night, tables: int | None = None, confirmed: Confirmed = F
 
 
 def start_as_they_sit(*, night: Night, players: Sequence[Player]) -> None:
-    """A first round at one table, with nobody told where to sit. They deal in this order."""
+    """Start round 1 at one table where people choose their seats. They deal in the order given."""
     with changing(night):
         seating = Seating((tuple(player.pk for player in players),))
         seats.check_playable(night, seating)
@@ -48,7 +48,7 @@ def start_as_they_sit(*, night: Night, players: Sequence[Player]) -> None:
 
 
 def propose_in_order(*, night: Night) -> Round:
-    """A next round filled in alphabetical order, as a start for seating everyone by hand."""
+    """Propose the next round in alphabetical order, as a starting point for seating by hand."""
     with changing(night):
         seating = planning.in_order(night, planning.next_players(night))
         number = night.started_rounds().count() + 1
@@ -57,7 +57,7 @@ def propose_in_order(*, night: Night) -> Round:
 
 def swap(*, round: Round, first: Player, second: Player) -> None:
     with changing(round.night):
-        _require_still_to_finish(round)
+        _require_current_or_planned(round)
         seating = seats.read(round)
         if len({first.pk, second.pk} & seating.everyone) != 2:
             raise Refusal(say("Choose two different people from this round."))
@@ -69,7 +69,7 @@ def seat_by_hand(
 ) -> None:
     """`correct_deals` says that the round's deals so far were played like this too."""
     with changing(round.night):
-        _require_still_to_finish(round)
+        _require_current_or_planned(round)
         before = seats.read(round)
         if seating.everyone != before.everyone:
             raise Refusal(
@@ -85,7 +85,11 @@ def seat_by_hand(
 
 
 def _correct_deals(round: Round, were_at: Mapping[int, int | None], by: Account | None) -> None:
-    """Only someone who was put down at another table joins a table's deals; no latecomer does."""
+    """Rewrite the round's deals to match its seats.
+
+    A player is added to a table's deals only if they were listed at another table. Latecomers are
+    not.
+    """
     rows = seats.by_table(round)
     everyone = [seat.player for seat in round.seats.select_related("player")]
     recorded = set(round.deals.counted().values_list("hands__player", "table"))
@@ -123,7 +127,7 @@ def start(*, round: Round) -> None:
         night.save()
 
 
-def _require_still_to_finish(round: Round) -> None:
+def _require_current_or_planned(round: Round) -> None:
     night = round.night
     night.require_not_closed()
     if round != night.current_round() and round not in night.planned_rounds():

@@ -16,7 +16,7 @@ from league.players.forms import NamesForm
 _LABEL = '<span class="chip">{}<span>{} <small>{}</small></span></span>'
 
 
-class _WithReplies(PlayersField):
+class _PlayersWithRepliesField(PlayersField):
     replies: dict[Player, bool]
 
     def label_from_instance(self, player: Player) -> str:
@@ -27,7 +27,7 @@ class _WithReplies(PlayersField):
 
 
 class WhoCameForm(EditForm, NamesForm):
-    """`night` is None until tonight's has been made."""
+    """The list of who is here. `night` is None if tonight's has not been created yet."""
 
     most_tables = most_tables_field()
 
@@ -37,7 +37,9 @@ class WhoCameForm(EditForm, NamesForm):
             replies.expected(night) if night else regulars.after(league, nights.last_night(league))
         )
         listed = Q(is_retired=False) | Q(pk__in=[player.pk for player in ticked])
-        field = _WithReplies(league.players.people().filter(listed), label="", required=False)
+        field = _PlayersWithRepliesField(
+            league.players.people().filter(listed), label="", required=False
+        )
         field.replies = replies.given(night) if night else {}
         self.fields["players"] = field
         self.initial.update(players=ticked, most_tables=night and night.most_tables)

@@ -1,4 +1,4 @@
-"""From who is here to the first deal, asking only what the crowd calls for."""
+"""Starting tonight: from the list of who is here to the first deal, with few questions."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -34,12 +34,14 @@ def night_for_tonight(league: League) -> Night | None:
 
 
 def gather(*, league: League, players: Collection[Player]) -> Night:
-    """Tonight's night, with these at it. Doing it twice makes one night."""
+    """Find or create tonight's night, and mark these players as present."""
     with changing(league):
         if night := night_for_tonight(league):
             attendance.arrive(night=night, players=players)
             return night
-        night = nights.create(league=league, set_up=_unplanned(league, len(players)))
+        night = nights.create(
+            league=league, set_up=_set_up_for_unplanned_night(league, len(players))
+        )
         attendance.tick(night=night, players=players)
         return night
 
@@ -87,9 +89,9 @@ def _start_or_propose(night: Night, in_order: Sequence[Player]) -> None:
     """One table starts at once. More tables, or a knockout, get a seating for the host to check."""
     here = planning.next_players(night)
     is_one_table = _is_one_table(night, len(here)) and not night.is_knockout
-    has_say = night.wishes.among(here).exists() or len(here) > (night.chairs or MAX_PLAYERS)
+    needs_planner = night.wishes.among(here).exists() or len(here) > (night.chairs or MAX_PLAYERS)
     planned = planning.rounds_to_come(night).first()
-    if is_one_table and not (has_say or planned):
+    if is_one_table and not (needs_planner or planned):
         order = dict.fromkeys([*in_order, *_as_they_last_sat(night), *here])
         rounds.start_as_they_sit(night=night, players=[each for each in order if each in here])
         return
@@ -107,22 +109,22 @@ def close_those_left_open(*, league: League, before: Night) -> list[Night]:
     return forgotten
 
 
-def _unplanned(league: League, crowd: int) -> nights.SetUp:
-    """As last time, less what only suited that night's format, room or crowd."""
+def _set_up_for_unplanned_night(league: League, player_count: int) -> nights.SetUp:
+    """The last night's set-up, without what depended on its place, format or number of players."""
     usual = nights.SetUp.for_tonight(league, like=nights.last_night(league))
     set_up = replace(usual, starts_at=None, place="", most_tables=None, most_chairs=None)
     if set_up.format == Night.Format.KNOCKOUT:
         set_up = replace(set_up, format=Night.Format.MIXER)
-    if crowd <= MAX_PLAYERS_WITH_ONE_PACK:
+    if player_count <= MAX_PLAYERS_WITH_ONE_PACK:
         ending = Night.Ending.HOST if set_up.ending == Night.Ending.ROUNDS else set_up.ending
         return replace(set_up, round_minutes=None, ending=ending)
     return set_up
 
 
-def _is_one_table(night: Night, crowd: int) -> bool:
+def _is_one_table(night: Night, player_count: int) -> bool:
     if night.most_tables or night.chairs:
-        return planner_input.tables_and_chairs(night, crowd)[0] == 1
-    return crowd <= MAX_PLAYERS_WITH_ONE_PACK
+        return planner_input.tables_and_chairs(night, player_count)[0] == 1
+    return player_count <= MAX_PLAYERS_WITH_ONE_PACK
 
 
 def _as_they_last_sat(night: Night) -> list[Player]:

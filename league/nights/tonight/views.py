@@ -9,13 +9,13 @@ from league.common.i18n import say
 from league.common.responses import refusals_shown_on
 from league.models import League, Night
 from league.nights import dates
-from league.nights.attendance.views import comings_and_goings, tell_where
+from league.nights.attendance.views import comings_and_goings, report_seats
 from league.nights.replies import services as replies
 from league.nights.rounds import planning
 from league.nights.rounds import services as rounds
 from league.nights.tonight import services as tonight
 from league.nights.tonight.forms import WhoCameForm
-from league.players.views import tell_of_known_names
+from league.players.views import report_known_names
 
 
 @login_required
@@ -41,7 +41,7 @@ def _who_came(request: HttpRequest, league: League, night: Night | None) -> Http
     form = WhoCameForm(request.POST or None, league=league, night=night)
     if form.is_valid():
         with refusals_shown_on(form):
-            return _after_ticking(request, _tick(request, form, league, night))
+            return _next_step(request, _save(request, form, league, night))
     is_tonight = night is None or night.date <= league.tonight()
     context = {
         "is_tonight": is_tonight,
@@ -53,7 +53,7 @@ def _who_came(request: HttpRequest, league: League, night: Night | None) -> Http
     )
 
 
-def _tick(request: HttpRequest, form: WhoCameForm, league: League, night: Night | None) -> Night:
+def _save(request: HttpRequest, form: WhoCameForm, league: League, night: Night | None) -> Night:
     data = form.cleaned_data
     saved = tonight.save_who_came(
         league=league,
@@ -64,13 +64,13 @@ def _tick(request: HttpRequest, form: WhoCameForm, league: League, night: Night 
         most_tables=data["most_tables"] if "most_tables" in form.changed_data else ...,
         must_be_enough=request.POST.get("then") not in ("save", "set-up", "wishes"),
     )
-    tell_of_known_names(request, saved.added)
-    tell_where(request, saved.seats)
+    report_known_names(request, saved.added)
+    report_seats(request, saved.seats)
     return saved.night
 
 
-def _after_ticking(request: HttpRequest, night: Night) -> HttpResponse:
-    """A seating that is already planned has followed the ticks, and is kept."""
+def _next_step(request: HttpRequest, night: Night) -> HttpResponse:
+    """Do what the pressed button asks. A seating that is already planned is kept."""
     slug, planned = night.league.slug, planning.rounds_to_come(night).first()
     match "save" if night.current_round() else request.POST.get("then"):
         case "play":

@@ -15,7 +15,10 @@ def add(
     table: int | None = None,
     seat: int | None = None,
 ) -> Wish:
-    """Wishes that contradict each other are kept: the proposal says which could not be met."""
+    """Add a wish, here and on later planned nights. Conflicting wishes are allowed.
+
+    The proposed seating says which could not be met.
+    """
     needed = ("table", "seat") if kind == Wish.Kind.CHAIR else ("other",)
     for name, value in {"other": other, "table": table, "seat": seat}.items():
         if (value is None) == (name in needed):
@@ -27,10 +30,10 @@ def add(
     wish = Wish(night=night, player=player, other=other)
     assign(wish, {"kind": kind, "table": table, "seat": seat})
     with changing(night.league), changing(night):
-        _delete_like(wish)
+        _delete_same_subject(wish)
         wish.save()
         for copy in _on_later_nights(wish):
-            _delete_like(copy)
+            _delete_same_subject(copy)
             copy.save()
     return wish
 
@@ -38,11 +41,11 @@ def add(
 def remove(*, wish: Wish) -> None:
     with changing(wish.night.league):
         for each in (wish, *_on_later_nights(wish)):
-            _delete_like(each)
+            _delete_same_subject(each)
 
 
 def _on_later_nights(wish: Wish) -> list[Wish]:
-    """Nights that are already planned took their wishes before this change. Finals stand apart."""
+    """Copies for later planned nights, which took their wishes before this change. Not finals."""
     night = wish.night
     if night.finals_of_id:
         return []
@@ -50,7 +53,7 @@ def _on_later_nights(wish: Wish) -> list[Wish]:
     return [wish.copy_for(each) for each in later.exclude(pk=night.pk)]
 
 
-def _delete_like(wish: Wish) -> None:
+def _delete_same_subject(wish: Wish) -> None:
     for old in wish.night.wishes.filter(kind=wish.kind):
         if old.subject == wish.subject:
             old.delete()

@@ -1,4 +1,4 @@
-"""Making a phone's photo small, and rid of everything but its pixels."""
+"""Turning an uploaded photo into a thumbnail with no metadata."""
 
 import subprocess
 import sys
@@ -25,24 +25,26 @@ def make_thumbnail(content: bytes) -> bytes:
     except subprocess.TimeoutExpired:
         raise _too_large() from None
     except subprocess.CalledProcessError as error:
-        raise (_too_large() if error.returncode == shrink.EXIT_TOO_LARGE else _unread()) from None
+        raise (
+            _too_large() if error.returncode == shrink.EXIT_TOO_LARGE else _unreadable()
+        ) from None
 
 
 def check_thumbnail(content: bytes) -> bytes:
-    """A checked copy of what `shrunk` gave on another site. At that size it needs no process."""
+    """Check and re-encode a thumbnail from a league file. It is too small to need a subprocess."""
     try:
         with Image.open(BytesIO(content), formats=["WEBP"]) as photo:
             if photo.size != (shrink.SIDE, shrink.SIDE):
                 raise _too_large()
             return shrink.as_webp(photo.convert("RGBA"))
     except (EOFError, OSError, Image.DecompressionBombError):
-        raise _unread() from None
+        raise _unreadable() from None
 
 
 def _too_large() -> Refusal:
     return Refusal(say("That photo is too large. Choose a smaller one."), field="photo")
 
 
-def _unread() -> Refusal:
+def _unreadable() -> Refusal:
     message = say("That is not a photo that can be read. Choose a JPEG, PNG or WebP.")
     return Refusal(message, field="photo")

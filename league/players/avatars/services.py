@@ -12,13 +12,13 @@ EMOJI = "🦁🐯🐘🐒🦄🐢🐬🐝🐼🐱🐶🐰🌹🌻🌸🌴🌙�
 def choose_emoji(*, player: Player, emoji: str) -> None:
     if emoji and emoji not in list(EMOJI):
         raise Refusal(say("Choose one of the emoji that are shown."))
-    _wear(player, Avatar(emoji=emoji))
+    _store(player, Avatar(emoji=emoji))
 
 
 def choose_photo(*, player: Player, content: bytes) -> None:
-    _wear(player, Avatar(photo=photos.make_thumbnail(content)))
+    _store(player, Avatar(photo=photos.make_thumbnail(content)))
 
 
-def _wear(player: Player, look: Avatar) -> None:
+def _store(player: Player, avatar: Avatar) -> None:
     with changing(player.league):
-        player.store_look(look)
+        player.store_avatar(avatar)

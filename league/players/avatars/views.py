@@ -16,7 +16,7 @@ from league.common.i18n import say
 from league.common.responses import refusals_shown_on
 from league.models import League, Photo, Player, Table
 from league.players import services as players
-from league.players.avatars import services as looks
+from league.players.avatars import services as avatars
 from league.players.avatars.forms import OtherNameForm, PhotoForm
 
 _AN_HOUR = 3600
@@ -42,11 +42,11 @@ def _choose(request: HttpRequest, player: Player, *, back: str) -> HttpResponse:
         request.POST if sent == "name" else None, initial={"other_name": player.other_name}
     )
     if "emoji" in request.POST:
-        looks.choose_emoji(player=player, emoji=request.POST["emoji"])
+        avatars.choose_emoji(player=player, emoji=request.POST["emoji"])
         return _saved(request)
     if photo_form.is_valid():
         with refusals_shown_on(photo_form):
-            looks.choose_photo(player=player, content=photo_form.cleaned_data["photo"].read())
+            avatars.choose_photo(player=player, content=photo_form.cleaned_data["photo"].read())
             return _saved(request)
     if name_form.is_valid():
         with refusals_shown_on(name_form):
@@ -54,7 +54,7 @@ def _choose(request: HttpRequest, player: Player, *, back: str) -> HttpResponse:
             players.update(player=player, details=details)
             return _saved(request)
     forms = {"photo_form": photo_form, "name_form": name_form}
-    context = {"player": player, "back": back, "choices": looks.EMOJI, **forms}
+    context = {"player": player, "back": back, "choices": avatars.EMOJI, **forms}
     return league_page(request, "players/avatars/choose.html", player.league, **context)
 
 
@@ -71,14 +71,14 @@ def photo(request: HttpRequest, token: str) -> HttpResponse:
     league = found.player.league
     if not (
         permissions.visible_leagues(request).filter(pk=league.pk)
-        or _is_at_its_night(request, league)
+        or _comes_from_table_or_tv(request, league)
     ):
         raise Http404
     return HttpResponse(bytes(found.content), content_type="image/webp")
 
 
-def _is_at_its_night(request: HttpRequest, league: League) -> bool:
-    """A table's page and the TV keep no session. Their link is in the address that they send."""
+def _comes_from_table_or_tv(request: HttpRequest, league: League) -> bool:
+    """Tables' pages and the TV have no session, so their token is read from the Referer header."""
     with suppress(Resolver404, ValueError):
         if token := resolve(urlsplit(request.headers.get("Referer", "")).path).kwargs.get("token"):
             tables = Table.objects.filter(night__league=league, token=token)

@@ -11,7 +11,8 @@ from league.players.merges import services as merges
 
 
 class MergeSerializer(fields.DetailsSerializer):
-    # `source` is an attribute of every field, and so of a serializer.
+    # A field named `source` cannot be a class attribute, since DRF's `Field` already uses that
+    # name.
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | {
             "source": PlayerField(help_text="Kept as another name for the target."),

@@ -1,30 +1,30 @@
-"""What the kept entry borrows from the merged one, where it has none: a look and a second name."""
+"""A merge copies the source's avatar and second name to a target that has none."""
 
 from collections.abc import Collection
 
 from league.models import Player
 from league.models.players import Avatar
 
-LOOK, OTHER_NAME = "look", "other_name"
+AVATAR, OTHER_NAME = "look", "other_name"
 
 
-def lend(source: Player, target: Player) -> list[str]:
-    """Returns what `take_back` needs. That names no value, so it has nothing to make anonymous."""
-    lent = []
-    if any(look := source.stored_look()) and not any(target.stored_look()):
-        target.store_look(look)
-        lent.append(LOOK)
+def copy_missing(source: Player, target: Player) -> list[str]:
+    """Return which details were copied. Their values are not stored, for the sake of anonymity."""
+    copied = []
+    if any(avatar := source.stored_avatar()) and not any(target.stored_avatar()):
+        target.store_avatar(avatar)
+        copied.append(AVATAR)
     if (name := _other_name(source)) and not _other_name(target):
         Player.objects.filter(pk=target.pk).update(other_name=name)
-        lent.append(OTHER_NAME)
-    return lent
+        copied.append(OTHER_NAME)
+    return copied
 
 
-def take_back(source: Player, target: Player, lent: Collection[str]) -> None:
-    """Whatever the target has chosen since is their own."""
-    if LOOK in lent and target.stored_look() == source.stored_look():
-        target.store_look(Avatar())
-    if OTHER_NAME in lent and _other_name(target) == _other_name(source):
+def remove_copies(source: Player, target: Player, copied: Collection[str]) -> None:
+    """Undo `copy_missing`, except for details that the target has changed since."""
+    if AVATAR in copied and target.stored_avatar() == source.stored_avatar():
+        target.store_avatar(Avatar())
+    if OTHER_NAME in copied and _other_name(target) == _other_name(source):
         Player.objects.filter(pk=target.pk).update(other_name="")
 
 

@@ -1,4 +1,4 @@
-"""The rows that a merge cannot keep, because both entries have the like."""
+"""Rows that a merge must delete because both players have one, and restoring them on undo."""
 
 from collections.abc import Collection
 from typing import Any, TypedDict
@@ -15,65 +15,72 @@ _SEAT_FIELDS = ("player_id", "round_id", "table_id", "position", "arrived_after"
 
 
 class SetAside(TypedDict):
+    """What `Merge.set_aside` holds."""
+
     # Each has a `night_id`, and the `source`'s and the `target`'s presence there.
     attendances: list[Values]
     seats: list[Values]
     wishes: list[Values]
-    # Where the target kept a seat of their own, which no undo gives to the source.
+    # The rounds in which the target kept their own seat. An undo leaves those seats alone.
     targets_rounds: list[int]
-    # Seats beside the source's, whose players are dealt in at once if that leaves too few.
+    # Waiting latecomers at the same tables. Deleting a seat may deal them in, and an undo reverses
+    # that.
     latecomers: list[Values]
-    # See `lending`.
+    # Which details were copied: see `copied_details`.
     lent: list[str]
 
 
 def take(source: Player, target: Player) -> SetAside:
-    """Deletes them, and returns what `put_back` needs."""
+    """Delete the duplicate rows, and return what `put_back` needs to restore them."""
     attendances = []
-    for theirs in source.attendances.filter(night__attendances__player=target):
-        ours = target.attendances.get(night=theirs.night_id)
+    for of_source in source.attendances.filter(night__attendances__player=target):
+        of_target = target.attendances.get(night=of_source.night_id)
         attendances.append(
-            {"night_id": theirs.night_id, "source": _presence(theirs), "target": _presence(ours)}
+            {
+                "night_id": of_source.night_id,
+                "source": _presence(of_source),
+                "target": _presence(of_target),
+            }
         )
-        if _how_far_gone(theirs) < _how_far_gone(ours):
-            target.attendances.filter(pk=ours.pk).update(**_presence(theirs))
-        theirs.delete()
+        if _absence(of_source) < _absence(of_target):
+            target.attendances.filter(pk=of_target.pk).update(**_presence(of_source))
+        of_source.delete()
 
-    # Of two places in a round, one at a table is kept before a turn to sit out.
-    idle_seats = target.seats.filter(
+    # If one of them has a table and the other sits out, the seat at the table is kept.
+    sitting_out_seats = target.seats.filter(
         table=None, round__in=source.seats.exclude(table=None).values("round")
     )
     doubled = source.seats.filter(round__seats__player=target).exclude(
-        round__in=idle_seats.values("round")
+        round__in=sitting_out_seats.values("round")
     )
-    doubled_seats = Seat.objects.filter(pk__in=[seat.pk for seat in (*idle_seats, *doubled)])
+    doubled_seats = Seat.objects.filter(pk__in=[seat.pk for seat in (*sitting_out_seats, *doubled)])
     latecomers = Seat.objects.filter(
         seats.is_waiting(),
         round__in=doubled_seats.values("round"),
         table__in=doubled_seats.values("table"),
     )
     wished = {wish.subject for wish in Wish.objects.naming(target)}
-    idle = [
+    redundant = [
         wish.pk
         for wish in Wish.objects.naming(source)
         if target.pk in wish.subject.players or wish.subject.renamed(source.pk, target.pk) in wished
     ]
-    idle_wishes = Wish.objects.filter(pk__in=idle)
+    redundant_wishes = Wish.objects.filter(pk__in=redundant)
     taken = SetAside(
         attendances=attendances,
         seats=[*map(dict, doubled_seats.values(*_SEAT_FIELDS))],
-        wishes=[*map(dict, idle_wishes.values())],
+        wishes=[*map(dict, redundant_wishes.values())],
         targets_rounds=[seat.round_id for seat in target.seats.exclude(pk__in=doubled_seats)],
         latecomers=[*map(dict, latecomers.values("id", "arrived_after"))],
-        lent=copied_details.lend(source, target),
+        lent=copied_details.copy_missing(source, target),
     )
     doubled_seats.delete()
-    idle_wishes.delete()
+    redundant_wishes.delete()
     return taken
 
 
 def nights_stood_in(merge: Merge) -> list[int]:
-    """Where the target is still playing only because the source was."""
+    """The nights at which the target is present only because the source was."""
     now = {each.night_id: _presence(each) for each in merge.target.attendances.all()}
     return [
         each["night_id"]
@@ -83,13 +90,13 @@ def nights_stood_in(merge: Merge) -> list[int]:
 
 
 def put_back(merge: Merge, stood_in_at: Collection[int]) -> None:
-    """As far as the nights, rounds and people that they belong to still exist."""
+    """Restore the deleted rows, if their nights, rounds and players still exist."""
     taken: SetAside = merge.set_aside
     source, league = merge.source, merge.source.league
-    copied_details.take_back(source, merge.target, taken["lent"])
+    copied_details.remove_copies(source, merge.target, taken["lent"])
     for values in taken["seats"]:
         round = Round.objects.filter(pk=values["round_id"]).first()
-        if round and _has_room(round, values["table_id"]):
+        if round and _has_free_seat(round, values["table_id"]):
             Seat.objects.update_or_create(
                 round=round, player_id=values["player_id"], defaults=values
             )
@@ -114,7 +121,7 @@ def _restore_attendance(night: Night, player: Player, presence: Values) -> None:
     Attendance.objects.update_or_create(night=night, player=player, defaults=presence)
 
 
-def _has_room(round: Round, table_id: int | None) -> bool:
+def _has_free_seat(round: Round, table_id: int | None) -> bool:
     free = [index + 1 for index in placing.tables_with_free_seats(seats.read(round), chairs=None)]
     return table_id is None or round.night.tables.filter(pk=table_id, number__in=free).exists()
 
@@ -123,5 +130,5 @@ def _presence(attendance: Attendance) -> Values:
     return {name: getattr(attendance, name) for name in _PRESENCE}
 
 
-def _how_far_gone(attendance: Attendance) -> tuple[bool, bool]:
+def _absence(attendance: Attendance) -> tuple[bool, bool]:
     return attendance.has_left, attendance.out_after is not None

@@ -1,7 +1,7 @@
-"""Making one player of two entries for the same person, and undoing it.
+"""Merging two entries for the same person into one player, and undoing that.
 
-What only the source had is moved, and listed on the `Merge`. Where both had something, the
-target's stays and the source's is set aside there.
+Rows that only the source had are moved to the target, and listed on the `Merge`. Where both had a
+row, the target's stays and the source's is saved in `Merge.set_aside`.
 """
 
 from collections.abc import Collection
@@ -53,7 +53,7 @@ def _why_two_people(source: Player, target: Player, shared: Deal) -> str:
 
 
 def undo(*, merge: Merge) -> None:
-    """Deals recorded for the target since then stay theirs. The source gets its name back."""
+    """Deals recorded since the merge stay with the target. The source gets its name back."""
     source, target = merge.source, merge.target
     with changing(source.league):
         if later := Merge.objects.filter(source=target).first():
@@ -89,7 +89,7 @@ def undo(*, merge: Merge) -> None:
 def _move(
     old: Player, new: Player, merge: Merge, deal_ids: Collection[int], nights: Collection[int]
 ) -> None:
-    """At `nights`, seats that were given out after the merge move too."""
+    """Move the rows that `merge` lists from `old` to `new`, and any newer seats at `nights`."""
     Hand.objects.filter(deal__in=deal_ids, player=old).update(player=new)
     Deal.objects.filter(pk__in=deal_ids, loser=old).update(loser=new)
     Deal.objects.filter(pk__in=deal_ids, dealer=old).update(dealer=new)

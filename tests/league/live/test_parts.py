@@ -187,7 +187,7 @@ def test_a_tables_other_phones_share_the_first_ones_work_for_a_second(
 
 
 def test_in_a_hall_a_table_sees_the_leaders_and_its_own(client, night, family, monkeypatch):
-    monkeypatch.setattr(table_page, "MOST_IN_FULL", 6)
+    monkeypatch.setattr(table_page, "MAX_ROWS_IN_FULL", 6)
     monkeypatch.setattr(table_page, "LEADERS", 1)
     lose(night, family, "AE")
 

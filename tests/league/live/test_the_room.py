@@ -46,7 +46,7 @@ def test_a_loser_has_a_moment_in_the_leagues_word_and_only_while_it_is_news(
     lose(night, family, "B")
     pages = (f"/tv/{night.tv_token}/", night.tables.get().get_absolute_url())
     assert all("<bdi>Bilal</bdi> is the donkey!" in client.get(each).text for each in pages)
-    monkeypatch.setattr(race, "MOMENT_LASTS", timedelta(0))
+    monkeypatch.setattr(race, "BANNER_LASTS", timedelta(0))
     assert not any("is the donkey!" in client.get(each).text for each in pages)
 
 
