@@ -1,5 +1,6 @@
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import groupby
 from uuid import uuid4
 
 from bs4 import BeautifulSoup
@@ -7,11 +8,11 @@ from django.db.models import F
 
 from league.leagues import services as leagues
 from league.leagues.seasons import services as seasons
-from league.models import Deal, FormerSeat, Night, Report, Round, Season, Seat
+from league.models import Attendance, Deal, FormerSeat, Night, Report, Round, Season, Seat
 from league.nights import hall
 from league.nights import services as nights
-from league.nights.attendance import services as attendance
-from league.nights.rounds import seats
+from league.nights.changing import changing
+from league.nights.rounds import planning, seats
 from league.nights.rounds import services as rounds
 from league.nights.wishes import services as wishes
 from league.players import services as players
@@ -66,16 +67,22 @@ def wish(night, family, kind, player, other=None, **chair):
 
 
 def planned_night(family, who, date=FRIDAY, **set_up):
-    night = new_night(family["A"].league, date=date, **set_up)
-    attendance.tick(night=night, players=some(family, who))
+    """With these players ticked. Hundreds of tests begin here, so the rows are inserted at once."""
+    league = family["A"].league
+    with changing(league):
+        night = new_night(league, date=date, **set_up)
+        Attendance.objects.bulk_create(Attendance(night=night, player=family[each]) for each in who)
     return night
 
 
 def start_round(night, family, *tables):
-    round = rounds.propose_in_order(night=night)
+    """As if the host had seated the next round by hand, and started it."""
     seating = Seating(tuple(tuple(player.pk for player in some(family, each)) for each in tables))
-    rounds.seat_by_hand(round=round, seating=seating)
-    rounds.start(round=round)
+    with changing(night):
+        seats.check_playable(night, seating)
+        number = night.started_rounds().count() + 1
+        (round,) = planning.store(night, {number: (seating, Round.MadeBy.HAND)})
+        rounds.start(round=round)
     return round
 
 
@@ -92,12 +99,19 @@ def seated(night, round=None):
 
 
 def lose(night, family, losers):
-    """Record a deal for each initial, at whichever table that player is."""
+    """Record a deal for each initial, at whichever table that player is. Return the last."""
     round = night.current_round()
-    for loser in some(family, losers):
-        table = round.seats.get(player=loser).table
-        deal = NewDeal(seats.in_play(round, table), loser, table, round)
-        (pk,) = recording.record([deal], by=None)
+    table_of = {
+        seat.player_id: table for table, row in seats.by_table(round).items() for seat in row
+    }
+    for table, at_table in groupby(some(family, losers), lambda loser: table_of[loser.pk]):
+        first, *others = at_table
+        # Latecomers join after the first. The others have the same players, so go in together.
+        for batch in filter(None, ([first], others)):
+            playing = seats.in_play(round, table)
+            *_, pk = recording.record(
+                [NewDeal(playing, each, table, round) for each in batch], by=None
+            )
     night.refresh_from_db()
     return Deal.objects.get(pk=pk)
 

@@ -11,7 +11,8 @@ from pytest_django.asserts import assertContains, assertNotContains
 from league.models import Photo
 from league.models.players import Avatar
 from league.players import services as players
-from league.players.avatars import services as looks
+from league.players.avatars import photos, shrink
+from league.players.avatars import services as avatars
 from league.players.merges import services as merges
 from tests.league.helpers import edit_player, new_league, open_night, played_night
 
@@ -27,6 +28,11 @@ def a_photo():
     details[ORIENTATION], details[CAMERA] = 6, "Tell-tale camera"
     photo.save(file := BytesIO(), "JPEG", exif=details, comment="Tell-tale comment")
     return file.getvalue()
+
+
+@pytest.fixture
+def no_subprocess(monkeypatch):
+    monkeypatch.setattr(photos, "make_thumbnail", shrink.shrink)
 
 
 def send(client, player, content):
@@ -46,7 +52,7 @@ def test_a_photo_is_shrunk_turned_upright_and_stripped(family, client):
 
 
 def test_what_is_no_photo_or_too_large_is_refused_and_the_old_look_stays(family, client):
-    looks.choose_emoji(player=family["A"], emoji="🦁")
+    avatars.choose_emoji(player=family["A"], emoji="🦁")
     Image.new("1", (6000, 6000)).save(vast := BytesIO(), "PNG")
     assertContains(send(client, family["A"], b"<svg/>"), "not a photo")
     assertContains(send(client, family["A"], a_photo()[:3000]), "not a photo")
@@ -54,8 +60,9 @@ def test_what_is_no_photo_or_too_large_is_refused_and_the_old_look_stays(family,
     assert (family["A"].initials, Photo.objects.count()) == ("🦁", 0)
 
 
+@pytest.mark.usefixtures("no_subprocess")
 def test_a_photo_is_as_private_as_its_league(league, family):
-    looks.choose_photo(player=family["A"], content=a_photo())
+    avatars.choose_photo(player=family["A"], content=a_photo())
     night, other = open_night(family, "ABC"), new_league("Other")
     elsewhere = other.nights.create(date=night.date)
 
@@ -68,9 +75,10 @@ def test_a_photo_is_as_private_as_its_league(league, family):
     assert [status(each) for each in ("", "//[", f"/tv/{elsewhere.tv_token}/")] == [404] * 3
 
 
+@pytest.mark.usefixtures("no_subprocess")
 def test_being_made_anonymous_takes_the_looks_of_old_names_too(family, host_client):
     for each in "AB":
-        looks.choose_photo(player=family[each], content=a_photo())
+        avatars.choose_photo(player=family[each], content=a_photo())
     edit_player(family["A"], other_name="ਅਨੂ")
     address = family["A"].photo_url
     merges.merge(source=family["B"], target=family["A"])
@@ -80,9 +88,10 @@ def test_being_made_anonymous_takes_the_looks_of_old_names_too(family, host_clie
     assert host_client.get(address).status_code == 404
 
 
+@pytest.mark.usefixtures("no_subprocess")
 def test_an_emoji_takes_a_photos_place_on_pages_that_were_cached(league, family, host_client):
     played_night(family, "ABC", "AB")
-    looks.choose_photo(player=family["A"], content=a_photo())
+    avatars.choose_photo(player=family["A"], content=a_photo())
     assertContains(host_client.get(league.get_absolute_url()), family["A"].photo_url)
     host_client.post(f"{family['A'].get_absolute_url()}look/", {"emoji": "🐘"})
     host_client.post(f"{family['A'].get_absolute_url()}look/", {"emoji": "<b>"})
@@ -100,9 +109,10 @@ def test_a_name_in_a_second_script_is_for_those_who_read_it(league, family, host
     assert "ਅਨੂ" not in export.getvalue().decode()
 
 
+@pytest.mark.usefixtures("no_subprocess")
 def test_a_merge_lends_a_look_and_a_second_name_until_it_is_undone(family):
     source, target = family["A"], family["B"]
-    looks.choose_photo(player=source, content=a_photo())
+    avatars.choose_photo(player=source, content=a_photo())
     edit_player(source, other_name="ਅਨੂ")
     photo = source.stored_avatar()
 
@@ -119,11 +129,11 @@ def test_a_merge_lends_a_look_and_a_second_name_until_it_is_undone(family):
 
 def test_neither_a_merge_nor_its_undo_touches_what_the_kept_player_chose(family):
     source, target = family["A"], family["B"]
-    looks.choose_emoji(player=source, emoji="🦁")
+    avatars.choose_emoji(player=source, emoji="🦁")
     edit_player(source, other_name="ਅਨੂ")
     edit_player(target, other_name="انو")
     merge = merges.merge(source=source, target=target)
-    looks.choose_emoji(player=target, emoji="🐢")
+    avatars.choose_emoji(player=target, emoji="🐢")
     merges.undo(merge=merge)
     target.refresh_from_db()
     assert (target.emoji, target.other_name) == ("🐢", "انو")

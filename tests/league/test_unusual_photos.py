@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 from pytest_django.asserts import assertContains
 
 from league.common.errors import Refusal
-from league.players.avatars import photos
+from league.players.avatars import photos, shrink
 from tests.league.test_looks import ORIENTATION, send
 
 ASCII, SHORT, RATIONAL = 2, 3, 5
@@ -61,17 +61,19 @@ def test_any_size_within_the_limits_is_taken(size):
     [(X_RESOLUTION, ASCII, 4, b"abc"), (MAKE, RATIONAL, 1, b"\x08"), (GPS, ASCII, 4, b"abc")],
     ids=["text for a number", "a number for text", "text for a table"],
 )
-def test_a_tag_of_the_wrong_type_does_no_harm(family, client, kind, tag):
+def test_a_tag_of_the_wrong_type_does_no_harm(kind, tag):
     tags = exif((ORIENTATION, SHORT, 1, b"\x06"), tag)
-    assertContains(send(client, family["A"], red_on_the_left(kind, exif=tags)), "Saved.")
-    assert red_corners(family["A"].stored_avatar().photo) == [True, True, False, False]
+    assert red_corners(shrink.shrink(red_on_the_left(kind, exif=tags))) == [
+        True,
+        True,
+        False,
+        False,
+    ]
 
 
 @pytest.mark.parametrize("tags", [b"Exif\0\0II", exif((ORIENTATION, ASCII, 2, b"6"))])
 def test_a_photo_whose_orientation_cannot_be_read_is_left_as_it_lies(tags):
-    assert (
-        red_corners(photos.make_thumbnail(red_on_the_left("PNG", exif=tags))) == [True, False] * 2
-    )
+    assert red_corners(shrink.shrink(red_on_the_left("PNG", exif=tags))) == [True, False] * 2
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
@@ -80,7 +82,7 @@ def test_every_orientation_is_turned_as_pillow_would(orientation):
     photo.paste("red", (200, 0, 400, 200))
     photo.save(file := BytesIO(), "PNG", exif=exif((ORIENTATION, SHORT, 1, bytes([orientation]))))
     ImageOps.exif_transpose(Image.open(file)).save(upright := BytesIO(), "PNG")
-    assert red_corners(photos.make_thumbnail(file.getvalue())) == red_corners(upright.getvalue())
+    assert red_corners(shrink.shrink(file.getvalue())) == red_corners(upright.getvalue())
 
 
 def test_a_photo_that_takes_too_long_is_refused(monkeypatch):

@@ -83,8 +83,8 @@ def test_a_correction_that_changes_who_is_out_is_put_to_the_host(
     for deal in night.deals.filter(loser=family["A"]):
         corrections.correct(deal=deal, loser=family["B"], by=host)
 
-    doubt = stages.elimination_conflict(night)
-    assert (initials(doubt.should_be_out), initials(doubt.should_be_in)) == ("B", "A")
+    conflict = stages.elimination_conflict(night)
+    assert (initials(conflict.should_be_out), initials(conflict.should_be_in)) == ("B", "A")
     assert sorted(seated(night)[0]) == list("BCDEF")
     knockout.resolve_conflict(night=night, follow_results=follow)
     assert sorted(seated(night)[0]) == list(playing)

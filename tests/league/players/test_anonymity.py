@@ -129,7 +129,7 @@ def test_an_import_that_is_under_way_is_stopped_and_keeps_no_name(
     def record_and_be_interrupted(*args, **options):
         ids = record(*args, **options)
         with monkeypatch.context() as patch:
-            patch.setattr(cleanup, "make_a_start", lambda league: None)
+            patch.setattr(cleanup, "clear_first_batches", lambda league: None)
             players.make_anonymous(player=family["A"])
         assert (Deal.objects.count(), Deal.with_hidden.count()) == (0, 3)
         return ids
