@@ -84,5 +84,5 @@ def _start_again(final: Round, returning: list[Player]) -> None:
     final.save()
     seating = planning.in_order(night, players)
     (again,) = planning.store(night, {final.number + 1: (seating, Round.MadeBy.PLANNER)})
-    again.started_at = timezone.state()
+    again.started_at = timezone.now()
     again.save()
