@@ -68,6 +68,7 @@ def test_nobody_can_write_during_a_checkpoint(file, monkeypatch):
         other.execute(WRITE, [1])
 
 
+@pytest.mark.slow
 def test_several_writers_lose_nothing_and_the_log_is_cut_back(file):
     def write(_):
         with connected(file, timeout=60) as database:

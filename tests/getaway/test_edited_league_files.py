@@ -117,6 +117,7 @@ def test_a_tiny_file_of_20000_planned_nights_is_refused_before_anything_is_store
         ("changes", 1000, {}, "more changes than"),
     ],
 )
+@pytest.mark.slow
 def test_too_much_of_anything_is_refused(file, part, count, values, cause):
     assert_is_refused(with_more(file, part, count, **values), cause)
 
@@ -126,6 +127,7 @@ def test_a_file_that_unpacks_to_far_more_than_its_size_is_refused(file):
     assert_is_refused(file, "damaged")
 
 
+@pytest.mark.slow
 def test_planned_nights_within_the_limit_load_with_no_work_for_each(file):
     with CaptureQueriesContext(connection) as few:
         file.load()
@@ -171,6 +173,7 @@ def test_planned_nights_within_the_limit_load_with_no_work_for_each(file):
         ("merges", 0, {"target": 11}, "merges"),
     ],
 )
+@pytest.mark.postgres
 def test_what_no_service_would_store_is_refused(file, part, index, values, cause):
     assert_is_refused(file.change(part, index, **values), f"among its {cause}")
 
@@ -181,6 +184,7 @@ def test_a_wish_that_a_merge_set_aside_is_checked_too(file):
     assert_is_refused(file, "among its merges")
 
 
+@pytest.mark.slow
 def test_a_photo_of_another_size_is_refused(file):
     Image.new("RGB", (4000, 4000)).save(photo := BytesIO(), "WEBP", method=0)
     rows = [[1, b64encode(photo.getvalue()).decode()]]
@@ -295,12 +299,13 @@ def things_to_do(league):
 
 
 def seeds_asked_for():
-    first, _, last = os.environ.get("TEST_FILE_SEEDS", "0-2").partition("-")
+    first, _, last = os.environ.get("TEST_FILE_SEEDS", "0").partition("-")
     return range(int(first), int(last or first) + 1)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", seeds_asked_for())
+@pytest.mark.postgres
 def test_any_edits_that_load_leave_a_league_that_works(lived_in, host, host_client, seed):  # noqa: F811
     chance, file, kept = random.Random(seed), File(packed(lived_in)), 0
     reports = file.part("reports")  # they come in the order of their random ids

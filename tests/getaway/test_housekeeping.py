@@ -34,6 +34,7 @@ def test_the_last_job_runs_although_the_first_fails(monkeypatch, caplog, error):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.postgres
 def test_the_clock_goes_on_after_errors_and_clears_sessions_hourly(monkeypatch, caplog):
     Session.objects.create(session_key="old", expire_date=timezone.now() - timedelta(days=1))
     errors, seen = [KeyError("mistake"), OperationalError("locked"), SystemExit()], []
@@ -66,6 +67,7 @@ def test_a_job_for_the_home_network_is_repeated_after_any_error():
         assert has_worked.wait(PATIENCE)
 
 
+@pytest.mark.slow
 def test_a_process_that_cannot_be_restarted_at_once_is_tried_again(monkeypatch):
     commands, is_back = iter(["true", "/no/such/program", "cat"]), Event()
 

@@ -34,6 +34,7 @@ def sentences():
 
 @pytest.mark.parametrize("domain", [finding.PAGES, finding.SCRIPTS])
 @pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.slow
 def test_a_catalogue_has_every_sentence_and_no_other(sentences, language, domain):
     catalogue = catalogues.brought_up_to_date(language, domain, sentences)
     assert list(catalogues.faults(catalogue)) == []
@@ -51,6 +52,7 @@ def test_a_new_sentence_or_a_lost_field_is_a_fault():
     assert "other fields" in next(catalogues.faults(catalogue))
 
 
+@pytest.mark.slow
 def test_every_sentence_is_a_literal_whose_fields_are_all_given():
     wrong = []
     for path in (each for each in finding.sources() if each.suffix == ".py"):
@@ -129,6 +131,7 @@ def english_in(page):
 
 
 @pytest.mark.django_db
+@pytest.mark.slow
 def test_no_page_is_left_in_english_or_served_from_another_readers_cache():
     world, client = worlds.build(), Client()
     edit_league(world.league, language="ur")
@@ -151,6 +154,7 @@ def test_no_page_is_left_in_english_or_served_from_another_readers_cache():
     assert (left, seen > 50) == ({}, True)
 
 
+@pytest.mark.slow
 def test_a_scripts_sentences_are_found_by_every_marker(sentences):
     found = {each.text for each in sentences if each.domain == finding.SCRIPTS}
     assert {"Deal %(number)s", "Deal again", "Copied"} <= found

@@ -100,6 +100,8 @@ def every_page(client, league):
     return [(each.status_code, re.sub(r"\S*/\S*", "", words(each))) for each in pages]
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_moved_league_shows_the_same_on_every_page(lived_in, host_client):
     apps.get_model("games", "Room").objects.all().delete()
     before, copy = every_page(host_client, lived_in), moved(lived_in)
@@ -110,6 +112,8 @@ def test_a_moved_league_shows_the_same_on_every_page(lived_in, host_client):
     assert {status for status, _ in before} == {200}
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_moved_league_goes_on_where_it_was_and_leaves_the_original_alone(lived_in):
     copy, wishes = moved(lived_in), list(Wish.objects.filter(night__league=lived_in).values())
     night = copy.nights.get(title="Tonight")
@@ -127,6 +131,7 @@ def test_a_moved_league_goes_on_where_it_was_and_leaves_the_original_alone(lived
     assert sorted(map(str, here)) == sorted(map(str, there))
 
 
+@pytest.mark.slow
 def test_the_file_holds_no_link(lived_in):
     night, text = lived_in.nights.get(title="Tonight"), gzip.decompress(packed(lived_in)).decode()
     links = [lived_in.viewer_token, night.tv_token, night.tables.first().token]
@@ -156,6 +161,7 @@ def test_every_field_of_a_league_is_moved_or_known_to_stay():
         )
 
 
+@pytest.mark.postgres
 def test_a_file_of_the_first_version_still_loads():
     league = loading.load(content=VERSION_1.read_bytes(), organiser=None)
     cup = standings.of_night(league.nights.get(title="Cup"))
@@ -189,6 +195,7 @@ def edited(content, part, column, value):
         ("changes", "after", {"loser": "x"}, "its changes"),
     ],
 )
+@pytest.mark.postgres
 def test_a_file_with_a_wrong_value_is_refused_and_leaves_nothing(part, column, value, cause):
     with pytest.raises(Refusal, match=cause):
         loading.load(content=edited(VERSION_1.read_bytes(), part, column, value), organiser=None)

@@ -29,6 +29,8 @@ def back_up(*, days_later=0):
     return [each.occasion for each in retention.backups()]
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_one_follows_a_closed_night_and_a_day_with_a_change(family, host, client):
     night = open_night(family, "ABC")
     assert back_up() == ["daily"]
@@ -48,6 +50,8 @@ def test_one_follows_a_closed_night_and_a_day_with_a_change(family, host, client
     assert (len(back_up()), len(back_up(days_later=-9))) == (2, 3)  # the clock was set back
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_night_closed_in_the_future_does_not_hide_later_closings(family):
     wrong = played_night(family, "ABC", "A")
     Night.objects.filter(pk=wrong.pk).update(closed_at=timezone.now() + timedelta(days=400))
@@ -61,6 +65,7 @@ def backup_dated(at):
     (retention.folder() / f"{at:%Y-%m-%d-%H%M%S-%f}-daily.sqlite3.gz").touch()
 
 
+@pytest.mark.slow
 def test_backups_dated_in_the_future_neither_pass_for_the_latest_nor_crowd_it_out(family):
     for day in range(400, 440):
         backup_dated(timezone.now() + timedelta(days=day))
@@ -83,6 +88,7 @@ def test_an_empty_site_makes_none():
     assert back_up() == []
 
 
+@pytest.mark.slow
 def test_a_failure_keeps_the_old_ones_and_is_shown_to_the_operator(family, client, monkeypatch):
     back_up()
     client.force_login(Account.objects.create_superuser("operator"))
@@ -100,7 +106,8 @@ def test_thinning_keeps_the_recent_and_ever_fewer_of_the_old():
     for day in range(800):
         at = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(day)
         kept.insert(0, retention.Backup(Path(str(day)), at, retention.Occasion.DAILY, 1))
-        kept = [each for each in kept if each not in retention.surplus(kept)]
+        surplus = retention.surplus(kept)
+        kept = [each for each in kept if each not in surplus]
     ages = [(at - each.at).days for each in kept]
     assert ages[:7] == list(range(7))
     assert len(kept) < 25

@@ -10,7 +10,7 @@ from games.tournaments import services as tournaments
 from tests.games.helpers import WORKER, let_leases_run_out, play_everything, totals, tournament
 from tests.racing import race
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.postgres]
 
 
 def outcome_of(batch):
@@ -46,6 +46,7 @@ def test_a_worker_stops_playing_once_its_lease_is_lost():
     assert batch_runner.play(leases.claim(WORKER), is_lost).reached == 1
 
 
+@pytest.mark.slow
 def test_a_batch_that_is_slower_than_expected_hands_the_rest_back(monkeypatch):
     whole = tournament(deals=12)
     play_everything()
@@ -93,6 +94,7 @@ def test_a_huge_tournament_and_a_slow_one_get_equal_time_and_hold_up_nobody():
     assert leases.claim(WORKER).tournament == newcomer
 
 
+@pytest.mark.slow
 def test_the_ladder_mostly_leaves_the_workers_to_tournaments(monkeypatch):
     monkeypatch.setattr(ladder, "DEALS", 10**8)
     ladder.queue_the_untested()
@@ -132,6 +134,7 @@ def test_a_batch_of_a_tournament_that_has_been_ended_is_dropped(end):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.slow
 def test_racing_workers_claim_different_batches_and_the_last_ones_finish_it(batches_of):
     batches_of(1000)
     made = tournament()

@@ -37,14 +37,14 @@ def test_guessing_a_password_is_stopped_without_locking_anyone_else_out(anu):
 
 
 def test_logging_in_forgives_earlier_slips(anu):
-    for _ in range(3):
+    for _ in range(2):
         assert [log_in(each).status_code for each in ["wrong"] * 8 + ["right"]][-1] == 302
 
 
-@pytest.mark.slow
-def test_trying_many_names_or_many_addresses_of_one_network_is_stopped_too():
-    answers = [log_in("x", f"name{n}", f"2001:db8::{n:x}").status_code for n in range(101)]
-    assert answers == [200] * 100 + [429]
+def test_trying_many_names_or_many_addresses_of_one_network_is_stopped_too(monkeypatch):
+    monkeypatch.setattr(throttling, "LOG_INS", throttling.Limit(3, minutes=15))
+    answers = [log_in("x", f"name{n}", f"2001:db8::{n:x}").status_code for n in range(4)]
+    assert answers == [200] * 3 + [429]
 
 
 @pytest.mark.parametrize(

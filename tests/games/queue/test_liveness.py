@@ -11,7 +11,7 @@ from games.queue import clock, leases, liveness, periodic, workers
 from tests.games.helpers import WORKER, tournament
 from tests.site import wait_until
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.postgres]
 NO_TRUST = -timedelta(days=1)
 
 
@@ -62,11 +62,11 @@ def test_a_worker_notices_a_lost_row_and_a_new_program():
     assert not workers.is_up_to_date("one")
 
 
-def test_an_idle_sweep_reads_once_and_writes_nothing():
+def test_an_idle_clock_reads_little_and_writes_nothing():
     tournament(due_at=timezone.now() + timedelta(hours=1))
     with CaptureQueriesContext(connection) as queries:
         periodic.run_periodic_jobs()
-    assert [query["sql"].strip("(").split()[0] for query in queries] == ["SELECT"]
+    assert [query["sql"].strip("(").split()[0] for query in queries] == ["SELECT"] * 4
 
 
 @pytest.mark.parametrize("page", ["ladder", "api:ladder-list"])

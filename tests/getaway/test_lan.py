@@ -64,6 +64,7 @@ def links_of(night):
     return reverse("links", args=["family", night.pk])
 
 
+@pytest.mark.postgres
 def test_a_new_address_reaches_the_links_the_name_and_the_host(
     family, move, announced, host_client, client
 ):
