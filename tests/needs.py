@@ -6,9 +6,10 @@ from pathlib import Path
 
 POSTGRES_URL = os.environ.get("TEST_DATABASE_URL")
 REDIS_URL = os.environ.get("TEST_REDIS_URL")
-CHROMIUM = os.environ.get("TEST_CHROMIUM") or next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
+REDIS_DATABASES = 16
+# The first has no window system to start for each page, and is much the quickest.
+_BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+CHROMIUM = os.environ.get("TEST_CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
 NODE = shutil.which("node")
 REDIS_SERVER = shutil.which("redis-server")
 PG_CTL = shutil.which("pg_ctl") or max(
@@ -20,4 +21,4 @@ NO_NODE = "Install Node.js (apt install nodejs)."
 NO_SERVERS_TO_RESTART = "Install the servers (apt install postgresql redis-server)."
 NO_POSTGRES = "Set TEST_DATABASE_URL to a PostgreSQL server for tests, or run .ci/run on Debian."
 NO_REDIS = "Set TEST_REDIS_URL to a Redis server for tests, or run .ci/run on Debian."
-NO_CHROMIUM = "Install Chromium (apt install chromium), or set TEST_CHROMIUM to its path."
+NO_CHROMIUM = "Install Chromium (apt install chromium-headless-shell), or set TEST_CHROMIUM."

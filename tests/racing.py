@@ -9,6 +9,7 @@ from django.db import connection
 from django.db.backends.utils import CursorWrapper
 
 from league.common.errors import Refusal
+from tests import marks
 
 # SQLite takes its lock as a transaction begins.
 _LOCKS_OR_WRITES = re.compile(r"^\s*(BEGIN|INSERT|UPDATE|DELETE|COPY)\b|\bFOR (NO KEY )?UPDATE\b")
@@ -22,6 +23,7 @@ def race(*jobs):
     Each is held at its first attempt to lock or write until all have got that far. So all are
     under way at once, and whatever one has read without a lock is about to go out of date.
     """
+    marks.require("postgres", "is a race, and SQLite has no row locks to get wrong")
     line, never_came = Barrier(len(jobs), timeout=PATIENCE), []
 
     def run(number, job):

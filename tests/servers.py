@@ -50,22 +50,34 @@ class Postgres:
     # It refuses to run as root.
     USER = "postgres" if os.name == "posix" and os.geteuid() == 0 else None
 
+    def __init__(self, copy_of=None):
+        """New, or from the data folder of another that has stopped."""
+        self._original = copy_of
+
     def __enter__(self):
         self.port, self.folder = free_port(), Path(tempfile.mkdtemp(prefix="getaway-postgres-"))
         self.url = f"postgresql://getaway@127.0.0.1:{self.port}/postgres"
+        self.data = self.folder / "data"
         if self.USER:
             shutil.chown(self.folder, self.USER)
-        self._control("init", "-o", "--username getaway --auth trust --encoding UTF8 --no-sync")
+        if self._original:
+            subprocess.run(["cp", "-a", self._original, self.data], check=True)
+        else:
+            self._control("init", "-o", "--username getaway --auth trust --encoding UTF8 --no-sync")
         self.start()
         return self
 
     def __exit__(self, *error):
-        self.kill()
+        if (self.data / "postmaster.pid").exists():
+            self.kill()
         shutil.rmtree(self.folder)
 
     def start(self):
         options = f"-h 127.0.0.1 -p {self.port} -k {self.folder}"
         self._control("start", "--wait", "--log", "log", "-o", options)
+
+    def stop(self):
+        self._control("stop")
 
     def kill(self):
         self._control("stop", "--mode", "immediate")
@@ -73,7 +85,7 @@ class Postgres:
     @contextmanager
     def frozen(self):
         """Its connections stay open, and nothing answers on them."""
-        main = int((self.folder / "data/postmaster.pid").read_text().split()[0])
+        main = int((self.data / "postmaster.pid").read_text().split()[0])
         send(SIGSTOP, [main])
         send(SIGSTOP, children := descendants(main))
         try:

@@ -11,10 +11,14 @@ import sys
 import time
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 import psycopg
 import requests
+
+from tests import marks
+from tests.forking import FIXED_ORDER_OF_SETS, Fork
 
 ROOT = Path(__file__).parents[1]
 PATIENCE = 120
@@ -48,7 +52,10 @@ def free_port():
 
 
 class Site:
+    """Each command is a new Python, as it is for a user."""
+
     def __init__(self, folder, program=(sys.executable, ROOT / "manage.py"), **environment):
+        marks.require("slow", "starts processes")
         self.folder, self.program = folder, list(program)
         self.data = folder / "data"
         self.environment = os.environ | {"GETAWAY_DATA": str(self.data), "DATABASE_URL": ""}
@@ -106,17 +113,21 @@ class Site:
 
     def start(self, *arguments):
         log = self.folder / f"process-{len(self._started)}.log"
-        with log.open("w") as output:
-            process = subprocess.Popen(
+        log.write_text("")
+        process = self._launch(arguments, stdout=log, stderr=log)
+        process.log = log
+        self._started.append(process)
+        return process
+
+    def _launch(self, arguments, *, stdout, stderr):
+        with stdout.open("a") as output, stderr.open("a") as errors:
+            return subprocess.Popen(
                 [*self.program, *map(str, arguments)],
                 env=self.environment,
                 cwd=self.folder,
                 stdout=output,
-                stderr=output,
+                stderr=errors,
             )
-        process.log = log
-        self._started.append(process)
-        return process
 
     def serve(self, *arguments, command="serve"):
         server = self.start(command, "--port", self.port, *arguments)
@@ -163,16 +174,51 @@ class Site:
         return response.json() if response.content else None
 
 
+class ForkedSite(Site):
+    """Its commands start at once. Use `Site` to test what a process inherits or how it starts."""
+
+    def __init__(self, folder, **environment):
+        super().__init__(folder, **FIXED_ORDER_OF_SETS | environment)
+
+    def run(self, *arguments):
+        with TemporaryDirectory() as folder:
+            stdout, stderr = Path(folder, "stdout"), Path(folder, "stderr")
+            process = self._launch(arguments, stdout=stdout, stderr=stderr)
+            try:
+                status = process.wait(PATIENCE)
+            finally:
+                process.kill()
+            output = stdout.read_text(), stderr.read_text()
+        return subprocess.CompletedProcess(process.args, status, *output)
+
+    def serve(self, *arguments, command="serve"):
+        """In one process, unless the arguments ask for more. Each of those is a new Python."""
+        return super().serve("--processes", 1, *arguments, command=command)
+
+    def serve_with_worker(self, processes=1):
+        """Quicker than `serve`'s own worker, which is a new Python. Returns the server."""
+        server = self.serve("--workers", 0)
+        self.start("worker", "--workers", processes)
+        return server
+
+    def _launch(self, arguments, *, stdout, stderr):
+        command = [*map(str, [*self.program, *arguments])]
+        return Fork(command, env=self.environment, cwd=self.folder, stdout=stdout, stderr=stderr)
+
+
 def descendants(pid):
     """The live processes below this one."""
-    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="], text=True)
-    children = [int(p) for p, parent in map(str.split, listing.splitlines()) if int(parent) == pid]
-    return [each for child in children for each in (child, *descendants(child))]
+    try:
+        return [child.pid for child in psutil.Process(pid).children(recursive=True)]
+    except psutil.NoSuchProcess:
+        return []
 
 
 def is_running(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
-    return bool(state.stdout.strip()) and not state.stdout.strip().startswith("Z")
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def send(signal, processes):

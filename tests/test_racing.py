@@ -4,7 +4,7 @@ from league.common.errors import Refusal
 from league.models import Account
 from tests.racing import race
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.postgres]
 
 
 def test_every_job_reads_before_any_writes():

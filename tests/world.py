@@ -142,7 +142,7 @@ def arguments_for(world, route, parameters):
         **{"number": 1, "kind": "csv", "action": "pause", "name": "mine", "version": 1},
         "bot": "mine",
         "language": "ur",
-        **{"page": "writing-a-bot", "example": "searcher.py"},
+        **{"page": "writing-a-bot", "picture": "overview", "example": "searcher.py"},
         "code": world.participant.room.code,
         "file": world.backup.name,
         "token": _token_for(world, route),

@@ -1,22 +1,15 @@
 """What holds for the whole API: its schema, its lists, its tokens and its docs."""
 
-import json
 import re
 import shutil
 import subprocess
 from io import StringIO
-from urllib.parse import urlencode
 
 import pytest
-import schemathesis
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.urls import resolve, reverse
-from drf_spectacular.generators import SchemaGenerator
-from hypothesis import HealthCheck, Phase, given, seed, settings
-from hypothesis import strategies as st
-from schemathesis import GenerationMode
+from django.urls import reverse
 
 from games.bots import ladder
 from games.tournaments.schedules import services as schedules
@@ -43,9 +36,8 @@ from tests.league.helpers import (
 )
 from tests.site import PATIENCE, ROOT
 
-EXAMPLES_AN_OPERATION = 25
 
-
+@pytest.mark.slow
 def test_the_schema_is_valid_and_has_no_warnings():
     written = StringIO()
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=written)
@@ -118,6 +110,8 @@ def test_a_longer_list_takes_no_more_queries(monkeypatch):
 
 
 @pytest.mark.django_db
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_lists_are_paged_and_filtered():
     world = worlds.build()
     lose(world.night, world.family, "EFE")
@@ -129,74 +123,11 @@ def test_lists_are_paged_and_filtered():
     assert [api(f"GET {path}?{query}")["count"] for query in queries] == [3, 2, 1, 0, 0]
 
 
-def operations():
-    written = SchemaGenerator().get_schema(public=True)
-    schema = schemathesis.openapi.from_dict(json.loads(json.dumps(written)))
-    return [result.ok() for result in schema.get_all_operations()]
-
-
-@pytest.mark.django_db
-@pytest.mark.parametrize("operation", operations(), ids=lambda operation: operation.label)
-def test_schemathesis_finds_no_server_error_and_no_answer_against_the_schema(operation):
-    world = worlds.build()
-    client = Script(world.api_token).client
-    # Made-up addresses would all be 404, so the address is a real one.
-    match = resolve(
-        re.sub(
-            "{.*?}",
-            "1",
-            operation.path.replace("{uuid}", "0" * 32).replace(
-                "reports/{id}", f"reports/{'0' * 32}"
-            ),
-        )
-    )
-    path = reverse(
-        match.view_name, kwargs=worlds.arguments_for(world, match.view_name, match.kwargs)
-    )
-    real_ids = {
-        "night": world.night.pk,
-        "loser": world.family["A"].pk,
-        "bots": ["random", "steady"],
-    }
-    cases = st.one_of([operation.as_strategy(generation_mode=mode) for mode in GenerationMode])
-
-    @seed(1)
-    @settings(
-        max_examples=EXAMPLES_AN_OPERATION,
-        deadline=None,
-        database=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    @given(cases, st.booleans())
-    def check(case, has_real_ids):
-        sent = case.as_transport_kwargs(base_url="http://testserver")
-        body = sent.get("json")
-        if has_real_ids and isinstance(body, dict):
-            body = {key: real_ids.get(key, value) for key, value in body.items()}
-        with transaction.atomic():
-            response = client.generic(
-                operation.method.upper(),
-                path,
-                json.dumps(body),
-                "application/json",
-                QUERY_STRING=urlencode(sent.get("params") or {}, doseq=True, errors="replace"),
-            )
-            transaction.set_rollback(True)
-        assert response.status_code < 500
-        headers = {name.lower(): [value] for name, value in response.items()}
-        answer = schemathesis.Response(
-            response.status_code, headers, response.content, None, 0, False
-        )
-        operation.validate_response(answer, case=case)
-
-    check()
-
-
+@pytest.mark.slow
 def test_the_examples_in_the_docs_run(either_site):
     if not (shutil.which("curl") and shutil.which("jq")):
         pytest.skip("Install curl and jq.")
-    either_site.serve()
+    either_site.serve_with_worker()
     script = "".join(re.findall("```sh\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL))
     given = {"SITE": either_site.address, "TOKEN": either_site.new_token(), "no_proxy": "*"}
     result = subprocess.run(

@@ -154,6 +154,7 @@ def a_room(visitor, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.django_db(transaction=True, reset_sequences=True)
+@pytest.mark.postgres
 def test_every_routes_example_works(monkeypatch):
     monkeypatch.setattr(ladder, "DEALS", 40)
     visitor = Visitor()

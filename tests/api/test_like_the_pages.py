@@ -109,7 +109,8 @@ def by_api(client, api):
         api(f"POST {AT}/players/", {"name": name})["id"] for name in NAMES
     )
     api(f"PATCH {AT}/players/{dev}/", {"nickname": "Jr", "is_guest": True})
-    pk = api(f"POST {AT}/nights/", {"date": "2026-01-16", "place": "Home", "round_count": 1})["id"]
+    set_up = {"date": "2026-01-16", "place": "Home", "round_count": 1, "carry_over": False}
+    pk = api(f"POST {AT}/nights/", set_up)["id"]
     night = f"{AT}/nights/{pk}"
     api(f"POST {night}/attendance/", {"players": [anu, bilal, chandra, dev]})
     api(f"POST {night}/wishes/", {"kind": "apart", "player": anu, "other": bilal})
@@ -187,12 +188,12 @@ def test_what_the_api_refuses_a_page_refuses(league, host_client, api, page, but
     assert everything_stored() == before
 
 
-def test_a_new_night_carries_over_regulars_and_wishes_only_when_asked(family, api):
+def test_a_new_night_carries_over_regulars_and_wishes_unless_told_not_to(family, api):
     last = open_night(family, "ABC", place="Home")
     beside = {"kind": "beside", "player": family["A"].pk, "other": family["B"].pk}
     api(f"POST {AT}/nights/{last.pk}/wishes/", beside)
     found = []
-    for sent in ({"title": "plain"}, {"title": "like", "carry_over": True}):
+    for sent in ({"title": "plain", "carry_over": False}, {"title": "like"}):
         night = Night.objects.get(pk=api(f"POST {AT}/nights/", sent)["id"])
         found.append((night.place, night.attendances.count(), night.wishes.count()))
     assert found == [("", 0, 0), ("Home", 3, 1)]

@@ -26,6 +26,7 @@ def ids(family, initials):
     return [family[initial].pk for initial in initials]
 
 
+@pytest.mark.postgres
 def test_a_script_runs_a_knockout_from_the_first_player_to_the_standings(api):
     league = f"leagues/{api('POST leagues/', {'name': 'Cup'})['slug']}"
     everyone = [api(f"POST {league}/players/", {"name": f"P{n}"})["id"] for n in range(8)]
@@ -47,6 +48,7 @@ def test_a_script_runs_a_knockout_from_the_first_player_to_the_standings(api):
     assert (rows[3]["player"], rows[3]["rank"]) == (loser, 4)
 
 
+@pytest.mark.postgres
 def test_recording_is_safe_to_retry_even_after_a_correction_or_the_close(api, night, family):
     sent = result(night, family["A"])
     first = api(f"POST {DEALS}", sent, status=[201])
@@ -60,6 +62,7 @@ def test_recording_is_safe_to_retry_even_after_a_correction_or_the_close(api, ni
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.postgres
 def test_retries_that_race_record_one_deal(api, night, family):
     sent = result(night, family["A"])
     # A token's first use of the day is a write, and the race would be for that.
@@ -82,6 +85,7 @@ def test_a_script_and_a_phone_do_not_both_count_one_deal(api, night, family):
     assert losers(night) == "AC"
 
 
+@pytest.mark.postgres
 def test_a_correction_is_logged_and_is_all_or_nothing(api, night, family):
     sent = result(night, family["A"])
     api(f"POST {DEALS}", sent)

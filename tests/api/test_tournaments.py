@@ -12,6 +12,7 @@ pytestmark = pytest.mark.django_db
 PLAN = {"bots": ["random", "steady"], "table_size": 4, "deals": 600}
 
 
+@pytest.mark.postgres
 def test_a_script_runs_a_tournament(api):
     made = api("POST tournaments/", PLAN | {"seed": 7, "rules": {"deal": "piles"}})
     at = f"tournaments/{made['id']}"
@@ -48,6 +49,7 @@ def test_a_time_with_no_offset_is_in_the_given_zone(api, settings):
     assert api(f"PATCH schedules/{weekly['id']}/", {"is_paused": True})["is_paused"]
 
 
+@pytest.mark.slow
 def test_a_script_uploads_a_bot_and_reads_its_errors(api, client, host, bubblewrap):
     permissions.set_uploaders([host])
     workers.check_in("one")

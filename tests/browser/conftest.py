@@ -1,14 +1,15 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests import needs
+from tests import marks, needs
 from tests.browser.steps import HOST_NAME
 
 PHONE = {"width": 360, "height": 640}
 
 
-@pytest.fixture
+@pytest.fixture(scope="package")
 def browser():
+    """No longer than these tests: Django refuses queries while Playwright's event loop runs."""
     if not needs.CHROMIUM:
         pytest.skip(needs.NO_CHROMIUM)
     expect.set_options(timeout=20_000)
@@ -25,6 +26,7 @@ def browser():
 def new_device(browser):
     """Makes a browser with its own cookies and storage. A script error, or a breach of the
     content security policy, fails the test."""
+    marks.require("slow", "uses a browser")
     errors = []
 
     def make(**options):
@@ -36,4 +38,6 @@ def new_device(browser):
         return context.new_page()
 
     yield make
+    for context in browser.contexts:
+        context.close()
     assert errors == []

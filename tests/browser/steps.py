@@ -5,11 +5,41 @@ from playwright.sync_api import expect
 from engine.rules import MAX_PLAYERS_WITH_ONE_PACK
 
 HOST_NAME = "getaway.test"
+A_NIGHT_OF_THREE = """
+from django.test import Client
+from league.common.names import parse_names
+from league.players import services as players
+from tests.league.helpers import new_league, open_night
+host, client = Account.objects.create_user("host"), Client()
+client.force_login(host)
+league = new_league("Family", organiser=host)
+added = players.add(league=league, names=parse_names("Anu, Meera, Ravi")).new
+night = open_night({each.name[0]: each for each in added}, "AMR", date=league.tonight())
+print(client.cookies["getaway_session"].value, night.get_absolute_url())
+print(night.tables.get().get_absolute_url(), f"/tv/{night.tv_token}/")
+"""
 
 
 def serve(site, *arguments):
+    """With no worker."""
     site.environment["GETAWAY_URL"] = site.url = f"http://{HOST_NAME}:{site.port}"
-    return site.serve(*arguments)
+    return site.serve("--workers", 0, *arguments)
+
+
+def serve_with_worker(site):
+    serve(site)
+    site.start("worker", "--workers", 1)
+
+
+def open_a_night_of_three(site, host):
+    """Anu, Meera and Ravi. Logs `host` in, and returns the night's, table's and TV's addresses."""
+    session, *paths = site.python(A_NIGHT_OF_THREE).split()
+    log_in(host, site, session)
+    return [site.url + path for path in paths]
+
+
+def log_in(page, site, session):
+    page.context.add_cookies([{"name": "getaway_session", "value": session, "url": site.url}])
 
 
 def press(where, label):

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browser import steps
 from tests.browser.steps import press, tap
 
+pytestmark = pytest.mark.slow
+
 PLAYERS = ["Ravi", "Anu", "Meera", "Zoë", "Krishnamurthy", "Sam (Uncle)", "Sam (Junior)", "Nani"]
 A_WEEK_PASSES = """
 from datetime import timedelta
@@ -47,7 +49,7 @@ class Finger:
 
 
 def first_night(site, page):
-    steps.serve(site, "--workers", 0)
+    steps.serve(site)
     steps.become_organiser(page, site)
     page.get_by_label("Who is playing?").fill("\n".join(PLAYERS))
 

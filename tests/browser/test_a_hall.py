@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import steps
 from tests.browser.steps import press, tap
+
+pytestmark = pytest.mark.slow
 
 CLUB = ["Anu", "Bilal", "Chandra", "Dev", "Esha", "Farah", "Gita", "Hari", "Isha", "Jai"]
 THIRTY_TABLES = """
@@ -24,10 +27,10 @@ print(client.cookies["getaway_session"].value, night.get_absolute_url(), night.t
 """
 
 
-def test_a_halls_night_and_a_final_that_decides_the_season(either_site, new_device):
-    steps.serve(either_site, "--workers", 0)
+def test_a_halls_night_and_a_final_that_decides_the_season(site, new_device):
+    steps.serve(site)
     host, tv = new_device(), new_device(viewport={"width": 1920, "height": 1080})
-    steps.become_organiser(host, either_site)
+    steps.become_organiser(host, site)
     steps.start_league(host, CLUB)
     league = host.url.removesuffix("players/")
 
@@ -64,7 +67,7 @@ def test_a_halls_night_and_a_final_that_decides_the_season(either_site, new_devi
     press(anu.locator(".reply", has_text="Is Jai coming?"), "No")
     expect(anu.get_by_role("button", name="No", pressed=True)).to_be_visible()
 
-    host.goto(either_site.url)
+    host.goto(site.url)
     press(host, "Start tonight")
     expect(host.get_by_role("checkbox", name="Jai said no")).not_to_be_checked()
     press(host, "Start playing")
@@ -111,7 +114,7 @@ def test_a_halls_night_and_a_final_that_decides_the_season(either_site, new_devi
     press(host, "Standings")
     expect(host.locator(".standings tbody tr").nth(3)).to_have_text("Those above play the finals")
     press(host, "Plan the finals night")
-    host.get_by_label("Date").fill(either_site.python("print(League.objects.get().tonight())"))
+    host.get_by_label("Date").fill(site.python("print(League.objects.get().tonight())"))
     press(host, "Plan it")
     press(host, "Start tonight")
     press(host, "Start playing")
@@ -131,11 +134,10 @@ def test_a_halls_night_and_a_final_that_decides_the_season(either_site, new_devi
 
 
 def test_thirty_tables_fit_two_of_the_hosts_screens_and_the_tv_one(site, new_device):
-    site.run("migrate")
     session, night, tv_token = site.python(THIRTY_TABLES).split()
-    steps.serve(site, "--workers", 0)
+    steps.serve(site)
     host, tv = new_device(), new_device(viewport={"width": 1280, "height": 720})
-    host.context.add_cookies([{"name": "getaway_session", "value": session, "url": site.url}])
+    steps.log_in(host, site, session)
     host.goto(site.url + night)
     expect(host.locator(".tiles a")).to_have_count(30)
     assert host.evaluate("document.documentElement.scrollHeight") <= 2 * 640

@@ -2,7 +2,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser import steps
 from tests.browser.steps import fits_its_screen, serve
+
+pytestmark = pytest.mark.slow
 
 EVERY_PAGE = """
 from django.test import Client
@@ -27,9 +30,9 @@ def test_axe_finds_no_serious_fault_on_any_page(site, new_device, scheme, width)
         "tournament", "random", "steady", "--table-size", 3, "--deals", 6, "--at", "2099-01-01"
     )
     session, *paths = site.python(EVERY_PAGE).splitlines()
-    serve(site, "--workers", 0)
+    serve(site)
     page = new_device(color_scheme=scheme, viewport={"width": width, "height": 800})
-    page.context.add_cookies([{"name": "getaway_session", "value": session, "url": site.url}])
+    steps.log_in(page, site, session)
     faults = []
     for path in paths:
         assert page.goto(site.url + path).ok
@@ -43,7 +46,7 @@ def test_axe_finds_no_serious_fault_on_any_page(site, new_device, scheme, width)
 
 
 def test_the_apis_page_works_with_no_internet(site, new_device):
-    serve(site, "--workers", 0)
+    serve(site)
     page = new_device(viewport={"width": 1280, "height": 800})
     page.goto(f"{site.url}/api/v1/docs/")
     page.locator("#operations-bots-bots_list .opblock-summary-control").click()

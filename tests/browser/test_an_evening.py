@@ -2,11 +2,14 @@
 
 from collections import Counter
 
+import pytest
 from playwright.sync_api import expect
 
 from league.common.names import read_name
 from tests.browser import steps
 from tests.browser.steps import buttons, press, tap
+
+pytestmark = pytest.mark.slow
 
 EARLY = [
     "Nani",
@@ -39,7 +42,7 @@ def pad(page, number):
 
 
 def test_an_evening(either_site, new_device):
-    steps.serve(either_site, "--workers", 0)
+    steps.serve(either_site)
     host, first, second = new_device(), new_device(), new_device(color_scheme="dark")
     tv = new_device(viewport={"width": 1920, "height": 1080})
     paper = Paper()

@@ -1,8 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import become_organiser, fits_its_screen, press, serve
+from tests.browser.steps import become_organiser, fits_its_screen, press, serve_with_worker
 from tests.games.helpers import DUCKER, bot_that
 from tests.site import wait_until
+
+pytestmark = pytest.mark.slow
 
 
 def send_bot(page, source):
@@ -12,7 +15,7 @@ def send_bot(page, source):
 
 
 def test_from_a_broken_upload_to_a_verdict_and_a_replay(site, new_device, bubblewrap):
-    serve(site)
+    serve_with_worker(site)
     page = new_device()
     become_organiser(page, site)
     wait_until(lambda: site.query("SELECT id FROM games_worker"), "the worker")
@@ -55,7 +58,7 @@ def test_from_a_broken_upload_to_a_verdict_and_a_replay(site, new_device, bubble
 
 
 def test_a_tournament_is_paused_resumed_and_cancelled_from_its_live_page(site, new_device):
-    serve(site)
+    serve_with_worker(site)
     page = new_device()
     become_organiser(page, site)
     made = site.json("tournament", "random", "steady", "--table-size", 4, "--deals", 10**8)

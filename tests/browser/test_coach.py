@@ -1,9 +1,12 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import cards
-from tests.browser.steps import fits_its_screen, press, serve
+from tests.browser.steps import fits_its_screen, press, serve_with_worker
 from tests.browser.test_playing_online import serious_faults
 from tests.site import wait_until
+
+pytestmark = pytest.mark.slow
 
 A_PLAYER_AMONG_BOTS = """
 from games.rooms import dealing
@@ -21,7 +24,7 @@ print(room.get_absolute_url(), anu.key, player.personal_link(), player.get_absol
 
 
 def test_a_deal_is_played_reviewed_and_tried_again_from_a_blunder(site, new_device):
-    serve(site, "--workers", 1)
+    serve_with_worker(site)
     room, key, own_link, own_page = site.python(A_PLAYER_AMONG_BOTS).split()
     phone = new_device(reduced_motion="reduce")
     phone.context.add_cookies([{"name": "getaway_seat", "value": key, "url": site.url + room}])

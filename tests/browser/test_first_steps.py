@@ -1,12 +1,15 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import become_organiser, press, serve, standings
+from tests.browser.steps import become_organiser, press, serve_with_worker, standings
+
+pytestmark = pytest.mark.slow
 
 
 def test_from_the_tournament_form_to_finished_standings(either_site, new_device):
-    serve(either_site)
+    serve_with_worker(either_site)
     page = new_device()
     become_organiser(page, either_site)
     press(page, "Bots")

@@ -3,12 +3,14 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import become_organiser, press, serve, start_league
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("told", "chosen"), [("Asia/Calcutta", "Asia/Kolkata"), ("America/Toronto", "America/Toronto")]
 )
 def test_a_new_league_and_tournament_start_in_the_browsers_zone(site, new_device, told, chosen):
-    serve(site, "--workers", 0)
+    serve(site)
     page = new_device(timezone_id=told)
     become_organiser(page, site)
     expect(page.locator("[name=time_zone]")).to_have_value(chosen, timeout=3000)
@@ -19,7 +21,7 @@ def test_a_new_league_and_tournament_start_in_the_browsers_zone(site, new_device
 
 @pytest.mark.parametrize("javascript", [True, False])
 def test_a_mistake_inside_a_closed_section_is_shown(site, new_device, javascript):
-    serve(site, "--workers", 0)
+    serve(site)
     page = new_device(java_script_enabled=javascript)
     become_organiser(page, site)
     start_league(page, ["Anu", "Meera", "Ravi"])
@@ -38,7 +40,7 @@ def test_a_mistake_inside_a_closed_section_is_shown(site, new_device, javascript
 
 
 def test_names_are_shown_as_they_are_typed_and_then_added_in_one_press(site, new_device):
-    serve(site, "--workers", 0)
+    serve(site)
     page = new_device()
     become_organiser(page, site)
     start_league(page, ["Anu"])

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from tests.browser import steps
 from tests.browser.steps import press, tap
 
+pytestmark = pytest.mark.slow
+
 SET_UP = """
 from datetime import timedelta
 from tests.league.helpers import *
@@ -28,7 +30,7 @@ family = {each.name[0]: each for each in Player.objects.all()}
 
 @pytest.fixture
 def evening(site):
-    steps.serve(site, "--workers", 0)
+    steps.serve(site)
     table, personal = (site.url + path for path in site.python(SET_UP).split())
 
     def run(code):

@@ -8,21 +8,19 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import steps
-from tests.browser.steps import press, tap
+from tests.browser.steps import tap
 from tests.site import wait_until
+
+pytestmark = pytest.mark.slow
 
 PLAYERS = ["Anu", "Meera", "Ravi"]
 
 
 def start(site, new_device, *options):
     """Returns the server, the host's page, and the table's and the TV's addresses."""
-    server, host = steps.serve(site, "--workers", 0, *options), new_device()
-    steps.become_organiser(host, site)
-    steps.start_league(host, PLAYERS)
-    steps.start_night(host, PLAYERS)
-    press(host, "Phones and TV")
-    links = [host.get_by_label(label).input_value() for label in ("Table 1", "The TV’s link")]
-    host.go_back()
+    server, host = steps.serve(site, *options), new_device()
+    night, *links = steps.open_a_night_of_three(site, host)
+    host.goto(night)
     return server, host, *links
 
 
@@ -82,7 +80,7 @@ def test_a_page_says_when_it_is_not_connected_and_catches_up(site, new_device):
         "from league.players import services as s;"
         "s.update(player=Player.objects.first(), details=s.PlayerDetails(name='Anupama'))"
     )
-    steps.serve(site, "--workers", 0)
+    steps.serve(site)
     expect(phone.get_by_role("button", name="Anupama")).to_be_visible()
     expect(phone.locator("#offline")).to_be_hidden()
 

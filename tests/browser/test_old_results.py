@@ -1,12 +1,15 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import steps
 from tests.browser.steps import press
 from tests.league.imports.helpers import BG_STATS, TOTALS, sample
 
+pytestmark = pytest.mark.slow
+
 
 def test_from_an_upload_to_sorted_standings_a_players_page_and_a_download(site, new_device):
-    steps.serve(site, "--workers", 0)
+    steps.serve(site)
     page = new_device()
     steps.become_organiser(page, site)
     steps.start_league(page, ["Meera", "Zoe"])
@@ -40,7 +43,7 @@ def test_from_an_upload_to_sorted_standings_a_players_page_and_a_download(site, 
 
 
 def test_pasted_points_are_asked_about_once_and_the_league_then_moves(site, new_device):
-    steps.serve(site, "--workers", 0)
+    steps.serve(site)
     page = new_device()
     steps.become_organiser(page, site)
     steps.start_league(page, ["Anu", "Bilal"])

@@ -7,6 +7,8 @@ from tests.browser import cards
 from tests.browser.steps import fits_its_screen, serve
 from tests.browser.test_playing_online import serious_faults
 
+pytestmark = pytest.mark.slow
+
 GURMUKHI, ARABIC = "[\u0a00-\u0a7f]", "[\u0600-\u06ff]"
 A_SHORT_DEAL = """
 from games.rooms import dealing
@@ -45,7 +47,7 @@ def take_turn(page):
     ("locale", "script"), [("ur-PK", ARABIC), ("pa-IN", GURMUKHI)], ids=["Urdu", "Punjabi"]
 )
 def test_a_deal_against_bots_is_played_with_no_english(site, new_device, tmp_path, locale, script):
-    serve(site, "--workers", 0)
+    serve(site)
     page = new_device(locale=locale, reduced_motion="reduce")
     path, key = site.python(A_SHORT_DEAL).split()
     page.context.add_cookies([{"name": "getaway_seat", "value": key, "url": site.url}])

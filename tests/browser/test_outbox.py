@@ -6,18 +6,15 @@ from playwright.sync_api import expect
 from tests.browser import steps
 from tests.browser.steps import press, tap
 
-PLAYERS = ["Anu", "Meera", "Ravi"]
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
 def room(site, new_device):
-    steps.serve(site, "--workers", 0)
+    steps.serve(site)
     host, phone = new_device(), new_device()
-    steps.become_organiser(host, site)
-    steps.start_league(host, PLAYERS)
-    steps.start_night(host, PLAYERS)
-    press(host, "Phones and TV")
-    phone.goto(host.get_by_label("Table 1").input_value())
+    host.night, table, _ = steps.open_a_night_of_three(site, host)
+    phone.goto(table)
     return host, phone
 
 
@@ -69,6 +66,8 @@ def test_a_tap_kept_while_its_link_was_replaced_is_sent_from_the_new_link(room):
     phone.context.set_offline(True)
     tap(phone, "Anu")
     old = phone.url
+    host.goto(host.night)
+    press(host, "Phones and TV")
     press(host, "Replace this link")
     press(host, "Replace the link")
     expect(host.get_by_label("Table 1")).not_to_have_value(old)

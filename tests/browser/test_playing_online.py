@@ -9,6 +9,8 @@ from tests.browser import cards
 from tests.browser.steps import fits_its_screen, press, serve, standings, unfold
 from tests.site import descendants, send
 
+pytestmark = pytest.mark.slow
+
 A_LEAGUE = """
 from league.common.names import parse_names
 from league.players import services as players
@@ -47,7 +49,7 @@ def serious_faults(page):
 
 def test_three_phones_and_a_bot_play_through_a_reload_a_tunnel_and_a_crash(either_site, new_device):
     site = either_site
-    server = serve(site, "--workers", 0)
+    server = serve(site)
     links = site.python(A_LEAGUE).split()
     anu, bilal, chandra = phones = [new_device(reduced_motion="reduce") for _ in links]
     for phone, link in zip(phones, links, strict=True):
@@ -88,7 +90,7 @@ def test_three_phones_and_a_bot_play_through_a_reload_a_tunnel_and_a_crash(eithe
     at, held = until_the_turn_of(chandra, after_ply=int(at[2:]))
     send(signal.SIGKILL, [server.pid, *descendants(server.pid)])
     expect(chandra.locator("#offline")).to_be_visible()
-    serve(site, "--workers", 0)
+    serve(site)
     expect(chandra.locator("#offline")).to_be_hidden()
     second_tab = chandra.context.new_page()
     second_tab.goto(chandra.url)
@@ -115,7 +117,7 @@ def test_three_phones_and_a_bot_play_through_a_reload_a_tunnel_and_a_crash(eithe
 
 
 def test_a_stranger_learns_by_keyboard_and_then_plays_with_no_stream(site, new_device):
-    serve(site, "--workers", 0)
+    serve(site)
     page = new_device()
     page.goto(site.url)
     press(page, "Learn to play")
@@ -148,7 +150,7 @@ def test_a_stranger_learns_by_keyboard_and_then_plays_with_no_stream(site, new_d
 
 
 def test_a_slip_of_the_thumb_takes_no_hand_and_plays_no_card(site, new_device):
-    serve(site, "--workers", 0)
+    serve(site)
     page = new_device(has_touch=True)
     sit_at_a_known_deal(site, page, rules="take_hand='before_trick'")
     is_ready_at_once = """() => {
@@ -169,7 +171,7 @@ def test_a_slip_of_the_thumb_takes_no_hand_and_plays_no_card(site, new_device):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_a_taken_hand_and_a_table_of_sixteen_fit_a_phone(site, new_device, scheme):
-    serve(site, "--workers", 0)
+    serve(site)
     page = new_device(color_scheme=scheme, reduced_motion="reduce")
     sit_at_a_known_deal(site, page, rules="take_hand='before_trick'")
     page.get_by_role("button", name="’s hand").click()
@@ -194,7 +196,7 @@ def test_a_taken_hand_and_a_table_of_sixteen_fit_a_phone(site, new_device, schem
 
 
 def test_a_relative_joins_by_code_and_a_bot_stands_in_until_they_are_back(site, new_device):
-    serve(site, "--workers", 0)
+    serve(site)
     anu, bilal = new_device(), new_device()
     anu.goto(site.url)
     press(anu, "Play with family")

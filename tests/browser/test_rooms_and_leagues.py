@@ -1,9 +1,12 @@
 """An open table follows its league: who may sit, whose loss it is, and tonight's rules."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import cards
 from tests.browser.steps import fits_its_screen, press, serve
+
+pytestmark = pytest.mark.slow
 
 A_ROOM = """
 from games.rooms import opening
@@ -18,7 +21,7 @@ print(room.get_absolute_url(), *(each.personal_link() for each in family[:2]))
 """
 UNTIL_A_BOT_IS_LAST = """
 from tests.games.rooms.test_league_status import until_a_bot_is_last
-print(until_a_bot_is_last(Sitter.objects.get(player__name="Anu")))
+print(until_a_bot_is_last(Participant.objects.get(player__name="Anu")))
 """
 NEW_RULES = """
 from engine import Rules
@@ -37,7 +40,7 @@ print(Player.objects.get(name="Anu").personal_link())
 
 
 def seat_anu_and_bilal(site, new_device):
-    serve(site, "--workers", 0)
+    serve(site)
     room, *links = site.python(A_ROOM).split()
     phones = {name: new_device(reduced_motion="reduce") for name in ("Anu", "Bilal")}
     for (name, phone), link in zip(phones.items(), links, strict=True):
@@ -67,8 +70,7 @@ def test_the_table_names_the_leagues_loser_and_follows_a_void_and_new_rules(site
     expect(other.locator("#direction")).to_have_class("anticlockwise")
 
 
-def test_open_pages_lose_a_hand_a_seat_and_the_room_at_once(either_site, new_device):
-    site = either_site
+def test_open_pages_lose_a_hand_a_seat_and_the_room_at_once(site, new_device):
     room, phones = seat_anu_and_bilal(site, new_device)
     anu, bilal = phones.values()
     stranger = new_device()

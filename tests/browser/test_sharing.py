@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 from tests.browser.steps import fits_its_screen, press, serve, standings
 from tests.browser.test_playing_online import serious_faults
 
+pytestmark = pytest.mark.slow
+
 URDU, PUNJABI = ["نانی", "عمران", "Sam (2)"], ["ਨਾਨੀ", "ਹਰਜੀਤ", "Sam (2)"]
 A_CLOSED_NIGHT = """
 from league.common.names import parse_names
@@ -62,7 +64,7 @@ def test_a_night_from_the_first_name_to_its_picture(site, new_device, tmp_path, 
         english = re.findall("[A-Za-z]{4,}", re.sub(r"http\S+", "", text))
         assert (serious_faults(page), fits_its_screen(page), english) == ([], True, [])
 
-    serve(site, "--workers", 0)
+    serve(site)
     host = new_device(locale=language, reduced_motion="reduce")
     host.add_init_script(NOTE_WHAT_IS_DRAWN)
     host.goto(site.set_up_link)
@@ -125,7 +127,7 @@ def test_a_night_from_the_first_name_to_its_picture(site, new_device, tmp_path, 
 
 
 def test_one_tap_goes_to_the_share_sheet_where_there_is_one(site, new_device):
-    serve(site, "--workers", 0)
+    serve(site)
     own, night = site.python(A_CLOSED_NIGHT).split()
     page = new_device()
     page.add_init_script(A_SHARE_SHEET)

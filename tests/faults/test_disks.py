@@ -16,14 +16,16 @@ from getaway.backups import temp_files
 from getaway.database import faults
 from getaway.database.faults import Fault
 from league.common import spreadsheets
-from tests.getaway.test_backups import LATEST, Recorder, expected_of, holds, shown_by
+from tests.getaway.stored import LATEST, expected_of, holds, shown_by
+from tests.getaway.test_backups import Recorder
 from tests.league.helpers import open_night
-from tests.site import wait_until
+from tests.site import Site, wait_until
 
 
 @pytest.mark.parametrize("where", [0.5, 0], ids=["middle", "header"])
-def test_damage_spares_the_good_backup_which_then_mends_the_site(site, where):
-    site.run("restore", LATEST)
+@pytest.mark.slow
+def test_damage_spares_the_good_backup_which_then_mends_the_site(populated_site, where):
+    site = populated_site
     site.run("backup", good := site.folder / "good")
     file, before = site.data / "getaway.sqlite3", good.read_bytes()
     with file.open("r+b") as database:
@@ -45,8 +47,9 @@ def test_damage_spares_the_good_backup_which_then_mends_the_site(site, where):
     assert kept.read_bytes() == damaged
 
 
-def test_damage_that_was_met_shows_until_a_restore_which_is_then_backed_up(site):
-    site.run("restore", LATEST)
+@pytest.mark.slow
+def test_damage_that_was_met_shows_until_a_restore_which_is_then_backed_up(populated_site):
+    site = populated_site
     ((page, size),) = site.query(
         "SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'league_hand'"
     )
@@ -66,6 +69,7 @@ def test_damage_that_was_met_shows_until_a_restore_which_is_then_backed_up(site)
     wait_until(lambda: list(site.data.glob("backups/*.gz")), "a backup")
 
 
+@pytest.mark.slow
 def test_a_night_that_closes_just_before_the_site_stops_is_backed_up(site):
     server = site.serve("--workers", 0)
     Recorder(site).record()
@@ -75,8 +79,9 @@ def test_a_night_that_closes_just_before_the_site_stops_is_backed_up(site):
     assert len(list(site.data.glob("backups/*-night-closed.sqlite3.gz"))) == 1
 
 
-def test_the_clock_backs_up_and_clears_what_a_killed_backup_left(site):
-    site.run("restore", LATEST)
+@pytest.mark.slow
+def test_the_clock_backs_up_and_clears_what_a_killed_backup_left(populated_site):
+    site = populated_site
     killed = site.run(
         "shell",
         "--command",
@@ -108,6 +113,7 @@ def test_an_export_that_does_not_read_back_replaces_nothing(league, tmp_path, mo
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process.")
+@pytest.mark.slow
 def test_a_site_whose_writes_fail_says_so_and_recovers(site):
     server = site.serve("--workers", 0)
     recorder = Recorder(site)
@@ -127,10 +133,11 @@ def test_a_site_whose_writes_fail_says_so_and_recovers(site):
     assert "Traceback" not in server.log.read_text()
 
 
-def test_a_command_whose_writes_fail_says_so(site):
-    site.run("restore", LATEST)
+@pytest.mark.slow
+def test_a_command_whose_writes_fail_says_so(populated_site):
+    site = populated_site
     (site.folder / "old.csv").write_text("Anu,Ravi\n" + "1,0\n" * 2000)
-    result = site.run(
+    result = Site(site.folder).run(
         *("import", "old.csv", "--league", "New"),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)),
     )
@@ -140,6 +147,7 @@ def test_a_command_whose_writes_fail_says_so(site):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.postgres
 def test_a_tap_on_a_read_only_database_gets_a_503_and_counts_later(family, client):
     night = open_night(family, "ABC")
     ids = [str(family[each].pk) for each in "ABC"]
@@ -177,8 +185,8 @@ def test_having_nowhere_for_a_temporary_file_is_the_disks_fault(monkeypatch, tmp
     assert faults.behind(nowhere.value) == Fault.FAILING
 
 
+@pytest.mark.slow
 def test_status_gives_the_version_of_sqlite(site):
-    site.run("migrate")
     told = site.run("status", "--require", "disk")
     assert (told.returncode, f"sqlite: {sqlite3.sqlite_version}" in told.stdout) == (0, True)
     assert "warning" not in told.stdout

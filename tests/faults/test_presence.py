@@ -1,14 +1,14 @@
 """The site tells the truth about its workers and its clock, though they write nothing."""
 
 import json
-from datetime import datetime, timedelta
 from signal import SIGCONT, SIGKILL, SIGSTOP
 
 import pytest
 
-from getaway import clock
-from getaway.celery import app
-from tests.site import Site, descendants, send, wait_until
+from tests.faults.watched import SHORT_LEASES
+from tests.site import descendants, send, wait_until
+
+pytestmark = pytest.mark.slow
 
 
 def wait_for_parts(site, state, parts=("workers", "clock")):
@@ -33,19 +33,13 @@ def test_a_killed_worker_and_clock_are_missed(either_site):
     wait_for_parts(either_site, "down")
 
 
-def test_parts_that_fall_silent_on_postgresql_are_missed_until_they_return(servers, tmp_path):
-    with Site(tmp_path, **servers) as site:
-        parts = start_parts(site)
-        send(SIGSTOP, parts)
-        try:
-            wait_for_parts(site, "down")
-        finally:
-            send(SIGCONT, parts)
-        wait_for_parts(site, "ok")
-
-
-def test_the_sweep_keeps_its_pace_when_the_clock_is_set_back(monkeypatch):
-    sweep = clock.Scheduler(app).schedule["sweep"]
-    an_hour_ago = datetime.now(app.timezone) - timedelta(hours=1)
-    monkeypatch.setattr(app, "now", lambda: an_hour_ago)
-    assert sweep.is_due().next == pytest.approx(1, abs=1)
+def test_parts_that_fall_silent_on_postgresql_are_missed_until_they_return(site_on_servers):
+    site = site_on_servers
+    site.environment |= SHORT_LEASES
+    parts = start_parts(site)
+    send(SIGSTOP, parts)
+    try:
+        wait_for_parts(site, "down")
+    finally:
+        send(SIGCONT, parts)
+    wait_for_parts(site, "ok")

@@ -5,14 +5,16 @@ from signal import SIGCONT, SIGSTOP
 
 import pytest
 
-from tests.faults.watched import Watched
+from tests.faults.watched import SHORT_LEASES, Watched
 from tests.getaway.serving.test_streams import ANNOUNCE, ISSUE, news_in, next_news, stream
-from tests.site import Site, wait_until
+from tests.site import wait_until
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_redis_is_restarted_empty(own_site, workers):
-    own_site.serve("--workers", workers)
+    own_site.serve_with_worker(workers)
     tournament = Watched(own_site)
     tournament.wait_for_mid_batch()
     own_site.redis.kill()
@@ -23,7 +25,8 @@ def test_redis_is_restarted_empty(own_site, workers):
 
 
 def test_postgresql_is_restarted(own_site):
-    server = own_site.serve("--workers", 2)
+    own_site.environment |= SHORT_LEASES
+    server = own_site.serve_with_worker(2)
     tournament = Watched(own_site)
     tournament.wait_for_mid_batch()
     own_site.postgres.kill()
@@ -38,7 +41,7 @@ def test_postgresql_is_restarted(own_site):
 
 @pytest.mark.parametrize("trouble", ["down", "frozen"])
 def test_pages_answer_without_redis_and_play_starts_once_it_is_back(own_site, trouble):
-    own_site.serve("--workers", 2)
+    own_site.serve_with_worker(2)
     redis = own_site.redis
     redis.kill() if trouble == "down" else redis.process.send_signal(SIGSTOP)
     tournament = Watched(own_site)
@@ -48,7 +51,7 @@ def test_pages_answer_without_redis_and_play_starts_once_it_is_back(own_site, tr
 
 
 def test_with_postgresql_frozen_every_request_gets_a_503_and_then_all_is_well(own_site):
-    own_site.serve("--workers", 0, "--processes", 1)
+    own_site.serve("--workers", 0)
     ticket = own_site.python(ISSUE)
     paths = ["/", "/healthz", "/api/v1/leagues/", f"/news/versions/?ticket={ticket}"] * 10
 
@@ -68,7 +71,7 @@ def test_with_postgresql_frozen_every_request_gets_a_503_and_then_all_is_well(ow
         assert own_site.python(ANNOUNCE) == next_news(response)
 
 
-def test_a_slow_query_to_a_server_that_answers_is_left_to_finish(tmp_path, servers):
+def test_a_slow_query_to_a_server_that_answers_is_left_to_finish(site_on_servers):
     slow = "SELECT 'done' FROM pg_sleep(6)"
     code = f"from django.db import connection; print(*connection.cursor().execute({slow!r}))"
-    assert Site(tmp_path, **servers).python(code) == "('done',)"
+    assert site_on_servers.python(code) == "('done',)"

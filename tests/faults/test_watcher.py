@@ -1,9 +1,12 @@
 """A page that looks live is live, whatever happens to the thread that watches for changes."""
 
 import psutil
+import pytest
 
 from tests.getaway.serving.test_streams import ANNOUNCE, ISSUE, news_in, next_news, stream
 from tests.site import wait_until
+
+pytestmark = pytest.mark.slow
 
 # The site, with a watcher that fails for as long as a file named "broken" exists.
 BREAKABLE = """
@@ -30,7 +33,7 @@ def serve_breakable(site):
 
 
 def test_a_stream_carries_news_through_a_time_with_no_free_file_descriptor(site):
-    server = psutil.Process(site.serve("--processes", 1, command="site").pid)
+    server = psutil.Process(site.serve(command="site").pid)
     with stream(site.port, site.python(ISSUE)) as response:
         assert next_news(response) == ""
         assert site.python(ANNOUNCE) == next_news(response)

@@ -2,8 +2,12 @@
 
 from signal import SIGCONT, SIGKILL, SIGSTOP
 
-from tests.faults.watched import Watched
+import pytest
+
+from tests.faults.watched import SHORT_LEASES, Watched
 from tests.site import descendants, send, wait_until
+
+pytestmark = pytest.mark.slow
 
 
 def freeze_in_mid_batch(tournament, processes):
@@ -20,6 +24,7 @@ def freeze_in_mid_batch(tournament, processes):
 
 
 def test_a_worker_is_killed(either_site):
+    either_site.environment |= SHORT_LEASES
     server = either_site.serve("--workers", 2)
     tournament = Watched(either_site)
     tournament.wait_for_mid_batch()
@@ -32,6 +37,7 @@ def test_a_worker_is_killed(either_site):
 
 
 def test_all_of_serve_is_killed(either_site):
+    either_site.environment |= SHORT_LEASES
     server = either_site.serve("--workers", 2)
     tournament = Watched(either_site)
     tournament.wait_for_mid_batch()
@@ -39,12 +45,13 @@ def test_all_of_serve_is_killed(either_site):
     freeze_in_mid_batch(tournament, everything)
     send(SIGKILL, everything)
     server.wait()
-    either_site.serve("--workers", 2)
+    either_site.serve_with_worker(2)
     assert tournament.ends_undisturbed()
     assert tournament.batches("attempts > 1")
 
 
 def test_a_worker_returns_after_its_lease_ran_out(either_site):
+    either_site.environment |= SHORT_LEASES
     either_site.serve("--workers", 0)
     sleeper = either_site.start("worker", "--workers", 1)
     tournament = Watched(either_site)
@@ -74,7 +81,7 @@ def test_every_message_is_delivered_twice(either_site):
 
 
 def test_one_worker_and_three_come_to_the_same(either_site):
-    either_site.serve("--workers", 1)
+    either_site.serve_with_worker()
     assert Watched(either_site).ends_undisturbed()
     for _ in range(2):
         either_site.start("worker", "--workers", 1)

@@ -1,4 +1,5 @@
 import json
+import time
 from functools import cache
 
 from engine import Rules
@@ -7,16 +8,22 @@ from games.tournaments.statistics.orders import round_robin
 from tests.site import wait_until
 
 BOTS = ["random", "steady"]
-DEALS = 4_800_000
+# Long enough to be caught half way, in about a dozen batches, however fast the machine is.
+SECONDS_OF_PLAY = 2.5
+SHORT_LEASES = {"GETAWAY_LEASE_SECONDS": "4"}
+_DEALS_AT_A_TIME = 48_000
 
 
 @cache
 def undisturbed():
-    """Every total of every seating order, from the engine alone."""
+    """A number of deals, and every total of every seating order, from the engine alone."""
     matches = [Match(order, dealer=0) for order in round_robin(2, 4)]
     series = Series(list(map(Contestant, BOTS)), matches, Rules(), seed=1)
-    series.play(range(DEALS))
-    return series.tally.to_json()
+    series.play(range(deals := _DEALS_AT_A_TIME))  # which may have to load the engine
+    end = time.thread_time() + SECONDS_OF_PLAY
+    while time.thread_time() < end:
+        series.play(range(deals, deals := deals + _DEALS_AT_A_TIME))
+    return deals, series.tally.to_json()
 
 
 class Watched:
@@ -24,9 +31,9 @@ class Watched:
 
     def __init__(self, site):
         self.site = site
-        self.id = site.json("tournament", *BOTS, "--table-size=4", "--deals", DEALS, "--seed=1")[
-            "id"
-        ]
+        deals, self._tally = undisturbed()
+        made = site.json("tournament", *BOTS, "--table-size=4", "--deals", deals, "--seed=1")
+        self.id = made["id"]
 
     def batches(self, condition):
         where = f"tournament_id = {self.id} AND {condition}"
@@ -39,4 +46,4 @@ class Watched:
     def ends_undisturbed(self):
         sql = f"SELECT tally FROM games_tournament WHERE id = {self.id} AND ended_at IS NOT NULL"
         ((tally,),) = wait_until(lambda: self.site.query(sql), "the tournament to end")
-        return (json.loads(tally) if isinstance(tally, str) else tally) == undisturbed()
+        return (json.loads(tally) if isinstance(tally, str) else tally) == self._tally

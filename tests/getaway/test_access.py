@@ -26,7 +26,7 @@ NOBODY = set()
 # Who may read, who may write, and the routes.
 TABLE_OF_ACCESS = [
     (ANYONE, NOBODY, "home health status tournaments tournament export-tournament replay record"),
-    (ANYONE, NOBODY, "schedule ladder bot manual example"),
+    (ANYONE, NOBODY, "schedule ladder bot manual manual-picture example"),
     (ANYONE, ANYONE, "replay-review"),
     (NOBODY, NOBODY, "versions"),  # without a ticket
     (ANYONE, ANYONE, "login"),
@@ -231,6 +231,7 @@ def test_a_new_leagues_address_does_not_tell_whether_its_name_is_taken(host):
     assert len(first.slug) == len(second.slug) > len("family")
 
 
+@pytest.mark.slow
 def test_every_change_by_a_browser_needs_the_csrf_token():
     visitor = Visitor("operator", worlds.build())
     visitor.browser.handler.enforce_csrf_checks = True

@@ -12,6 +12,8 @@ import requests
 
 from tests.site import PATIENCE, ROOT, Site, free_port, wait_until
 
+pytestmark = pytest.mark.slow
+
 RECIPE = (ROOT / "docs/sharing.md").read_text()
 A_FAMILY = """
 from tests.league.helpers import new_league
@@ -34,7 +36,7 @@ def test_a_relative_opens_a_link_over_https(tmp_path):
     assert (program.endswith("/run"), flag) == (True, "--port")
 
     with Site(tmp_path, **settings) as site, requests.Session() as phone:
-        site.serve("--workers", 0, command=command)
+        site.serve("--workers", 0, "--processes", 1, command=command)
         assert site.set_up_link.startswith(f"https://{host}/join/")
         only_here = "admin off\nlocal_certs\nskip_install_trust\ndefault_bind 127.0.0.1"
         proxy = file_in_the_recipe("caddyfile").replace(f":{port}", f":{site.port}")

@@ -5,18 +5,16 @@ import json
 import sqlite3
 import threading
 from contextlib import closing
-from pathlib import Path
 from signal import SIGKILL
 from uuid import uuid4
 
 import pytest
 
-from tests.site import Site, descendants, send, wait_until
+from tests.getaway.stored import LATEST, RELEASES, expected_of, holds, shown_by
+from tests.site import ForkedSite, descendants, send, wait_until
 
-# A backup made by each release, with what it must show for ever. Two releases called themselves
-# 0.1.0, so the second also has its commit in its name.
-RELEASES = sorted(Path(__file__).with_name("releases").glob("*.sqlite3.gz"))
-LATEST = RELEASES[-1]
+pytestmark = pytest.mark.slow
+
 EVERY_ROW = (
     "from django.core.management import call_command;"
     "Topic.objects.all().delete();"  # these only outdate caches, which a restore does
@@ -24,47 +22,28 @@ EVERY_ROW = (
 )
 
 
-def shown_by(site):
-    """Standings, logs and tournaments, as the API gives them."""
-    return json.loads(site.python("from tests.getaway.shown import everything; everything()"))
-
-
-def holds(shown, expected):
-    """Later releases may show more."""
-    if isinstance(expected, dict):
-        return all(holds(shown[key], value) for key, value in expected.items())
-    if isinstance(expected, list):
-        return len(shown) == len(expected) and all(map(holds, shown, expected))
-    return shown == (pytest.approx(expected) if isinstance(expected, float) else expected)
-
-
-def expected_of(backup):
-    shown = json.loads(gzip.decompress(Path(str(backup).replace(".sqlite3", ".json")).read_bytes()))
-    if backup.name.startswith("0.1.0."):
-        # It wrongly showed none for a bot that was withdrawn.
-        shown["tournaments/6/results"]["standings"][3]["forfeits"] = 6
-    return shown
-
-
 @pytest.mark.parametrize("backup", RELEASES, ids=lambda path: path.name)
 def test_the_database_of_every_release_opens(site, backup):
-    site.data.mkdir()
     (site.data / "getaway.sqlite3").write_bytes(gzip.decompress(backup.read_bytes()))
     assert site.json("standings", "--league", "demo")["standings"]
     assert holds(shown_by(site), expected_of(backup))
 
 
 @pytest.mark.parametrize("backup", RELEASES, ids=lambda path: path.name)
-def test_the_backup_of_every_release_restores_into_either_database(either_site, backup):
-    assert either_site.run("restore", backup).returncode == 0
-    assert holds(shown_by(either_site), expected_of(backup))
+def test_the_backup_of_every_release_restores_into_either_database(either_empty_site, backup):
+    assert either_empty_site.run("restore", backup).returncode == 0
+    assert holds(shown_by(either_empty_site), expected_of(backup))
     # New rows get new ids.
-    either_site.json("tournament", "random", "steady", "--table-size", 3, "--deals", 6)
+    either_empty_site.json("tournament", "random", "steady", "--table-size", 3, "--deals", 6)
 
 
-def test_every_row_survives_the_way_through_postgresql_and_back(tmp_path, servers):
+def test_every_row_survives_the_way_through_postgresql_and_back(tmp_path, empty_servers):
     folders = [tmp_path / name for name in "abc"]
-    first, postgres, last = Site(folders[0]), Site(folders[1], **servers), Site(folders[2])
+    first, postgres, last = (
+        ForkedSite(folders[0]),
+        ForkedSite(folders[1], **empty_servers),
+        ForkedSite(folders[2]),
+    )
     backup = LATEST
     for site in (first, postgres, last):
         site.folder.mkdir()
@@ -148,8 +127,8 @@ def test_backup_replaces_only_a_backup(site):
     assert "Cannot write" in site.run("backup", "no/such/folder").stderr
 
 
-def test_serve_backs_up_before_it_migrates_and_a_worker_does_not_migrate(site):
-    site.run("restore", LATEST)
+def test_serve_backs_up_before_it_migrates_and_a_worker_does_not_migrate(populated_site):
+    site = populated_site
     site.run("migrate", "sessions", "zero")
     (before_undoing,) = (site.data / "backups").iterdir()
     before_undoing.unlink()
@@ -162,7 +141,7 @@ def test_serve_backs_up_before_it_migrates_and_a_worker_does_not_migrate(site):
     assert site.query("SELECT count(*) FROM django_session") == [(0,)]
 
     (site.folder / "elsewhere").mkdir()
-    elsewhere = Site(site.folder / "elsewhere")
+    elsewhere = ForkedSite(site.folder / "elsewhere")
     assert elsewhere.run("restore", kept).returncode == 0
     assert elsewhere.query("SELECT count(*) FROM league_deal") == site.query(
         "SELECT count(*) FROM league_deal"
@@ -170,7 +149,6 @@ def test_serve_backs_up_before_it_migrates_and_a_worker_does_not_migrate(site):
 
 
 def test_a_database_from_a_newer_release_is_left_alone(site):
-    site.data.mkdir()
     newer = changed("INSERT INTO django_migrations VALUES (999, 'league', '0999', 0)")
     (site.data / "getaway.sqlite3").write_bytes(gzip.decompress(newer(site.folder / "scratch")))
     assert "newer release" in site.run("serve", "--port", site.port).stderr
@@ -184,7 +162,7 @@ class Recorder:
         self.token = site.new_token()
         self.api("POST leagues/", {"name": "Club"})
         self.players = [self.api("POST leagues/club/players/", {"name": n})["id"] for n in "ABC"]
-        self.night = self.api("POST leagues/club/nights/", {})["id"]
+        self.night = self.api("POST leagues/club/nights/", {"carry_over": False})["id"]
 
     def api(self, *request):
         return self.site.api(self.token, *request)

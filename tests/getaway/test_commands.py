@@ -12,18 +12,22 @@ import pytest
 
 from tests.engine.helpers import SAMPLES
 from tests.league.imports.helpers import RESULTS
-from tests.site import ROOT, wait_until
+from tests.site import ROOT, Site, free_port, wait_until
+
+pytestmark = pytest.mark.slow
 
 FOUR = ["steady", "random", "random", "random"]
 
 
-def test_simulate_is_repeatable_and_needs_no_data_folder(site):
-    first, second = (site.json("simulate", *FOUR, "--deals", 2000, "--seed", 5) for _ in range(2))
+def test_simulate_is_repeatable_and_needs_no_data_folder(empty_site):
+    first, second = (
+        empty_site.json("simulate", *FOUR, "--deals", 2000, "--seed", 5) for _ in range(2)
+    )
     assert set(first) == {"deals", "seconds", "seed", "seats"}
     assert first["seats"] == second["seats"]
     assert [seat["bot"] for seat in first["seats"]] == FOUR
     assert sum(seat["losses"] for seat in first["seats"]) == first["deals"] == 2000
-    assert not site.data.exists()
+    assert not empty_site.data.exists()
 
 
 def test_simulate_writes_records_that_verify_accepts(site):
@@ -51,18 +55,18 @@ def test_verify_names_the_first_illegal_line_and_move(site):
     assert result.stderr.startswith('Line 3: Move 2, [3, "play", "4H"]: Seat 3 must follow suit')
 
 
-def test_review_judges_a_line_as_it_does_in_the_whole_file_with_no_data_folder(site):
-    site.json("simulate", *FOUR, "--deals", 2, "--seed", 1, "--records", "deals.jsonl")
-    first, second = site.json("review", "deals.jsonl", "--seat", 1)["deals"]
-    assert site.json("review", "deals.jsonl", "--seat", 1, "--line", 2) == {"deals": [second]}
-    moves = json.loads((site.folder / "deals.jsonl").read_text().splitlines()[0])["moves"]
+def test_review_judges_a_line_as_it_does_in_the_whole_file_with_no_data_folder(empty_site):
+    empty_site.json("simulate", *FOUR, "--deals", 2, "--seed", 1, "--records", "deals.jsonl")
+    first, second = empty_site.json("review", "deals.jsonl", "--seat", 1)["deals"]
+    assert empty_site.json("review", "deals.jsonl", "--seat", 1, "--line", 2) == {"deals": [second]}
+    moves = json.loads((empty_site.folder / "deals.jsonl").read_text().splitlines()[0])["moves"]
     assert (first["line"], len(first["choices"]) > 5) == (1, True)
     for choice in first["choices"]:
         assert moves[choice["move"] - 1] == [1, "play", choice["played"]]
         assert choice["loses"][choice["best"]] == min(choice["loses"].values())
         assert choice["verdict"] in ("fine", "slip", "blunder")
-    assert "of the time" in site.run("review", "deals.jsonl", "--seat", 1).stdout
-    assert not site.data.exists()
+    assert "of the time" in empty_site.run("review", "deals.jsonl", "--seat", 1).stdout
+    assert not empty_site.data.exists()
 
 
 def test_lab_keeps_the_first_games_rules_in_the_second(site):
@@ -134,19 +138,19 @@ def test_a_busy_port_gets_a_plain_message(site):
     assert result.stderr.startswith(f"Port {site.port} is already in use")
 
 
-def test_a_data_folder_that_cannot_be_written_gets_a_plain_message(site):
-    site.data.write_text("a file is in the way")
-    result = site.run("serve", "--port", site.port)
+def test_a_data_folder_that_cannot_be_written_gets_a_plain_message(empty_site):
+    empty_site.data.write_text("a file is in the way")
+    result = empty_site.run("serve", "--port", empty_site.port)
     assert result.returncode == 1
-    assert result.stderr.startswith(f"Cannot write to the data folder {site.data}")
+    assert result.stderr.startswith(f"Cannot write to the data folder {empty_site.data}")
 
 
 @pytest.mark.parametrize(
     ("url", "cause"),
     [("mysql://127.0.0.1/x", "must start with"), ("postgres://127.0.0.1:{}/x", "Cannot use the")],
 )
-def test_a_bad_database_gets_a_plain_message(site, url, cause):
-    site.environment["DATABASE_URL"] = url.format(site.port)
+def test_a_bad_database_gets_a_plain_message(tmp_path, url, cause):
+    site = Site(tmp_path, DATABASE_URL=url.format(free_port()))
     result = site.run("standings", "--league", "any")
     assert cause in result.stderr
     assert len(result.stderr.splitlines()) <= 2
@@ -156,7 +160,7 @@ def test_tournament_waits_says_that_no_worker_runs_and_finishes_once_one_does(ei
     arguments = ["random", "steady", "--table-size", 3, "--deals", 1000, "--wait", "--json"]
     waiting = either_site.start("tournament", *arguments)
     wait_until(lambda: "No worker is running" in waiting.log.read_text(), "the warning")
-    either_site.serve()
+    either_site.serve_with_worker()
     assert waiting.wait(120) == 0
 
     result = json.loads(waiting.log.read_text().splitlines()[-1])
@@ -183,10 +187,10 @@ def test_seating_takes_numbers_or_names(site):
 
 
 def test_a_lost_password_is_reset_from_the_command_line(site):
-    site.run("password", "host")
     site.python("Account.objects.create_user('host', password='forgotten')")
     # A new session has no terminal, so the password is read from standard input.
-    site.run("password", "host", input="a new phrase\na new phrase\n", start_new_session=True)
+    typed = "a new phrase\na new phrase\n"
+    Site(site.folder).run("password", "host", input=typed, start_new_session=True)
     assert site.python("print(Account.objects.get().check_password('a new phrase'))") == "True"
 
 
@@ -199,16 +203,16 @@ def test_showing_pages_does_not_load_numba(site):
     assert subprocess.call([sys.executable, "-c", program], env=environment, cwd=ROOT) == 0
 
 
-def test_import_export_and_standings_work_from_an_empty_data_folder(site):
+def test_import_export_and_standings_work_from_an_empty_data_folder(empty_site):
     source = [RESULTS / "results-bgstats.json", "--league", "Family"]
-    assert "--game NAME, from: Getaway, Ludo." in site.run("import", *source).stderr
+    assert "--game NAME, from: Getaway, Ludo." in empty_site.run("import", *source).stderr
     added = {"deals": 12, "players": 6, "already_there": 0, "changed": 0, "gone": 0}
-    assert site.json("import", *source, "--game", "getaway", "--dry-run") == added
-    assert "The leagues are: none" in site.run("standings", "--league", "Family").stderr
-    assert site.json("import", *source, "--game", "Getaway") == added
-    assert site.python("print(League.objects.get().is_public)") == "False"
+    assert empty_site.json("import", *source, "--game", "getaway", "--dry-run") == added
+    assert "The leagues are: none" in empty_site.run("standings", "--league", "Family").stderr
+    assert empty_site.json("import", *source, "--game", "Getaway") == added
+    assert empty_site.python("print(League.objects.get().is_public)") == "False"
 
-    standings = site.json("standings", "--league", "Family")["standings"]
+    standings = empty_site.json("standings", "--league", "Family")["standings"]
     assert standings[2] == {
         "rank": 3,
         "name": "Meera",
@@ -217,10 +221,10 @@ def test_import_export_and_standings_work_from_an_empty_data_folder(site):
         "expected_losses": 2.6,
     }
     assert standings[-1]["rank"] is None
-    site.run("export", "--league", "Family", "all.xlsx")
-    assert site.json("import", "all.xlsx", "--league", "Family")["already_there"] == 12
-    assert site.json("import", "all.xlsx", "--league", "Copy") == added
-    assert site.json("standings", "--league", "Copy")["standings"] == standings
+    empty_site.run("export", "--league", "Family", "all.xlsx")
+    assert empty_site.json("import", "all.xlsx", "--league", "Family")["already_there"] == 12
+    assert empty_site.json("import", "all.xlsx", "--league", "Copy") == added
+    assert empty_site.json("standings", "--league", "Copy")["standings"] == standings
 
 
 def test_import_says_how_to_answer_what_is_unclear(site):

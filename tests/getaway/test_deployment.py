@@ -3,9 +3,10 @@
 import re
 import subprocess
 
+import pytest
 import yaml
 
-from tests.site import ROOT, Site, wait_until
+from tests.site import ROOT, ForkedSite, Site, wait_until
 
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 OURS = {name: service for name, service in SERVICES.items() if "build" in service}
@@ -36,12 +37,13 @@ def is_healthy(site, service):
     return subprocess.run(command, env={}, capture_output=True).returncode == 0
 
 
-def test_the_services_together_finish_a_tournament(tmp_path, servers):
+@pytest.mark.slow
+def test_the_services_together_finish_a_tournament(tmp_path, empty_servers):
     def machine(name):
         """With a data folder of its own: all that they share is the settings."""
         (tmp_path / name).mkdir()
-        return Site(
-            tmp_path / name, **servers, GETAWAY_SECRET_KEY=KEY, GETAWAY_URL="http://localhost"
+        return ForkedSite(
+            tmp_path / name, **empty_servers, GETAWAY_SECRET_KEY=KEY, GETAWAY_URL="http://localhost"
         )
 
     with machine("site") as site, machine("others") as others:
@@ -86,6 +88,7 @@ def test_the_services_together_finish_a_tournament(tmp_path, servers):
             assert not re.search("Traceback|/join/", process.log.read_text())
 
 
+@pytest.mark.slow
 def test_with_the_database_or_the_queue_down_the_status_says_so(own_site):
     own_site.serve("--workers", 0)
     own_site.redis.kill()
@@ -97,11 +100,12 @@ def test_with_the_database_or_the_queue_down_the_status_says_so(own_site):
     own_site.postgres.start()
 
 
+@pytest.mark.slow
 def test_behind_an_https_proxy_the_checks_are_clean_and_links_are_right(tmp_path):
     with Site(tmp_path, **HTTPS) as site:
         checked = site.run("check", "--deploy", "--fail-level", "WARNING")
         assert "no issues (2 silenced)" in checked.stdout, checked.stderr
-        site.serve("--workers", 0)
+        site.serve("--workers", 0, "--processes", 1)
         assert site.set_up_link.startswith("https://club.example/join/")
 
         def through_the_proxy(path, scheme="https", visitor="192.0.2.1", **form):
@@ -126,6 +130,7 @@ def test_behind_an_https_proxy_the_checks_are_clean_and_links_are_right(tmp_path
         assert through_the_proxy("/login/", visitor="192.0.2.2", **guess).status_code == 200
 
 
+@pytest.mark.slow
 def test_https_with_no_proxy_is_explained(tmp_path):
     site = Site(tmp_path, GETAWAY_URL="https://club.example")
     assert "set GETAWAY_PROXY" in site.run("site", "--port", site.port).stderr

@@ -8,9 +8,11 @@ from contextlib import closing
 
 import pytest
 
-from tests.getaway.test_backups import LATEST, RELEASES, expected_of, holds, shown_by
+from tests.getaway.stored import LATEST, RELEASES, expected_of, holds, shown_by
 from tests.getaway.test_deployment import OURS
 from tests.site import wait_until
+
+pytestmark = pytest.mark.slow
 
 MIGRATIONS = "SELECT app, name FROM django_migrations"
 DEALS = "SELECT id, loser_id FROM league_deal"
@@ -32,8 +34,8 @@ def as_left_by(site, backup):
     [(RELEASES[0], ["standings", "--league", "demo"]), (LATEST, OURS["migrate"]["command"])],
     ids=["any command", "Compose"],
 )
-def test_an_upgrade_is_backed_up_and_says_how_to_go_back(either_site, backup, command):
-    site = either_site
+def test_an_upgrade_is_backed_up_and_says_how_to_go_back(either_empty_site, backup, command):
+    site = either_empty_site
     as_left_by(site, backup)
     upgraded = site.run(*command)
     assert upgraded.returncode == 0, upgraded.stderr
@@ -51,23 +53,23 @@ def test_an_upgrade_is_backed_up_and_says_how_to_go_back(either_site, backup, co
     assert holds(shown_by(site), expected_of(backup))
 
 
-def test_nothing_is_migrated_if_the_backup_fails(either_site):
-    as_left_by(either_site, LATEST)
-    before = either_site.query(MIGRATIONS)
-    (either_site.data / "backups").write_text("A file is in the folder's way.")
-    result = either_site.run("migrate")
+def test_nothing_is_migrated_if_the_backup_fails(either_empty_site):
+    as_left_by(either_empty_site, LATEST)
+    before = either_empty_site.query(MIGRATIONS)
+    (either_empty_site.data / "backups").write_text("A file is in the folder's way.")
+    result = either_empty_site.run("migrate")
     assert (result.returncode, "has not been upgraded" in result.stderr) == (1, True), result.stderr
-    assert either_site.query(MIGRATIONS) == before
+    assert either_empty_site.query(MIGRATIONS) == before
 
 
-def test_a_database_that_needs_no_migration_gets_no_backup(site):
+def test_a_database_that_needs_no_migration_gets_no_backup(empty_site):
     for options in ((), (), ("--plan",)):
-        assert site.run("migrate", *options).returncode == 0
-    assert not (site.data / "backups").exists()
+        assert empty_site.run("migrate", *options).returncode == 0
+    assert not (empty_site.data / "backups").exists()
 
 
 def test_going_back_needs_replace_and_a_site_that_has_stopped(site):
-    server = site.serve("--workers", 0, "--processes", 1)
+    server = site.serve("--workers", 0)
     wait_until(lambda: site.request("GET", "/healthz").json()["clock"] == "ok", "the clock")
     before = site.query(MIGRATIONS)
     assert "Stop it" in site.run("restore", LATEST, "--no-upgrade", "--replace").stderr

@@ -38,6 +38,7 @@ def from_git(source):
 
 
 @pytest.mark.parametrize("package", [from_wheel, from_git])
+@pytest.mark.slow
 def test_an_installed_demo_serves_styled_pages_and_finishes_a_tournament(package, source, tmp_path):
     home = tmp_path / "installed"
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index"]
@@ -46,7 +47,7 @@ def test_an_installed_demo_serves_styled_pages_and_finishes_a_tournament(package
 
     with Site(tmp_path, program=[home / "bin" / "getaway"], PYTHONPATH=str(home)) as site:
         assert site.python("import getaway; print(getaway.__file__)").startswith(str(home))
-        site.serve(command="demo")
+        site.serve("--processes", 1, "--workers", 1, command="demo")
         files = re.findall(r'"(/static/[^"]+)"', site.get("/leagues/demo/"))
         assert any("--accent" in content for content in [site.get(file) for file in files])
         wait_until(lambda: "Final standings" in site.get("/tournaments/1/"), "the tournament")

@@ -9,7 +9,7 @@ from league.models import Hand, Player
 from tests import world as worlds
 from tests.getaway.test_access import Visitor
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.postgres]
 
 HUGE = 2**63
 NAMES = [
@@ -45,6 +45,7 @@ def test_every_lookup_takes_an_id_that_is_too_large(family):
     assert not Hand.objects.filter(player__in=[HUGE])
 
 
+@pytest.mark.slow
 def test_no_address_query_form_or_body_fails_on_one():
     visitor, failed = Visitor("operator", worlds.build()), []
 

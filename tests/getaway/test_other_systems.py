@@ -20,6 +20,7 @@ worker.run(4)
 """
 
 
+@pytest.mark.slow
 def test_a_worker_without_fork_or_process_groups_plays_and_ends_with_its_parent(site):
     site.json("tournament", "random", "steady", "--table-size=4", "--deals=6")
     with subprocess.Popen(
@@ -49,6 +50,7 @@ def test_the_cure_for_apparmor_is_named(tmp_path, monkeypatch, complaint, is_app
     assert ("bwrap-userns-restrict" in obstacle) == is_apparmor
 
 
+@pytest.mark.slow
 def test_workers_play_when_spawned_afresh_as_on_macos(either_site, tmp_path):
     spawning = (
         "from billiard import context as c; c._default_context._default_context = c.SpawnContext()"

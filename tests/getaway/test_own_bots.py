@@ -2,8 +2,12 @@
 
 import json
 
+import pytest
+
 from tests.games.helpers import bot_that
 from tests.site import ROOT
+
+pytestmark = pytest.mark.slow
 
 PYTHON, NODE = ROOT / "examples/ducker.py", f"exec:node '{ROOT}/examples/ducker.js'"
 TABLE = ["steady", "random", "--deals", 50, "--seed", 1]
@@ -13,11 +17,11 @@ def losses(result):
     return [seat["losses"] for seat in result["seats"]]
 
 
-def test_simulate_runs_both_examples_with_no_server(site, node):
-    assert losses(site.json("simulate", PYTHON, *TABLE)) == losses(
-        site.json("simulate", NODE, *TABLE)
+def test_simulate_runs_both_examples_with_no_server(empty_site, node):
+    assert losses(empty_site.json("simulate", PYTHON, *TABLE)) == losses(
+        empty_site.json("simulate", NODE, *TABLE)
     )
-    assert not site.data.exists()
+    assert not empty_site.data.exists()
 
 
 def test_simulate_shows_faults_and_gives_up_on_a_bot_that_keeps_failing(site):
@@ -30,7 +34,7 @@ def test_simulate_shows_faults_and_gives_up_on_a_bot_that_keeps_failing(site):
 
 
 def test_registered_bots_play_on_real_workers(either_site, bubblewrap, node):
-    either_site.serve()
+    either_site.serve_with_worker()
     assert either_site.json("register", "py", PYTHON, "--wait") == {"name": "py", "version": 1}
     either_site.json("register", "js", NODE, "--wait")
     gauntlet = ["steady", "--gauntlet", "--table-size", 4, "--deals", 40, "--seed", 1, "--wait"]
@@ -43,7 +47,7 @@ def test_registered_bots_play_on_real_workers(either_site, bubblewrap, node):
 
 
 def test_a_fault_on_the_site_can_be_rerun_at_home(site, bubblewrap):
-    site.serve()
+    site.serve_with_worker()
     (site.folder / "mine.py").write_text(bot_that("assert len(view.history) < 20, 'too long'"))
     trial = site.run("register", "mine", "mine.py", "--wait")
     assert (trial.returncode, "AssertionError: too long" in trial.stderr) == (1, True)

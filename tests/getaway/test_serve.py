@@ -5,11 +5,12 @@ import ifaddr
 import pytest
 
 from getaway import network
-from tests.site import descendants, is_running, wait_until
+from tests.site import Site, descendants, is_running, wait_until
 
 
+@pytest.mark.slow
 def test_the_demo_is_added_once_and_its_tournament_finishes(site):
-    server = site.serve(command="demo")
+    server = site.serve("--workers", 1, command="demo")
     assert "Nani" in site.get("/leagues/demo/")
     wait_until(lambda: "Final standings" in site.get("/tournaments/1/"), "the tournament")
     standings = site.json("standings", "--league", "demo")["standings"]
@@ -23,6 +24,7 @@ def test_the_demo_is_added_once_and_its_tournament_finishes(site):
     assert site.json("standings", "--league", "demo league")["standings"] == standings
 
 
+@pytest.mark.slow
 def test_the_secret_key_is_made_once_and_kept_private(site):
     code = "from django.conf import settings; print(settings.SECRET_KEY)"
     keys = {site.python(code) for _ in range(2)}
@@ -31,8 +33,9 @@ def test_the_secret_key_is_made_once_and_kept_private(site):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_nothing_is_left_running_however_serve_is_stopped(site, how):
-    server = site.serve("--workers", 2)
+    server = site.serve("--workers", 2, "--processes", 2)
     site.json("tournament", "random", "steady", "--table-size", 4, "--deals", 6, "--wait")
     site.json("tournament", "random", "steady", "--table-size", 4, "--deals", 50_000_000)
     children = descendants(server.pid)
@@ -62,6 +65,7 @@ def test_the_home_network_is_preferred_to_a_virtual_one(monkeypatch, home, other
     assert network.lan_address() == home
 
 
+@pytest.mark.slow
 def test_with_lan_the_printed_links_carry_the_home_networks_address(site):
     site.serve("--lan", "--workers", 0)
     address = network.lan_address() or "127.0.0.1"
@@ -70,6 +74,7 @@ def test_with_lan_the_printed_links_carry_the_home_networks_address(site):
     assert site.request("GET", "/", headers={"Host": "getaway.local"}).ok
 
 
+@pytest.mark.slow
 def test_workers_give_way_to_pages(site):
     server = site.serve("--workers", 1)
     ((name,),) = wait_until(lambda: site.query("SELECT name FROM games_worker"), "the worker")
@@ -79,9 +84,10 @@ def test_workers_give_way_to_pages(site):
     assert os.getsid(worker) == os.getsid(server.pid)
 
 
-def test_the_demos_first_page_needs_no_compiled_engine(site, tmp_path):
-    site.environment["NUMBA_CACHE_DIR"] = str(tmp_path / "compiled")
-    site.serve("--workers", 0, command="demo")
-    assert "Nani" in site.get("/leagues/demo/")
-    assert "Queued" in site.get("/tournaments/1/")
-    assert site.python("from engine import series; print(series.is_compiled())") == "False"
+@pytest.mark.slow
+def test_the_demos_first_page_needs_no_compiled_engine(tmp_path):
+    with Site(tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "compiled")) as site:
+        site.serve("--workers", 0, command="demo")
+        assert "Nani" in site.get("/leagues/demo/")
+        assert "Queued" in site.get("/tournaments/1/")
+        assert site.python("from engine import series; print(series.is_compiled())") == "False"

@@ -54,10 +54,11 @@ def place_on_the_ladder(site, name):
     return rung()
 
 
+@pytest.mark.slow
 def test_from_an_empty_folder_to_a_search_bot_on_the_ladder(site, bubblewrap):
     if not (shutil.which("curl") and shutil.which("jq")):
         pytest.skip("Install curl and jq.")
-    site.serve()
+    site.serve_with_worker()
     steps = GUIDE.partition("## Limits and faults")[0]
     steps = re.sub("compare .*", r"\g<0> --deals=48 --margin=5 --seed=1", steps)
     said = follow(site, steps, SITE=site.address, TOKEN=site.new_token())
@@ -66,8 +67,9 @@ def test_from_an_empty_folder_to_a_search_bot_on_the_ladder(site, bubblewrap):
     assert place_on_the_ladder(site, "searcher")["deals"] == 12
 
 
+@pytest.mark.slow
 def test_from_training_a_policy_to_the_ladder(site, bubblewrap):
-    site.serve()
+    site.serve_with_worker()
     training = f"PYTHONPATH={ROOT} {sys.executable} {ROOT}/examples/train.py policy.py 64"
     text = (ROOT / "docs/training-a-bot.md").read_text()
     text = text.replace("PYTHONPATH=. .venv/bin/python examples/train.py policy.py 6400", training)
@@ -82,6 +84,7 @@ def test_the_guide_names_all_that_a_view_and_the_enums_have():
 
 
 @pytest.mark.django_db
+@pytest.mark.slow
 def test_every_link_in_the_manual_works_on_the_site(client):
     pages = {f"/docs/{path.name}" for path in (ROOT / "docs").glob("*.md")}
     read = {each: BeautifulSoup(client.get(each).text, "html.parser") for each in pages}
@@ -93,6 +96,9 @@ def test_every_link_in_the_manual_works_on_the_site(client):
                 heading and not read[target].find(id=heading)
             ):
                 broken.append((address, link["href"]))
+        for picture in page.select("article img"):
+            if client.get(urljoin(address, picture["src"]))["Content-Type"] != "image/png":
+                broken.append((address, picture["src"]))
     assert (broken, len(read["/docs/writing-a-bot.md"].select("table"))) == ([], 3)
     for outside in ("/docs/nothing.md", "/examples/..%2Fmanage.py", "/examples/__pycache__"):
         assert client.get(outside).status_code == 404

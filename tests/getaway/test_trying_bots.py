@@ -13,9 +13,18 @@ import pytest
 from engine import Deal
 from engine.external import protocol
 from tests.games.helpers import DUCKER, bot_that
-from tests.site import PATIENCE, descendants, wait_until
+from tests.site import PATIENCE, Site, descendants, wait_until
+
+pytestmark = pytest.mark.slow
 
 RIVALS = ["steady"] * 3
+ONE_WORKER = ["--workers", 1]
+
+
+@pytest.fixture
+def site(empty_site):
+    """An author's computer has no data folder."""
+    return empty_site
 
 
 def test_simulate_gives_its_seed_and_intervals_and_plays_one_deal_again(site):
@@ -33,9 +42,7 @@ def test_simulate_gives_its_seed_and_intervals_and_plays_one_deal_again(site):
 def test_an_interrupt_says_where_the_bot_was(site, bubblewrap, flags):
     stuck = bot_that("while len(view.history) > 20: print('stuck', flush=True); time.sleep(0.1)")
     (site.folder / "mine.py").write_text(stuck)
-    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # it may be ignored here
     process = site.start("simulate", "mine.py", *RIVALS, "--deals", 5, "--seed", 3, *flags)
-    signal.signal(signal.SIGINT, usual)
     is_stuck = has_a_child_asleep if flags else lambda each: "stuck" in each.log.read_text()
     wait_until(lambda: is_stuck(process), "the bot to get stuck")
     process.send_signal(signal.SIGINT)
@@ -69,7 +76,8 @@ def test_without_the_sandbox_rerun_still_says_what_the_site_would_not_allow(
     assert (result.returncode, "Every answer was legal" in result.stderr) == (1, False)
 
 
-def test_a_bots_memory_is_measured_when_a_larger_program_runs_the_command(site):
+def test_a_bots_memory_is_measured_when_a_larger_program_runs_the_command(tmp_path):
+    site = Site(tmp_path)
     (site.folder / "mine.py").write_text("len(bytearray(b'x') * (200 << 20))\n" + bot_that())
     larger = "import subprocess, sys; held = b'x' * (700 << 20); subprocess.run(sys.argv[1:])"
     site.program[:0] = [sys.executable, "-c", larger]
@@ -91,11 +99,11 @@ def test_with_no_bubblewrap_the_limits_and_imports_are_still_the_sites(site):
 
 
 def test_compare_is_the_same_on_any_number_of_cores_and_either_way_round(site):
-    one, three = (
-        site.json("compare", "counter", "steady", "--seed", 1, "--workers", n) for n in (1, 3)
+    one, two = (
+        site.json("compare", "counter", "steady", "--seed", 1, "--workers", n) for n in (1, 2)
     )
-    back = site.json("compare", "steady", "counter", "--seed", 1)
-    assert (one, one["verdict"], back["verdict"]) == (three, "better", "worse")
+    back = site.json("compare", "steady", "counter", "--seed", 1, *ONE_WORKER)
+    assert (one, one["verdict"], back["verdict"]) == (two, "better", "worse")
     assert back["gain"] == pytest.approx([-one["gain"][1], -one["gain"][0]])
     assert not site.data.exists()
 
@@ -106,8 +114,11 @@ def test_compare_deals_both_the_same_cards_and_keeps_their_helpers_apart(site):
         (site.folder / folder / "helper.py").write_text(f"choose = {choice}")
         source = "import helper\n" + bot_that("return helper.choose(view.legal_moves)")
         (site.folder / folder / "bot.py").write_text(source)
-    assert site.json("compare", "new/bot.py", "old/bot.py", "--deals", 100)["differing"] > 0
-    same = site.run("compare", "old/bot.py", "old/bot.py", "--margin", 5)
+    assert (
+        site.json("compare", "new/bot.py", "old/bot.py", "--deals", 100, *ONE_WORKER)["differing"]
+        > 0
+    )
+    same = site.run("compare", "old/bot.py", "old/bot.py", "--margin", 5, *ONE_WORKER)
     assert "lose the same deals" in same.stdout
 
 
@@ -115,7 +126,7 @@ def test_compare_stops_at_a_forfeit_or_a_wrong_name_with_its_cause(site):
     (site.folder / "old.py").write_text(DUCKER)
     (site.folder / "new.py").write_text(bot_that("1 / 0"))
     for new, cause in [("new.py", "ZeroDivisionError"), ("nothing.py", "Cannot read nothing.py")]:
-        result = site.run("compare", new, "old.py")
+        result = site.run("compare", new, "old.py", *ONE_WORKER)
         assert (result.returncode, cause in result.stderr, result.stdout) == (1, True, "")
         assert "multiprocessing" not in result.stderr
         seed = re.search(r"--seed (\d+) --only 0", result.stderr)
@@ -123,7 +134,7 @@ def test_compare_stops_at_a_forfeit_or_a_wrong_name_with_its_cause(site):
 
 
 def test_a_bot_that_loops_over_a_set_plays_as_it_does_on_the_site(site, bubblewrap):
-    site.environment.pop("PYTHONHASHSEED", None)
+    del site.environment["PYTHONHASHSEED"]
     (site.folder / "mine.py").write_text(bot_that("return next(iter(set(view.legal_moves)))"))
     played = set()
     for flags in ([], [], ["--sandbox"]):
@@ -144,7 +155,7 @@ def test_simulate_names_deals_that_a_bot_lost_and_tells_them_with_what_it_printe
 
 
 def test_compare_tells_a_deal_that_only_the_new_bot_lost(site):
-    said = site.run("compare", "random", "counter", "--deals", 50, "--seed", 1).stderr
+    said = site.run("compare", "random", "counter", "--deals", 50, "--seed", 1, *ONE_WORKER).stderr
     told = site.run("compare", "random", "counter", *said.split("To see one: ")[1].split()[:4])
     new, old = (each.strip().splitlines()[-1] for each in told.stderr.split("With counter:"))
     assert ("random loses" in new, "counter loses" in old) == (True, False), told.stderr

@@ -6,6 +6,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from games.queue import workers
 from getaway import __version__
 from league.models import Account
@@ -16,13 +18,13 @@ SECOND_RELEASE = RELEASES / "0.1.0_7083962.sqlite3.gz"
 
 
 def stored_by_the_first_release(site, statements):
-    site.data.mkdir()
     (file := site.data / "getaway.sqlite3").write_bytes(gzip.decompress(FIRST_RELEASE.read_bytes()))
     with closing(sqlite3.connect(file)) as database:
         database.executescript(statements)
     site.json("standings", "--league", "demo")
 
 
+@pytest.mark.slow
 def test_a_seating_that_was_planned_is_kept_through_the_next_change(site):
     stored_by_the_first_release(
         site,
@@ -43,6 +45,7 @@ def test_a_seating_that_was_planned_is_kept_through_the_next_change(site):
     assert site.query(order) == before != []
 
 
+@pytest.mark.slow
 def test_a_merge_can_still_be_undone_with_its_wishes(site):
     stored_by_the_first_release(
         site,
@@ -57,6 +60,7 @@ def test_a_merge_can_still_be_undone_with_its_wishes(site):
     assert site.query("SELECT player_id FROM league_wish") == [(19,)]
 
 
+@pytest.mark.slow
 def test_every_player_gets_a_link_of_their_own_and_is_not_taken_for_a_newcomer(site):
     stored_by_the_first_release(site, "")
     players = site.query("SELECT token, added_at FROM league_player")
@@ -64,15 +68,17 @@ def test_every_player_gets_a_link_of_their_own_and_is_not_taken_for_a_newcomer(s
     assert {(len(token), added_at) for token, added_at in players} == {(16, None)}
 
 
-def test_every_page_of_the_second_releases_data_opens(site):
-    assert site.run("restore", SECOND_RELEASE).returncode == 0
+@pytest.mark.slow
+def test_every_page_of_the_second_releases_data_opens(populated_site):
+    site = populated_site
     statuses = json.loads(site.python("from tests.getaway.shown import pages; pages('cousins')"))
     assert len(statuses) > 50
     assert {path: status for path, status in statuses.items() if status != 200} == {}
 
 
-def test_a_deal_that_was_under_way_in_a_room_is_played_out_and_counts(site):
-    assert site.run("restore", SECOND_RELEASE).returncode == 0
+@pytest.mark.slow
+def test_a_deal_that_was_under_way_in_a_room_is_played_out_and_counts(populated_site):
+    site = populated_site
     ((before,),) = site.query(online := "SELECT count(*) FROM league_deal WHERE is_online")
     site.python(
         "from tests.games.rooms.helpers import play_until;"
@@ -81,8 +87,9 @@ def test_a_deal_that_was_under_way_in_a_room_is_played_out_and_counts(site):
     assert site.query(online) == [(before + 1,)]
 
 
-def test_the_second_releases_league_file_loads_whole(site):
-    assert site.run("restore", SECOND_RELEASE).returncode == 0
+@pytest.mark.slow
+def test_the_second_releases_league_file_loads_whole(populated_site):
+    site = populated_site
     loaded = site.run("import", RELEASES / "league-1_7083962.getaway", "--league", "Copy")
     assert loaded.returncode == 0, loaded.stderr
     for season in ((), ("--season", "September"), ("--season", "October")):

@@ -1,0 +1,49 @@
+"""Imported only by the fork server of tests/forking.py. It loads what every command would."""
+
+import gc
+import os
+import sys
+from contextlib import nullcontext
+from importlib import import_module
+
+import django
+from django.conf import settings
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from django.core.management import get_commands
+from django.db import connections
+from django.urls import reverse
+from django.utils.functional import empty
+
+SETTINGS = os.environ["DJANGO_SETTINGS_MODULE"] = "getaway.settings"
+django.setup()
+
+from engine import series  # noqa: E402
+from getaway import cli, supervisor  # noqa: E402
+from league.seating import planner  # noqa: E402
+
+reverse("home")  # imports every view
+for name in [name for name, app in get_commands().items() if app == "getaway"]:
+    import_module(f"getaway.management.commands.{name}")
+import_module("getaway.worker")
+series.compile_now()
+planner.compile_now()
+# `serve` would start a process to compile them again.
+assert supervisor.compiling
+supervisor.compiling = nullcontext
+PBKDF2PasswordHasher.iterations = 1000
+
+# Django reads the database's settings at import, but `run_command` resets its connections.
+READ_AT_IMPORT = {
+    name: value for name, value in vars(settings).items() if name.isupper() and name != "DATABASES"
+}
+gc.freeze()
+
+
+def run_command():
+    """As manage.py does, with the settings that the environment now gives."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS
+    del sys.modules[SETTINGS], connections["default"], connections.settings
+    settings._wrapped, connections._settings = empty, None
+    stale = [name for name, value in READ_AT_IMPORT.items() if getattr(settings, name) != value]
+    assert not stale, f"Read these settings where they are used, not at import: {stale}"
+    cli.main()
