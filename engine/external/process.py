@@ -15,7 +15,7 @@ import psutil
 
 from engine.external import limits
 from engine.external.base import Fault, HostError, Usage
-from engine.external.waiting import busy_poll
+from engine.external.polling import busy_poll
 
 _WAIT_SLICE = 0.1
 _SECONDS_BETWEEN_CHECKS = 0.5

@@ -24,7 +24,7 @@ from engine.errors import UnreadableError
 from engine.external import protocol
 from engine.external.base import RAISED, READY, Fault, Usage
 from engine.external.message_reader import MessageReader
-from engine.external.waiting import busy_poll
+from engine.external.polling import busy_poll
 
 _MODULE = "getaway_bot"
 _OUR_FOLDERS = tuple(

@@ -65,15 +65,15 @@ def test_an_ending_between_two_agrees_with_brute_force(rules):
         if number % 3 == 0:
             deal.play(deal.legal_moves[0])
         expected = {x: by_brute_force(after(deal, x), deal.turn, {}) for x in deal.legal_moves}
-        weighing = evaluate(deal)
-        assert weighing.is_exact
-        assert weighing.loses == pytest.approx({move: float(x) for move, x in expected.items()})
+        evaluation = evaluate(deal)
+        assert evaluation.is_exact
+        assert evaluation.loses == pytest.approx({move: float(x) for move, x in expected.items()})
         assert expected[deal.suggest("master")] == min(expected.values())
         seen |= {*expected.values()}
     assert {0, 1} <= seen
 
 
-def test_weighing_changes_nothing_and_repeats():
+def test_evaluating_changes_nothing_and_repeats():
     deal, untouched = (Deal.shuffled(4, seed=3) for _ in range(2))
     for each in (deal, untouched):
         for _ in range(9):

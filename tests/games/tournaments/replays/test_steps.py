@@ -17,18 +17,18 @@ def test_a_replay_shows_what_the_engine_had_after_every_move(rules):
             seen.append((list(map(sorted, deal.hands)), deal.view(0)))
 
     _, *shown = steps_of(deal.record(["bot"] * players))
-    for moment, (hands, view) in zip(shown, seen, strict=True):
-        assert (moment.away, moment.trump) == (view.away, view.trump)
-        if not moment.ends_a_trick:
-            assert list(map(sorted, moment.hands)) == hands
-            assert tuple(moment.trick.items()) == view.trick
+    for step, (hands, view) in zip(shown, seen, strict=True):
+        assert (step.away, step.trump) == (view.away, view.trump)
+        if not step.ends_a_trick:
+            assert list(map(sorted, step.hands)) == hands
+            assert tuple(step.trick.items()) == view.trick
     assert shown[-1].sentence.endswith(f"{seat_names(['bot'] * players)[deal.loser]} loses.")
 
 
 def test_each_move_has_a_sentence():
     record = Record.from_json(SAMPLES.read_text().splitlines()[0])
     record = Record(**vars(record) | {"seats": ("Anu", "Meera", "Ravi", "Zoë")})
-    sentences = [moment.sentence for moment in steps_of(record)]
+    sentences = [step.sentence for step in steps_of(record)]
     assert sentences[0] == "Ravi has dealt. Ravi holds the ace of spades."
     assert sentences[17:21] == [
         "Zoë leads the eight of clubs.",
