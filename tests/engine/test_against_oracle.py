@@ -8,14 +8,15 @@ from contextlib import suppress
 import pytest
 
 from engine import Action, Card, Deal, Record, Rules, replay
-from tests.engine.helpers import EVERY_RULE_SET, names, rules_id
+from tests.engine.helpers import EVERY_RULE_SET, IS_EXHAUSTIVE, RULE_SETS, names, rules_id
 from tests.engine.oracle import RANKS, Oracle
 
 
 def table_sizes(rules):
-    """A small, a middling and a two-pack table; over all rule sets, every size."""
+    """Small, middling and two-pack tables. Each combination of rules of play meets all three."""
     index = EVERY_RULE_SET.index(rules)
-    return [3 + index % 2, 5 + index % 4, 9 + index % 8]
+    sizes = [3 + index % 2, 5 + index % 4, 9 + index % 8]
+    return sizes if IS_EXHAUSTIVE else [sizes[(index + index // 27) % 3]]
 
 
 def check_view(view, oracle, options):
@@ -112,7 +113,7 @@ def test_they_agree_on_rare_turns_of_play(rules, rarity):
     pytest.fail(f"No deal had a {rarity}, so nothing was checked.")
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=rules_id)
+@pytest.mark.parametrize("rules", RULE_SETS, ids=rules_id)
 def test_a_view_is_the_same_however_the_unseen_cards_lie(rules):
     deal = Deal.shuffled(5, rules, seed=EVERY_RULE_SET.index(rules))
     opener, hands = deal.turn, [list(hand) for hand in deal.hands]

@@ -13,13 +13,11 @@ from engine.bots import BUILT_IN, code_of
 from engine.encoding import decode_cards, encode_card_sets, new_buffer
 from engine.kernel import entry
 from engine.kernel.state import DECLINE, OVER, TAKE, TO_DRAW
-from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from engine.series import Series
 from engine.tally import CARDS_PLAYED
-from tests.engine.helpers import EVERY_RULE_SET, position, rules_id
+from tests.engine.helpers import RULE_SETS, players_for, position, rules_id
 from tests.site import ROOT
 
-SIZES = range(MIN_PLAYERS, MAX_PLAYERS + 1)
 STRONG_BOTS = ["counter", "expert", "master"]
 TABLES_TO_PEEK_AT = [
     (4, Rules()),
@@ -40,9 +38,9 @@ def losses_among(bot, rival, deals, **rules):
     return tally_of([bot, *[rival] * 3], range(deals), rules=Rules(**rules)).losses[:, 0].sum()
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=rules_id)
+@pytest.mark.parametrize("rules", RULE_SETS, ids=rules_id)
 def test_every_move_is_legal_and_a_batch_makes_the_same_ones(rules):
-    players = SIZES[EVERY_RULE_SET.index(rules) % len(SIZES)]
+    players = players_for(rules)
     bots = ["expert", *["counter", "random", "counter", "steady"] * 4][:players]
     (stepped,) = Series.at_one_table(bots, rules, seed=1).play(range(1), keep=[0])
     deal = replay(stepped.record)
@@ -144,17 +142,36 @@ def test_a_bots_moves_never_change(bot):
     assert fingerprint(bot) == FINGERPRINTS[bot]
 
 
-def test_master_plays_the_same_on_a_processor_with_no_extensions():
-    program = "from tests.engine.test_bots import fingerprint; print(fingerprint('master'))"
-    printed = subprocess.check_output(
-        [sys.executable, "-c", program], env=os.environ | {"NUMBA_CPU_NAME": "generic"}, cwd=ROOT
+def simple_tallies():
+    piles, busy = Rules(deal="piles"), Rules(take_hand="any_time", trump="thrown")
+    return [
+        tally_of(["steady", "random", "random"] * 3, range(10), rules=piles).to_json(),
+        tally_of(["counter"] * 4, range(20), rules=busy).to_json(),
+    ]
+
+
+def in_another_process(expression, **environment):
+    program = f"from tests.engine.test_bots import *; print({expression})"
+    command = [sys.executable, "-W", "ignore", "-c", program]
+    return subprocess.check_output(command, env=os.environ | environment, cwd=ROOT, text=True)
+
+
+@pytest.mark.slow
+def test_bots_play_the_same_on_a_processor_with_no_extensions():
+    printed = in_another_process(
+        "fingerprint('master'), simple_tallies()", NUMBA_CPU_NAME="generic"
     )
-    assert int(printed) == FINGERPRINTS["master"]
+    assert printed == f"{FINGERPRINTS['master']} {simple_tallies()}\n"
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE_SET[::5], ids=rules_id)
+@pytest.mark.slow
+def test_the_simple_bots_play_the_same_uncompiled():
+    assert in_another_process("simple_tallies()", NUMBA_DISABLE_JIT="1") == f"{simple_tallies()}\n"
+
+
+@pytest.mark.parametrize("rules", RULE_SETS[::4], ids=rules_id)
 def test_master_plays_legally_and_the_same_a_move_at_a_time(rules):
-    players = SIZES[EVERY_RULE_SET.index(rules) % len(SIZES)]
+    players = players_for(rules)
     bots = ["master", *["counter", "random", "counter", "steady"] * 4][:players]
     (stepped,) = Series.at_one_table(bots, rules, seed=1).play(range(1), keep=[0])
     assert tally_of(bots, range(1), rules=rules).losses[0, replay(stepped.record).loser] == 1
@@ -166,21 +183,6 @@ def test_nothing_is_kept_from_one_deal_to_the_next(bot):
     whole = tally_of(bots, range(8))
     shuffled = tally_of(bots, range(5, 8), range(2), range(2, 5))
     assert whole.to_json() == shuffled.to_json()
-
-
-def test_counter_plays_the_same_uncompiled():
-    program = (
-        "from engine.series import *;"
-        "s = Series.at_one_table(['counter'] * 4, Rules(take_hand='any_time', trump='thrown'), 1);"
-        "s.play(range(20)); print(s.tally.to_json())"
-    )
-    printed = subprocess.check_output(
-        [sys.executable, "-W", "ignore", "-c", program],
-        env=os.environ | {"NUMBA_DISABLE_JIT": "1"},
-        text=True,
-    )
-    rules = Rules(take_hand="any_time", trump="thrown")
-    assert printed.strip() == str(tally_of(["counter"] * 4, range(20), rules=rules).to_json())
 
 
 @pytest.mark.parametrize("bot", STRONG_BOTS)

@@ -16,7 +16,7 @@ from engine.external.message_reader import read_transcript
 from engine.external.process import Launch, Process
 from engine.external.program import Program
 from engine.series import Contestant, Series
-from tests.engine.helpers import EVERY_RULE_SET, rules_id
+from tests.engine.helpers import RULE_SETS, players_for, rules_id
 from tests.games.helpers import DUCKER, bot_that
 from tests.site import ROOT, descendants, is_running
 
@@ -52,9 +52,9 @@ def test_the_examples_play_alike_in_process_in_the_sandbox_and_in_node(bubblewra
     assert not any(record.forfeit for record in first)
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=rules_id)
+@pytest.mark.parametrize("rules", RULE_SETS, ids=rules_id)
 def test_the_protocol_carries_a_seats_whole_view(rules):
-    deal = Deal.shuffled(3 + EVERY_RULE_SET.index(rules) % 14, rules, seed=2)
+    deal = Deal.shuffled(players_for(rules), rules, seed=2)
     views = [deal.view(1)]
     while not deal.is_over:
         if deal.turn == 1:

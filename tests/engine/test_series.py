@@ -1,6 +1,3 @@
-import os
-import subprocess
-import sys
 from collections import Counter
 
 import pytest
@@ -8,7 +5,7 @@ import pytest
 from engine import Deal, Rules, replay
 from engine.series import Series
 from engine.tally import CARDS_PLAYED
-from tests.engine.helpers import EVERY_RULE_SET, rules_id
+from tests.engine.helpers import RULE_SETS, players_for, rules_id
 
 DEALS = 240_000
 
@@ -72,9 +69,9 @@ def test_the_deal_passes_round_in_the_direction_of_play():
     assert [record_of(series, number).dealer for number in range(5)] == [0, 3, 2, 1, 0]
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=rules_id)
+@pytest.mark.parametrize("rules", RULE_SETS, ids=rules_id)
 def test_a_batch_plays_the_deals_that_its_records_show(rules):
-    players = 3 + EVERY_RULE_SET.index(rules) % 14
+    players = players_for(rules)
     series = Series.at_one_table((["steady", "random"] * 8)[:players], rules, 3)
     series.play(range(4))
     compiled = series.tally.losses.tolist()
@@ -94,18 +91,3 @@ def test_a_python_bot_plays_among_built_in_ones():
     bot, deal = Lowest(), Deal.shuffled(4, Rules(take_hand="any_time"), seed=4)
     assert deal.play_out(["steady", bot, "random", "random"]) == deal.loser
     assert bot.seats == {1}
-
-
-@pytest.mark.parametrize("setting", ["NUMBA_DISABLE_JIT=1", "NUMBA_CPU_NAME=generic"])
-def test_results_are_the_same_uncompiled_and_on_any_processor(setting):
-    program = (
-        "from engine.series import *;"
-        "s = Series.at_one_table(['steady', 'random', 'random'] * 3, Rules(deal='piles'), 8);"
-        "s.play(range(10)); print(s.tally)"
-    )
-    environment = os.environ | dict([setting.split("=")])
-    printed = subprocess.check_output(
-        [sys.executable, "-W", "ignore", "-c", program], env=environment, text=True
-    )
-    bots = ["steady", "random", "random"] * 3
-    assert printed.strip() == str(tally_of(bots, range(10), rules=Rules(deal="piles"), seed=8))

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from engine import Action, Card, Deal, IllegalError, Rules, Suit, replay
-from tests.engine.helpers import EVERY_RULE_SET, rules_id
+from tests.engine.helpers import RULE_SETS, rules_id
 
 
 def every_point(deal, seed):
@@ -19,14 +19,14 @@ def every_point(deal, seed):
 
 
 def a_deal(rules):
-    number = EVERY_RULE_SET.index(rules)
+    number = RULE_SETS.index(rules)
     deal = Deal.shuffled(3 + number % 9, rules, seed=number, dealer=number % 3)
     if number % 5 == 4:
         return Deal.from_position([hand[::2] for hand in deal.hands], rules, leader=1, seed=number)
     return deal
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=rules_id)
+@pytest.mark.parametrize("rules", RULE_SETS, ids=rules_id)
 def test_a_sample_looks_the_same_from_that_seat_and_has_a_legal_past(rules):
     deal = a_deal(rules)
     for step, onlooker in enumerate(every_point(deal, seed=1)):
@@ -39,7 +39,7 @@ def test_a_sample_looks_the_same_from_that_seat_and_has_a_legal_past(rules):
         assert replay(guess.record(["x"] * deal.players)).history == guess.history
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=rules_id)
+@pytest.mark.parametrize("rules", RULE_SETS, ids=rules_id)
 def test_what_a_view_works_out_is_true_of_the_real_cards(rules):
     deal = a_deal(rules)
     for onlooker in every_point(deal, seed=2):

@@ -5,18 +5,22 @@ import sys
 
 import pytest
 from bs4 import BeautifulSoup
+from django.core.management import call_command
 from django.utils.http import parse_header_parameters
 
+from engine.external import limits
 from games.bots import services as registration
 from games.models import Replay, Tournament
 from games.queue import batch_runner
 from tests.games.helpers import bot_that, tournament, upload
 
+pytestmark = pytest.mark.slow
+
 REMEMBERS = "Bot.moves = getattr(Bot, 'moves', 0) + 1"
 UPLOADS = {
     "an error": (bot_that("1 / 0"), "raised ZeroDivisionError"),
     "an illegal move": (bot_that("return 'ZZ'"), "its legal moves were"),
-    "too slow": (bot_that("while True: pass"), "over 3 s of CPU time"),
+    "too slow": (bot_that("while True: pass"), "over 0.5 s of CPU time"),
     "waiting": (bot_that("time.sleep(99)"), "kept the table waiting"),
     "700 MB": (bot_that("bytearray(700 << 20)"), "asked for over 512 MB of memory"),
     "numpy": ("import numpy\n" + bot_that(), "No module named 'numpy'"),
@@ -30,6 +34,7 @@ UPLOADS = {
         "AssertionError: worn",
     ),
 }
+LOWERED_LIMITS = {"too slow": "CPU_SECONDS", "waiting": "WAITING_SECONDS"}
 PROGRAMS = {
     "nonsense": ("print('hello', flush=True); input()", "instead of one line"),
     "the environment": ("import os; os.environ['GETAWAY_DATA']", "KeyError"),
@@ -45,34 +50,47 @@ def operator(host, host_client, batches_of):
     return host_client
 
 
-def forfeit_and_repeat(bot, operator, site):
-    made = tournament("mine", "steady", deals=24, format="gauntlet")
-    batch_runner.play_next_batch()
-    forfeit = Replay.objects.exclude(fault="").filter(tournament=made).first()
-    page = BeautifulSoup(operator.get(bot.get_absolute_url()).text, "html.parser")
-    view = operator.get(page.find("a", string="Download its view")["href"])
-    _, header = parse_header_parameters(view.headers["Content-Disposition"])
-    (site.folder / header["filename"]).write_bytes(view.content)
-    _, *command = shlex.split(page.select_one("article code").text)
-    again = site.run(*command)
-    assert (again.returncode, f"it {forfeit.fault}." in again.stderr) == (1, True), again.stderr
-    return forfeit.fault + forfeit.error_output, again.stderr
+@pytest.fixture
+def forfeit_and_repeat(operator, tmp_path, monkeypatch, capfd):
+    """Gives what was said of the forfeit on the site, and then by the command."""
+    monkeypatch.chdir(tmp_path)
+
+    def both(bot):
+        made = tournament("mine", "steady", deals=24, format="gauntlet")
+        batch_runner.play_next_batch()
+        forfeit = Replay.objects.exclude(fault="").filter(tournament=made).first()
+        page = BeautifulSoup(operator.get(bot.get_absolute_url()).text, "html.parser")
+        view = operator.get(page.find("a", string="Download its view")["href"])
+        _, header = parse_header_parameters(view.headers["Content-Disposition"])
+        (tmp_path / header["filename"]).write_bytes(view.content)
+        _, *command = shlex.split(page.select_one("article code").text)
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            call_command(*command)
+        said = capfd.readouterr().err
+        assert (stopped.value.code, f"it {forfeit.fault}." in said) == (1, True), said
+        return forfeit.fault + forfeit.error_output, said
+
+    return both
 
 
 @pytest.mark.parametrize("kind", UPLOADS)
-def test_an_uploads_forfeit(kind, operator, site, bubblewrap, batches_of):
+def test_an_uploads_forfeit(
+    kind, operator, forfeit_and_repeat, bubblewrap, batches_of, tmp_path, monkeypatch
+):
     source, sign = UPLOADS[kind]
+    if kind in LOWERED_LIMITS:
+        monkeypatch.setattr(limits, LOWERED_LIMITS[kind], 0.5)
     batches_of(12 if kind == "earlier deals" else 1)
     bot = upload("mine", source)
-    (site.folder / "mine.py").write_bytes(operator.get("/bots/mine/1/source.py").content)
-    assert [sign in said for said in forfeit_and_repeat(bot, operator, site)] == [True, True]
+    (tmp_path / "mine.py").write_bytes(operator.get("/bots/mine/1/source.py").content)
+    assert [sign in said for said in forfeit_and_repeat(bot)] == [True, True]
 
 
 @pytest.mark.parametrize("kind", PROGRAMS)
-def test_a_programs_forfeit(kind, operator, site):
+def test_a_programs_forfeit(kind, forfeit_and_repeat, tmp_path):
     code, sign = PROGRAMS[kind]
     command = [sys.executable, "-c", code]
-    bot = registration.register_program(name="mine", command=command, folder=site.folder)
+    bot = registration.register_program(name="mine", command=command, folder=tmp_path)
     Tournament.objects.all().delete()
-    site.json("register", "mine", f"exec:{shlex.join(command)}")
-    assert [sign in said for said in forfeit_and_repeat(bot, operator, site)] == [True, True]
+    assert [sign in said for said in forfeit_and_repeat(bot)] == [True, True]

@@ -2,12 +2,12 @@ import pytest
 
 from engine import Deal, Record
 from games.tournaments.replays.steps import seat_names, steps_of
-from tests.engine.helpers import EVERY_RULE_SET, SAMPLES, rules_id
+from tests.engine.helpers import RULE_SETS, SAMPLES, players_for, rules_id
 
 
-@pytest.mark.parametrize("rules", EVERY_RULE_SET, ids=rules_id)
+@pytest.mark.parametrize("rules", RULE_SETS, ids=rules_id)
 def test_a_replay_shows_what_the_engine_had_after_every_move(rules):
-    players = 3 + EVERY_RULE_SET.index(rules) % 14
+    players = players_for(rules)
     deal, seen = Deal.shuffled(players, rules, seed=5), []
     while not deal.is_over:
         # Taking is the last choice, so it happens now and then.
