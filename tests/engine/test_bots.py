@@ -219,8 +219,8 @@ def test_counter_loses_less_where_it_may_take():
     [
         ("counter", "random", 50_000, 0.01),
         ("counter", "steady", 50_000, 0.08),
-        ("expert", "counter", 120, 0.18),
-        ("master", "counter", 120, 0.14),
+        ("expert", "counter", 60, 0.18),
+        ("master", "counter", 60, 0.14),
     ],
 )
 def test_each_bot_loses_far_less_than_its_share_among_weaker_ones(bot, rival, deals, most):

@@ -92,7 +92,7 @@ def test_a_bot_that_uses_chance_is_repeatable_and_the_same_anywhere(bubblewrap):
 
 @pytest.fixture
 def tight_limits(monkeypatch):
-    monkeypatch.setattr(limits, "CPU_SECONDS", 1)
+    monkeypatch.setattr(limits, "CPU_SECONDS", 0.4)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def tight_limits(monkeypatch):
         (["sys.exit(3)"], "crashed (exit status 3)"),
         (["os.abort()"], "crashed (Aborted)"),
         (["pass"], "ended without answering"),
-        (["while True: pass"], "used over 1 s of CPU time"),
+        (["while True: pass"], "used over 0.4 s of CPU time"),
         (["while True: print('x' * 999, end='')"], "wrote an answer of over 4,096 bytes"),
         (["while True: print('x' * 999, file=sys.stderr)"], "bytes of error output"),
         (["print('hello', flush=True)", "time.sleep(99)"], "wrote 'hello' instead of one line"),
@@ -210,11 +210,13 @@ def test_each_deal_has_only_what_its_loser_printed_in_it(bubblewrap):
 
 
 def test_a_process_is_replaced_before_it_meets_its_lifetime(bubblewrap, monkeypatch):
-    monkeypatch.setattr(limits, "LIFETIME_CPU_SECONDS", 2)
+    monkeypatch.setattr(limits, "LIFETIME_CPU_SECONDS", 1)
     monkeypatch.setattr(
-        Process, "is_near_lifetime_limit", property(lambda self: self._cpu_used > 1)
+        Process, "is_near_lifetime_limit", property(lambda self: self._cpu_used > 0.4)
     )
-    busy = bot_that("until = time.process_time() + 0.01", "while time.process_time() < until: pass")
+    busy = bot_that(
+        "until = time.process_time() + 0.005", "while time.process_time() < until: pass"
+    )
     assert not any(deal.incident for deal in play(sandboxed(busy), deals=12, rules=Rules()))
 
 

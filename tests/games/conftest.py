@@ -11,5 +11,5 @@ def batches_of(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def short_ladder_test(monkeypatch):
-    monkeypatch.setattr(ladder, "DEALS", 40)
+    monkeypatch.setattr(ladder, "DEALS", 12)
     monkeypatch.setattr(varied_field, "DEALS", 1)

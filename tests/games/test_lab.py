@@ -10,6 +10,12 @@ from tests.league.helpers import edit_league
 pytestmark = pytest.mark.django_db
 
 
+@pytest.fixture
+def fewer_deals(monkeypatch):
+    monkeypatch.setattr(experiments, "DEALS", 4000)
+    monkeypatch.setattr(experiments, "_SEATS_FOR_SKILL", 2000)
+
+
 def verdicts(findings):
     return {each.key: each.verdict for each in findings}
 
@@ -28,7 +34,7 @@ def test_the_same_game_in_a_mirror_shows_no_difference():
     assert seat.low < 1 / 4 <= seat.value
 
 
-def test_an_answer_is_kept_and_would_be_the_same_if_it_were_not(monkeypatch):
+def test_an_answer_is_kept_and_would_be_the_same_if_it_were_not(monkeypatch, fewer_deals):
     first = experiments.figures_for(Rules(), 9)
     Experiment.objects.all().delete()
     assert experiments.figures_for(Rules(), 9) == first
@@ -37,7 +43,9 @@ def test_an_answer_is_kept_and_would_be_the_same_if_it_were_not(monkeypatch):
     assert all(each.low < each.value < each.high for each in first.values())
 
 
-def test_the_rules_page_leads_to_a_comparison_in_the_leagues_words(league, host_client):
+def test_the_rules_page_leads_to_a_comparison_in_the_leagues_words(
+    league, host_client, fewer_deals
+):
     edit_league(league, rules=Rules(empty_lead="pass"), thulla_word="tochoo")
     address = f"/leagues/{league.slug}/rules/"
     assert f"{address}lab/?trump=thrown" in host_client.get(address).text

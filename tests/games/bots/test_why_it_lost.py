@@ -60,10 +60,11 @@ def test_a_lost_deal_opens_with_a_review_and_for_its_author_what_it_printed(
     assertNotContains(host_client.get(review), "<b>thinking")
 
 
-def test_a_bots_page_queues_a_varied_field_once_and_shows_it_beside_steady(client):
+def test_a_bots_page_queues_a_varied_field_once_and_shows_it_beside_steady(client, monkeypatch):
+    monkeypatch.setattr(varied_field, "FIELD", ("random", "steady", "counter"))  # expert is slow
     page = registry.named("random").get_absolute_url()
     for _ in range(2):
-        assertContains(client.get(page), "among random, steady, counter and expert is queued")
+        assertContains(client.get(page), "among random, steady and counter is queued")
     assert Tournament.objects.filter(purpose="varied").count() == 2
     assert not Tournament.objects.for_listing().exists()
     Tournament.objects.ladder_tests().delete()

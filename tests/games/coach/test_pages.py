@@ -44,7 +44,9 @@ def test_a_stand_ins_moves_are_not_laid_at_a_players_door():
     dealing.deal(by=anu)
     for _ in range(5):
         make(anu)
-    own = OnlineMove.objects.filter(seat=0, by="participant").exclude(move__startswith="pile")
+    own = OnlineMove.objects.filter(seat=0, by=OnlineMove.By.PARTICIPANT).exclude(
+        move__startswith="pile"
+    )
     own = [each.move for each in own]
     seating.step_away(participant=anu)
     play_until(room)
