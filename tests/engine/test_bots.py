@@ -38,6 +38,7 @@ def losses_among(bot, rival, deals, **rules):
     return tally_of([bot, *[rival] * 3], range(deals), rules=Rules(**rules)).losses[:, 0].sum()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS, ids=rules_id)
 def test_every_move_is_legal_and_a_batch_makes_the_same_ones(rules):
     players = players_for(rules)
@@ -177,6 +178,7 @@ def test_master_plays_legally_and_the_same_a_move_at_a_time(rules):
     assert tally_of(bots, range(1), rules=rules).losses[0, replay(stepped.record).loser] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", ["expert", "master"])
 def test_nothing_is_kept_from_one_deal_to_the_next(bot):
     bots = [bot, "counter", bot, "random"]
@@ -209,11 +211,13 @@ def test_the_last_other_hand_is_never_taken(bot):
     assert position("2H 3H", "4C 5C", "", take_hand="any_time").suggest(bot) == Action.DECLINE
 
 
+@pytest.mark.slow
 def test_counter_loses_less_where_it_may_take():
     with_takes = losses_among("counter", "steady", 200_000, take_hand="before_trick")
     assert with_takes < losses_among("counter", "steady", 200_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bot", "rival", "deals", "most"),
     [

@@ -62,6 +62,7 @@ def test_a_copy_of_a_position_knows_who_was_already_away(copied):
     assert copied(position("2H 3H", "", "4C 5C")).away == (1,)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_uncompiled", ["0", "1"])
 def test_a_pickle_is_small_and_goes_on_in_another_process(is_uncompiled):
     deal = under_way(seed=None)
@@ -121,6 +122,7 @@ def test_following_random_suggestions_is_random_play(take_hand):
         assert stepped.history == whole.history
 
 
+@pytest.mark.slow
 def test_one_random_suggestion_says_nothing_of_the_next():
     pairs = Counter()
     for seed in range(3000):

@@ -45,6 +45,7 @@ def play(launcher, *, deals=1, copies=1, rules=BUSY_RULES):
         return table.play(range(deals), keep=range(deals))
 
 
+@pytest.mark.slow
 def test_the_examples_play_alike_in_process_in_the_sandbox_and_in_node(bubblewrap, node):
     ways = [in_process(DUCKER), sandboxed(DUCKER), program("node", ROOT / "examples/ducker.js")]
     first, *others = ([deal.record for deal in play(way, deals=20, copies=2)] for way in ways)
@@ -85,6 +86,7 @@ def test_the_messages_of_version_1_keep_their_keys():
     ]
 
 
+@pytest.mark.slow
 def test_a_bot_that_uses_chance_is_repeatable_and_the_same_anywhere(bubblewrap):
     source = bot_that("return random.choice(view.legal_moves)")
     assert play(in_process(source), deals=5) == play(sandboxed(source), deals=5)
@@ -95,6 +97,7 @@ def tight_limits(monkeypatch):
     monkeypatch.setattr(limits, "CPU_SECONDS", 0.4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lines", "reason"),
     [
@@ -123,24 +126,28 @@ def test_a_fault_forfeits_the_deal_and_leaves_no_process(tight_limits, lines, re
     assert not any(map(is_running, set(descendants(os.getpid())) - before))
 
 
+@pytest.mark.slow
 def test_a_bot_that_hangs_without_using_the_processor_meets_the_backstop(monkeypatch):
     monkeypatch.setattr(limits, "WAITING_SECONDS", 0.5)
     (deal,) = play(script("time.sleep(99)"))
     assert "kept the table waiting" in deal.record.forfeit.reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("launcher", [script("os.kill(os.getpid(), 9)"), program("/no/such/bot")])
 def test_a_bot_that_is_killed_or_cannot_be_started_is_not_blamed(launcher):
     with pytest.raises(HostError):
         play(launcher)
 
 
+@pytest.mark.slow
 def test_a_program_gets_a_clean_environment(monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "secret")
     (deal,) = play(script("sys.exit(' '.join(sorted(os.environ)))"))
     assert deal.incident.error_output == "LANG PATH\n"
 
 
+@pytest.mark.slow
 def test_an_upload_reaches_no_file_network_or_process(bubblewrap, tmp_path):
     (secret := tmp_path / "secret-key").write_text("secret")
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -163,11 +170,13 @@ def test_an_upload_reaches_no_file_network_or_process(bubblewrap, tmp_path):
     assert deal.incident is None
 
 
+@pytest.mark.slow
 def test_the_sandbox_starts_on_a_python_without_memory_files_as_condas_is(bubblewrap, monkeypatch):
     monkeypatch.delattr("os.memfd_create", raising=False)
     assert sandbox.obstacle() == ""
 
 
+@pytest.mark.slow
 def test_a_data_folder_among_the_systems_libraries_is_hidden(bubblewrap):
     folder = ROOT.joinpath(json.__file__).parents[1] / "wsgiref"
     looks = bot_that(f"sys.exit(str(len(os.listdir({str(folder)!r})) > 0))")
@@ -187,17 +196,20 @@ def test_a_file_must_hold_one_bot(source, objection):
         in_process(source)
 
 
+@pytest.mark.slow
 def test_an_upload_can_search_and_plays_as_it_does_at_home(bubblewrap):
     source = "from engine import *\n" + (ROOT / "examples/searcher.py").read_text()
     (at_home,), (on_the_site,) = play(in_process(source)), play(sandboxed(source))
     assert (on_the_site.incident, on_the_site.record) == (None, at_home.record)
 
 
+@pytest.mark.slow
 def test_a_bot_that_runs_out_of_time_is_shown_where_it_was(bubblewrap, tight_limits):
     (deal,) = play(sandboxed(bot_that("while True: pass")))
     assert 'stopped here:\n  File "/bot.py", line 4, in move' in deal.incident.error_output
 
 
+@pytest.mark.slow
 def test_each_deal_has_only_what_its_loser_printed_in_it(bubblewrap):
     source = bot_that("print('holding', len(view.hand), 'after', len(view.history))")
     played = play(sandboxed(source), deals=8, rules=Rules())
@@ -209,6 +221,7 @@ def test_each_deal_has_only_what_its_loser_printed_in_it(bubblewrap):
         assert len(deal.printed.splitlines()) == own_moves
 
 
+@pytest.mark.slow
 def test_a_process_is_replaced_before_it_meets_its_lifetime(bubblewrap, monkeypatch):
     monkeypatch.setattr(limits, "LIFETIME_CPU_SECONDS", 1)
     monkeypatch.setattr(
@@ -220,6 +233,7 @@ def test_a_process_is_replaced_before_it_meets_its_lifetime(bubblewrap, monkeypa
     assert not any(deal.incident for deal in play(sandboxed(busy), deals=12, rules=Rules()))
 
 
+@pytest.mark.slow
 def test_a_script_saved_on_windows_is_explained(tmp_path):
     (tmp_path / "bot").write_bytes(b"#!/bin/sh\r\n")
     (tmp_path / "bot").chmod(0o755)
@@ -227,6 +241,7 @@ def test_a_script_saved_on_windows_is_explained(tmp_path):
         play(program(tmp_path / "bot"))
 
 
+@pytest.mark.slow
 def test_a_bot_that_fails_as_it_loads_says_nothing_until_it_is_asked(bubblewrap):
     process = sandbox.start("1 / 0")
     time.sleep(0.3)

@@ -21,12 +21,14 @@ def record_of(series, number):
     return series.play(range(number, number + 1), keep=[number])[0].record
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "plays"), [(3, 66.0), (4, 77.2), (8, 109.6)])
 def test_random_deals_are_as_long_as_the_rules_page_says(players, plays):
     tally = tally_of(["random"] * players, range(DEALS))
     assert tally.totals[:, CARDS_PLAYED].sum() / DEALS == pytest.approx(plays, abs=0.15)
 
 
+@pytest.mark.slow
 def test_of_three_the_seat_after_the_dealer_loses_most():
     losses = tally_of(["random"] * 3, range(DEALS)).losses
     after_dealer = [
@@ -35,6 +37,7 @@ def test_of_three_the_seat_after_the_dealer_loses_most():
     assert after_dealer == pytest.approx([0.394, 0.319, 0.287], abs=0.004)
 
 
+@pytest.mark.slow
 def test_steady_seldom_loses_to_random_and_hurts_the_player_before_it():
     losses = tally_of(["steady", "random", "random", "random"], range(DEALS)).losses
     rates = [sum(seat) / DEALS for seat in zip(*losses, strict=True)]

@@ -26,6 +26,7 @@ def a_deal(rules):
     return deal
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS, ids=rules_id)
 def test_a_sample_looks_the_same_from_that_seat_and_has_a_legal_past(rules):
     deal = a_deal(rules)
@@ -83,6 +84,7 @@ def test_a_void_and_a_pick_up_are_remembered():
     assert view.known_cards[:2] == ((Card.parse("2H"), Card.parse("5S")), ())
 
 
+@pytest.mark.slow
 def test_guesses_differ_by_seed_only_and_are_spread_evenly():
     deal = Deal.shuffled(4, seed=3)
     while not any(deal.view(0).voids[1:]) or deal.turn != 0:

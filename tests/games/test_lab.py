@@ -27,6 +27,7 @@ def test_a_survey_agrees_with_the_figures_in_the_rules():
     assert found.heights.mean() == pytest.approx(8, abs=0.01)
 
 
+@pytest.mark.slow
 def test_the_same_game_in_a_mirror_shows_no_difference():
     findings = comparing.compare(Rules(), Rules(direction="anticlockwise"), 4)
     assert {*verdicts(findings).values()} == {"Little or no difference"}
@@ -34,6 +35,7 @@ def test_the_same_game_in_a_mirror_shows_no_difference():
     assert seat.low < 1 / 4 <= seat.value
 
 
+@pytest.mark.postgres
 def test_an_answer_is_kept_and_would_be_the_same_if_it_were_not(monkeypatch, fewer_deals):
     first = experiments.figures_for(Rules(), 9)
     Experiment.objects.all().delete()

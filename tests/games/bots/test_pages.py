@@ -23,6 +23,8 @@ def send_bot(client):
     )
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_the_operator_says_who_may_upload(host_client, host, admin_client, bubblewrap):
     workers.check_in("one")
     assert send_bot(host_client).status_code == 403
@@ -42,6 +44,7 @@ def test_with_no_sandbox_uploads_are_off_and_the_page_says_why(admin_client):
     assert not Bot.objects.filter(name="mine").exists()
 
 
+@pytest.mark.slow
 def test_only_its_author_sees_a_bots_code_errors_and_view(host_client, host, bubblewrap):
     workers.check_in("one")
     bot = upload("mine", bot_that("print('<secret>')", "1 / 0"), tested=True, creator=host)

@@ -28,6 +28,8 @@ from tests.games.helpers import (
 pytestmark = pytest.mark.django_db
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_new_upload_is_a_new_version_and_old_results_keep_theirs(bubblewrap):
     first = upload("Mine", description="Ducks.")
     made = tournament("mine", "steady", deals=6)
@@ -38,6 +40,7 @@ def test_a_new_upload_is_a_new_version_and_old_results_keep_theirs(bubblewrap):
     assert (registry.named("mine"), registry.named("mine@1")) == (second, first)
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize(
     "saved",
     [
@@ -51,6 +54,7 @@ def test_a_file_is_read_as_python_would_read_it(saved):
     assert source.removeprefix("# coding: utf-8\n") == f"# Zoë\n{DUCKER}"
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize(
     ("details", "objection"),
     [
@@ -70,6 +74,7 @@ def test_a_bad_upload_is_explained_and_stores_nothing(details, objection):
     assert not Bot.objects.exclude(kind="built_in").exists()
 
 
+@pytest.mark.slow
 def test_nobody_can_replace_anothers_bot(host, bubblewrap):
     workers.check_in("one")
     upload("mine", creator=host)
@@ -77,6 +82,8 @@ def test_nobody_can_replace_anothers_bot(host, bubblewrap):
         upload("mine", creator=Account.objects.create_user("other"))
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_worker_claims_only_what_it_can_run(tmp_path):
     upload("mine")
     program = registration.register_program(name="other", command=[sys.executable], folder=tmp_path)
@@ -93,6 +100,7 @@ def test_a_program_that_is_not_there_is_refused():
         registration.register_program(name="mine", command=["./nothing"], folder=Path.cwd())
 
 
+@pytest.mark.slow
 def test_a_trial_shows_a_bots_errors(bubblewrap):
     bot = upload("mine", bot_that("print('thinking')", "1 / 0"), tested=True)
     batch_runner.play_next_batch()
@@ -101,6 +109,7 @@ def test_a_trial_shows_a_bots_errors(bubblewrap):
     assert forfeit.error_output.rstrip().endswith("ZeroDivisionError: division by zero")
 
 
+@pytest.mark.slow
 def test_a_rare_fault_forfeits_only_that_deal(bubblewrap):
     upload("mine", bot_that("if random.random() < 0.002: return 'nonsense'"))
     made = tournament("mine", "steady", "random", table_size=3, deals=120)
@@ -112,6 +121,8 @@ def test_a_rare_fault_forfeits_only_that_deal(bubblewrap):
     assert sum(losses for _, losses in totals(made).values()) == 120
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_bot_that_keeps_failing_is_withdrawn_and_the_tournament_ends_without_it(bubblewrap):
     upload("bad", bot_that("if len(view.history) > 60: sys.exit(3)"))
     upload("good")
@@ -123,6 +134,7 @@ def test_a_bot_that_keeps_failing_is_withdrawn_and_the_tournament_ends_without_i
     assert deals == {"bad@1": 0, "good@1": 60, "steady": 60, "random": 60}
 
 
+@pytest.mark.slow
 def test_a_failure_of_ours_is_never_blamed_on_a_bot(monkeypatch, bubblewrap):
     def refuse(*args, **kwargs):
         raise HostError("The sandbox would not start.")
@@ -138,6 +150,8 @@ def test_a_failure_of_ours_is_never_blamed_on_a_bot(monkeypatch, bubblewrap):
     assert (made.status, Results(made).challenger.forfeits) == ("finished", 0)
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_the_ladder_gives_every_version_the_same_test_once(bubblewrap):
     upload("mine", tested=True)
     upload("mine", bot_that("1 / 0"), tested=True)
@@ -153,6 +167,7 @@ def test_the_ladder_gives_every_version_the_same_test_once(bubblewrap):
     assert leases.claim(WORKER) is None
 
 
+@pytest.mark.postgres
 def test_the_ladder_shows_the_tournament_record_and_leaves_out_the_retired():
     registration.set_retired(upload("mine"), is_retired=True)
     made = tournament()

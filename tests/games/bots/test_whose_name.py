@@ -18,6 +18,7 @@ def theirs(host, bubblewrap):
     return upload("theirs", creator=host)
 
 
+@pytest.mark.slow
 def test_the_operator_cannot_upload_under_an_organisers_name(theirs, admin_user, admin_client):
     file = SimpleUploadedFile("a.py", DUCKER.encode())
     page = admin_client.post("/upload/", {"name": "Theirs", "file": file})
@@ -30,6 +31,7 @@ def test_the_operator_cannot_upload_under_an_organisers_name(theirs, admin_user,
     assert Bot.objects.get(name="theirs") == theirs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "code", [str(ROOT / "examples/ducker.py"), "exec:sh"], ids=["file", "program"]
 )
@@ -40,6 +42,7 @@ def test_a_command_cannot_register_under_an_organisers_name(theirs, code, capsys
     assert Bot.objects.get(name="theirs") == theirs
 
 
+@pytest.mark.slow
 def test_the_operators_account_and_commands_share_their_bots(admin_user, bubblewrap):
     workers.check_in("one")
     for name, first, second in (("one", None, admin_user), ("two", admin_user, None)):

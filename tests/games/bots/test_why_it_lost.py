@@ -19,6 +19,7 @@ def kept(made):
     return list(made.replays.values_list("number", "loser__number"))
 
 
+@pytest.mark.slow
 def test_a_strong_challengers_first_losses_are_kept_whatever_the_batches(batches_of):
     runs = []
     for size in (7, 5000):
@@ -31,6 +32,7 @@ def test_a_strong_challengers_first_losses_are_kept_whatever_the_batches(batches
     assert record.seats[record.loser] == "counter"
 
 
+@pytest.mark.postgres
 def test_batches_played_side_by_side_keep_the_same_deals(batches_of):
     batches_of(400)
     play_everything(alone := tournament("counter", "steady", deals=400, format="gauntlet"))
@@ -43,6 +45,8 @@ def test_batches_played_side_by_side_keep_the_same_deals(batches_of):
     assert kept(together) == kept(alone)
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_lost_deal_opens_with_a_review_and_for_its_author_what_it_printed(
     host, host_client, bubblewrap
 ):
@@ -60,6 +64,8 @@ def test_a_lost_deal_opens_with_a_review_and_for_its_author_what_it_printed(
     assertNotContains(host_client.get(review), "<b>thinking")
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_bots_page_queues_a_varied_field_once_and_shows_it_beside_steady(client, monkeypatch):
     monkeypatch.setattr(varied_field, "FIELD", ("random", "steady", "counter"))  # expert is slow
     page = registry.named("random").get_absolute_url()

@@ -1,6 +1,8 @@
 from datetime import date
 from uuid import uuid4
 
+import pytest
+
 from games.coach import accuracy, accuracy_jobs, deal_review
 from games.models import Appraisal, OnlineDeal, Room
 from games.rooms import records, room_state
@@ -9,7 +11,10 @@ from league.players.merges import services as merges
 from tests.games.rooms.helpers import play_a_deal, room_with
 from tests.league.helpers import some
 
+pytestmark = pytest.mark.postgres
 
+
+@pytest.mark.slow
 def test_each_players_choices_are_counted_once_and_outlast_the_room(league, family, host_client):
     room, anu, *_ = room_with(*some(family, "AB"), "A visitor", seats=4, league=league)
     play_a_deal(anu)

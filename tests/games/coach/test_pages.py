@@ -25,6 +25,7 @@ def newest_participant():
     return Participant.objects.filter(bot="").last()
 
 
+@pytest.mark.slow
 def test_a_review_opens_only_once_its_deal_is_over_and_is_of_ones_own_seat():
     room, anu, bilal = room_with("Anu", "Bilal", seats=4)
     dealing.deal(by=anu)
@@ -57,6 +58,7 @@ def test_a_stand_ins_moves_are_not_laid_at_a_players_door():
     assert "a bot made for you" in page.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "rules"), TABLES)
 def test_trying_again_plays_on_from_that_moment_in_that_seat(players, rules):
     record, client = record_of(players, rules), Client()
@@ -79,6 +81,7 @@ def test_trying_again_plays_on_from_that_moment_in_that_seat(players, rules):
     assert len(play_a_deal(me)) == players
 
 
+@pytest.mark.postgres
 def test_another_try_at_a_leagues_deal_counts_nowhere_and_keeps_no_name(league, family):
     room, anu, *_ = room_with(*some(family, "ABC"), league=league)
     play_a_deal(anu)
@@ -110,6 +113,7 @@ def test_a_bad_record_says_why_and_keeps_what_was_pasted(change, cause):
     assert form["record"].value() == text
 
 
+@pytest.mark.postgres
 def test_a_pasted_record_may_be_laid_out_and_named_anyhow():
     record = replace(record_of(), seats=("<b>x", "", "\ud800", "A" * 500))
     text = "\ufeff" + record.to_json().replace(",", ",\r\n  ") + "\r\n"
@@ -135,6 +139,7 @@ def hint(participant):
     return browser_of(participant).get(f"{participant.room.get_absolute_url()}hint/")
 
 
+@pytest.mark.slow
 def test_a_hint_is_a_legal_card_and_changes_nothing(monkeypatch):
     monkeypatch.setattr(dealing, "new_seed", lambda: "5")
 

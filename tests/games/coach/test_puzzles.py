@@ -15,6 +15,7 @@ def on(monkeypatch):
     return lambda day: monkeypatch.setattr(League, "tonight", lambda league: day)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [rules for _, rules in TABLES])
 def test_one_card_is_clearly_best_and_habit_misses_it(rules):
     record, move, options = next(puzzles.drawn(rules, seed=1))

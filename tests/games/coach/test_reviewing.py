@@ -87,6 +87,7 @@ def test_taking_the_last_other_hand_is_a_blunder():
     assert "leaves you last" in reason(options, Action.DECLINE, Action.TAKE, NAMES)
 
 
+@pytest.mark.slow
 def test_a_difference_within_the_noise_is_never_a_slip():
     verdicts = Counter()
     for deal in positions(4, Rules(), 2):
@@ -146,6 +147,7 @@ def test_all_that_the_coach_takes_for_certain_is_so(players, rules):
     assert claims > 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "rules"), TABLES)
 def test_any_two_cards_get_one_sentence_and_its_facts_hold(players, rules):
     for deal in positions(players, rules, 1):

@@ -19,6 +19,8 @@ from tests.games.helpers import (
 pytestmark = pytest.mark.django_db
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_the_form_warns_of_a_bot_that_failed_its_trial(host_client, bubblewrap):
     upload("bad", bot_that("1 / 0"), tested=True)
     upload("good", tested=True)
@@ -29,6 +31,7 @@ def test_the_form_warns_of_a_bot_that_failed_its_trial(host_client, bubblewrap):
         assertContains(host_client.post(NEW, chosen, headers=HTMX), "failed its trial", count=count)
 
 
+@pytest.mark.slow
 def test_when_no_deal_counts_it_can_be_played_again_without_that_bot(host_client, bubblewrap):
     upload("bad", bot_that("1 / 0"))
     play_everything(made := tournament("bad", "random", "steady", "counter", deals=48))
@@ -44,6 +47,7 @@ def test_when_no_deal_counts_it_can_be_played_again_without_that_bot(host_client
     assert sum(losses for _, losses in totals(again).values()) == again.deals
 
 
+@pytest.mark.slow
 def test_a_gauntlet_is_not_offered_again_without_its_challenger(host_client, bubblewrap):
     upload("bad", bot_that("1 / 0"))
     play_everything(made := tournament("bad", "random", "steady", deals=24, format="gauntlet"))

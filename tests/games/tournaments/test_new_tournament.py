@@ -20,6 +20,7 @@ from tests.games.helpers import (
 pytestmark = pytest.mark.django_db
 
 
+@pytest.mark.postgres
 def test_the_form_starts_a_tournament_under_the_chosen_rules(host_client, host):
     response = host_client.post(NEW, FORM)
     made = Tournament.objects.get()
@@ -74,6 +75,7 @@ def test_later_and_repeating_tournaments_are_listed_as_upcoming(host_client):
     assert not Schedule.objects.exists()
 
 
+@pytest.mark.slow
 def test_two_versions_can_be_compared_from_the_form(host_client, bubblewrap):
     upload("mine")
     upload("mine")
@@ -94,6 +96,7 @@ def zone_offered(response):
     return "the browser’s" if is_a_guess else select.select_one("[selected]")["value"]
 
 
+@pytest.mark.slow
 def test_a_first_timed_start_is_offered_the_browsers_zone(host_client, host, league, settings):
     settings.TIME_ZONE = "Europe/Paris"
     League.objects.update(time_zone="Europe/Paris")
@@ -102,6 +105,8 @@ def test_a_first_timed_start_is_offered_the_browsers_zone(host_client, host, lea
     assert find(host_client.get(NEW), "[name=time_zone] [selected]")["value"] == "Europe/Paris"
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_zone_that_was_chosen_wins_over_the_browsers(host_client, league):
     League.objects.update(time_zone="Asia/Dubai")
     assert zone_offered(host_client.get(NEW)) == "Asia/Dubai"

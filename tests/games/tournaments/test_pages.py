@@ -42,6 +42,7 @@ def test_the_page_says_when_no_worker_is_running(client):
     assertNotContains(client.get(url), "No worker is running")
 
 
+@pytest.mark.postgres
 def test_the_live_part_shows_progress(client, batches_of):
     batches_of(1002)
     workers.check_in("one")
@@ -90,6 +91,7 @@ def test_the_page_reports_any_imbalance(client):
     assertContains(client.get(uneven.get_absolute_url()), "sits in a given seat 2 to 3 times")
 
 
+@pytest.mark.postgres
 def test_results_and_records_can_be_downloaded(client):
     made = tournament()
     play_everything()
@@ -100,6 +102,7 @@ def test_results_and_records_can_be_downloaded(client):
     assert replay(record).is_over
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize("action", ["pause", "resume", "retry", "cancel", "delete"])
 def test_an_organiser_runs_only_their_own(host_client, host, action):
     status = {"resume": "paused", "retry": "failed"}.get(action, "queued")
@@ -110,6 +113,7 @@ def test_an_organiser_runs_only_their_own(host_client, host, action):
     assert list(Tournament.objects.filter(status=status)) == [theirs]
 
 
+@pytest.mark.postgres
 def test_a_paused_tournament_is_still_upcoming(host_client):
     url = host_client.post(NEW, FORM | {"day": "2099-07-01", "time": "20:00"}).url
     host_client.post(f"{url}pause/")
@@ -117,6 +121,7 @@ def test_a_paused_tournament_is_still_upcoming(host_client):
     assertContains(host_client.get(url), "1 July 2099, 20:00")
 
 
+@pytest.mark.slow
 def test_a_gauntlet_in_which_nothing_counts_has_no_verdict(client, bubblewrap):
     upload("bad", bot_that("1 / 0"))
     made = tournament("random", "bad", format="gauntlet", margin=1)

@@ -65,6 +65,8 @@ def test_a_schedule_with_a_seed_deals_the_same_cards_each_time(played):
     assert totals(following) == totals(played)
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 @pytest.mark.parametrize("is_paused", [False, True])
 def test_the_seed_is_secret_until_the_schedule_ends(played, is_paused):
     Schedule.objects.update(is_paused=is_paused)
@@ -73,6 +75,8 @@ def test_the_seed_is_secret_until_the_schedule_ends(played, is_paused):
     assert seed_shown(played) == str(SEED)
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_replays_are_for_the_creator_and_the_operator_until_it_ends(played, rival, admin_user):
     assert cards_shown(played, to=None) == cards_shown(played, to=rival) == {False}
     assert cards_shown(played, to=played.creator) == cards_shown(played, to=admin_user) == {True}
@@ -86,6 +90,7 @@ def test_the_pages_say_why_there_are_no_replays(played):
     assertContains(Client().get(f"{at}deals/0/"), "will deal these cards again", status_code=404)
 
 
+@pytest.mark.slow
 def test_another_tournament_with_that_seed_gives_nothing_away(played):
     twin = tournament(seed=SEED, deals=6)
     play_everything()

@@ -13,7 +13,7 @@ from games.tournaments.results import Results
 from league.common.errors import Refusal
 from tests.games.helpers import WORKER, plan, play_everything, totals, tournament
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.postgres]
 
 
 def test_deals_are_rounded_up_to_whole_turns_of_the_schedule():
@@ -47,6 +47,7 @@ def test_results_equal_those_of_the_deals_replayed_one_by_one(direction):
     assert results.analysis.cards_a_deal == plays / 120
 
 
+@pytest.mark.slow
 def test_what_is_stored_does_not_grow_with_the_deals():
     small, large = tournament(deals=600), tournament(deals=600_000)
     play_everything(small, large)
@@ -59,6 +60,7 @@ def test_what_is_stored_does_not_grow_with_the_deals():
         assert record.seats[replay(record).loser] == str(kept.loser)
 
 
+@pytest.mark.slow
 def test_a_paused_tournament_waits_and_then_ends_as_if_it_had_not(batches_of):
     batches_of(1000)
     undisturbed = tournament()
@@ -108,6 +110,7 @@ def test_a_gauntlet_stops_once_it_has_a_verdict(challenger, field, verdict):
     assert made.block % len(made.orders) == 0
 
 
+@pytest.mark.slow
 def test_a_verdict_does_not_depend_on_the_size_of_batches(batches_of):
     ends = set()
     for size in (97, 256, 10**6):

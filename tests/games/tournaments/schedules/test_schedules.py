@@ -48,12 +48,14 @@ def test_a_schedule_keeps_its_hour_when_the_clocks_change(first, zone, days, in_
     assert list(starts(first, zone, days, 3)) == in_utc
 
 
+@pytest.mark.postgres
 def test_a_start_is_on_the_organisers_clock():
     at = datetime.fromisoformat("2099-07-01 20:00")
     made = tournaments.create(plan(time_zone="Asia/Karachi"), at=at)
     assert (made.status, made.due_at) == ("scheduled", datetime(2099, 7, 1, 15, tzinfo=UTC))
 
 
+@pytest.mark.postgres
 def test_the_sweep_starts_what_is_due_and_wakes_only_an_idle_worker(wakes):
     workers.check_in(WORKER.name)
     made = tournament(deals=10**8, due_at=timezone.now() + timedelta(hours=1))
@@ -76,6 +78,7 @@ def daily(*names, missed_days):
     return Schedule.objects.get()
 
 
+@pytest.mark.postgres
 def test_after_downtime_the_missed_starts_run_once():
     schedule = daily(missed_days=10)
     for _ in range(3):
@@ -85,6 +88,7 @@ def test_after_downtime_the_missed_starts_run_once():
     assert timezone.now() < schedule.due_at <= timezone.now() + timedelta(days=1)
 
 
+@pytest.mark.postgres
 def test_each_start_has_a_new_seed_but_waits_for_the_one_before():
     schedule = daily(missed_days=0)
     for is_played in (False, True, True):
@@ -95,6 +99,7 @@ def test_each_start_has_a_new_seed_but_waits_for_the_one_before():
     assert len({each.seed for each in schedule.tournaments.all()}) == 2
 
 
+@pytest.mark.postgres
 def test_starts_that_fall_in_a_pause_are_left_out():
     schedule = daily(missed_days=2)
     schedules.set_paused(schedule, is_paused=True)
@@ -104,6 +109,7 @@ def test_starts_that_fall_in_a_pause_are_left_out():
     assert not schedule.tournaments.exists()
 
 
+@pytest.mark.postgres
 def test_a_schedule_follows_new_versions_and_says_why_it_could_not_start():
     upload("mine")
     schedule = daily("mine", "steady", missed_days=0)
@@ -118,6 +124,7 @@ def test_a_schedule_follows_new_versions_and_says_why_it_could_not_start():
     assert "mine is retired" in Schedule.objects.get().problem
 
 
+@pytest.mark.postgres
 def test_a_schedule_that_always_fails_stops_neither_the_others_nor_the_workers(wakes):
     workers.check_in("one")
     broken, sound = (schedules.create(plan(), repeat="daily") for _ in range(2))

@@ -25,6 +25,7 @@ def test_a_verdict_at_the_margin_is_wrong_no_more_often_than_stated(
     assert error_rate / 4 < 100 * errors / runs <= error_rate
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("bots", "table_size"), [(2, 4), (3, 3), (3, 8), (5, 4)])
 def test_equal_bots_are_inside_the_intervals_19_times_in_20(bots, table_size):
     orders, chance, runs = round_robin(bots, table_size), np.random.default_rng(2), 1000
