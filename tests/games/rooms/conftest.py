@@ -2,6 +2,7 @@ from itertools import count
 
 import pytest
 
+from engine import evaluation
 from games.rooms import dealing, delays
 
 
@@ -19,3 +20,10 @@ def clock(monkeypatch, db):
     monkeypatch.setattr(delays, "now", lambda: made.now)
     monkeypatch.setattr(dealing, "new_seed", lambda: f"{next(seeds):032x}")
     return made
+
+
+@pytest.fixture(autouse=True)
+def a_hasty_coach(monkeypatch):
+    """Reviews and appraisals search less. How well the coach judges is for the benchmark."""
+    monkeypatch.setattr(evaluation, "_NETWORK_CALLS", 1000)
+    monkeypatch.setattr(evaluation, "_SOLVER_STEPS", 20_000)

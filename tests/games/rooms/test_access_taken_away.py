@@ -56,6 +56,7 @@ def assert_has_no_seat(phone):
     assert "You no longer have a seat" in phone.get().text
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize(
     "end",
     [
@@ -87,6 +88,8 @@ def deactivate(account):
     account.save()
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 @pytest.mark.parametrize(
     "end",
     [
@@ -141,6 +144,8 @@ def test_a_seat_does_not_come_back_with_a_new_invitation(bilal, league, helper):
     assert old.view()["me"] is None
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_programs_seat_ends_with_its_token_and_can_be_given_again(bilal, family, host):
     def seat_anu(token_name):
         secret = tokens.create(account=host, name=token_name)
@@ -158,6 +163,7 @@ def test_a_programs_seat_ends_with_its_token_and_can_be_given_again(bilal, famil
     assert (seat_anu("second").get().status_code, first.get().status_code) == (200, 403)
 
 
+@pytest.mark.slow
 def test_a_guest_loses_the_seat_with_the_link_of_whoever_vouched_for_them(bilal, family):
     anu, zed = Phone(bilal.room, link_of=family["A"]).sit(), Phone(bilal.room).sit("Zed")
     anu.act("vouch", who=zed.participant.pk)
@@ -165,6 +171,7 @@ def test_a_guest_loses_the_seat_with_the_link_of_whoever_vouched_for_them(bilal,
     assert_has_no_seat(zed)
 
 
+@pytest.mark.slow
 def test_the_new_link_takes_the_hand_up_again_and_the_deal_then_counts(bilal, family):
     old = Phone(bilal.room, link_of=family["A"]).sit()
     dealing.deal(by=bilal)
@@ -177,6 +184,7 @@ def test_the_new_link_takes_the_hand_up_again_and_the_deal_then_counts(bilal, fa
     assert set(Deal.objects.get().players) == set(some(family, "ABC"))
 
 
+@pytest.mark.slow
 def test_play_by_a_replaced_link_is_left_out_of_that_players_accuracy(bilal, family):
     Phone(bilal.room, link_of=family["A"]).sit()
     dealing.deal(by=bilal)
@@ -198,6 +206,7 @@ def test_other_changes_leave_a_seat_alone(bilal, league, family, host, helper):
     assert all(each.view()["me"] for each in (anu, dev))
 
 
+@pytest.mark.slow
 def test_an_old_names_link_sits_as_itself_once_the_merge_is_undone(bilal, family):
     merge = merges.merge(source=family["A"], target=family["D"])
     phone = Phone(bilal.room, link_of=family["A"]).sit()
@@ -218,6 +227,7 @@ def test_a_move_that_was_on_its_way_is_refused(league, family):
         seating.come_back(participant=mover)
 
 
+@pytest.mark.slow
 def test_hints_and_the_seats_own_review_end_with_it(league, family):
     room, *_ = room_with(league=league)
     old = Phone(room, link_of=family["A"]).sit()

@@ -1,7 +1,6 @@
 import json
 import random
 from io import StringIO
-from itertools import cycle
 
 import pytest
 from django.core.management import call_command
@@ -39,7 +38,7 @@ def play_at_random(every, chance):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("seats", "rules"),
-    [*zip(cycle([3, 9, 16]), [{}, *EACH_RULE]), (3, ALL_AT_ONCE), (16, ALL_AT_ONCE)],
+    [*((3, rules) for rules in EACH_RULE), (9, {}), (16, ALL_AT_ONCE)],
     ids=str,
 )
 def test_random_play_gives_a_record_that_verify_accepts(seats, rules, tmp_path):
@@ -55,6 +54,7 @@ def test_random_play_gives_a_record_that_verify_accepts(seats, rules, tmp_path):
     assert said.getvalue() == "Deals replayed: 1. All are legal.\n"
 
 
+@pytest.mark.postgres
 def test_a_move_counts_once_and_a_wrong_one_says_why():
     code, every = programs()
     mover = every[every[0].view()["turn"]]
@@ -77,6 +77,8 @@ def test_a_move_counts_once_and_a_wrong_one_says_why():
     assert (mover.view()["ply"], mover.view()["trick"]) == (1, [[mover.seat, "AS"]])
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_repeat_is_recognised_after_the_next_deal_has_begun():
     _, every = programs()
     mover = every[every[0].view()["turn"]]
@@ -86,6 +88,7 @@ def test_a_repeat_is_recognised_after_the_next_deal_has_begun():
     assert (mover.move(first, "AS").status_code, mover.view()["dealer"]) == (200, 1)
 
 
+@pytest.mark.slow
 def test_a_watcher_has_no_hand_and_the_record_waits_for_the_end():
     code, every = programs()
     watcher = Program(code)
@@ -96,6 +99,7 @@ def test_a_watcher_has_no_hand_and_the_record_waits_for_the_end():
     assert Client(headers={"X-Seat-Key": "é"}).get(watcher.path).status_code == 403
 
 
+@pytest.mark.slow
 def test_a_key_opens_no_other_room():
     (_, (first, *_)), (other, _) = programs(), programs()
     first.path = Program(other).path

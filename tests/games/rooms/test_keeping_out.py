@@ -32,6 +32,7 @@ def table_of(*names, **options):
     return room, *(Phone(room).sit(name) for name in names)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("when", ["between deals", "during a deal", "after stepping away"])
 def test_a_stranger_who_is_kept_out_has_no_way_back(when):
     room, anu, bilal, stranger = table_of("Anu", "Bilal", "Zed")
@@ -80,6 +81,7 @@ def test_a_newcomer_cannot_turn_out_those_who_were_there_first():
     assert stranger.act("keep-out", who=anu.participant.pk).status_code == 409
 
 
+@pytest.mark.slow
 def test_a_leagues_players_outrank_a_visitor_and_get_into_a_locked_room(league, family, host):
     room, stranger = table_of("Zed", league=league)
     anu, bilal = (Phone(room, link_of=family[each]) for each in "AB")
@@ -90,6 +92,7 @@ def test_a_leagues_players_outrank_a_visitor_and_get_into_a_locked_room(league, 
     assert seated(room) == ["Bilal", "Anu", "Chandra"]
 
 
+@pytest.mark.slow
 def test_a_guest_is_kept_out_only_between_deals(league, family):
     room, _, zed = table_of("Someone else", "Zed", league=league)
     anu = Phone(room, link_of=family["A"]).sit()
@@ -104,6 +107,8 @@ def script_of(account):
     return Client(headers={"Authorization": f"Bearer {tokens.create(account=account, name='x')}"})
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 @pytest.mark.parametrize("way", ["page", "API"])
 def test_an_organiser_closes_a_room(league, family, host, host_client, clock, way):
     room, bilal, _ = room_with(*some(family, "BC"), league=league)
@@ -141,6 +146,8 @@ def test_nobody_else_closes_a_room(league, family, host, admin_user):
     assert script_of(admin_user).delete(Program(of_nobody.code).path).status_code == 204
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_an_idle_room_waits_until_its_deals_are_appraised(league, family, clock):
     _, anu, *_ = room_with(*some(family, "ABC"), league=league)
     play_a_deal(anu)

@@ -1,5 +1,7 @@
 """What a room says of its league is what that league has in its results."""
 
+import pytest
+
 from engine import Rules
 from games.rooms import dealing, moves, records, room_state, seating
 from league.models import Deal
@@ -32,6 +34,7 @@ def until_a_bot_is_last(participant):
     return [each for each in next(end for end in ends if end[-1].bot) if each.player][-1]
 
 
+@pytest.mark.slow
 def test_the_table_and_the_review_name_the_leagues_loser_when_a_bot_is_last(league, family):
     edit_league(league, counts_deals_with_bots=True)
     room, anu, bilal = room_with(*some(family, "AB"), league=league, seats=4, level="random")
@@ -51,6 +54,7 @@ def test_the_table_and_the_review_name_the_leagues_loser_when_a_bot_is_last(leag
     assert not any(each in words(page) for each in ("ended well", "You got away"))
 
 
+@pytest.mark.slow
 def test_the_leagues_loser_is_known_once_the_others_are_away(league, family):
     edit_league(league, counts_deals_with_bots=True)
     room, anu, *_ = room_with(*some(family, "AB"), "Yash", "Zed", league=league)
@@ -71,6 +75,8 @@ def test_a_deal_that_does_not_count_has_only_the_tables_loser(league, family):
     assert told == {"counts": False, "why_not": "It had a bot in it.", "loser": None}
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_the_table_follows_a_correction_a_void_and_its_undoing(league, family):
     _, anu, *_ = room_with(*some(family, "ABC"), league=league)
     first, _, last = play_a_deal(anu)
@@ -90,6 +96,7 @@ def test_the_table_follows_a_correction_a_void_and_its_undoing(league, family):
     assert seen_by(anu)["league"]["is_counted"]
 
 
+@pytest.mark.slow
 def test_a_room_follows_tonights_rules_from_its_next_deal_and_stores_those_played(league, family):
     old, new = Rules(), Rules(direction="anticlockwise", trump="thrown")
     night = open_night(family, "DEF", date=league.tonight(), rules=old)
@@ -115,6 +122,7 @@ def test_a_room_follows_tonights_rules_from_its_next_deal_and_stores_those_playe
     ]
 
 
+@pytest.mark.slow
 def test_a_room_of_its_own_keeps_its_rules_whatever_its_night_says(league, family):
     _, anu, *_ = room_with(*some(family, "ABC"), league=league)
     play_a_deal(anu)
@@ -123,6 +131,7 @@ def test_a_room_of_its_own_keeps_its_rules_whatever_its_night_says(league, famil
     assert [each.house_rules for each in Deal.objects.all()] == [Rules().to_dict()] * 2
 
 
+@pytest.mark.slow
 def test_two_seats_of_a_merged_player_are_named_before_the_deal_and_can_be_put_right(
     league, family
 ):
@@ -139,6 +148,7 @@ def test_two_seats_of_a_merged_player_are_named_before_the_deal_and_can_be_put_r
     assert set(Deal.objects.get().players) == set(some(family, "BCD"))
 
 
+@pytest.mark.slow
 def test_a_retired_players_deals_stop_counting_and_the_table_says_so(league, family):
     _, anu, *_ = room_with(*some(family, "ABC"), league=league)
     play_a_deal(anu)
@@ -149,6 +159,7 @@ def test_a_retired_players_deals_stop_counting_and_the_table_says_so(league, fam
     assert Deal.objects.count() == 1
 
 
+@pytest.mark.slow
 def test_a_review_does_not_blame_the_cards_for_a_stand_ins_choices():
     room, anu, bilal, _ = room_with("Anu", "Bilal", "Chandra")
     dealing.deal(by=anu)

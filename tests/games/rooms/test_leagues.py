@@ -36,6 +36,7 @@ def figures(league, **scope):
     }
 
 
+@pytest.mark.postgres
 def test_a_deal_among_players_counts_on_a_night_of_its_own(league, family):
     edit_league(league, rules=Rules(direction="anticlockwise"))
     last = played_night(family, "DEFG", "D")
@@ -54,6 +55,7 @@ def test_a_deal_among_players_counts_on_a_night_of_its_own(league, family):
         nights.reopen(night=first.night)
 
 
+@pytest.mark.slow
 def test_a_room_can_be_one_of_tonights_tables_until_the_night_closes(league, family, host_client):
     night = open_night(family, "DEF", date=league.tonight(), rules=Rules(trump="thrown"))
     lose(night, family, "D")
@@ -73,6 +75,7 @@ def test_a_knockout_has_no_online_table(league, family):
         opening.open_room(league=league, joins_tonight=True)
 
 
+@pytest.mark.slow
 def test_a_deal_with_a_bot_counts_only_if_the_league_says_and_never_ranks_it(league, family):
     _, anu, _ = room_with(*some(family, "AB"), league=league, seats=4)
     play_a_deal(anu)
@@ -90,6 +93,7 @@ def vouch(browser, participant):
     return browser.post(address, {"do": "vouch", "who": participant.pk}).json().get("message", "")
 
 
+@pytest.mark.slow
 def test_a_typed_name_is_a_visitor_until_vouched_for_between_deals(league, family):
     room, anu, chandra, zed = room_with(family["A"], "chandra", "Zed", league=league)
     member, own = browser_of(anu), browser_of(chandra)
@@ -107,6 +111,7 @@ def test_a_typed_name_is_a_visitor_until_vouched_for_between_deals(league, famil
     assert played == [("Anu", False), ("Chandra", False), ("Zed", True)]
 
 
+@pytest.mark.postgres
 def test_a_player_who_returns_by_name_keeps_their_tally_on_an_organisers_word(league, family, host):
     room, anu, *_ = room_with(*some(family, "ABC"), league=league)
     loser = play_a_deal(anu)[-1]
@@ -122,6 +127,7 @@ def test_a_player_who_returns_by_name_keeps_their_tally_on_an_organisers_word(le
     assert sorted(seated(room)) == ["Anu", "Bilal", "Chandra"]
 
 
+@pytest.mark.slow
 def test_standings_show_either_kind_of_deal_and_a_host_can_void_one(league, family, host_client):
     played_night(family, "ABC", "AA")
     _, anu, *_ = room_with(*some(family, "ABC"), league=league)
@@ -145,6 +151,7 @@ def test_standings_show_either_kind_of_deal_and_a_host_can_void_one(league, fami
     assert (figures(league)["Bilal"][0], figures(league, is_online=True)) == (2, {})
 
 
+@pytest.mark.slow
 def test_the_leagues_deal_says_for_whom_a_bot_stood_in(league, family, host_client):
     room, anu, bilal, _ = room_with(*some(family, "ABC"), league=league)
     dealing.deal(by=anu)
@@ -155,6 +162,7 @@ def test_the_leagues_deal_says_for_whom_a_bot_stood_in(league, family, host_clie
     )
 
 
+@pytest.mark.postgres
 def test_a_deal_that_ended_as_the_site_stopped_is_counted_once(league, family, monkeypatch):
     def stop(deal):
         raise SystemExit
@@ -170,6 +178,8 @@ def test_a_deal_that_ended_as_the_site_stopped_is_counted_once(league, family, m
     assert Deal.objects.count() == 1
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_deal_that_everyone_left_to_the_bots_is_played_out_by_the_clock(league, family, clock):
     room, *people = room_with(*some(family, "ABC"), league=league, pace="human")
     dealing.deal(by=people[0])
@@ -190,6 +200,7 @@ def test_a_merge_during_a_deal_counts_it_for_the_one_who_remains(league, family)
     assert set(figures(league)) == {"Dev", "Bilal", "Chandra"}
 
 
+@pytest.mark.postgres
 def test_a_deal_that_the_league_refuses_still_ends_and_says_why(league, family, monkeypatch):
     room, anu, *_ = room_with(*some(family, "ABC"), league=league)
     dealing.deal(by=anu)
@@ -202,6 +213,7 @@ def test_a_deal_that_the_league_refuses_still_ends_and_says_why(league, family, 
     assert (len(finishers(room)), league.nights.count()) == (3, 0)
 
 
+@pytest.mark.postgres
 def test_a_room_follows_a_name_that_is_forgotten_and_goes_with_its_league(league, family):
     room, anu = room_with(family["A"], league=league)
     assert "Anu" in str(seen_by(anu))
@@ -211,6 +223,7 @@ def test_a_room_follows_a_name_that_is_forgotten_and_goes_with_its_league(league
     assert (Client().get(room.get_absolute_url()).status_code, Room.objects.count()) == (404, 0)
 
 
+@pytest.mark.slow
 def test_a_leagues_people_are_offered_its_rooms_and_a_viewer_is_not(league, family):
     edit_league(league, is_public=True)
     anu, bilal, viewer, path = Client(), Client(), Client(), f"{league.get_absolute_url()}play/"
@@ -235,6 +248,8 @@ def test_a_lesson_has_the_leagues_words_and_counts_for_nothing(league, family, c
     assert (view["away"][0], view["league"], Deal.objects.count()) == (0, None, 0)
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 @pytest.mark.parametrize(
     ("job", "left"),
     [

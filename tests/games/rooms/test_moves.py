@@ -22,6 +22,7 @@ from tests.games.rooms.helpers import (
 from tests.racing import race
 
 THREE = ("Anu", "Bilal", "Chandra")
+SEED_WITH_AN_EARLY_DRAW = "8e"
 
 
 def dealt(**options):
@@ -36,6 +37,7 @@ def test_a_seed_deals_what_it_always_has():
     assert " ".join(seen_by(anu)["hand"]) == "3S 4S TS AS 3H 4H 5H 6H 8H 9H TD KD 2C 6C 8C 9C AC"
 
 
+@pytest.mark.postgres
 def test_a_process_that_has_seen_nothing_finds_the_same_table():
     room, people = dealt(rules=Rules(deal="piles", take_hand="any_time", empty_lead="take_card"))
     play_until(room, lambda: seen_by(people[0])["ply"] > 60)
@@ -45,6 +47,7 @@ def test_a_process_that_has_seen_nothing_finds_the_same_table():
     assert list(map(seen_by, people)) == before
 
 
+@pytest.mark.postgres
 @pytest.mark.django_db(transaction=True)
 def test_two_moves_at_one_ply_make_one():
     room, _ = dealt()
@@ -54,12 +57,14 @@ def test_two_moves_at_one_ply_make_one():
     assert list(OnlineMove.objects.values_list("ply", flat=True)) == [0, 1]
 
 
+@pytest.mark.postgres
 def test_two_who_ask_for_the_next_deal_get_one():
     room, (anu, bilal, _) = dealt()
     play_until(room)
     assert [dealing.deal(by=each, after=1) for each in (anu, bilal)] == [2, 2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("direction", "dealers"), [("clockwise", [0, 1, 2, 0]), ("anticlockwise", [0, 2, 1, 0])]
 )
@@ -111,11 +116,12 @@ def test_people_pick_their_piles_and_bots_the_smallest():
     assert replay(Record.from_json(json.dumps(record))).is_over
 
 
-def test_a_person_draws_and_the_card_then_leads_itself():
-    room, *people = room_with(*THREE)
-    while not (participant := on_turn(room)) or seen_by(participant)["legal_moves"] != ["draw"]:
-        make(participant) if participant else dealing.deal(by=people[0])
-    make(participant)
+@pytest.mark.slow
+def test_a_person_draws_and_the_card_then_leads_itself(monkeypatch):
+    monkeypatch.setattr(dealing, "new_seed", lambda: SEED_WITH_AN_EARLY_DRAW)
+    room, _ = dealt()
+    play_until(room, lambda: seen_by(on_turn(room))["legal_moves"] == ["draw"])
+    make(participant := on_turn(room))
     assert [seat for seat, _ in seen_by(participant)["trick"]] == [participant.seat]
 
 
@@ -160,6 +166,7 @@ def test_a_clock_that_is_set_back_does_not_stop_the_bots(clock):
     assert on_turn(room) == anu
 
 
+@pytest.mark.slow
 def test_one_who_is_away_can_skip_to_the_end_against_bots(clock):
     anu = opening.against_bots(name=Name("Anu"), level=Room.Level.EASY)
     with pytest.raises(Refusal, match="still playing"):

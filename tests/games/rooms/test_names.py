@@ -41,6 +41,7 @@ def test_a_bot_gives_its_name_up_to_a_player_who_is_renamed(league, family):
     assert [len(set(names_seen_by(anu, each))) for each in ("en-gb", "pa")] == [3, 3]
 
 
+@pytest.mark.slow
 def test_bots_have_names_even_when_people_have_taken_every_bird():
     _, *people = room_with(*BIRD_NAMES)
     for participant in people[1:]:
@@ -67,6 +68,7 @@ def all_that_games_stores():
     return str([list(model.objects.values()) for model in models]).casefold()
 
 
+@pytest.mark.postgres
 def test_a_displaced_seat_keeps_no_name(league, family):
     room, chandra, anu, _ = room_with(*some(family, "CAB"), league=league)
     seating.step_away(participant=chandra)
@@ -79,6 +81,7 @@ def test_a_displaced_seat_keeps_no_name(league, family):
     assert "chand" not in all_that_games_stores()
 
 
+@pytest.mark.slow
 def test_a_name_that_was_typed_as_a_visitors_is_forgotten_wherever_it_went(league, family):
     room, anu, _ = room_with(*some(family, "AB"), league=league)
     chandra = Phone(room).sit("chandra")

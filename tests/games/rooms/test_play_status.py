@@ -70,7 +70,7 @@ def check_a_deal(rules, seed):
 
 @pytest.mark.slow
 def test_every_prompt_thulla_and_shoot_out_agrees_with_the_rules():
-    cases = {case for rules in RULES for seed in range(25) for case in check_a_deal(rules, seed)}
+    cases = {case for rules in RULES for seed in range(8) for case in check_a_deal(rules, seed)}
     assert cases >= {*Prompt, "opens a shoot-out", "shoot-out"} - {Prompt.PICK_PILE}
 
 

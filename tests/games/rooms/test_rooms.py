@@ -56,6 +56,7 @@ def test_the_operator_can_keep_play_for_a_leagues_people(client, host_client, fa
     assert [each.post("/play/bots/").status_code for each in (client, host_client)] == [302, 302]
 
 
+@pytest.mark.postgres
 def test_a_code_is_found_as_people_type_it(client):
     room, _ = room_with("Anu")
     for typed in (
@@ -76,6 +77,8 @@ def test_guessing_codes_shuts_out_all_but_those_with_a_seat(client, monkeypatch)
     assert browser_of(anu).get(room.get_absolute_url()).status_code == 200
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_people_take_bots_seats_and_then_the_table_grows_to_sixteen():
     room, anu, bilal = room_with("Anu", "Bilal")
     assert seated(room) == ["Anu", "Bilal", "Mynah"]
@@ -142,6 +145,7 @@ def test_only_the_fixed_reactions_can_be_said_and_not_in_a_flood(clock):
     assert seen_by(bilal)["reactions"] == []
 
 
+@pytest.mark.postgres
 def test_an_idle_room_expires_whole_but_a_slow_deal_keeps_one(clock):
     (idle, _), (slow, anu) = room_with("Anu"), room_with("Anu")
     dealing.deal(by=anu)
@@ -157,6 +161,7 @@ def test_an_idle_room_expires_whole_but_a_slow_deal_keeps_one(clock):
     assert (OnlineMove.objects.count(), Topic.objects.count()) == (0, 0)
 
 
+@pytest.mark.postgres
 def test_a_full_site_makes_way_by_closing_rooms_that_are_idle(monkeypatch):
     monkeypatch.setattr(rooms, "MAX_ROOMS", 1)
     opening.open_room()

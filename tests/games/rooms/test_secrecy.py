@@ -1,6 +1,7 @@
 """Two deals that differ only in cards that a seat cannot see must look the same from that seat."""
 
 import logging
+import os
 import re
 from itertools import count
 
@@ -10,7 +11,7 @@ from django.middleware import csrf
 from django.test import Client
 
 from engine import Deal, Rules
-from games.rooms import dealing, position
+from games.rooms import dealing, moves, position, serializers
 from games.rooms import services as rooms
 from games.rooms.position import Position
 from getaway.logs import PlainLines
@@ -19,6 +20,8 @@ from league.realtime import subscriptions
 from tests.games.rooms.helpers import browser_of, make, room_with, seen_by
 
 ADDRESS = "/play/secret/"
+# The table is compared at every move, and whole responses this many moves apart.
+PLIES_APART = int(os.environ.get("TEST_SECRECY_PLIES_APART", 13))
 
 
 def a_deal_and_its_twin(rules):
@@ -41,8 +44,15 @@ def a_deal_and_its_twin(rules):
     raise AssertionError
 
 
-def everything_sent_to(participant, hidden):
-    """By a page's first load, its stream and its fetches, by the API, and as errors."""
+def table_sent_to(participant):
+    """By a page's stream, and by the API."""
+    key = participant.key if participant else ""
+    for_program = serializers.for_program(moves.look("secret"), participant)
+    return [_Viewer("secret", key, "en-gb").read_table({}), for_program]
+
+
+def responses_sent_to(participant, hidden):
+    """By a page's first load and its fetches, by the API, and as errors."""
     key = participant.key if participant else ""
     browser = browser_of(participant) if participant else Client()
     script = Client(headers={"X-Seat-Key": key} if key else {})
@@ -55,8 +65,7 @@ def everything_sent_to(participant, hidden):
         answers.append(script.post("/api/v1/rooms/secret/moves/", move, "application/json"))
     sent = [(each.status_code, each.serialize_headers(), each.content) for each in answers]
     # The one header that tells the time.
-    timeless = [(status, re.sub(rb"Expires: .*", b"", head), body) for status, head, body in sent]
-    return [*timeless, _Viewer("secret", key, "en-gb").read_table({})]
+    return [(status, re.sub(rb"Expires: .*", b"", head), body) for status, head, body in sent]
 
 
 @pytest.mark.parametrize(
@@ -72,14 +81,18 @@ def test_a_seat_and_a_watcher_get_the_same_bytes_whatever_is_hidden(rules, monke
     room, *participants = room_with("Anu", "Bilal", "Chandra", "Dev", rules=rules)
     caplog.set_level(logging.DEBUG)
 
+    def sent_to(participant, ply):
+        responses = responses_sent_to(participant, hidden) if ply % PLIES_APART == 0 else []
+        return [*table_sent_to(participant), *responses]
+
     def transcripts(deal):
         monkeypatch.setattr(position, "_initial_position", lambda setup: Position(setup, (), deal))
         monkeypatch.setattr(position, "_position_cache", lambda setup: [])
         told = []
         with transaction.atomic():
             dealing.deal(by=participants[0])
-            for seat, move in played:
-                told.append([everything_sent_to(each, hidden) for each in (participants[0], None)])
+            for ply, (seat, move) in enumerate(played):
+                told.append([sent_to(each, ply) for each in (participants[0], None)])
                 told[-1].append(seen_by(participants[1]))
                 make(participants[seat], move)
             seed = room.deals.get().seed

@@ -13,7 +13,7 @@ from league.players import links
 from tests.games.rooms.helpers import Phone, play_a_deal, play_until, room_with, seen_by
 from tests.league.helpers import edit_league, some
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.postgres, pytest.mark.slow]
 
 
 def upgrade(league):
