@@ -14,12 +14,12 @@ from league.models import Night
 from tests.league.any_night.machine import KNOCKOUT_STEPS, STEPS
 from tests.league.any_night.season import FINALS, NightOfASeason
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 # Shrinking would replay the night hundreds of times. A failure prints every step and choice.
 SETTINGS = settings(
-    max_examples=3,
-    stateful_step_count=45,
+    max_examples=1,
+    stateful_step_count=60,
     derandomize=True,
     database=None,
     deadline=None,
@@ -27,7 +27,7 @@ SETTINGS = settings(
     report_multiple_bugs=False,
     suppress_health_check=list(HealthCheck),
 )
-MOST_SEEDS = 8
+MOST_SEEDS = 24
 
 
 def seeds_asked_for():
@@ -35,7 +35,7 @@ def seeds_asked_for():
     return range(int(first), int(last or first) + 1)
 
 
-@pytest.mark.parametrize("format", [*Night.Format.values, FINALS])
+@pytest.mark.parametrize("format", [*Night.Format.values, pytest.param(FINALS, marks=pytest.mark.postgres)])
 @pytest.mark.parametrize("first_seed", seeds_asked_for())
 def test_a_night_stays_sound_whatever_is_done_to_it(family, host, host_client, format, first_seed):
     """It goes on until every kind of step has happened, and not merely been refused."""

@@ -40,7 +40,7 @@ class Calendar:
         self._latest: date | None = None
         self._year_of_tab: int | None = None
         self._is_headed = False
-        self._direction = self._direction()
+        self._direction = self._find_direction()
 
     def turn_to(self, block: Block) -> None:
         self._above = None
@@ -120,7 +120,7 @@ class Calendar:
             about=("year", self._known_by),
         )
 
-    def _direction(self) -> int:
+    def _find_direction(self) -> int:
         """1 if the oldest date comes first, and -1 if the newest does."""
         orders = [order for order in dates.ORDERS if order in self._orders] or dates.ORDERS
         days = [day for text in self._texts if (day := dates.yearless(text).get(orders[0]))]

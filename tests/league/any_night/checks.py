@@ -92,7 +92,7 @@ def live_pages_keep_nothing_stale(hall, pads):
     kept = snapshots.NightSnapshot(
         league=night.league_id, night=night.pk, tables=[t.pk for t in tables]
     )
-    assert _shown(kept.tonight) == _shown(snapshots.NightResults(hall.places))
+    assert _shown(kept.results) == _shown(snapshots.NightResults(hall.places))
     states = {} if night.is_closed else {state.table: state for state in hall.tables}
     for table in tables:
         at = kept.at(table)

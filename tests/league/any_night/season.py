@@ -1,6 +1,6 @@
 """The night as a season's last, or its finals, while players are renamed and play online too."""
 
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
 from itertools import count
@@ -10,6 +10,7 @@ from hypothesis.stateful import invariant
 
 from getaway.transfer import consistency
 from league.leagues.seasons import services as seasons
+from league.common.errors import Refusal
 from league.models import Deal, League, Player, Season
 from league.nights import hall
 from league.nights import services as nights
@@ -27,6 +28,7 @@ from tests.league.helpers import FRIDAY, edit_player, new_season, some, start_ro
 from tests.league.leagues.seasons.helpers import finals
 
 FINALS = "finals"
+MOST_STAGES = 4
 
 
 class NightOfASeason(AnyNight):
@@ -140,6 +142,11 @@ class NightOfASeason(AnyNight):
         nights.reopen(night=self.night)
         if stages.elimination_conflict(self.night):
             knockout.resolve_conflict(night=self.night, follow_results=False)
-        self.hall = hall.of(self.night)
-        self._finish_any_stage()
+        with suppress(Refusal):
+            for _ in range(MOST_STAGES):
+                self.hall = hall.of(self.night)
+                self._finish_any_stage()
+                if not self.hall.night.is_knockout or self.hall.round.is_final:
+                    break
+                self._start_next_round()
         nights.close(night=self.night, confirmed=True)

@@ -43,7 +43,7 @@ def small_slices(monkeypatch):
 
 @pytest.fixture
 def no_clearing(monkeypatch):
-    monkeypatch.setattr(cleanup, "make_a_start", lambda league_id: None)
+    monkeypatch.setattr(cleanup, "clear_first_batches", lambda league_id: None)
 
 
 @pytest.fixture
