@@ -35,7 +35,9 @@ def seeds_asked_for():
     return range(int(first), int(last or first) + 1)
 
 
-@pytest.mark.parametrize("format", [*Night.Format.values, pytest.param(FINALS, marks=pytest.mark.postgres)])
+@pytest.mark.parametrize(
+    "format", [*Night.Format.values, pytest.param(FINALS, marks=pytest.mark.postgres)]
+)
 @pytest.mark.parametrize("first_seed", seeds_asked_for())
 def test_a_night_stays_sound_whatever_is_done_to_it(family, host, host_client, format, first_seed):
     """It goes on until every kind of step has happened, and not merely been refused."""

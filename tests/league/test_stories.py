@@ -124,6 +124,7 @@ def test_a_nemesis_who_could_be_luck_is_said_to_be(league, family):
     )
 
 
+@pytest.mark.slow
 def test_among_equals_few_are_given_a_sure_nemesis():
     dice, deals, sure = np.random.default_rng(1), 200, 0
     ones, tables = np.ones(deals, np.int64), np.tile(np.arange(1, 7), deals)
@@ -153,6 +154,7 @@ def test_a_career_agrees_with_counting_by_hand():
         assert career.nights == sum(map(bool, nights))
 
 
+@pytest.mark.postgres
 def test_titles_follow_a_correction_and_a_merge_long_after(league, family, host):
     history(league, "ABBCCC" * 2)
     new_season(league, "Old", START, START)
@@ -191,6 +193,7 @@ def test_the_hall_of_fame_leaves_nobody_out_unsaid(league, members, ending):
     assert (len(club.players), club.text.endswith(ending)) == (members, True)
 
 
+@pytest.mark.slow
 def test_the_past_is_loaded_once_however_many_seasons_there_are(league, family, host_client):
     history(league, *["ABC"] * 40)
     for week in range(40):
@@ -209,6 +212,7 @@ def test_the_past_is_loaded_once_however_many_seasons_there_are(league, family, 
     assert sum(loaded) == 2 * 120
 
 
+@pytest.mark.slow
 def test_stories_keep_no_outdated_past_in_memory(league, family, host):
     history(league, "ABC" * 10, "ABC")
     deal, pasts = league.deals.first(), []

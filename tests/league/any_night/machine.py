@@ -44,7 +44,7 @@ SET_UP = {
 }
 # By name: when each can be taken, and how many of it are in a deck.
 STEPS = {}
-KNOCKOUT_STEPS = {"rule_on_who_is_out", "play_off"}
+KNOCKOUT_STEPS = {"correct_an_earlier_stage", "rule_on_who_is_out", "play_off"}
 
 
 def step(when=lambda self: True, *, copies=1):
@@ -319,10 +319,11 @@ class AnyNight(RuleBasedStateMachine):
 
     @step(has_deals)
     def correct_the_loser(self):
-        deal = self.any_of(self.night.deals.all())
-        loser = self.any_of(deal.players)
-        corrections.correct(deal=deal, loser=loser, by=self.host)
-        self.book.lines[deal.pk].loser = loser.pk
+        self._correct_a_loser(self.night.deals.all())
+
+    @step(lambda self: self.hall.night.is_knockout and self.hall.round.number > 1, copies=2)
+    def correct_an_earlier_stage(self):
+        self._correct_a_loser(self.night.deals.filter(round__number__lt=self.hall.round.number))
 
     @step(has_deals)
     def correct_the_players(self):
@@ -464,6 +465,12 @@ class AnyNight(RuleBasedStateMachine):
             taken = {tap for tap, sender in vouching.items() if phone in (None, sender)}
             self.book.dropped |= taken
             self.book.lines[deal].is_void = taken == set(vouching)
+
+    def _correct_a_loser(self, deals):
+        deal = self.any_of(deals)
+        loser = self.any_of(deal.players)
+        corrections.correct(deal=deal, loser=loser, by=self.host)
+        self.book.lines[deal.pk].loser = loser.pk
 
     def _correct_players(self, deal, players, *, whole_round):
         corrections.correct(deal=deal, players=players, whole_round=whole_round, by=self.host)

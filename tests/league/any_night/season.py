@@ -9,8 +9,8 @@ from unittest.mock import patch
 from hypothesis.stateful import invariant
 
 from getaway.transfer import consistency
-from league.leagues.seasons import services as seasons
 from league.common.errors import Refusal
+from league.leagues.seasons import services as seasons
 from league.models import Deal, League, Player, Season
 from league.nights import hall
 from league.nights import services as nights
@@ -18,7 +18,6 @@ from league.nights.attendance import services as attendance
 from league.nights.knockout import services as knockout
 from league.nights.knockout import stages
 from league.players import services as players
-from league.results import corrections
 from league.standings.outcome import decide
 from tests.games.rooms.helpers import play_a_deal, room_with
 from tests.league.any_night import titles
@@ -108,10 +107,7 @@ class NightOfASeason(AnyNight):
 
     @step()
     def correct_an_earlier_night(self):
-        deal = self.any_of(Deal.objects.exclude(night=self.night_id))
-        loser = self.any_of(deal.players)
-        corrections.correct(deal=deal, loser=loser, by=self.host)
-        self.book.lines[deal.pk].loser = loser.pk
+        self._correct_a_loser(Deal.objects.exclude(night=self.night_id))
 
     # Rooms
 
@@ -149,4 +145,7 @@ class NightOfASeason(AnyNight):
                 if not self.hall.night.is_knockout or self.hall.round.is_final:
                     break
                 self._start_next_round()
+            knockout.play_off(night=self.night)
+            self.happened["play_off"] += 1
+            self._finish_any_stage()
         nights.close(night=self.night, confirmed=True)

@@ -9,6 +9,9 @@ from tests.league.imports import layouts
 from tests.league.imports.helpers import as_csv, read
 from tests.league.imports.layouts import grid, marks, with_helpers
 
+pytestmark = pytest.mark.slow
+
+
 SEEDS = range(int(os.environ.get("TEST_SHEET_SEEDS", "12")))
 LOWEST, HIGHEST = {"lost": "lowest"}, {"lost": "highest"}
 # Each with the answers that it needs, and whether it tells the order of getting away.

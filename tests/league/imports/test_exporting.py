@@ -10,7 +10,7 @@ from league.standings import services as standings
 from tests.league.helpers import edit_player, lose, new_league, open_night, some
 from tests.league.imports.helpers import GRID, as_xlsx, bring_in, cells, exported, totals_of
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow, pytest.mark.postgres]
 
 AWKWARD = [
     Name("=1+1"),

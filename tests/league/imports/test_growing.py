@@ -29,7 +29,7 @@ from tests.league.imports.helpers import (
     totals_of,
 )
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 FIRST, LATER = (sample(f"losers/merged-dates{each}.xlsx") for each in ("", "-later"))
 CORRECTED = GRID.replace("0,1,0,0", "0,0,1,0", 1)
@@ -48,6 +48,7 @@ def as_if_new(content, answers=None):
     return deals_of(fresh)
 
 
+@pytest.mark.postgres
 def test_a_later_copy_corrects_one_deal_and_adds_six_and_its_undo_puts_all_back(league):
     bring_in(league, FIRST)
     before = deals_of(league)

@@ -26,7 +26,7 @@ from tests.league.imports.helpers import (
     totals_of,
 )
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.postgres]
 
 GAME = {"game": "Getaway"}
 ANOTHER_ROW = "2026-01-16,0,1,0,0,,\n"

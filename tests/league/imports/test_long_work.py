@@ -29,7 +29,7 @@ from tests.league.imports.helpers import (
 )
 from tests.racing import race
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow, pytest.mark.postgres]
 
 PAGES = ["", "nights/", "players/", "imports/", "deals.csv"]
 ROUTES = ["standings/", "nights/", "players/", "deals/", "imports/"]

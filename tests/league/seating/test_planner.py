@@ -7,6 +7,8 @@ from league.seating import MAX_ROUNDS, Seating, SeatingError, SeatingRequest
 from league.seating.planner import compile_now, is_compiled, plan
 from tests.league.seating.counting import gap, repeated, times_before, times_met, times_out
 
+pytestmark = pytest.mark.slow
+
 
 def mixer(players, tables, rounds, **options):
     return plan(SeatingRequest(players=range(players), tables=tables, rounds=rounds, **options))

@@ -1,6 +1,10 @@
+import pytest
+
 from league.seating import Apart, Beside, Chair, SeatingRequest, unmet_wishes
 from league.seating.planner import plan
 from tests.league.seating.counting import blocks, gap, repeated, times_before, times_out
+
+pytestmark = pytest.mark.slow
 
 
 def swiss(players, tables, rounds=1, **options):

@@ -7,6 +7,8 @@ from league.seating import Apart, Beside, Chair, Seating, SeatingRequest, unmet_
 from league.seating.planner import plan
 from tests.league.seating.counting import gap, times_met, times_out
 
+pytestmark = pytest.mark.slow
+
 
 def couples(count):
     return [Beside(2 * couple, 2 * couple + 1) for couple in range(count)]

@@ -9,7 +9,7 @@ from league.models import Player
 from league.standings import services as standings
 from tests.league.helpers import FRIDAY, edit_league, new_season, played_night, some, words
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 
 def test_each_reader_of_the_same_standings_has_their_own_language(host_client, league, family):

@@ -101,6 +101,7 @@ def test_the_page_calls_twelve_deals_luck_and_hundreds_skill(league, host_client
     assert "Behind Sam by more than luck." in page
 
 
+@pytest.mark.slow
 def test_the_range_holds_for_two_groups_that_have_hardly_met():
     chance, holds = np.random.default_rng(0), []
     for _ in range(60):

@@ -26,7 +26,7 @@ from tests.league.helpers import (
 )
 from tests.league.imports.helpers import GRID, bring_in, carry_out, cells, plan
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.postgres]
 
 
 @pytest.fixture
@@ -176,6 +176,7 @@ def test_a_players_page(league, family, host_client):
     assert "Playing just before Bilallost 2 of 3" in page
 
 
+@pytest.mark.slow
 def test_cached_standings_follow_every_kind_of_change(league, family, host, host_client):
     night, chance, done = open_night(family, "ABCD", "EFG"), random.Random(4), []
     lose(night, family, "AE")
@@ -233,6 +234,7 @@ def test_only_the_page_on_luck_fits_a_rating(league, family, host_client, monkey
 
 
 @pytest.mark.parametrize("page", ["", "luck/", "players/{}/", "standings.csv", "deals.csv"])
+@pytest.mark.slow
 def test_the_number_of_queries_does_not_grow_with_the_league(host, host_client, page):
     def queries(players):
         league = new_league(f"Of {players}", organiser=host)
