@@ -67,6 +67,7 @@ def a_league(visitor):
     for name in ("Bilal", "Chandra", "Dev", "Esha", "Farah", "Gita"):
         visitor.client.post("/api/v1/leagues/the-club/players/", {"name": name}, "application/json")
     visitor.send_all("seasons_create invitations_create nights_create nights_replies_create")
+    Night.objects.get().attendances.all().delete()  # only those of the next example come
     visitor.send_all("nights_attendance_create nights_wishes_create nights_rounds_create")
     visitor.send_all("nights_rounds_partial_update")
     unusual_nights(visitor)
