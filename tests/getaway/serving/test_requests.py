@@ -11,7 +11,7 @@ import pytest
 
 from getaway import supervisor
 from getaway.serving import proxy, server
-from tests.site import Site
+from tests.getaway.serving.helpers import second_process
 
 
 def guess(site, username):
@@ -20,28 +20,29 @@ def guess(site, username):
     return site.request("POST", "/login/", data=form, cookies={"getaway_csrf": token}).status_code
 
 
+@pytest.mark.slow
 def test_rate_limits_hold_across_processes_and_through_a_restart(either_site):
-    name, running = uuid4().hex, either_site.serve("--workers", 0, "--processes", 3)
-    assert [guess(either_site, name) for _ in range(6)] == [200] * 6
+    name, running = uuid4().hex, either_site.serve(command="site")
+    with second_process(either_site) as second:
+        assert [guess(site, name) for site in [either_site, second] * 3] == [200] * 6
     running.terminate()
     running.wait()
-    either_site.serve("--workers", 0, "--processes", 3)
+    either_site.serve(command="site")
     assert [guess(either_site, name) for _ in range(6)] == [200] * 4 + [429] * 2
 
 
+@pytest.mark.slow
 def test_two_machines_share_their_rate_limits_and_manage_without_redis(own_site, tmp_path):
-    servers = {name: own_site.environment[name] for name in ("DATABASE_URL", "REDIS_URL")}
-    (tmp_path / "other").mkdir()
-    with Site(tmp_path / "other", **servers) as other:
-        for site in (own_site, other):
-            site.serve("--processes", 1, command="site")
+    own_site.serve(command="site")
+    with second_process(own_site, GETAWAY_DATA=str(tmp_path / "other")) as other:
         assert [guess(site, "anu") for site in [own_site, other] * 6] == [200] * 10 + [429] * 2
         own_site.redis.kill()
         assert [guess(other, "ravi") for _ in range(11)] == [200] * 10 + [429]
 
 
+@pytest.mark.slow
 def test_a_body_sent_in_chunks_is_read_and_counted(site):
-    site.serve("--workers", 0, "--processes", 1)
+    site.serve("--workers", 0)
     headers = {"Authorization": f"Bearer {site.new_token()}", "Content-Type": "application/json"}
 
     def send(name):

@@ -2,10 +2,14 @@ import json
 import re
 from contextlib import ExitStack
 
+import pytest
 import requests
 
 from getaway.serving.room_streams import MOST_WATCHERS
+from tests.getaway.serving.helpers import second_process
 from tests.site import PATIENCE
+
+pytestmark = pytest.mark.slow
 
 
 def a_room(site, **options):
@@ -32,11 +36,13 @@ def tables(stack, site, code, ticket, key="", language="en"):
 
 def test_bots_play_by_themselves_for_a_stream_that_shows_one_seat_its_hand(either_site):
     site = either_site
-    site.serve("--workers", 0, "--processes", 2)
+    site.serve("--workers", 0)
     code, key, ticket = a_room(site, seats=3)
     site.request("POST", f"/api/v1/rooms/{code}/deals/", headers={"X-Seat-Key": key})
     with ExitStack() as stack:
-        own, watched = (tables(stack, site, code, ticket, each) for each in (key, "a guess"))
+        second = stack.enter_context(second_process(site))
+        own = tables(stack, site, code, ticket, key)
+        watched = tables(stack, second, code, ticket, "a guess")
         for _ in range(2):
             table = next(each for each in own if each["legal_moves"])
             move = {"deal": 1, "ply": table["ply"], "move": table["legal_moves"][0]}
@@ -48,7 +54,7 @@ def test_bots_play_by_themselves_for_a_stream_that_shows_one_seat_its_hand(eithe
 
 
 def test_a_stream_ends_for_another_rooms_ticket_and_for_one_watcher_too_many(site):
-    site.serve("--workers", 0, "--processes", 1)
+    site.serve("--workers", 0)
     (code, key, ticket), (other, _, _) = a_room(site, seats=3), a_room(site, seats=3)
     with ExitStack() as stack:
         assert list(tables(stack, site, other, ticket)) == []
@@ -59,7 +65,7 @@ def test_a_stream_ends_for_another_rooms_ticket_and_for_one_watcher_too_many(sit
 
 
 def test_each_stream_of_a_room_is_in_its_listeners_language(site):
-    site.serve("--workers", 0, "--processes", 1)
+    site.serve("--workers", 0)
     code, _, ticket = a_room(site, seats=3)
     with ExitStack() as stack:
         for language, bot in (("pa-IN", "ਮੈਨਾ"), ("en", "Mynah"), ("ur", "مینا")):
@@ -83,7 +89,7 @@ print(room.code, anu.key)
 
 def test_an_open_stream_stops_showing_a_hand_when_its_link_is_replaced(either_site):
     site = either_site
-    site.serve("--workers", 0, "--processes", 2)
+    site.serve("--workers", 0)
     code, key = site.python(A_LEAGUES_DEAL).split()
     (ticket,) = re.findall('data-ticket="(.*?)"', site.get(f"/play/{code}/"))
     with ExitStack() as stack:
@@ -96,6 +102,7 @@ def test_an_open_stream_stops_showing_a_hand_when_its_link_is_replaced(either_si
         assert (table["me"], "hand" in table) == (None, False)
         site.python(
             "from games.rooms import keeping_out;"
-            "keeping_out.set_locked(is_locked=True, by=Sitter.objects.get(player__name='Bilal'))"
+            "bilal = Participant.objects.get(player__name='Bilal');"
+            "keeping_out.set_locked(is_locked=True, by=bilal)"
         )
         assert not any(each["is_locked"] for each in stream)

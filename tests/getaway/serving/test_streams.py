@@ -11,7 +11,10 @@ from http.client import HTTPConnection
 
 import pytest
 
+from tests.getaway.serving.helpers import second_process
 from tests.site import PATIENCE, ROOT, Site, free_port, wait_until
+
+pytestmark = pytest.mark.slow
 
 ISSUE = """
 from league.realtime import subscriptions
@@ -45,10 +48,11 @@ def next_news(response):
 
 
 def test_every_process_hears_of_a_change_that_another_made(either_site):
-    either_site.serve("--workers", 0, "--processes", 3)
+    either_site.serve(command="site")
     ticket = either_site.python(ISSUE)
-    with ExitStack() as stack:
-        streams = [stack.enter_context(stream(either_site.port, ticket)) for _ in range(30)]
+    with second_process(either_site) as second, ExitStack() as stack:
+        ports = [either_site.port, second.port] * 3
+        streams = [stack.enter_context(stream(port, ticket)) for port in ports]
         assert set(map(next_news, streams)) == {""}
         for _ in range(2):
             version = either_site.python(ANNOUNCE)
@@ -56,7 +60,7 @@ def test_every_process_hears_of_a_change_that_another_made(either_site):
 
 
 def test_streams_outlast_a_restart_of_postgresql(own_site):
-    own_site.serve("--workers", 0, "--processes", 1)
+    own_site.serve("--workers", 0)
     with stream(own_site.port, own_site.python(ISSUE)) as response:
         assert next_news(response) == ""
         own_site.postgres.kill()
@@ -65,7 +69,7 @@ def test_streams_outlast_a_restart_of_postgresql(own_site):
 
 
 def test_a_stream_needs_a_ticket_and_this_sites_name_and_ends_with_the_site(site):
-    server, ticket = site.serve("--workers", 0, "--processes", 1), site.python(ISSUE)
+    server, ticket = site.serve("--workers", 0), site.python(ISSUE)
     with (
         stream(site.port, ticket[:-1]) as forged,
         stream(site.port, ticket, Host="x.test") as other,
@@ -80,38 +84,40 @@ def test_a_stream_needs_a_ticket_and_this_sites_name_and_ends_with_the_site(site
 
 def test_a_limit_of_256_open_files_is_raised(site):
     ticket, (soft, hard) = site.python(ISSUE), resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (256, hard))
-    try:
-        site.serve("--workers", 0, "--processes", 1)
-    finally:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
     with ExitStack() as stack:
+        # On the same data, but not forked, so that it inherits the limit from this process.
+        site = stack.enter_context(Site(site.folder))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, hard))
+        try:
+            site.serve("--workers", 0, "--processes", 1)
+        finally:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
         assert {stack.enter_context(stream(site.port, ticket)).status for _ in range(300)} == {200}
         assert '"database": "ok"' in site.get("/healthz")
 
 
-def test_the_documented_proxy_carries_streams(tmp_path):
+def test_the_documented_proxy_carries_streams(site, tmp_path):
     if not shutil.which("caddy"):
         pytest.skip("Install Caddy (apt install caddy).")
     port = free_port()
-    with Site(tmp_path, GETAWAY_PROXY="localhost") as site:
-        site.serve("--workers", 0)
-        recipe = (ROOT / "docs/deployment.md").read_text().split("\ngetaway.example.org {")[1]
-        directives = recipe.split("```")[0].replace("8000", str(site.port))
-        (tmp_path / "Caddyfile").write_text(
-            f"{{\nadmin off\nauto_https off\n}}\nhttp://:{port} {{\nbind 127.0.0.1{directives}"
-        )
+    site.environment["GETAWAY_PROXY"] = "localhost"
+    site.serve("--workers", 0)
+    recipe = (ROOT / "docs/deployment.md").read_text().split("\ngetaway.example.org {")[1]
+    directives = recipe.split("```")[0].replace("8000", str(site.port))
+    (tmp_path / "Caddyfile").write_text(
+        f"{{\nadmin off\nauto_https off\n}}\nhttp://:{port} {{\nbind 127.0.0.1{directives}"
+    )
 
-        def is_listening():
-            with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                return True
+    def is_listening():
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return True
 
-        command = [shutil.which("caddy"), "run"]
-        with subprocess.Popen(command, cwd=tmp_path, env={"HOME": str(tmp_path)}) as caddy:
-            try:
-                wait_until(is_listening, "the proxy")
-                with stream(port, site.python(ISSUE)) as response:
-                    assert next_news(response) == ""
-                    assert site.python(ANNOUNCE) == next_news(response)
-            finally:
-                caddy.kill()
+    command = [shutil.which("caddy"), "run"]
+    with subprocess.Popen(command, cwd=tmp_path, env={"HOME": str(tmp_path)}) as caddy:
+        try:
+            wait_until(is_listening, "the proxy")
+            with stream(port, site.python(ISSUE)) as response:
+                assert next_news(response) == ""
+                assert site.python(ANNOUNCE) == next_news(response)
+        finally:
+            caddy.kill()
