@@ -45,6 +45,9 @@ def test_a_night_stays_sound_whatever_is_done_to_it(family, host, host_client, f
     wanted = {"the_end", "a_title", *STEPS} - (
         set() if format in ("knockout", FINALS) else KNOCKOUT_STEPS
     )
+    if format == FINALS:
+        # It is rare in a knockout, and the plain knockout reaches it.
+        wanted.remove("see_to_a_table")
     for number in range(MOST_SEEDS):
         salt = f"{format} {first_seed} {number}"
 
