@@ -23,12 +23,11 @@ def correct(client, deal, loser):
 
 
 @pytest.fixture
-def final(family, host_client):
+def final(family):
     """Among Chandra, Dev, Esha and Isha."""
     night = open_night(family, "ABCDE", "FGHI", **SET_UP)
     lose(night, family, "ABAFGH")
-    next_stage(host_client, night)
-    assert sorted(seated(night)[0]) == list("CDEI")
+    start_round(night, family, "CDEI")
     return night
 
 
