@@ -42,6 +42,7 @@ def send(client, player, content):
     return answer
 
 
+@pytest.mark.slow
 def test_a_photo_is_shrunk_turned_upright_and_stripped(family, client):
     send(client, family["A"], a_photo() + b" " * 2_000_000)
     served = client.get(family["A"].photo_url).content
@@ -51,6 +52,7 @@ def test_a_photo_is_shrunk_turned_upright_and_stripped(family, client):
     assert (top_red > 200, bottom_red < 50) == (True, True)
 
 
+@pytest.mark.slow
 def test_what_is_no_photo_or_too_large_is_refused_and_the_old_look_stays(family, client):
     avatars.choose_emoji(player=family["A"], emoji="🦁")
     Image.new("1", (6000, 6000)).save(vast := BytesIO(), "PNG")
@@ -88,6 +90,7 @@ def test_being_made_anonymous_takes_the_looks_of_old_names_too(family, host_clie
     assert host_client.get(address).status_code == 404
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("no_subprocess")
 def test_an_emoji_takes_a_photos_place_on_pages_that_were_cached(league, family, host_client):
     played_night(family, "ABC", "AB")
@@ -99,6 +102,7 @@ def test_an_emoji_takes_a_photos_place_on_pages_that_were_cached(league, family,
     assert not Photo.objects.exists()
 
 
+@pytest.mark.slow
 def test_a_name_in_a_second_script_is_for_those_who_read_it(league, family, host_client):
     played_night(family, "ABC", "AB")
     host_client.post(f"{family['A'].personal_link()}look/", {"form": "name", "other_name": "ਅਨੂ"})
@@ -109,6 +113,7 @@ def test_a_name_in_a_second_script_is_for_those_who_read_it(league, family, host
     assert "ਅਨੂ" not in export.getvalue().decode()
 
 
+@pytest.mark.postgres
 @pytest.mark.usefixtures("no_subprocess")
 def test_a_merge_lends_a_look_and_a_second_name_until_it_is_undone(family):
     source, target = family["A"], family["B"]

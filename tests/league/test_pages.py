@@ -94,6 +94,7 @@ def test_a_new_night_repeats_the_last_set_up_with_its_regulars_and_wishes(family
     assert list(map(str, night.wishes.all())) == ["Seat Anu beside Bilal", "Seat Anu beside Dev"]
 
 
+@pytest.mark.postgres
 def test_the_calendar_feed_has_planned_nights_in_the_leagues_time_zone(league, family, client):
     League.objects.update(time_zone="Asia/Kolkata")
     planned_night(family, "", starts_at=time(19, 30), title="Tea; cards, chat")
@@ -114,6 +115,7 @@ def test_too_few_ticked_is_explained_and_the_new_names_are_kept(family, host_cli
     assert sorted(seated(night, night.planned_rounds().first())[0]) == list("ABZ")
 
 
+@pytest.mark.postgres
 def test_everyone_can_be_seated_by_hand(family, host_client):
     night = planned_night(family, "ABCDEF")
     round = rounds.propose_in_order(night=night)
@@ -125,6 +127,7 @@ def test_everyone_can_be_seated_by_hand(family, host_client):
     assert seated(night, round) == ["FAC", "EDB"]
 
 
+@pytest.mark.slow
 def test_a_form_sent_twice_counts_once_but_another_name_on_it_is_another_tap(family, client):
     night = open_night(family, "ABC")
     table = night.tables.get()
@@ -135,6 +138,7 @@ def test_a_form_sent_twice_counts_once_but_another_name_on_it_is_another_tap(fam
     assert losers(night) == "AB"
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize(
     "damage", [{"players": "1 x"}, {"loser": "0"}, {"id": ""}, {"round": "9" * 30}]
 )
@@ -148,6 +152,7 @@ def test_a_damaged_tap_is_refused_with_a_message(family, client, damage):
     assert "cannot be read" in response.json()["message"]
 
 
+@pytest.mark.slow
 def test_both_phones_and_the_host_are_told_of_a_disagreement(family, host_client):
     night = open_night(family, "ABC")
     table, phones = night.tables.get(), [Client(), Client()]
@@ -214,6 +219,7 @@ def test_links_carry_the_sites_address_not_the_hosts(family, host_client, settin
     assertContains(page, f"http://cards.test:8000/t/{night.tables.get().token}/")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_closed", [False, True])
 def test_names_stay_text_on_every_page(league, family, host_client, is_closed):
     markup = "<script>x</script>"
@@ -258,6 +264,8 @@ def test_going_back_and_on_again_makes_one_night(league, host_client):
     assert league.nights.get().round_count == 4
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 @pytest.mark.parametrize(("earlier", "ticked"), [("", "ABCDEFGHIJKL"), ("ABC", "ABC")])
 def test_the_page_and_the_api_make_the_same_night(
     league, family, host_client, api, earlier, ticked

@@ -24,7 +24,7 @@ from tests.league.helpers import Phone, lose, losers, minutes_pass, open_night, 
 from tests.league.imports.helpers import GRID, carry_out, plan
 from tests.racing import PATIENCE, race
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow, pytest.mark.postgres]
 
 
 @pytest.fixture
@@ -133,10 +133,10 @@ def test_a_swap_racing_an_arrival_is_kept(night, family):
 def test_a_swap_made_while_the_planner_runs_is_not_planned_over(night, family, monkeypatch, replan):
     round, plan, outcomes = rounds.propose_in_order(night=night), planner.plan, []
 
-    def plan_and_be_overtaken(brief):
+    def plan_and_be_overtaken(request):
         monkeypatch.setattr(planner, "plan", plan)
         outcomes.extend(race(lambda: swap(round, family)))
-        return plan(brief)
+        return plan(request)
 
     monkeypatch.setattr(planner, "plan", plan_and_be_overtaken)
     if replan == "propose":
@@ -152,13 +152,13 @@ def test_two_arrivals_that_both_plan_again_leave_a_plan_for_both(night, family, 
     rounds.propose(night=night)
     plan, go_on, planning, side_by_side = planner.plan, Event(), [], []
 
-    def plan_with_the_other(brief):
-        planning.append(brief)
+    def plan_with_the_other(request):
+        planning.append(request)
         if len(planning) == 2:
             go_on.set()
         go_on.wait(PATIENCE)
         side_by_side.append(len(planning))
-        return plan(brief)
+        return plan(request)
 
     def arrive(who):
         try:
@@ -178,10 +178,10 @@ def test_a_slow_plan_does_not_replace_one_for_a_later_arrival(night, family, mon
     rounds.propose(night=night)
     plan = planner.plan
 
-    def plan_and_be_overtaken(brief):
+    def plan_and_be_overtaken(request):
         monkeypatch.setattr(planner, "plan", plan)
         race(lambda: attendance.arrive(night=fresh(night), players=some(family, "I")))
-        return plan(brief)
+        return plan(request)
 
     monkeypatch.setattr(planner, "plan", plan_and_be_overtaken)
     attendance.arrive(night=night, players=some(family, "H"))

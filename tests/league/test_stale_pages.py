@@ -13,6 +13,7 @@ def two_tabs(client, where):
     return Tab(client, where), Tab(client, where)
 
 
+@pytest.mark.slow
 def test_old_settings_leave_a_league_private_and_its_rules_as_they_are(league, host_client):
     League.objects.update(is_public=True)
     old, new = two_tabs(host_client, "/leagues/family/settings/")
@@ -26,6 +27,7 @@ def test_old_settings_leave_a_league_private_and_its_rules_as_they_are(league, h
     )
 
 
+@pytest.mark.slow
 def test_an_old_set_up_keeps_a_newer_one(family, host_client):
     night = planned_night(family, "ABC")
     old, new = two_tabs(host_client, f"{night.get_absolute_url()}set-up/")
@@ -51,6 +53,7 @@ def test_an_old_season_keeps_newer_dates(league, host_client):
     assert str(league.seasons.get(name="Spring").ends_on) == "2026-03-31"
 
 
+@pytest.mark.slow
 def test_an_old_who_is_here_keeps_a_name_typed_elsewhere(family, host_client):
     night = planned_night(family, "ABC")
     old, new = two_tabs(host_client, f"{night.get_absolute_url()}people/")
@@ -59,6 +62,7 @@ def test_an_old_who_is_here_keeps_a_name_typed_elsewhere(family, host_client):
     assert initials(each.player for each in night.attendances.all()) == "ABCDZ"
 
 
+@pytest.mark.slow
 def test_an_old_who_is_here_seats_its_typed_name_in_a_night_that_has_started(family, host_client):
     night = planned_night(family, "ABC")
     old, new = two_tabs(host_client, f"{night.get_absolute_url()}people/")
@@ -75,12 +79,14 @@ def corrected_meanwhile(family, host_client):
     return night, old
 
 
+@pytest.mark.slow
 def test_an_old_correction_keeps_a_newer_one(family, corrected_meanwhile):
     night, old = corrected_meanwhile
     old.tick("players", family["E"]).press("Save the correction")
     assert (losers(night), initials(night.deals.get().players)) == ("B", "ABCDE")
 
 
+@pytest.mark.slow
 def test_two_different_corrections_are_pointed_out(family, corrected_meanwhile):
     night, old = corrected_meanwhile
     old.fill(loser=family["C"]).press("Save the correction")
@@ -89,6 +95,7 @@ def test_two_different_corrections_are_pointed_out(family, corrected_meanwhile):
     assert (losers(night), initials(night.deals.get().players)) == ("C", "ABCD")
 
 
+@pytest.mark.slow
 def test_an_old_order_of_getting_away_keeps_a_newer_one(family, host_client):
     deal = lose(open_night(family, "ABC"), family, "A")
     old, new = two_tabs(host_client, deal)
@@ -97,6 +104,7 @@ def test_an_old_order_of_getting_away_keeps_a_newer_one(family, host_client):
     assert deal.hands.get(place=1).player == family["C"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moves", [{}, {"C": 1}])
 def test_moving_people_leaves_a_latecomer_waiting(family, host_client, api, moves):
     night = open_night(family, "ABC")
@@ -106,6 +114,7 @@ def test_moving_people_leaves_a_latecomer_waiting(family, host_client, api, move
     assert "Dev joins at the next deal" in tab.press("Save the seating").text
 
 
+@pytest.mark.slow
 def test_an_old_move_people_keeps_a_newer_seating(family, host_client):
     night = open_night(family, "ABCD")
     old, new = (Tab(host_client, night).press("Move people") for _ in range(2))
@@ -114,6 +123,7 @@ def test_an_old_move_people_keeps_a_newer_seating(family, host_client):
     assert seated(night) == ["DABC"]
 
 
+@pytest.mark.slow
 def test_an_old_button_deals_in_only_those_whom_it_named(family, api):
     night = open_night(family, "ABC")
     at = f"leagues/family/nights/{night.pk}/attendance/"

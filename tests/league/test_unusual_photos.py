@@ -45,11 +45,13 @@ def red_corners(content):
     return [photo.getpixel((x, y))[0] > 128 for y in range(2) for x in range(2)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1, 25_000_000), (25_000_000, 1), (20, 1_000_000)])
 def test_a_thin_picture_of_great_length_is_refused(family, client, size):
     assertContains(send(client, family["A"], blank_png(*size)), "too large")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1, 1), (1, 16_000), (5000, 5000)])
 def test_any_size_within_the_limits_is_taken(size):
     assert Image.open(BytesIO(photos.make_thumbnail(blank_png(*size)))).size == (192, 192)
@@ -85,6 +87,7 @@ def test_every_orientation_is_turned_as_pillow_would(orientation):
     assert red_corners(shrink.shrink(file.getvalue())) == red_corners(upright.getvalue())
 
 
+@pytest.mark.slow
 def test_a_photo_that_takes_too_long_is_refused(monkeypatch):
     monkeypatch.setattr(photos, "SECONDS_FOR_A_PHOTO", 0.001)
     with pytest.raises(Refusal, match="too large"):

@@ -27,6 +27,7 @@ def logged_in(name, **flags):
     return client
 
 
+@pytest.mark.postgres
 def test_replacing_the_viewers_link_shuts_out_those_who_used_the_old_one(league, client):
     old = reverse("viewer", args=[league.viewer_token])
     assert client.get(old, follow=True).status_code == 200
@@ -60,6 +61,7 @@ def test_the_operator_runs_every_league(night):
     assertContains(operator.get(night.get_absolute_url()), "who lost?")
 
 
+@pytest.mark.postgres
 def test_the_set_up_link_creates_the_operator_once(client):
     link = invitations.set_up_invitation().get_absolute_url()
     assert invitations.set_up_invitation().get_absolute_url() == link
@@ -70,6 +72,7 @@ def test_the_set_up_link_creates_the_operator_once(client):
     assert invitations.set_up_invitation() is None
 
 
+@pytest.mark.postgres
 def test_an_invitation_makes_one_organiser_of_that_league_only(league, client):
     link = invitations.invite(league=league).get_absolute_url()
     assert client.post(link, NEW_ACCOUNT).url == league.get_absolute_url()
@@ -86,6 +89,7 @@ def test_an_invitation_works_for_an_existing_account_and_expires(league):
     assert league.organisers.count() == 2
 
 
+@pytest.mark.postgres
 def test_any_organiser_can_delete_the_demo(host_client):
     League.objects.create(name="Demo", slug="demo", is_demo=True, is_public=True)
     host_client.post("/leagues/demo/delete/")

@@ -77,6 +77,7 @@ def test_the_sharing_page_lists_it_for_a_week(invitation, set_clock, host_client
     assert (invitation.token in page) == is_open
 
 
+@pytest.mark.postgres
 @either_side_of_a_week
 def test_the_api_lists_it_for_a_week(league, host, set_clock, age, is_open):
     script = Client(headers={"Authorization": f"Bearer {tokens.create(account=host, name='x')}"})

@@ -28,6 +28,7 @@ def removal_of(account):
     return f"/leagues/family/organisers/{account.pk}/remove/"
 
 
+@pytest.mark.slow
 def test_a_removed_organiser_cannot_rejoin_by_any_invitation_that_they_saw(
     league, cousin, host_client
 ):
@@ -38,6 +39,8 @@ def test_a_removed_organiser_cannot_rejoin_by_any_invitation_that_they_saw(
     assert [cousin.post(link).status_code for link in links] == [404, 404]
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 @pytest.mark.parametrize(
     ("button", "status"), [("replace the links", 404), ("keep the links", 200)]
 )
@@ -67,6 +70,7 @@ def test_tokens_end_with_a_change_of_password_on_the_page(cousin):
     assert script.get("/api/v1/leagues/").status_code == 401
 
 
+@pytest.mark.postgres
 @pytest.mark.django_db(transaction=True)
 def test_tokens_end_with_a_change_of_password_by_command(cousin, monkeypatch):
     cousin.post("/tokens/", {"name": "Script"})
@@ -76,6 +80,7 @@ def test_tokens_end_with_a_change_of_password_by_command(cousin, monkeypatch):
     assert not Token.objects.exists()
 
 
+@pytest.mark.slow
 def test_whatever_takes_something_away_asks_first(league, family, cousin, host_client):
     night = open_night(family, "ABC")
     season = league.seasons.create(name="Winter", starts_on=FRIDAY, ends_on=FRIDAY)
@@ -94,6 +99,7 @@ def test_whatever_takes_something_away_asks_first(league, family, cousin, host_c
     assert League.objects.get().viewer_token == league.viewer_token
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize(("stored", "typed"), [("Cousin", "cOUSIN"), ("Zoë", "ZOË")])
 def test_signing_in_ignores_letter_case(stored, typed):
     Account.objects.create_user(stored, password=OLD)
@@ -101,6 +107,7 @@ def test_signing_in_ignores_letter_case(stored, typed):
     assert f"logged in as {stored}" in tab.text
 
 
+@pytest.mark.postgres
 def test_no_two_accounts_differ_only_in_letter_case(league, host_client):
     Account.objects.create_user("Zoë")
     Tab(host_client, SHARING).press("Invite another organiser")

@@ -25,6 +25,7 @@ def has_trumps(night):
     return Night.objects.get(pk=night.pk).rules.trump == "thrown"
 
 
+@pytest.mark.slow
 def test_rules_saved_during_a_night_hold_from_its_next_deal(league, family, host_client):
     night = open_night(family, "ABC", date=league.tonight(), title="Tonight")
     first = lose(night, family, "A")
@@ -37,6 +38,8 @@ def test_rules_saved_during_a_night_hold_from_its_next_deal(league, family, host
     assert table_rules.reload().text != before
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_nights_still_to_be_played_follow_and_past_ones_do_not(league, family, api):
     closed = played_night(family, "ABC", "A", title="closed")
     forgotten = open_night(family, "ABC", title="forgotten")
@@ -49,6 +52,7 @@ def test_nights_still_to_be_played_follow_and_past_ones_do_not(league, family, a
     assert not any(map(has_trumps, (closed, forgotten)))
 
 
+@pytest.mark.slow
 def test_the_organiser_is_told_of_nights_that_keep_their_own_rules(league, family, host_client):
     own = {"rules": Rules(deal="piles"), "date": league.tonight()}
     special = [open_night(family, "ABC", title="Cup", **own), new_night(league, title="Eid", **own)]
@@ -57,6 +61,7 @@ def test_the_organiser_is_told_of_nights_that_keep_their_own_rules(league, famil
     assert not any(map(has_trumps, special))
 
 
+@pytest.mark.slow
 def test_a_set_up_page_opened_earlier_does_not_bring_the_old_rules_back(
     league, family, host_client
 ):

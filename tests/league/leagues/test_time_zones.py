@@ -13,6 +13,7 @@ def test_a_new_league_is_offered_only_places(host_client):
     assert not {"Etc/UTC", "Factory", "localtime", "EST5EDT", "Asia/Calcutta"} & zones
 
 
+@pytest.mark.slow
 def test_a_zone_stored_under_an_older_name_can_be_kept(league, host_client):
     League.objects.update(time_zone="US/Eastern")
     Tab(host_client, "/leagues/family/settings/").fill(name="Ours").press("Save")

@@ -11,22 +11,22 @@ def folder(settings, tmp_path):
     return tmp_path / "bells"
 
 
-def has_rung(listener):
+def is_notified(listener):
     try:
         return listener._socket.recv(1, socket.MSG_PEEK) == b""
     except BlockingIOError:
         return False
 
 
-def test_every_process_hears_and_two_rings_count_as_one():
+def test_every_process_is_notified_and_two_notices_count_as_one():
     first, second = sqlite_notify.Listener(), sqlite_notify.Listener()
     sqlite_notify.notify()
     sqlite_notify.notify()
     first.wait(60)
-    assert (has_rung(first), has_rung(second)) == (False, True)
+    assert (is_notified(first), is_notified(second)) == (False, True)
 
 
-def test_the_bell_of_a_process_that_has_gone_is_taken_down(folder):
+def test_the_file_of_a_process_that_has_gone_is_deleted(folder):
     sqlite_notify.Listener()._socket.close()
     (folder / ".DS_Store").touch()
     living = [sqlite_notify.Listener(), sqlite_notify.Listener()]
@@ -34,9 +34,10 @@ def test_the_bell_of_a_process_that_has_gone_is_taken_down(folder):
     assert {each.name for each in folder.iterdir()} == {".DS_Store", *ports}
 
 
-def test_news_rings_only_once_it_is_committed(db, django_capture_on_commit_callbacks):
+@pytest.mark.postgres
+def test_a_change_is_notified_only_once_it_is_committed(db, django_capture_on_commit_callbacks):
     listener = sqlite_notify.Listener()
     with django_capture_on_commit_callbacks(execute=True):
         topics.announce("anything")
-        assert not has_rung(listener)
-    assert has_rung(listener) == (topics.connection.vendor == "sqlite")
+        assert not is_notified(listener)
+    assert is_notified(listener) == (topics.connection.vendor == "sqlite")

@@ -68,6 +68,8 @@ def night(family):
     return open_night(family, "ABCD", "EFG", date=family["A"].league.tonight())
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_phone_fetches_only_the_parts_that_have_changed(client, night, family):
     phone = LivePage(client, night.tables.first())
     assert phone.catch_up() == []
@@ -79,6 +81,7 @@ def test_a_phone_fetches_only_the_parts_that_have_changed(client, night, family)
     assert phone.catch_up() == ["pad", "tonight", "places"]
 
 
+@pytest.mark.slow
 def test_the_host_fetches_only_the_buttons_that_have_changed(host_client, night, family):
     host, table = LivePage(host_client, night), night.tables.last()
     Phone(night, table=2).tap("E")
@@ -87,6 +90,7 @@ def test_the_host_fetches_only_the_buttons_that_have_changed(host_client, night,
     assert host.catch_up() == ["night"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("set_up", [{"ending": "losses", "loss_limit": 1}, {"format": "knockout"}])
 def test_every_live_page_ends_up_as_a_reload_would_show_it(family, league, host_client, set_up):
     night = open_night(family, "ABCD", date=league.tonight(), deals_in_final=1, **set_up)
@@ -113,6 +117,7 @@ def test_every_live_page_ends_up_as_a_reload_would_show_it(family, league, host_
             assert page.is_as_if_reloaded(), page.url
 
 
+@pytest.mark.slow
 def test_pages_of_a_night_dated_yesterday_follow_its_close_and_reopening(
     family, league, host_client
 ):
@@ -133,6 +138,7 @@ def test_pages_of_a_night_dated_yesterday_follow_its_close_and_reopening(
             assert page.is_as_if_reloaded(), page.url
 
 
+@pytest.mark.slow
 def test_a_personal_page_hears_of_its_own_tap_that_waits_at_another_table(client, night, family):
     stale = Tab(client, family["E"].personal_link())
     start_round(night, family, "ABE", "CDFG")
@@ -158,6 +164,7 @@ def test_a_replaced_link_is_news_and_its_parts_are_refused(client, night):
     assert client.get(phone.url, headers={"Live-Part": "pad"}).status_code == 404
 
 
+@pytest.mark.slow
 def test_only_a_fresh_ticket_of_ours_hears_anything(client, night, monkeypatch):
     phone = LivePage(client, night.tables.first())
     forged = signing.dumps([1, f"night:{night.pk}"])

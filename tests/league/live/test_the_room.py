@@ -28,6 +28,7 @@ def tv(client, night):
     return client.get(f"/tv/{night.tv_token}/")
 
 
+@pytest.mark.postgres
 def test_the_race_has_losses_runs_and_the_dealer(client, family):
     night = open_night(family, "ABCD")
     lose(night, family, "BAACC")
@@ -75,6 +76,7 @@ def test_a_closed_night_names_its_champion_and_loser(client, family, who, losers
         assert loser in words(page)
 
 
+@pytest.mark.slow
 def test_of_many_who_never_lost_those_who_played_most_are_best(host_client, family):
     night = open_night(family, *HALL)
     lose(night, family, "AAADGJ")
@@ -90,6 +92,7 @@ def test_a_knockout_names_its_champion_as_the_final_ends(client, family):
     assert "Bilal is the champion" in words(tv(client, night))
 
 
+@pytest.mark.postgres
 def test_a_halls_tv_lists_names_from_a_to_z_until_codes_are_asked_for(client, family):
     night = open_night(family, "LAC", "DEF", "BHI")
     assert "Anutable 1Bilaltable 3Chandratable 1Devtable 2" in words(tv(client, night))
@@ -97,6 +100,7 @@ def test_a_halls_tv_lists_names_from_a_to_z_until_codes_are_asked_for(client, fa
     assert 'class="qr"' in tv(client, night).text
 
 
+@pytest.mark.slow
 def test_the_host_sees_which_tables_are_behind_or_asking(host_client, family):
     night = open_night(family, *HALL)
     slow = Phone(night, 2)
@@ -107,6 +111,7 @@ def test_the_host_sees_which_tables_are_behind_or_asking(host_client, family):
     assert [each.flag for each in tiles] == ["", "asks", "behind", "few"]
 
 
+@pytest.mark.slow
 def test_the_clock_is_on_every_screen_and_starts_again_each_round(
     client, host_client, league, family
 ):
@@ -146,6 +151,7 @@ def test_one_lucky_deal_makes_no_champion(client, family):
     assert "played fewer deals" in page
 
 
+@pytest.mark.slow
 def test_a_final_has_a_tally_of_its_own_and_the_first_out_is_the_nights_loser(client, family):
     night = open_night(family, "ABCDE", format="knockout", loss_limit=2, deals_in_final=5)
     lose(night, family, "EEA")

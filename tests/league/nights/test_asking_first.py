@@ -75,6 +75,7 @@ def press_close(client, night):
     return Tab(client, night).press("Close the night")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("make", "reasons"), UNFINISHED.values(), ids=UNFINISHED)
 def test_the_page_asks_before_closing(family, host_client, make, reasons):
     night = make(family)
@@ -85,6 +86,7 @@ def test_the_page_asks_before_closing(family, host_client, make, reasons):
     assert is_closed(night)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("make", "reasons"), UNFINISHED.values(), ids=UNFINISHED)
 def test_the_api_asks_before_closing(family, api, make, reasons):
     night = make(family)
@@ -118,6 +120,7 @@ def test_the_outcome_is_what_the_question_said(family, api, make, champions, los
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("losers", ["AABBA", "AAAAA"], ids=["one winner", "a tie"])
 def test_a_finished_final_closes_with_no_question(family, host_client, losers):
     night = final(family, losers)
@@ -125,6 +128,7 @@ def test_a_finished_final_closes_with_no_question(family, host_client, losers):
     assert is_closed(night)
 
 
+@pytest.mark.slow
 def test_agreeing_to_no_champion_does_not_award_a_title(family, host_client):
     night = final(family, "")
     tab = press_close(host_client, night)
@@ -137,6 +141,7 @@ def test_agreeing_to_no_champion_does_not_award_a_title(family, host_client):
     assert is_closed(night)
 
 
+@pytest.mark.slow
 def test_a_tap_that_arrives_after_the_question_is_asked_about(family, host_client):
     night = first_stage(family)
     tab = press_close(host_client, night)
@@ -166,6 +171,7 @@ def planned(family):
     return night
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keep", [swap_two, print_sheets])
 def test_the_api_asks_before_planning_over_a_kept_seating(family, api, planned, keep):
     line = f"POST leagues/family/nights/{planned.pk}/rounds/"
@@ -178,6 +184,7 @@ def test_the_api_asks_before_planning_over_a_kept_seating(family, api, planned, 
     assert not has_seating_by_hand(planned)
 
 
+@pytest.mark.slow
 def test_agreeing_to_lose_one_round_does_not_lose_one_printed_since(family, host_client, planned):
     swap_two(planned, family)
     tab = Tab(host_client, f"{planned.get_absolute_url()}seating/").press("Plan again")

@@ -65,6 +65,7 @@ def type_in(night, family, host):
     typing_in.type_in(night=night, round=round, table=table, by=host, **sheet)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("day", [THURSDAY, SATURDAY])
 def test_the_seating_page_says_that_starting_moves_the_date(night, host_client, it_is, day):
     it_is(day)
@@ -74,6 +75,7 @@ def test_the_seating_page_says_that_starting_moves_the_date(night, host_client, 
     assert dates_of(night) == [day, day]
 
 
+@pytest.mark.slow
 def test_start_playing_moves_a_night_that_was_put_off(family, host_client, it_is):
     night = planned_night(family, "ABCD", date=FRIDAY)
     it_is(SATURDAY)
@@ -108,6 +110,7 @@ def test_a_night_that_goes_on_the_next_day_keeps_its_date(night, family, it_is):
     assert dates_of(night) == [FRIDAY, FRIDAY]
 
 
+@pytest.mark.postgres
 def test_a_night_started_early_to_get_ready_is_dated_by_its_first_deal(night, it_is):
     it_is(THURSDAY)
     start(night)
@@ -116,6 +119,7 @@ def test_a_night_started_early_to_get_ready_is_dated_by_its_first_deal(night, it
     assert dates_of(night) == [FRIDAY, FRIDAY]
 
 
+@pytest.mark.slow
 def test_a_night_given_a_past_date_on_purpose_keeps_it(night, family, host_client, it_is):
     it_is(SATURDAY)
     edit_night(night, date=THURSDAY)
@@ -141,6 +145,7 @@ def test_a_scripts_deal_with_no_seating_is_not_dated_in_the_future(night, family
     assert dates_of(night) == [MONDAY, MONDAY]
 
 
+@pytest.mark.slow
 def test_typing_in_an_old_sheet_does_not_make_its_night_tonights(
     night, league, family, host, host_client, it_is
 ):

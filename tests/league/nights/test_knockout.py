@@ -49,6 +49,8 @@ def test_a_deal_too_many_waits_for_the_host(night):
     assert [phone.tap(loser).status for loser in "ABC"] == ["counted", "counted", "surplus"]
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_final_is_ranked_by_its_losses_and_then_by_earlier_ones(night, family):
     lose(night, family, "AADE")
     assert next_stage(night) == "BCDEF"
@@ -66,6 +68,7 @@ def test_a_final_is_ranked_by_its_losses_and_then_by_earlier_ones(night, family)
         rounds.propose(night=night)
 
 
+@pytest.mark.slow
 def test_nobody_new_joins_a_final(night, family):
     lose(night, family, "AADD")
     next_stage(night)
@@ -73,6 +76,8 @@ def test_nobody_new_joins_a_final(night, family):
         attendance.arrive(night=night, players=some(family, "G"))
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 @pytest.mark.parametrize(("follow", "playing"), [(True, "ACDEF"), (False, "BCDEF")])
 def test_a_correction_that_changes_who_is_out_is_put_to_the_host(
     night, family, host, follow, playing
@@ -107,6 +112,7 @@ def test_the_host_is_told_of_anyone_who_would_go_through_without_playing(night, 
     assert (seat.table, initials(stages.short_of_deals(night))) == (None, "G")
 
 
+@pytest.mark.slow
 def test_someone_who_is_out_cannot_arrive_again(night, family):
     lose(night, family, "AADE")
     next_stage(night)

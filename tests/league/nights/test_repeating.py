@@ -39,6 +39,7 @@ def series(league):
     return list(league.nights.order_by("date").values_list("date", "repeats"))
 
 
+@pytest.mark.postgres
 def test_closing_plans_the_next_once_with_the_same_people_and_place(league, family):
     today = league.tonight()
     night = played_night(family, "ABC", "A", date=today, repeats="weekly", place="Nani’s")

@@ -1,9 +1,9 @@
 import pytest
 
-from tests.league.helpers import Phone, lose, losers, open_night, seated, some
+from tests.league.helpers import Phone, lose, losers, open_night, seated, some, start_round
 from tests.tabs import Tab
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 SET_UP = {"format": "knockout", "loss_limit": 1, "deals_a_stage": 3, "deals_in_final": 3}
 
@@ -31,6 +31,14 @@ def final(family):
     return night
 
 
+def test_the_host_starts_the_final_from_the_nights_page(family, host_client):
+    night = open_night(family, "ABCDE", "FGHI", **SET_UP)
+    lose(night, family, "ABAFGH")
+    next_stage(host_client, night)
+    assert (night.current_round().is_final, sorted(seated(night)[0])) == (True, list("CDEI"))
+
+
+@pytest.mark.postgres
 def test_a_final_whose_players_change_starts_again(final, family, host_client, api):
     lose(final, family, "DEI")
     tab = correct(host_client, final.deals.get(loser=family["B"]), family["C"])

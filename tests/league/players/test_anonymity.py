@@ -78,6 +78,8 @@ def named(league, name):
     return league.players.get(name=name)
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_no_table_and_no_export_keeps_the_name(league, family, host, host_client):
     edit_player(family["A"], name=NAME)
     edit_player(family["L"], name=OLD_NAME)
@@ -109,6 +111,7 @@ def test_no_table_and_no_export_keeps_the_name(league, family, host, host_client
     assert sorted(totals_of(league).values()) == results
 
 
+@pytest.mark.postgres
 def test_a_session_loses_the_name_and_nothing_else(league, family, host_client):
     edit_player(family["A"], name=NAME, other_name=SECOND_NAME)
     session = host_client.session
@@ -119,6 +122,7 @@ def test_a_session_loses_the_name_and_nothing_else(league, family, host_client):
     assert dict(SessionStore(session.session_key).items()) == kept
 
 
+@pytest.mark.postgres
 def test_an_import_that_is_under_way_is_stopped_and_keeps_no_name(
     league, family, host, monkeypatch
 ):
@@ -140,6 +144,7 @@ def test_an_import_that_is_under_way_is_stopped_and_keeps_no_name(
     assert (tables_with_traces(), Deal.with_hidden.count()) == (set(), 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("who", [["Meera"], ["Meera", "Anu", "Zoë"], ["Ravi", "Sam"]])
 @pytest.mark.parametrize("has_moved", [False, True])
 def test_a_sheet_that_still_has_the_names_brings_none_back(league, who, has_moved):
@@ -194,6 +199,7 @@ def test_an_unfinished_import_expires_after_a_day(league, host):
     assert [each.file_name for each in league.imports.all()] == ["new", "results"]
 
 
+@pytest.mark.slow
 def test_upgrading_drops_the_digests_of_those_made_anonymous_before(site):
     site.data.mkdir()
     file = site.data / "getaway.sqlite3"

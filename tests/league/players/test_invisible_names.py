@@ -33,6 +33,7 @@ def test_a_name_needs_something_visible(hidden):
     ]
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize("text", WITH_JOINERS, ids=ascii)
 def test_joiners_are_kept_but_do_not_tell_two_people_apart(league, text):
     (added,) = players.add(league=league, names=parse_names(text)).new
@@ -80,6 +81,7 @@ def test_an_import_adds_no_lookalike_and_takes_an_invisible_cell_for_empty(leagu
     assert totals_of(league) == {"Anu": (1, 2), "Bilal": (1, 2), "Chandra": (0, 2), "Dev": (0, 1)}
 
 
+@pytest.mark.slow
 def test_stored_lookalikes_stay_separate_people_and_get_a_number(site):
     stored_by_the_first_release(
         site,

@@ -42,6 +42,7 @@ def test_pasting_a_list_again_adds_only_the_new_names(league, family):
     assert (added.known, list(map(str, added.new))) == ([family["A"]], ["Anu (Junior)"])
 
 
+@pytest.mark.postgres
 def test_a_rename_cannot_make_two_players_look_alike(family):
     with pytest.raises(Refusal, match="Add a nickname"):
         edit_player(family["A"], name="bilal")
@@ -53,6 +54,7 @@ def test_a_retired_or_renamed_player_keeps_their_results(league, family, two_nig
     assert family["A"] not in league.players.active()
 
 
+@pytest.mark.postgres
 def test_a_merge_joins_results_keeps_the_old_name_and_can_be_undone(league, family, two_nights):
     before = all_time(league)
     merge = merges.merge(source=family["A"], target=family["D"])
@@ -76,6 +78,7 @@ def test_merges_are_undone_last_first(family, two_nights):
         merges.undo(merge=first)
 
 
+@pytest.mark.slow
 def test_a_new_face_can_be_merged_while_seated(family):
     night = open_night(family, "ABC")
     lose(night, family, "A")
@@ -90,6 +93,7 @@ def test_a_merged_player_can_take_their_old_name_back(league, family, two_nights
     assert add(league, "Dev").everyone == [family["D"]]
 
 
+@pytest.mark.slow
 def test_an_anonymous_player_keeps_results_and_leaves_no_name_anywhere(
     league, family, host, host_client, two_nights
 ):
@@ -103,6 +107,7 @@ def test_an_anonymous_player_keeps_results_and_leaves_no_name_anywhere(
     assert not re.search(r"\b(Anu|Dev)\b", host_client.get(deal.get_absolute_url()).text)
 
 
+@pytest.mark.postgres
 def test_only_a_player_with_no_results_can_be_removed(league, family, two_nights):
     players.delete(player=family["L"])
     with pytest.raises(Refusal, match="Retire them"):

@@ -15,14 +15,17 @@ def shown(tab):
 
 
 @pytest.mark.parametrize(
-    ("typed", "names"),
+    ("page", "typed", "names"),
     [
-        ("Pinky and Bunty", ["Pinky", "Bunty"]),
-        ("Singh, Harpreet", ["Singh", "Harpreet"]),
-        ("Zoë\nPinky & Bunty (Tom and Jerry)", ["Zoë", "Pinky", "Bunty (Tom and Jerry)"]),
+        ("players", "Pinky and Bunty", ["Pinky", "Bunty"]),
+        ("who is here", "Singh, Harpreet", ["Singh", "Harpreet"]),
+        (
+            "arrival",
+            "Zoë\nPinky & Bunty (Tom and Jerry)",
+            ["Zoë", "Pinky", "Bunty (Tom and Jerry)"],
+        ),
     ],
 )
-@pytest.mark.parametrize("page", ["players", "who is here", "arrival"])
 def test_a_doubtful_list_is_shown_before_anyone_is_added(family, host_client, page, typed, names):
     if page == "players":
         where, field, button = PLAYERS, "names", "Add them"

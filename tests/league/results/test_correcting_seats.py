@@ -24,6 +24,7 @@ def played(night):
     return [initials(deal.players) for deal in night.deals.all()]
 
 
+@pytest.mark.slow
 def test_a_new_order_of_players_is_stored_and_logged(night, family, api, host_client):
     deal = night.deals.last()
     at = f"leagues/family/deals/{deal.uuid}/"
@@ -35,6 +36,8 @@ def test_a_new_order_of_players_is_stored_and_logged(night, family, api, host_cl
     assert played(night) == ["ABECD", "FGH", "ABCD", "ACBD"]
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 @pytest.mark.parametrize("way", ["deal page", "move people", "deals API", "rounds API"])
 def test_seats_can_be_corrected_for_the_whole_round(night, family, api, host_client, way):
     deal, order = night.deals.last(), ids(family, "ACBD")
@@ -55,6 +58,7 @@ def test_seats_can_be_corrected_for_the_whole_round(night, family, api, host_cli
     assert not night.deals.filter(hands__seat=None).exists()
 
 
+@pytest.mark.slow
 def test_two_who_were_at_each_others_tables_are_corrected_unless_one_lost(night, family, api):
     def correct(send, *rows):
         tables = [{"number": n, "players": ids(family, row)} for n, row in enumerate(rows, 1)]
@@ -67,6 +71,7 @@ def test_two_who_were_at_each_others_tables_are_corrected_unless_one_lost(night,
     assert not night.deals.filter(hands__seat=None).exists()
 
 
+@pytest.mark.slow
 def test_deals_can_be_corrected_after_the_seats_were_and_gain_no_latecomer(night, family, api):
     at = f"leagues/family/nights/{night.pk}"
     api(f"POST {at}/attendance/", {"players": ids(family, "I"), "table": 1})

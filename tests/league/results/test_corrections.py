@@ -28,6 +28,7 @@ def night(family):
     return open_night(family, "ABCD")
 
 
+@pytest.mark.postgres
 def test_the_host_corrects_a_closed_night_and_sees_who_changed_what(night, family, host_client):
     deal = lose(night, family, "A")
     nights.close(night=night)
@@ -79,6 +80,7 @@ def test_a_paper_sheet_for_a_table_keeps_its_seat_order(family, host):
     assert list(deal.hands.values_list("seat", flat=True)) == [0, 1, 2, 3]
 
 
+@pytest.mark.postgres
 def test_a_paper_sheet_goes_in_whole_or_not_at_all(night, family, host):
     sheet = {"players": some(family, "ABC"), "losers": some(family, "AD")}
     with pytest.raises(Refusal, match="Dev cannot have lost"):
@@ -99,6 +101,7 @@ def test_deals_move_with_their_nights_date(night, family):
     assert night.deals.get().date == date(2025, 5, 5)
 
 
+@pytest.mark.postgres
 def test_a_night_with_results_cannot_be_deleted_but_its_league_can(night, family, league):
     lose(night, family, "A")
     with pytest.raises(Refusal, match="has results"):
@@ -106,6 +109,7 @@ def test_a_night_with_results_cannot_be_deleted_but_its_league_can(night, family
     assert league.delete()[1]["league.Deal"] == 1
 
 
+@pytest.mark.slow
 def test_a_sheet_for_a_table_that_has_deals_is_added_only_knowingly(night, family, host_client):
     lose(night, family, "AB")
     attendance.leave(night=night, players=some(family, "D"))

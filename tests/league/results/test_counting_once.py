@@ -13,7 +13,7 @@ from tests.league.helpers import (
 )
 from tests.tabs import Tab
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 ASKED = "Is it the same deal, or a new one?"
 
@@ -142,6 +142,7 @@ def test_an_earlier_rounds_sheet_does_not_deal_a_latecomer_in(night, family, she
     assert initials(lose(night, family, "C").players) == "DCBA"
 
 
+@pytest.mark.postgres
 def test_the_last_loser_streaks_and_exports_follow_the_order_of_play(
     night, host_client, sheet_typed_late
 ):

@@ -16,7 +16,7 @@ from tests.league import helpers
 from tests.league.helpers import initials, losers, minutes_pass, open_night, some
 from tests.tabs import Tab
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.postgres]
 
 
 class Phone(helpers.Phone):
@@ -63,6 +63,7 @@ def test_the_last_deal_the_dealers_and_streaks_follow_the_order_of_play(night, f
     assert losers(night) == "ACBD"
 
 
+@pytest.mark.slow
 def test_undo_is_offered_for_the_deal_that_was_played_last(night, offline, host_client):
     offline.answer(offline.tap("C", wait=kept(20)), "new")
     Tab(host_client, night).press("Undo")
@@ -153,6 +154,7 @@ def test_putting_the_servers_clock_back_reorders_nothing(night):
     assert losers(night) == "ABC"
 
 
+@pytest.mark.slow
 def test_a_queued_tap_that_can_never_count_does_not_block_the_others(family):
     night = open_night(family, "ABC")
     phone = Phone(night)

@@ -18,7 +18,7 @@ from tests.league.helpers import (
     tally,
 )
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.postgres]
 
 
 @pytest.fixture
@@ -221,6 +221,7 @@ def test_a_tap_after_the_close_waits_for_the_host(night, host):
     assert losers(night) == "A"
 
 
+@pytest.mark.slow
 def test_the_deal_passes_round_and_skips_a_leaver(family):
     night = open_night(family, "ABCDE")
     phone, dealers = Phone(night), []

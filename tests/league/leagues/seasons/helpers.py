@@ -71,7 +71,7 @@ class Reader:
             "the one file": self._told(self._page(f"{home}keepsake.html"), heading),
             "the players' pages": {
                 each
-                for each in self.people
+                for each in self.league.players.filter(hands__isnull=False).distinct()
                 if self._page(each.get_absolute_url()).find(string=heading)
             },
         }

@@ -34,12 +34,15 @@ def table(season):
 THREE_NIGHTS = [("ABC", "AAAA"), ("ABC", "BBCC"), ("ABC", "BCC")]
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_only_each_players_best_nights_count(family):
     season = season_of(family, *THREE_NIGHTS, best_nights=2)
     assert table(season) == [("A", 1, 0, 7), ("B", 2, 1, 7), ("C", 3, 2, 8)]
     assert standings.leaderboard(season.league, season=season).deals == 11
 
 
+@pytest.mark.slow
 def test_without_terms_every_night_counts(family):
     assert table(season_of(family, *THREE_NIGHTS)) == [
         ("B", 1, 3, 11),
@@ -92,6 +95,8 @@ def test_the_top_seeds_are_kept_apart(family):
     assert seated(night) == ["GDC", "FEBA"]
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_the_final_decides_the_title_and_leaves_the_standings_alone(league, family):
     season = season_of(family, LADDER, finals_places=3)
     before = table(season)
@@ -108,6 +113,7 @@ def test_the_final_decides_the_title_and_leaves_the_standings_alone(league, fami
     assert initials(decide(season).champions) == "F"
 
 
+@pytest.mark.slow
 def test_a_tie_that_is_not_played_off_goes_to_the_higher_seed(host_client, family):
     season = season_of(family, LADDER, finals_places=3)
     night = finals(season, deals_in_final=1)
@@ -117,6 +123,7 @@ def test_a_tie_that_is_not_played_off_goes_to_the_higher_seed(host_client, famil
     assert "Farah is the champion of Winter" in words(host_client.get(night.get_absolute_url()))
 
 
+@pytest.mark.slow
 def test_there_is_no_champion_while_a_tap_at_the_finals_waits(family):
     season = season_of(family, LADDER, finals_places=3)
     night = finals(season, deals_in_final=2)
@@ -138,6 +145,7 @@ def test_finals_that_were_closed_unplayed_crown_nobody(family):
     assert decide(season).champions == []
 
 
+@pytest.mark.postgres
 def test_a_season_has_one_finals_night_and_keeps_its_places_while_it_has(family):
     season = season_of(family, LADDER, finals_places=3)
     finals(season)
@@ -155,6 +163,7 @@ def test_the_night_after_the_finals_is_not_modelled_on_them(league, family):
     assert regulars.after(league, nights.last_night(league))[:7] == some(family, "ABCDEFG")
 
 
+@pytest.mark.slow
 def test_a_saved_list_of_finalists_still_follows_the_replies(client, family):
     night = finals(season_of(family, LADDER, finals_places=3))
     attendance.tick(night=night, players=some(family, "GFEA"))

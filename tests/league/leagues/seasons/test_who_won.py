@@ -41,7 +41,7 @@ from tests.league.leagues.seasons.helpers import (
     season_of,
 )
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 # Bilal and Dev are level for first, ahead of Chandra and then Anu.
 LEVEL = ("ABCD", "AAAAACCCBD")
@@ -67,6 +67,7 @@ def tied_final(family):
     return season, night
 
 
+@pytest.mark.postgres
 def test_players_level_in_the_season_and_the_final_share_the_title(family, champions):
     season, _ = tied_final(family)
     assert champions(season) == "BD"
@@ -104,8 +105,8 @@ def test_a_name_decides_no_seed(family):
 def test_a_name_decides_no_table_in_a_night_by_standings(family):
     edit_player(family["A"], name="Zoya")
     night = open_night(family, "ABC", "DEF", format="swiss", most_tables=2)
-    brief = planner_input.seating_request(night, list(night.present()), rounds=1, fixed=[])
-    assert brief.ranking == [each.pk for each in some(family, "ABCDEF")]
+    request = planner_input.seating_request(night, list(night.present()), rounds=1, fixed=[])
+    assert request.ranking == [each.pk for each in some(family, "ABCDEF")]
 
 
 def test_a_final_that_is_started_again_crowns_nobody_until_it_is_played(

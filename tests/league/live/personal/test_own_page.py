@@ -35,6 +35,8 @@ def say(who, night, coming, about=None):
     return Client().post(f"{who.personal_link()}reply/", sent, follow=True)
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_it_follows_them_from_round_to_round_and_then_shows_the_podium(client, league, family):
     night, link = (
         open_night(family, "ABC", "DEF", date=league.tonight()),
@@ -62,6 +64,7 @@ def test_between_nights_it_has_the_next_and_their_place(client, family, next_nig
     assert "You are 1st of 4 You lost 2 of 12, where 3 would be usual." in page
 
 
+@pytest.mark.slow
 def test_one_who_is_not_there_gets_no_tables_link(client, league, family):
     night = open_night(family, "ABCD", date=league.tonight())
     attendance.leave(night=night, players=some(family, "D"))
@@ -72,6 +75,8 @@ def test_one_who_is_not_there_gets_no_tables_link(client, league, family):
             assert night.tables.get().token not in page.text
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_replies_tick_and_untick_the_hosts_list(host_client, family, next_night):
     say(family["A"], next_night, "no")
     say(family["D"], next_night, "no")

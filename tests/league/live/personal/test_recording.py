@@ -14,7 +14,7 @@ from tests.league.helpers import Phone, initials, lose, losers, open_night, some
 from tests.league.live.personal.helpers import each_way_to_end_a_link
 from tests.tabs import Tab
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 WAITING = "Not counted yet: Farah lost in round 1"
 
@@ -38,6 +38,7 @@ def table_address(tab):
     return tab.page.select_one("#pad")["data-report-url"].removesuffix("reports/")
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize(
     "then",
     [

@@ -24,6 +24,7 @@ def arrive(night, family, who, **options):
     return attendance.arrive(night=night, players=some(family, who), **options)
 
 
+@pytest.mark.postgres
 def test_a_latecomer_joins_the_smallest_table_at_the_next_deal_and_nobody_moves(family):
     night = open_night(family, "ABCDE", "FGHI")
     arrive(night, family, "J")
@@ -66,6 +67,7 @@ def test_voiding_a_deal_does_not_deal_in_a_latecomer_who_is_still_waiting(family
     assert initials(Phone(night).page.joining) == "D"
 
 
+@pytest.mark.postgres
 def test_an_undo_brings_back_that_deals_players_after_an_earlier_deal_was_voided(family, host):
     night = open_night(family, "ABC")
     first = lose(night, family, "A")
@@ -137,6 +139,7 @@ def test_the_only_table_has_nowhere_to_merge_and_nobody_is_unseated(family):
     assert seated(night) == ["BC"]
 
 
+@pytest.mark.slow
 def test_rounds_to_come_are_planned_again_and_those_played_are_kept(family):
     night = open_night(family, "ABCD", "EFGH")
     rounds.propose(night=night)

@@ -39,6 +39,8 @@ def print_out(client, night, query=""):
     return [each.place for each in shown]
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_a_leaver_spoils_only_the_sheets_that_they_are_on(host_client, night, family):
     assert len(print_out(host_client, night)) == 9
     rounds.start(round=night.planned_rounds().first())
@@ -54,6 +56,7 @@ def test_a_leaver_spoils_only_the_sheets_that_they_are_on(host_client, night, fa
     assert printing.wrong(night) == []
 
 
+@pytest.mark.slow
 def test_a_sheet_printed_from_a_stale_page_is_known_to_be_wrong(night, family):
     stale = [each.id for each in printing.sheets(night)]
     attendance.leave(night=night, players=some(family, "A"))
@@ -61,6 +64,7 @@ def test_a_sheet_printed_from_a_stale_page_is_known_to_be_wrong(night, family):
     assert [each.round for each in printing.wrong(night)] == [1, 2, 3]
 
 
+@pytest.mark.slow
 def test_a_replaced_link_spoils_that_tables_sheets(host_client, night):
     print_out(host_client, night)
     nights.replace_table_link(table=night.tables.get(number=2))
@@ -75,6 +79,7 @@ def test_sheets_say_who_sits_out(host_client, family):
     assert f"Sitting out this round: {resting}." in page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_closed", [False, True])
 def test_a_sheet_of_a_round_that_was_only_planned_is_typed_in(host_client, night, is_closed):
     second, table = night.rounds.get(number=2), night.tables.get(number=3)
@@ -91,6 +96,8 @@ def test_a_sheet_of_a_round_that_was_only_planned_is_typed_in(host_client, night
     assert (night.current_round(), night.deals.get().players) == (second, at_the_table)
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 @pytest.mark.parametrize("leavers", [["B"], ["A", "B"], ["C", "B"], ["BCD"], ["ABCDE"]], ids=str)
 def test_the_form_keeps_those_who_have_gone_home_in_their_seats(host_client, family, leavers):
     night = open_night(family, "ABCDE", "FGH")
@@ -116,6 +123,7 @@ def test_a_leaver_is_kept_for_their_own_round_only_and_through_a_merge(family):
     assert [initials(typing_in.sat_at(each, table)) for each in (first, second)] == ["AKCD", "ACD"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("then", "is_kept"),
     [("another sheet is typed in", True), ("it is printed again", False), ("it starts", False)],

@@ -5,7 +5,7 @@ import pytest
 from tests.league.helpers import initials, lose, open_night, planned_night, seated
 from tests.tabs import Tab
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 
 def propose(client, night):
@@ -71,6 +71,7 @@ def test_planning_again_asks_before_it_discards_a_swap(night, swapped):
     assert "Set by hand" not in swapped.press("Plan again").text
 
 
+@pytest.mark.postgres
 def test_a_swap_outlasts_an_arrival(night, family, swapped):
     before = plan(night)[0]
     swapped.press("Who is here").tick("players", family["I"]).press("Save for later")

@@ -61,12 +61,14 @@ def test_the_round_already_played_counts_towards_who_has_met(family):
     assert set(meetings([seated(night), *proposal(night)]).values()) == {1}
 
 
+@pytest.mark.postgres
 def test_earlier_nights_break_ties(family):
     nights.close(night=open_night(family, "ABC", "DEF", "GHI", date=FRIDAY - timedelta(days=7)))
     plan = proposal(planned_night(family, "ABCDEFGHI", most_tables=3, round_count=1))
     assert not set(meetings(plan)) & set(meetings([["ABC", "DEF", "GHI"]]))
 
 
+@pytest.mark.postgres
 def test_wishes_are_honoured_in_every_round(family):
     night = planned_night(family, "ABCDEFGHI")
     wish(night, family, "apart", "A", "B")

@@ -39,6 +39,7 @@ def ticked(client, address=START):
     )
 
 
+@pytest.mark.postgres
 def test_names_alone_make_a_league_and_its_first_table(host_client):
     sent = NEW_LEAGUE | {"names": "Ravi\nAnu\nMeera", "then": "play"}
     page = host_client.post("/leagues/new/", sent, follow=True)
@@ -53,6 +54,7 @@ def test_two_names_are_refused_and_leave_no_league_behind(host_client):
     assert not League.objects.exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("who", "starts"), [("ABCDEFGH", True), ("ABCDEFGHI", False)])
 def test_tables_are_asked_about_only_when_one_pack_is_too_few(host_client, family, who, starts):
     page = words(start(host_client, family, who))
@@ -70,6 +72,7 @@ def test_nobody_is_said_to_sit_where_they_may_not(host_client, family):
     assert [hand.seat for hand in lose(night, family, "B").hands.all()] == [0, 1, 2, 3]
 
 
+@pytest.mark.slow
 def test_a_wish_is_kept_at_a_table_that_starts_at_once(host_client, league, family):
     night = planned_night(family, "ABCDE", date=league.tonight())
     wish(night, family, "beside", "A", "C")
@@ -80,6 +83,8 @@ def test_a_wish_is_kept_at_a_table_that_starts_at_once(host_client, league, fami
     assert "AC" in order * 2 or "CA" in order * 2
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_last_times_players_and_those_just_added_are_ticked(host_client, league, family):
     assert ticked(host_client) == "ABCDEFGHIJKL"
     played_night(family, "ACL", "A")
@@ -91,6 +96,7 @@ def test_last_times_players_and_those_just_added_are_ticked(host_client, league,
     assert ticked(host_client) == "BDEN"
 
 
+@pytest.mark.slow
 def test_a_small_night_after_a_big_knockout_just_plays(host_client, family):
     big = open_night(family, "ABCD", "EFGH", "IJKL", format="knockout", most_tables=3)
     nights.close(night=big, confirmed=True)
@@ -99,6 +105,7 @@ def test_a_small_night_after_a_big_knockout_just_plays(host_client, family):
     assert (night.format, seated(night)) == ("mixer", ["ABCDEF"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("who", ["ABCDE", "ABCDEFGHIJK"])
 def test_last_times_tables_and_chairs_leave_nobody_standing(host_client, family, who):
     played_night(family, "ABCD", "A", most_chairs=4, most_tables=1)
@@ -107,6 +114,7 @@ def test_last_times_tables_and_chairs_leave_nobody_standing(host_client, family,
     assert sorted("".join(seated(night, night.rounds.first()))) == list(who)
 
 
+@pytest.mark.slow
 def test_last_times_chairs_do_not_keep_a_latecomer_from_the_table(host_client, family):
     played_night(family, "ABCD", "A", most_chairs=4)
     start(host_client, family, "ABCD")
@@ -114,12 +122,14 @@ def test_last_times_chairs_do_not_keep_a_latecomer_from_the_table(host_client, f
     assert seat.table
 
 
+@pytest.mark.slow
 def test_two_hosts_who_both_start_tonight_start_one_night(host_client, family):
     start(host_client, family, "ABC")
     start(host_client, family, "BCD")
     assert initials(Night.objects.get().present()) == "ABCD"
 
 
+@pytest.mark.slow
 def test_a_night_left_open_is_closed_when_the_next_starts(host_client, league, family):
     forgotten = open_night(family, "ABC", date=league.tonight() - timedelta(days=7))
     lose(forgotten, family, "A")
@@ -137,6 +147,7 @@ def test_a_night_that_goes_on_past_dawn_is_still_the_night(host_client, league, 
     assert host_client.get(START).url == night.get_absolute_url()
 
 
+@pytest.mark.slow
 def test_one_table_grows_into_two_and_keeps_its_results(host_client, family):
     start(host_client, family, "ABCDE")
     night = Night.objects.get()
@@ -151,6 +162,7 @@ def test_one_table_grows_into_two_and_keeps_its_results(host_client, family):
     assert "Anulost 2" in words(host_client.get(night.get_absolute_url()))
 
 
+@pytest.mark.slow
 def test_without_javascript_a_second_tap_within_seconds_is_asked_about(client, family):
     night = open_night(family, "ABC")
     table = night.tables.get().get_absolute_url()

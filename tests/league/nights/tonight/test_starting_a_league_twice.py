@@ -6,7 +6,7 @@ from league.models import Account, League, Night, Player
 from tests.league.helpers import edit_league, lose, seated, tally
 from tests.tabs import Tab
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 NAMES = "Ravi\nAnu\nMeera"
 
@@ -23,15 +23,22 @@ class NewLeaguePage:
         return tab.fill(names=names, **more).press(button)
 
 
-@pytest.fixture(params=[False, True], ids=["the same page", "loaded again"])
+@pytest.fixture
 def page(request, host_client):
-    return NewLeaguePage(host_client, loads_again=request.param)
+    return NewLeaguePage(host_client, loads_again=getattr(request, "param", False))
+
+
+# The two differ only in how the league is recognised, not in what is then corrected.
+either_page = pytest.mark.parametrize(
+    "page", [False, True], ids=["the same page", "loaded again"], indirect=True
+)
 
 
 def everyone():
     return {player.name[0]: player for player in Player.objects.all()}
 
 
+@either_page
 def test_back_and_start_again_returns_to_the_same_night(page):
     first = page.send()
     lose(Night.objects.get(), everyone(), "A")
@@ -41,6 +48,8 @@ def test_back_and_start_again_returns_to_the_same_night(page):
     assert (League.objects.count(), tally(Night.objects.get())["A"]) == (1, (1, 1))
 
 
+@pytest.mark.postgres
+@either_page
 def test_going_back_mends_a_misspelt_name_and_adds_a_forgotten_one(page):
     page.send("Ravi\nAnu\nNeera")
     page.send("Zoya\nRavi\nAnu\nMeera")
@@ -93,6 +102,7 @@ def test_a_correction_that_is_refused_changes_nothing(page):
     assert (seated(Night.objects.get()), League.objects.get().loser_word) == (["RAM"], "loser")
 
 
+@either_page
 def test_other_people_make_another_league(page):
     page.send()
     page.send("Ravi\nBilal\nChandra")

@@ -53,6 +53,7 @@ def last_night(family):
     return night
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_guest", [False, True])
 def test_a_wish_outlasts_nights_that_its_player_misses(family, last_night, is_guest):
     edit_player(family["B"], is_guest=is_guest)
@@ -63,6 +64,7 @@ def test_a_wish_outlasts_nights_that_its_player_misses(family, last_night, is_gu
     assert not any("A" in row and "B" in row for row in seated(night, night.rounds.first()))
 
 
+@pytest.mark.slow
 def test_a_wish_for_someone_who_is_away_changes_nothing_and_says_so(
     family, last_night, host_client
 ):
@@ -81,6 +83,7 @@ def test_a_repeating_night_keeps_it_too(league, family):
     assert wishes_of(league.nights.first()) == APART
 
 
+@pytest.mark.postgres
 def test_nights_that_are_already_planned_follow_a_wish_and_its_removal(league, family):
     earlier, night, later = (
         planned_night(family, "ABCDEF", date=league.tonight() + weeks * WEEK) for weeks in range(3)
@@ -124,6 +127,7 @@ def offered(tab):
     return [option.text for option in tab.page.select("[name=beside-player] option")][1:]
 
 
+@pytest.mark.slow
 def test_a_planned_finals_night_offers_those_who_are_above_the_cut(finals, family, host_client):
     tab = wishes_page(host_client, finals)
     assert offered(tab) == ["Anu", "Bilal", "Chandra"]

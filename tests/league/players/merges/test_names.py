@@ -12,7 +12,7 @@ from league.players.merges import services as merges
 from tests.getaway.test_moving import moved
 from tests.league.helpers import edit_player
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.postgres]
 
 
 def names(family, who):

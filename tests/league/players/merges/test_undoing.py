@@ -6,7 +6,7 @@ from league.models import Attendance, Hand, Report, Seat, Wish
 from tests.league.helpers import Phone, initials, lose, losers, open_night, planned_night, seated
 from tests.tabs import Tab
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.postgres]
 
 
 def page_of(client, player):
@@ -31,6 +31,7 @@ def stored():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tables", [["LBCD"], ["ABC", "DLEF"], ["ABLC"]])
 def test_undoing_a_merge_gives_back_exactly_what_was_there(family, host_client, api, tables):
     night = open_night(family, *tables)
@@ -45,6 +46,7 @@ def test_undoing_a_merge_gives_back_exactly_what_was_there(family, host_client, 
     assert stored() == before
 
 
+@pytest.mark.slow
 def test_losses_recorded_since_a_merge_stay_when_it_is_undone(family, host_client):
     night = open_night(family, "LBCD")
     lose(night, family, "L")
@@ -64,6 +66,7 @@ def test_wishes_follow_a_merge_when_both_entries_came(family, host_client, api):
     assert initials(each.player for each in night.attendances.all()) == "ABCD"
 
 
+@pytest.mark.slow
 def test_a_void_deal_does_not_block_a_merge_and_cannot_count_with_both(family, host_client):
     night = open_night(family, "ABCL")
     deal = lose(night, family, "L")
@@ -87,6 +90,7 @@ def test_a_player_in_a_waiting_tap_cannot_be_removed(family, api, tapped):
     assert Report.objects.waiting().count() == 1
 
 
+@pytest.mark.slow
 def test_a_seat_at_a_table_goes_to_a_target_who_was_sitting_out(family, host_client, api):
     night = open_night(family, "LBCD", most_chairs=4)
     api(f"POST leagues/family/nights/{night.pk}/attendance/", {"players": [family["A"].pk]})
