@@ -37,15 +37,39 @@ def keep_out(*, participant: Participant, by: Participant) -> None:
             by=snapshot.participants[by.pk],
         ):
             raise Refusal(say("You cannot remove {name} from this table.", name=participant))
-        Participant.objects.filter(pk=participant.pk).update(key=new_token())
-        _end_seat(participant)
-        set_locked(is_locked=True, by=by)
+        _remove(participant)
+        _lock(snapshot, by)
+
+
+def may_lock(snapshot: RoomSnapshot, by: Participant) -> bool:
+    """While a league's player is at the table, a visitor can neither lock nor unlock it."""
+    has_player = any(each.player and not each.is_absent for each in snapshot.seated)
+    return by.seat is not None and (by.player is not None or not has_player)
 
 
 def set_locked(*, is_locked: bool, by: Participant) -> None:
     with rooms.locked_room(by.room) as snapshot:
         seating.require_seated(snapshot, by)
-        Room.objects.filter(pk=by.room_id).update(is_locked=is_locked)
+        if not may_lock(snapshot, snapshot.participants[by.pk]):
+            raise Refusal(say("Only the league’s players can lock or unlock this table."))
+        if is_locked:
+            _lock(snapshot, by)
+        else:
+            Room.objects.filter(pk=by.room_id).update(is_locked=False)
+
+
+def _lock(snapshot: RoomSnapshot, by: Participant) -> None:
+    """Visitors who have already lost their seats are locked out too, like anyone new."""
+    Room.objects.filter(pk=by.room_id).update(is_locked=True)
+    for each in snapshot.participants.values():
+        is_gone = each.is_visitor and each.seat is None
+        if is_gone and may_keep_out(snapshot, participant=each, by=snapshot.participants[by.pk]):
+            _remove(each)
+
+
+def _remove(participant: Participant) -> None:
+    Participant.objects.filter(pk=participant.pk).update(key=new_token())
+    _end_seat(participant)
 
 
 def end_lapsed_seats(room: Room) -> None:

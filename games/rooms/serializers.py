@@ -54,6 +54,7 @@ def for_page(state: RoomState, participant: Participant | None, now: float) -> P
         **_room_for_page(snapshot),
         **_private_to(state, participant),
         "me": participant and participant.pk,
+        "may_lock": participant is not None and keeping_out.may_lock(snapshot, participant),
         "may_keep_out": [
             each.pk
             for each in snapshot.participants.values()

@@ -110,6 +110,13 @@ class DealArrays:
         }
 
     @cached_property
+    def nights_played(self) -> dict[int, int]:
+        return {
+            pk: len(starts_of_runs(self.day[hands], self.night[hands]))
+            for pk, hands in self._hand_indices.items()
+        }
+
+    @cached_property
     def table_sizes(self) -> list[int]:
         return [int(size) for size in np.flatnonzero(np.bincount(self.size))]
 

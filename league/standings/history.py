@@ -44,6 +44,10 @@ class History:
         before = self.past.dates_played
         return before | {pk: before.get(pk, 0) + 1 for pk in self.last_day.totals}
 
+    def nights_played(self, player_id: int) -> int:
+        parts = self.past.nights_played, self.last_day.nights_played
+        return sum(each.get(player_id, 0) for each in parts)
+
     @property
     def table_sizes(self) -> list[int]:
         return sorted({*self.past.table_sizes, *self.last_day.table_sizes})

@@ -29,12 +29,14 @@ def rank(night: Night, rows: Iterable[Standing[Player]]) -> list[Standing[Player
     attendances = {each.player_id: each for each in night.attendances.all()}
 
     def fate(player: int) -> tuple[float, str]:
-        came = attendances[player]
-        if came.out_after:
+        # It may be missing for a moment, if a merge commits between these queries.
+        came = attendances.get(player)
+        if came and came.out_after:
             return came.out_after, "out"
-        # Going home after the final is not giving up.
-        if came.has_left and not (final_is_over and played_in_the_final[player]):
-            return last_played[player] or 0, "left"
+        # Going home is not giving up, for a finalist who has missed no deal or when it is over.
+        played = played_in_the_final[player]
+        if came and came.has_left and not (played and (final_is_over or played == len(regular))):
+            return last_played.get(player) or 0, "left"
         return inf, ""
 
     def measure(row: Standing[Player]) -> tuple[float, int, int, int]:

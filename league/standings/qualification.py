@@ -28,6 +28,7 @@ class SeasonRules(NamedTuple):
 class PlayCount(NamedTuple):
     deals: int
     dates: float
+    nights: int
 
 
 class Minimum(NamedTuple):
@@ -64,8 +65,8 @@ def minimum(
         most_nights = max((each.dates for each in everyone), default=0)
         return Minimum(own_deals or 1, int(min(own_nights or 0, most_nights)))
     # Once two people have played several nights, one evening earns no rank, however long it was.
-    has_regulars = sum(SEVERAL_NIGHTS <= each.dates < inf for each in everyone) >= 2
-    nights = 2 if has_regulars else 0
+    regulars = sum(each.nights >= SEVERAL_NIGHTS and 1 < each.dates < inf for each in everyone)
+    nights = 2 if regulars >= 2 else 0
     return Minimum(deals_to_qualify(each for each in everyone if each.dates >= nights), nights)
 
 

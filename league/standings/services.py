@@ -157,7 +157,7 @@ class Leaderboard:
         if self.ranks_everyone:
             return Minimum(deals=1, nights=0)
         played = [
-            PlayCount(totals.deals, history.dates_played[pk])
+            PlayCount(totals.deals, history.dates_played[pk], history.nights_played(pk))
             for pk, totals in history.totals.items()
             if pk in self.people
         ]

@@ -162,5 +162,8 @@ def run_goes_on(context: NightContext) -> Iterator[Story]:
     for played, run in _greatest_first(
         context, lambda each: each.tonight.closing_escape, CLEAN_NIGHT
     ):
-        text = say("{name} got away in the last {deals} deals.", name=played.player, deals=run)
+        if played.tonight.losses:
+            text = say("{name} got away in the last {deals} deals.", name=played.player, deals=run)
+        else:
+            text = say("{name} got away in all {deals} deals.", name=played.player, deals=run)
         yield Story("🔥", text, (played.player,))

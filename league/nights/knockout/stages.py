@@ -98,7 +98,9 @@ def elimination_conflict(night: Night) -> EliminationConflict | None:
     if stage is None:
         return None
     earlier, is_contending = stages_before(stage), Q(has_left=False)
-    if stage.is_final and stage.deals.counted().count() >= stage.deals_before_play_off:
+    if stage.is_final and (
+        night.is_closed or stage.deals.counted().count() >= stage.deals_before_play_off
+    ):
         # Going home after the final frees no place in it.
         is_contending |= Q(player__in=stage.deals.values("hands__player"))
     played_earlier = night.deals.filter(round__in=earlier).values("hands__player")

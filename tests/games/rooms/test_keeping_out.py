@@ -72,6 +72,22 @@ def test_unlocking_lets_in_someone_who_was_kept_out_by_mistake():
     assert Phone(room).get().status_code == 403
 
 
+def test_locking_shuts_out_a_visitor_who_has_already_lost_their_seat():
+    _, anu, stranger = table_of("Anu", "Zed")
+    anu.act("go-on-without", who=stranger.participant.pk)
+    anu.act("lock")
+    assert stranger.act("come-back").status_code == 403
+
+
+def test_a_visitor_cannot_unlock_what_a_leagues_player_locked(league, family):
+    room, stranger, second = table_of("Zed", "Zed too", league=league)
+    anu = Phone(room, link_of=family["A"]).sit()
+    anu.act("keep-out", who=stranger.participant.pk)
+    assert [each.view()["may_lock"] for each in (anu, second)] == [True, False]
+    assert second.act("unlock").status_code == 409
+    assert Phone(room).get().status_code == 403
+
+
 def test_a_newcomer_cannot_turn_out_those_who_were_there_first():
     _, anu, stranger = table_of("Anu", "Zed")
     assert [each.view()["may_keep_out"] for each in (anu, stranger)] == [

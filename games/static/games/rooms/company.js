@@ -23,13 +23,13 @@ export function showCompany(/** @type {any} */ view) {
   byId("invitation").hidden = view.deal > 0 || !view.isSeated || view.is_locked;
   if (byId("turn-clock")) showClock(byId("turn-clock"), view.turn_seconds ?? 0);
   byId("step-away")?.toggleAttribute("hidden", !view.isSeated || view.self.is_absent);
-  byId("lock")?.toggleAttribute("hidden", !view.isSeated || view.is_locked);
+  byId("lock")?.toggleAttribute("hidden", !view.may_lock || view.is_locked);
   const finished = view.deal - view.isPlaying;
   const link = (/** @type {string} */ path, /** @type {string} */ label) => make("a", { href: addressOfDeal(finished) + path }, label);
   const links = () => [link("review/", say("Review deal %(number)s", { number: finished })), " · ", link("record.jsonl", say("Download deal %(number)s, with every hand", { number: finished }))];
   fill(byId("record"), finished, () => (finished ? links() : []));
   for (const place of document.querySelectorAll("[data-company]")) {
-    fill(place, [view.people, view.seated, view.isPlaying, view.is_locked, view.may_keep_out, standing(view)], () => company(view));
+    fill(place, [view.people, view.seated, view.isPlaying, view.is_locked, view.may_lock, view.may_keep_out, standing(view)], () => company(view));
   }
 }
 
@@ -48,7 +48,7 @@ function company(/** @type {any} */ view) {
     view.deal > 0 && standing(view) && make("p", { class: "counts" }, standing(view)),
     make("ul", { class: "rows company", "aria-label": gettext("Losses so far") }, [...view.seated, ...gone].map((id) => row(view, id))),
     view.is_locked && make("p", { class: "counts" }, facts.league ? gettext("This table is locked. Only the league’s own people can join or watch.") : gettext("This table is locked. Nobody new can join or watch.")),
-    view.isSeated && make("p", { class: "actions" }, view.is_locked && make("button", { "data-key": "unlock", onclick: () => act("unlock") }, gettext("Unlock the table")), size < view.most_seats && resize(gettext("Add a bot"), size + 1), hasFiller && size > view.min_seats && resize(gettext("Remove a bot"), size - 1)),
+    view.isSeated && make("p", { class: "actions" }, view.is_locked && view.may_lock && make("button", { "data-key": "unlock", onclick: () => act("unlock") }, gettext("Unlock the table")), size < view.most_seats && resize(gettext("Add a bot"), size + 1), hasFiller && size > view.min_seats && resize(gettext("Remove a bot"), size - 1)),
   ];
 }
 

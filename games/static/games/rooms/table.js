@@ -54,7 +54,7 @@ function show(/** @type {any} */ latest) {
   const lessonToo = facts.is_lesson ? tip(view) : "";
   const isAsked = view.isMyTurn || !view.isPlaying || view.self?.is_absent;
   const now = [news(view, hasMoved ? before : undefined), lessonToo, view.isOver && say("%(verdict)s.", { verdict: verdict(view) }), isAsked && prompt(view)].filter(Boolean).join(" ");
-  announce([(hasMoved || prompt(view) !== prompt(before)) && now, showReactions(view)].filter(Boolean).join(" "));
+  announce([(hasMoved || prompt(view) !== prompt(before) || (view.isOver && before.isOver && verdict(view) !== verdict(before))) && now, showReactions(view)].filter(Boolean).join(" "));
 }
 
 /** Whatever changes with a tap or with time, as well as with the table. */

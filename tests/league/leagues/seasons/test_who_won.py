@@ -241,3 +241,25 @@ def test_two_nights_on_one_date_are_two_in_stories_and_records(league, family, h
     assert told["Most nights played"] == "3 nights: Anu, Bilal and Chandra"
     assert told["Longest night without a loss"] == "16 deals: Anu, 1 January 2026"
     assert "same date count as one" in words(host_client.get(season.get_absolute_url()))
+
+
+def test_a_winner_who_went_home_keeps_the_title_when_a_deal_is_voided(family, champions):
+    season = season_of(family, LADDER, finals_places=4)
+    night = finals(season)
+    begin(night)
+    last = lose(night, family, "GFEEE")
+    attendance.leave(night=night, players=[family["D"]])
+    nights.close(night=night)
+    corrections.correct(deal=last, is_void=True, by=None)
+    assert champions(season) == "D"
+
+
+def test_regulars_three_nights_may_share_a_date(family):
+    season = season_of(family, *SIX_NIGHTS[:2])
+    played_night(family, "ABCDE", "ABCD" * 3, date=FIRST + timedelta(weeks=1), title="Late")
+    assert initials(decide(season).champions) == "CD"
+
+
+def test_two_who_never_lost_are_told_of_alike(family):
+    told = [each.text for each in stories.of_night(played_night(family, "ABCD", "CDCDC"))]
+    assert told == ["Anu got away in all 5 deals.", "Bilal got away in all 5 deals."]
