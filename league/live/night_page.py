@@ -96,9 +96,6 @@ def _results_context(
 def _split_into(seating: CurrentSeating) -> int | None:
     """How many tables to suggest when the only table has grown large enough to split."""
     player_count = sum(len(each.seated) for each in seating.tables) + len(seating.sitting_out)
-    can_split = seating.is_one_table and player_count >= 2 * MIN_PLAYERS
-    return (
-        max(suggest_tables(player_count), 2)
-        if can_split and not seating.night.is_knockout
-        else None
-    )
+    if not seating.is_one_table or seating.night.is_knockout or player_count < 2 * MIN_PLAYERS:
+        return None
+    return max(suggest_tables(player_count), 2)

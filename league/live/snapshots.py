@@ -54,14 +54,8 @@ class NightSnapshot:
     def __init__(self, *, league: int, night: int, tables: Collection[int] = ()) -> None:
         self._seating_topics = [topics.whole_league(league), topics.whole_night(night)]
         self._results_topics, any_change = [topics.in_night(night)], topics.in_league(league)
-        self.versions = topics.versions(
-            [
-                *self._seating_topics,
-                *self._results_topics,
-                any_change,
-                *map(topics.at_table, tables),
-            ]
-        )
+        names = [*self._seating_topics, *self._results_topics, any_change]
+        self.versions = topics.versions([*names, *map(topics.at_table, tables)])
         self._layout = _layout(night, *self.of_places.values())
         self.seating, self.tables = self._layout.seating, self._layout.tables
         self.night = self.seating.night

@@ -41,13 +41,11 @@ class OutdatedSheets(NamedTuple):
 
 def sheets(night: Night) -> list[Sheet]:
     """A sheet for each table in the current round and the planned ones."""
-    rounds = filter(None, [night.current_round(), *planning.rounds_to_come(night)])
-    return [
-        Sheet(round, each.table, each.seated, sitting_out)
-        for round in rounds
-        for sitting_out in [hall.sitting_out(round)]
-        for each in hall.table_seatings(round)
-    ]
+    found = []
+    for round in filter(None, [night.current_round(), *planning.rounds_to_come(night)]):
+        sitting_out, tables = hall.sitting_out(round), hall.table_seatings(round)
+        found += [Sheet(round, each.table, each.seated, sitting_out) for each in tables]
+    return found
 
 
 def to_print_again(night: Night) -> list[Sheet]:

@@ -16,7 +16,7 @@ from league.players.forms import NamesForm
 _LABEL = '<span class="chip">{}<span>{} <small>{}</small></span></span>'
 
 
-class _PlayersWithRepliesField(PlayersField):
+class _PlayersWithReplies(PlayersField):
     replies: dict[Player, bool]
 
     def label_from_instance(self, player: Player) -> str:
@@ -37,7 +37,7 @@ class WhoCameForm(EditForm, NamesForm):
             replies.expected(night) if night else regulars.after(league, nights.last_night(league))
         )
         listed = Q(is_retired=False) | Q(pk__in=[player.pk for player in ticked])
-        field = _PlayersWithRepliesField(
+        field = _PlayersWithReplies(
             league.players.people().filter(listed), label="", required=False
         )
         field.replies = replies.given(night) if night else {}

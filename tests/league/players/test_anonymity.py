@@ -201,7 +201,6 @@ def test_an_unfinished_import_expires_after_a_day(league, host):
 
 @pytest.mark.slow
 def test_upgrading_drops_the_digests_of_those_made_anonymous_before(site):
-    site.data.mkdir()
     file = site.data / "getaway.sqlite3"
     file.write_bytes(gzip.decompress(SECOND_RELEASE.read_bytes()))
     everyone = "SELECT player_id FROM league_spelling ORDER BY id"
