@@ -51,6 +51,7 @@ def by_brute_force(deal, seat, known):
     return known[key]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ENDINGS, ids=rules_id)
 def test_an_ending_between_two_agrees_with_brute_force(rules):
     chance, seen = Random(1), set()

@@ -40,6 +40,7 @@ def test_a_sample_looks_the_same_from_that_seat_and_has_a_legal_past(rules):
         assert replay(guess.record(["x"] * deal.players)).history == guess.history
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS, ids=rules_id)
 def test_what_a_view_works_out_is_true_of_the_real_cards(rules):
     deal = a_deal(rules)

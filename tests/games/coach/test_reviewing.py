@@ -167,6 +167,7 @@ def test_any_two_cards_get_one_sentence_and_its_facts_hold(players, rules):
             assert not any(each in sentence for each in falsehoods)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["pa", "ur", "hi"])
 @pytest.mark.parametrize(("players", "rules"), TABLES)
 def test_no_english_is_left_in_a_reason_in_another_language(players, rules, language):

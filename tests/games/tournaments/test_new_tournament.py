@@ -125,6 +125,7 @@ def test_without_javascript_the_server_does_the_checking(host_client):
     assert find(host_client.get(NEW), ".tournament-form").has_attr("novalidate")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["day", "time", "time_zone", "repeat", "older_bots"])
 def test_a_section_with_a_mistake_is_open(host_client, name):
     response = host_client.post(NEW, FORM | {name: "nonsense"})

@@ -5,6 +5,7 @@ from games.tournaments.replays.steps import seat_names, steps_of
 from tests.engine.helpers import RULE_SETS, SAMPLES, players_for, rules_id
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULE_SETS, ids=rules_id)
 def test_a_replay_shows_what_the_engine_had_after_every_move(rules):
     players = players_for(rules)

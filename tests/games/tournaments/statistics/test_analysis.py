@@ -9,6 +9,7 @@ from games.tournaments.statistics.orders import round_robin
 from games.tournaments.statistics.sequential import SequentialTest, Verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("table_size", "error_rate"), [(3, 5), (4, 5), (10, 5), (4, 1)])
 @pytest.mark.parametrize(("side", "wrong"), [(-1, Verdict.WORSE), (1, Verdict.BETTER)])
 def test_a_verdict_at_the_margin_is_wrong_no_more_often_than_stated(
