@@ -37,8 +37,7 @@ def check_dealt(hands: Hands, rules: Rules, dealer: int, opener: int) -> None:
         raise IllegalError(f"Seat {opener} cannot be the opener: it was not dealt AS.")
 
     each, spare = divmod(len(PACK) * packs_for(players), players)
-    for place in range(players):
-        seat = (dealer + rules.step * (place + 1)) % players
+    for place, seat in enumerate(rules.order_of_play(dealer + rules.step, players)):
         size, even_size = len(hands[seat]), each + (place < spare)
         if rules.deal == "even" and size != even_size:
             raise IllegalError(f"Seat {seat} holds {size} cards, but is due {even_size}.")

@@ -28,8 +28,7 @@ class SeatState:
     @property
     def next_seat(self) -> int:
         """The nearest player after this one who is still in."""
-        players = len(self.hand_sizes)
-        seats = ((self.seat + self.rules.step * n) % players for n in range(1, players + 1))
+        seats = self.rules.order_of_play(self.seat + self.rules.step, len(self.hand_sizes))
         return next(seat for seat in seats if seat not in self.away)
 
     @property

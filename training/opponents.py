@@ -66,15 +66,9 @@ def _randomise_style(style: Style, stream: Stream) -> None:
     style.blunders = 100 if style.kind == RANDOM else _any_of(_BLUNDERS, stream)
     style.forgets, style.watches_all = below(stream, 50), below(stream, 2)
     style.lead_height, style.lead_length = below(stream, 4), below(stream, 9) - 2
-    style.leads_high_early, style.plays_high_early = (
-        _random_frequency(stream),
-        _random_frequency(stream),
-    )
-    style.ducks_low = _random_frequency(stream) * _happens(20, stream)
-    style.creeps_over, style.rises_last = (
-        _random_frequency(stream) * _happens(50, stream),
-        _random_frequency(stream),
-    )
+    style.leads_high_early, style.plays_high_early = _habit(stream), _habit(stream)
+    style.ducks_low = _habit(stream) * _happens(20, stream)
+    style.creeps_over, style.rises_last = _habit(stream) * _happens(50, stream), _habit(stream)
     style.throw_height, style.throw_length = 1 + below(stream, 3), below(stream, 12) - 1
 
 
@@ -84,10 +78,7 @@ def _add_quirks(style: Style, is_careful_person: bool, stream: Stream) -> None:
         style.kind, style.blunders = PERSON, _any_of(_BLUNDERS, stream) // 2
     style.wobbles = _any_of(_WOBBLES, stream)
     style.lead_supply, style.early = max(below(stream, 8) - 2, 0), below(stream, 7) - 4
-    style.leads_middle, style.sets_traps = (
-        _random_frequency(stream) * _happens(25, stream),
-        _random_frequency(stream),
-    )
+    style.leads_middle, style.sets_traps = _habit(stream) * _happens(25, stream), _habit(stream)
 
 
 @separate
@@ -214,8 +205,8 @@ def _gone(table: Table, suit: int) -> int:
 
 
 @inlined
-def _random_frequency(stream: Stream) -> int:
-    """Never, sometimes or always."""
+def _habit(stream: Stream) -> int:
+    """How often a habit is followed, at random: never, half the time or always."""
     return int(50 * below(stream, 3))
 
 

@@ -17,7 +17,7 @@ from rich.table import Table
 
 from engine import EngineError, Rules, UnreadableError
 from engine.external.base import HostError
-from engine.rules import STANDARD
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS, STANDARD
 from getaway.database import disk_health, migrating
 from league.common.errors import Refusal
 from league.seating import SeatingError
@@ -140,6 +140,9 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
         return int(digits)
 
     return parse
+
+
+table_size = whole_number(MIN_PLAYERS, MAX_PLAYERS)
 
 
 def add_json_argument(parser: CommandParser) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 from django.core.management import CommandParser
 from rich.console import Console
 
-from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from games.tournaments import plans
 from games.tournaments.statistics import sequential
 from games.tournaments.statistics.analysis import wilson
@@ -26,14 +25,10 @@ class Command(base.Command):
         base.add_play_arguments(parser, bot_is=bot_is, how_many=2)
         option = parser.add_argument
         option("--field", nargs="+", default=["steady"], metavar="BOT", help="default: steady")
-        sizes, deals = (
-            base.whole_number(MIN_PLAYERS, MAX_PLAYERS),
-            base.whole_number(1, plans.MAX_DEALS),
-        )
-        option("--table-size", type=sizes, default=4, metavar="K", help="default: 4")
+        option("--table-size", type=base.table_size, default=4, metavar="K", help="default: 4")
         option(
             "--deals",
-            type=deals,
+            type=base.whole_number(1, plans.MAX_DEALS),
             default=USUAL_DEALS,
             metavar="N",
             help="at most (default: 20,000)",

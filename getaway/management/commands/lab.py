@@ -3,7 +3,6 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from engine import Rules
-from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from games.coach.lab import comparing
 from games.coach.lab.comparing import Finding
 from games.coach.lab.forms import USUAL_PLAYERS
@@ -17,8 +16,7 @@ class Command(base.DatabaseCommand):
     help = "Show what a change of house rules would do, by letting bots play both."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        size = base.whole_number(MIN_PLAYERS, MAX_PLAYERS)
-        parser.add_argument("--players", type=size, default=USUAL_PLAYERS, metavar="N")
+        parser.add_argument("--players", type=base.table_size, default=USUAL_PLAYERS, metavar="N")
         base.add_rules_argument(parser, "--rule", "a house rule of both games")
         base.add_rules_argument(parser, "--versus", "what the second game plays instead")
         base.add_json_argument(parser)

@@ -6,7 +6,6 @@ from zoneinfo import available_timezones
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
-from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from games.bots import trials
 from games.models import Contest, Schedule, Tournament
 from games.tournaments import services as tournaments
@@ -39,8 +38,7 @@ class Command(base.DatabaseCommand):
         base.add_play_arguments(parser, bot_is="NAME, or NAME@VERSION")
         option = parser.add_argument
         option("--deals", type=base.whole_number(1, MAX_DEALS), required=True, metavar="N")
-        table_size = base.whole_number(MIN_PLAYERS, MAX_PLAYERS)
-        option("--table-size", type=table_size, required=True, metavar="K")
+        option("--table-size", type=base.table_size, required=True, metavar="K")
         option("--name", default="", help="a title for its page")
         option("--gauntlet", action="store_true", help="the first bot, alone among the others")
         option("--stop-early", action="store_true", help="end a gauntlet once it has a verdict")
