@@ -121,7 +121,7 @@ class Series:
         """How long the table has waited for external bots to start."""
         return sum(each.seconds_to_start for copies in self._copies.values() for each in copies)
 
-    def strides(self, numbers: range, *, seconds: float) -> Iterator[range]:
+    def chunks(self, numbers: range, *, seconds: float) -> Iterator[range]:
         """Cut a range into pieces of about this long to play, or single deals for external bots."""
         start, size = numbers.start, 1
         while start < numbers.stop:

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import DatabaseError, close_old_connections
 
-from games.queue import clock, periodic
+from games.queue import clock_status, periodic
 from games.queue.liveness import LivenessLock
 from getaway import housekeeping
 from getaway.database import disk_health
@@ -23,7 +23,7 @@ _SECONDS_BETWEEN_SESSION_CLEANUPS = 60 * 60
 
 def run() -> None:
     housekeeping.start()
-    liveness_lock, sessions_cleared_at = LivenessLock(clock.NAME), time.monotonic()
+    liveness_lock, sessions_cleared_at = LivenessLock(clock_status.NAME), time.monotonic()
     try:
         while True:
             time.sleep(min(_SECONDS_BETWEEN_TICKS, settings.LEASE_SECONDS / 3))
@@ -34,7 +34,7 @@ def run() -> None:
                     SessionStore.clear_expired()
                 periodic.run_periodic_jobs()
             except DatabaseError as error:
-                disk_health.note(error)
+                disk_health.record_error(error)
                 logger.warning("The clock cannot reach the database: %s", error)
             except Exception:
                 logger.exception("A periodic job failed, and will be tried again.")

@@ -61,7 +61,7 @@ def is_for_the_api(request: HttpRequest) -> bool:
 
 def _service_unavailable(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
     """A 503 if the disk or database caused the error. A phone then sends its tap again later."""
-    fault, status = disk_health.note(error), HTTPStatus.SERVICE_UNAVAILABLE
+    fault, status = disk_health.record_error(error), HTTPStatus.SERVICE_UNAVAILABLE
     if not (fault or faults.is_unreachable(error)):
         return None
     cause = _CAUSES[fault] if fault else say("The database is not answering")

@@ -11,7 +11,7 @@ from django.db import DatabaseError
 from django.http import HttpRequest
 
 from games.models import Worker
-from games.queue import clock
+from games.queue import clock_status
 from getaway.database import disk_health, faults
 from getaway.database.faults import Fault
 
@@ -55,9 +55,9 @@ class Health:
 def check(*, by_writing: bool = False) -> Health:
     queue = _queue_is_reachable()
     try:
-        is_running, workers = clock.is_running(), list(Worker.objects.alive())
+        is_running, workers = clock_status.is_running(), list(Worker.objects.alive())
     except DatabaseError as error:
-        return Health(False, queue, fault=faults.behind(error))
+        return Health(False, queue, fault=faults.cause_of(error))
     fault = disk_health.fault(by_writing=by_writing)
     return Health(fault != Fault.DAMAGED, queue, is_running, workers, fault)
 

@@ -56,8 +56,8 @@ def _run() -> None:
         "Clearing up after long work": cleanup.clear_all,
         "Removing old uploads": imports.expire_drafts,
         "Planning nights that repeat": nights.keep_series_going,
-        "Playing on in empty rooms": moves.play_on_unwatched,
-        "Counting online deals": league_results.count_any_left,
+        "Playing on in empty rooms": moves.finish_unwatched_deals,
+        "Counting online deals": league_results.count_pending_deals,
         "Starting the coach's reviews": accuracy_jobs.wake_a_worker_if_due,
         "Removing old rooms": rooms.expire,
     }
@@ -66,7 +66,7 @@ def _run() -> None:
             close_old_connections()  # the previous job may have broken the connection
             job()
         except Error as error:
-            disk_health.note(error)
+            disk_health.record_error(error)
             logger.warning("%s has to wait: %s", name, error)
         except Exception:
             logger.exception("%s failed, and will be tried again.", name)

@@ -30,7 +30,7 @@ class PlainLines(logging.Formatter):
 
 
 def _outside_cause(error: BaseException | None) -> str | None:
-    if fault := faults.behind(error):
+    if fault := faults.cause_of(error):
         return fault.message
     if faults.is_unreachable(error):
         return "The database is not answering: " + str(error).partition("\n")[0]

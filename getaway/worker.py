@@ -42,7 +42,7 @@ def run(processes: int) -> None:
     _lower_priority()
 
     # Compiling before the pool forks does it once for all processes, and before any lease is held.
-    check_in = partial(workers.check_in, name, processes=processes, release=__version__)
+    check_in = partial(workers.register, name, processes=processes, release=__version__)
     check_in()
     connection.close()
     series.compile_now()
@@ -66,7 +66,7 @@ def run(processes: int) -> None:
             without_mingle=True,
         ).start()
     finally:
-        workers.check_out(name)
+        workers.unregister(name)
 
 
 def end_with_parent() -> None:

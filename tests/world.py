@@ -28,7 +28,7 @@ from tests.league.helpers import (
     new_season,
     open_night,
 )
-from tests.league.test_looks import a_photo
+from tests.league.players.test_avatars import a_photo
 
 # What nobody outside the league may learn.
 PRIVATE = ["Zanzibar", "Xylophonist"]
@@ -84,7 +84,7 @@ def _backup():
 
 
 def _bots_of(host, name):
-    workers.check_in("one")
+    workers.register("one")
     Worker.objects.update(sandbox_obstacle="")
     bot, made = upload("mine", creator=host), tournament(deals=6, creator=host)
     # A batch that had to wait for the engine to compile stops after one deal.

@@ -5,15 +5,15 @@ import sys
 
 import django
 
-from translating import catalogues, finding
+from translating import catalogues, extraction
 
 
 def main() -> bool:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "getaway.settings")
     django.setup()
-    sentences, faults = list(finding.sentences()), list[str]()
+    sentences, faults = list(extraction.sentences()), list[str]()
     for language in catalogues.languages():
-        for domain in (finding.PAGES, finding.SCRIPTS):
+        for domain in (extraction.PAGES, extraction.SCRIPTS):
             catalogue = catalogues.brought_up_to_date(language, domain, sentences)
             faults += catalogues.faults(catalogue)
             for path, content in catalogues.files_of(catalogue).items():

@@ -10,7 +10,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 from django.conf import settings
 
-from translating.finding import Sentence
+from translating.extraction import Sentence
 
 _HEADER = "# Model-made, and not reviewed by a speaker. docs/languages.md says how to correct it."
 _FIELD = re.compile(r"%\(\w+\)[sd]|%[sd%]|\{\w*\}|</?\w[^>]*>")

@@ -8,7 +8,7 @@ from games.models import Participant
 from games.rooms import access
 from games.rooms.seating import BIRDS
 from league.accounts.access import permissions
-from league.accounts.access.rendering import visitor_of
+from league.accounts.access.rendering import visitor_context
 from league.common.errors import Refusal
 from league.common.i18n import say
 
@@ -37,4 +37,4 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
             "reason": reason(options, options.best, worse, presenters.words_for(lineup, league)),
             "chances": sorted(options.loses.items(), key=lambda each: each[1]),
         }
-    return render(request, "games/coach/puzzle.html", visitor_of(request, league) | context)
+    return render(request, "games/coach/puzzle.html", visitor_context(request, league) | context)

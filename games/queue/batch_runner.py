@@ -43,7 +43,7 @@ def play_next_batch(worker: str = "", queue: str = ANY_WORKER) -> None:
         # The tournament's page is public, so it must not show an unexpected error's text.
         reason = str(error) if is_expected else f"{type(error).__name__}: see the worker’s log."
         with suppress(DatabaseError):  # its lease will run out instead
-            leases.give_back(batch, error=reason)
+            leases.release_failed(batch, error=reason)
 
 
 def series_of(tournament: Tournament) -> Series:
@@ -66,7 +66,7 @@ def play(batch: Batch, is_lost: threading.Event) -> batch_storage.PlayedBatch:
     all_deals = range(batch.start, batch.stop)
     with series_of(tournament) as series:
         began = time.monotonic()
-        for numbers in series.strides(all_deals, seconds=_SECONDS_BETWEEN_TIME_CHECKS):
+        for numbers in series.chunks(all_deals, seconds=_SECONDS_BETWEEN_TIME_CHECKS):
             if numbers.start >= samples.DEALS_SEARCHED_FOR_LOSSES:
                 losses.clear()
             kept += series.play(numbers, keep=sample, losses=losses)

@@ -49,14 +49,14 @@ def renew(batch: Batch) -> bool:
 
 
 @transaction.atomic
-def give_back(batch: Batch, *, error: str) -> None:
+def release_failed(batch: Batch, *, error: str) -> None:
     """Release a batch that failed. Its tournament pauses briefly, in case the cause passes."""
     tournament = Tournament.objects.filter(pk=batch.tournament_id)
     if locked(tournament.light()) and _free(batch, held(batch), error):
         tournament.update(rests_until=Now() + REST_AFTER_A_FAILURE)
 
 
-def free_the_expired() -> None:
+def release_expired() -> None:
     expired = Batch.objects.filter(
         _is_over("lease_ends_at", _lease_length()), state=Batch.State.LEASED
     )

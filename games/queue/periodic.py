@@ -18,7 +18,7 @@ def run_periodic_jobs() -> None:
         steps = [
             _queue_due_tournaments,
             schedules.start_those_due,
-            leases.free_the_expired,
+            leases.release_expired,
             _wake_workers,
         ]
         jobs.for_each(steps, operator.call)

@@ -36,11 +36,11 @@ def is_installed(command: list[str], folder: str) -> bool:
     return Path(folder).is_dir() and shutil.which(program) is not None
 
 
-def check_in(
+def register(
     name: str, *, processes: int = 1, release: str = "", trusted_for: timedelta = TIME_TO_START
 ) -> None:
     for gone in Worker.objects.exclude(pk__in=Worker.objects.alive()).exclude(name=name):
-        check_out(gone.name)
+        unregister(gone.name)
     worker = this_machine(name)
     Worker.objects.update_or_create(
         name=name,
@@ -60,7 +60,7 @@ def is_up_to_date(name: str) -> bool:
     return list(stored) == [this_machine(name).missing_programs]
 
 
-def check_out(name: str) -> None:
+def unregister(name: str) -> None:
     Worker.objects.filter(name=name).delete()
     liveness.forget(name)
 

@@ -47,7 +47,7 @@ def may_play(request: HttpRequest) -> bool:
     return not settings.PLAY_IS_FOR_LEAGUES or permissions.belongs_to_a_league(request)
 
 
-def admit_opener(request: HttpRequest, league: League | None = None) -> None:
+def require_may_open_room(request: HttpRequest, league: League | None = None) -> None:
     """Raises unless this visitor may open a room, and counts the room against their limit."""
     if not may_play(request):
         raise PermissionDenied(

@@ -14,7 +14,7 @@ from games.models import Participant, Room
 from games.rooms import access, dealing, grants, moves, opening, records, seating
 from games.rooms import services as rooms
 from games.rooms.room_state import RoomSnapshot, RoomState
-from games.rooms.serializers import for_program
+from games.rooms.table_json import for_program
 from league.accounts.access import permissions
 from league.common.api import fields
 from league.common.api.resource import Resource
@@ -117,7 +117,7 @@ class Rooms(Resource):
             data["league"] = permissions.visible_leagues(request).filter(slug=slug).first()
             if data["league"] is None:
                 raise Refusal("You have no league with that slug.", field="league")
-        access.admit_opener(request, data.get("league"))
+        access.require_may_open_room(request, data.get("league"))
         room = opening.open_room(may_grow=False, **data)
         return Response(RoomSerializer(room, context={"request": request}).data, HTTPStatus.CREATED)
 

@@ -10,7 +10,7 @@ from games.rooms import delays, seating
 from games.rooms import room_state as states
 from games.rooms import services as rooms
 from games.rooms.room_state import RoomSnapshot, RoomState
-from league.common.details import assign
+from league.common.editable_fields import assign
 from league.common.errors import Refusal
 from league.common.i18n import say
 

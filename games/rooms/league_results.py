@@ -34,7 +34,7 @@ def count(deal: OnlineDeal) -> None:
             pending.update(is_to_count=False, is_counted=not why_not, why_not_counted=why_not)
 
 
-def count_any_left() -> None:
+def count_pending_deals() -> None:
     """A periodic job, for deals that were not recorded because the site stopped too soon."""
     pending = OnlineDeal.objects.filter(is_to_count=True, room__league__is_hidden=False)
     jobs.for_each(pending.select_related("room"), count)

@@ -10,7 +10,7 @@ from games.models import OnlineDeal, Participant
 from games.rooms.room_state import RoomSnapshot, RoomState
 from league.common.i18n import say, say_n
 from league.common.names import in_words
-from league.results.validation import FEWEST_NAMED
+from league.results.validation import MIN_NAMED_PLAYERS
 
 Reason = OnlineDeal.Reason
 
@@ -50,7 +50,7 @@ def obstacle(snapshot: RoomSnapshot, lineup: Sequence[Participant]) -> Obstacle 
         return Obstacle(Reason.TWO_SEATS, message)
     if retired := [player for player in players if player.is_retired]:
         return Obstacle(Reason.RETIRED, say("{name} has retired from the league.", name=retired[0]))
-    if snapshot.league.counts_deals_with_bots and len(players) >= FEWEST_NAMED:
+    if snapshot.league.counts_deals_with_bots and len(players) >= MIN_NAMED_PLAYERS:
         return None
     if visitors := [each for each in lineup if each.is_visitor]:
         message = say_n(

@@ -12,7 +12,7 @@ from django.db.models import Max
 
 from engine import Action, IllegalError
 from games.models import OnlineDeal, OnlineMove, Participant
-from games.rooms import dealing, delays, keeping_out, league_results, seating
+from games.rooms import dealing, delays, kick_and_lock, league_results, seating
 from games.rooms import room_state as states
 from games.rooms import services as rooms
 from games.rooms.room_state import RoomState, StoredMove
@@ -62,7 +62,7 @@ def play(*, state: RoomState, participant: Participant, deal: int, ply: int, mov
         state = states.read(snapshot.room.code)
 
 
-def look(code: str, versions: Versions | None = None) -> RoomState:
+def read_and_catch_up(code: str, versions: Versions | None = None) -> RoomState:
     """Read the room, and make any moves that are due."""
     return catch_up(states.read(code, versions))
 
@@ -71,7 +71,7 @@ def catch_up(state: RoomState) -> RoomState:
     """The room, once every move that is due has been made."""
     while True:
         if state.snapshot.lapsed:
-            keeping_out.end_lapsed_seats(state.snapshot.room)
+            kick_and_lock.end_lapsed_seats(state.snapshot.room)
             state = states.read(state.snapshot.room.code)
         later, now = state, delays.now()
         while (due := next_due(later, now)).by and due.at <= now:
@@ -89,7 +89,7 @@ def catch_up(state: RoomState) -> RoomState:
         state = states.read(state.snapshot.room.code)
 
 
-def play_on_unwatched() -> None:
+def finish_unwatched_deals() -> None:
     """A periodic job that finishes a league's deal if its people have left while bots play on."""
     now = delays.now()
     unfinished = OnlineDeal.objects.filter(

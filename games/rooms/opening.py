@@ -10,7 +10,7 @@ from engine.rules import MAX_PLAYERS, MIN_PLAYERS, STANDARD
 from games.models import Participant, Room
 from games.rooms import dealing, lesson, seating
 from games.rooms import services as rooms
-from league.common.details import assign
+from league.common.editable_fields import assign
 from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.names import Name

@@ -53,7 +53,7 @@ def last_name(request: HttpRequest, league: League | None = None) -> str:
     return str(in_a_league or request.session.get(_LAST_NAME, ""))
 
 
-def name_to_play_by(request: HttpRequest) -> Name:
+def name_against_bots(request: HttpRequest) -> Name:
     """The name for a game against bots: the last one that was typed, or “Guest”."""
     name = last_name(request)
     return read_name(name if is_visible(name) else GUEST)

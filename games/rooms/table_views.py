@@ -16,14 +16,14 @@ from games.rooms import (
     dealing,
     delays,
     grants,
-    keeping_out,
+    kick_and_lock,
     linking_players,
     moves,
     reactions,
     records,
     seat_cookie,
     seating,
-    serializers,
+    table_json,
 )
 from games.rooms import room_state as states
 from games.rooms.forms import SitForm
@@ -95,7 +95,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
 def state(request: HttpRequest, code: str) -> HttpResponse:
     """The table as JSON, for a page that has no stream or whose move was refused."""
     state, participant = access.find_seat(request, code)
-    return JsonResponse(serializers.for_page(moves.catch_up(state), participant, delays.now()))
+    return JsonResponse(table_json.for_page(moves.catch_up(state), participant, delays.now()))
 
 
 @require_safe
@@ -193,9 +193,11 @@ def act(request: HttpRequest, state: RoomState, participant: Participant) -> Non
                 participant=_posted_participant(request, snapshot), by=participant
             )
         case "keep-out":
-            keeping_out.keep_out(participant=_posted_participant(request, snapshot), by=participant)
+            kick_and_lock.keep_out(
+                participant=_posted_participant(request, snapshot), by=participant
+            )
         case "lock" | "unlock" as action:
-            keeping_out.set_locked(is_locked=action == "lock", by=participant)
+            kick_and_lock.set_locked(is_locked=action == "lock", by=participant)
         case "vouch" if _may_vouch(request, snapshot, participant):
             _vouch(request, snapshot, participant)
         case "react":
@@ -203,4 +205,4 @@ def act(request: HttpRequest, state: RoomState, participant: Participant) -> Non
         case _:
             raise Refusal(say("That cannot be done from this seat."))
     # Make the due moves in this thread. On the streams' thread, they would delay other rooms.
-    moves.look(snapshot.room.code)
+    moves.read_and_catch_up(snapshot.room.code)

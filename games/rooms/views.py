@@ -14,7 +14,7 @@ from games.rooms import access, grants, opening, seat_cookie, seating
 from games.rooms import services as rooms
 from games.rooms.forms import RoomForm
 from league.accounts.access import permissions
-from league.accounts.access.rendering import visitor_of
+from league.accounts.access.rendering import visitor_context
 from league.common.i18n import say
 from league.common.names import Name
 from league.common.responses import confirm, refusals_shown_on
@@ -25,9 +25,9 @@ LEVEL_SESSION_KEY = "level_against_bots"
 
 @require_POST
 def against_bots(request: HttpRequest) -> HttpResponse:
-    access.admit_opener(request)
+    access.require_may_open_room(request)
     level = request.POST.get("level", Room.Level.EASY)
-    participant = opening.against_bots(name=seat_cookie.name_to_play_by(request), level=level)
+    participant = opening.against_bots(name=seat_cookie.name_against_bots(request), level=level)
     request.session[LEVEL_SESSION_KEY] = level
     return seat_cookie.go_to_seat(request, participant)
 
@@ -35,9 +35,9 @@ def against_bots(request: HttpRequest) -> HttpResponse:
 @require_POST
 def lesson(request: HttpRequest, slug: str = "") -> HttpResponse:
     league = permissions.league_to_see(request, slug) if slug else None
-    access.admit_opener(request)
+    access.require_may_open_room(request)
     return seat_cookie.go_to_seat(
-        request, opening.lesson_for(name=seat_cookie.name_to_play_by(request), league=league)
+        request, opening.lesson_for(name=seat_cookie.name_against_bots(request), league=league)
     )
 
 
@@ -54,7 +54,7 @@ def new_room(request: HttpRequest, slug: str = "") -> HttpResponse:
         asks_name=not holder,
     )
     if form.is_bound:
-        access.admit_opener(request, league)
+        access.require_may_open_room(request, league)
     if form.is_valid():
         details = form.details()
         name = details.pop("name", "")
@@ -71,7 +71,7 @@ def new_room(request: HttpRequest, slug: str = "") -> HttpResponse:
         context["rooms_to_close"] = rooms.open_in(league).prefetch_related(
             "participants__player__merge"
         )
-    return render(request, "games/rooms/league.html", visitor_of(request, league) | context)
+    return render(request, "games/rooms/league.html", visitor_context(request, league) | context)
 
 
 @require_safe

@@ -68,7 +68,7 @@ def _load_cached(written_at: int | None) -> BackupState:
     return BackupState.load()
 
 
-def forget_trouble() -> None:
+def clear_failure() -> None:
     """After a restore, the last failure no longer applies, so let the clock try again at once."""
     if BackupState.load().trouble:
         BackupState().save()
@@ -95,7 +95,9 @@ def back_up_if_due(state: BackupState, *, daily_too: bool = True) -> None:
             retention.prune(sparing=made)
         state.digest, state.trouble = digest, ""
     except (Error, OSError, Refusal, sqlite3.Error) as error:
-        fault = Fault.DAMAGED if isinstance(error, backups.Damaged) else disk_health.note(error)
+        fault = (
+            Fault.DAMAGED if isinstance(error, backups.Damaged) else disk_health.record_error(error)
+        )
         state.trouble = f"{fault.cause}. {fault.cure}." if fault else str(error).partition("\n")[0]
         state.digest = ""
         state.wait = DAY if fault == Fault.DAMAGED else HOUR

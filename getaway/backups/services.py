@@ -50,7 +50,7 @@ def write(path: Path) -> None:
     ):
         snapshot = folder / "snapshot.sqlite3"
         _take_snapshot(connections["default"], snapshot)
-        if corruption.is_in(snapshot):
+        if corruption.is_corrupt(snapshot):
             disk_health.suspect(Fault.DAMAGED)
             raise Damaged(
                 f"{Fault.DAMAGED.cause}, so no backup was written or replaced. "
@@ -91,7 +91,7 @@ def opened(path: Path, *, upgrade: bool = True) -> Iterator[BaseDatabaseWrapper]
             raise damaged from None
         if "league_league" not in tables:
             raise Refusal(f"{path} holds a database, but not Getaway’s.")
-        if corruption.is_in(unpacked):
+        if corruption.is_corrupt(unpacked):
             raise damaged
         if schema.status_of(database) == SchemaStatus.NEWER:
             raise Refusal(f"{path} is from a newer release. Upgrade Getaway, and then restore it.")
@@ -110,11 +110,11 @@ def restore(backup: BaseDatabaseWrapper) -> None:
     _add_newer_permissions()
 
 
-def restore_with_its_tables(backup: BaseDatabaseWrapper) -> None:
+def restore_with_schema(backup: BaseDatabaseWrapper) -> None:
     """Restore the backup's schema as well as its rows, to go back to an earlier release."""
     live = connections["default"]
     if live.vendor == "sqlite":
-        corruption.overwrite_the_site(backup)
+        corruption.overwrite_live(backup)
         return
     with transaction.atomic(), live.cursor() as cursor:
         schema.drop_tables(live)
@@ -123,10 +123,10 @@ def restore_with_its_tables(backup: BaseDatabaseWrapper) -> None:
         copying.replace_rows(source=backup, target=live)
 
 
-def restore_over_damage(backup: BaseDatabaseWrapper) -> Path:
+def restore_over_corrupt_file(backup: BaseDatabaseWrapper) -> Path:
     """Replace a damaged SQLite file. Returns the path of a copy of the damaged one."""
-    corruption.copy_the_site(kept := retention.new_path("damaged.sqlite3"))
-    corruption.overwrite_the_site(backup)
+    corruption.copy_live(kept := retention.new_path("damaged.sqlite3"))
+    corruption.overwrite_live(backup)
     if schema.status_of(backup) == SchemaStatus.CURRENT:
         with transaction.atomic():
             _invalidate_caches()
@@ -195,7 +195,7 @@ def _folder_with_space(*, backup: Path) -> Path:
 def _invalidate_caches() -> None:
     """A running site may have cached data that is newer than the backup."""
     for league in League.objects.all():
-        locking.outdate_everything(league)
+        locking.invalidate_league(league)
 
 
 def _add_newer_permissions() -> None:

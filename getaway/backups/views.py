@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.queue import clock
+from games.queue import clock_status
 from getaway.backups import automatic, retention
 from league.common.responses import organiser
 
@@ -20,7 +20,7 @@ def listing(request: HttpRequest) -> HttpResponse:
         "zone": _time_zone_for(request),
         "folder": retention.folder(),
         "trouble": automatic.BackupState.load().trouble,
-        "has_clock": clock.is_running(),
+        "has_clock": clock_status.is_running(),
     }
     return render(request, "backups.html", context)
 

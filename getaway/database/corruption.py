@@ -16,7 +16,7 @@ from league.common import sqlite
 _SECONDS_FOR_THE_LOCK = 20
 
 
-def is_in(file: Path) -> bool:
+def is_corrupt(file: Path) -> bool:
     """Whether the file's pages, indexes or foreign keys are damaged."""
     try:
         with closing(sqlite.connect(file)) as database:
@@ -26,18 +26,20 @@ def is_in(file: Path) -> bool:
     except UnicodeDecodeError:  # the error quotes a garbled schema
         return True
     except sqlite3.DatabaseError as error:
-        if faults.behind(error) != Fault.DAMAGED:
+        if faults.cause_of(error) != Fault.DAMAGED:
             raise
         return True
 
 
-def is_in_the_site() -> bool:
+def live_is_corrupt() -> bool:
     return (
-        connections["default"].vendor == "sqlite" and _live_file().exists() and is_in(_live_file())
+        connections["default"].vendor == "sqlite"
+        and _live_file().exists()
+        and is_corrupt(_live_file())
     )
 
 
-def copy_the_site(to: Path) -> None:
+def copy_live(to: Path) -> None:
     """Copy the live file and its write-ahead log, which may hold the latest results."""
     connections["default"].close()  # closing a file would drop SQLite's locks on it
     for suffix in ("-wal", ""):
@@ -47,13 +49,13 @@ def copy_the_site(to: Path) -> None:
                 shutil.copyfile(file, draft)
 
 
-def overwrite_the_site(source: BaseDatabaseWrapper) -> None:
+def overwrite_live(source: BaseDatabaseWrapper) -> None:
     """Write into the live file, because a running site would go on using one that was replaced."""
     connections["default"].close()
     try:
         _overwrite(source)
     except sqlite3.DatabaseError as error:
-        if faults.behind(error) != Fault.DAMAGED:
+        if faults.cause_of(error) != Fault.DAMAGED:
             raise
         # With no header, SQLite cannot even lock it.
         _live_file().write_bytes(b"")

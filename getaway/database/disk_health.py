@@ -26,9 +26,9 @@ _WRITE_FAILED, _DAMAGE_MET = "write-failed", "damage-met"
 _has_failed_here = threading.Event()
 
 
-def note(error: BaseException | None) -> Fault | None:
+def record_error(error: BaseException | None) -> Fault | None:
     """If the disk or the database file caused this error, record that and return the fault."""
-    fault = faults.behind(error)
+    fault = faults.cause_of(error)
     if fault:
         suspect(fault)
     return fault
@@ -47,7 +47,7 @@ def fault(*, by_writing: bool = False) -> Fault | None:
         if seen := _cheap_checks():
             return seen
         if _marker(_DAMAGE_MET).exists():
-            if corruption.is_in_the_site():
+            if corruption.live_is_corrupt():
                 return Fault.DAMAGED
             _marker(_DAMAGE_MET).unlink(missing_ok=True)
         if by_writing or _has_failed_here.is_set() or _marker(_WRITE_FAILED).exists():
@@ -55,7 +55,7 @@ def fault(*, by_writing: bool = False) -> Fault | None:
             _has_failed_here.clear()
             _marker(_WRITE_FAILED).unlink(missing_ok=True)
     except (DatabaseError, OSError, sqlite3.Error) as error:
-        return note(error)
+        return record_error(error)
     return None
 
 

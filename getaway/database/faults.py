@@ -48,7 +48,7 @@ _OS_CODES: dict[int | None, Fault] = {
 _NO_ANSWER = (None, "57P01", "57P02", "57P03")
 
 
-def behind(error: BaseException | None) -> Fault | None:
+def cause_of(error: BaseException | None) -> Fault | None:
     return next(filter(None, map(_fault_in, _chain(error))), None)
 
 

@@ -30,7 +30,7 @@ def make_ready(*, may_upgrade: bool = True) -> None:
 
 
 @contextmanager
-def after_a_backup(*, even_if_current: bool) -> Iterator[None]:
+def with_backup(*, even_if_current: bool) -> Iterator[None]:
     """Lock and back up around a block that migrates. If the backup fails, it does not run."""
     with _migration_lock():
         status = refuse_if_newer()

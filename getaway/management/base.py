@@ -54,7 +54,7 @@ class Command(BaseCommand):
         except (CommandError, EngineError, HostError, Refusal, SeatingError) as error:
             self._stop(str(error))
         except (Error, OSError, sqlite3.Error) as error:
-            if fault := disk_health.note(error):
+            if fault := disk_health.record_error(error):
                 self._stop(fault.message)
             if not isinstance(error, OperationalError):
                 raise

@@ -8,7 +8,7 @@ from getaway import health, middleware
 from getaway.serving.asgi import Message, Receive, Scope, Send, header
 from getaway.serving.executor import Executor
 from getaway.serving.proxy import Proxy
-from getaway.serving.room_streams import Rooms
+from getaway.serving.room_streams import RoomStreams
 from getaway.serving.streams import Streams, send_versions
 
 STREAM_PATH = "/news/"
@@ -24,14 +24,14 @@ class Application:
         django: Any = get_wsgi_application()
         self.streams, self._proxy = Streams(), Proxy()
         self._pages: Any = WSGIMiddleware(django, workers=THREADS)
-        self._parts, self._rooms = Executor(django, "parts"), Rooms(django)
+        self._parts, self._rooms = Executor(django, "parts"), RoomStreams(django)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._proxy.identify_visitor(scope)
         scope[health.STREAMS_ARE_LIVE] = self.streams.are_live
         if scope["path"] == STREAM_PATH:
             await self.streams.serve(scope, receive, send, send_versions)
-        elif Rooms.is_a_stream(scope):
+        elif RoomStreams.is_a_stream(scope):
             await self.streams.serve(scope, receive, send, self._rooms.tell)
         elif _is_for_a_popular_part(scope):
             await self._parts.serve(scope, send)
@@ -42,8 +42,8 @@ class Application:
                     await self._serve(scope, send, body)
 
     async def _serve(self, scope: Scope, send: Send, body: IO[bytes]) -> None:
-        if Rooms.is_a_move(scope):
-            await self._rooms.lane_for(scope).serve(scope, send, body)
+        if RoomStreams.is_a_move(scope):
+            await self._rooms.executor_for(scope).serve(scope, send, body)
         else:
             await self._pages(scope, _from_file(body), send)
 

@@ -14,27 +14,27 @@ from django.http import Http404
 from django.http.cookie import parse_cookie
 from django.utils import translation
 
-from games.rooms import delays, moves, seat_cookie, serializers
+from games.rooms import delays, moves, seat_cookie, table_json
 from games.rooms import room_state as states
 from games.rooms.access import TableIsLocked
 from games.rooms.room_state import RoomState
 from getaway.language import preferred
 from getaway.serving.asgi import Scope, Send, header
 from getaway.serving.executor import Executor
-from getaway.serving.hub import Listener
-from getaway.serving.streams import SECONDS_A_HEARTBEAT, news_for, send_event
+from getaway.serving.pubsub import Listener
+from getaway.serving.streams import SECONDS_A_HEARTBEAT, send_event, wait_for_updates
 from league.realtime.topics import Versions
 
 logger = logging.getLogger(__name__)
 
 # Streams for people without a seat, for each room and process. Further watchers poll instead.
-MOST_WATCHERS = 25
+MAX_WATCHERS = 25
 
 _STREAM_PATH = re.compile(r"/play/(\w+)/news/")
 _MOVES_PATH = re.compile(r"/play/\w+/moves/")
 
 
-class Rooms:
+class RoomStreams:
     """Runs each room's moves and streams on one thread, so that its seats share cached state."""
 
     def __init__(self, django: Any) -> None:
@@ -51,12 +51,12 @@ class Rooms:
     def is_a_stream(scope: Scope) -> bool:
         return bool(_STREAM_PATH.fullmatch(scope["path"]))
 
-    def lane_for(self, scope: Scope) -> Executor:
+    def executor_for(self, scope: Scope) -> Executor:
         return self._executors[hash(_code_in(scope)) % len(self._executors)]
 
     async def tell(self, scope: Scope, listener: Listener, send: Send) -> None:
         """Send the table whenever it changes. If this ends, the page polls, and so learns why."""
-        code, executor = _code_in(scope), self.lane_for(scope)
+        code, executor = _code_in(scope), self.executor_for(scope)
         if states.in_room(code) not in listener.wanted:
             return
         cookies = parse_cookie(header(scope, b"cookie"))
@@ -67,12 +67,12 @@ class Rooms:
             # Send something at once, because the first read may have to wait for the engine.
             await send_event(send, "{}")
             while True:
-                news = await news_for(listener, viewer.seconds_to_wait)
+                news = await wait_for_updates(listener, viewer.seconds_to_wait)
                 table = await executor.run(viewer.read_table, news)
                 if viewer.is_watcher and not is_counted:
                     is_counted = True
                     self._watchers[code] += 1
-                    if self._watchers[code] > MOST_WATCHERS:
+                    if self._watchers[code] > MAX_WATCHERS:
                         return
                 await send_event(send, table or "{}", "table" if table else "")
         except (Http404, TableIsLocked):
@@ -101,9 +101,9 @@ class _Viewer:
     def read_table(self, news: Versions) -> str:
         """The table as JSON, or "" if it is unchanged. Even with no news, a move may be due."""
         self._versions |= news
-        state = moves.look(self._code, self._versions if news else None)
+        state = moves.read_and_catch_up(self._code, self._versions if news else None)
         if self._last_sent and state.is_before(self._last_sent):
-            state = moves.look(self._code)
+            state = moves.read_and_catch_up(self._code)
         now, is_same = delays.now(), state is self._last_sent
         self._last_sent = state
         # A timer may fire a moment early.
@@ -116,4 +116,4 @@ class _Viewer:
         if is_same:
             return ""
         with translation.override(self._language):
-            return json.dumps(serializers.for_page(state, participant, now))
+            return json.dumps(table_json.for_page(state, participant, now))

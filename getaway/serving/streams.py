@@ -15,7 +15,7 @@ from django.db import Error
 from django.http.request import split_domain_port, validate_host
 
 from getaway.serving.asgi import Receive, Scope, Send, header, refuse
-from getaway.serving.hub import Hub, Listener
+from getaway.serving.pubsub import Hub, Listener
 from league.common import throttling
 from league.realtime import subscriptions
 from league.realtime.topics import Versions
@@ -94,7 +94,7 @@ class Streams:
         try:
             await asyncio.wait(
                 [sender, disconnect],
-                timeout=subscriptions.LASTS.total_seconds(),
+                timeout=subscriptions.LIFETIME.total_seconds(),
                 return_when=asyncio.FIRST_COMPLETED,
             )
         finally:
@@ -107,10 +107,10 @@ class Streams:
 async def send_versions(scope: Scope, listener: Listener, send: Send) -> None:
     """An event with no versions in it is the heartbeat."""
     while True:
-        await send_event(send, json.dumps(await news_for(listener, SECONDS_A_HEARTBEAT)))
+        await send_event(send, json.dumps(await wait_for_updates(listener, SECONDS_A_HEARTBEAT)))
 
 
-async def news_for(listener: Listener, seconds: float) -> Versions:
+async def wait_for_updates(listener: Listener, seconds: float) -> Versions:
     """Wait for new versions. The result is empty if none came within `seconds`."""
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):

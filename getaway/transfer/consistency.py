@@ -8,7 +8,7 @@ from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
 from engine.rules import MAX_PLAYERS
 from getaway.transfer import file_format
 from league.models import Attendance, Hand, League, Merge, Night, Report, Round, Seat, Wish
-from league.results.validation import FEWEST_NAMED
+from league.results.validation import MIN_NAMED_PLAYERS
 
 # Pages follow a chain of merges by recursion.
 LONGEST_CHAIN_OF_MERGES = 100
@@ -86,7 +86,7 @@ def _check_waiting_reports(league: League) -> None:
     everyone = set(league.players.values_list("pk", flat=True))
     waiting = Report.objects.waiting().filter(table__night__league=league)
     for ids, loser in waiting.values_list("player_ids", "loser"):
-        if not (FEWEST_NAMED <= len(everyone.intersection(ids)) == len(ids) and loser in ids):
+        if not (MIN_NAMED_PLAYERS <= len(everyone.intersection(ids)) == len(ids) and loser in ids):
             raise file_format.damaged("reports")
 
 

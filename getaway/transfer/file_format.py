@@ -44,7 +44,7 @@ def _as_text(value: object) -> str:
     return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
-def is_one(content: bytes) -> bool:
+def is_league_file(content: bytes) -> bool:
     try:
         return gzip.GzipFile(fileobj=BytesIO(content)).read(len(_START)) == _START
     except _GZIP_ERRORS:
@@ -54,7 +54,7 @@ def is_one(content: bytes) -> bool:
 def read(content: bytes) -> tuple[Json, Iterator[Json]]:
     if len(content) > MAX_BYTES:
         raise too_large()
-    if not is_one(content):
+    if not is_league_file(content):
         raise Refusal(
             say(
                 "This is not a league’s file, whose name ends in {suffix}. "

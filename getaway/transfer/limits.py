@@ -10,7 +10,7 @@ from league.common.errors import Refusal
 from league.common.i18n import say
 from league.models import League, Night, Round
 from league.nights.services import MAX_UNFINISHED_NIGHTS
-from league.players.links import MOST_DEPENDANTS
+from league.players.links import MAX_DEPENDANTS
 from league.players.services import MAX_PLAYERS_A_LEAGUE, check_player_limit
 from league.results.validation import MAX_DEALS_A_NIGHT
 
@@ -23,7 +23,7 @@ MOST_ROWS_WITHOUT_DEALS, MOST_ROWS_A_DEAL = 200_000, 100
 
 # A table, the column by which its rows are grouped, which of them count, and the most in a group.
 _GROUPS = [
-    ("dependants", "from_player", Q(), MOST_DEPENDANTS),
+    ("dependants", "from_player", Q(), MAX_DEPENDANTS),
     ("attendances", "night", Q(has_left=False), seating.MAX_PLAYERS),
     ("wishes", "night", Q(), 10 * seating.MAX_PLAYERS),
     ("rounds", "night", Q(), 1000),

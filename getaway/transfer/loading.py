@@ -126,7 +126,7 @@ class _Loader:
             if chunk["rows"]:
                 self._load_chunk(table, chunk["columns"], chunk["rows"])
             rows += len(chunk["rows"])
-        if rows > batching.LARGEST_SLICE:
+        if rows > batching.LARGEST_BATCH:
             batching.update_statistics(*(table.model for table in TABLES))
         self._link_imports_to_deals()
         self._give_photos_tokens()

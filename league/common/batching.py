@@ -10,7 +10,7 @@ from django.db.models import Model
 
 Item = TypeVar("Item")
 
-SMALLEST_SLICE, LARGEST_SLICE = 100, 4000
+SMALLEST_BATCH, LARGEST_BATCH = 100, 4000
 _SECONDS_A_BATCH = 0.08
 # A writer that waits for SQLite's lock retries after up to half of its wait so far, and at least
 # this often. It could miss a shorter pause.
@@ -21,7 +21,7 @@ class BatchSizer:
     """Sizes each batch by how long the last took, and pauses between them for other writers."""
 
     def __init__(self) -> None:
-        self._size, self._not_before = SMALLEST_SLICE, 0.0
+        self._size, self._not_before = SMALLEST_BATCH, 0.0
 
     @contextmanager
     def slice(self) -> Iterator[int]:
@@ -30,7 +30,7 @@ class BatchSizer:
         yield self._size
         took = max(time.monotonic() - started, 0.001)
         fitting = int(self._size * min(_SECONDS_A_BATCH / took, 2))
-        self._size = min(max(fitting, SMALLEST_SLICE), LARGEST_SLICE)
+        self._size = min(max(fitting, SMALLEST_BATCH), LARGEST_BATCH)
         if connection.vendor == "sqlite":
             self._not_before = time.monotonic() + min(took * 0.6, _LONGEST_PAUSE)
 

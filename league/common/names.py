@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.utils.translation import get_language, get_language_bidi, pgettext
 
-from league.common import invisible
+from league.common import invisible_characters
 from league.common.errors import Refusal
 from league.common.i18n import isolated, say
 
@@ -38,7 +38,7 @@ class Name(NamedTuple):
     @property
     def key(self) -> str:
         """Equal for two names that a reader could not tell apart."""
-        visible = " ".join(invisible.remove_with_joiners(str(self)).split())
+        visible = " ".join(invisible_characters.remove_with_joiners(str(self)).split())
         return unicodedata.normalize("NFKC", visible).casefold()
 
     @property
@@ -80,7 +80,7 @@ def _initials(name: str, nickname: str) -> str:
 
 
 def tidy(text: str) -> str:
-    return " ".join(invisible.remove(text).split())
+    return " ".join(invisible_characters.remove(text).split())
 
 
 def is_visible(text: str) -> bool:

@@ -36,7 +36,7 @@ def write(rows: Iterable[Sequence[Cell]], kind: str, file: IO[bytes]) -> int:
     return _csv(rows, file) if kind == "csv" else _xlsx(rows, file)
 
 
-def is_whole(path: Path, kind: str, *, rows: int) -> bool:
+def reads_back(path: Path, kind: str, *, rows: int) -> bool:
     """Whether a file that `write` made reads back."""
     try:
         if kind == "csv":

@@ -12,7 +12,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language, pgettext
 
-from league.common import lan_address, names, rulebook
+from league.common import house_rule_labels, lan_address, names
 from league.common.i18n import ENGLISH, say
 from league.common.responses import absolute
 
@@ -24,7 +24,7 @@ SHORTEST_TO_SHRINK, WORD_LENGTHS = 9, (10, 12, 15, 18, 24, 30, 40)
 register = template.Library()
 register.filter("in_words", names.in_words)
 register.filter("abridged", names.abridged)
-register.filter("rules_summary", rulebook.summary)
+register.filter("rules_summary", house_rule_labels.summary)
 register.simple_tag(lan_address.current, name="whereabouts")
 
 

@@ -13,7 +13,7 @@ from league.common.i18n import say
 from league.common.names import Name
 from league.imports.name_matching import SEPARATE, Identity, NameMatcher, main_name
 from league.imports.reading.comparing import Content, Stored
-from league.imports.reading.questions import Questions
+from league.imports.reading.questions import Inquiry
 from league.imports.reading.results import Person, Result
 
 
@@ -32,7 +32,7 @@ def offer_matches(
     identities: dict[Person, Identity],
     roster: NameMatcher,
     stored: Iterable[Stored],
-    inquiry: Questions,
+    inquiry: Inquiry,
 ) -> None:
     """Ask of each new name that has an anonymous player's results whether it is that player."""
     now = {person: roster.now(who) for person, who in identities.items()}

@@ -8,7 +8,7 @@ from itertools import count
 
 from league.common.i18n import say
 from league.common.names import Name
-from league.imports.reading.questions import Questions, either
+from league.imports.reading.questions import Inquiry, either
 from league.imports.reading.results import Person, Result
 from league.imports.reading.spelling import Lookalikes
 from league.models import League, Merge, Player, Spelling
@@ -52,7 +52,7 @@ class NameMatcher:
     def _key(self, who: Identity) -> str:
         return main_name(self.players[who]) if isinstance(who, int) else str(who)
 
-    def identify(self, results: Sequence[Result], inquiry: Questions) -> dict[Person, Identity]:
+    def identify(self, results: Sequence[Result], inquiry: Inquiry) -> dict[Person, Identity]:
         """Match each person by the id in an export, or else by a current or earlier spelling.
 
         A merged player's old name matches their old row, so undoing the merge separates them again.
@@ -99,7 +99,7 @@ class NameMatcher:
         self,
         results: Sequence[Result],
         identities: dict[Person, Identity],
-        inquiry: Questions,
+        inquiry: Inquiry,
         renamed: Mapping[Hashable, Hashable],
     ) -> None:
         """Ask of each new name whether it is a more common one, misspelt.

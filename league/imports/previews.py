@@ -16,7 +16,7 @@ from league.imports import anonymous
 from league.imports.name_matching import Identity, NameMatcher, main_name
 from league.imports.reading import files, repeats
 from league.imports.reading.comparing import Content, Incoming, Stored
-from league.imports.reading.questions import Questions, Unreadable
+from league.imports.reading.questions import Inquiry, Unreadable
 from league.imports.reading.results import Person, Result
 from league.imports.reading.revisions import Matches
 from league.models import Change, Deal, Hand, Import, League
@@ -25,7 +25,7 @@ from league.players.services import check_player_limit
 
 @dataclass(frozen=True)
 class Preview:
-    inquiry: Questions
+    inquiry: Inquiry
     results: list[Result]
     identities: dict[Person, Identity]
     # As `identities`, but before following merges.
@@ -151,7 +151,7 @@ def _of(
     for memory in earlier.reverse().values_list("answers", flat=True):
         remembered |= memory
     last = Deal.objects.filter(league=league).exclude(source=None).last()
-    inquiry = Questions(answers, remembered, list(map(main_name, last.players)) if last else ())
+    inquiry = Inquiry(answers, remembered, list(map(main_name, last.players)) if last else ())
     try:
         results = _without_repeated_ids(files.read(content, inquiry), inquiry)
         if not (results or inquiry.unanswered):
@@ -197,7 +197,7 @@ def _of(
     return Preview(inquiry, results, identities, as_written, matches, stored, roster, basis)
 
 
-def _without_repeated_ids(results: Sequence[Result], inquiry: Questions) -> list[Result]:
+def _without_repeated_ids(results: Sequence[Result], inquiry: Inquiry) -> list[Result]:
     first: dict[object, Result] = {}
     for result in results:
         twin = first.setdefault(result.id or result.where, result)
@@ -208,7 +208,7 @@ def _without_repeated_ids(results: Sequence[Result], inquiry: Questions) -> list
 
 
 def _are_different_people(
-    result: Result, identities: Mapping[Person, Identity], inquiry: Questions
+    result: Result, identities: Mapping[Person, Identity], inquiry: Inquiry
 ) -> bool:
     if len({identities[person] for person in result.players}) == len(result.players):
         return True

@@ -127,7 +127,7 @@ def _fill_and_show(preview: Preview, record: Import, staging_area: StagingArea) 
         ids += recording.record(
             deals, by=record.account, source=record, despite=(OverridableRefusal,)
         )
-    if len(ids) > batching.LARGEST_SLICE:
+    if len(ids) > batching.LARGEST_BATCH:
         batching.update_statistics(Deal, Hand, Change)
     added = iter(ids)
     held = [preview.already_there.get(n) or next(added) for n in range(len(preview.results))]

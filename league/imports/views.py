@@ -18,7 +18,7 @@ from league.imports import previews, summaries, undo_import
 from league.imports import services as imports
 from league.imports.forms import SheetForm
 from league.imports.previews import Preview
-from league.imports.reading.questions import ALL_UNCLEAR, SKIP, Questions, Unreadable
+from league.imports.reading.questions import ALL_UNCLEAR, SKIP, Inquiry, Unreadable
 from league.imports.summaries import PASTED
 from league.models import Import, League
 from league.results import log
@@ -134,9 +134,7 @@ def _answers(request: HttpRequest) -> dict[str, str]:
     }
 
 
-def _ask(
-    request: HttpRequest, record: Import, inquiry: Questions, **context: object
-) -> HttpResponse:
+def _ask(request: HttpRequest, record: Import, inquiry: Inquiry, **context: object) -> HttpResponse:
     questions, unanswered = inquiry.questions, inquiry.unanswered
     answered = [each for each in questions.values() if each.answer is not None]
     is_skipping = inquiry.given(ALL_UNCLEAR) == SKIP

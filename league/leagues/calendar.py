@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from django.utils import translation
 from icalendar import Calendar, Event, Timezone
 
-from league.common import rulebook
+from league.common import house_rule_labels
 from league.common.i18n import say
 from league.models import League, Night
 
@@ -32,7 +32,7 @@ def _event(league: League, night: Night) -> Event:
     event.add("dtstamp", league.created_at)
     title = night.title or say("Getaway night")
     event.add("summary", f"{league.name}: {title}")
-    event.add("description", rulebook.summary(night.rules))
+    event.add("description", house_rule_labels.summary(night.rules))
     if night.place:
         event.add("location", night.place)
     if night.starts_at is None:

@@ -8,7 +8,7 @@ from django.utils.text import slugify
 from django.utils.translation import get_language
 
 from engine import Rules
-from league.common.details import Details, assign
+from league.common.editable_fields import Details, assign
 from league.common.errors import Refusal
 from league.common.i18n import ENGLISH, say
 from league.common.names import in_words, reads_the_same

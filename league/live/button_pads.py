@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
-from league.accounts.access.recorders import Recorder
+from league.accounts.access.recording_rights import Recorder
 from league.live import race
 from league.live.snapshots import TableSnapshot
 from league.models import Player, Report, Round
-from league.nights.hall import TableState
+from league.nights.night_state import TableState
 from league.results import duplicate_taps, reports
 from league.results.reports import Answer
 
@@ -68,7 +68,7 @@ class Pad:
         return " ".join(f"{player.pk}:{losses}" for player, losses in self.tally)
 
     @property
-    def losers_moment(self) -> race.LoserBanner | None:
+    def loser_banner(self) -> race.LoserBanner | None:
         return race.banner_for(self.state.last_deal, self.losses)
 
     @property

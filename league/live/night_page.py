@@ -9,13 +9,13 @@ from django.views.decorators.http import require_safe
 
 from engine.rules import MIN_PLAYERS
 from league.accounts.access.permissions import night_to_see, phone_of
-from league.accounts.access.recorders import Recorder
-from league.accounts.access.rendering import visitor_of
+from league.accounts.access.recording_rights import Recorder
+from league.accounts.access.rendering import visitor_context
 from league.common.responses import organiser
 from league.live import button_pads, table_tiles
 from league.live.snapshots import NightSnapshot
-from league.nights.hall import CurrentSeating
 from league.nights.knockout import stages
+from league.nights.night_state import CurrentSeating
 from league.nights.paper import printing
 from league.nights.replies import services as replies
 from league.nights.rounds import planning
@@ -28,7 +28,7 @@ from league.seating import suggest_tables
 @never_cache
 def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night, wanted = night_to_see(request, slug, pk), requested_part(request)
-    context = visitor_of(request, night.league)
+    context = visitor_context(request, night.league)
     is_host, snapshot = context["is_host"], NightSnapshot(league=night.league_id, night=pk)
     has_pads = is_host and wanted != "tonight" and not snapshot.seating.is_hall
     tables = [each.table.pk for each in snapshot.seating.tables] if has_pads else []
@@ -49,7 +49,9 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if not snapshot.seating.round and not night.is_closed:
         context["coming"] = replies.who_is_coming(night)
     priority = Priority.FIRST if is_host else Priority.CALM
-    context["night_part"] = Part("night", snapshot.of_places, priority, hears=snapshot.versions)
+    context["night_part"] = Part(
+        "night", snapshot.seating_versions, priority, hears=snapshot.versions
+    )
     return render(request, "league/live/night.html", context)
 
 

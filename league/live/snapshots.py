@@ -15,15 +15,15 @@ from django.shortcuts import get_object_or_404
 
 from league.models import Night, Report, Round, Seat, Table
 from league.models.results import ReportQuerySet
-from league.nights import hall
-from league.nights.hall import CurrentSeating, Hall, TableState
+from league.nights import night_state
 from league.nights.knockout import stages
+from league.nights.night_state import CurrentSeating, NightState, TableState
 from league.realtime import topics
 from league.realtime.topics import Versions
 from league.results import reports
 
 
-class NightResults(Hall):
+class NightResults(NightState):
     @cached_property
     def waiting(self) -> list[Report]:
         return _waiting(Report.objects.at(self.night))
@@ -56,7 +56,7 @@ class NightSnapshot:
         self._results_topics, any_change = [topics.in_night(night)], topics.in_league(league)
         names = [*self._seating_topics, *self._results_topics, any_change]
         self.versions = topics.versions([*names, *map(topics.at_table, tables)])
-        self._layout = _layout(night, *self.of_places.values())
+        self._layout = _layout(night, *self.seating_versions.values())
         self.seating, self.tables = self._layout.seating, self._layout.tables
         self.night = self.seating.night
         if self.night.finals_of_id and self.night.is_closed:
@@ -74,7 +74,7 @@ class NightSnapshot:
         return wider
 
     @property
-    def of_places(self) -> Versions:
+    def seating_versions(self) -> Versions:
         return self._versions_of(*self._seating_topics)
 
     @property
@@ -133,12 +133,12 @@ def _table_snapshot(layout: _NightLayout, table: Table, version: str) -> TableSn
     seating, state = layout.seating, None
     in_use = [each for each in seating.tables if each.table == table]
     if in_use and seating.round and not seating.night.is_closed:
-        (state,) = hall.states(seating.round, in_use)
+        (state,) = night_state.states(seating.round, in_use)
     return TableSnapshot(
         table,
         state,
         round_before=layout.round_before if table.pk in layout.tables_used_before else None,
-        undoers=reports.undoers([table.pk]),
+        undoers=reports.who_can_undo([table.pk]),
         waiting=_waiting(Report.objects.filter(table=table)),
         losses=seating.losses_of(state.seated if state else []),
     )

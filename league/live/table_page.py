@@ -14,14 +14,14 @@ from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from league.accounts.access import recorders
-from league.accounts.access.recorders import Recorder
-from league.accounts.access.rendering import visitor_of
+from league.accounts.access import recording_rights
+from league.accounts.access.recording_rights import Recorder
+from league.accounts.access.rendering import visitor_context
 from league.live import button_pads
 from league.live.snapshots import NightSnapshot
 from league.models import Table
-from league.nights import hall
-from league.realtime.parts import Part, heard_by, requested_part
+from league.nights import night_state
+from league.realtime.parts import Part, requested_part, versions_known_to
 from league.realtime.subscriptions import Priority
 
 # With more players than this, a table's standings show only the leaders and its own players.
@@ -44,9 +44,9 @@ class _TableIds(NamedTuple):
 @never_cache
 def detail(request: HttpRequest, token: str) -> HttpResponse:
     ids = _ids_for_key(token)
-    heard = heard_by(request) if requested_part(request) == "pad" else ""
+    heard = versions_known_to(request) if requested_part(request) == "pad" else ""
     snapshot, table = _shared_snapshot(ids, heard, int(monotonic())) if heard else _snapshot(ids)
-    return _page(request, recorders.admit(request, token, table), snapshot, table)
+    return _page(request, recording_rights.admit(request, token, table), snapshot, table)
 
 
 @lru_cache(maxsize=256)
@@ -64,7 +64,9 @@ def _snapshot(ids: _TableIds) -> tuple[NightSnapshot, Table]:
 
 @lru_cache(maxsize=4096)
 def _ids_for_key(key: str) -> _TableIds:
-    table = get_object_or_404(Table.objects.select_related("night"), recorders.table_named_by(key))
+    table = get_object_or_404(
+        Table.objects.select_related("night"), recording_rights.table_named_by(key)
+    )
     return _TableIds(table.pk, table.night_id, table.night.league_id, table.token)
 
 
@@ -74,11 +76,11 @@ def _page(
     night, wanted = snapshot.night, requested_part(request)
     context = snapshot.context() | {"table": table}
     if wanted != "pad":
-        context |= visitor_of(request, night.league)
+        context |= visitor_context(request, night.league)
     context |= {
         "pad_part": Part("pad", snapshot.of_table(table)),
         "tonight_part": Part("tonight", snapshot.results_versions, Priority.CALM, rests=1),
-        "places_part": Part("places", snapshot.of_places, Priority.CALM),
+        "places_part": Part("places", snapshot.seating_versions, Priority.CALM),
     }
     if wanted not in ("tonight", "places"):
         context |= pad(request, recorder, snapshot, table)
@@ -119,7 +121,7 @@ def pad(
     at_table, is_personal = snapshot.at(table), recorder.link_holder is not None
     before = at_table.round_before
     if before and request.GET.get("round") == str(before.pk) and not snapshot.night.is_closed:
-        state = next((each for each in hall.tables_of(before) if each.table == table), None)
+        state = next((each for each in night_state.tables_of(before) if each.table == table), None)
         losses = snapshot.seating.losses_of(state.seated if state else [])
         at_table = replace(at_table, state=state, losses=losses)
     # A personal page has its own link to the previous round, which was probably at another table.

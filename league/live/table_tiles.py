@@ -5,7 +5,7 @@ from statistics import median_high
 from typing import NamedTuple
 
 from league.models import Table
-from league.nights.hall import TableState
+from league.nights.night_state import TableState
 
 DEALS_BEHIND = 2
 

@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from league.accounts.access import recorders
+from league.accounts.access import recording_rights
 from league.accounts.access.permissions import link_holder
-from league.accounts.access.recorders import Recorder
+from league.accounts.access.recording_rights import Recorder
 from league.accounts.access.rendering import night_page
 from league.common.errors import Refusal
 from league.common.i18n import say
@@ -26,8 +26,8 @@ from league.results.forms import OrderForm
 
 def _table_and_recorder(request: HttpRequest, key: str) -> tuple[Table, Recorder]:
     tables = Table.objects.select_related("night__league")
-    table = get_object_or_404(tables, recorders.table_named_by(key))
-    return table, recorders.admit(request, key, table)
+    table = get_object_or_404(tables, recording_rights.table_named_by(key))
+    return table, recording_rights.admit(request, key, table)
 
 
 def _buttons_url(request: HttpRequest, table: Table, recorder: Recorder) -> str:

@@ -16,7 +16,7 @@ from league.common.i18n import say
 from league.live import race
 from league.live.snapshots import NightResults, NightSnapshot
 from league.models import Night
-from league.nights import hall
+from league.nights import night_state
 from league.realtime.parts import Part, requested_part
 from league.realtime.subscriptions import Priority
 
@@ -65,7 +65,7 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
     context |= {
         "turns": carousel.labels,
         "part": part,
-        "losers_moment": race.banner_for(results.last_deal, losses),
+        "loser_banner": race.banner_for(results.last_deal, losses),
     }
     return render(
         request, f"league/live/{'_tv' if requested_part(request) else 'tv'}.html", context
@@ -97,7 +97,7 @@ def _screen(results: NightResults, carousel: _Carousel) -> dict[str, Any]:
         )
         return context | {"a_to_z": names, "names_only": names_only}
     return context | {
-        "tables": hall.states(
+        "tables": night_state.states(
             places.round, carousel.current_page(say("Tables"), places.tables, TABLES_A_SCREEN)
         ),
         "sitting_out": carousel.current_page(

@@ -17,7 +17,7 @@ from league.nights import services as nights
 from league.nights.knockout import services as knockout
 from league.nights.knockout import stages
 from league.nights.services import SetUp
-from league.standings.outcome import Undecided, decide
+from league.standings.who_won import Undecided, decide
 
 
 class NightSerializer(fields.DetailsSerializer):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from league.common.confirmation import Reason
 from league.common.i18n import say, say_n
 from league.models import Night, Report, Round
-from league.nights import hall
+from league.nights import night_state
 from league.nights.knockout import stages
 
 
@@ -19,7 +19,7 @@ def reasons_to_ask(night: Night) -> Iterator[Reason]:
         )
         yield Reason("results_waiting", message, waiting)
     stage = night.current_round() if night.is_knockout else None
-    if stage and not hall.of(night).is_over:
+    if stage and not night_state.of(night).is_over:
         yield _unfinished_knockout(stage)
     if conflict := stages.elimination_conflict(night):
         message = say(

@@ -23,7 +23,7 @@ Scope: TypeAlias = League | Night | Table
 def locked(scope: Scope) -> Iterator[None]:
     with transaction.atomic():
         if isinstance(scope, League):
-            outdate_everything(scope)
+            invalidate_league(scope)
             _reload(scope)
             yield
             return
@@ -40,7 +40,7 @@ def locked(scope: Scope) -> Iterator[None]:
             topics.announce(topics.whole_league(league))
 
 
-def outdate_everything(league: League) -> None:
+def invalidate_league(league: League) -> None:
     topics.announce(topics.in_league(league.pk), topics.whole_league(league.pk))
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from engine import Rules
 from league.common import jobs
 from league.common.confirmation import Confirmed, require_confirmation
-from league.common.details import Details, assign
+from league.common.editable_fields import Details, assign
 from league.common.errors import Refusal
 from league.common.i18n import say
 from league.models import League, Night, Report, Table

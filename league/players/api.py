@@ -33,7 +33,7 @@ class PersonalLinkSerializer(serializers.Serializer[Any]):
 
 class LinkChangeSerializer(fields.StrictFields):
     replace = serializers.BooleanField(required=False, help_text="The old link stops working.")
-    dependants = players_field(most=links.MOST_DEPENDANTS, required=False)
+    dependants = players_field(most=links.MAX_DEPENDANTS, required=False)
 
 
 class PlayerFilter(filters.FilterSet):

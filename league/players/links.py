@@ -8,7 +8,7 @@ from league.models import Player
 from league.models.fields import new_token
 from league.nights.changing import changing
 
-MOST_DEPENDANTS = 20
+MAX_DEPENDANTS = 20
 
 
 def replace(*, player: Player) -> None:
@@ -30,9 +30,9 @@ def replies_for(player: Player) -> list[Player]:
 
 
 def set_dependants(*, player: Player, players: Collection[Player]) -> None:
-    if len(players) > MOST_DEPENDANTS:
+    if len(players) > MAX_DEPENDANTS:
         raise Refusal(
-            say("One person replies for at most {most}.", most=MOST_DEPENDANTS), field="dependants"
+            say("One person replies for at most {most}.", most=MAX_DEPENDANTS), field="dependants"
         )
     with changing(player.league):
         if set(players) != set(dependants(player)):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from league.common.details import Details
+from league.common.editable_fields import Details
 from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.names import ANONYMOUS, HUES, Name, check_other_name, make_name, tidy

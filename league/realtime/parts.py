@@ -51,6 +51,6 @@ def requested_part(request: HttpRequest) -> str:
     return request.headers.get("Live-Part", "")
 
 
-def heard_by(request: HttpRequest) -> str:
+def versions_known_to(request: HttpRequest) -> str:
     """The latest versions of that part that the page says it knows of. They are not verified."""
     return request.headers.get("Live-Heard", "")

@@ -7,7 +7,7 @@ from enum import IntEnum
 from django.core import signing
 
 # Someone who loses access to a page can still learn that it changes, for at most this long.
-LASTS = timedelta(days=1)
+LIFETIME = timedelta(days=1)
 MOST_A_PAGE = 8
 
 _SALT = "getaway.news"
@@ -32,7 +32,7 @@ def verify(tickets: list[str]) -> Mapping[str, Priority]:
     wanted: dict[str, Priority] = {}
     try:
         for ticket in tickets[:MOST_A_PAGE]:
-            priority, *topics = signing.loads(ticket, salt=_SALT, max_age=LASTS)
+            priority, *topics = signing.loads(ticket, salt=_SALT, max_age=LIFETIME)
             wanted |= {
                 name: max(Priority(priority), wanted.get(name, Priority.CALM)) for name in topics
             }

@@ -1,7 +1,7 @@
 """Whose turn it was to deal, which follows from a table's order of play."""
 
 from league.models import Deal, Round, Table
-from league.nights.hall import next_dealer
+from league.nights.night_state import next_dealer
 
 
 def reassign_from(deal_id: int, round: Round, table: Table) -> None:

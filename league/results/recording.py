@@ -15,11 +15,11 @@ from league.imports.staging import services as staging
 from league.models import Account, Attendance, Change, Deal, Hand, Import, Night, Player
 from league.nights import dates
 from league.nights.changing import changing
-from league.nights.hall import next_dealer
+from league.nights.night_state import next_dealer
 from league.nights.rounds import seats
 from league.results import bulk, dealers, duplicate_taps, log
 from league.results.validation import (
-    FEWEST_NAMED,
+    MIN_NAMED_PLAYERS,
     NewDeal,
     OverridableRefusal,
     check_deal_limit,
@@ -42,7 +42,7 @@ def record(
     ignore.
     """
     with _locked(deals[0], source):
-        fewest = FEWEST_NAMED if source or deals[0].is_online else MIN_PLAYERS
+        fewest = MIN_NAMED_PLAYERS if source or deals[0].is_online else MIN_PLAYERS
         overridden = validate(deals, fewest=fewest, despite=despite)
         if not (source or deals[0].table):
             _check_still_in_the_league(deals[0])

@@ -127,7 +127,7 @@ def answer(*, report: Report, answer: str, phone: UUID | None, by: Account | Non
         _decide_again(_queue_behind(report))
 
 
-def undoers(tables: Collection[int]) -> dict[int, set[UUID]]:
+def who_can_undo(tables: Collection[int]) -> dict[int, set[UUID]]:
     """Map the id of each table's last deal to the phones that may undo it. The host always may.
 
     A phone may undo its own tap until the deal is corrected or another is recorded. Void deals
@@ -156,7 +156,9 @@ def undo(*, deal: Deal, phone: UUID, by: Account | None) -> Deal | None:
         if deal.is_void:
             return None
         night.require_not_closed()
-        if not may_undo(deal, undoers([deal.table_id or 0]), phone=phone, is_host=by is not None):
+        if not may_undo(
+            deal, who_can_undo([deal.table_id or 0]), phone=phone, is_host=by is not None
+        ):
             raise Refusal(say("That deal can no longer be undone here. The host can correct it."))
         vouching = deal.reports.vouching()
         taken_back = vouching if by else vouching.filter(phone=phone)

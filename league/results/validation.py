@@ -14,7 +14,7 @@ from league.nights.rounds import seats
 
 MAX_DEALS_A_NIGHT = 10_000
 # Old sheets may name no more than the last two. Online, the others may have been bots.
-FEWEST_NAMED = 2
+MIN_NAMED_PLAYERS = 2
 
 
 class NewDeal(NamedTuple):

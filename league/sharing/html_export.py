@@ -15,7 +15,7 @@ from league.nights import selectors
 from league.realtime import topics
 from league.sharing import share_cards
 from league.sharing.share_cards import ShareCard
-from league.standings import Standing, chart, outcome
+from league.standings import Standing, chart, who_won
 from league.standings import services as standings
 from league.stories import services as stories
 from league.stories.story import Story
@@ -80,4 +80,4 @@ def _nights_on(league: League, day: date) -> Iterator[ShareCard]:
         yield share_cards.of_day(standings.leaderboard(league, day=day), day)
     for night in league.nights.filter(date=day).order_by("-pk"):
         if rows := standings.of_night(night):
-            yield share_cards.of_night(night, rows, outcome.decide(night))
+            yield share_cards.of_night(night, rows, who_won.decide(night))

@@ -3,7 +3,7 @@
 from django.http import HttpRequest
 
 from league.accounts.access import share_tokens
-from league.accounts.access.permissions import pass_to_forward
+from league.accounts.access.permissions import token_to_share
 from league.common.responses import absolute
 from league.models import League
 
@@ -20,7 +20,7 @@ def to_this_page(request: HttpRequest) -> str:
 
 def to_forward(request: HttpRequest, league: League, path: str, *, is_host: bool) -> str:
     """Empty if the sender may not see that page themselves."""
-    given = pass_to_forward(request, league, is_host=is_host)
+    given = token_to_share(request, league, is_host=is_host)
     if given is None:
         return ""
     if given:

@@ -17,9 +17,9 @@ from league.common.names import in_words
 from league.common.template_tags import ordinal
 from league.models import League, Night, Player, Season
 from league.standings import Standing
-from league.standings.outcome import MOST_SINGLED_OUT, Outcome, decide
 from league.standings.selection import Selection
 from league.standings.services import Leaderboard
+from league.standings.who_won import MOST_SINGLED_OUT, Outcome, decide
 from league.stories import services as stories
 from league.stories.story import Story
 

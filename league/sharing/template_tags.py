@@ -10,7 +10,7 @@ from league.models import Night, Player, Season
 from league.sharing import links, share_cards
 from league.sharing.share_cards import Rows, ShareCard
 from league.standings import services as standings
-from league.standings.outcome import Outcome
+from league.standings.who_won import Outcome
 
 register = template.Library()
 

@@ -12,7 +12,7 @@ from league.nights import selectors
 from league.realtime import topics
 from league.realtime.parts import Part
 from league.realtime.subscriptions import Priority
-from league.standings import outcome, profiles, season_finals
+from league.standings import profiles, season_finals, who_won
 from league.standings.selection import Selection
 
 
@@ -47,7 +47,7 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
 def _title(filters: Selection) -> dict[str, Any]:
     if not filters.season or filters.deal_filter.conditions:
         return {}
-    decision = outcome.decide(filters.season)
+    decision = who_won.decide(filters.season)
     return {
         "champions": decision.champions,
         "undecided": decision.undecided,

@@ -7,7 +7,7 @@ from functools import cached_property
 from league.common.i18n import say
 from league.models import Player
 from league.standings.services import Leaderboard
-from league.stories import careers, rivals, titles
+from league.stories import careers, past_champions, rivals
 from league.stories.careers import MILESTONES, Career
 from league.stories.of_a_night import CLEAN_NIGHT
 from league.stories.story import Rules, Story, on_day
@@ -28,7 +28,7 @@ rules = Rules[PlayerContext]()
 
 @rules.add
 def champion(context: PlayerContext) -> Iterator[Story]:
-    for season, champions in titles.of(context.all_time.league):
+    for season, champions in past_champions.of(context.all_time.league):
         if context.player in champions:
             yield Story("🏆", say("Champion of {season}", season=season), title=say("Title"))
 

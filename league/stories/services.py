@@ -6,9 +6,9 @@ from league.common.i18n import per_language, say, say_n
 from league.common.names import in_words
 from league.models import League, Night, Player, Season
 from league.realtime import topics
-from league.standings import outcome
 from league.standings import services as standings
-from league.stories import of_a_night, of_a_player, of_a_season, titles
+from league.standings import who_won
+from league.stories import of_a_night, of_a_player, of_a_season, past_champions
 from league.stories import records as record_book
 from league.stories.careers import MILESTONES
 from league.stories.night_context import NightContext
@@ -44,12 +44,12 @@ def _of_player(player: Player, version: str, today: date) -> list[Story]:
 
 def is_finished(season: Season) -> bool:
     """Whether the season has a champion."""
-    return any(season == each for each, _ in titles.of(season.league))
+    return any(season == each for each, _ in past_champions.of(season.league))
 
 
 def of_season(season: Season) -> list[Story]:
     """A season's recap, which is empty until it has a champion."""
-    if not (champions := outcome.decide(season).champions):
+    if not (champions := who_won.decide(season).champions):
         return []
     board = standings.leaderboard(season.league, season=season)
     return of_a_season.rules.all_about(
@@ -66,7 +66,7 @@ def hall_of_fame(league: League) -> list[Story]:
     """Every season's champions, and those who have reached the highest milestone so far."""
     hall = [
         Story("🏆", in_words(won), tuple(won), say("Champion of {season}", season=season))
-        for season, won in titles.of(league)
+        for season, won in past_champions.of(league)
     ]
     board = standings.leaderboard(league)
     played = {row.who: row.deals for row in board.ranking}

@@ -6,8 +6,8 @@ from django.views.decorators.http import require_safe
 from league.accounts.access.permissions import league_to_see
 from league.accounts.access.rendering import league_page
 from league.models import Night
+from league.stories import past_champions
 from league.stories import services as stories
-from league.stories import titles
 
 
 @require_safe
@@ -23,7 +23,7 @@ def of_league(request: HttpRequest, slug: str) -> HttpResponse:
         recap=last_night and stories.of_night(last_night),
         records=stories.records(league),
         hall_of_fame=stories.hall_of_fame(league),
-        finished=[season for season, _ in titles.of(league)],
+        finished=[season for season, _ in past_champions.of(league)],
     )
 
 

@@ -125,7 +125,7 @@ def a_second_organiser_asks(visitor):
 
 
 def bots(visitor):
-    workers.check_in("one")
+    workers.register("one")
     Worker.objects.update(sandbox_obstacle="")
     visitor.send_all("tournaments_create tournaments_pause_create tournaments_resume_create")
     visitor.try_out("tournaments_cancel_create")

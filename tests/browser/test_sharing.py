@@ -21,7 +21,7 @@ from league.players.avatars import services as looks
 from league.players import services as players
 from tests.league.helpers import new_league
 from tests.league.sharing.helpers import closed_night
-from tests.league.test_looks import a_photo
+from tests.league.players.test_avatars import a_photo
 league = new_league("Family")
 players.add(league=league, names=parse_names("Anu, Bilal, Chandra"))
 family = {player.name[0]: player for player in league.players.all()}

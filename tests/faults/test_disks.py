@@ -174,7 +174,7 @@ def test_a_full_disk_is_told_from_a_mistake():
     with pytest.raises(sqlite3.Error) as full:
         database.execute("CREATE TABLE rows (id)")
     errors = [full.value, psycopg.errors.DiskFull(), OSError(errno.ENOSPC, ""), KeyError()]
-    assert list(map(faults.behind, errors)) == [Fault.FULL] * 3 + [None]
+    assert list(map(faults.cause_of, errors)) == [Fault.FULL] * 3 + [None]
 
 
 def test_having_nowhere_for_a_temporary_file_is_the_disks_fault(monkeypatch, tmp_path):
@@ -182,7 +182,7 @@ def test_having_nowhere_for_a_temporary_file_is_the_disks_fault(monkeypatch, tmp
     monkeypatch.setattr(tempfile, "_candidate_tempdir_list", lambda: [str(tmp_path / "none")])
     with pytest.raises(FileNotFoundError) as nowhere:
         tempfile.gettempdir()
-    assert faults.behind(nowhere.value) == Fault.FAILING
+    assert faults.cause_of(nowhere.value) == Fault.FAILING
 
 
 @pytest.mark.slow

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 BREAKABLE = """
 from pathlib import Path
 from django.core.management import call_command
-from getaway.serving import hub, watcher
+from getaway.serving import pubsub, watcher
 
 def breakable(wanted, tell):
     def tell_unless_broken(news):
@@ -21,7 +21,7 @@ def breakable(wanted, tell):
         tell(news)
     return watcher.Watcher(lambda: ["night:1"], tell_unless_broken)
 
-hub.Watcher = breakable
+pubsub.Watcher = breakable
 call_command("site", port={port}, processes=1)
 """
 

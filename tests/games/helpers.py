@@ -55,4 +55,4 @@ def totals(tournament):
 
 def let_leases_run_out():
     Batch.objects.filter(state="leased").update(lease_ends_at=timezone.now() - timedelta(minutes=1))
-    leases.free_the_expired()
+    leases.release_expired()

@@ -9,7 +9,7 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from games.queue import periodic
-from games.queue.clock import is_running
+from games.queue.clock_status import is_running
 from games.rooms import services as rooms
 from getaway import clock, housekeeping, supervisor
 from getaway.backups import temp_files

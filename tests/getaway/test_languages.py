@@ -16,7 +16,7 @@ from league.common.names import abridged, in_words
 from league.players import services as players
 from tests import world as worlds
 from tests.league.helpers import edit_league, edit_player, open_night
-from translating import catalogues, finding
+from translating import catalogues, extraction
 
 LANGUAGES = catalogues.languages()
 TRUETYPE_SIGNATURE = b"\0\1\0\0"
@@ -29,10 +29,10 @@ ALLOWED = set(f"{NAMES} {PRODUCTS} {KEYS_AND_FORMATS} {A_SAMPLE_SHEET}".split())
 
 @pytest.fixture(scope="module")
 def sentences():
-    return list(finding.sentences())
+    return list(extraction.sentences())
 
 
-@pytest.mark.parametrize("domain", [finding.PAGES, finding.SCRIPTS])
+@pytest.mark.parametrize("domain", [extraction.PAGES, extraction.SCRIPTS])
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.slow
 def test_a_catalogue_has_every_sentence_and_no_other(sentences, language, domain):
@@ -45,8 +45,8 @@ def test_a_catalogue_has_every_sentence_and_no_other(sentences, language, domain
 
 
 def test_a_new_sentence_or_a_lost_field_is_a_fault():
-    new = finding.Sentence(finding.PAGES, None, "{name} has sneezed.", "nowhere.py")
-    catalogue = catalogues.brought_up_to_date("ur", finding.PAGES, [new])
+    new = extraction.Sentence(extraction.PAGES, None, "{name} has sneezed.", "nowhere.py")
+    catalogue = catalogues.brought_up_to_date("ur", extraction.PAGES, [new])
     assert list(catalogues.faults(catalogue)) == ["ur: '{name} has sneezed.' is not translated"]
     catalogue[new.text].string = "چھینک آئی"
     assert "other fields" in next(catalogues.faults(catalogue))
@@ -55,7 +55,7 @@ def test_a_new_sentence_or_a_lost_field_is_a_fault():
 @pytest.mark.slow
 def test_every_sentence_is_a_literal_whose_fields_are_all_given():
     wrong = []
-    for path in (each for each in finding.sources() if each.suffix == ".py"):
+    for path in (each for each in extraction.sources() if each.suffix == ".py"):
         for call in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(call, ast.Call) and getattr(call.func, "id", "") in (
                 "say",
@@ -156,7 +156,7 @@ def test_no_page_is_left_in_english_or_served_from_another_readers_cache():
 
 @pytest.mark.slow
 def test_a_scripts_sentences_are_found_by_every_marker(sentences):
-    found = {each.text for each in sentences if each.domain == finding.SCRIPTS}
+    found = {each.text for each in sentences if each.domain == extraction.SCRIPTS}
     assert {"Deal %(number)s", "Deal again", "Copied"} <= found
 
 

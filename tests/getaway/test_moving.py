@@ -31,7 +31,7 @@ from tests.games.rooms.helpers import play_a_deal, room_with
 from tests.league import helpers
 from tests.league.helpers import Phone, lose, open_night, some, words
 from tests.league.imports.helpers import GRID, bring_in, plan, totals_of
-from tests.league.test_looks import a_photo
+from tests.league.players.test_avatars import a_photo
 
 pytestmark = pytest.mark.django_db
 

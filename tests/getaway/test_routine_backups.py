@@ -44,7 +44,7 @@ def test_one_follows_a_closed_night_and_a_day_with_a_change(family, host, client
         assert night.deals.using(backup.alias).count() == 1
 
     client.force_login(host)
-    workers.check_in("one")
+    workers.register("one")
     assert len(back_up(days_later=1)) == 2
     edit_player(family["A"], name="Zed")
     assert (len(back_up()), len(back_up(days_later=-9))) == (2, 3)  # the clock was set back
@@ -92,7 +92,7 @@ def test_an_empty_site_makes_none():
 def test_a_failure_keeps_the_old_ones_and_is_shown_to_the_operator(family, client, monkeypatch):
     back_up()
     client.force_login(Account.objects.create_superuser("operator"))
-    monkeypatch.setattr(corruption, "is_in", lambda file: True)
+    monkeypatch.setattr(corruption, "is_corrupt", lambda file: True)
     assert back_up(days_later=1) == ["daily"]
     for page in ("/", "/status/", "/backups/"):
         assert "The database is damaged" in client.get(page).text

@@ -101,7 +101,7 @@ def test_the_second_releases_league_file_loads_whole(populated_site):
 
 def test_the_operator_is_told_of_a_worker_that_runs_an_earlier_release(client, db):
     client.force_login(Account.objects.create_superuser("operator"))
-    workers.check_in("new", release=__version__)
+    workers.register("new", release=__version__)
     assert "Upgrade the older" not in client.get("/status/").text
-    workers.check_in("old", release="0.1.0")
+    workers.register("old", release="0.1.0")
     assert f"It runs release 0.1.0, and the site {__version__}." in client.get("/status/").text

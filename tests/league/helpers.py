@@ -9,7 +9,7 @@ from django.db.models import F
 from league.leagues import services as leagues
 from league.leagues.seasons import services as seasons
 from league.models import Attendance, Deal, FormerSeat, Night, Report, Round, Season, Seat
-from league.nights import hall
+from league.nights import night_state
 from league.nights import services as nights
 from league.nights.changing import changing
 from league.nights.rounds import planning, seats
@@ -142,7 +142,7 @@ class Phone:
         self.look()
 
     def look(self):
-        tables = hall.of(Night.objects.get(pk=self.night_id)).tables
+        tables = night_state.of(Night.objects.get(pk=self.night_id)).tables
         self.page = next(each for each in tables if each.table.number == self.table_number)
         return self
 

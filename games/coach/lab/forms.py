@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine import Rules
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from league.common.rulebook import RULES
+from league.common.house_rule_labels import RULES
 
 USUAL_PLAYERS = 4
 FIRST, SECOND = "first_", ""

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import template
 
-from league.common.rulebook import RULES
+from league.common.house_rule_labels import RULES
 from league.models import League
 
 register = template.Library()

@@ -9,9 +9,9 @@ from games.coach import engine_semaphore
 from games.coach.lab import comparing
 from games.coach.lab.forms import FIRST, SECOND, LabForm
 from league.accounts.access import permissions
-from league.accounts.access.rendering import visitor_of
+from league.accounts.access.rendering import visitor_context
+from league.common.house_rule_labels import RULES, as_sentences
 from league.common.i18n import say
-from league.common.rulebook import RULES, as_sentences
 
 
 @require_safe
@@ -34,4 +34,4 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
             "findings": comparing.compare(first, second, players, thulla=league.the_thulla),
             "method": comparing.method(players),
         }
-    return render(request, "games/coach/lab/lab.html", visitor_of(request, league) | context)
+    return render(request, "games/coach/lab/lab.html", visitor_context(request, league) | context)

@@ -7,7 +7,7 @@ from django.core.management import CommandError, CommandParser
 from getaway.backups import temp_files
 from getaway.management import base
 from getaway.transfer import dumping, file_format
-from league.common.spreadsheets import CONTENT_TYPES, is_whole
+from league.common.spreadsheets import CONTENT_TYPES, reads_back
 from league.leagues import services as leagues
 from league.models import League
 from league.sharing import spreadsheet_export
@@ -59,4 +59,4 @@ def _write(league: League, path: Path, kind: str, *, as_standings: bool) -> bool
     if kind not in CONTENT_TYPES:
         file_format.count_rows(path.read_bytes())  # raises if the file is damaged
         return True
-    return is_whole(path, kind, rows=rows)
+    return reads_back(path, kind, rows=rows)

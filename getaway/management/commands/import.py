@@ -12,8 +12,8 @@ from league.common.names import tidy
 from league.imports import previews, summaries
 from league.imports import services as imports
 from league.imports.previews import Preview
-from league.imports.reading.calendar import UNDATED
-from league.imports.reading.questions import ALL_UNCLEAR, KEYS, SKIP, Question, Questions
+from league.imports.reading.date_sequence import UNDATED
+from league.imports.reading.questions import ALL_UNCLEAR, KEYS, SKIP, Inquiry, Question
 from league.imports.reading.results import MAX_BYTES
 from league.leagues import services as leagues
 from league.models import Import
@@ -51,7 +51,7 @@ class Command(base.DatabaseCommand):
         if not 0 < len(name) <= 80:
             raise CommandError("Give --league a name of 1 to 80 characters.")
 
-        if league_files.is_one(content):
+        if league_files.is_league_file(content):
             self._load(content, name, dry_run, as_json=options["json"])
             return
 
@@ -124,7 +124,7 @@ class Command(base.DatabaseCommand):
             self.say(f"There are {len(remarks) - MOST_REMARKS:,} more remarks like these.")
 
 
-def _require_answers(inquiry: Questions) -> None:
+def _require_answers(inquiry: Inquiry) -> None:
     if question := inquiry.misanswered:
         given = inquiry.given(question.key)
         raise CommandError(f"{given} is not one of the choices. {_how_to_answer(question)}")

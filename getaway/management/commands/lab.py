@@ -7,7 +7,7 @@ from games.coach.lab import comparing
 from games.coach.lab.comparing import Finding
 from games.coach.lab.forms import USUAL_PLAYERS
 from getaway.management import base
-from league.common import rulebook
+from league.common import house_rule_labels
 
 _BAR_WIDTH = 20
 
@@ -31,7 +31,9 @@ class Command(base.DatabaseCommand):
         if options["json"]:
             self.print_json(_as_json(first, second, players, findings))
             return
-        self.stdout.write(f"A: {rulebook.summary(first)}\nB: {rulebook.summary(second)}")
+        self.stdout.write(
+            f"A: {house_rule_labels.summary(first)}\nB: {house_rule_labels.summary(second)}"
+        )
         for finding in findings:
             self.stdout.write(f"\n{finding.title}. B: {finding.verdict}.\n{finding.measure.unit}:")
             for label, (estimate, value, interval) in zip("AB", finding.bars, strict=True):

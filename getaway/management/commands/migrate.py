@@ -13,5 +13,5 @@ class Command(base.Command, migrate.Command):
         if options["plan"] or options["check_unapplied"]:
             super().handle(*args, **options)
             return
-        with migrating.after_a_backup(even_if_current=bool(options["app_label"])):
+        with migrating.with_backup(even_if_current=bool(options["app_label"])):
             super().handle(*args, **options)

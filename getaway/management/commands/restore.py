@@ -6,7 +6,7 @@ from django.db import DataError, IntegrityError
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 from games.models import Tournament
-from games.queue import clock
+from games.queue import clock_status
 from getaway.backups import automatic
 from getaway.backups import services as backups
 from getaway.backups.retention import Occasion
@@ -32,7 +32,7 @@ class Command(base.Command):
     def handle(self, *, file: Path, replace: bool, upgrade: bool, **options: Any) -> None:
         try:
             with backups.opened(file, upgrade=upgrade) as backup:
-                if corruption.is_in_the_site():
+                if corruption.live_is_corrupt():
                     self._restore_over_damage(backup, replace=replace)
                 elif not upgrade:
                     self._restore_without_upgrading(backup, replace=replace)
@@ -48,7 +48,7 @@ class Command(base.Command):
             ) from None
         except (DataError, IntegrityError) as error:
             raise CommandError(f"Nothing is restored: {str(error).splitlines()[0]}") from None
-        automatic.forget_trouble()
+        automatic.clear_failure()
         if not upgrade:
             self.say("Restored. Now start the release that made this backup.")
             return
@@ -60,16 +60,16 @@ class Command(base.Command):
     def _restore_over_damage(self, backup: BaseDatabaseWrapper, *, replace: bool) -> None:
         if not replace:
             raise CommandError("This site’s database is damaged. To overwrite it, add --replace.")
-        kept = backups.restore_over_damage(backup)
+        kept = backups.restore_over_corrupt_file(backup)
         self.say(f"The database was damaged, and is kept as {kept}. Restart the site if it runs.")
 
     def _restore_without_upgrading(self, backup: BaseDatabaseWrapper, *, replace: bool) -> None:
         """It does not migrate first, because a migration that fails may be why it is needed."""
-        if clock.is_running():
+        if clock_status.is_running():
             raise CommandError("The site is running. Stop it, its workers and its clock first.")
         if migrating.refuse_if_newer() != SchemaStatus.EMPTY:
             self._back_up_current_data(replace=replace)
-        backups.restore_with_its_tables(backup)
+        backups.restore_with_schema(backup)
 
     def _back_up_current_data(self, *, replace: bool) -> None:
         if not replace:

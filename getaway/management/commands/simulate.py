@@ -91,7 +91,7 @@ class Command(base.Command):
         """Returns the deals played, and the seat of the bot that failed too often, if one did."""
         strikes, last_fault = defaultdict[int, float](float), defaultdict[int, int](int)
         to_name = Counter(dict.fromkeys(self._first_lost, LOSSES_TO_NAME))
-        for numbers in table.strides(deals, seconds=SECONDS_A_CALL):
+        for numbers in table.chunks(deals, seconds=SECONDS_A_CALL):
             for deal in table.play(numbers, numbers if records or is_narrated else (), to_name):
                 if records:
                     print(deal.record.to_json(), file=records)

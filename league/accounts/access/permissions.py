@@ -96,7 +96,7 @@ def _admit_by_share_token(request: HttpRequest, forwarded: str, slug: str) -> No
         _store_in_session(request, _SHARE_TOKENS, league.pk, forwarded)
 
 
-def pass_to_forward(request: HttpRequest, league: League, *, is_host: bool) -> str | None:
+def token_to_share(request: HttpRequest, league: League, *, is_host: bool) -> str | None:
     """The token to put in a link that this visitor shares, so that it opens the league.
 
     It is empty for a public league, and None for a visitor who may not see the league.

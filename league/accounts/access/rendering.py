@@ -13,10 +13,10 @@ from league.models import League, Night
 def league_page(
     request: HttpRequest, template: str, league: League, **context: Any
 ) -> HttpResponse:
-    return render(request, f"league/{template}", visitor_of(request, league) | context)
+    return render(request, f"league/{template}", visitor_context(request, league) | context)
 
 
-def visitor_of(request: HttpRequest, league: League) -> dict[str, Any]:
+def visitor_context(request: HttpRequest, league: League) -> dict[str, Any]:
     """Template context about the visitor. `me` and `link_holder` are lazy, to save queries."""
     return {
         "league": league,

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from engine import Rules
 from engine.rules import STANDARD
-from league.common.rulebook import PRESETS, RULES, preset_of
+from league.common.house_rule_labels import PRESETS, RULES, preset_of
 
 CUSTOM = "custom"
 

@@ -15,10 +15,10 @@ from league.common.errors import Refusal
 from league.common.i18n import isolated, say
 from league.common.names import CODE_LENGTH, read_name, tidy
 from league.imports.reading import cells, figures
-from league.imports.reading.calendar import Calendar
+from league.imports.reading.date_sequence import Calendar
 from league.imports.reading.location import Location, Unit
 from league.imports.reading.people import got_away, level_last, the_last, wrong_size
-from league.imports.reading.questions import ROWS_TO_SHOW, Questions
+from league.imports.reading.questions import ROWS_TO_SHOW, Inquiry
 from league.imports.reading.results import (
     FEWEST_PLAYERS,
     MOST_PLAYERS,
@@ -33,7 +33,7 @@ Json = dict[str, Any]
 _NAMESPACE = UUID("6b1f0c7e-52a4-4d0b-9c57-3e8a1d94f260")
 
 
-def read(text: str, inquiry: Questions) -> list[Result]:
+def read(text: str, inquiry: Inquiry) -> list[Result]:
     try:
         export = json.loads(text)
         plays = _plays_of_one_game(export, inquiry)
@@ -58,7 +58,7 @@ def read(text: str, inquiry: Questions) -> list[Result]:
     return [result for result in results if result]
 
 
-def _plays_of_one_game(export: Json, inquiry: Questions) -> dict[Location, Json]:
+def _plays_of_one_game(export: Json, inquiry: Inquiry) -> dict[Location, Json]:
     games = {
         str(each["id"]): tidy(each.get("name") or f"Game {each['id']}") for each in export["games"]
     }
@@ -117,9 +117,7 @@ class _Cast:
 class _Reader:
     """A play's loser is its one player who did not win, or else the last by rank, or by score."""
 
-    def __init__(
-        self, players: list[Json], plays: dict[Location, Json], inquiry: Questions
-    ) -> None:
+    def __init__(self, players: list[Json], plays: dict[Location, Json], inquiry: Inquiry) -> None:
         self._inquiry, self._cast = inquiry, _Cast(players, plays.values())
         self._calendar = Calendar(map(_date, plays.values()), inquiry)
         counted = [_scores(play) for play in plays.values() if not _obstacle(play)]

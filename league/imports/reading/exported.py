@@ -7,9 +7,9 @@ from uuid import UUID
 from league.common.i18n import say
 from league.common.names import CODE_LENGTH
 from league.common.spreadsheets import Cell, unescape
-from league.imports.reading.calendar import Calendar
+from league.imports.reading.date_sequence import Calendar
 from league.imports.reading.people import Cast, is_playable, the_loser
-from league.imports.reading.questions import ROWS_TO_SHOW, Questions
+from league.imports.reading.questions import ROWS_TO_SHOW, Inquiry
 from league.imports.reading.results import Occasion, Person, Result
 from league.imports.reading.sheet import Row, Sheet
 
@@ -49,7 +49,7 @@ def find_header(sheet: Sheet) -> Row | None:
     return sheet.first(lambda row: {"deal id", "loser", "player 1"} <= set(row.words()))
 
 
-def read(sheet: Sheet, inquiry: Questions) -> list[Result]:
+def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
     header = find_header(sheet)
     assert header
     columns = {word: column for column, word in enumerate(header.words())}

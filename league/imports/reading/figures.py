@@ -12,7 +12,7 @@ from league.imports.reading.cells import ABSENT, LOST
 from league.imports.reading.layout import Kind, Line
 from league.imports.reading.location import Location
 from league.imports.reading.people import Cast, Outcome, got_away, is_playable, the_last
-from league.imports.reading.questions import SKIP, Questions
+from league.imports.reading.questions import SKIP, Inquiry
 from league.imports.reading.results import MOST_PLAYERS, only_winners
 from league.imports.reading.sheet import quoted, sample, share
 
@@ -44,7 +44,7 @@ def are_places(rows: Sequence[Sequence[float]]) -> bool:
     return share(map(is_ranking, rows)) > 0.7 and share(1 in row for row in rows) >= 0.5
 
 
-def ask_which_lost(inquiry: Questions, *, may_skip: bool = False) -> str | None:
+def ask_which_lost(inquiry: Inquiry, *, may_skip: bool = False) -> str | None:
     options = {HIGHEST: say("The highest lost"), LOWEST: say("The lowest lost")}
     options |= {SKIP: say("Leave out the plays that have only points")} if may_skip else {}
     question = say("The results are points. Did the highest or the lowest lose?")
@@ -68,7 +68,7 @@ def check_not_running_totals(lines: Sequence[Line]) -> None:
 
 
 class Figures:
-    def __init__(self, kind: Kind, lines: Sequence[Line], cast: Cast, inquiry: Questions) -> None:
+    def __init__(self, kind: Kind, lines: Sequence[Line], cast: Cast, inquiry: Inquiry) -> None:
         self._kind, self._cast, self._inquiry = kind, cast, inquiry
         self._lost = ask_which_lost(inquiry) if kind == Kind.POINTS else HIGHEST
         self._words: dict[str, str | None] = {}

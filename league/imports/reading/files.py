@@ -20,7 +20,7 @@ from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.names import tidy
 from league.imports.reading import bgstats, cells, exported, tables
-from league.imports.reading.questions import Questions
+from league.imports.reading.questions import Inquiry
 from league.imports.reading.results import MAX_DEALS, Result, check_size, too_many_deals
 from league.imports.reading.sheet import ROWS_TO_FIND_A_HEADER, Row, Sheet, share
 
@@ -45,7 +45,7 @@ _NO_RESULTS = _(
 )
 
 
-def read(content: bytes, inquiry: Questions) -> list[Result]:
+def read(content: bytes, inquiry: Inquiry) -> list[Result]:
     """The results that are clear so far. The rest wait for answers to `inquiry`."""
     check_size(len(content))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
@@ -63,7 +63,7 @@ def read(content: bytes, inquiry: Questions) -> list[Result]:
     return results
 
 
-def _decode(content: bytes, inquiry: Questions) -> str:
+def _decode(content: bytes, inquiry: Inquiry) -> str:
     chosen = inquiry.answers.get("encoding", "")
     older = [chosen] if chosen in _OLDER_ENCODINGS else []
     # The first that fits, after any byte-order mark. Guessing by statistics garbles short files.
@@ -74,7 +74,7 @@ def _decode(content: bytes, inquiry: Questions) -> str:
     return decoded.unicode_markup or ""
 
 
-def _read_text(text: str, inquiry: Questions) -> list[Result]:
+def _read_text(text: str, inquiry: Inquiry) -> list[Result]:
     lines = list(StringIO(text, newline=None))
     top = lines[: 2 * ROWS_TO_FIND_A_HEADER]
     if share(map(_is_spaced_out, filter(str.strip, top))) > 0.5:
@@ -134,7 +134,7 @@ def _rows(lines: Sequence[str], separator: str, *, is_whole: bool) -> Iterator[l
             ) from None
 
 
-def _read_workbook(content: bytes, inquiry: Questions) -> list[Result]:
+def _read_workbook(content: bytes, inquiry: Inquiry) -> list[Result]:
     tabs = _unpack(content, inquiry)
     sheets = [_sheet(rows, name * (len(tabs) > 1)) for name, rows in tabs.items()]
     wanted = list(filter(_holds_results, sheets))
@@ -150,7 +150,7 @@ def _read_workbook(content: bytes, inquiry: Questions) -> list[Result]:
     return _read_sheets(wanted or sheets[:1], inquiry)
 
 
-def _ask_which(names: Sequence[str], inquiry: Questions) -> str | None:
+def _ask_which(names: Sequence[str], inquiry: Inquiry) -> str | None:
     """Ask which tab to read. Tabs such as 2025 and 2026, or Season 1 and 2, are read together."""
     stems = {re.sub(r"[\d\W_]", "", name).casefold() for name in names}
     return inquiry.ask(
@@ -166,7 +166,7 @@ def _holds_results(sheet: Sheet) -> bool:
     return bool(exported.find_header(sheet) or tables.find(sheet))
 
 
-def _read_sheets(sheets: Sequence[Sheet], inquiry: Questions) -> list[Result]:
+def _read_sheets(sheets: Sequence[Sheet], inquiry: Inquiry) -> list[Result]:
     exports = [sheet for sheet in sheets if exported.find_header(sheet)]
     results = [result for sheet in exports for result in exported.read(sheet, inquiry)]
     # One in which nothing is recognised may still be given its meanings by hand.
@@ -180,7 +180,7 @@ def _read_sheets(sheets: Sequence[Sheet], inquiry: Questions) -> list[Result]:
     return results
 
 
-def _unpack(content: bytes, inquiry: Questions) -> dict[str, list[list[str]]]:
+def _unpack(content: bytes, inquiry: Inquiry) -> dict[str, list[list[str]]]:
     try:
         with ZipFile(BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -210,7 +210,7 @@ def _unpack(content: bytes, inquiry: Questions) -> dict[str, list[list[str]]]:
     return sheets
 
 
-def _ask_about_errors(archive: ZipFile, inquiry: Questions) -> None:
+def _ask_about_errors(archive: ZipFile, inquiry: Inquiry) -> None:
     """The reader gives an error such as #REF! as an empty cell, which in a grid means absent."""
     for xml in (
         archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from league.common.i18n import say
 from league.imports.reading import cells, figures, grid, headings, marks
 from league.imports.reading.layout import Block, Kind, Role
-from league.imports.reading.questions import Questions
+from league.imports.reading.questions import Inquiry
 from league.imports.reading.sheet import NOTES, Row, plain, quoted, sample, share
 
 # How often each mark or number is in a column.
@@ -19,7 +19,7 @@ _FEWEST_ROWS, _ROWS_TO_BE_SURE = 4, 6
 _TICKS = {"true", "false", *cells.TICKS}
 
 
-def guess(block: Block, inquiry: Questions) -> dict[int, Role]:
+def guess(block: Block, inquiry: Inquiry) -> dict[int, Role]:
     """Guess each column's role. The date columns of `block` are already known."""
     header, rows = block.header, [row for row in block.rows if grid.value_columns(row)]
     contents = {n: times for n, times in _contents(rows).items() if n not in block.roles}
@@ -139,9 +139,7 @@ def _sums_up(own: list[list[float]], others: list[list[float]]) -> bool:
     return all(mine == [round(sum(rest), 6)] for mine, rest in zip(own, others, strict=True))
 
 
-def _of_marks(
-    contents: Contents, block: Block, rows: Sequence[Row], inquiry: Questions
-) -> list[int]:
+def _of_marks(contents: Contents, block: Block, rows: Sequence[Row], inquiry: Inquiry) -> list[int]:
     header = block.header
     owners = headings.owners(header.cells)
     named = {n for n in contents if n in owners or headings.may_be_a_name(header.at(n))}

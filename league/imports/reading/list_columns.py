@@ -8,7 +8,7 @@ from league.common.i18n import say
 from league.imports.reading import cells, dates, headings, lists
 from league.imports.reading.layout import Role
 from league.imports.reading.location import Location, Unit
-from league.imports.reading.questions import Questions
+from league.imports.reading.questions import Inquiry
 from league.imports.reading.sheet import ROWS_TO_FIND_A_HEADER, Row, Sheet, plain, share
 
 NO_HEADER = Row(0, [])
@@ -28,7 +28,7 @@ def find_header(sheet: Sheet, *, is_last_resort: bool = False) -> Row | None:
     return sheet.first(is_header) or _header_over_names(sheet, needs_scores=not is_last_resort)
 
 
-def guess(header: Row, rows: Sequence[Row], inquiry: Questions) -> dict[int, Role]:
+def guess(header: Row, rows: Sequence[Row], inquiry: Inquiry) -> dict[int, Role]:
     rows = rows[:5000]
     roles = _by_heading(header, rows) or dict.fromkeys(_sharing_names(rows), Role.NAMES)
     if {Role.LOSER, Role.ORDER} & set(roles.values()):
@@ -50,7 +50,7 @@ def _has_a_row_a_player(rows: Sequence[Row], column: int) -> bool:
 
 
 def _ask_for_the_result(
-    header: Row, rows: Sequence[Row], besides: Sequence[int], inquiry: Questions
+    header: Row, rows: Sequence[Row], besides: Sequence[int], inquiry: Inquiry
 ) -> list[int]:
     width = max(len(row.cells) for row in rows)
     columns = [n for n in range(width) if n not in besides and _holds_values(rows, n)]

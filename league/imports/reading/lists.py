@@ -11,7 +11,7 @@ from league.common.i18n import say
 from league.common.names import in_words, parse_names
 from league.imports.reading import cells, dates, headings
 from league.imports.reading.layout import Block, Kind, Line, Lines, Role
-from league.imports.reading.questions import Questions
+from league.imports.reading.questions import Inquiry
 from league.imports.reading.results import MOST_PLAYERS, only_winners
 from league.imports.reading.sheet import Row, plain, sample, share
 
@@ -26,7 +26,7 @@ _SEPARATOR = {
 _NAME_AND_SCORE = re.compile(r"\s*(.{1,100}?)[\s:=(]+([+−-]?\d+(?:\.\d+)?)\)?\s*")
 
 
-def lines(block: Block, inquiry: Questions) -> Lines:
+def lines(block: Block, inquiry: Inquiry) -> Lines:
     roles = set(block.roles.values())
     if Role.ORDER in roles:
         placed = list(_in_order(block))
@@ -76,7 +76,7 @@ def _with_losers(block: Block) -> Iterator[Line]:
         yield Line(row, date, above if hands or losers else [], losers)
 
 
-def _with_losers_alone(block: Block, inquiry: Questions) -> Iterator[Line]:
+def _with_losers_alone(block: Block, inquiry: Inquiry) -> Iterator[Line]:
     loser_column, columns = block.columns(Role.LOSER)[0], block.columns(Role.LOSER, Role.WINNER)
     named = {
         plain(name): name for row in block.rows for n in columns for name in names_in(row.at(n))
@@ -88,7 +88,7 @@ def _with_losers_alone(block: Block, inquiry: Questions) -> Iterator[Line]:
         yield Line(row, date, [(name, "") for name in players if losers], losers)
 
 
-def _ask_who_played(named: Sequence[str], inquiry: Questions) -> Sequence[str]:
+def _ask_who_played(named: Sequence[str], inquiry: Inquiry) -> Sequence[str]:
     def listed(names: Sequence[object]) -> str:
         return ", ".join(sorted(map(str, names), key=str.casefold))
 
@@ -197,7 +197,7 @@ def _split_scores(hands: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
     return [(match[1], match[2]) if match else (text, "") for match, text in matches]
 
 
-def _in_the_order_asked(listed: Sequence[Line], inquiry: Questions) -> list[Line]:
+def _in_the_order_asked(listed: Sequence[Line], inquiry: Inquiry) -> list[Line]:
     if share(len(line.hands) > 1 for line in sample(listed)) < 0.5:
         raise Refusal(str(_ONLY_TOTALS))
     question = say("The sheet says who played, but has no loser. Are the names in finishing order?")

@@ -12,7 +12,7 @@ from league.imports.reading.cells import ABSENT, LOST, PLAYED
 from league.imports.reading.layout import Kind, Line, Lines
 from league.imports.reading.location import Location
 from league.imports.reading.people import Cast, Outcome, is_playable, the_loser
-from league.imports.reading.questions import SKIP, Options, Questions
+from league.imports.reading.questions import SKIP, Inquiry, Options
 from league.imports.reading.results import only_winners
 from league.imports.reading.sheet import quoted, sample, share
 
@@ -45,7 +45,7 @@ def losing(rows: Sequence[Sequence[str]], among: Iterable[str] = ()) -> set[str]
 
 
 class Marks:
-    def __init__(self, blocks: Sequence[Lines], cast: Cast, inquiry: Questions) -> None:
+    def __init__(self, blocks: Sequence[Lines], cast: Cast, inquiry: Inquiry) -> None:
         self._cast, self._inquiry = cast, inquiry
         lines = [line for block in blocks for line in block.lines if line.hands]
         written = Counter(cell for line in lines for _, cell in line.hands)

@@ -9,7 +9,7 @@ from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.names import in_words, read_name
 from league.imports.reading.location import Location
-from league.imports.reading.questions import TIES, Questions
+from league.imports.reading.questions import TIES, Inquiry
 from league.imports.reading.results import FEWEST_PLAYERS, MOST_PLAYERS, Person
 
 
@@ -36,7 +36,7 @@ class Cast:
         return self._by_text[text]
 
 
-def is_playable(where: Location, players: Sequence[Person], inquiry: Questions) -> bool:
+def is_playable(where: Location, players: Sequence[Person], inquiry: Inquiry) -> bool:
     if not FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS:
         problem = wrong_size(len(players))
     elif len(set(players)) < len(players):
@@ -61,7 +61,7 @@ def wrong_size(players: int) -> str:
 
 
 def the_loser(
-    where: Location, players: Sequence[Person], marked: Sequence[Person], inquiry: Questions
+    where: Location, players: Sequence[Person], marked: Sequence[Person], inquiry: Inquiry
 ) -> Person | None:
     if len(marked) == 1 and marked[0] in players:
         return marked[0]
@@ -88,7 +88,7 @@ def level_last(places: Mapping[Person, float]) -> list[Person]:
     return [person for person, place in places.items() if place == last]
 
 
-def the_last(where: Location, places: Mapping[Person, float], inquiry: Questions) -> Person | None:
+def the_last(where: Location, places: Mapping[Person, float], inquiry: Inquiry) -> Person | None:
     tied = {str(each.name): each for each in level_last(places)}
     if len(tied) == 1:
         return next(iter(tied.values()))

@@ -40,7 +40,7 @@ class Question(NamedTuple):
     prompt: str = ""
 
 
-class Questions:
+class Inquiry:
     """Collects the questions of one reading of a file, and supplies any answers that are known.
 
     `remembered` has the `memory` of earlier imports, and `last_players` the last imported deal's
@@ -212,7 +212,7 @@ class Questions:
 class Unreadable(Refusal):
     """The file could be opened but not understood. Changing its settings may still help."""
 
-    def __init__(self, message: str, inquiry: Questions) -> None:
+    def __init__(self, message: str, inquiry: Inquiry) -> None:
         super().__init__(message)
         self.inquiry = inquiry
 

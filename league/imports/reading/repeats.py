@@ -11,7 +11,7 @@ from league.common.i18n import say
 from league.imports.reading import revisions
 from league.imports.reading.comparing import Content, Incoming, Stored, aligned, are_nearly_the_same
 from league.imports.reading.location import Location
-from league.imports.reading.questions import Questions
+from league.imports.reading.questions import Inquiry
 from league.imports.reading.revisions import Matches
 
 SAME, NEW = "same", "new"
@@ -44,7 +44,7 @@ def find(
     rows: Sequence[Incoming],
     deals: Mapping[int, Stored],
     earlier_files: Iterable[Sequence[int]],
-    inquiry: Questions,
+    inquiry: Inquiry,
 ) -> Matches:
     """Match rows to deals. `earlier_files` has each earlier import's deal ids, newest first."""
     files = [[deals[pk] for pk in held if pk in deals] for held in earlier_files]
@@ -75,7 +75,7 @@ def _are_same(
     key: str,
     twins: dict[int, int],
     rows: Sequence[Incoming],
-    inquiry: Questions,
+    inquiry: Inquiry,
     usually: str | None,
 ) -> bool:
     question = _likeness(key, rows[min(twins)].where, others=len(twins) - 1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from league.common.i18n import say
 from league.imports.reading.comparing import Incoming, Stored, aligned
-from league.imports.reading.questions import Questions
+from league.imports.reading.questions import Inquiry
 from league.imports.reading.sheet import share
 
 FOLLOW, KEEP, ADD, VOID = "follow", "keep", "add", "void"
@@ -145,7 +145,7 @@ def settle(
     found: dict[int, int],
     rewritten: Mapping[int, int],
     lineage: Lineage,
-    inquiry: Questions,
+    inquiry: Inquiry,
 ) -> Matches:
     """Ask about changed and missing rows. While other questions are open, rows may only seem
     missing.
@@ -185,7 +185,7 @@ def _changes(
     rows: Sequence[Incoming],
     deals: Mapping[int, Stored],
     found: Mapping[int, int],
-    inquiry: Questions,
+    inquiry: Inquiry,
 ) -> dict[int, Incoming]:
     changed, overruled = {}, []
     for index, pk in sorted(found.items()):
@@ -214,7 +214,7 @@ def _changes(
     return changed
 
 
-def _are_too_many(changes: Sequence[tuple[Incoming, Stored]], inquiry: Questions) -> bool:
+def _are_too_many(changes: Sequence[tuple[Incoming, Stored]], inquiry: Inquiry) -> bool:
     redated = sum(deal.differs_only_by_date(row) for row, deal in changes)
     if is_so := redated > MOST_REDATED or len(changes) - redated > MOST_CORRECTIONS:
         inquiry.remarks.append(
@@ -229,7 +229,7 @@ def _are_too_many(changes: Sequence[tuple[Incoming, Stored]], inquiry: Questions
 
 
 def _ask_about_changes(
-    changed: Mapping[int, Incoming], options: Mapping[str, str], usually: str, inquiry: Questions
+    changed: Mapping[int, Incoming], options: Mapping[str, str], usually: str, inquiry: Inquiry
 ) -> str:
     first, others = next(iter(changed.values())).where, len(changed) - 1
     if others:
@@ -245,7 +245,7 @@ def _ask_about_changes(
     return inquiry.ask_anew("changed", question, options, usually if usually in options else KEEP)
 
 
-def _ask_to_void(gone: Sequence[Stored], inquiry: Questions) -> bool:
+def _ask_to_void(gone: Sequence[Stored], inquiry: Inquiry) -> bool:
     question = say(
         "Deals that are no longer in the sheet: {count}. Should they still count?",
         count=f"{len(gone):,}",

@@ -14,7 +14,7 @@ from league.imports.reading.layout import Kind, Line, Lines
 from league.imports.reading.location import Location
 from league.imports.reading.marks import Marks
 from league.imports.reading.people import Cast, Outcome, is_playable, the_loser
-from league.imports.reading.questions import Options, Questions
+from league.imports.reading.questions import Inquiry, Options
 from league.imports.reading.sheet import sample, share
 
 _KINDS: Options = {
@@ -33,7 +33,7 @@ class Scoring(Protocol):
 
 
 class Named:
-    def __init__(self, cast: Cast, inquiry: Questions) -> None:
+    def __init__(self, cast: Cast, inquiry: Inquiry) -> None:
         self._cast, self._inquiry = cast, inquiry
 
     @property
@@ -49,7 +49,7 @@ class Named:
         return loser and Outcome(tuple(dict.fromkeys([*players, loser])), loser)
 
 
-def of(blocks: Sequence[Lines], cast: Cast, inquiry: Questions) -> Scoring:
+def of(blocks: Sequence[Lines], cast: Cast, inquiry: Inquiry) -> Scoring:
     lines, said = [line for block in blocks for line in block.lines if line.hands], blocks[0].kind
     if said == Kind.NAMED:
         return Named(cast, inquiry)
@@ -67,7 +67,7 @@ def of(blocks: Sequence[Lines], cast: Cast, inquiry: Questions) -> Scoring:
     return Figures(kind, lines, cast, inquiry)
 
 
-def _guess(rows: Sequence[Sequence[str]], said: Kind | None, inquiry: Questions) -> Kind:
+def _guess(rows: Sequence[Sequence[str]], said: Kind | None, inquiry: Inquiry) -> Kind:
     has_figures = [any(map(cells.is_figure, row)) for row in rows]
     # One stray figure among marks is a slip of the pen.
     if share(has_figures) <= 0.5 and (sum(has_figures) < 3 or share(has_figures) < 0.2):

@@ -17,10 +17,10 @@ from league.imports.reading import (
     scoring,
     totals,
 )
-from league.imports.reading.calendar import Calendar
+from league.imports.reading.date_sequence import Calendar
 from league.imports.reading.layout import ROLES, Block, Line, Lines, Role
 from league.imports.reading.people import Cast
-from league.imports.reading.questions import ROWS_TO_SHOW, Questions
+from league.imports.reading.questions import ROWS_TO_SHOW, Inquiry
 from league.imports.reading.results import Result
 from league.imports.reading.scoring import Scoring
 from league.imports.reading.sheet import Row, Sheet, plain, share
@@ -111,7 +111,7 @@ def _numbered(written: Iterable[str]) -> float:
     return share(any(map(str.isdecimal, cell)) for cell in written)
 
 
-def read(tables: Sequence[Table], inquiry: Questions) -> list[Result]:
+def read(tables: Sequence[Table], inquiry: Inquiry) -> list[Result]:
     words = filter(None, tables[0].header.words())
     inquiry.sheet_known_by = list(words)[:_ENOUGH_TO_KNOW_IT_BY]
     cast = Cast()
@@ -134,7 +134,7 @@ def read(tables: Sequence[Table], inquiry: Questions) -> list[Result]:
     return results
 
 
-def _blocks(table: Table, inquiry: Questions) -> Iterator[Block]:
+def _blocks(table: Table, inquiry: Inquiry) -> Iterator[Block]:
     sheet, first, is_grid = table
     parts = grid.split(sheet, first) if is_grid else [(first, list(sheet.below(first)))]
     for header, all_rows in parts:
@@ -155,7 +155,7 @@ def _blocks(table: Table, inquiry: Questions) -> Iterator[Block]:
             yield block
 
 
-def _as_decided(block: Block, inquiry: Questions) -> Block:
+def _as_decided(block: Block, inquiry: Inquiry) -> Block:
     """Apply the roles that the user chose. A choice holds for every column with that heading."""
     sheet, header = block.sheet, block.header
     used = {column for row in block.rows for column, _ in row.filled()}
@@ -173,12 +173,12 @@ def _as_decided(block: Block, inquiry: Questions) -> Block:
     return Block(sheet, header, block.rows, roles)
 
 
-def _lines(block: Block, cast: Cast, inquiry: Questions) -> Lines:
+def _lines(block: Block, cast: Cast, inquiry: Inquiry) -> Lines:
     return grid.lines(block, cast) if block.columns(Role.PLAYER) else lists.lines(block, inquiry)
 
 
 def _results(
-    block: Block, lines: Lines, judge: Scoring, calendar: Calendar, inquiry: Questions
+    block: Block, lines: Lines, judge: Scoring, calendar: Calendar, inquiry: Inquiry
 ) -> Iterator[Result]:
     for line in lines.lines:
         where = block.sheet.where(line.row, line.part)

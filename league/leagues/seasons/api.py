@@ -17,7 +17,7 @@ from league.leagues.seasons import services as seasons
 from league.leagues.seasons.services import SeasonDetails
 from league.models import Night, Season
 from league.nights.api import NightSerializer
-from league.standings import outcome, season_finals
+from league.standings import season_finals, who_won
 
 
 class SeasonSerializer(fields.DetailsSerializer):
@@ -41,7 +41,7 @@ class TitleSerializer(serializers.Serializer[Any]):
         child=serializers.IntegerField(), help_text="Empty until it is decided."
     )
     undecided = serializers.ChoiceField(
-        outcome.Undecided.values, allow_null=True, help_text="Why there are no champions yet."
+        who_won.Undecided.values, allow_null=True, help_text="Why there are no champions yet."
     )
 
 
@@ -87,7 +87,7 @@ class Seasons(InLeague, ModelViewSet[Season]):
     def title(self, request: Request, **path: str) -> Response:
         """Who would play the finals as things stand, and who has won the season."""
         season = self.get_object()
-        night, decision = season_finals.finals_night(season), outcome.decide(season)
+        night, decision = season_finals.finals_night(season), who_won.decide(season)
         return Response(
             {
                 "above_the_cut": [player.pk for player in season_finals.above_the_cut(season)],

@@ -3,7 +3,7 @@ from datetime import date
 
 from django.utils.translation import gettext
 
-from league.common.details import Details, assign
+from league.common.editable_fields import Details, assign
 from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.names import in_words, reads_the_same

@@ -12,11 +12,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from league.accounts.access import permissions
-from league.accounts.access.recorders import Recorder
-from league.accounts.access.rendering import visitor_of
+from league.accounts.access.recording_rights import Recorder
+from league.accounts.access.rendering import visitor_context
 from league.live import table_page
-from league.live.personal import recording
-from league.live.personal.location import PlayerLocation, latest_night, night_of
+from league.live.personal import other_tables
+from league.live.personal.current_seat import PlayerLocation, latest_night, night_of
 from league.live.snapshots import NightSnapshot
 from league.models import Night, Player, Season
 from league.models.leagues import SMALL_HOURS
@@ -29,7 +29,7 @@ from league.realtime.subscriptions import Priority
 from league.results import reports
 from league.standings import season_finals
 from league.standings import services as standings
-from league.standings.outcome import decide
+from league.standings.who_won import decide
 
 _MIN_REFRESH_DELAY = timedelta(minutes=15)
 
@@ -44,7 +44,7 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
     league, player = holder.league, holder.person
     if not requested_part(request):
         permissions.admit_player(request, holder)
-    context = visitor_of(request, league) | {"me": player, "link_holder": holder}
+    context = visitor_context(request, league) | {"me": player, "link_holder": holder}
     get_token(request)  # A phone is known by this cookie, which a first visit does not bring.
     recorder = Recorder(permissions.phone_of(request), link_holder=holder)
     # Read the versions before the night, so that one which starts in between is not missed.
@@ -54,13 +54,13 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
     if night:
         snapshot = NightSnapshot(league=league.pk, night=night.pk)
         context |= _at_the_night(request, recorder, player, snapshot)
-        watched = snapshot.of_places | {own_taps: versions[own_taps]}
+        watched = snapshot.seating_versions | {own_taps: versions[own_taps]}
         context["part"] = Part("me", watched, expires=_seconds_until_refresh(snapshot.night))
     else:
         context["part"] = Part("me", versions, rests=1)
         if latest := latest_night(league):
             snapshot = NightSnapshot(league=league.pk, night=latest.pk)
-            context |= recording.at_other_tables(recorder, player, snapshot, None)
+            context |= other_tables.at_other_tables(recorder, player, snapshot, None)
     if not (night and context["where"].is_there):
         context |= _between_nights(player)
     return render(request, "league/live/personal/page.html", context)
@@ -95,7 +95,7 @@ def _at_the_night(
         context["tonight_part"] = Part(
             "tonight", snapshot.results_versions, Priority.CALM, rests=1, source=source
         )
-    return context | recording.at_other_tables(recorder, player, snapshot, table)
+    return context | other_tables.at_other_tables(recorder, player, snapshot, table)
 
 
 def _between_nights(player: Player) -> dict[str, Any]:

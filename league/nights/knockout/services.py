@@ -8,7 +8,7 @@ from engine.rules import MIN_PLAYERS
 from league.common.errors import Refusal
 from league.common.i18n import say
 from league.models import Night, Player, Round
-from league.nights import hall
+from league.nights import night_state
 from league.nights.changing import changing
 from league.nights.knockout import stages
 from league.nights.rounds import planning, seats
@@ -40,7 +40,7 @@ def play_off(*, night: Night) -> None:
     """Add one deal to the final. It affects only the order of those who are tied for first."""
     with changing(night):
         night.require_not_closed()
-        state = hall.of(night)
+        state = night_state.of(night)
         if not (state.round and state.tied_for_first):
             raise Refusal(say("Only a finished final with a tie for first can be played off."))
         if reason := state.why_no_play_off:

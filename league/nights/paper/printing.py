@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from league.models import Night, Player, Round, Table
-from league.nights import hall
+from league.nights import night_state
 from league.nights.changing import changing
 from league.nights.paper import former_seats
 from league.nights.rounds import planning
@@ -43,7 +43,7 @@ def sheets(night: Night) -> list[Sheet]:
     """A sheet for each table in the current round and the planned ones."""
     found = []
     for round in filter(None, [night.current_round(), *planning.rounds_to_come(night)]):
-        sitting_out, tables = hall.sitting_out(round), hall.table_seatings(round)
+        sitting_out, tables = night_state.sitting_out(round), night_state.table_seatings(round)
         found += [Sheet(round, each.table, each.seated, sitting_out) for each in tables]
     return found
 

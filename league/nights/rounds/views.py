@@ -13,7 +13,7 @@ from league.common.i18n import say
 from league.common.optimistic_forms import require_unchanged_subject
 from league.common.responses import ask_first, confirmed_on_page, organiser, refusals_shown_on
 from league.models import Night, Round
-from league.nights import dates, hall
+from league.nights import dates, night_state
 from league.nights.knockout import stages
 from league.nights.rounds import planning, seats
 from league.nights.rounds import services as rounds
@@ -39,8 +39,8 @@ def proposal(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     proposals = [
         {
             "round": round,
-            "tables": hall.tables_of(round),
-            "sitting_out": hall.sitting_out(round),
+            "tables": night_state.tables_of(round),
+            "sitting_out": night_state.sitting_out(round),
             "unmet": seats.unmet(seatings[round], wishes),
         }
         for round in planned

@@ -1,4 +1,4 @@
-from league.common.details import assign
+from league.common.editable_fields import assign
 from league.common.errors import Refusal
 from league.common.i18n import say
 from league.models import Night, Player, Wish

@@ -26,7 +26,7 @@ def send_bot(client):
 @pytest.mark.slow
 @pytest.mark.postgres
 def test_the_operator_says_who_may_upload(host_client, host, admin_client, bubblewrap):
-    workers.check_in("one")
+    workers.register("one")
     assert send_bot(host_client).status_code == 403
     assert host_client.post("/upload/who/", {"accounts": [host.pk]}).status_code == 403
     admin_client.post("/upload/who/", {"accounts": [host.pk]})
@@ -37,7 +37,7 @@ def test_the_operator_says_who_may_upload(host_client, host, admin_client, bubbl
 
 
 def test_with_no_sandbox_uploads_are_off_and_the_page_says_why(admin_client):
-    workers.check_in("one")
+    workers.register("one")
     Worker.objects.update(sandbox_obstacle="bubblewrap is not installed.")
     assertContains(admin_client.get("/upload/"), "bubblewrap is not installed.")
     assertContains(send_bot(admin_client), "Uploads are off")
@@ -46,7 +46,7 @@ def test_with_no_sandbox_uploads_are_off_and_the_page_says_why(admin_client):
 
 @pytest.mark.slow
 def test_only_its_author_sees_a_bots_code_errors_and_view(host_client, host, bubblewrap):
-    workers.check_in("one")
+    workers.register("one")
     bot = upload("mine", bot_that("print('<secret>')", "1 / 0"), tested=True, creator=host)
     play_everything()
     forfeit = bot.entries.first().lost_replays.exclude(fault="").first()

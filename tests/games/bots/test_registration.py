@@ -76,7 +76,7 @@ def test_a_bad_upload_is_explained_and_stores_nothing(details, objection):
 
 @pytest.mark.slow
 def test_nobody_can_replace_anothers_bot(host, bubblewrap):
-    workers.check_in("one")
+    workers.register("one")
     upload("mine", creator=host)
     with pytest.raises(Refusal, match="someone else"):
         upload("mine", creator=Account.objects.create_user("other"))

@@ -50,7 +50,7 @@ def test_batches_played_side_by_side_keep_the_same_deals(batches_of):
 def test_a_lost_deal_opens_with_a_review_and_for_its_author_what_it_printed(
     host, host_client, bubblewrap
 ):
-    workers.check_in("one")
+    workers.register("one")
     bot = upload("mine", bot_that("print('<b>thinking</b>')"), creator=host)
     play_everything(made := tournament("mine", "steady", deals=8, format="gauntlet"))
     lost = made.replays.filter(loser__bot=bot).first()

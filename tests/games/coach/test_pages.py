@@ -151,7 +151,7 @@ def test_a_hint_is_a_legal_card_and_changes_nothing(monkeypatch):
                 assert hint(anu).json()["card"] in view["legal_moves"]
                 assert seen_by(anu) == view
             make(anu)
-        return [each.move for each in moves.look(room.code).moves]
+        return [each.move for each in moves.read_and_catch_up(room.code).moves]
 
     assert moves_made(asks=True) == moves_made(asks=False)
 

@@ -20,7 +20,7 @@ def outcome_of(batch):
 def test_a_live_lease_is_left_alone():
     tournament(deals=6)
     batch = leases.claim(WORKER)
-    leases.free_the_expired()
+    leases.release_expired()
     assert leases.claim(WORKER) is None
     assert leases.renew(batch)
 

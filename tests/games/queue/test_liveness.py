@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.models import Batch, Bot, Tournament, Worker
-from games.queue import clock, leases, liveness, periodic, workers
+from games.queue import clock_status, leases, liveness, periodic, workers
 from tests.games.helpers import WORKER, tournament
 from tests.site import wait_until
 
@@ -32,7 +32,7 @@ def present():
 def test_a_worker_is_alive_for_as_long_as_it_holds_its_lock(present):
     held = present("one")
     for name in ("one", "two"):
-        workers.check_in(name, trusted_for=NO_TRUST)
+        workers.register(name, trusted_for=NO_TRUST)
     assert [worker.name for worker in Worker.objects.alive()] == ["one"]
     held.end()
     wait_until(lambda: not Worker.objects.alive(), "it to be missed")
@@ -41,22 +41,22 @@ def test_a_worker_is_alive_for_as_long_as_it_holds_its_lock(present):
 def test_a_new_worker_clears_away_only_the_dead(present):
     present("running")
     for name in ("running", "dead"):
-        workers.check_in(name, trusted_for=NO_TRUST)
-    workers.check_in("new")
+        workers.register(name, trusted_for=NO_TRUST)
+    workers.register("new")
     assert set(Worker.objects.values_list("name", flat=True)) == {"running", "new"}
 
 
 def test_a_second_clock_takes_over_from_the_first(present):
-    assert not clock.is_running()
-    first, second = present(clock.NAME), present(clock.NAME)
+    assert not clock_status.is_running()
+    first, second = present(clock_status.NAME), present(clock_status.NAME)
     first.end()
     second.renew()
-    assert clock.is_running()
+    assert clock_status.is_running()
 
 
 def test_a_worker_notices_a_lost_row_and_a_new_program():
     assert not workers.is_up_to_date("one")
-    workers.check_in("one")
+    workers.register("one")
     assert workers.is_up_to_date("one")
     Bot.objects.create(name="away", kind=Bot.Kind.PROGRAM, command=["bot"], folder="/nowhere")
     assert not workers.is_up_to_date("one")

@@ -1,7 +1,7 @@
 from django.test import Client
 
 from games.models import OnlineMove, Participant
-from games.rooms import dealing, delays, moves, opening, room_state, seating, serializers
+from games.rooms import dealing, delays, moves, opening, room_state, seating, table_json
 from games.rooms.room_state import StoredMove
 from league.common.names import Name
 
@@ -16,8 +16,8 @@ def room_with(*people, **options):
 
 def seen_by(participant):
     """The table, as their page receives it."""
-    state = moves.look(participant.room.code)
-    return serializers.for_page(state, state.snapshot.holder_of(participant.key), delays.now())
+    state = moves.read_and_catch_up(participant.room.code)
+    return table_json.for_page(state, state.snapshot.holder_of(participant.key), delays.now())
 
 
 def make(participant, move=None):
@@ -33,7 +33,7 @@ def send(participant, deal, ply, move):
 
 
 def on_turn(room):
-    state = moves.look(room.code)
+    state = moves.read_and_catch_up(room.code)
     return None if state.turn is None else state.snapshot.lineup[state.turn]
 
 
@@ -47,7 +47,7 @@ def play_until(room, condition=None):
 
 def _store_moves_up_to_the_last_choice(room):
     """In one transaction, which is much quicker. The deal then ends by the usual path."""
-    start = state = before_last_choice = moves.look(room.code)
+    start = state = before_last_choice = moves.read_and_catch_up(room.code)
     while state.turn is not None:
         due = moves.next_due(state, delays.now())
         if due.by:

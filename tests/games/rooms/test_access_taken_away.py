@@ -138,7 +138,7 @@ def test_the_seat_of_whoever_opened_the_room_ends_too(league, family, helper):
 def test_a_seat_does_not_come_back_with_a_new_invitation(bilal, league, helper):
     old = Phone(bilal.room, account=helper).sit("Anu")
     accounts.remove_organiser(league=league, account=helper, replace_links=False)
-    assert "Anu" not in seated(moves.look(bilal.room.code).snapshot.room)
+    assert "Anu" not in seated(moves.read_and_catch_up(bilal.room.code).snapshot.room)
     league.organisers.add(helper)
     edit_league(league, name="Cousins")
     assert old.view()["me"] is None
@@ -188,7 +188,7 @@ def test_the_new_link_takes_the_hand_up_again_and_the_deal_then_counts(bilal, fa
 def test_play_by_a_replaced_link_is_left_out_of_that_players_accuracy(bilal, family):
     Phone(bilal.room, link_of=family["A"]).sit()
     dealing.deal(by=bilal)
-    play_until(bilal.room, lambda: moves.look(bilal.room.code).ply > 12)
+    play_until(bilal.room, lambda: moves.read_and_catch_up(bilal.room.code).ply > 12)
     links.replace(player=family["A"])
     play_until(bilal.room)
     accuracy_jobs.appraise_some()

@@ -145,7 +145,7 @@ def test_an_organiser_closes_a_room(league, family, host, host_client, clock, wa
     assert not any(room.code in anu.client.get(each).text for each in ("/", rooms_page))
     assert room.code not in host_client.get(rooms_page).text
     clock.passes(60)
-    moves.play_on_unwatched()
+    moves.finish_unwatched_deals()
     accuracy_jobs.appraise_some()
     assert (Deal.objects.count(), Appraisal.objects.count()) == (1, 3)
 

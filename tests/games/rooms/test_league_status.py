@@ -164,7 +164,7 @@ def test_a_review_does_not_blame_the_cards_for_a_stand_ins_choices():
     room, anu, bilal, _ = room_with("Anu", "Bilal", "Chandra")
     dealing.deal(by=anu)
     seating.step_away(participant=anu)
-    play_until(room, lambda: moves.look(room.code).ply > 12)
+    play_until(room, lambda: moves.read_and_catch_up(room.code).ply > 12)
     seating.step_away(participant=bilal)
     play_until(room)
     summaries = [review_of(each, 1).context["review"].summary for each in (anu, bilal)]

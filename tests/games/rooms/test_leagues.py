@@ -147,7 +147,7 @@ def test_standings_show_either_kind_of_deal_and_a_host_can_void_one(league, fami
     answers = [host_client.get(path, query).json() for query in ({}, {"is_online": "false"})]
     assert [each["results"][0]["deals"] for each in answers] == [3, 2]
     corrections.correct(deal=Deal.objects.get(is_online=True), is_void=True, by=None)
-    league_results.count_any_left()
+    league_results.count_pending_deals()
     assert (figures(league)["Bilal"][0], figures(league, is_online=True)) == (2, {})
 
 
@@ -173,7 +173,7 @@ def test_a_deal_that_ended_as_the_site_stopped_is_counted_once(league, family, m
         play_a_deal(anu)
     assert not Deal.objects.exists()
     for _ in range(2):
-        league_results.count_any_left()
+        league_results.count_pending_deals()
         OnlineDeal.objects.update(is_to_count=True)
     assert Deal.objects.count() == 1
 
@@ -188,7 +188,7 @@ def test_a_deal_that_everyone_left_to_the_bots_is_played_out_by_the_clock(league
         seating.step_away(participant=participant)
     for _ in range(40):
         clock.passes(15)
-        moves.play_on_unwatched()
+        moves.finish_unwatched_deals()
     assert Deal.objects.get().is_online
 
 
@@ -253,8 +253,8 @@ def test_a_lesson_has_the_leagues_words_and_counts_for_nothing(league, family, c
 @pytest.mark.parametrize(
     ("job", "left"),
     [
-        (moves.play_on_unwatched, {"finishers__isnull": True}),
-        (league_results.count_any_left, {"is_to_count": True}),
+        (moves.finish_unwatched_deals, {"finishers__isnull": True}),
+        (league_results.count_pending_deals, {"is_to_count": True}),
         (accuracy_jobs.appraise_some, {"is_to_appraise": True}),
     ],
     ids=["playing on", "counting", "appraising"],
@@ -266,7 +266,7 @@ def test_a_room_that_always_fails_does_not_hold_up_the_next(league, family, cloc
         make(on_turn(room))
         for participant in people:
             seating.step_away(participant=participant)
-        if job is not moves.play_on_unwatched:
+        if job is not moves.finish_unwatched_deals:
             play_until(room)
             room.deals.update(**left)
     broken = OnlineDeal.objects.earliest("pk")

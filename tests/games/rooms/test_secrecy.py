@@ -11,7 +11,7 @@ from django.middleware import csrf
 from django.test import Client
 
 from engine import Deal, Rules
-from games.rooms import dealing, moves, position, serializers
+from games.rooms import dealing, moves, position, table_json
 from games.rooms import services as rooms
 from games.rooms.position import Position
 from getaway.logs import PlainLines
@@ -47,7 +47,7 @@ def a_deal_and_its_twin(rules):
 def table_sent_to(participant):
     """By a page's stream, and by the API."""
     key = participant.key if participant else ""
-    for_program = serializers.for_program(moves.look("secret"), participant)
+    for_program = table_json.for_program(moves.read_and_catch_up("secret"), participant)
     return [_Viewer("secret", key, "en-gb").read_table({}), for_program]
 
 

@@ -38,14 +38,14 @@ def test_a_gauntlets_page_gives_its_verdict(host_client):
 def test_the_page_says_when_no_worker_is_running(client):
     url = tournament().get_absolute_url()
     assertContains(client.get(url), "No worker is running")
-    workers.check_in("one")
+    workers.register("one")
     assertNotContains(client.get(url), "No worker is running")
 
 
 @pytest.mark.postgres
 def test_the_live_part_shows_progress(client, batches_of):
     batches_of(1002)
-    workers.check_in("one")
+    workers.register("one")
     url = tournament().get_absolute_url()
     batch_runner.play_next_batch()
     part = client.get(url, headers={"Live-Part": "progress"})

@@ -133,7 +133,7 @@ def test_progress_has_a_speed_and_the_estimate_counts_the_workers(batches_of):
     made = tournament()
     alone = progress.estimate(plan())
     assert "No worker is running" in alone.obstacle
-    workers.check_in("one", processes=3)
+    workers.register("one", processes=3)
     assert progress.estimate(plan()).seconds == pytest.approx(alone.seconds / 3)
     batch_runner.play_next_batch()
     made.refresh_from_db()

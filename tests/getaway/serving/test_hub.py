@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from getaway.serving import hub, streams
+from getaway.serving import pubsub, streams
 from league.realtime import subscriptions
 from league.realtime.subscriptions import Priority
 
@@ -13,16 +13,16 @@ from league.realtime.subscriptions import Priority
 @pytest.fixture(autouse=True)
 def no_database(monkeypatch):
     watcher = SimpleNamespace(start=lambda: None, has_listeners=Event(), is_stalled=False)
-    monkeypatch.setattr(hub, "Watcher", lambda *callbacks: watcher)
-    monkeypatch.setattr(hub, "_read", lambda names: dict.fromkeys(names, "old"))
+    monkeypatch.setattr(pubsub, "Watcher", lambda *callbacks: watcher)
+    monkeypatch.setattr(pubsub, "_read", lambda names: dict.fromkeys(names, "old"))
 
 
 def test_a_crowd_is_told_in_turn_and_only_of_the_latest_but_the_tv_at_once(monkeypatch):
-    monkeypatch.setattr(hub, "MOST_AT_ONCE", 3)
-    monkeypatch.setitem(hub.DELIVERY_RATES, Priority.CALM, hub.DeliveryRate(2, 0.001))
+    monkeypatch.setattr(pubsub, "MOST_AT_ONCE", 3)
+    monkeypatch.setitem(pubsub.DELIVERY_RATES, Priority.CALM, pubsub.DeliveryRate(2, 0.001))
 
     async def night():
-        running = hub.Hub()
+        running = pubsub.Hub()
         async with AsyncExitStack() as stack:
             tv, *phones = [
                 await stack.enter_async_context(running.listening({"night": priority}))

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 import requests
 
-from getaway.serving.room_streams import MOST_WATCHERS
+from getaway.serving.room_streams import MAX_WATCHERS
 from tests.getaway.serving.helpers import second_process
 from tests.site import PATIENCE
 
@@ -58,7 +58,7 @@ def test_a_stream_ends_for_another_rooms_ticket_and_for_one_watcher_too_many(sit
     (code, key, ticket), (other, _, _) = a_room(site, seats=3), a_room(site, seats=3)
     with ExitStack() as stack:
         assert list(tables(stack, site, other, ticket)) == []
-        watchers = [tables(stack, site, code, ticket) for _ in range(MOST_WATCHERS)]
+        watchers = [tables(stack, site, code, ticket) for _ in range(MAX_WATCHERS)]
         assert all(map(next, watchers))
         assert list(tables(stack, site, code, ticket)) == []
         assert next(tables(stack, site, code, ticket, key))["seat"] == 0
@@ -101,8 +101,8 @@ def test_an_open_stream_stops_showing_a_hand_when_its_link_is_replaced(either_si
         table = next(stream)
         assert (table["me"], "hand" in table) == (None, False)
         site.python(
-            "from games.rooms import keeping_out;"
+            "from games.rooms import kick_and_lock;"
             "bilal = Participant.objects.get(player__name='Bilal');"
-            "keeping_out.set_locked(is_locked=True, by=bilal)"
+            "kick_and_lock.set_locked(is_locked=True, by=bilal)"
         )
         assert not any(each["is_locked"] for each in stream)

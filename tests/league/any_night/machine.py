@@ -14,7 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from league.common.errors import Refusal
 from league.models import Deal, Merge, Night, Player, Report
-from league.nights import hall
+from league.nights import night_state
 from league.nights import services as nights
 from league.nights.attendance import services as attendance
 from league.nights.knockout import services as knockout
@@ -100,13 +100,13 @@ class AnyNight(RuleBasedStateMachine):
         counts = {name: dice.randint(1, 2) for name in ("deals_a_stage", "deals_in_final")}
         night = self.open_tonight(family, dice.choice(HALLS), loss_limit=1, round_count=3, **counts)
         self.night_id, self.book.dates = night.pk, {last_week.pk: last_week.date, night.pk: FRIDAY}
-        self.hall = hall.of(self.night)
+        self.hall = night_state.of(self.night)
         # Few runs would get as far as a final, or a second round, by chance alone.
         for _ in range(dice.randint(0, 2)):
             self._play_every_table()
             if not self.hall.round.is_final:
                 self._start_next_round()
-            self.hall = hall.of(self.night)
+            self.hall = night_state.of(self.night)
 
     def open_tonight(self, family, tables, **set_up):
         return open_night(family, *tables, format=self.format, **set_up)
@@ -139,7 +139,7 @@ class AnyNight(RuleBasedStateMachine):
     @invariant()
     def all_is_well(self):
         self._write_down_counted_taps()
-        self.hall = now = hall.of(self.night)
+        self.hall = now = night_state.of(self.night)
         checks.everyone_still_in_has_one_seat(now)
         checks.every_tap_counts_once_or_waits(self.book)
         checks.the_deals_are_those_in_the_book(self.book)
@@ -502,7 +502,7 @@ class AnyNight(RuleBasedStateMachine):
         while Report.objects.waiting().exists():
             self._answer(by=self.host)
             self._write_down_counted_taps()
-        self.hall = hall.of(self.night)
+        self.hall = night_state.of(self.night)
         self._play_every_table()
 
     def _start_next_round(self):

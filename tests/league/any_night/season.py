@@ -12,13 +12,13 @@ from getaway.transfer import consistency
 from league.common.errors import Refusal
 from league.leagues.seasons import services as seasons
 from league.models import Deal, League, Player, Season
-from league.nights import hall
+from league.nights import night_state
 from league.nights import services as nights
 from league.nights.attendance import services as attendance
 from league.nights.knockout import services as knockout
 from league.nights.knockout import stages
 from league.players import services as players
-from league.standings.outcome import decide
+from league.standings.who_won import decide
 from tests.games.rooms.helpers import play_a_deal, room_with
 from tests.league.any_night import titles
 from tests.league.any_night.book import Line
@@ -140,7 +140,7 @@ class NightOfASeason(AnyNight):
             knockout.resolve_conflict(night=self.night, follow_results=False)
         with suppress(Refusal):
             for _ in range(MOST_STAGES):
-                self.hall = hall.of(self.night)
+                self.hall = night_state.of(self.night)
                 self._finish_any_stage()
                 if not self.hall.night.is_knockout or self.hall.round.is_final:
                     break

@@ -4,7 +4,7 @@ from league.models import Night, Report
 from league.nights.knockout import stages
 from league.standings import season_finals
 from league.standings import services as standings
-from league.standings.outcome import MOST_NAMED, decide
+from league.standings.who_won import MOST_NAMED, decide
 from tests.league.any_night.machine import ids
 from tests.league.leagues.seasons.helpers import Reader, agreed
 

@@ -10,7 +10,7 @@ from xlsxwriter import Workbook
 from league.imports import previews
 from league.imports import services as imports
 from league.imports.reading import files
-from league.imports.reading.questions import Questions
+from league.imports.reading.questions import Inquiry
 from league.models import Import
 from league.sharing import spreadsheet_export
 from league.standings import services as standings
@@ -40,7 +40,7 @@ def sample(name):
 
 
 def read(content, answers=None):
-    inquiry = Questions(answers)
+    inquiry = Inquiry(answers)
     return files.read(as_bytes(content), inquiry), inquiry
 
 

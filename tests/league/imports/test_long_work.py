@@ -37,8 +37,8 @@ ROUTES = ["standings/", "nights/", "players/", "deals/", "imports/"]
 
 @pytest.fixture(autouse=True)
 def small_slices(monkeypatch):
-    monkeypatch.setattr(batching, "SMALLEST_SLICE", 2)
-    monkeypatch.setattr(batching, "LARGEST_SLICE", 2)
+    monkeypatch.setattr(batching, "SMALLEST_BATCH", 2)
+    monkeypatch.setattr(batching, "LARGEST_BATCH", 2)
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from league.common.errors import Refusal
-from league.nights import hall
+from league.nights import night_state
 from league.nights.attendance import services as attendance
 from league.nights.knockout import services as knockout
 from league.nights.knockout import stages
@@ -59,7 +59,7 @@ def test_a_final_is_ranked_by_its_losses_and_then_by_earlier_ones(night, family)
     assert night.current_round().is_final
 
     lose(night, family, "CCB")
-    assert hall.of(night).ending == "The final is over. Farah is the champion."
+    assert night_state.of(night).ending == "The final is over. Farah is the champion."
     expected = [(1, "F"), (2, "E"), (3, "B"), (4, "C"), (5, "D"), (6, "A")]
     assert ranks(night) == expected
     attendance.leave(night=night, players=some(family, "F"))

@@ -2,7 +2,7 @@
 
 import { isCard } from "./cards.js";
 
-/** The table as the server last told it (see games/rooms/serializers.py), with the questions that the page asks of it. */
+/** The table as the server last told it (see games/rooms/table_json.py), with the questions that the page asks of it. */
 export function viewOf(/** @type {any} */ told) {
   const isPlaying = told.turn !== null;
   const ids = told.deal ? told.lineup : told.seated;

@@ -57,7 +57,7 @@ def test_a_start_is_on_the_organisers_clock():
 
 @pytest.mark.postgres
 def test_the_sweep_starts_what_is_due_and_wakes_only_an_idle_worker(wakes):
-    workers.check_in(WORKER.name)
+    workers.register(WORKER.name)
     made = tournament(deals=10**8, due_at=timezone.now() + timedelta(hours=1))
     periodic.run_periodic_jobs()
     assert (leases.claim(WORKER), wakes) == (None, [])
@@ -126,7 +126,7 @@ def test_a_schedule_follows_new_versions_and_says_why_it_could_not_start():
 
 @pytest.mark.postgres
 def test_a_schedule_that_always_fails_stops_neither_the_others_nor_the_workers(wakes):
-    workers.check_in("one")
+    workers.register("one")
     broken, sound = (schedules.create(plan(), repeat="daily") for _ in range(2))
     Schedule.objects.update(due_at=timezone.now() - timedelta(minutes=1))
     Schedule.objects.filter(pk=broken.pk).update(time_zone="Nowhere/Else")

@@ -11,7 +11,7 @@ from league.nights.replies import services as replies
 from league.results import corrections
 from league.standings import season_finals
 from league.standings import services as standings
-from league.standings.outcome import decide
+from league.standings.who_won import decide
 from tests.league.helpers import (
     Phone,
     initials,

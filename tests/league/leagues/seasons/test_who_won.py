@@ -14,7 +14,7 @@ from league.players import services as players
 from league.results import corrections
 from league.standings import season_finals
 from league.standings import services as standings
-from league.standings.outcome import decide
+from league.standings.who_won import decide
 from league.stories import services as stories
 from tests.league.helpers import (
     Phone,

@@ -1,7 +1,7 @@
 import pytest
 
 from league.common.errors import Refusal
-from league.nights import hall
+from league.nights import night_state
 from league.nights.attendance import services as attendance
 from league.nights.rounds import services as rounds
 from league.nights.wishes import services as wishes
@@ -100,7 +100,7 @@ def test_a_ninth_at_the_only_table_calls_for_two_packs(family):
 def test_with_no_chair_free_a_latecomer_sits_out(family):
     night = open_night(family, "ABCD", most_chairs=4)
     arrive(night, family, "E")
-    assert (seated(night), initials(hall.of(night).places.sitting_out)) == (["ABCD"], "E")
+    assert (seated(night), initials(night_state.of(night).places.sitting_out)) == (["ABCD"], "E")
 
 
 def test_a_leaver_keeps_their_results_and_can_come_back(family):
@@ -119,7 +119,7 @@ def test_a_table_that_falls_below_three_can_be_merged(family):
     with pytest.raises(Refusal, match="does not need merging"):
         attendance.merge_table(table=table)
     attendance.leave(night=night, players=some(family, "EF"))
-    assert [state.is_too_small for state in hall.of(night).tables] == [False, True]
+    assert [state.is_too_small for state in night_state.of(night).tables] == [False, True]
     attendance.merge_table(table=table)
     assert seated(night) == ["ABCDGH"]
 

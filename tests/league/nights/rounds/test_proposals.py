@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from league.common.errors import Refusal
-from league.nights import hall
+from league.nights import night_state
 from league.nights import services as nights
 from league.nights.rounds import seats
 from league.nights.rounds import services as rounds
@@ -53,7 +53,9 @@ def test_tables_are_as_even_as_the_furniture_allows(family, who, set_up, sizes):
 def test_sit_outs_go_round(family):
     night = planned_night(family, "ABCDE", most_tables=1, most_chairs=4, round_count=5)
     rounds.propose(night=night)
-    assert sorted(initials(hall.sitting_out(each)) for each in night.rounds.all()) == list("ABCDE")
+    assert sorted(initials(night_state.sitting_out(each)) for each in night.rounds.all()) == list(
+        "ABCDE"
+    )
 
 
 def test_the_round_already_played_counts_towards_who_has_met(family):
@@ -101,7 +103,7 @@ def test_the_host_swaps_two_people_before_publishing(family):
     night = planned_night(family, "ABCDEFGH")
     round = rounds.propose_in_order(night=night)
     rounds.swap(round=round, first=family["B"], second=family["H"])
-    assert hall.of(night).tables == []
+    assert night_state.of(night).tables == []
     rounds.start(round=round)
     assert seated(night) == ["AHCD", "EFGB"]
 
@@ -133,14 +135,14 @@ def test_a_plan_that_a_crash_left_out_of_date_cannot_be_started(family):
 
 def test_a_table_keeps_its_link_from_round_to_round(family):
     night = open_night(family, "ABCD", "EFGH")
-    links = [state.table.token for state in hall.of(night).tables]
+    links = [state.table.token for state in night_state.of(night).tables]
     rounds.start(round=rounds.propose_in_order(night=night))
-    assert [state.table.token for state in hall.of(night).tables] == links
+    assert [state.table.token for state in night_state.of(night).tables] == links
 
 
 def test_a_night_can_end_after_so_many_rounds(family):
     night = open_night(family, "ABC", ending="rounds", round_count=1)
-    assert hall.of(night).ending == "This is the last round."
+    assert night_state.of(night).ending == "This is the last round."
     with pytest.raises(Refusal, match="last round"):
         rounds.propose(night=night)
 
@@ -148,9 +150,9 @@ def test_a_night_can_end_after_so_many_rounds(family):
 def test_a_night_can_end_when_someone_reaches_so_many_losses(family):
     night = open_night(family, "ABC", ending="losses", loss_limit=2)
     lose(night, family, "AB")
-    assert hall.of(night).ending == ""
+    assert night_state.of(night).ending == ""
     lose(night, family, "B")
-    assert hall.of(night).ending.startswith("Bilal reached the limit of 2")
+    assert night_state.of(night).ending.startswith("Bilal reached the limit of 2")
 
 
 def test_a_night_that_ends_when_the_host_says_can_go_past_its_planned_rounds(family):

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from league.models import League, Player, Report, Season
 from league.realtime import topics
-from league.standings import outcome
 from league.standings import services as standings
+from league.standings import who_won
 
 
 def of(league: League) -> list[tuple[Season, list[Player]]]:
@@ -49,4 +49,4 @@ def _champions_as_of(seasons: tuple[Season, ...], state: Hashable) -> dict[Seaso
 
 
 def _champions(seasons: Iterable[Season]) -> dict[Season, list[Player]]:
-    return {season: outcome.decide(season).champions for season in seasons}
+    return {season: who_won.decide(season).champions for season in seasons}

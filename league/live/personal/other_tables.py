@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from league.accounts.access.recorders import Recorder
+from league.accounts.access.recording_rights import Recorder
 from league.live import button_pads
 from league.live.snapshots import NightSnapshot
 from league.models import FormerSeat, Hand, Night, Player, Seat, Table

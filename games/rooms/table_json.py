@@ -10,9 +10,9 @@ from engine.external.protocol import event_to_json
 from engine.rules import MIN_PLAYERS
 from engine.seat_state import SeatState
 from games.models import Participant
-from games.rooms import dealing, keeping_out, league_status, play_status, reactions, seating
+from games.rooms import dealing, kick_and_lock, league_status, play_status, reactions, seating
 from games.rooms.room_state import RoomSnapshot, RoomState
-from league.common import rulebook
+from league.common import house_rule_labels
 from league.common.i18n import per_language
 
 Payload: TypeAlias = dict[str, Any]
@@ -54,11 +54,12 @@ def for_page(state: RoomState, participant: Participant | None, now: float) -> P
         **_room_for_page(snapshot),
         **_private_to(state, participant),
         "me": participant and participant.pk,
-        "may_lock": participant is not None and keeping_out.may_lock(snapshot, participant),
+        "may_lock": participant is not None and kick_and_lock.may_lock(snapshot, participant),
         "may_keep_out": [
             each.pk
             for each in snapshot.participants.values()
-            if participant and keeping_out.may_keep_out(snapshot, participant=each, by=participant)
+            if participant
+            and kick_and_lock.may_keep_out(snapshot, participant=each, by=participant)
         ],
         "waited": round(max(now - state.waited_since, 0), 1) if snapshot.is_playing else 0,
         "reactions": [
@@ -158,8 +159,11 @@ def _room_for_page(snapshot: RoomSnapshot) -> Payload:
         "grace": seating.SECONDS_OF_GRACE,
         "is_locked": room.is_locked,
         "direction": snapshot.rules.direction,
-        "rules": rulebook.summary(snapshot.rules if snapshot.is_playing else snapshot.next_rules),
-        "new_rules": snapshot.next_rules != room.rules and rulebook.summary(snapshot.next_rules),
+        "rules": house_rule_labels.summary(
+            snapshot.rules if snapshot.is_playing else snapshot.next_rules
+        ),
+        "new_rules": snapshot.next_rules != room.rules
+        and house_rule_labels.summary(snapshot.next_rules),
         "league": snapshot.league and _league_for_page(snapshot),
     }
 

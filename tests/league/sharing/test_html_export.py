@@ -3,8 +3,8 @@ from datetime import timedelta
 from league.players.avatars import services as looks
 from league.sharing import html_export
 from tests.league.helpers import FRIDAY, edit_player, lose, new_season, open_night
+from tests.league.players.test_avatars import a_photo
 from tests.league.sharing.helpers import closed_night, soup
-from tests.league.test_looks import a_photo
 
 ADDRESS = "/leagues/family/keepsake.html"
 

@@ -17,8 +17,8 @@ from league.models import Deal, Night, Player, Report, Round, Table
 from league.models.results import DealQuerySet
 from league.nights.rounds import seats
 from league.standings import Standing
-from league.standings.outcome import Outcome, decide
 from league.standings.services import Leaderboard, leaderboard
+from league.standings.who_won import Outcome, decide
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class CurrentSeating:
         return next((each for each in self.tables if player in each.seated), None)
 
 
-class Hall:
+class NightState:
     """A night's tables, standings and outcome. Each is computed when it is first used."""
 
     def __init__(self, places: CurrentSeating) -> None:
@@ -234,8 +234,8 @@ def next_dealer(players: Sequence[Player], last: Deal | None) -> Player:
     return next((here[pk] for pk in order[after:] + order[:after] if pk in here), players[0])
 
 
-def of(night: Night) -> Hall:
-    return Hall(CurrentSeating.of(night))
+def of(night: Night) -> NightState:
+    return NightState(CurrentSeating.of(night))
 
 
 def tables_of(round: Round) -> list[TableState]:

@@ -14,7 +14,7 @@ from league.common.i18n import say
 from league.imports.reading import dates
 from league.imports.reading.layout import Block, Role
 from league.imports.reading.location import Location
-from league.imports.reading.questions import LEAVE_OUT, SKIP, Questions, either
+from league.imports.reading.questions import LEAVE_OUT, SKIP, Inquiry, either
 from league.imports.reading.sheet import Row, quoted
 
 UNDATED, ABOVE = "undated", "above"
@@ -31,7 +31,7 @@ class Calendar:
     here may apply to every row, so it is put into words only for the first.
     """
 
-    def __init__(self, texts: Iterable[str], inquiry: Questions, known_by: object = None) -> None:
+    def __init__(self, texts: Iterable[str], inquiry: Inquiry, known_by: object = None) -> None:
         self._inquiry, self._known_by = inquiry, known_by
         self._texts = list(dict.fromkeys(filter(None, texts)))
         found = (dates.readings(text) or dates.yearless(text) for text in self._texts)

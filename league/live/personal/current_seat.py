@@ -5,7 +5,7 @@ from typing import Self
 
 from league.models import League, Night, Player, Seat, Table
 from league.nights import selectors
-from league.nights.hall import CurrentSeating
+from league.nights.night_state import CurrentSeating
 
 
 def night_of(player: Player) -> Night | None:

@@ -10,7 +10,7 @@ from pytest_django.asserts import assertContains
 
 from league.common.errors import Refusal
 from league.players.avatars import photos, shrink
-from tests.league.test_looks import ORIENTATION, send
+from tests.league.players.test_avatars import ORIENTATION, send
 
 ASCII, SHORT, RATIONAL = 2, 3, 5
 X_RESOLUTION, MAKE, GPS = 0x011A, 0x010F, 0x8825
