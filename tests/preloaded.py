@@ -1,10 +1,12 @@
 """Imported only by the fork server of tests/forking.py. It loads what every command would."""
 
 import gc
+import multiprocessing
 import os
 import sys
 from contextlib import nullcontext
 from importlib import import_module
+from types import SimpleNamespace
 
 import django
 from django.conf import settings
@@ -19,6 +21,7 @@ django.setup()
 
 from engine import series  # noqa: E402
 from getaway import cli, supervisor  # noqa: E402
+from getaway.management import comparison  # noqa: E402
 from league.seating import planner  # noqa: E402
 
 reverse("home")  # imports every view
@@ -30,6 +33,11 @@ planner.compile_now()
 # `serve` would start a process to compile them again.
 assert supervisor.compiling
 supervisor.compiling = nullcontext
+# `compare` would start a new Python for each of its workers.
+assert comparison.multiprocessing
+comparison.multiprocessing = SimpleNamespace(
+    get_context=lambda method: multiprocessing.get_context("fork")
+)
 PBKDF2PasswordHasher.iterations = 1000
 
 # Django reads the database's settings at import, but `run_command` resets its connections.

@@ -14,6 +14,8 @@ CLUB = ["Anu", "Bilal", "Chandra", "Dev", "Esha", "Farah", "Gita", "Hari", "Isha
 THIRTY_TABLES = """
 from django.test import Client
 from league.common.names import parse_names
+from league.nights.attendance import services as attendance
+from league.nights.rounds import services as rounds
 from league.players import services as players
 from tests.league import helpers as h
 host, client = Account.objects.create_user("host"), Client()
@@ -21,8 +23,8 @@ client.force_login(host)
 league = h.new_league("Club", organiser=host)
 people = players.add(league=league, names=parse_names(",".join(f"P {n}" for n in range(150)))).new
 night = h.new_night(league, round_minutes=30)
-h.attendance.tick(night=night, players=people)
-h.rounds.start(round=h.rounds.propose_in_order(night=night))
+attendance.tick(night=night, players=people)
+rounds.start(round=rounds.propose_in_order(night=night))
 print(client.cookies["getaway_session"].value, night.get_absolute_url(), night.tv_token)
 """
 

@@ -29,6 +29,10 @@ room, anu = room_with("Anu", seats={seats}, rules=Rules({rules}))
 dealing.deal(by=anu)
 print(room.get_absolute_url(), anu.key)
 """
+PLAY_THE_DEAL_OUT = """
+from tests.games.rooms.helpers import play_until
+play_until(Room.objects.get())
+"""
 
 
 def sit_at_a_known_deal(site, page, seats=3, rules=""):
@@ -104,7 +108,9 @@ def test_three_phones_and_a_bot_play_through_a_reload_a_tunnel_and_a_crash(eithe
             press(chandra, "Deal again")
             for phone in phones:
                 expect(phone.locator("#heading")).to_have_text("Deal 2")
-        cards.play_on(phones)
+            site.python(PLAY_THE_DEAL_OUT)
+        else:
+            cards.play_on(phones)
         expect(anu.locator(".verdict")).to_contain_text("the donkey")
         expect(bilal.locator("#between .counts")).to_contain_text("went into the results")
         record = site.request(

@@ -37,12 +37,20 @@ def from_git(source):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [from_wheel, from_git])
+def install(package, folder):
+    """Returns the content of each of the product's files."""
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--no-compile"]
+    run(*pip, "--no-build-isolation", "--target", folder, package)
+    files = [each for each in folder.rglob("*") if each.is_file() and ".dist-info" not in str(each)]
+    return {file.relative_to(folder): file.read_bytes() for file in files}
+
+
 @pytest.mark.slow
-def test_an_installed_demo_serves_styled_pages_and_finishes_a_tournament(package, source, tmp_path):
+def test_git_and_a_wheel_install_the_same_demo_which_serves_styled_pages_and_plays(
+    source, tmp_path
+):
     home = tmp_path / "installed"
-    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index"]
-    run(*pip, "--no-build-isolation", "--target", home, package(source))
+    assert install(from_git(source), tmp_path / "from-git") == install(from_wheel(source), home)
     shutil.rmtree(source)
 
     with Site(tmp_path, program=[home / "bin" / "getaway"], PYTHONPATH=str(home)) as site:

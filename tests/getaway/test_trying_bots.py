@@ -99,11 +99,11 @@ def test_with_no_bubblewrap_the_limits_and_imports_are_still_the_sites(site):
 
 
 def test_compare_is_the_same_on_any_number_of_cores_and_either_way_round(site):
-    one, two = (
-        site.json("compare", "counter", "steady", "--seed", 1, "--workers", n) for n in (1, 2)
+    one, three = (
+        site.json("compare", "counter", "steady", "--seed", 1, "--workers", n) for n in (1, 3)
     )
-    back = site.json("compare", "steady", "counter", "--seed", 1, *ONE_WORKER)
-    assert (one, one["verdict"], back["verdict"]) == (two, "better", "worse")
+    back = Site(site.folder).json("compare", "steady", "counter", "--seed", 1, *ONE_WORKER)
+    assert (one, one["verdict"], back["verdict"]) == (three, "better", "worse")
     assert back["gain"] == pytest.approx([-one["gain"][1], -one["gain"][0]])
     assert not site.data.exists()
 
