@@ -167,7 +167,7 @@ def test_alike_names_that_shared_a_deal_or_differ_by_a_number_are_not_offered(le
 def test_nothing_goes_in_while_a_question_is_open_or_if_storing_fails(league, monkeypatch):
     with pytest.raises(Refusal, match="Answer the questions"):
         carry_out(league, plan(league, GRID + "2026-04-01,1,1,0,,,"))
-    monkeypatch.setattr(recording, "_mark_attendance", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(recording, "_mark_present", lambda *arguments: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         carry_out(league, plan(league, GRID))
     assert (league.players.count(), league.imports.count()) == (0, 0)
