@@ -138,11 +138,11 @@ def test_a_player_who_plays_during_an_undo_stays(league, family, monkeypatch):
     record = carry_out(league, plan(league, GRID))
     family["R"] = league.players.get(name="Ravi")
 
-    def search(leavers, real=undo_import._Leavers.spare_those_used_before):
+    def search(leavers, real=undo_import._RowsToRemove.keep_those_in_use):
         real(leavers)
         lose(open_night(family, "ABR"), family, "R")
 
-    monkeypatch.setattr(undo_import._Leavers, "spare_those_used_before", search)
+    monkeypatch.setattr(undo_import._RowsToRemove, "keep_those_in_use", search)
     undo_import.undo(record=record)
     assert totals_of(league) == {"Anu": (0, 1), "Bilal": (0, 1), "Ravi": (1, 1)}
 

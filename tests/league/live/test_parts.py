@@ -170,7 +170,7 @@ def test_only_a_fresh_ticket_of_ours_hears_anything(client, night, monkeypatch):
     forged = signing.dumps([1, f"night:{night.pk}"])
     assert client.get("/news/versions/", {"ticket": forged}).status_code == 403
     assert phone.poll().status_code == 200
-    monkeypatch.setattr(subscriptions, "LASTS", -subscriptions.LIFETIME)
+    monkeypatch.setattr(subscriptions, "LIFETIME", -subscriptions.LIFETIME)
     assert phone.poll().status_code == 403
 
 
