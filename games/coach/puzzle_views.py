@@ -19,7 +19,7 @@ from games.coach.review_views import try_again
 from games.models import DailyPuzzle, Participant, PuzzleAnswer
 from games.narration import words_for
 from games.permissions import may_play
-from games.rooms.seating import BIRDS
+from games.rooms.bot_seats import BIRDS
 from games.solo import profiles
 from games.solo.profiles import Profile
 from league.accounts.access import permissions

@@ -106,6 +106,10 @@ class Room(PlaysByRules):
         return self.round_id is None
 
     @property
+    def is_match(self) -> bool:
+        return hasattr(self, "match")
+
+    @property
     def spoken_code(self) -> str:
         return f"{self.code[:3]} {self.code[3:]}".upper()
 
@@ -174,9 +178,9 @@ class Participant(models.Model):
         shown = translations.get(self.typed_name or _SOMEONE)
         return Name(str(shown)) if shown else self.main_name
 
-    def short_name(self, company: Iterable["Participant"]) -> str:
-        """It differs from that of everyone else in `company`."""
-        return str(shortened(self.name, (each.name for each in company)))
+    def short_name(self, others: Iterable["Participant"]) -> str:
+        """It differs from that of everyone else in `others`."""
+        return str(shortened(self.name, (each.name for each in others)))
 
     @property
     def initials(self) -> str:

@@ -11,7 +11,7 @@ from django.dispatch import receiver
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from games.models import OnlineDeal, Participant, Room
 from games.online_nights import progress
-from games.rooms import dealing, delays, room_cache, seating
+from games.rooms import bot_seats, dealing, delays, room_cache, seating
 from games.rooms import services as rooms
 from league.common.errors import Refusal
 from league.common.i18n import say
@@ -192,7 +192,7 @@ def _new_deal(
     assert room.night
     rules = room.night.rules
     if len(participants) < MIN_PLAYERS:
-        seating.arrange(room)
+        bot_seats.fill_table(room)
         participants = list(room.participants.exclude(seat=None))
         dealer = participants[(number - 1) % len(participants)]
     return OnlineDeal(

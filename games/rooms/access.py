@@ -34,7 +34,8 @@ class TableIsLocked(PermissionDenied):
         )
 
 
-def may_vouch(request: HttpRequest, room: Room) -> bool:
+def is_league_member(request: HttpRequest, room: Room) -> bool:
+    """A member may enter a locked room, and vouch for a visitor in it."""
     return room.league is not None and permissions.is_member(request, room.league)
 
 
@@ -71,10 +72,8 @@ def find(request: HttpRequest, code: str, key: str) -> RoomState:
     if throttling.count_for(request, WRONG_CODES, count=0):
         raise TooManyWrongCodes
     room = state.snapshot.room
-    if room.is_locked and not (
-        may_close(request, room) or (room.league and permissions.is_member(request, room.league))
-    ):
-        raise TableIsLocked(is_match=hasattr(room, "match"))
+    if room.is_locked and not (may_close(request, room) or is_league_member(request, room)):
+        raise TableIsLocked(is_match=room.is_match)
     return state
 
 

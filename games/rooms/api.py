@@ -72,10 +72,6 @@ def _seat(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(allow_null=True, **options)
 
 
-def _list_of(child: Any, **options: Any) -> serializers.ListField:
-    return serializers.ListField(child=child, **options)
-
-
 class LeagueStatusSerializer(serializers.Serializer[Any]):
     """Of this deal, or of the first if none has been dealt."""
 
@@ -90,16 +86,20 @@ class RoomViewSerializer(serializers.Serializer[Any]):
     deal = serializers.IntegerField(help_text="From 1, and 0 before the first.")
     ply = serializers.IntegerField()
     turn, seat, dealer, leader, loser = _seat(), _seat(), _seat(), _seat(), _seat()
-    hand = _list_of(serializers.CharField(), required=False)
-    legal_moves = _list_of(serializers.CharField(), required=False)
-    hand_sizes = _list_of(serializers.IntegerField())
-    trick = _list_of(serializers.ListField(), help_text="Pairs of a seat and a card.")
+    hand = serializers.ListField(child=serializers.CharField(), required=False)
+    legal_moves = serializers.ListField(child=serializers.CharField(), required=False)
+    hand_sizes = serializers.ListField(child=serializers.IntegerField())
+    trick = serializers.ListField(
+        child=serializers.ListField(), help_text="Pairs of a seat and a card."
+    )
     trump = serializers.CharField(allow_null=True)
-    away = _list_of(serializers.IntegerField())
+    away = serializers.ListField(child=serializers.IntegerField())
     rules = fields.RulesSerializer()
-    seats = _list_of(serializers.CharField(), help_text="Names.")
-    stood_in_for = _list_of(serializers.IntegerField(), help_text="Seats that a bot has played.")
-    events = _list_of(serializers.DictField(), help_text="All of this deal's.")
+    seats = serializers.ListField(child=serializers.CharField(), help_text="Names.")
+    stood_in_for = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Seats that a bot has played."
+    )
+    events = serializers.ListField(child=serializers.DictField(), help_text="All of this deal's.")
     league = LeagueStatusSerializer(allow_null=True)
 
 
@@ -215,10 +215,8 @@ class Rooms(InRoom):
         if not (room.league and grant):
             raise PermissionDenied("Only an organiser of the room’s league can seat a player.")
         player = room.league.players.filter(pk=pk).first()
-        if player and not room.is_casual:
+        if player is None:
+            raise Refusal("The league has no such player.", field="player")
+        if not room.is_casual:
             return keys.give_to_program(room=room, player=player, grant=grant)
-        if player:
-            return seating.sit(
-                room=room, who=player, kind=Participant.Kind.PROGRAM, vouched_by=grant
-            )
-        raise Refusal("The league has no such player.", field="player")
+        return seating.sit(room=room, who=player, kind=Participant.Kind.PROGRAM, vouched_by=grant)

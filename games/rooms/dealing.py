@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engine import Record
 from games.models import Match, OnlineDeal, Participant, Room
-from games.rooms import delays, room_cache, seating
+from games.rooms import bot_seats, delays, room_cache, seating
 from games.rooms import services as rooms
 from games.rooms.room_state import RoomState
 from games.rooms.snapshot import RoomSnapshot
@@ -31,7 +31,7 @@ def deal(*, by: Participant, after: int | None = None) -> int:
         seating.require_may_arrange(snapshot, by)
         if snapshot.is_playing:
             raise Refusal(say("Deal {number} is not over yet.", number=number - 1))
-        if number > Match.DEALS and hasattr(room, "match"):
+        if number > Match.DEALS and room.is_match:
             raise Refusal(say("This match is over."))
         if number > (1 if room.is_lesson else MAX_DEALS):
             raise Refusal(say("This room has played all its deals. Open a new one."))
@@ -68,15 +68,16 @@ def finish(deal: OnlineDeal, *, finishers: Sequence[int | None]) -> None:
     """Store the result, and free the seats of absent people. Call it inside `locked_room`."""
     room = Room.objects.get(pk=deal.room_id)
     is_for_a_league = room.league_id is not None and not room.is_lesson
-    is_match = hasattr(room, "match")
     room.deals.filter(pk=deal.pk).update(
-        finishers=finishers, is_to_count=is_for_a_league, is_to_appraise=is_for_a_league or is_match
+        finishers=finishers,
+        is_to_count=is_for_a_league,
+        is_to_appraise=is_for_a_league or room.is_match,
     )
-    if is_match:
+    if room.is_match:
         scoring.store_result_if_over(room)
     absent = room.participants.filter(is_absent=True).exclude(seat=None)
     if room.is_casual and absent.update(seat=None):
-        seating.arrange(room)
+        bot_seats.fill_table(room)
 
 
 def new_seed() -> str:

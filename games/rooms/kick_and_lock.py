@@ -13,11 +13,10 @@ def may_keep_out(snapshot: RoomSnapshot, *, participant: Participant, by: Partic
     """Only someone senior may, so a stranger cannot remove earlier arrivals or league players."""
     if snapshot.night or participant.bot or by.seat is None or not snapshot.has_access(participant):
         return False
-    if participant.player:
-        # Not during their deal, or a guest could be removed to stop that deal from counting.
-        is_in_the_deal = snapshot.is_playing and participant in snapshot.lineup
-        if is_in_the_deal or not participant.player.person.is_guest:
-            return False
+    player = participant.player
+    # Not during their deal, or a guest could be removed to stop that deal from counting.
+    if player and (snapshot.is_dealt_in(participant) or not player.person.is_guest):
+        return False
     return _seniority(by) > _seniority(participant)
 
 

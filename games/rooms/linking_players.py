@@ -46,7 +46,7 @@ def identify(*, participant: Participant, player: Player, grant: Grant) -> None:
             return
         if not snapshot.has_access(participant):
             raise Refusal(say("They are not in this room."))
-        if snapshot.is_playing and participant in snapshot.lineup:
+        if snapshot.is_dealt_in(participant):
             raise Refusal(say("Wait until this deal is over."))
         if earlier and earlier.seat is not None:
             raise Refusal(say("{name} already has a seat here.", name=player.person))

@@ -29,7 +29,7 @@ STAND_IN = "steady"
 # If a turn clock ran out longer ago than this, no page was open or the site was down.
 # The clock then starts again, and the player keeps their turn.
 _SECONDS_UNTIL_UNWATCHED = 10
-_SECONDS_BETWEEN_LOOKS_AT_COMPILING = 0.5
+_SECONDS_BETWEEN_COMPILING_CHECKS = 0.5
 
 
 class Due(NamedTuple):
@@ -131,7 +131,7 @@ def _when_able_to_move(bot: str, now: float) -> float:
     if (part := NEEDED_BY_BOT.get(bot)) is None:
         return -inf
     if part.is_being_compiled:
-        return now + _SECONDS_BETWEEN_LOOKS_AT_COMPILING
+        return now + _SECONDS_BETWEEN_COMPILING_CHECKS
     compiled_at = part.compiled_at
     return compiled_at if compiled_at and compiled_at <= now else -inf
 
@@ -167,7 +167,7 @@ def _store(before: RoomState, after: RoomState) -> bool:
     try:
         with rooms.locked_room(room) if engine_deal.is_over else transaction.atomic():
             topics.announce(room_cache.in_room(room.code))
-            if not before.moves and _is_called_off(room):
+            if not before.moves and _has_round_ended(room):
                 return False
             OnlineMove.objects.bulk_create(rows)
             if engine_deal.is_over:
@@ -179,7 +179,7 @@ def _store(before: RoomState, after: RoomState) -> bool:
     return True
 
 
-def _is_called_off(room: Room) -> bool:
+def _has_round_ended(room: Room) -> bool:
     """A night's deal must not begin while its players are being dealt into the next round."""
     if room.is_casual:
         return False

@@ -8,7 +8,7 @@ from engine import Record, Rules
 from engine.bots import BUILT_IN
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS, STANDARD
 from games.models import Participant, Room
-from games.rooms import dealing, lesson, seating
+from games.rooms import bot_seats, dealing, lesson, seating
 from games.rooms import services as rooms
 from league.common.editable_fields import assign
 from league.common.errors import Refusal
@@ -42,8 +42,8 @@ def open_room(
     room.rules = rules or (league.rules if league else STANDARD)
     rooms.add(room)
     with rooms.locked_room(room):
-        seating.seat_bots(room, list(bots))
-        seating.arrange(room)
+        bot_seats.seat_bots(room, bots)
+        bot_seats.fill_table(room)
     return room
 
 
@@ -70,7 +70,7 @@ def another_try(
     room = open_room(seats=len(lineup), rules=record.rules)
     for seat, original in enumerate(lineup):
         if seat != record.moves[move - 1].seat:
-            seating.seat_lookalike_bot(room, seat, original)
+            bot_seats.seat_lookalike_bot(room, seat, original)
     participant = seating.sit(room=room, who=who)
     dealing.deal_from_record(record, moves=move - 1, by=participant)
     return participant

@@ -47,4 +47,4 @@ def lock_rooms(scope: League | Night, **kwargs: Any) -> None:
 def _announce(rooms: QuerySet[Room]) -> None:
     """This also locks them, always in the same order."""
     for code in rooms.order_by("code").values_list("code", flat=True):
-        topics.announce(room_cache.in_room(code), room_cache.whole_room(code))
+        topics.announce(*room_cache.own_topics(code))

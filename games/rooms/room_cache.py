@@ -9,7 +9,7 @@ from django.http import Http404
 from games.models import OnlineDeal, OnlineMove, Participant, Room
 from games.rooms import night_keys
 from games.rooms.room_state import RoomState, StoredMove
-from games.rooms.snapshot import OF_A_PARTICIPANT, RoomSnapshot, stored_rooms
+from games.rooms.snapshot import PARTICIPANT_RELATIONS, RoomSnapshot, stored_rooms
 from league.common.caching import fillable_cache
 from league.models import Night
 from league.realtime import topics
@@ -26,9 +26,13 @@ def whole_room(code: str) -> str:
     return f"whole-room:{code}"
 
 
+def own_topics(code: str) -> list[str]:
+    return [in_room(code), whole_room(code)]
+
+
 def topics_of(code: str) -> list[str]:
     """A room in a league also follows whatever decides its players, rules and results."""
-    return [in_room(code), whole_room(code), *_league_topics_of(code)]
+    return [*own_topics(code), *_league_topics_of(code)]
 
 
 def read(code: str, versions: Versions | None = None) -> RoomState:
@@ -59,7 +63,7 @@ def read_ahead(night: Night, tables: Collection[Room]) -> None:
     latest_deals = OnlineDeal.objects.filter(room__in=rooms, pk=Subquery(latest))
     deals = {each.room_id: each for each in latest_deals}
     participants = defaultdict(list)
-    for each in Participant.objects.filter(room__in=rooms).select_related(*OF_A_PARTICIPANT):
+    for each in Participant.objects.filter(room__in=rooms).select_related(*PARTICIPANT_RELATIONS):
         participants[each.room_id].append(each)
     moves = defaultdict(list)
     rows = OnlineMove.objects.filter(deal__in=deals.values()).order_by("ply")

@@ -99,7 +99,7 @@ def _sit_or_show(
     if league and (is_unknown or "names" in request.GET):
         context |= choosing.context(request, league)
         return render(request, "games/rooms/choose_name.html", context)
-    context |= _table_context(request, snapshot, participant, device)
+    context |= _room_context(request, snapshot, participant, device)
     # On a slow line, a request for the table would keep the cards back for another round trip.
     context["first_table"] = table_json.for_page(moves.catch_up(state), participant, delays.now())
     return render(request, "games/rooms/room.html", context)
@@ -132,7 +132,7 @@ def table_context(league: League | None, **facts: bool) -> dict[str, Any]:
     return {"reactions": reactions.offered_in(league), "facts": named | facts}
 
 
-def _table_context(
+def _room_context(
     request: HttpRequest,
     snapshot: RoomSnapshot,
     participant: Participant | None,
@@ -140,7 +140,7 @@ def _table_context(
 ) -> dict[str, Any]:
     room, league = snapshot.room, snapshot.room.league
     own_place = seating.participant_of_player(snapshot, device.player) if device else None
-    may_vouch = participant is not None and access.may_vouch(request, room)
+    may_vouch = participant is not None and access.is_league_member(request, room)
     return {
         "device": device,
         "is_shared": league and len(permissions.people_on_phone(request, league)) > 1,

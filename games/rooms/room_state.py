@@ -58,7 +58,7 @@ class RoomState:
             participant = self.snapshot.lineup[position.turn]
             if participant.kind == Participant.Kind.PROGRAM and not participant.is_absent:
                 break
-            if _is_getting_ready(participant.bot):
+            if _is_being_compiled(participant.bot):
                 break
             if participant.bot and position.suggestion(participant.bot) == Action.TAKE:
                 break
@@ -74,14 +74,15 @@ class RoomState:
     @property
     def waits_for_compiling(self) -> bool:
         """Whether the bot on turn searches, and has no machine code to do it with yet."""
-        return self.turn is not None and _is_getting_ready(self.snapshot.lineup[self.turn].bot)
+        return self.turn is not None and _is_being_compiled(self.snapshot.lineup[self.turn].bot)
 
     @property
     def _is_called_off(self) -> bool:
         """A night's deal stops if the night is closed, or if its round ends before it begins."""
         night = self.snapshot.night
-        is_too_late = night is not None and not self.moves and self.snapshot.is_round_over
-        return is_too_late or (night is not None and night.is_closed)
+        if night is None:
+            return False
+        return night.is_closed or (not self.moves and self.snapshot.is_round_over)
 
     @property
     def waited_since(self) -> float:
@@ -108,5 +109,5 @@ class RoomState:
         return RoomState(self.snapshot, self.moves + new_moves)
 
 
-def _is_getting_ready(bot: str) -> bool:
+def _is_being_compiled(bot: str) -> bool:
     return bot in NEEDED_BY_BOT and NEEDED_BY_BOT[bot].is_being_compiled

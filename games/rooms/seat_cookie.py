@@ -29,7 +29,7 @@ def go_to_seat(
     request: HttpRequest, participant: Participant, *, typed_name: str = ""
 ) -> HttpResponse:
     room = participant.room
-    if not (room.is_lesson or hasattr(room, "match")):
+    if not (room.is_lesson or room.is_match):
         request.session[_LAST_ROOM] = room.code
     if typed_name:
         session_key = _LAST_NAME_IN_A_LEAGUE if room.league_id else profiles.TYPED_NAME

@@ -100,8 +100,7 @@ def _has_played_since(snapshot: RoomSnapshot, participant: Participant, since: f
 
 def _others(snapshot: RoomSnapshot, participant: Participant) -> list[Participant]:
     """Anyone can sit down during a deal, so only those who were dealt in decide about a hand."""
-    holds_cards = snapshot.is_playing and participant in snapshot.lineup
-    table = snapshot.lineup if holds_cards else snapshot.seated
+    table = snapshot.lineup if snapshot.is_dealt_in(participant) else snapshot.seated
     return [each for each in table if not each.bot and each != participant]
 
 

@@ -1,14 +1,11 @@
-"""Who sits in a room: people come and go, and bots make up the numbers."""
+"""The people in a room's seats: sitting down, stepping away, coming back and changing places."""
 
 import random
 from itertools import count
 
-from django.db.models import QuerySet
-
 from engine.rules import MIN_PLAYERS
 from games.models import OnlineDeal, Participant, Room
-from games.models.rooms import BIRD_NAMES
-from games.rooms import delays, grants, room_cache
+from games.rooms import bot_seats, delays, grants, room_cache
 from games.rooms import services as rooms
 from games.rooms.grants import Grant
 from games.rooms.snapshot import RoomSnapshot
@@ -23,8 +20,6 @@ from league.players import services as players
 MAX_PEOPLE = 64
 # How long the others must wait before they can give someone's turn to a bot.
 SECONDS_OF_GRACE = 10
-
-BIRDS = tuple(BIRD_NAMES)
 
 
 class SeatIsHeld(Refusal):
@@ -94,7 +89,7 @@ def sit(
 
 def _may_see_hand(snapshot: RoomSnapshot, participant: Participant, device: Device) -> bool:
     """Someone who was vouched for holds cards under a free name, which a cousin could take."""
-    if device.is_confirmed or not (snapshot.is_playing and participant in snapshot.lineup):
+    if device.is_confirmed or not snapshot.is_dealt_in(participant):
         return True
     return participant.grant in {
         grants.of_device(each) for each in Device.objects.of(device.person)
@@ -102,8 +97,7 @@ def _may_see_hand(snapshot: RoomSnapshot, participant: Participant, device: Devi
 
 
 def seated_namesake(snapshot: RoomSnapshot, name: Name) -> Participant | None:
-    people = (each for each in snapshot.seated if not each.bot)
-    return next((each for each in people if each.main_name.key == name.key), None)
+    return next((each for each in snapshot.seated_people if each.main_name.key == name.key), None)
 
 
 def _namesake_who_left(snapshot: RoomSnapshot, newcomer: Participant) -> Participant | None:
@@ -135,14 +129,13 @@ def come_back(*, participant: Participant) -> None:
     with rooms.locked_room(participant.room) as snapshot:
         require_access(snapshot, participant)
         participant = snapshot.participants[participant.pk]
-        if not snapshot.room.is_casual:
-            if Participant.objects.filter(pk=participant.pk, is_absent=True).update(
-                is_absent=False
-            ):
-                restart_clock(snapshot)
-        elif participant.is_absent or participant.seat is None:
+        if snapshot.room.is_casual and (participant.is_absent or participant.seat is None):
             participant.is_absent = False
             _give_seat(snapshot, participant)
+            restart_clock(snapshot)
+        elif participant.is_absent:
+            # Only the night gives out its seats.
+            Participant.objects.filter(pk=participant.pk).update(is_absent=False)
             restart_clock(snapshot)
 
 
@@ -150,11 +143,11 @@ def step_away(*, participant: Participant) -> None:
     """A bot plays the rest of their deal. Their seat is kept until it ends."""
     with rooms.locked_room(participant.room) as snapshot:
         Participant.objects.filter(pk=participant.pk).update(is_absent=True)
-        if snapshot.is_playing and participant in snapshot.lineup:
+        if snapshot.is_dealt_in(participant):
             restart_clock(snapshot)
         elif snapshot.room.is_casual:
             Participant.objects.filter(pk=participant.pk).update(seat=None)
-            arrange(snapshot.room)
+            bot_seats.fill_table(snapshot.room)
 
 
 def may_go_on_without(snapshot: RoomSnapshot) -> bool:
@@ -171,7 +164,7 @@ def go_on_without(*, participant: Participant, by: Participant) -> None:
         raise Refusal(say("A bot plays for them when their time is over."))
     if participant.bot:
         raise Refusal(say("That seat already has a bot."))
-    if state.snapshot.is_playing and participant in state.snapshot.lineup:
+    if state.snapshot.is_dealt_in(participant):
         is_awaited = state.turn == state.snapshot.seat_in_deal(participant)
         if not is_awaited or 0 <= delays.now() - state.waited_since < SECONDS_OF_GRACE:
             raise Refusal(say("The table is not waiting for {name} just now.", name=participant))
@@ -191,7 +184,7 @@ def resize(*, seats: int, by: Participant) -> None:
             )
         room.fewest_seats = seats
         room.save(update_fields=["fewest_seats"])
-        arrange(room)
+        bot_seats.fill_table(room)
 
 
 def may_shuffle(snapshot: RoomSnapshot) -> bool:
@@ -227,26 +220,6 @@ def rename(*, participant: Participant, name: Name) -> None:
         Participant.objects.filter(pk=participant.pk).update(typed_name=str(name))
 
 
-def seat_bots(room: Room, bots: list[str]) -> None:
-    """Put these bots in the last seats. Unlike fillers, they never give way to a person."""
-    for seat, bot in enumerate(bots, room.fewest_seats - len(bots)):
-        _new_bot(room, Participant.Kind.BOT, bot, seat)
-
-
-def seat_lookalike_bot(room: Room, seat: int, original: Participant) -> None:
-    """Make this seat's filler a permanent bot, with the name and colour of `original`."""
-    # A league's visitor may be made anonymous, and a copy of their name here would not be found.
-    is_league_visitor = original.pk and original.room.league_id and original.is_visitor
-    name = {} if is_league_visitor else {"typed_name": original.typed_name}
-    _fillers(room).filter(seat=seat).update(
-        kind=Participant.Kind.BOT,
-        bot=original.bot or room.bot,
-        player=original.player,
-        hue=original.hue,
-        **name,
-    )
-
-
 def require_access(snapshot: RoomSnapshot, participant: Participant) -> None:
     """A key is checked before the room is locked, and its seat may have ended since."""
     if not snapshot.has_access(participant):
@@ -275,24 +248,6 @@ def restart_clock(snapshot: RoomSnapshot) -> None:
         OnlineDeal.objects.filter(pk=snapshot.deal.pk).update(resumed_at=delays.now())
 
 
-def arrange(room: Room) -> None:
-    """Number the seats without gaps, moving as few as can be, and give the empty ones to bots."""
-    _fillers(room).update(seat=None)
-    staying = list(room.participants.exclude(seat=None))
-    size = max(room.fewest_seats, len(staying))
-    free = sorted(set(range(size)) - {each.seat for each in staying})
-    for participant in staying:
-        if (participant.seat or 0) >= size:
-            Participant.objects.filter(pk=participant.pk).update(seat=free.pop(0))
-    spare = list(_fillers(room))
-    # From the last seat, since people sit down from the first.
-    for seat in reversed(free):
-        if spare:
-            Participant.objects.filter(pk=spare.pop(0).pk).update(seat=seat)
-        else:
-            _new_bot(room, Participant.Kind.FILLER, room.bot, seat)
-
-
 def _give_seat(snapshot: RoomSnapshot, participant: Participant) -> None:
     room = snapshot.room
     if participant.seat is None:
@@ -307,19 +262,9 @@ def _give_seat(snapshot: RoomSnapshot, participant: Participant) -> None:
     # This locks the league before any participant. Making a player anonymous locks in the same
     # order, so the two cannot deadlock.
     rooms.notify_league(room)
-    _fillers(room).update(seat=None)
+    bot_seats.fillers(room).update(seat=None)
     participant.save(update_fields=["seat", "is_absent"] if participant.pk else None)
-    arrange(room)
-
-
-def _fillers(room: Room) -> QuerySet[Participant]:
-    return room.participants.filter(kind=Participant.Kind.FILLER)
-
-
-def _new_bot(room: Room, kind: Participant.Kind, bot: str, seat: int) -> None:
-    number = room.participants.exclude(bot="").count()
-    name, hue = BIRDS[number % len(BIRDS)], (HUES - 1 - number) % HUES
-    room.participants.create(kind=kind, bot=bot, seat=seat, typed_name=name, hue=hue)
+    bot_seats.fill_table(room)
 
 
 def _free_hue(snapshot: RoomSnapshot) -> int:

@@ -51,7 +51,7 @@ def locked_room(room: Room, *, with_league: bool = False) -> Iterator[RoomSnapsh
     `with_league` locks its league too, for a change that depends on a night and its other rooms.
     """
     with transaction.atomic():
-        topics.announce(room_cache.in_room(room.code), room_cache.whole_room(room.code))
+        topics.announce(*room_cache.own_topics(room.code))
         if with_league:
             notify_league(room)
         Room.objects.filter(pk=room.pk).update(
@@ -100,7 +100,7 @@ def expire(*, is_site_full: bool = False) -> int:
         idle = idle.exclude(round__night__status=Night.Status.OPEN)
     codes = list(idle.values_list("code", flat=True)[:_EXPIRY_BATCH_SIZE])
     for code in codes:
-        names = [room_cache.in_room(code), room_cache.whole_room(code)]
+        names = room_cache.own_topics(code)
         with transaction.atomic():
             topics.announce(*names)
             idle.filter(code=code).delete()

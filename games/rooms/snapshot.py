@@ -15,7 +15,7 @@ from games.rooms import bot_names, grants, night_keys
 from games.rooms.position import DealSetup
 from league.models import Deal, League, Night, Player
 
-OF_A_PARTICIPANT = "player__merge", "seat_request"
+PARTICIPANT_RELATIONS = "player__merge", "seat_request"
 
 
 def stored_rooms() -> QuerySet[Room]:
@@ -62,7 +62,7 @@ class RoomSnapshot:
         # The deal is read first. Participants are never deleted, so the next query is then sure
         # to include everyone in the deal's lineup.
         deal = room.deals.last()
-        return cls(room, deal, room.participants.select_related(*OF_A_PARTICIPANT))
+        return cls(room, deal, room.participants.select_related(*PARTICIPANT_RELATIONS))
 
     def _follow_the_night(self, keys: night_keys.NightKeys | None) -> None:
         """A night sets the turn clock, and has one key for each player at all its tables."""
@@ -99,6 +99,10 @@ class RoomSnapshot:
     @property
     def is_playing(self) -> bool:
         return self.deal is not None and not self.deal.is_over
+
+    @property
+    def seated_people(self) -> list[Participant]:
+        return [each for each in self.seated if not each.bot]
 
     @property
     def has_finished_a_deal(self) -> bool:
@@ -209,3 +213,7 @@ class RoomSnapshot:
         return (
             self.lineup.index(participant) if participant and participant in self.lineup else None
         )
+
+    def is_dealt_in(self, participant: Participant) -> bool:
+        """Whether they are in a deal that is under way, even if they have got away."""
+        return self.is_playing and participant in self.lineup

@@ -144,7 +144,7 @@ def act(request: HttpRequest, state: RoomState, participant: Participant) -> Non
             )
         case "lock" | "unlock" as action:
             kick_and_lock.set_locked(is_locked=action == "lock", by=participant)
-        case "vouch" if access.may_vouch(request, snapshot.room):
+        case "vouch" if access.is_league_member(request, snapshot.room):
             _vouch(request, snapshot, participant)
         case "react":
             reactions.react(

@@ -11,7 +11,7 @@ from games.online_nights.views import controls_context
 from games.permissions import may_play
 from games.rooms import seat_cookie
 from games.rooms import services as rooms
-from games.solo import profiles, records
+from games.solo import profiles, stats
 from league.accounts.access import permissions
 from league.models import League, Night
 
@@ -31,8 +31,8 @@ def ways_to_play(context: Context) -> dict[str, Any]:
     return {
         "profile": profile,
         "may_play": may_play(request),
-        "records": records.by_level(profile.owner).values(),
-        "level": records.latest_level(profile.owner),
+        "records": stats.by_level(profile.owner).values(),
+        "level": stats.latest_level(profile.owner),
         "last_room": last.filter(changed_at__gt=timezone.now() - rooms.LISTED_FOR).first(),
     }
 
@@ -41,14 +41,9 @@ def ways_to_play(context: Context) -> dict[str, Any]:
 def open_rooms(context: Context, league: League) -> dict[str, Any]:
     """Listed only for the league's members, because a room's code would let a viewer sit down."""
     found = rooms.of_league(league) if permissions.is_member(context["request"], league) else []
-    return {
-        "rooms": [
-            (each.room, [participant for participant in each.seated if not participant.bot])
-            for each in found
-        ]
-    }
+    return {"rooms": [(each.room, each.seated_people) for each in found]}
 
 
-@register.inclusion_tag("games/online_nights/_controls.html", takes_context=True)
-def night_controls(context: Context, night: Night) -> dict[str, Any]:
+@register.inclusion_tag("games/online_nights/_controls.html")
+def night_controls(night: Night) -> dict[str, Any]:
     return controls_context(night)

@@ -3,6 +3,6 @@ from django import forms
 from league.joining.forms import NameField
 
 
-class LookForm(forms.Form):
+class VisitorForm(forms.Form):
     name = NameField()
     emoji = forms.CharField(required=False)

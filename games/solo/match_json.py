@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from games.models import Match, Room
 from games.rooms.snapshot import RoomSnapshot
-from games.solo import records, scoring
+from games.solo import scoring, stats
 from games.solo.scoring import Scoreboard
 from league.common.i18n import say, say_n
 
@@ -15,7 +15,7 @@ _HARDER = {Room.Level.EASY: Room.Level.MEDIUM, Room.Level.MEDIUM: Room.Level.HAR
 
 def for_page(snapshot: RoomSnapshot) -> dict[str, Any] | None:
     room, deal = snapshot.room, snapshot.deal
-    if deal is None or not hasattr(room, "match"):
+    if deal is None or not room.is_match:
         return None
     # The deal may have ended since the snapshot was read.
     board = scoring.scoreboard(room, up_to=deal.number - (not deal.is_over))
@@ -46,10 +46,7 @@ def _notes(board: Scoreboard) -> list[str]:
 def _result(snapshot: RoomSnapshot, board: Scoreboard) -> dict[str, Any]:
     match = Match.objects.get(room=snapshot.room)
     winner = snapshot.participants[board.scores[0].participant_id]
-    record, level = records.by_level(match.owner)[match.level], Room.Level(match.level)
-    lines = [_record_in_words(record)]
-    if record.streak > 1:
-        lines.append(_streak_in_words(record))
+    level = Room.Level(match.level)
     harder = _HARDER.get(level) if match.is_won else None
     return {
         "winner": winner.pk,
@@ -57,21 +54,19 @@ def _result(snapshot: RoomSnapshot, board: Scoreboard) -> dict[str, Any]:
         "headline": say("You won the match!")
         if match.is_won
         else say("The match goes to {name}.", name=winner),
-        "record": " ".join(lines),
+        "record": _stats_in_words(stats.by_level(match.owner)[level]),
         "address": reverse("against-bots"),
         "again": {"level": level, "label": say("Play another match")},
         "harder": harder and {"level": harder, "label": say("Try stronger rivals")},
     }
 
 
-def _record_in_words(record: records.LevelRecord) -> str:
-    return say_n(
+def _stats_in_words(level: stats.LevelStats) -> str:
+    wins = say_n(
         "You have won {won} of {count} match at this level.",
         "You have won {won} of {count} matches at this level.",
-        record.played,
-        won=record.won,
+        level.played,
+        won=level.won,
     )
-
-
-def _streak_in_words(record: records.LevelRecord) -> str:
-    return say_n("That is {count} win in a row.", "That is {count} wins in a row.", record.streak)
+    streak = say_n("That is {count} win in a row.", "That is {count} wins in a row.", level.streak)
+    return f"{wins} {streak}" if level.streak > 1 else wins

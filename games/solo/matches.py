@@ -13,7 +13,7 @@ from games.models.solo import owned_by
 from games.rooms import dealing, moves, opening, seating
 from games.rooms import services as rooms
 from games.solo.profiles import Profile
-from games.solo.records import RIVALS
+from games.solo.stats import RIVALS
 from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.names import read_name

@@ -112,7 +112,7 @@ def _delete_old_visitors(*, sparing: Visitor) -> None:
         Visitor.objects.filter(pk__in=[each.pk for each in first_to_go]).delete()
 
 
-def change_look(*, visitor: Visitor, name: Name, emoji: str) -> None:
+def update_visitor(*, visitor: Visitor, name: Name, emoji: str) -> None:
     """Their seats in their matches change too."""
     check_emoji(emoji)
     with transaction.atomic():

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 from games.coach import puzzle_answers
 from games.models import Visitor
 from games.rooms import access, seat_cookie
-from games.solo import matches, profiles, records
-from games.solo.forms import LookForm
+from games.solo import matches, profiles, stats
+from games.solo.forms import VisitorForm
 from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.responses import confirm, number_in, refusals_shown_on
@@ -22,14 +22,14 @@ from league.players.avatars.services import EMOJI
 def play(request: HttpRequest) -> HttpResponse:
     access.require_may_open_room(request)
     profile = profiles.for_playing(request)
-    level = request.POST.get("level") or records.latest_level(profile.owner)
+    level = request.POST.get("level") or stats.latest_level(profile.owner)
     return seat_cookie.go_to_seat(request, matches.play(profile=profile, level=level))
 
 
 def give_up(request: HttpRequest, code: str) -> HttpResponse:
     state, participant = access.find_seat(request, code)
     room = state.snapshot.room
-    if participant is None or not hasattr(room, "match"):
+    if participant is None or not room.is_match:
         raise Http404
     if request.method == "POST":
         matches.give_up(room=room)
@@ -48,16 +48,16 @@ def give_up(request: HttpRequest, code: str) -> HttpResponse:
 def profile(request: HttpRequest) -> HttpResponse:
     current, visitor = profiles.of_request(request), profiles.visitor_of(request)
     posted = request.POST if request.method == "POST" else None
-    form = LookForm(posted, initial={"name": visitor.name, "emoji": visitor.emoji})
+    form = VisitorForm(posted, initial={"name": visitor.name, "emoji": visitor.emoji})
     if form.is_valid():
         with refusals_shown_on(form):
-            return _change_look(request, form)
+            return _update_visitor(request, form)
     context = {
         "profile": current,
         "form": form,
         "emoji_choices": EMOJI,
         "next": _next_path(request),
-        "records": records.by_level(current.owner).values(),
+        "records": stats.by_level(current.owner).values(),
         "puzzles": puzzle_answers.history_of(current.owner, puzzle_answers.today(current.league)),
         "others": profiles.others_on_phone(request),
         "earlier_visitor": current.device and profiles.has_history(visitor) and visitor,
@@ -65,12 +65,12 @@ def profile(request: HttpRequest) -> HttpResponse:
     return render(request, "games/solo/profile.html", context)
 
 
-def _change_look(request: HttpRequest, form: LookForm) -> HttpResponse:
+def _update_visitor(request: HttpRequest, form: VisitorForm) -> HttpResponse:
     visitor = profiles.for_playing(request).owner
     if not isinstance(visitor, Visitor):
         raise Refusal(say("This phone uses the name that you have in your league."))
     emoji = form.cleaned_data["emoji"] if "emoji" in request.POST else visitor.emoji
-    profiles.change_look(visitor=visitor, name=form.cleaned_data["name"], emoji=emoji)
+    profiles.update_visitor(visitor=visitor, name=form.cleaned_data["name"], emoji=emoji)
     return redirect(_next_path(request) or "home")
 
 

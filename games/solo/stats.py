@@ -15,7 +15,7 @@ RIVALS = {
 }
 
 
-class LevelRecord(NamedTuple):
+class LevelStats(NamedTuple):
     level: Room.Level
     # Whether each match was won, oldest first. A match that was left is lost.
     results: Sequence[bool]
@@ -42,7 +42,7 @@ class LevelRecord(NamedTuple):
         return max((sum(run) for _, run in groupby(self.results)), default=0)
 
 
-def by_level(owner: Owner) -> dict[str, LevelRecord]:
+def by_level(owner: Owner) -> dict[str, LevelStats]:
     results: dict[str, list[bool]] = {level: [] for level in Room.Level}
     under_way = set()
     rows = Match.of(owner).values_list("level", "is_won", "room__is_closed")
@@ -52,7 +52,7 @@ def by_level(owner: Owner) -> dict[str, LevelRecord]:
             under_way.add(level)
         else:
             results[level].append(bool(is_won))
-    return {level: LevelRecord(level, results[level], level in under_way) for level in Room.Level}
+    return {level: LevelStats(level, results[level], level in under_way) for level in Room.Level}
 
 
 def latest_level(owner: Owner) -> str:
