@@ -25,7 +25,7 @@ def seen_recently(night: int) -> QuerySet[NightKey]:
 
 def take(*, night: Night, device: Device) -> NightKey:
     """This browser holds the player's seat from now on, and any bot gives their cards back."""
-    return _give(night, device.player, grants.of_device(device), is_for_a_program=False)
+    return _give_key(night, device.player, grants.of_device(device), is_for_a_program=False)
 
 
 def give_to_program(*, room: Room, player: Player, grant: Grant) -> Participant:
@@ -42,7 +42,7 @@ def give_to_program(*, room: Room, player: Player, grant: Grant) -> Participant:
         # A latecomer, who has not been dealt in yet.
         with rooms.locked_room(room):
             room.participants.create(kind=Participant.Kind.PERSON, player=person, hue=person.hue)
-    key = _give(night, player, grant, is_for_a_program=True)
+    key = _give_key(night, player, grant, is_for_a_program=True)
     participant = room_cache.read(room.code).snapshot.holder_of(key.key)
     assert participant
     return participant
@@ -55,7 +55,7 @@ def note_still_here(*, night: Night, key: str) -> None:
         topics.announce(night_keys.topic_of(night.pk))
 
 
-def _give(night: Night, player: Player, grant: Grant, *, is_for_a_program: bool) -> NightKey:
+def _give_key(night: Night, player: Player, grant: Grant, *, is_for_a_program: bool) -> NightKey:
     entries = player.person.with_old_names()
     theirs = NightKey.objects.filter(night=night, player__in=entries)
     key, is_new = theirs.last(), False

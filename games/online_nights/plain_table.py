@@ -6,7 +6,7 @@ from django.utils.safestring import SafeString
 
 from engine import Card
 from games.online_nights import screen_json
-from games.online_nights.places import Place
+from games.online_nights.screen_state import ScreenState
 from games.rooms.table_json import Payload
 from league.common.template_tags import badge_of
 
@@ -22,11 +22,11 @@ class Row(NamedTuple):
     has_lost: bool
 
 
-def context(place: Place, now: float) -> dict[str, Any]:
+def context(screen: ScreenState, now: float) -> dict[str, Any]:
     """From what any watcher is sent, so it holds no hidden card."""
-    screen = screen_json.of(place, now)
-    rows = _rows(screen) if screen.get("deal") else []
-    return {"screen": screen["night"], "rows": rows, "news": screen.get("news", "")}
+    data = screen_json.of(screen, now)
+    rows = _rows(data) if data.get("deal") else []
+    return {"screen": data["night"], "rows": rows, "news": data.get("news", "")}
 
 
 def _rows(table: Payload) -> list[Row]:

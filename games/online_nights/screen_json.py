@@ -8,8 +8,9 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
-from games.online_nights import lobby, places, runner, tables
-from games.online_nights.places import Layout, Place, Role
+from games.online_nights import layouts, lobby, runner, screen_state, tables
+from games.online_nights.layouts import Layout
+from games.online_nights.screen_state import Role, ScreenState
 from games.rooms import table_json
 from games.rooms.table_json import Payload
 from league.common.i18n import per_language, say, say_n
@@ -19,61 +20,60 @@ from league.models import Player, Table
 from league.nights.rounds import planning
 
 
-def of(place: Place, now: float) -> Payload:
-    night = place.layout.night
+def of(screen: ScreenState, now: float) -> Payload:
+    night = screen.layout.night
     if night.is_closed:
         return {"night": {"go": night.get_absolute_url()}}
-    if place.role == Role.IN_PERSON and not place.is_here_to_watch:
+    if screen.role == Role.IN_PERSON and not screen.is_here_to_watch:
         return {"night": {"go": reverse("my-page", args=[night.league.slug])}}
     # An organiser often makes the call after the others have opened the lobby.
-    for_members = {"call_link": night.call_link} if place.player else {}
-    if place.state is None:
-        return {"night": _without_a_table(place) | for_members}
-    participant, room = place.participant, place.state.snapshot.room
-    table = table_json.for_page(place.state, participant, now) | {
+    for_members = {"call_link": night.call_link} if screen.player else {}
+    if screen.state is None:
+        return {"night": _without_a_table(screen) | for_members}
+    participant, room = screen.participant, screen.state.snapshot.room
+    table = table_json.for_page(screen.state, participant, now) | {
         "room": room.pk,
         "is_dealt_by_itself": True,
         "is_paused": night.is_paused,
-        "night": _at_a_table(place) | for_members,
+        "night": _at_a_table(screen) | for_members,
     }
     # A room's code shows its players to anyone, so only those who need it are told.
     return table | {"address": room.get_absolute_url()} if participant else table
 
 
-def _without_a_table(place: Place) -> Payload:
-    night, round = place.layout.night, place.layout.round
+def _without_a_table(screen: ScreenState) -> Payload:
+    night, round = screen.layout.night, screen.layout.round
     if round:
-        cover = _notice(place.layout, place.role, place.player) + _standings(place)
-        return {"heading": str(round), "cover": cover, "seconds": _seconds_of_break(place.layout)}
+        cover = _notice(screen.layout, screen.role, screen.player) + _standings(screen)
+        return {"heading": str(round), "cover": cover, "seconds": _seconds_of_break(screen.layout)}
     seconds = night.start and (night.start - timezone.now()).total_seconds()
-    return {"heading": str(night), "cover": _lobby(place), "seconds": seconds, "is_lobby": True}
+    return {"heading": str(night), "cover": _lobby(screen), "seconds": seconds, "is_lobby": True}
 
 
-def _at_a_table(place: Place) -> Payload:
-    assert place.state
-    layout, snapshot = place.layout, place.state.snapshot
+def _at_a_table(screen: ScreenState) -> Payload:
+    assert screen.state
+    layout, snapshot = screen.layout, screen.state.snapshot
     round, table = snapshot.room.round, snapshot.room.table
     assert round
     assert table
-    played, length = places.played_at(snapshot), round.deals_a_table or 0
+    played, length = screen_state.played_at(snapshot), round.deals_a_table or 0
     number = min(played + snapshot.is_playing, length)
     has_finished = played >= length and not snapshot.is_playing
+    is_watching = screen.role != Role.SEATED
     return {
         "heading": f"{round} · {table}" if len(layout.seating.tables) > 1 else str(round),
         "deal": say("Deal {number} of {total}", number=max(number, 1), total=length),
-        "notice": _notice(layout, place.role, place.player) or _about_their_seat(place, table),
-        "between": "" if snapshot.is_playing else _between_deals(place, has_finished),
+        "notice": _notice(layout, screen.role, screen.player) or _about_their_seat(screen, table),
+        "between": "" if snapshot.is_playing else _between_deals(screen, has_finished),
         "seconds": _seconds_of_break(layout),
-        "watch": ""
-        if place.role == Role.SEATED
-        else _tables_to_watch(layout, place.version, table),
+        "watch": _tables_to_watch(layout, screen.version, table) if is_watching else "",
     }
 
 
-def _about_their_seat(place: Place, table: Table) -> str:
-    if place.role != Role.SEATED or place.state is None:
+def _about_their_seat(screen: ScreenState, table: Table) -> str:
+    if screen.role != Role.SEATED or screen.state is None:
         return ""
-    layout, snapshot, participant = place.layout, place.state.snapshot, place.participant
+    layout, snapshot, participant = screen.layout, screen.state.snapshot, screen.participant
     if snapshot.is_playing and participant not in snapshot.lineup:
         return _sentence(say("You will play from the next deal."))
     if participant and participant.is_absent:
@@ -85,10 +85,10 @@ def _about_their_seat(place: Place, table: Table) -> str:
     return _render("with_a_bot", layout) if layout.has_a_bot_at(table) else ""
 
 
-def _between_deals(place: Place, has_finished: bool) -> str:
-    if has_finished or (place.layout.round and place.layout.round.finished_at):
-        return _standings(place)
-    night = place.layout.night
+def _between_deals(screen: ScreenState, has_finished: bool) -> str:
+    if has_finished or (screen.layout.round and screen.layout.round.finished_at):
+        return _standings(screen)
+    night = screen.layout.night
     is_dealing = not (
         night.is_paused or night.is_ending or tables.has_reached_the_loss_limit(night)
     )
@@ -130,21 +130,20 @@ def _notice_for(layout: Layout, role: Role, player: Player | None) -> str:
 
 @per_language(maxsize=512)
 def _tables_to_watch(layout: Layout, results_version: str, shown: Table) -> str:
-    playing = places.tables_still_playing(layout, results_version)
+    playing = layouts.tables_still_playing(layout, results_version)
     rooms = [layout.rooms[each.pk] for each in playing if each.pk in layout.rooms and each != shown]
     return _render("watch", layout, rooms=rooms)
 
 
-def _lobby(place: Place) -> str:
-    layout, player = place.layout, place.player
+def _lobby(screen: ScreenState) -> str:
+    layout = screen.layout
+    outsider = screen.player if screen.role == Role.NOT_PLAYING else None
     return _render(
         "lobby",
         layout,
-        role=place.role,
-        why_not_join=player
-        and place.role == Role.NOT_PLAYING
-        and lobby.why_not_join(layout.night, player),
-        arrivals=_arrivals(layout, place.version),
+        role=screen.role,
+        why_not_join=outsider and lobby.why_not_join(layout.night, outsider),
+        arrivals=_arrivals(layout, screen.version),
     )
 
 
@@ -156,8 +155,8 @@ def _arrivals(layout: Layout, keys_version: str) -> str:
     return mark_safe(_render("arrivals", layout, here=here, missing=missing, fewest=fewest))
 
 
-def _standings(place: Place) -> str:
-    layout, player = place.layout, place.player
+def _standings(screen: ScreenState) -> str:
+    layout, player = screen.layout, screen.player
     night = layout.night
     snapshot = NightSnapshot(league=night.league_id, night=night.pk)
     rows = table_page.abridged(snapshot.results.standings, {player.pk} if player else set())
@@ -166,7 +165,7 @@ def _standings(place: Place) -> str:
         layout,
         me=player,
         rows=rows,
-        whats_next=_whats_next(layout, place.version),
+        whats_next=_whats_next(layout, screen.version),
         is_going_out=player in layout.going_out,
     )
 
@@ -177,7 +176,7 @@ def _whats_next(layout: Layout, results_version: str) -> str:
     assert round
     if not round.finished_at:
         # When the last table finishes, the clock needs a moment to end the round.
-        if count := len(places.tables_still_playing(layout, results_version)):
+        if count := len(layouts.tables_still_playing(layout, results_version)):
             return say_n(
                 "{count} table is still playing.", "{count} tables are still playing.", count
             )

@@ -13,8 +13,8 @@ from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from games.online_nights import keys, lobby, places, plain_table, screen_json, waiting
-from games.online_nights.places import Viewer
+from games.online_nights import control_panel, keys, lobby, plain_table, screen_json, screen_state
+from games.online_nights.screen_state import Viewer
 from games.rooms import delays, grants, night_keys, room_page, seat_cookie
 from league.accounts.access import permissions
 from league.accounts.access.rendering import visitor_context
@@ -23,14 +23,12 @@ from league.common.i18n import say
 from league.common.optimistic_forms import require_unchanged_subject
 from league.common.responses import go_back, number_in, organiser
 from league.leagues.services import DEMO_COUSINS_SLUG
-from league.models import Device, League, Night, Round
+from league.models import Device, League, Night
 from league.nights.online import services as controls
 from league.realtime import subscriptions, topics
 from league.realtime.parts import Part
 from league.realtime.subscriptions import Priority
 
-# How often an organiser's list of unfinished tables is refreshed. It changes with every card.
-_SECONDS_BETWEEN_REFRESHES = 5
 _SECONDS_BETWEEN_PLAIN_TABLES = 1
 
 
@@ -52,7 +50,7 @@ def screen(request: HttpRequest, pk: int) -> HttpResponse:
     context["call_link"] = permissions.is_member(request, league) and night.call_link
     context["starts_when_joined"] = league.is_demo and league.slug == DEMO_COUSINS_SLUG
     if context["is_host"]:
-        context |= controls_context(night)
+        context |= control_panel.context(night)
     response = render(request, "games/online_nights/screen.html", context)
     if device and not ("watch" in request.GET and _plays_on_another(device, night)):
         key = keys.take(night=night, device=device)
@@ -85,22 +83,22 @@ def state(request: HttpRequest, pk: int) -> HttpResponse:
     device = permissions.device_of(request, night.league)
     key = request.COOKIES.get(seat_cookie.NIGHT_NAME, "")
     viewer = Viewer(key, device.person if device else None, number_in(request.GET, "watch"))
-    return JsonResponse(screen_json.of(places.find(pk, viewer, {}), delays.now()))
+    return JsonResponse(screen_json.of(screen_state.read(pk, viewer, {}), delays.now()))
 
 
-def _answering_scripts(press: Callable[[HttpRequest, int], str]) -> Callable[..., HttpResponse]:
-    """Make a view of a button's work, which returns the address to go to, or else "".
+def _json_or_redirect(action: Callable[[HttpRequest, int], str]) -> Callable[..., HttpResponse]:
+    """Make a view of an action, which returns the address to go to, or else "".
 
     The screen's script stays on its page, so it is answered with JSON.
     """
 
     @require_POST
-    @wraps(press)
+    @wraps(action)
     def view(request: HttpRequest, pk: int) -> HttpResponse:
         if request.accepts("text/html"):
-            return redirect(press(request, pk) or go_back(request, otherwise="home")["Location"])
+            return redirect(action(request, pk) or go_back(request, otherwise="home")["Location"])
         try:
-            address = press(request, pk)
+            address = action(request, pk)
         except Refusal as refusal:
             return JsonResponse({"message": str(refusal)}, status=HTTPStatus.CONFLICT)
         return JsonResponse({"go": address})
@@ -108,7 +106,7 @@ def _answering_scripts(press: Callable[[HttpRequest, int], str]) -> Callable[...
     return view
 
 
-@_answering_scripts
+@_json_or_redirect
 def act(request: HttpRequest, pk: int) -> str:
     """What a player can do about the night."""
     night = _night_to_see(request, pk)
@@ -127,31 +125,6 @@ def act(request: HttpRequest, pk: int) -> str:
     raise Refusal(say("You cannot do that now."))
 
 
-def _length_of(night: Night, round: Round | None) -> str:
-    """A button that adds to it must not do so twice, or add to a later round."""
-    return f"{round.pk} {round.deals_a_table} {night.round_count}" if round else ""
-
-
-def controls_context(night: Night) -> dict[str, Any]:
-    """For an organiser's controls, which are a live part of the screen and of the night's page."""
-    versions = topics.versions([topics.whole_night(night.pk)])
-    night = Night.objects.select_related("league").get(pk=night.pk)
-    round = night.current_round()
-    tables, more = waiting.unfinished_tables(round) if round and not night.is_closed else ([], 0)
-    source = reverse("night-controls", args=[night.pk])
-    return {
-        "night": night,
-        "round": round,
-        "length": _length_of(night, round),
-        "unfinished": tables,
-        "more_unfinished": more,
-        "has_a_last_round": controls.has_a_last_round(night),
-        "controls_part": Part(
-            "controls", versions, expires=_SECONDS_BETWEEN_REFRESHES, source=source
-        ),
-    }
-
-
 def _night_to_run(request: HttpRequest, pk: int) -> Night:
     leagues = League.objects.run_by(organiser(request))
     return get_object_or_404(Night.objects.select_related("league"), pk=pk, league__in=leagues)
@@ -161,18 +134,18 @@ def _night_to_run(request: HttpRequest, pk: int) -> Night:
 @require_safe
 @never_cache
 def show_controls(request: HttpRequest, pk: int) -> HttpResponse:
-    context = controls_context(_night_to_run(request, pk))
+    context = control_panel.context(_night_to_run(request, pk))
     return render(request, "games/online_nights/_controls.html", context)
 
 
 @login_required
-@_answering_scripts
+@_json_or_redirect
 def control(request: HttpRequest, pk: int) -> str:
     night, action = _night_to_run(request, pk), request.POST.get("do", "")
     if action == "start":
         lobby.start(night=night)
     elif action in controls.CONTROLS:
-        require_unchanged_subject(request, _length_of(night, night.current_round()))
+        require_unchanged_subject(request, control_panel.length_of(night, night.current_round()))
         controls.CONTROLS[action](night=night)
     else:
         raise Refusal(say("You cannot do that now."))
@@ -186,6 +159,10 @@ def _night_of_tv(token: str) -> Night:
     return night
 
 
+def _screen_of_tv(request: HttpRequest, night: Night) -> screen_state.ScreenState:
+    return screen_state.read(night.pk, Viewer(watches=number_in(request.GET, "watch")), {})
+
+
 @require_safe
 @never_cache
 def tv(request: HttpRequest, token: str) -> HttpResponse:
@@ -195,8 +172,7 @@ def tv(request: HttpRequest, token: str) -> HttpResponse:
     context = _page_context(night, request.path) | {"tv_token": token}
     if "plain" not in request.GET:
         return render(request, "games/online_nights/screen.html", context)
-    place = places.find(night.pk, Viewer(watches=number_in(request.GET, "watch")), {})
-    context |= plain_table.context(place, delays.now())
+    context |= plain_table.context(_screen_of_tv(request, night), delays.now())
     context["part"] = Part("table", {}, expires=_SECONDS_BETWEEN_PLAIN_TABLES)
     return render(request, "games/online_nights/plain_table.html", context)
 
@@ -207,5 +183,4 @@ def tv_state(request: HttpRequest, token: str) -> HttpResponse:
     night = _night_of_tv(token)
     if night.is_closed:
         return JsonResponse({"night": {"go": reverse("tv", args=[token])}})
-    viewer = Viewer(watches=number_in(request.GET, "watch"))
-    return JsonResponse(screen_json.of(places.find(night.pk, viewer, {}), delays.now()))
+    return JsonResponse(screen_json.of(_screen_of_tv(request, night), delays.now()))

@@ -7,7 +7,7 @@ from django.template import Context
 from django.utils import timezone
 
 from games.models import Room
-from games.online_nights.views import controls_context
+from games.online_nights import control_panel
 from games.permissions import may_play
 from games.rooms import seat_cookie
 from games.rooms import services as rooms
@@ -46,4 +46,4 @@ def open_rooms(context: Context, league: League) -> dict[str, Any]:
 
 @register.inclusion_tag("games/online_nights/_controls.html")
 def night_controls(night: Night) -> dict[str, Any]:
-    return controls_context(night)
+    return control_panel.context(night)

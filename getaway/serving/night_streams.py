@@ -9,8 +9,8 @@ from django.http import Http404, QueryDict
 from django.http.cookie import parse_cookie
 from django.utils import translation
 
-from games.online_nights import places, screen_json
-from games.online_nights.places import Place, Viewer
+from games.online_nights import screen_json, screen_state
+from games.online_nights.screen_state import ScreenState, Viewer
 from games.rooms import delays, moves, seat_cookie
 from getaway.language import preferred
 from getaway.serving.asgi import Scope, Send, header
@@ -44,25 +44,25 @@ class NightStreams:
         of_the_page = dict(listener.wanted)
         if (night := topics.night_among(of_the_page)) is None:
             return
-        screen = _Screen(night, scope)
+        stream = _StreamState(night, scope)
         try:
             # Send something at once, because the first read may have to wait for the engine.
             await send_event(send, "{}")
             while True:
-                news = await wait_for_updates(listener, screen.seconds_to_wait)
+                news = await wait_for_updates(listener, stream.seconds_to_wait)
                 if for_parts := {name: news[name] for name in news.keys() & of_the_page}:
                     await send_event(send, json.dumps(for_parts))
-                data = await self._rooms.executor_of(screen.room_code).run(screen.read, news)
+                data = await self._rooms.executor_of(stream.room_code).run(stream.read, news)
                 await send_event(send, data or "{}", "table" if data else "")
-                await self._hub.follow(listener, of_the_page | screen.topics)
+                await self._hub.follow(listener, of_the_page | stream.topics)
         except Http404:
             return
         except Error as error:
             logger.warning("An online night cannot reach the database: %s", error)
-            await self._rooms.executor_of(screen.room_code).run(lambda: connection.close())
+            await self._rooms.executor_of(stream.room_code).run(lambda: connection.close())
 
 
-class _Screen:
+class _StreamState:
     """What one stream has been sent, and when it must next look."""
 
     def __init__(self, night: int, scope: Scope) -> None:
@@ -72,7 +72,7 @@ class _Screen:
         self._night, self._viewer = night, Viewer(key, watches=number_in(query, "watch"))
         self._language = preferred(cookies, header(scope, b"accept-language"))
         self._versions: Versions = {}
-        self._last_sent: Place | None = None
+        self._last_sent: ScreenState | None = None
         self.topics: dict[str, Priority] = {}
         self.room_code = ""
         self.seconds_to_wait: float = SECONDS_A_HEARTBEAT
@@ -80,22 +80,22 @@ class _Screen:
     def read(self, news: Versions) -> str:
         """The screen as JSON, or "" if it is unchanged. Even with no news, a move may be due."""
         self._versions |= news
-        place = places.find(self._night, self._viewer, self._versions if news else {})
-        if self._last_sent and place.is_before(self._last_sent):
-            place = places.find(self._night, self._viewer, {})
-        is_same, self._last_sent = place == self._last_sent, place
-        self.topics, self.room_code = place.topics, place.room.code if place.room else ""
+        screen = screen_state.read(self._night, self._viewer, self._versions if news else {})
+        if self._last_sent and screen.is_before(self._last_sent):
+            screen = screen_state.read(self._night, self._viewer, {})
+        is_same, self._last_sent = screen == self._last_sent, screen
+        self.topics, self.room_code = screen.topics, screen.room.code if screen.room else ""
         self._versions = {
             name: each for name, each in self._versions.items() if name in self.topics
         }
         now = delays.now()
-        due = moves.next_due(place.state, now).at if place.state else now + SECONDS_A_HEARTBEAT
-        due = min(due, place.moves_on_at(now))
+        due = moves.next_due(screen.state, now).at if screen.state else now + SECONDS_A_HEARTBEAT
+        due = min(due, screen.moves_on_at(now))
         # A timer may fire a moment early.
         self.seconds_to_wait = min(due - now + 0.005, SECONDS_A_HEARTBEAT)
         if is_same:
             return ""
-        if place.key is None:
+        if screen.key is None:
             return _LOOK_AGAIN
         with translation.override(self._language):
-            return json.dumps(screen_json.of(place, now))
+            return json.dumps(screen_json.of(screen, now))

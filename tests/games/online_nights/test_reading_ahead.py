@@ -1,6 +1,6 @@
 import pytest
 
-from games.online_nights import places, runner
+from games.online_nights import runner, screen_state
 from games.rooms import room_cache, table_json
 from games.rooms.snapshot import RoomSnapshot
 from league.realtime import topics
@@ -21,7 +21,7 @@ def test_a_nights_rooms_are_read_together_and_are_the_same_as_when_read_alone(
     on_turn(screens).move()
     topics.announce(topics.whole_night(night.pk))
 
-    places.find(night.pk, places.Viewer(), {})
+    screen_state.read(night.pk, screen_state.Viewer(), {})
     with django_assert_num_queries(len(rooms)):  # only each room's versions
         together = [room_cache.read(room.code) for room in rooms]
         assert not any(state.snapshot.is_round_over for state in together)

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from games.models import Room
-from games.online_nights import places
+from games.online_nights import screen_state
 from league.common.names import Name
 from league.joining import devices
 from league.models import Device
@@ -60,7 +60,7 @@ def test_watchers_and_the_tv_see_any_table_and_no_hand(league, family, host, clo
     night, screens = under_way(league, some(family, "ABCDEFGH"))
     first, second = rooms_of(night)
     finish(first)
-    clock.passes(places.SECONDS_TO_SEE_WHO_LOST)
+    clock.passes(screen_state.SECONDS_TO_SEE_WHO_LOST)
     finished = next(each for each in screens.values() if each.view()["room"] == first.pk)
     assert f"?watch={second.pk}" in finished.words()
     assert "1 table is still playing." in finished.words()

@@ -7,7 +7,7 @@ import pytest
 from django.test import Client
 
 from games.rooms import seat_cookie
-from getaway.serving.night_streams import _Screen
+from getaway.serving.night_streams import _StreamState
 from league.joining import devices
 from league.leagues import services as leagues
 from league.models import Device
@@ -23,7 +23,7 @@ class Stream:
     def __init__(self, night, client, path, query=""):
         key = client.cookies.get(seat_cookie.NIGHT_NAME)
         headers = [(b"cookie", f"{key.key}={key.value}".encode())] if key else []
-        self.stream = _Screen(night.pk, {"headers": headers, "query_string": query.encode()})
+        self.stream = _StreamState(night.pk, {"headers": headers, "query_string": query.encode()})
         self.client, self.address = client, f"{path}state/?{query}"
 
     def words(self):

@@ -1,6 +1,6 @@
 import pytest
 
-from games.online_nights import places
+from games.online_nights import screen_state
 from tests.games.online_nights.helpers import Screen, finish, rooms_of, under_way
 from tests.league.helpers import some
 
@@ -12,8 +12,8 @@ def test_a_watcher_sees_who_lost_before_being_taken_to_another_table(league, fam
     (first, second, third), watcher = rooms_of(night), Screen(night, family["J"]).open()
     finish(first)
     assert (watcher.view()["room"], watcher.view()["loser"] is None) == (first.pk, False)
-    moves_on_at = places.find(night.pk, places.Viewer(), {}).moves_on_at(clock.now)
-    clock.passes(places.SECONDS_TO_SEE_WHO_LOST)
+    moves_on_at = screen_state.read(night.pk, screen_state.Viewer(), {}).moves_on_at(clock.now)
+    clock.passes(screen_state.SECONDS_TO_SEE_WHO_LOST)
     assert (watcher.view()["room"], clock.now) == (second.pk, moves_on_at)
     for room in (third, second):
         finish(room)

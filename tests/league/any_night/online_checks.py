@@ -3,7 +3,7 @@
 from collections import Counter
 
 from games.models import OnlineDeal
-from games.online_nights import places, screen_json
+from games.online_nights import screen_json, screen_state
 from games.rooms import delays, room_cache
 from league.models import Player
 from league.nights.knockout import stages
@@ -38,7 +38,10 @@ def no_screen_shows_anothers_hand(night, book):
     """A key that has been replaced belongs to nobody, and so does a watcher's screen."""
     # The screens come first, because reading one makes any moves that are due.
     screens = [
-        (holder, screen_json.of(places.find(night.pk, places.Viewer(key), {}), delays.now()))
+        (
+            holder,
+            screen_json.of(screen_state.read(night.pk, screen_state.Viewer(key), {}), delays.now()),
+        )
         for key, holder in (book.keys | {"": None}).items()
     ]
     hands = {}

@@ -1,39 +1,27 @@
-"""Where each viewer of an online night is: in the lobby, at their own table, or watching one.
+"""What each viewer of an online night sees: the lobby, their own table, or one that they watch."""
 
-Hundreds of screens ask at once when a round starts, so what they share is cached by its topics.
-"""
-
-from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from math import inf
-from threading import Lock
-from time import monotonic
 from typing import NamedTuple
 
-from django.db.models import Max
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from engine.rules import MIN_PLAYERS
 from games.models import NightKey, Participant, Room
-from games.online_nights import lobby, progress
+from games.online_nights import layouts, progress
+from games.online_nights.layouts import Layout
 from games.rooms import delays, moves, night_keys, room_cache
 from games.rooms.room_state import RoomState
 from games.rooms.snapshot import RoomSnapshot
-from league.live.snapshots import NightSnapshot
-from league.models import Night, Player, Table
-from league.nights.knockout import stages
+from league.models import Night, Player
 from league.realtime import topics
 from league.realtime.subscriptions import Priority
 from league.realtime.topics import Versions
 
 # How long a watcher who has chosen no table stays at one that has finished.
 SECONDS_TO_SEE_WHO_LOST = 8
-
-# So that threads wait for one reading, instead of each making its own.
-_reading_a_layout = Lock()
 
 
 class Role(StrEnum):
@@ -59,48 +47,8 @@ class Viewer(NamedTuple):
     watches: int | None = None
 
 
-class Layout:
-    """A night's seats and rooms, which no move or result changes."""
-
-    def __init__(self, *, league: int, night: int) -> None:
-        self.read_at = monotonic()
-        self.seating = NightSnapshot(league=league, night=night).seating
-        self.night, self.round = self.seating.night, self.seating.round
-        self.table_of = {who.pk: each.table for each in self.seating.tables for who in each.seated}
-        self.sitting_out = {who.pk for who in self.seating.sitting_out}
-        rooms = Room.objects.filter(round__night=night).select_related("table")
-        self.holding_cards = progress.holding_cards(self.round) if self.round else {}
-        numbers = self.round.online_tables if self.round else []
-        in_use = rooms.filter(round=self.round, table__number__in=numbers)
-        # By the table's id, in the order of their numbers.
-        self.rooms = {each.table_id: each for each in in_use.order_by("table__number")}
-        self.rooms_by_id = {each.pk: each for each in self.rooms.values()}
-        # These are of an earlier round, and still finishing a deal.
-        self.rooms_by_id |= rooms.in_bulk(set(self.holding_cards.values()) - set(self.rooms_by_id))
-
-    @cached_property
-    def expected(self) -> list[Player]:
-        return lobby.expected(self.night)
-
-    def has_a_bot_at(self, table: Table) -> bool:
-        return len(self.seating.seated_at.get(table.pk, ())) == MIN_PLAYERS - 1
-
-    @cached_property
-    def knocked_out(self) -> set[int]:
-        out = self.night.attendances.filter(out_after__isnull=False)
-        return set(out.values_list("player", flat=True))
-
-    @cached_property
-    def going_out(self) -> list[Player]:
-        """Those who will be knocked out when this break ends."""
-        is_a_break = self.round and self.round.finished_at and not self.round.is_final
-        if not (is_a_break and self.night.is_knockout):
-            return []
-        return [each.player for each in stages.going_out(self.night).select_related("player")]
-
-
 @dataclass(frozen=True)
-class Place:
+class ScreenState:
     """Two are equal if a screen would show them alike."""
 
     layout: Layout
@@ -133,18 +81,18 @@ class Place:
         if self.role != Role.SEATED:
             wanted[topics.in_night(night.pk)] = Priority.CALM if self.key else Priority.FIRST
         of_the_room = room_cache.topics_of(self.room.code) if self.room else []
-        first = [*_layout_topics(night.league_id, night.pk), *of_the_room]
+        first = [*layouts.topics_of(night.league_id, night.pk), *of_the_room]
         return wanted | dict.fromkeys(first, Priority.FIRST)
 
     def moves_on_at(self, now: float) -> float:
         """When a watcher may be taken to another table although nothing has changed."""
         if self.room is None or self.role == Role.SEATED:
             return inf
-        ended_at = _last_results_at(self.layout, self.version).get(self.room.table_id, 0)
+        ended_at = layouts.last_results_at(self.layout, self.version).get(self.room.table_id, 0)
         at = ended_at + SECONDS_TO_SEE_WHO_LOST
         return at if now < at else inf
 
-    def is_before(self, other: "Place") -> bool:
+    def is_before(self, other: "ScreenState") -> bool:
         if self.layout.read_at < other.layout.read_at:
             return True
         is_same_room = self.room is not None and self.room == other.room
@@ -153,13 +101,12 @@ class Place:
         )
 
 
-def find(night: int, viewer: Viewer, known: Versions) -> Place:
+def read(night: int, viewer: Viewer, known: Versions) -> ScreenState:
     """`known` has any versions that the caller has heard of. Raises `Http404`."""
     league = _league_of(night)
-    names = _layout_topics(league, night)
-    versions = _with(known, [*names, night_keys.topic_of(night), topics.devices(league)])
-    with _reading_a_layout:
-        layout = _layout(league, night, *(versions[name] for name in names))
+    names = [*layouts.topics_of(league, night), night_keys.topic_of(night), topics.devices(league)]
+    versions = _complete(known, names)
+    layout = layouts.read(league, night, versions)
     if not layout.night.has_online_play:
         raise Http404
     key = night_keys.read(layout.night, versions).in_use.get(viewer.key)
@@ -167,15 +114,17 @@ def find(night: int, viewer: Viewer, known: Versions) -> Place:
     chosen = layout.rooms_by_id.get(viewer.watches or 0)
     if layout.round is None or layout.night.is_closed:
         role = _role_in_the_lobby(layout, player, key)
-        return Place(layout, role, player, key, None, False, versions[night_keys.topic_of(night)])
+        return ScreenState(
+            layout, role, player, key, None, False, versions[night_keys.topic_of(night)]
+        )
     role, own = _role_and_table(layout, player, key, versions)
     if role == Role.SEATED:
-        return Place(layout, role, player, key, own, False, "")
-    results = _with(known, [topics.in_night(night)])[topics.in_night(night)]
+        return ScreenState(layout, role, player, key, own, False, "")
+    results = _complete(known, [topics.in_night(night)])[topics.in_night(night)]
     if own is None or chosen:
         room = chosen or _room_to_watch(layout, results)
         own = moves.read_and_catch_up(room.code, versions) if room else None
-    return Place(layout, role, player, key, own, viewer.watches is not None, results)
+    return ScreenState(layout, role, player, key, own, viewer.watches is not None, results)
 
 
 def played_at(snapshot: RoomSnapshot) -> int:
@@ -189,17 +138,6 @@ def _played_at(snapshot: RoomSnapshot) -> int:
     assert round
     assert table
     return progress.deals_played(round, table)[table.number]
-
-
-@lru_cache(maxsize=16)
-def deals_played(layout: Layout, results_version: str) -> Counter[int]:
-    return progress.deals_played(layout.round) if layout.round else Counter()
-
-
-def tables_still_playing(layout: Layout, results_version: str) -> list[Table]:
-    played, round = deals_played(layout, results_version), layout.round
-    length = (round and round.deals_a_table) or 0
-    return [each.table for each in layout.seating.tables if played[each.table.number] < length]
 
 
 def _role_in_the_lobby(layout: Layout, player: Player | None, key: NightKey | None) -> Role:
@@ -228,9 +166,8 @@ def _role_and_table(
     if room and layout.round:
         state = moves.read_and_catch_up(room.code, versions)
         has_deals_left = played_at(state.snapshot) < (layout.round.deals_a_table or 0)
-        return (
-            Role.SEATED if has_deals_left or state.snapshot.is_playing else Role.FINISHED
-        ), state
+        is_seated = has_deals_left or state.snapshot.is_playing
+        return (Role.SEATED if is_seated else Role.FINISHED), state
     if table:
         return Role.IN_PERSON, None
     if player.pk in layout.sitting_out:
@@ -240,39 +177,19 @@ def _role_and_table(
 
 def _room_to_watch(layout: Layout, results_version: str) -> Room | None:
     """The first that is still playing or has only just finished, or else the last to finish."""
-    playing = {each.pk for each in tables_still_playing(layout, results_version)}
-    ended_at, now = _last_results_at(layout, results_version), delays.now()
+    playing = {each.pk for each in layouts.tables_still_playing(layout, results_version)}
+    ended_at, now = layouts.last_results_at(layout, results_version), delays.now()
     for table, room in layout.rooms.items():
         if table in playing or now < ended_at.get(table, 0) + SECONDS_TO_SEE_WHO_LOST:
             return room
     return max(layout.rooms.values(), key=lambda each: ended_at.get(each.table_id, 0), default=None)
 
 
-@lru_cache(maxsize=16)
-def _last_results_at(layout: Layout, results_version: str) -> dict[int | None, float]:
-    """In seconds since 1970, by the table's id."""
-    assert layout.round
-    by_table = layout.round.deals.counted().order_by().values_list("table")
-    return {table: at.timestamp() for table, at in by_table.annotate(Max("recorded_at"))}
-
-
-def _layout_topics(league: int, night: int) -> list[str]:
-    return [topics.whole_league(league), topics.whole_night(night)]
-
-
-def _with(known: Versions, names: list[str]) -> Versions:
+def _complete(known: Versions, names: list[str]) -> Versions:
+    """The known versions if they cover these topics, or else with the topics' current ones."""
     return known if known.keys() >= set(names) else known | topics.versions(names)
 
 
 @lru_cache(maxsize=256)
 def _league_of(night: int) -> int:
     return get_object_or_404(Night, pk=night).league_id
-
-
-@lru_cache(maxsize=16)
-def _layout(league: int, night: int, *versions: str) -> Layout:
-    layout = Layout(league=league, night=night)
-    if layout.rooms and not layout.night.is_closed:
-        # Whatever changes the layout also outdates every room, and all their screens will ask.
-        room_cache.read_ahead(layout.night, layout.rooms.values())
-    return layout
