@@ -187,8 +187,9 @@ class Process:
         return []
 
     def _exit_error(self) -> Exception:
+        # On a busy machine, a killed process closes its pipes long before it has an exit status.
         try:
-            status = self._process.wait(_SECONDS_TO_FINISH)
+            status = self._process.wait(max(self._waiting_left, _SECONDS_TO_FINISH))
         except subprocess.TimeoutExpired:
             return Fault("closed its output")
         if status in (-signal.SIGKILL, -signal.SIGTERM):

@@ -133,6 +133,16 @@ def test_a_bot_that_hangs_without_using_the_processor_meets_the_backstop(monkeyp
 
 
 @pytest.mark.slow
+def test_a_bot_is_blamed_for_closing_its_output_only_if_it_lives_on(monkeypatch):
+    monkeypatch.setattr("engine.external.process._SECONDS_TO_FINISH", 0)
+    with pytest.raises(HostError):
+        play(script("os.close(1)", "time.sleep(0.1)", "os.kill(os.getpid(), 9)"))
+    monkeypatch.setattr(limits, "WAITING_SECONDS", 1)
+    (deal,) = play(script("os.close(1)", "time.sleep(99)"))
+    assert deal.record.forfeit.reason == "closed its output"
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("launcher", [script("os.kill(os.getpid(), 9)"), program("/no/such/bot")])
 def test_a_bot_that_is_killed_or_cannot_be_started_is_not_blamed(launcher):
     with pytest.raises(HostError):
