@@ -14,7 +14,7 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.competitions import entrants, entries, exports, permissions, services, standings
+from games.competitions import entrants, entries, exports, permissions, runner, services, standings
 from games.competitions import serializers as shapes
 from games.models import Bot, Competition, Entrant
 from league.common.api.resource import Resource
@@ -75,6 +75,13 @@ class Competitions(
     def close(self, request: Request, pk: str) -> Response:
         """Freeze the entries now, and play the final."""
         services.close_now(self._to_run())
+        return self.retrieve(request)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def retry(self, request: Request, pk: str) -> Response:
+        """Go on with a round that has stopped, because workers kept failing to play it."""
+        runner.retry_stopped_round(self._to_run())
         return self.retrieve(request)
 
     @extend_schema(request=shapes.CompetitionLinkSerializer)

@@ -12,7 +12,17 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from games.competitions import entrants, entries, estimates, exports, pages, permissions, services
+from games.competitions import (
+    entrants,
+    entries,
+    estimates,
+    exports,
+    pages,
+    permissions,
+    rounds,
+    runner,
+    services,
+)
 from games.competitions.forms import CompetitionForm
 from games.models import Competition, Entrant
 from league.common.responses import confirm, download, organiser, refusals_shown_on
@@ -59,6 +69,7 @@ def manage(request: HttpRequest, pk: int) -> HttpResponse:
     context |= {
         "entrants": [(each, latest.get(each.pk)) for each in joined],
         "estimate": estimates.of(competition),
+        "stopped_round": rounds.stopped(competition),
     }
     return pages.render_live(request, "manage", context)
 
@@ -75,6 +86,13 @@ def all_entries(request: HttpRequest, pk: int) -> HttpResponse:
 def open_or_close_link(request: HttpRequest, pk: int) -> HttpResponse:
     services.set_joining_open(_to_run(request, pk), is_open="open" in request.POST)
     return redirect("manage-competition", pk)
+
+
+@login_required
+@require_POST
+def retry(request: HttpRequest, pk: int) -> HttpResponse:
+    runner.retry_stopped_round(_to_run(request, pk))
+    return redirect("competition", pk)
 
 
 @login_required

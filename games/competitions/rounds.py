@@ -18,6 +18,8 @@ PRACTICE, FINAL, DECIDER = (
 )
 # For each entry, unless the final has fewer.
 PRACTICE_DEALS = 1000
+# The clock retries a failed round this often. After that, it waits for the organiser.
+MAX_RETRIES = 10
 _FINALISTS = 6
 _TITLES = {PRACTICE: "Practice", FINAL: "Final", DECIDER: "Deciding round"}
 
@@ -67,3 +69,11 @@ def of(competition: Competition, *purposes: str) -> TournamentQuerySet:
 
 def under_way(competition: Competition) -> Tournament | None:
     return competition.tournaments.filter(purpose__in=_TITLES).unfinished().light().last()
+
+
+def stopped(competition: Competition) -> Tournament | None:
+    """The latest round, if it has failed too often for the clock to retry it."""
+    latest = None if competition.finished_at else of(competition, *_TITLES).light().last()
+    if latest and latest.status == Tournament.Status.FAILED and latest.retries >= MAX_RETRIES:
+        return latest
+    return None

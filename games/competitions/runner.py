@@ -10,6 +10,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
+from django.db.models import Q
 from django.utils import timezone
 
 from games.competitions import entries, rounds, standings, withdrawals
@@ -41,11 +42,19 @@ def advance(competition: Competition) -> None:
                 step()
 
 
+def retry_stopped_round(competition: Competition) -> None:
+    """For the organiser. If no round is stopped, it does nothing."""
+    with locked(competition):
+        if stopped := rounds.stopped(competition):
+            tournaments.retry(stopped)
+
+
 def _next_step(competition: Competition) -> Step | None:
     if competition.finished_at:
         return None
-    if failed := _still_to_play(competition).filter(status=_Status.FAILED).first():
-        # A bot's own faults never make a tournament fail. A worker's or the database's do.
+    # A bot's own faults never make a tournament fail. A worker's or the database's do.
+    may_retry = Q(purpose=Tournament.Purpose.TRIAL) | Q(retries__lt=rounds.MAX_RETRIES)
+    if failed := _still_to_play(competition).filter(may_retry, status=_Status.FAILED).first():
         return partial(tournaments.retry, failed)
     if competition.is_open:
         return _next_in_practice(competition)

@@ -20,6 +20,7 @@ _of_one: list[URLPattern | URLResolver] = [
     path("link/", organiser_views.open_or_close_link, name="competition-link"),
     path("link/replace/", organiser_views.replace_link, name="replace-competition-link"),
     path("close/", organiser_views.close_now, name="close-competition"),
+    path("retry/", organiser_views.retry, name="retry-competition"),
     path("delete/", organiser_views.delete, name="delete-competition"),
     path("entrants/<int:entrant_id>/", include(_of_one_entrant)),
 ]

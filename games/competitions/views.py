@@ -47,6 +47,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "axis": axis_for((row.interval for row in rows if row.interval), par),
         "playing": playing,
         "progress": playing and progress.of(playing),
+        "stopped_round": rounds.stopped(competition),
         "chart": chart.draw(history, reader=context["me"]),
         "house_rules": [(rule.label, rule.values[rules[name]]) for name, rule in RULES.items()],
         "limits": limits,

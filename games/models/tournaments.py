@@ -171,6 +171,7 @@ class Tournament(Contest):
 
     status = models.CharField(max_length=10, choices=Status, db_index=True)
     failure = models.TextField(blank=True)
+    retries = models.PositiveIntegerField(default=0)
     due_at = models.DateTimeField()
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)

@@ -7,6 +7,7 @@ from math import ceil
 
 from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
+from django.db.models import F
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -126,7 +127,7 @@ def cancel(tournament: Tournament) -> None:
 @transaction.atomic
 def retry(tournament: Tournament) -> None:
     fresh = {"status": _Status.QUEUED, "failure": "", "ended_at": None, "rests_until": None}
-    _change_status(tournament, "retried", [_Status.FAILED], **fresh)
+    _change_status(tournament, "retried", [_Status.FAILED], retries=F("retries") + 1, **fresh)
     tournament.batches.filter(state=Batch.State.WAITING).update(attempts=0)
     _wake_for(tournament)
 

@@ -152,7 +152,7 @@ def a_competition(visitor):
     entry = visitor.send("competitions_entries_create").json()["id"]
     assert visitor.client.get(f"/api/v1/competitions/1/entries/{entry}/").status_code == 200
     visitor.sent.add("competitions_entries_retrieve")  # its id is that of no example
-    visitor.send("competitions_close_create")
+    visitor.send_all("competitions_close_create competitions_retry_create")
 
 
 def a_room(visitor, monkeypatch):

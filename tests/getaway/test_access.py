@@ -141,7 +141,7 @@ TABLE_OF_ACCESS = [
     (OWNER, OWNER, "join-competition replace-competition-link"),
     (OWNER, OWNER, "competition-entrant-password remove-competition-entrant"),
     (OWNER, NOBODY, "manage-competition competition-entrant competition-entries"),
-    (NOBODY, OWNER, "competition-link"),
+    (NOBODY, OWNER, "competition-link retry-competition api:competition-retry"),
     (ANYONE, OWNER, "api:competition-list api:competition-detail"),
     (ANYONE, NOBODY, "api:competition-history api:competition-csv"),
     (OWNER, NOBODY, "api:competition-archive"),

@@ -119,6 +119,25 @@ def test_the_deadline_holds_with_no_clock_and_waits_for_a_trial(competition):
     assert (competition.status, first.bot.version, second.note) == ("finished", 2, "no entry")
 
 
+def test_a_round_that_keeps_failing_stops_until_the_organiser_tries_again(competition, client):
+    made = with_entries(competition, "A")
+    start_the_final(made)
+    final = rounds.of(made, rounds.FINAL)
+    for _ in range(rounds.MAX_RETRIES + 1):
+        assert final.get().status == "queued"
+        final.update(status="failed", failure="The sandbox would not start.")
+        runner.run_due_steps()
+    assert final.get().status == "failed"
+    assert "The round has stopped." in client.get(made.get_absolute_url()).text
+
+    client.force_login(made.organiser)
+    assert "The sandbox would not start." in client.get(f"/competitions/{made.pk}/manage/").text
+    page = client.post(f"/competitions/{made.pk}/retry/", follow=True)
+    assert "The final is being played" in page.text
+    play_on(made)
+    assert made.status == "finished"
+
+
 def test_a_competition_with_no_entries_ends(competition):
     start_the_final(competition)
     assert Competition.objects.get().status == "finished"
