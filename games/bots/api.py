@@ -44,11 +44,7 @@ class BotDetailSerializer(BotSerializer):
 class UploadSerializer(fields.StrictFields):
     name = fields.LineField(max_length=services.MAX_NAME)
     description = fields.LineField(required=False, allow_blank=True)
-
-    def get_fields(self) -> dict[str, Any]:
-        # A serializer has a `source` of its own.
-        source = serializers.CharField(trim_whitespace=False, help_text="One Python file.")
-        return super().get_fields() | {"source": source}
+    source: Any = serializers.CharField(trim_whitespace=False, help_text="One Python file.")
 
 
 class RetirementSerializer(fields.StrictFields):

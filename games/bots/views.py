@@ -43,13 +43,11 @@ def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
     ladder_test = ladder.test_of(bot)
     varied, baseline = mixed_opponents.result_of(bot), mixed_opponents.baseline()
     tests = [trial, ladder_test, *(each.test for each in (varied, baseline) if each)]
-    lost = secrecy.replays_for(request.user).filter(loser__bot=bot)
-    heavy = ("tournament__orders", "tournament__tally")
-    lost = lost.select_related("tournament").defer(*heavy, "record", "transcript")
+    lost = secrecy.replays_to_list(request.user).filter(loser__bot=bot)
     trial_first = Case(When(tournament__purpose=Tournament.Purpose.TRIAL, then=0), default=1)
     faults = lost.exclude(fault="").order_by(trial_first, "-tournament", "number")
     listed = bot.entries.filter(tournament__in=Tournament.objects.for_listing())
-    history = listed.select_related("tournament").defer(*heavy).order_by("-pk")
+    history = listed.select_related("tournament").defer("tournament__orders", "tournament__tally")
     context = {
         "bot": bot,
         "part": part,
@@ -65,7 +63,7 @@ def detail(request: HttpRequest, name: str, version: int) -> HttpResponse:
         "baseline": baseline,
         "losses": lost.filter(fault="").order_by("-tournament", "number")[:LOSSES_SHOWN],
         "faults": faults[:FAULTS_SHOWN],
-        "page": Paginator(history, 20).get_page(request.GET.get("page")),
+        "page": Paginator(history.order_by("-pk"), 20).get_page(request.GET.get("page")),
     }
     template = "_bot" if requested_part(request) else "bot"
     return render(request, f"games/bots/{template}.html", context)

@@ -1,6 +1,6 @@
 """An entrant's uploads. The latest that has passed its trial is their entry."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from math import ceil
 
@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.text import slugify
 
-from games.bots import registry, sources, trials
+from games.bots import sources, trials
 from games.competitions import permissions
 from games.competitions.services import locked
 from games.models import Bot, Competition, Entrant, Entry, Replay, Tournament
@@ -20,8 +20,6 @@ from games.tournaments.plans import Plan
 from league.common.errors import Refusal
 from league.models import Account
 
-# The built-in bot that plays in trials and fills spare seats.
-FILLER = "steady"
 _DAY = timedelta(days=1)
 
 
@@ -47,24 +45,17 @@ def upload(entrant: Entrant, *, source: str) -> Bot:
         entrant.refresh_from_db(fields=["account"])
         _check_may_upload(entrant)  # again, since compiling the source took time
         previous = entrant.bots.defer("source").order_by("version").last()
+        # No other bot's name starts with a digit.
+        new_name = f"{entrant.pk}-{slugify(entrant.name) or 'entry':.20}"
         bot = entrant.bots.create(
-            # No other bot's name starts with a digit.
-            name=previous.name
-            if previous
-            else f"{entrant.pk}-{slugify(entrant.name) or 'entry':.20}",
+            name=previous.name if previous else new_name,
             version=previous.version + 1 if previous else 1,
             kind=Bot.Kind.UPLOAD,
             creator=entrant.account,
             source=source,
         )
-        plan = Plan(
-            name=f"Trial of version {bot.version}",
-            format=Tournament.Format.GAUNTLET,
-            bots=[bot, registry.named(FILLER)],
-            table_size=competition.table_size,
-            rules=competition.rules,
-            deals=trials.DEALS,
-        )
+        plan = Plan.testing(bot, name=f"Trial of version {bot.version}", deals=trials.DEALS)
+        plan = replace(plan, table_size=competition.table_size, rules=competition.rules)
         tournaments.create(plan, purpose=Tournament.Purpose.TRIAL, competition=competition)
     return bot
 
@@ -112,9 +103,7 @@ def current(competition: Competition) -> list[Bot]:
 
 def lost_deals(bot: Bot, *, reader: Account | AnonymousUser) -> QuerySet[Replay]:
     """Those that are kept, newest round first. One with a `fault` was forfeited."""
-    lost = secrecy.replays_for(reader).filter(loser__bot=bot).select_related("tournament")
-    light = lost.defer("record", "history", "transcript", "tournament__orders", "tournament__tally")
-    return light.order_by("-tournament", "number")
+    return secrecy.replays_to_list(reader).filter(loser__bot=bot).order_by("-tournament", "number")
 
 
 def _check_may_upload(entrant: Entrant) -> None:

@@ -18,8 +18,3 @@ def may_run(user: Account | AnonymousUser, competition: Competition) -> bool:
 
 def entrant_of(user: Account | AnonymousUser, competition: Competition) -> Entrant | None:
     return competition.entrants.filter(account=user).first() if user.is_authenticated else None
-
-
-def may_read_entries(user: Account | AnonymousUser, entrant: Entrant) -> bool:
-    is_theirs = user.is_authenticated and entrant.account_id == user.pk
-    return is_theirs or may_run(user, entrant.competition)

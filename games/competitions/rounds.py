@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from math import ceil
 
 from games.bots import registry
-from games.competitions.entries import FILLER
 from games.models import Bot, Competition, Tournament
 from games.models.tournaments import TournamentQuerySet
 from games.tournaments import services as tournaments
@@ -21,6 +20,8 @@ PRACTICE_DEALS = 1000
 # The clock retries a failed round this often. After that, it waits for the organiser.
 MAX_RETRIES = 10
 _FINALISTS = 6
+# The built-in bot that fills spare seats.
+_FILLER = "steady"
 _TITLES = {PRACTICE: "Practice", FINAL: "Final", DECIDER: "Deciding round"}
 
 
@@ -48,7 +49,7 @@ def start(competition: Competition, purpose: Tournament.Purpose, field: Sequence
         deals = min(deals, PRACTICE_DEALS)
     else:
         seed = seed_of(competition.seed, purpose)
-    bots += [registry.named(FILLER)] * (competition.table_size - len(bots))
+    bots += [registry.named(_FILLER)] * (competition.table_size - len(bots))
     plan = Plan(
         name=f"{_TITLES[purpose]}: {competition}",
         bots=bots,

@@ -67,7 +67,7 @@ def _next_step(competition: Competition) -> Step | None:
 
 def _still_to_play(competition: Competition) -> TournamentQuerySet:
     too_late = competition.closes_at + _LAST_TRY_OF_A_TRIAL
-    left = competition.tournaments.exclude(status__in=[_Status.FINISHED, _Status.CANCELLED])
+    left = competition.tournaments.exclude(status__in=Tournament.PERMANENT_ENDINGS)
     return left.exclude(purpose=Tournament.Purpose.TRIAL, ended_at__gt=too_late).light()
 
 

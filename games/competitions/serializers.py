@@ -170,10 +170,7 @@ class EntrantPasswordSerializer(serializers.Serializer[Any]):
 
 
 class EntrySourceSerializer(fields.StrictFields):
-    def get_fields(self) -> dict[str, Any]:
-        # A serializer has a `source` of its own.
-        source = serializers.CharField(trim_whitespace=False, help_text="One Python file.")
-        return {"source": source}
+    source: Any = serializers.CharField(trim_whitespace=False, help_text="One Python file.")
 
 
 class EntrySerializer(serializers.Serializer[Any]):
@@ -193,10 +190,7 @@ class LostDealSerializer(serializers.ModelSerializer[Replay]):
 
 class EntryDetailSerializer(EntrySerializer):
     lost_deals = serializers.SerializerMethodField(help_text="Those that are kept as replays.")
-
-    def get_fields(self) -> dict[str, Any]:
-        source = serializers.CharField(source="bot.source", trim_whitespace=False)
-        return super().get_fields() | {"source": source}
+    source: Any = serializers.CharField(source="bot.source", trim_whitespace=False)
 
     @extend_schema_field(LostDealSerializer(many=True))
     def get_lost_deals(self, version: entries.Version) -> Any:

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fractions import Fraction
-from functools import cached_property
 from math import ceil
 
 from games.competitions import entries, rounds, withdrawals
@@ -70,27 +69,22 @@ class Line:
 
 def of(competition: Competition) -> list[Row]:
     """The final's result once it has finished, and until then the leaderboard."""
-    return result(competition) if competition.finished_at else leaderboard(competition)
+    return _final_result(competition) if competition.finished_at else _leaderboard(competition)
 
 
-def leaderboard(competition: Competition) -> list[Row]:
+def _leaderboard(competition: Competition) -> list[Row]:
     """By the latest practice round, best first. Entrants who did not play in it follow."""
     played = [_Round(each) for each in _finished_practices(competition).reverse()[:2]]
-    rows = played[0].rows if played else []
-    before = {row.entrant: row.rank for each in played[1:] for row in each.rows}
-    rows = [
-        replace(row, movement=was - row.rank)
-        if row.rank and (was := before.get(row.entrant))
-        else row
-        for row in rows
-    ]
+    rows = played[0].rows() if played else []
+    before = {row.entrant: row.rank for each in played[1:] for row in each.rows()}
+    for index, row in enumerate(rows):
+        if row.rank and (was := before.get(row.entrant)):
+            rows[index] = replace(row, movement=was - row.rank)
     return _with_the_rest(competition, rows, withdrawals.of(competition, PRACTICE))
 
 
-def result(competition: Competition) -> list[Row]:
-    """Those in the deciding round come first, by that round alone. Empty until it has finished."""
-    if not competition.finished_at:
-        return []
+def _final_result(competition: Competition) -> list[Row]:
+    """Those in the deciding round come first, by that round alone."""
     out = withdrawals.of(competition, FINAL, DECIDER)
     played = [_Round(each) for kind in (DECIDER, FINAL) for each in rounds.of(competition, kind)]
     rows: list[Row] = []
@@ -140,11 +134,10 @@ def best_of(final: Tournament, *, among: Collection[Bot], places: int) -> list[B
 class _Round:
     def __init__(self, tournament: Tournament) -> None:
         self._tournament = tournament
-        self._entries = list(tournament.entries.select_related("bot__entrant").defer("bot__source"))
+        self._entries = tournament.entries_with_bots()
         self._analysis = analyse(tournament, self._entries)
         self.entrants = _of_entrants(self._entries)
 
-    @cached_property
     def rows(self) -> list[Row]:
         assert self._tournament.competition
         marks = map(self._row, _of_marks(self._entries, self._tournament.competition))

@@ -63,8 +63,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _finals(request: HttpRequest, competition: Competition) -> list[dict[str, Any]]:
     """The last round first, each with some of its replays."""
-    replays = secrecy.replays_for(request.user).select_related("loser__bot__entrant")
-    replays = replays.defer("record", "history", "transcript", "loser__bot__source")
+    replays = secrecy.replays_to_list(request.user)
     return [
         {"round": each, "replays": replays.filter(tournament=each)[:_REPLAYS_A_ROUND]}
         for purpose in (rounds.DECIDER, rounds.FINAL)

@@ -143,6 +143,8 @@ class Tournament(Contest):
         FAILED = "failed"
 
     ENDINGS = (Status.FINISHED, Status.CANCELLED, Status.FAILED)
+    # A failed one can be retried.
+    PERMANENT_ENDINGS = (Status.FINISHED, Status.CANCELLED)
 
     class Purpose(models.TextChoices):
         OPEN = "open"

@@ -62,12 +62,11 @@ def series_of(tournament: Tournament) -> Series:
 def play(batch: Batch, is_lost: threading.Event) -> batch_storage.PlayedBatch:
     """Play at least one deal, and stop early if the batch takes too long or its lease is lost."""
     tournament, kept = batch.tournament, list[PlayedDeal]()
-    entries = tournament.entries.select_related("bot").defer("bot__source")
     sample = samples.numbers_in(tournament.orders)
-    losses = samples.losses_wanted(tournament, entries, start=batch.start)
+    losses = samples.losses_wanted(tournament, start=batch.start)
     all_deals = range(batch.start, batch.stop)
     with series_of(tournament) as series:
-        began, next_look = time.monotonic(), worker_time.BATCH_SECONDS
+        began, next_check = time.monotonic(), worker_time.BATCH_SECONDS
         for numbers in series.chunks(all_deals, seconds=_SECONDS_BETWEEN_TIME_CHECKS):
             if numbers.start >= samples.DEALS_SEARCHED_FOR_LOSSES:
                 losses.clear()
@@ -78,10 +77,10 @@ def play(batch: Batch, is_lost: threading.Event) -> batch_storage.PlayedBatch:
                 break
             if _may_be_withdrawn(kept, deals=reached - batch.start):
                 break
-            if seconds > next_look:
+            if seconds > next_check:
                 if leases.keeps_another_waiting(batch, workers.this_machine(batch.worker)):
                     break
-                next_look = seconds + worker_time.BATCH_SECONDS
+                next_check = seconds + worker_time.BATCH_SECONDS
     return batch_storage.PlayedBatch(
         reached, series.tally, seconds, kept, series.stopwatches, starting
     )

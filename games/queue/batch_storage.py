@@ -44,7 +44,7 @@ def store(batch: Batch, played: PlayedBatch) -> bool:
     if played.reached < batch.stop:
         Batch.objects.create(tournament=tournament, start=played.reached, stop=batch.stop)
 
-    entries = list(tournament.entries.select_related("bot").defer("bot__source"))
+    entries = tournament.entries_with_bots()
     _record_speed(tournament, entries, batch, played)
     _record_move_times_and_strikes(tournament, entries, played)
     _keep_replays(tournament, entries, played.deals)

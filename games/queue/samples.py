@@ -25,17 +25,12 @@ def numbers_in(orders: Sequence[Sequence[int]]) -> set[int]:
     return numbers
 
 
-def losses_wanted(tournament: Tournament, entries: Iterable[Entry], *, start: int) -> Counter[int]:
+def losses_wanted(tournament: Tournament, *, start: int) -> Counter[int]:
     """How many more losses to keep for each entry, in a batch that begins at `start`."""
     if start >= DEALS_SEARCHED_FOR_LOSSES:
         return Counter()
-    wanted = Counter(
-        {
-            each.number: _losses_to_keep(tournament, each)
-            for each in entries
-            if not each.is_withdrawn
-        }
-    )
+    playing = (entry for entry in tournament.entries_with_bots() if not entry.is_withdrawn)
+    wanted = Counter({entry.number: _losses_to_keep(tournament, entry) for entry in playing})
     earlier = tournament.replays.filter(number__lt=start, fault="")
     return wanted - Counter(earlier.values_list("loser__number", flat=True))
 

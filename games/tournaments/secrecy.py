@@ -12,15 +12,16 @@ from games.models import Replay, Schedule, Tournament
 from games.models.tournaments import TournamentQuerySet
 from league.models import Account
 
-_PLAYS_NO_MORE = (Tournament.Status.FINISHED, Tournament.Status.CANCELLED)
-
 
 def public_seed(tournament: Tournament) -> str | None:
     """It is secret while any tournament or schedule may still deal from it."""
     is_in_a_final = tournament.purpose in (Tournament.Purpose.FINAL, Tournament.Purpose.DECIDER)
     if is_in_a_final and tournament.competition and not tournament.competition.finished_at:
         return None
-    may_deal = (Tournament.objects.exclude(status__in=_PLAYS_NO_MORE), Schedule.objects.all())
+    may_deal = (
+        Tournament.objects.exclude(status__in=Tournament.PERMANENT_ENDINGS),
+        Schedule.objects.all(),
+    )
     is_in_use = any(contests.filter(seed=tournament.seed).exists() for contests in may_deal)
     return None if is_in_use else tournament.seed
 
@@ -39,6 +40,13 @@ def replays_for(user: Account | AnonymousUser) -> QuerySet[Replay]:
     if user.is_authenticated:
         may_read |= Q(loser__bot__creator=user) | Q(tournament__competition__organiser=user)
     return replays.filter(may_read)
+
+
+def replays_to_list(user: Account | AnonymousUser) -> QuerySet[Replay]:
+    """The same, with their tournaments and losers, and without any large column."""
+    replays = replays_for(user).select_related("tournament", "loser__bot__entrant")
+    of_others = ("tournament__orders", "tournament__tally", "loser__bot__source")
+    return replays.defer("record", "history", "transcript", *of_others)
 
 
 def _with_cards_open_to(user: Account | AnonymousUser) -> TournamentQuerySet:

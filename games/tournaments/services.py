@@ -119,7 +119,7 @@ def resume(tournament: Tournament) -> None:
 @transaction.atomic
 def cancel(tournament: Tournament) -> None:
     """Its results so far stay."""
-    statuses = [status for status in _Status if status not in (_Status.FINISHED, _Status.CANCELLED)]
+    statuses = [status for status in _Status if status not in Tournament.PERMANENT_ENDINGS]
     _change_status(tournament, "cancelled", statuses, status=_Status.CANCELLED, ended_at=Now())
     tournament.batches.filter(stop__gt=tournament.tallied).delete()
 

@@ -79,17 +79,14 @@ def _start(plan: Plan, form: TournamentForm, creator: Account) -> Tournament | S
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     part = progress.live_part()
     tournament = get_object_or_404(Tournament, pk=pk)
-    so_far = progress.of(tournament)
-    replays = secrecy.replays_for(request.user).filter(tournament=pk)
-    replays = replays.select_related("loser__bot__entrant")
     context = {
         "tournament": tournament,
         "part": part,
-        "progress": so_far,
+        "progress": progress.of(tournament),
         "results": Results(tournament),
         "seed": secrecy.public_seed(tournament),
         "may_see_cards": secrecy.may_see_cards(request.user, tournament),
-        "replays": replays.defer("record", "history", "transcript", "loser__bot__source"),
+        "replays": secrecy.replays_to_list(request.user).filter(tournament=pk),
         "may_run": services.may_run(request.user, tournament),
         "can_play_on": services.able_to_play_on(tournament),
     }
