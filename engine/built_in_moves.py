@@ -4,7 +4,11 @@ The bots with a network are called from here and not from the kernel's loop, sin
 compile them again into each function that leads to them.
 """
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
+
+import numpy as np
 
 from engine import bots
 from engine.bots import COUNTER, GRANDMASTER, MASTER
@@ -21,6 +25,17 @@ def code_of(name: str) -> int:
     if code > COUNTER and has_only_simple_bots:
         raise IllegalError(f"An uploaded bot cannot use {name}. Use random, steady or counter.")
     return code
+
+
+def lineup_of(bots: Sequence[object]) -> Any:
+    """The kernel's code for each seat. The array is shared, so do not change it."""
+    return _lineup_of(*[bot if isinstance(bot, str) else None for bot in bots])
+
+
+@lru_cache(maxsize=256)
+def _lineup_of(*names: str | None) -> Any:
+    codes = [entry.NOT_BUILT_IN if name is None else code_of(name) for name in names]
+    return np.array(codes, np.int64)
 
 
 def choose_move(buffer: Any, bot: int) -> int:

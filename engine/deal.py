@@ -3,14 +3,12 @@
 import random
 import secrets
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import starmap
 from typing import Any, NamedTuple, Protocol, Self, cast
 
-import numpy as np
-
 from engine import buffers, built_in_moves
-from engine.built_in_moves import code_of
+from engine.built_in_moves import code_of, lineup_of
 from engine.cards import Card, Suit
 from engine.encoding import (
     CODES,
@@ -392,17 +390,6 @@ class Deal:
         if not self._history.trick:
             return f"Seat {seat} must open with AS, not {move}."
         return f"Seat {seat} must follow suit with one of {' '.join(map(str, legal))}, not {move}."
-
-
-def lineup_of(bots: Sequence[object]) -> Any:
-    """The kernel's code for each seat. The array is shared, so do not change it."""
-    return _lineup_of(*[bot if isinstance(bot, str) else None for bot in bots])
-
-
-@lru_cache(maxsize=256)
-def _lineup_of(*names: str | None) -> Any:
-    codes = [entry.NOT_BUILT_IN if name is None else code_of(name) for name in names]
-    return np.array(codes, np.int64)
 
 
 def _decode_hands(hands: Any, players: int) -> tuple[tuple[Card, ...], ...]:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from engine.bots import code_of
-from engine.deal import Deal, lineup_of
+from engine.built_in_moves import lineup_of
+from engine.deal import Deal
 from engine.errors import IllegalError
 from engine.hands import check_seat
 from engine.observing import MOVES, Row, observe

@@ -71,10 +71,8 @@ def evaluate(deal: Deal, *, seed: int = 0, effort: float = 1) -> Evaluation:
     """The next move must be a card or an answer to an offer. The deal is not changed."""
     buffer, costs = deal._buffer, np.empty((_MOST_TRIALS, MOST_MOVES), np.int64)
     # Each call of a network costs more at a large table.
-    calls, steps = (
-        int(_NETWORK_CALLS * effort / packs_for(deal.players) ** 2),
-        int(_SOLVER_STEPS * effort),
-    )
+    calls = int(_NETWORK_CALLS * effort / packs_for(deal.players) ** 2)
+    steps = int(_SOLVER_STEPS * effort)
     trials_made, listed, is_solved = entry.evaluate_moves(
         buffer, deep_network.learned(), key_from(seed), calls, steps, costs
     )

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from time import perf_counter
 from typing import NamedTuple, TypeVar
 
+from engine.built_in_moves import lineup_of
 from engine.cards import Card
-from engine.deal import Deal, View, lineup_of
+from engine.deal import Deal, View
 from engine.external import cpu_speed, protocol
 from engine.external.base import CpuFault, ExternalBot, Fault
 from engine.moves import Action, Move

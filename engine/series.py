@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from engine.bots import MASTER
-from engine.deal import Deal, lineup_of
+from engine.built_in_moves import lineup_of
+from engine.deal import Deal
 from engine.encoding import new_buffer
 from engine.external.base import ExternalBot
 from engine.kernel import entry

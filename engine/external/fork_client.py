@@ -33,15 +33,9 @@ def start_python(
 ) -> "subprocess.Popen[bytes]":
     """A new Python that finds our packages, and knows nothing else of this process."""
     folders = [*map(os.path.abspath, sys.path), str(Path(__file__).parents[2])]
+    code = f"import sys; sys.path[:] = {folders!r}; {program}"
     return subprocess.Popen(
-        [
-            sys.executable,
-            "-S",
-            "-B",
-            "-u",
-            "-c",
-            f"import sys; sys.path[:] = {folders!r}; {program}",
-        ],
+        [sys.executable, "-S", "-B", "-u", "-c", code],
         cwd="/",
         env={"LANG": "C.UTF-8", "PYTHONHASHSEED": "0", **environment},
         process_group=0,  # out of reach of Ctrl-C, but still at the worker's low priority
@@ -57,10 +51,7 @@ class ForkServer:
         with theirs:
             self._process = start_python(
                 f"from engine.external.fork_server import serve; serve({is_confined=})",
-                {
-                    "NUMBA_CACHE_DIR": str(RULES.folder.parent),
-                    "OPENBLAS_NUM_THREADS": "1",
-                },
+                {"NUMBA_CACHE_DIR": str(RULES.folder.parent), "OPENBLAS_NUM_THREADS": "1"},
                 stdin=theirs,
                 stdout=subprocess.DEVNULL,
                 stderr=self._errors,

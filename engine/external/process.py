@@ -35,7 +35,27 @@ class Launch:
     is_interactive: bool = False
 
     def start(self) -> "Process":
-        return Process(_start(self))
+        if sys.platform == "win32":
+            raise HostError("Bots that are programs need Linux or macOS.")
+        clean = {"PATH": os.environ.get("PATH", os.defpath), "LANG": "C.UTF-8"}
+        try:
+            process = subprocess.Popen(
+                self.command,
+                cwd=self.folder,
+                env=None if self.is_interactive else clean,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=None if self.is_interactive else subprocess.PIPE,
+                bufsize=0,
+                process_group=0,  # not a new session, which would escape the worker's low priority
+                preexec_fn=partial(set_limits, is_interactive=self.is_interactive),
+            )
+        except OSError as error:
+            program, reason = self.command[0], error.strerror
+            if isinstance(error, FileNotFoundError) and Path(self.folder or "", program).is_file():
+                reason = "its #! line names a missing program, or ends in a Windows line break"
+            raise HostError(f"Cannot start {program}: {reason}.") from None
+        return Process(process)
 
 
 class Process:
@@ -219,29 +239,3 @@ def set_limits(*, addresses: int | None = None, is_interactive: bool = False) ->
     for kind, most in caps.items():
         with suppress(ValueError):  # this process already has a lower limit
             resource.setrlimit(kind, (most, most))
-
-
-def _start(launch: Launch) -> "subprocess.Popen[bytes]":
-    if sys.platform == "win32":
-        raise HostError("Bots that are programs need Linux or macOS.")
-    clean = {"PATH": os.environ.get("PATH", os.defpath), "LANG": "C.UTF-8"}
-    try:
-        return subprocess.Popen(
-            launch.command,
-            cwd=launch.folder,
-            env=None if launch.is_interactive else clean,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=None if launch.is_interactive else subprocess.PIPE,
-            bufsize=0,
-            process_group=0,  # not a new session, which would escape the worker's low priority
-            preexec_fn=partial(set_limits, is_interactive=launch.is_interactive),
-        )
-    except OSError as error:
-        reason = error.strerror
-        if (
-            isinstance(error, FileNotFoundError)
-            and Path(launch.folder or "", launch.command[0]).is_file()
-        ):
-            reason = "its #! line names a missing program, or ends in a Windows line break"
-        raise HostError(f"Cannot start {launch.command[0]}: {reason}.") from None

@@ -43,9 +43,9 @@ def _started(source: str, *, is_confined: bool) -> Process:
     if is_confined not in _servers or not _servers[is_confined].is_usable:
         _servers[is_confined] = ForkServer(is_confined=is_confined)
     process = _Upload(ForkedBot(_servers[is_confined], source.encode()))
-    # Until it is let go, none of the bot's code has run, so a failure is ours.
+    # None of the bot's code has run yet, so a failure is ours.
     try:
-        process.let_go()
+        process.load_bot()
     except (Fault, HostError):
         complaint = process.stop(gracefully=False).strip() or "It did not answer."
         raise HostError(f"The sandbox would not start.\n{complaint}") from None
@@ -53,8 +53,8 @@ def _started(source: str, *, is_confined: bool) -> Process:
 
 
 class _Upload(Process):
-    def let_go(self) -> None:
-        """Wait until it is locked in, and have it load the bot. What it used till then is free."""
+    def load_bot(self) -> None:
+        """Wait until it is confined, and tell it to load the bot. What it used till then is free."""
         if self.ask(b"") != READY:
             raise Fault("did not start")
         self._measure()
