@@ -18,8 +18,8 @@ class Survey(NamedTuple):
     losers: Any
     cards_played: Any
     thullas: Any
-    # The mean rank of each seat's cards, as dealt.
-    heights: Any
+    # Of each seat's cards, as dealt.
+    mean_ranks: Any
 
 
 def survey(bots: Sequence[int], rules: Rules, *, deals: int, seed: int) -> Survey:
@@ -34,9 +34,9 @@ def survey(bots: Sequence[int], rules: Rules, *, deals: int, seed: int) -> Surve
         built_in_moves.advance(buffer, lineup)
         outcomes.append((table["loser"], table["cards_played"], table["thullas"]))
     losers, cards_played, thullas = np.array(outcomes).T
-    return Survey(dealers, losers, cards_played, thullas, _heights(dealt.reshape(deals, -1, 2)))
+    return Survey(dealers, losers, cards_played, thullas, _mean_ranks(dealt.reshape(deals, -1, 2)))
 
 
-def _heights(masks: Any) -> Any:
+def _mean_ranks(masks: Any) -> Any:
     ranks = sum(card.rank * (masks >> code & 1) for card, code in CODES.items())
     return np.sum(ranks, axis=2) / np.bitwise_count(masks).sum(axis=2)

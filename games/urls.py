@@ -91,7 +91,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("tournaments/schedules/<int:pk>/", include(schedule_patterns)),
     path("tournaments/<int:pk>/", include(tournament_patterns)),
     path("competitions/", include("games.competitions.urls")),
-    path("bots/", bots.standing_ladder, name="ladder"),
+    path("bots/", bots.listing, name="ladder"),
     path("bots/<slug:name>/<int:version>/", include(bot_patterns)),
     path("upload/", bots.upload, name="upload-bot"),
     path("upload/who/", bots.uploaders, name="uploaders"),

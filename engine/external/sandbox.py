@@ -54,7 +54,7 @@ def _started(source: str, *, is_confined: bool) -> Process:
 
 class _Upload(Process):
     def load_bot(self) -> None:
-        """Wait until it is confined, and tell it to load the bot. What it used till then is free."""
+        """Wait until it is confined, and have it load the bot. What it used till then is free."""
         if self.ask(b"") != READY:
             raise Fault("did not start")
         self._measure()

@@ -1,4 +1,4 @@
-"""The standing ladder: every version of every bot, alone among three `steady`.
+"""The ladder: every version of every bot, alone among three `steady`.
 
 Testing the built-in bots takes minutes of a core, so it waits until someone looks at the ladder.
 """

@@ -44,7 +44,7 @@ def set_retired(bot: Bot, *, is_retired: bool) -> None:
         is_retired=is_retired
     ):
         return
-    tests = Tournament.objects.standing_tests().filter(
+    tests = Tournament.objects.background_tests().filter(
         entries__number=0, entries__bot__name=bot.name
     )
     if is_retired:

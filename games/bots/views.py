@@ -21,7 +21,7 @@ FAULTS_SHOWN, LOSSES_SHOWN = 5, 20
 
 
 @require_safe
-def standing_ladder(request: HttpRequest) -> HttpResponse:
+def listing(request: HttpRequest) -> HttpResponse:
     latest_only = request.GET.get("versions") != "all"
     rungs, par = ladder.rungs(latest_only=latest_only), float(ladder.PAR)
     context = {

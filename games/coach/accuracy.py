@@ -47,7 +47,7 @@ def total(days: list[Day]) -> Day:
     )
 
 
-def line_of(days: list[Day]) -> Plot:
+def plot_of(days: list[Day]) -> Plot:
     steps, lowest = len(days) - 1, min(day.accuracy for day in days)
     points = [Point(n / steps, day.accuracy, css_class="dot") for n, day in enumerate(days)]
     return Plot(points, floor=min(floor(lowest * 5) / 5, 0.6))

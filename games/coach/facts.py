@@ -6,12 +6,16 @@ from engine.knowledge import Knowledge
 
 class Facts(Knowledge):
     @property
-    def top(self) -> tuple[int, Card]:
-        """The seat and the top card of the trick on the table. There must be one."""
-        seat, card = self.view.top_seat, self.view.top_card
+    def top_seat(self) -> int:
+        seat = self.view.top_seat
         assert seat is not None
+        return seat
+
+    @property
+    def top_card(self) -> Card:
+        card = self.view.top_card
         assert card is not None
-        return seat, card
+        return card
 
     def mine(self, suit: Suit) -> list[Card]:
         return [card for card in self.view.hand if card.suit == suit]
@@ -21,6 +25,7 @@ class Facts(Knowledge):
         return sorted(card for card in self.in_other_hands.elements() if card.suit == suit)
 
     def under(self, card: Card) -> int:
+        """How many lower cards of its suit the rivals hold."""
         return sum(other.rank < card.rank for other in self.outside(card.suit))
 
     def over(self, card: Card) -> int:

@@ -10,7 +10,7 @@ FEWEST_DEALS, MOST_DEALS = 12, 60
 _STANDARD_ERRORS = 2.23
 
 
-class Verdict(StrEnum):
+class Direction(StrEnum):
     TOO_FEW = "too_few"
     BETTER = "better"
     WORSE = "worse"
@@ -23,7 +23,7 @@ class DealFigures(NamedTuple):
 
 
 class Trend(NamedTuple):
-    verdict: Verdict
+    direction: Direction
     # In each of the two halves that are compared or, with too few, how many more are needed.
     deals: int
     # The share of choices that were fine, in each half.
@@ -34,15 +34,15 @@ class Trend(NamedTuple):
 def trend(deals: Sequence[DealFigures]) -> Trend:
     """Compare the later half of the latest deals with the earlier half. They come oldest first."""
     if len(deals) < FEWEST_DEALS:
-        return Trend(Verdict.TOO_FEW, FEWEST_DEALS - len(deals))
+        return Trend(Direction.TOO_FEW, FEWEST_DEALS - len(deals))
     half = min(len(deals), MOST_DEALS) // 2
     before, before_variance = _mistake_rate(deals[-2 * half : -half])
     lately, lately_variance = _mistake_rate(deals[-half:])
     if abs(lately - before) <= _STANDARD_ERRORS * sqrt(before_variance + lately_variance):
-        verdict = Verdict.UNCLEAR
+        direction = Direction.UNCLEAR
     else:
-        verdict = Verdict.BETTER if lately < before else Verdict.WORSE
-    return Trend(verdict, half, 1 - before, 1 - lately)
+        direction = Direction.BETTER if lately < before else Direction.WORSE
+    return Trend(direction, half, 1 - before, 1 - lately)
 
 
 def _mistake_rate(deals: Sequence[DealFigures]) -> tuple[float, float]:

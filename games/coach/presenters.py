@@ -87,7 +87,7 @@ def key_choices_of(review: Review, lineup: Sequence[Participant], words: Words) 
     return list(map(key_choice, review.key_choices))
 
 
-def line_of(review: Review) -> Plot:
+def plot_of(review: Review) -> Plot:
     """The chance of losing before and after each choice, ending at the deal's result."""
     record = review.record
     labels = {each.number: n for n, each in enumerate(review.key_choices, 1)}

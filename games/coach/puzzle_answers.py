@@ -18,7 +18,7 @@ from league.models.leagues import SMALL_HOURS
 _A_DAY = timedelta(days=1)
 
 
-class History(NamedTuple):
+class AnswerHistory(NamedTuple):
     today: date
     answers: dict[date, PuzzleAnswer]
 
@@ -64,9 +64,9 @@ def today(league: League | None) -> date:
     return league.tonight() if league else (timezone.localtime() - SMALL_HOURS).date()
 
 
-def history_of(owner: Owner, day: date) -> History:
+def history_of(owner: Owner, day: date) -> AnswerHistory:
     """Of two answers on one day, as after a merge, the first counts."""
-    return History(day, {each.day: each for each in PuzzleAnswer.of(owner).reverse()})
+    return AnswerHistory(day, {each.day: each for each in PuzzleAnswer.of(owner).reverse()})
 
 
 def solved_by(league: League, day: date) -> list[Player]:

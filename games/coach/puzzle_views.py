@@ -12,7 +12,7 @@ from engine import Card, Rules
 from engine.rules import STANDARD
 from games.coach import engine_semaphore, presenters, puzzle_answers, puzzle_json, puzzles
 from games.coach.choices import Options
-from games.coach.puzzle_answers import History
+from games.coach.puzzle_answers import AnswerHistory
 from games.coach.reasons import reason
 from games.coach.reasons.contrast import named
 from games.coach.review_views import try_again
@@ -66,7 +66,7 @@ def home_card(request: HttpRequest) -> dict[str, Any]:
 
 
 def _act(
-    request: HttpRequest, league: League | None, history: History, daily: DailyPuzzle
+    request: HttpRequest, league: League | None, history: AnswerHistory, daily: DailyPuzzle
 ) -> HttpResponse:
     if number_in(request.POST, "puzzle") != daily.pk:
         raise Refusal(say("That puzzle has ended. Here is the new one."))
@@ -80,7 +80,7 @@ def _act(
     return redirect(_address(league))
 
 
-def _puzzle_begun(history: History) -> DailyPuzzle | None:
+def _puzzle_begun(history: AnswerHistory) -> DailyPuzzle | None:
     """Someone who has tried a card keeps their puzzle, even if the league's rules then change."""
     return history.answer.puzzle if history.answer else None
 
@@ -98,7 +98,7 @@ def _lineup() -> list[Participant]:
 
 
 def _context(
-    profile: Profile, league: League | None, history: History, daily: DailyPuzzle | None
+    profile: Profile, league: League | None, history: AnswerHistory, daily: DailyPuzzle | None
 ) -> dict[str, Any]:
     context = {"profile": profile, "address": _address(league), "history": history}
     if daily is None:
@@ -127,7 +127,7 @@ def _explanation(options: Options, answer: PuzzleAnswer, league: League | None) 
     }
 
 
-def _message_to_share(request: HttpRequest, history: History, answer: PuzzleAnswer) -> str:
+def _message_to_share(request: HttpRequest, history: AnswerHistory, answer: PuzzleAnswer) -> str:
     """It names no card and no league, and its link lets nobody into one."""
     misses = len(answer.tries) - answer.is_solved
     if not answer.is_solved:

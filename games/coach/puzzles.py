@@ -38,7 +38,7 @@ def find(rules: Rules, day: date) -> DailyPuzzle:
 
 
 def _store(rules: Rules, day: date) -> DailyPuzzle:
-    content = puzzle_json.dump(next(drawn(rules, seed=day.toordinal())))
+    content = puzzle_json.dump(next(generate(rules, seed=day.toordinal())))
     DailyPuzzle.objects.filter(day__lt=day - KEPT_FOR).delete()
     return DailyPuzzle.objects.get_or_create(
         day=day, house_rules=rules.to_dict(), defaults={"content": content}
@@ -67,7 +67,7 @@ def prepare_one() -> None:
         find(rules, day)
 
 
-def drawn(rules: Rules, *, seed: int) -> Iterator[Puzzle]:
+def generate(rules: Rules, *, seed: int) -> Iterator[Puzzle]:
     from engine.replaying import before_each_move  # late, since it loads numba
 
     for number in count():

@@ -152,6 +152,6 @@ def _page(
         "lineup": lineup,
         "reviewed": lineup[review.seat],
         "key_choices": presenters.key_choices_of(review, lineup, words_for(lineup, league)),
-        "plot": review.choices and presenters.line_of(review),
+        "plot": review.choices and presenters.plot_of(review),
     }
     return render(request, template, context)

@@ -23,7 +23,7 @@ def accuracy_of(context: Context, owner: Owner, *, is_own: bool = False) -> dict
         "trend": shows_trend and accuracy.trend_of(owner),
         "days": days,
         "total": days and accuracy.total(days),
-        "plot": len(days) > 1 and accuracy.line_of(days),
+        "plot": len(days) > 1 and accuracy.plot_of(days),
     }
 
 

@@ -97,7 +97,7 @@ def retry(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 def replace_link(request: HttpRequest, pk: int) -> HttpResponse:
-    return _after_asking(
+    return _confirm_then(
         request,
         pk,
         partial(services.replace_joining_link, _to_run(request, pk)),
@@ -109,7 +109,7 @@ def replace_link(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 def close_now(request: HttpRequest, pk: int) -> HttpResponse:
-    return _after_asking(
+    return _confirm_then(
         request,
         pk,
         partial(services.close_now, _to_run(request, pk)),
@@ -163,7 +163,7 @@ def reset_password(request: HttpRequest, pk: int, entrant_id: int) -> HttpRespon
 @login_required
 def remove_entrant(request: HttpRequest, pk: int, entrant_id: int) -> HttpResponse:
     found = _entrant(request, pk, entrant_id)
-    return _after_asking(
+    return _confirm_then(
         request,
         pk,
         partial(entrants.remove, found),
@@ -174,7 +174,7 @@ def remove_entrant(request: HttpRequest, pk: int, entrant_id: int) -> HttpRespon
     )
 
 
-def _after_asking(
+def _confirm_then(
     request: HttpRequest, pk: int, change: Callable[[], None], **texts: str
 ) -> HttpResponse:
     back = reverse("manage-competition", args=[pk])

@@ -73,7 +73,7 @@ def _still_to_play(competition: Competition) -> TournamentQuerySet:
 
 def _next_in_practice(competition: Competition) -> Step | None:
     latest = rounds.of(competition, PRACTICE).light().last()
-    if latest and (step := _check(latest)):
+    if latest and (step := _check_for_withdrawals(latest)):
         return step
     field = _field(competition, PRACTICE)
     if not field or (latest and not (latest.is_over and _is_due(competition, latest, field))):
@@ -112,7 +112,7 @@ def _next_in_the_final(competition: Competition) -> Step | None:
     # Once the best have been chosen, the round robin stands, whatever happens to one of them.
     has_chosen = competition.tournaments.filter(purpose=DECIDER).exists()
     if playing := decider if has_chosen else final:
-        if step := _check(playing) or _check_for_removals(playing):
+        if step := _check_for_withdrawals(playing) or _check_for_removals(playing):
             return step
         if playing.status != _Status.FINISHED:
             return None
@@ -132,7 +132,7 @@ def _field(competition: Competition, *purposes: str) -> list[Bot]:
     return [bot for bot in entries.current(competition) if bot.pk not in out]
 
 
-def _check(tournament: Tournament) -> Step | None:
+def _check_for_withdrawals(tournament: Tournament) -> Step | None:
     failing = withdrawals.due_in(tournament)
     return partial(_withdraw, tournament, failing) if failing else None
 

@@ -107,18 +107,18 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
         return self.defer("orders", "tally")
 
     def for_listing(self) -> "TournamentQuerySet":
-        """Trials and standing tests are listed with their bots instead."""
+        """Trials and background tests are listed with their bots instead."""
         listed = self.filter(purpose__in=[Tournament.Purpose.OPEN, Tournament.Purpose.DEMO])
         return listed.light().order_by("-pk")
 
     def ladder_tests(self) -> "TournamentQuerySet":
         return self.filter(purpose=Tournament.Purpose.LADDER)
 
-    def standing_tests(self) -> "TournamentQuerySet":
-        return self.filter(purpose__in=Tournament.STANDING_TESTS)
+    def background_tests(self) -> "TournamentQuerySet":
+        return self.filter(purpose__in=Tournament.BACKGROUND_TESTS)
 
     def testing(self, bot: Bot) -> "TournamentQuerySet":
-        """Among trials and standing tests, where the bot under test is the first entry."""
+        """Among trials and background tests, where the bot under test is the first entry."""
         return self.filter(entries__bot=bot, entries__number=0)
 
     def under_way(self) -> "TournamentQuerySet":
@@ -158,7 +158,7 @@ class Tournament(Contest):
         DECIDER = "decider"
 
     # Played once for each version of a bot, in time that would be idle.
-    STANDING_TESTS = (Purpose.LADDER, Purpose.VARIED)
+    BACKGROUND_TESTS = (Purpose.LADDER, Purpose.VARIED)
 
     purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.OPEN)
     schedule = models.ForeignKey(Schedule, models.SET_NULL, null=True, related_name="tournaments")
@@ -203,8 +203,8 @@ class Tournament(Contest):
         return self.status in self.ENDINGS
 
     @property
-    def is_standing_test(self) -> bool:
-        return self.purpose in self.STANDING_TESTS
+    def is_background_test(self) -> bool:
+        return self.purpose in self.BACKGROUND_TESTS
 
     @property
     def is_upcoming(self) -> bool:

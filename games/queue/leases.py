@@ -52,7 +52,7 @@ def keeps_another_waiting(batch: Batch, worker: Worker) -> bool:
     is_urgent = Q(status=Tournament.Status.QUEUED) | Q(seconds_to_start__lt=worker_time.QUICK_START)
     others = claimable_by(worker).filter(is_urgent).exclude(pk=batch.tournament_id)
     unattended = others.exclude(batches__state=Batch.State.LEASED)
-    return unattended.exclude(purpose__in=Tournament.STANDING_TESTS).exists()
+    return unattended.exclude(purpose__in=Tournament.BACKGROUND_TESTS).exists()
 
 
 def renew(batch: Batch) -> bool:
@@ -94,10 +94,10 @@ def locked(tournaments: TournamentQuerySet) -> Tournament | None:
 
 def charge(tournament: Tournament, seconds: float, now: datetime) -> None:
     """Add worker time to a locked tournament's load. The caller saves it."""
-    if tournament.is_standing_test:
+    if tournament.is_background_test:
         # All the ladder's tests together get one share of the workers' time.
         seconds *= (
-            worker_time.LADDER_HANDICAP * Tournament.objects.standing_tests().under_way().count()
+            worker_time.LADDER_HANDICAP * Tournament.objects.background_tests().under_way().count()
         )
     tournament.load, tournament.load_at = max(_load(tournament, now) + seconds, 0), now
 
@@ -117,7 +117,7 @@ def _is_over(end: str, length: timedelta) -> Q:
 def _load(tournament: Tournament, now: datetime) -> float:
     if tournament.load_at is None:
         # A new test for the ladder lets others go first.
-        return float(tournament.is_standing_test)
+        return float(tournament.is_background_test)
     return worker_time.faded(tournament.load, now - tournament.load_at)
 
 

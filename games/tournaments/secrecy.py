@@ -18,10 +18,8 @@ def public_seed(tournament: Tournament) -> str | None:
     is_in_a_final = tournament.purpose in (Tournament.Purpose.FINAL, Tournament.Purpose.DECIDER)
     if is_in_a_final and tournament.competition and not tournament.competition.finished_at:
         return None
-    may_deal = (
-        Tournament.objects.exclude(status__in=Tournament.PERMANENT_ENDINGS),
-        Schedule.objects.all(),
-    )
+    may_play_on = Tournament.objects.exclude(status__in=Tournament.PERMANENT_ENDINGS)
+    may_deal = (may_play_on, Schedule.objects.all())
     is_in_use = any(contests.filter(seed=tournament.seed).exists() for contests in may_deal)
     return None if is_in_use else tournament.seed
 

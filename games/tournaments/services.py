@@ -66,7 +66,7 @@ def create(
         )
         Batch.objects.create(tournament=tournament, start=0, stop=tournament.deals)
         # The clock starts ladder tests, so that an upload does not wait twice for a dead broker.
-        if tournament.status == _Status.QUEUED and not tournament.is_standing_test:
+        if tournament.status == _Status.QUEUED and not tournament.is_background_test:
             _wake_for(tournament)
     return tournament
 
@@ -85,7 +85,7 @@ def run_again(
         raise Refusal("A competition’s entries play only in that competition.")
     if not tournament.is_over:
         raise Refusal("It has not ended yet.")
-    if tournament.is_standing_test:
+    if tournament.is_background_test:
         raise Refusal("A bot’s test is played once. The operator can delete it, to queue another.")
     if creator and not secrecy.may_see_cards(creator, tournament):
         raise Refusal("A schedule will deal its cards again, so only its creator can repeat it.")
@@ -150,7 +150,7 @@ def may_run(user: Account | AnonymousUser, contest: Contest) -> bool:
     if isinstance(contest, Tournament) and contest.competition_id:
         return False  # the clock runs it
     purpose = contest.purpose if isinstance(contest, Tournament) else None
-    is_theirs = contest.creator_id == user.pk and purpose not in Tournament.STANDING_TESTS
+    is_theirs = contest.creator_id == user.pk and purpose not in Tournament.BACKGROUND_TESTS
     return user.is_superuser or is_theirs or purpose == Tournament.Purpose.DEMO
 
 

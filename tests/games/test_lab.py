@@ -24,7 +24,7 @@ def test_a_survey_agrees_with_the_figures_in_the_rules():
     found = survey([RANDOM] * 3, Rules(), deals=20_000, seed=1)
     assert found.cards_played.mean() == pytest.approx(66.0, abs=0.3)
     assert ((found.losers - found.dealers) % 3 == 1).mean() == pytest.approx(0.394, abs=0.01)
-    assert found.heights.mean() == pytest.approx(8, abs=0.01)
+    assert found.mean_ranks.mean() == pytest.approx(8, abs=0.01)
 
 
 @pytest.mark.slow

@@ -107,17 +107,18 @@ class Finding:
     def axis(self) -> tuple[float, float]:
         return 0, max(self.first.high, self.second.high, self.par or 0)
 
-    def spelt(self, value: float) -> str:
+    def formatted(self, value: float) -> str:
         return f"{value:.1%}" if self.measure.is_a_loss_rate else f"{value:.1f}"
 
     def _range_of(self, estimate: Estimate) -> str:
-        return say("{low} to {high}", low=self.spelt(estimate.low), high=self.spelt(estimate.high))
+        low, high = map(self.formatted, estimate.interval)
+        return say("{low} to {high}", low=low, high=high)
 
     @property
     def bars(self) -> list[tuple[Estimate, str, str]]:
         """Each figure, and then it and its interval in words."""
         return [
-            (each, self.spelt(each.value), self._range_of(each))
+            (each, self.formatted(each.value), self._range_of(each))
             for each in (self.first, self.second)
         ]
 

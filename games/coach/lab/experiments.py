@@ -55,7 +55,7 @@ def _measure(rules: Rules, players: int) -> dict[str, Estimate]:
         "cards": _mean(equals.cards_played),
         "thullas": _mean(equals.thullas),
         "seat": Estimate(worst_seat, *wilson(worst_seat, DEALS, picked_from=players)),
-        "deal": _rate(equals.losers == equals.heights.argmax(axis=1)),
+        "deal": _rate(equals.losers == equals.mean_ranks.argmax(axis=1)),
         "skill": _rate(unequals.losers == 0),
     }
 

@@ -15,7 +15,7 @@ def reasons(contrast: Contrast) -> Iterator[str]:
 
 def _for_high(contrast: Contrast) -> Iterator[str]:
     known, better, worse, _ = contrast
-    suit, (top_seat, top) = better.suit, known.top
+    suit, top_seat, top = better.suit, known.top_seat, known.top_card
     thrower = known.first_to_lack(suit)
     takes_the_lead = (
         known.goes_on_top(better) and not known.goes_on_top(worse) and not known.still_to_play
@@ -68,7 +68,7 @@ def _for_high(contrast: Contrast) -> Iterator[str]:
             name=contrast.name(thrower),
             first=contrast.name(known.still_to_play[0]),
         )
-    yield from keeping.of_height(contrast)
+    yield from keeping.of_rank(contrast)
 
 
 def _of_a_safe_trick(contrast: Contrast) -> str:
@@ -90,10 +90,10 @@ def _of_a_safe_trick(contrast: Contrast) -> str:
 
 def _for_low(contrast: Contrast) -> Iterator[str]:
     known, better, worse, _ = contrast
-    suit, (top_seat, top) = better.suit, known.top
+    suit, top_seat, top = better.suit, known.top_seat, known.top_card
     thrower, out = known.first_to_lack(suit), len(known.outside(suit))
     if not known.goes_on_top(worse):
-        yield from keeping.of_height(contrast)
+        yield from keeping.of_rank(contrast)
         return
     if known.goes_on_top(better):
         if known.still_to_play and known.over(better) > known.over(worse):
@@ -141,5 +141,5 @@ def _against_the_lead(contrast: Contrast) -> str:
     return contrast.say(
         "The {worse} would be highest, so you would have to lead next. The {better_rank} "
         "leaves the lead with {name}.",
-        name=contrast.name(known.top[0]),
+        name=contrast.name(known.top_seat),
     )

@@ -15,10 +15,10 @@ def reasons(contrast: Contrast) -> Iterator[str]:
             "someone leads {better_suit}.",
             suit=one_of(better.suit),
         )
-    yield from of_height(contrast)
+    yield from of_rank(contrast)
 
 
-def of_height(contrast: Contrast) -> Iterator[str]:
+def of_rank(contrast: Contrast) -> Iterator[str]:
     known, better, worse, _ = contrast
     if better.suit == worse.suit:
         yield from _of_one_suit(contrast)

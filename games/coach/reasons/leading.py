@@ -13,10 +13,10 @@ from league.common.names import in_words
 def reasons(contrast: Contrast) -> Iterator[str]:
     is_one_suit = contrast.better.suit == contrast.worse.suit
     yield from _of_a_sure_thulla(contrast)
-    yield from _of_height(contrast) if is_one_suit else _of_suits(contrast)
+    yield from _of_rank(contrast) if is_one_suit else _of_suits(contrast)
     if not is_one_suit:
         yield from _of_a_useful_thulla(contrast)
-        yield from keeping.of_height(contrast)
+        yield from keeping.of_rank(contrast)
 
 
 def _victim(known: Facts, card: Card) -> int | None:
@@ -80,7 +80,7 @@ def _of_a_useful_thulla(contrast: Contrast) -> Iterator[str]:
         )
 
 
-def _of_height(contrast: Contrast) -> Iterator[str]:
+def _of_rank(contrast: Contrast) -> Iterator[str]:
     known, better, worse, _ = contrast
     suit, out = better.suit, len(known.outside(better.suit))
     if better < worse:
@@ -114,7 +114,7 @@ def _of_height(contrast: Contrast) -> Iterator[str]:
             cards=some(out, suit),
         )
     else:
-        yield from keeping.of_height(contrast)
+        yield from keeping.of_rank(contrast)
 
 
 def _of_losing_the_lead(contrast: Contrast) -> Iterator[str]:

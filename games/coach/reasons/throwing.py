@@ -38,7 +38,7 @@ def reasons(contrast: Contrast) -> Iterator[str]:
 
 def _of_trumps(contrast: Contrast) -> Iterator[str]:
     known, better, worse, _ = contrast
-    view, top = known.view, contrast.name(known.top[0])
+    view, top = known.view, contrast.name(known.top_seat)
     if view.rules.trump == "thrown" and view.trump is None:
         yield contrast.say(
             "The suit that you throw becomes trumps. You have {these} and {those}.",
@@ -76,7 +76,7 @@ def _of_trumps(contrast: Contrast) -> Iterator[str]:
 def _of_two_trumps(contrast: Contrast) -> Iterator[str]:
     known, better, worse, _ = contrast
     if known.goes_on_top(worse) and not known.goes_on_top(better):
-        top = contrast.name(known.top[0])
+        top = contrast.name(known.top_seat)
         yield contrast.say(
             "The {better} is lower than {name}’s trump. The {worse_rank} would be the highest "
             "card.",
@@ -92,7 +92,7 @@ def _is_handed_over(contrast: Contrast) -> bool:
 
 def _of_giving_a_safe_lead(contrast: Contrast) -> Iterator[str]:
     known, _, worse, _ = contrast
-    taker = known.top[0]
+    taker = known.top_seat
     is_lowest = known.mine(worse.suit)[0] == worse and known.is_beaten_by_all(worse)
     if _is_handed_over(contrast) and is_lowest:
         yield contrast.say(
@@ -104,7 +104,7 @@ def _of_giving_a_safe_lead(contrast: Contrast) -> Iterator[str]:
 
 def _of_filling_a_void(contrast: Contrast) -> Iterator[str]:
     known, better, worse, _ = contrast
-    taker, highest = known.top[0], known.mine(better.suit)[-1]
+    taker, highest = known.top_seat, known.mine(better.suit)[-1]
     fills_a_void = known.lacks(taker, better.suit) and better < highest
     if _is_handed_over(contrast) and fills_a_void and (better < worse or better.suit != worse.suit):
         yield contrast.say(
@@ -117,7 +117,7 @@ def _of_filling_a_void(contrast: Contrast) -> Iterator[str]:
 
 def _of_later_leads(contrast: Contrast) -> Iterator[str]:
     known, better, worse, _ = contrast
-    following, taker = known.rivals[0], known.top[0]
+    following, taker = known.rivals[0], known.top_seat
     if not _is_handed_over(contrast):
         return
     lower = [card for card in known.mine(better.suit) if card < better]

@@ -11,8 +11,8 @@ from tests.games.helpers import WORKER, bot_that, play_everything, upload
 pytestmark = pytest.mark.django_db
 
 
-def standing_tests_of(bot):
-    return Tournament.objects.standing_tests().testing(bot)
+def background_tests_of(bot):
+    return Tournament.objects.background_tests().testing(bot)
 
 
 @pytest.mark.slow
@@ -20,20 +20,20 @@ def test_only_a_bot_that_passes_its_trial_is_tested_further(client, can_sandbox)
     sound, broken = (
         upload(n, bot_that(line), tested=True) for n, line in [("a", ""), ("b", "1/0")]
     )
-    assert not Tournament.objects.standing_tests().exists()
+    assert not Tournament.objects.background_tests().exists()
     play_everything()
-    assert standing_tests_of(sound).get().status == "finished"
+    assert background_tests_of(sound).get().status == "finished"
 
     assertContains(client.get(broken.get_absolute_url()), "failed its trial")
     assertContains(client.get("/bots/"), "failed its trial")
-    assert not standing_tests_of(broken).exists()
+    assert not background_tests_of(broken).exists()
 
 
 def test_looking_at_a_bot_does_not_test_it_before_its_trial_ends(client):
     bot = upload("mine", tested=True)
     assertContains(client.get(bot.get_absolute_url()), "waiting for its trial")
     assert trials.of(bot)
-    assert not standing_tests_of(bot).exists()
+    assert not background_tests_of(bot).exists()
 
 
 def test_a_bot_that_is_brought_back_goes_on_with_the_same_test(batches_of):

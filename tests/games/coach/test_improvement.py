@@ -4,7 +4,7 @@ from uuid import uuid4
 
 import pytest
 
-from games.coach.improvement import DealFigures, Verdict, trend
+from games.coach.improvement import DealFigures, Direction, trend
 from games.models import Appraisal
 
 
@@ -17,20 +17,20 @@ def deals(random, count, rate):
     return made
 
 
-def verdicts(half, before, lately):
+def directions(half, before, lately):
     random = Random(1)
     runs = (deals(random, half, before) + deals(random, half, lately) for _ in range(400))
-    return [trend(each).verdict for each in runs]
+    return [trend(each).direction for each in runs]
 
 
 @pytest.mark.parametrize("half", [6, 30])
 def test_someone_who_has_not_changed_is_seldom_told_that_they_have(half):
-    assert verdicts(half, 0.3, 0.3).count(Verdict.UNCLEAR) >= 0.94 * 400
+    assert directions(half, 0.3, 0.3).count(Direction.UNCLEAR) >= 0.94 * 400
 
 
 def test_a_real_change_is_found_in_its_direction():
-    assert verdicts(30, 0.35, 0.18).count(Verdict.BETTER) >= 0.9 * 400
-    assert verdicts(30, 0.18, 0.35).count(Verdict.WORSE) >= 0.9 * 400
+    assert directions(30, 0.35, 0.18).count(Direction.BETTER) >= 0.9 * 400
+    assert directions(30, 0.18, 0.35).count(Direction.WORSE) >= 0.9 * 400
 
 
 def test_the_verdict_needs_enough_deals_and_is_shown_only_to_its_player(

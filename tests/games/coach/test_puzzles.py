@@ -23,14 +23,14 @@ DAY = date(2026, 3, 1)
 
 
 @cache
-def a_puzzle(drawn=puzzles.drawn):
-    return next(drawn(Rules(), seed=1))
+def a_puzzle(generate=puzzles.generate):
+    return next(generate(Rules(), seed=1))
 
 
 @pytest.fixture
 def on(monkeypatch):
     """Sets the day, counted from DAY. Every day has the same position, which saves finding one."""
-    monkeypatch.setattr(puzzles, "drawn", lambda rules, seed: iter([a_puzzle()]))
+    monkeypatch.setattr(puzzles, "generate", lambda rules, seed: iter([a_puzzle()]))
 
     def set_day(number):
         monkeypatch.setattr(puzzle_answers, "today", lambda league: DAY + timedelta(days=number))
@@ -53,7 +53,7 @@ def answer(phone, *tries):
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", [rules for _, rules in TABLES])
 def test_one_card_is_clearly_best_and_habit_misses_it(rules):
-    record, move, options = puzzle = next(puzzles.drawn(rules, seed=1))
+    record, move, options = puzzle = next(puzzles.generate(rules, seed=1))
     loaded = puzzle_json.load(json.loads(json.dumps(puzzle_json.dump(puzzle))))
     assert (*loaded[:2], astuple(loaded.options)) == (record, move, astuple(options))
     best, runner_up, *_ = sorted(options.loses.values())

@@ -169,7 +169,7 @@ def test_all_that_the_coach_takes_for_certain_is_so(players, rules):
     for deal in positions(players, rules, 4):
         known, hands = Facts(deal.view(deal.turn)), deal.hands
         assert Counter(known.gone) == Counter(deal.discards)
-        assert deal.top is None or known.top[0] == deal.top
+        assert deal.top is None or known.top_seat == deal.top
         for seat in known.rivals:
             assert Counter(known.seen_with(seat)) <= Counter(hands[seat])
             for suit in Suit:
