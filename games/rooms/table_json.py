@@ -12,10 +12,10 @@ from engine.seat_state import SeatState
 from games.models import Participant
 from games.narration import Narrator, Words, words_for
 from games.rooms import (
-    company_json,
     dealing,
     delays,
     league_status,
+    participants_json,
     play_status,
     reactions,
     seating,
@@ -66,7 +66,7 @@ def for_page(state: RoomState, participant: Participant | None, now: float) -> P
         **_private_to(state, participant),
         **_news(state, None if participant and participant.is_absent else seat),
         "me": participant and participant.pk,
-        **company_json.for_page(snapshot, participant, now),
+        **participants_json.for_page(snapshot, participant, now),
         "waited": round(max(now - state.waited_since, 0), 1) if snapshot.is_playing else 0,
         "waits_for_compiling": state.waits_for_compiling,
         "reactions": reactions.showing(snapshot, now),

@@ -323,7 +323,7 @@ def test_a_relative_joins_by_code_and_a_bot_plays_for_them_until_they_are_back(s
     site.python(A_MINUTE_PASSES)
     press(anu, "Let a bot play for \u2068<b>Bilal\u2069")
     expect(bilal.locator("#prompt")).to_have_text("A bot is playing for you.")
-    expect(anu.locator("[data-company] .counts").first).to_contain_text("A bot played for")
+    expect(anu.locator("[data-participants] .counts").first).to_contain_text("A bot played for")
     press(bilal, "Take my seat back")
     expect(bilal.locator("#prompt")).not_to_have_text("A bot is playing for you.")
     cards.play_on([anu], lambda: cards.is_on_turn(bilal))

@@ -35,7 +35,7 @@ def test_three_phones_and_a_bot_play_through_a_reload_a_tunnel_and_a_crash(eithe
     for phone, name in ((bilal, "Bilal"), (chandra, "Chandra")):
         phone.get_by_role("link", name="Join Anu").click()
         press(phone, f"Sit down as {name}")
-    expect(anu.locator("#between .company")).to_contain_text("Chandra")
+    expect(anu.locator("#between .participants")).to_contain_text("Chandra")
     press(anu, "Add a bot")
     expect(chandra.locator(".seat")).to_have_count(4)
     site.python("Room.objects.update(pace='instant')")

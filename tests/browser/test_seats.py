@@ -26,7 +26,7 @@ def test_a_seat_moves_to_a_new_phone_which_then_gives_another_to_a_bot(site, new
     press(old, "Yes, let it in")
     expect(old.get_by_label("Your name")).to_be_visible()
 
-    people = new.locator(".company:visible")
+    people = new.locator(".participants:visible")
     press(people, "More: \u2068Bilal\u2069")
     expect(people).to_contain_text("Bilal")
     press(new, "Give their seat to a bot")

@@ -2,7 +2,7 @@
 // What people say at the table, to everyone or to one seat.
 
 import { badge, byId, fill, isMoving, make } from "./dom.js";
-import { bubble } from "./moments.js";
+import { bubble } from "./effects.js";
 import { isolated, say } from "./say.js";
 import { act } from "./server.js";
 

@@ -4,14 +4,14 @@
 import { secondsWaited, showActions } from "./actions.js";
 import { isCard } from "./cards.js";
 import * as choice from "./choice.js";
-import { showCompany } from "./company.js";
+import { showParticipants } from "./participants.js";
 import { byId, facts, fill } from "./dom.js";
 import { showFelt } from "./felt.js";
 import { connectGestures } from "./gestures.js";
 import { buttonOf, firstPlayable, showHand } from "./hand.js";
 import { tip } from "./lesson.js";
 import { showMenu } from "./menu.js";
-import { showMoments } from "./moments.js";
+import { showEffects } from "./effects.js";
 import { showReactions } from "./reactions.js";
 import { resultOf, showResult } from "./result.js";
 import { say, sentences } from "./say.js";
@@ -69,7 +69,7 @@ function show(latest) {
   document.title = view.isMyTurn ? say("● Your turn · %(title)s", { title }) : title;
   draw();
   publish(view);
-  showMoments(view, before);
+  showEffects(view, before);
   announce(sentences(whatChanged(before, hasMoved), showReactions(view)));
 }
 
@@ -176,7 +176,7 @@ function stayAwake() {
 choice.connectChoice({ changed: showChoice, play, refuse: () => tell(whyNot(view), "warning") });
 connectGestures(choice);
 whenShown(showMenu);
-whenShown(showCompany);
+whenShown(showParticipants);
 document.addEventListener("table:refused", (/** @type {any} */ { detail }) =>
   tell(detail, "warning"),
 );

@@ -1,4 +1,4 @@
-"""What `company.js` needs to know about who may do what at a table."""
+"""What `participants.js` needs to know about who may do what at a table."""
 
 from typing import Any
 

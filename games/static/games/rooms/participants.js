@@ -6,7 +6,7 @@ import { act } from "./server.js";
 import { standing } from "./words.js";
 
 /**
- * The parts of the table that are shown here. See `company_json.py`.
+ * The parts of the table that are shown here. See `participants_json.py`.
  * @typedef {object} View
  * @property {Record<number, any>} people By id.
  * @property {number | null} me
@@ -30,11 +30,11 @@ import { standing } from "./words.js";
 const room = byId("table").dataset.room;
 const dialog = byId("about-a-person");
 
-export function showCompany(/** @type {View} */ view) {
+export function showParticipants(/** @type {View} */ view) {
   const rights = [view.may_lock, view.may_shuffle, view.may_keep_out, view.may_ask_for];
   const shown = [view.people, view.seated, view.isPlaying, view.is_locked, standing(view), rights];
-  for (const place of document.querySelectorAll("[data-company]")) {
-    fill(place, shown, () => company(view));
+  for (const place of document.querySelectorAll("[data-participants]")) {
+    fill(place, shown, () => participantList(view));
   }
   fill(byId("seat-requests"), [view.seat_requests, view.moved_seats], () => [
     ...view.seat_requests.map((request) => question(view, request)),
@@ -46,7 +46,7 @@ export function showCompany(/** @type {View} */ view) {
 const button = (key, label, onclick, attributes = {}) =>
   make("button", { "data-key": key, onclick, ...attributes }, label);
 
-function company(/** @type {View} */ view) {
+function participantList(/** @type {View} */ view) {
   const isWorthListing = (/** @type {number} */ id) =>
     !view.seated.includes(id) && (view.people[id].losses || view.may_keep_out.includes(id));
   const gone = Object.keys(view.people).map(Number).filter(isWorthListing);
@@ -56,7 +56,7 @@ function company(/** @type {View} */ view) {
     : gettext("This table is locked. Nobody new can join or watch.");
   return [
     view.deal > 0 && standing(view) && make("p", { class: "counts" }, standing(view)),
-    make("ul", { class: "rows company", "aria-label": gettext("Losses so far") }, rows),
+    make("ul", { class: "rows participants", "aria-label": gettext("Losses so far") }, rows),
     view.is_locked && make("p", { class: "counts" }, locked),
     view.isSeated && make("p", { class: "actions" }, tableButtons(view)),
   ];

@@ -58,7 +58,7 @@ function throwPetals() {
 }
 
 /** @param {any} view @param {any} [before] Nothing is celebrated on a page that has just opened. */
-export function showMoments(view, before) {
+export function showEffects(view, before) {
   if (!before) return;
   const isNew = before.deal !== view.deal || before.told !== view.told;
   const isPickUp = view.ending?.kind === "pick_up";
