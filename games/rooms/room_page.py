@@ -124,12 +124,12 @@ def _sit(
     return seat_cookie.go_to_seat(request, participant, typed_name=typed_name)
 
 
-def table_context(league: League | None, **facts: bool) -> dict[str, Any]:
-    """What every page with a card table needs. Its script reads the facts."""
+def table_context(league: League | None, **flags: bool) -> dict[str, Any]:
+    """What every page with a card table needs. Its script reads `config`."""
     # A room outside any league uses a new league's default words.
     words = league or League()
     named = {"loser": words.the_loser, "thulla": words.the_thulla, "league": league and league.name}
-    return {"reactions": reactions.offered_in(league), "facts": named | facts}
+    return {"reactions": reactions.offered_in(league), "config": named | flags}
 
 
 def _room_context(

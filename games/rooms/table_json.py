@@ -64,7 +64,7 @@ def for_page(state: RoomState, participant: Participant | None, now: float) -> P
         **_seat_for_page(state, seat),
         **_room_for_page(snapshot),
         **_private_to(state, participant),
-        **_news(state, None if participant and participant.is_absent else seat),
+        **_narration(state, None if participant and participant.is_absent else seat),
         "me": participant and participant.pk,
         **participants_json.for_page(snapshot, participant, now),
         "waited": round(max(now - state.waited_since, 0), 1) if snapshot.is_playing else 0,
@@ -73,7 +73,7 @@ def for_page(state: RoomState, participant: Participant | None, now: float) -> P
     }
 
 
-def _news(state: RoomState, you: int | None) -> Payload:
+def _narration(state: RoomState, you: int | None) -> Payload:
     """A screen reader is told every move. The screen shows only what needs explaining."""
     snapshot = state.snapshot
     if snapshot.deal is None:
@@ -145,7 +145,7 @@ def _deal_for_page(state: RoomState) -> Payload:
         "last_trick": position and play_status.last_trick(position),
         # The last move and what came of it, and how many events there have been in all.
         "events": list(map(event_to_json, position.deal.latest_events)) if position else [],
-        "told": len(table.history) if table else 0,
+        "event_count": len(table.history) if table else 0,
         "is_thulla": bool(position and position.deal.was_thulla),
         "opens_shoot_out": bool(position and position.deal.opens_shoot_out),
         "is_stalled": bool(position and position.deal.stalled),

@@ -3,9 +3,9 @@
 // The server words all of it. See games/online_nights/screen_json.py.
 
 import { byId } from "../rooms/dom.js";
+import { csrfToken, NO_CONNECTION, pageUrl } from "../rooms/server.js";
 
 const STILL_HERE_MS = 5 * 60 * 1000;
-const address = byId("table").dataset.room;
 
 /** @type {any} */
 let night = {};
@@ -62,20 +62,17 @@ function showCountdown() {
   }
 }
 
-const csrfToken = () => document.cookie.match(/getaway_csrf=(\w+)/)?.[1] ?? "";
-
 /** @param {string} url @param {URLSearchParams} fields @returns {Promise<string>} Any refusal. */
 async function post(url, fields) {
   fields.set("csrfmiddlewaretoken", csrfToken());
   try {
     const headers = { Accept: "application/json" };
-    const { message, go } = await (
-      await fetch(url, { method: "POST", body: fields, headers })
-    ).json();
+    const response = await fetch(url, { method: "POST", body: fields, headers });
+    const { message, go } = await response.json();
     if (go) location.assign(go);
     return message ?? "";
   } catch {
-    return gettext("There is no connection. Try again in a moment.");
+    return NO_CONNECTION;
   }
 }
 
@@ -93,13 +90,13 @@ async function pressInPlace(/** @type {HTMLButtonElement} */ button) {
 
 function sayStillHere() {
   if (night.is_lobby && !document.hidden && byId("night-cover").dataset.hasName) {
-    post(`${address}actions/`, new URLSearchParams({ do: "still-here" }));
+    post(`${pageUrl}actions/`, new URLSearchParams({ do: "still-here" }));
   }
 }
 
-document.addEventListener("table:told", (/** @type {any} */ { detail }) => show(detail.night));
+document.addEventListener("table:received", (/** @type {any} */ { detail }) => show(detail.night));
 document.addEventListener("click", (event) => {
-  const button = /** @type {Element} */ (event.target).closest("[data-in-place] button");
+  const button = /** @type {Element} */ (event.target).closest("[data-ajax] button");
   byId("night-refusal").textContent = "";
   if (!(button instanceof HTMLButtonElement)) return;
   event.preventDefault();

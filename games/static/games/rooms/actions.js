@@ -2,7 +2,7 @@
 // The buttons above the hand, and under the result. Each is there only while it can be used.
 
 import { askForHint, isReviewing, openReview } from "./coach.js";
-import { byId, facts, fill, make } from "./dom.js";
+import { byId, config, fill, make } from "./dom.js";
 import { isolated, say } from "./say.js";
 import { act } from "./server.js";
 import { nameOf } from "./words.js";
@@ -76,7 +76,7 @@ const COME_BACK = {
 
 /** @param {any} view @returns {any[]} */
 function betweenDeals(view) {
-  if (!view.self || facts.is_lesson) return [];
+  if (!view.self || config.is_lesson) return [];
   if (isOut(view)) return [COME_BACK];
   const again = view.match ? gettext("Next deal") : gettext("Deal again");
   return [
@@ -102,9 +102,8 @@ function betweenDeals(view) {
 function duringADeal(view, play, changed) {
   if (!view.self) return [];
   if (isOut(view)) return [COME_BACK];
-  const awaited = view.players[view.turn];
-  const isPerson = view.turn !== view.seat && !awaited.is_bot && !awaited.is_absent;
-  const isHeldUp = isPerson && view.grace !== null && secondsWaited(view) > 1.5 * view.grace;
+  const awaited = view.turn !== view.seat && view.awaited;
+  const isHeldUp = awaited && view.grace !== null && secondsWaited(view) > 1.5 * view.grace;
   return [
     ...aboutTaking(view, changed),
     isHeldUp && {
@@ -130,7 +129,7 @@ function duringADeal(view, play, changed) {
 
 /** @param {any} view @param {() => void} changed @returns {Action[]} */
 function aboutTaking(view, changed) {
-  if (facts.is_lesson || !(taking || view.legal.includes("take"))) return [];
+  if (config.is_lesson || !(taking || view.legal.includes("take"))) return [];
   const { seat, taking_loses } = view.next_hand;
   const next = { name: nameOf(view, seat), count: view.hand_sizes[seat] };
   const answer = (/** @type {boolean | null} */ isSure) => () => {

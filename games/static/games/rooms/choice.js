@@ -2,7 +2,7 @@
 // The card that the player has chosen. A tap lifts it, and a second tap or a throw plays it.
 // Before their turn, it waits for that turn, but only within the same trick.
 
-import { facts } from "./dom.js";
+import { config } from "./dom.js";
 import { preference } from "./preferences.js";
 
 // A thumb that bounces taps again sooner than this.
@@ -48,7 +48,7 @@ export function tap(key) {
   if ((isAgain || isOneTap) && performance.now() - tappedAt < BOUNCE_MS) return;
   tappedAt = performance.now();
   if (isAgain && (chosen?.isWaiting || !view.mayChoose(cardOf(key)))) return putBack();
-  if (isAgain || isOneTap || view.isBarred(cardOf(key))) return throwCard(key);
+  if (isAgain || isOneTap || view.isUnplayable(cardOf(key))) return throwCard(key);
   choose(key);
   page.changed();
 }
@@ -56,7 +56,7 @@ export function tap(key) {
 /** @param {string} key */
 export function throwCard(key) {
   const card = cardOf(key);
-  if (view.isBarred(card)) return page.refuse();
+  if (view.isUnplayable(card)) return page.refuse();
   if (view.isMyTurn) return page.play(card, key);
   choose(key, view.mayChoose(card));
   page.changed();
@@ -70,7 +70,8 @@ export function followTable(latest) {
   const before = view;
   view = latest;
   if (before?.dealKey !== view.dealKey) choose(undefined);
-  if (chosen && (!view.hand.includes(chosen.card) || view.isBarred(chosen.card))) choose(undefined);
+  if (chosen && (!view.hand.includes(chosen.card) || view.isUnplayable(chosen.card)))
+    choose(undefined);
   if (chosen?.isWaiting && trickOf(before) !== trickOf(view)) choose(undefined);
   if (before && turnOf(before) === turnOf(view)) return;
   clearTimeout(timer);
@@ -81,7 +82,7 @@ export function followTable(latest) {
   } else if (only && !others.length) {
     lift(only);
     // Taking a hand instead is still a choice.
-    if (preference("forced") && !view.legal.includes("take") && !facts.is_lesson) {
+    if (preference("forced") && !view.legal.includes("take") && !config.is_lesson) {
       timer = setTimeout(() => throwCard(`${only}1`), FORCED_CARD_MS);
     }
   }

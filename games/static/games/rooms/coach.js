@@ -2,11 +2,11 @@
 // The table's ways to the coach: a hint, and a finished deal's review.
 
 import { byId } from "./dom.js";
-import { NO_CONNECTION, patiently, room } from "./server.js";
+import { fetchWithTimeout, NO_CONNECTION, roomUrl } from "./server.js";
 
 export let isReviewing = false;
 /** @param {number} deal */
-export const addressOfDeal = (deal) => `${room}deals/${deal}/`;
+export const addressOfDeal = (deal) => `${roomUrl}deals/${deal}/`;
 
 /** @param {number} deal */
 export function openReview(deal) {
@@ -19,7 +19,7 @@ addEventListener("pageshow", () => {
 
 export async function askForHint() {
   const { at } = byId("table").dataset;
-  const hint = await patiently(`${room}hint/`)
+  const hint = await fetchWithTimeout(`${roomUrl}hint/`)
     .then((response) => response.json())
     .catch(() => ({ message: NO_CONNECTION }));
   if (byId("table").dataset.at !== at) return;

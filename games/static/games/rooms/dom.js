@@ -5,10 +5,10 @@ import "../../getaway/dialog.js";
 /** @param {string} id @returns {any} */
 export const byId = (id) => document.getElementById(id);
 
-/** What the page was told once: the league's words, and what kind of room this is. */
-export const facts = JSON.parse(byId("facts").textContent);
+/** What comes with the page and never changes: the league's words, and the kind of room. */
+export const config = JSON.parse(byId("config").textContent);
 
-export const isMoving = () => document.documentElement.classList.contains("moving");
+export const isAnimated = () => document.documentElement.classList.contains("moving");
 
 const SVG_TAGS = ["svg", "use"];
 
@@ -38,12 +38,13 @@ export const icon = (name) =>
 const showing = new WeakMap();
 
 /**
- * Only if `about` has changed, so that nothing is replaced under a finger or a screen reader.
- * @param {Element} element @param {any} about @param {() => any[]} build
+ * Rebuilds its children only if `state` has changed, so that nothing is replaced under a finger
+ * or a screen reader.
+ * @param {Element} element @param {any} state @param {() => any[]} build
  */
-export function fill(element, about, build) {
-  if (showing.get(element) === JSON.stringify([about])) return;
-  showing.set(element, JSON.stringify([about]));
+export function fill(element, state, build) {
+  if (showing.get(element) === JSON.stringify([state])) return;
+  showing.set(element, JSON.stringify([state]));
   const focused = element.contains(document.activeElement) ? document.activeElement : null;
   const key = focused?.getAttribute("data-key");
   element.replaceChildren(...build().filter(Boolean));

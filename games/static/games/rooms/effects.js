@@ -1,10 +1,10 @@
 // @ts-check
 // What is shown or heard once, as it happens: a thulla, a pick-up, getting away.
 
-import { byId, isMoving, make, setLengths } from "./dom.js";
+import { byId, isAnimated, make, setLengths } from "./dom.js";
 import { say } from "./say.js";
 import { faceAt } from "./trick.js";
-import { cryOfThulla } from "./words.js";
+import { thullaExclamation } from "./words.js";
 
 const BUBBLE_MS = 2600;
 const STAMP_MS = 1500;
@@ -52,7 +52,7 @@ export function bubble(seat, words, kind) {
 }
 
 function throwPetals() {
-  if (!isMoving()) return;
+  if (!isAnimated()) return;
   const petal = () => make("i", { "--across": Math.random(), "--late": Math.random() });
   showFor(make("div", { class: "petals" }, Array.from({ length: PETALS }, petal)), PETALS_MS);
 }
@@ -60,11 +60,11 @@ function throwPetals() {
 /** @param {any} view @param {any} [before] Nothing is celebrated on a page that has just opened. */
 export function showEffects(view, before) {
   if (!before) return;
-  const isNew = before.deal !== view.deal || before.told !== view.told;
+  const isNew = before.deal !== view.deal || before.event_count !== view.event_count;
   const isPickUp = view.ending?.kind === "pick_up";
   if (view.isMyTurn && (isNew || !before.isMyTurn) && !isPickUp) chime("turn");
   if (!isNew) return;
-  if (view.is_thulla) showFor(make("strong", { class: "stamp" }, cryOfThulla()), STAMP_MS);
+  if (view.is_thulla) showFor(make("strong", { class: "stamp" }, thullaExclamation()), STAMP_MS);
   // The player's own bubble would cover the words that say why.
   if (isPickUp && view.ending.seat !== view.seat) {
     bubble(view.ending.seat, say("+%(count)s cards", { count: view.ending.cards.length }), "bad");

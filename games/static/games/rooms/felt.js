@@ -2,7 +2,7 @@
 // The seats round the felt, and the piles on it.
 
 import { back, SUIT_NAMES, suitMark } from "./cards.js";
-import { badge, byId, facts, fill, icon, make, setLengths } from "./dom.js";
+import { badge, byId, config, fill, icon, make, setLengths } from "./dom.js";
 import { seatLayout } from "./layout.js";
 import { ordinal, say, withCommas } from "./say.js";
 import { showTrick } from "./trick.js";
@@ -69,7 +69,7 @@ function describe(view, seat, isLoser) {
     place && say("got away %(place)s", { place: ordinal(place) }),
     !place && view.deal && cards(view.hand_sizes[seat]),
     seat === view.turn && gettext("their turn"),
-    isLoser && say("the %(loser)s", { loser: facts.loser }),
+    isLoser && say("the %(loser)s", { loser: config.loser }),
   ]);
 }
 

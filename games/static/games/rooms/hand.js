@@ -32,19 +32,20 @@ export function showHand(view, chosen) {
   for (const [index, button] of cardButtons().entries()) {
     const { x, y, degrees } = layout.spots[index];
     const isChosen = button.dataset.key === chosen?.key;
-    const isBarred = view.isBarred(cards[index]);
+    const isUnplayable = view.isUnplayable(cards[index]);
     setLengths(button, { x, y });
     button.style.setProperty("--turn", `${degrees.toFixed(1)}deg`);
     button.setAttribute("aria-pressed", String(isChosen));
-    button.setAttribute("aria-disabled", String(isBarred));
-    button.classList.toggle("unplayable", isBarred);
+    button.setAttribute("aria-disabled", String(isUnplayable));
+    button.classList.toggle("unplayable", isUnplayable);
     button.classList.toggle("waiting", isChosen && chosen?.isWaiting === true);
   }
 
   const focused = cardButtons().find((each) => each === document.activeElement);
-  const heir = focusedAt < 0 ? undefined : cardButtons()[Math.min(focusedAt, cards.length - 1)];
-  makeTabStop(focused ?? heir ?? firstPlayable());
-  if (!focused) heir?.focus({ preventScroll: true });
+  const successor =
+    focusedAt < 0 ? undefined : cardButtons()[Math.min(focusedAt, cards.length - 1)];
+  makeTabStop(focused ?? successor ?? firstPlayable());
+  if (!focused) successor?.focus({ preventScroll: true });
 }
 
 /**

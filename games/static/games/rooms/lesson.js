@@ -2,20 +2,24 @@
 // What the guided deal says at each point. Its hands are in lesson.py.
 
 import { SUIT_NAMES } from "./cards.js";
-import { facts } from "./dom.js";
+import { config } from "./dom.js";
 import { say, sentences } from "./say.js";
-import { about, cryOfThulla } from "./words.js";
+import { aboutSeat, thullaExclamation } from "./words.js";
 
 /** @param {any} view */
 export function tip(view) {
-  const values = { suit: SUIT_NAMES[view.led_suit], thulla: facts.thulla, loser: facts.loser };
+  const values = { suit: SUIT_NAMES[view.led_suit], thulla: config.thulla, loser: config.loser };
   if (!view.move || view.away.includes(view.seat)) {
     return say("Play all your cards to get away. The last player left is the %(loser)s.", values);
   }
   if (view.ending?.kind === "pick_up") {
     const yours = gettext("So you pick up all these cards, and you start the next trick.");
     const theirs = gettext("So %(name)s picks up all these cards.");
-    return sentences(cryOfThulla(), view.explanation, about(view, view.ending.seat, yours, theirs));
+    return sentences(
+      thullaExclamation(),
+      view.explanation,
+      aboutSeat(view, view.ending.seat, yours, theirs),
+    );
   }
   if (view.ending) {
     return gettext(

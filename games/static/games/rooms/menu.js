@@ -2,7 +2,7 @@
 // The top bar, and the dialogs round the game.
 
 import { addressOfDeal } from "./coach.js";
-import { byId, facts, fill, make } from "./dom.js";
+import { byId, config, fill, make } from "./dom.js";
 import { preference, remember } from "./preferences.js";
 import { say } from "./say.js";
 import { act } from "./server.js";
@@ -47,7 +47,7 @@ export function showMenu(latest) {
 }
 
 function nameOfDeal() {
-  if (facts.is_lesson) return gettext("Lesson");
+  if (config.is_lesson) return gettext("Lesson");
   if (view.is_another_try) return gettext("Another try");
   if (view.match) return view.match.progress;
   return view.deal ? say("Deal %(number)s", { number: view.deal }) : gettext("New table");

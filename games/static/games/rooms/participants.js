@@ -1,9 +1,9 @@
 // Who is at the table, how often each has lost, and what can be done about a seat.
 
-import { badge, byId, facts, fill, make } from "./dom.js";
+import { badge, byId, config, fill, make } from "./dom.js";
 import { isolated, say, withCommas } from "./say.js";
-import { act } from "./server.js";
-import { standing } from "./words.js";
+import { act, roomUrl } from "./server.js";
+import { leagueStatus } from "./words.js";
 
 /**
  * The parts of the table that are shown here. See `participants_json.py`.
@@ -27,12 +27,18 @@ import { standing } from "./words.js";
  * @property {{who: number, by: number | null}[]} moved_seats
  */
 
-const room = byId("table").dataset.room;
 const dialog = byId("about-a-person");
 
 export function showParticipants(/** @type {View} */ view) {
   const rights = [view.may_lock, view.may_shuffle, view.may_keep_out, view.may_ask_for];
-  const shown = [view.people, view.seated, view.isPlaying, view.is_locked, standing(view), rights];
+  const shown = [
+    view.people,
+    view.seated,
+    view.isPlaying,
+    view.is_locked,
+    leagueStatus(view),
+    rights,
+  ];
   for (const place of document.querySelectorAll("[data-participants]")) {
     fill(place, shown, () => participantList(view));
   }
@@ -51,11 +57,11 @@ function participantList(/** @type {View} */ view) {
     !view.seated.includes(id) && (view.people[id].losses || view.may_keep_out.includes(id));
   const gone = Object.keys(view.people).map(Number).filter(isWorthListing);
   const rows = [...view.seated, ...gone].map((id) => row(view, id));
-  const locked = facts.league
+  const locked = config.league
     ? gettext("This table is locked. Only the league’s players can join or watch.")
     : gettext("This table is locked. Nobody new can join or watch.");
   return [
-    view.deal > 0 && standing(view) && make("p", { class: "counts" }, standing(view)),
+    view.deal > 0 && leagueStatus(view) && make("p", { class: "counts" }, leagueStatus(view)),
     make("ul", { class: "rows participants", "aria-label": gettext("Losses so far") }, rows),
     view.is_locked && make("p", { class: "counts" }, locked),
     view.isSeated && make("p", { class: "actions" }, tableButtons(view)),
@@ -115,11 +121,11 @@ function controlsFor(view, id) {
   });
   /** @param {string} path @param {string} label */
   const link = (path, label) =>
-    make("a", { class: "button", href: room + path, ...named(label) }, label);
+    make("a", { class: "button", href: roomUrl + path, ...named(label) }, label);
   /** @param {string} key @param {string} label @param {() => unknown} onclick */
   const control = (key, label, onclick) => button(`${key}-${id}`, label, onclick, named(label));
   return [
-    facts.may_vouch &&
+    config.may_vouch &&
       person.is_visitor &&
       isSeated &&
       !holdsCards &&

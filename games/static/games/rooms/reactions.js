@@ -1,7 +1,7 @@
 // @ts-check
 // What people say at the table, to everyone or to one seat.
 
-import { badge, byId, fill, isMoving, make } from "./dom.js";
+import { badge, byId, fill, isAnimated, make } from "./dom.js";
 import { bubble } from "./effects.js";
 import { isolated, say } from "./say.js";
 import { act } from "./server.js";
@@ -53,7 +53,7 @@ function show(view, reaction) {
   ];
   // One who waits for the next deal has no seat on the felt to speak from.
   bubble(Math.max(seat, 0), seat < 0 ? inWords(view, reaction) : said, "said");
-  if (isMoving()) throwFace(reaction);
+  if (isAnimated()) throwFace(reaction);
 }
 
 /** @param {any} view @param {Reaction} reaction */

@@ -1,10 +1,10 @@
 // @ts-check
 // A player's own result: as soon as they get away, and at the head of the end of a deal.
 
-import { badge, byId, facts, fill, make } from "./dom.js";
+import { badge, byId, config, fill, make } from "./dom.js";
 import { fan } from "./felt.js";
 import { isolated, ordinal, say } from "./say.js";
-import { about } from "./words.js";
+import { aboutSeat } from "./words.js";
 
 // Each deal of a room has the next one.
 const COMFORTS = [
@@ -17,7 +17,12 @@ const COMFORTS = [
 
 /** @param {any} view */
 const theLoser = (view) =>
-  about(view, view.loser, gettext("You are the %(loser)s"), gettext("%(name)s is the %(loser)s"));
+  aboutSeat(
+    view,
+    view.loser,
+    gettext("You are the %(loser)s"),
+    gettext("%(name)s is the %(loser)s"),
+  );
 
 /** @param {any} view @returns {{seat: number, headline: string, more: string} | undefined} */
 export function resultOf(view) {
@@ -34,7 +39,7 @@ export function resultOf(view) {
           ? gettext("You got away first!")
           : say("You got away %(place)s!", { place: ordinal(place) }),
       // The match's winner is named just below, and may be this deal's loser.
-      more: name && !match ? say("%(name)s is the %(loser)s.", { name, loser: facts.loser }) : "",
+      more: name && !match ? say("%(name)s is the %(loser)s.", { name, loser: config.loser }) : "",
     };
   }
   if (!view.isOver) return undefined;

@@ -4,14 +4,14 @@
 import { secondsWaited, showActions } from "./actions.js";
 import { isCard } from "./cards.js";
 import * as choice from "./choice.js";
-import { showParticipants } from "./participants.js";
-import { byId, facts, fill } from "./dom.js";
+import { byId, config, fill } from "./dom.js";
+import { showEffects } from "./effects.js";
 import { showFelt } from "./felt.js";
 import { connectGestures } from "./gestures.js";
 import { buttonOf, firstPlayable, showHand } from "./hand.js";
 import { tip } from "./lesson.js";
 import { showMenu } from "./menu.js";
-import { showEffects } from "./effects.js";
+import { showParticipants } from "./participants.js";
 import { showReactions } from "./reactions.js";
 import { resultOf, showResult } from "./result.js";
 import { say, sentences } from "./say.js";
@@ -40,16 +40,16 @@ let heldUntil = 0;
 let resultAt = 0;
 let explainedAt = -Infinity;
 
-/** @param {any} told */
-function receive(told) {
+/** @param {any} data */
+function receive(data) {
   // The seat has ended, or moved to another device.
-  if ("hasKey" in table.dataset && !told.me) return location.reload();
+  if ("hasKey" in table.dataset && !data.me) return location.reload();
   clearTimeout(holding);
   // A night's lobby has no table.
-  if (!told.people) return;
+  if (!data.people) return;
   const wait = sent ? 0 : heldUntil - performance.now();
-  if (wait > 0) holding = setTimeout(() => show(viewOf(told)), wait);
-  else show(viewOf(told));
+  if (wait > 0) holding = setTimeout(() => show(viewOf(data)), wait);
+  else show(viewOf(data));
 }
 
 /** @param {any} latest */
@@ -64,7 +64,7 @@ function show(latest) {
     if (view.isOver && before?.isPlaying) resultAt = performance.now() + LAST_CARD_MS * slowness;
     if (view.isOver) setTimeout(draw, resultAt - performance.now() + 10);
   }
-  if (hasMoved || !view.deal) explain(facts.is_lesson ? tip(view) : explanation(view), before);
+  if (hasMoved || !view.deal) explain(config.is_lesson ? tip(view) : explanation(view), before);
   table.dataset.at = `${view.deal}.${view.ply}`;
   document.title = view.isMyTurn ? say("● Your turn · %(title)s", { title }) : title;
   draw();
@@ -102,10 +102,8 @@ function draw() {
 
 /** @param {any} shown */
 function showPrompt(shown) {
-  const awaited = shown.isPlaying && shown.players[shown.turn];
   const seconds = Math.max(Math.ceil(shown.turn_seconds - secondsWaited(shown)), 0);
-  const isPerson = awaited && !awaited.is_bot && !awaited.is_absent;
-  const isTimed = shown.turn_seconds && isPerson && !shown.is_paused && !sent;
+  const isTimed = shown.turn_seconds && shown.awaited && !shown.is_paused && !sent;
   const warning =
     isTimed && seconds <= SECONDS_OF_WARNING && say("Seconds left: %(seconds)s", { seconds });
   const words = sentences(prompt(shown, choice.chosen), warning);
@@ -127,7 +125,7 @@ function whatChanged(before, hasMoved) {
   const isAsked = view.isMyTurn || !view.isPlaying || view.self?.is_absent;
   return sentences(
     news(view),
-    facts.is_lesson && tip(view),
+    config.is_lesson && tip(view),
     result && `${result.headline}\n${result.more}`,
     isAsked && prompt(view),
   );
@@ -141,7 +139,7 @@ function announce(words) {
 }
 
 /** Words that last until the next move. @param {string} words @param {string} kind */
-function tell(words, kind) {
+function showMessage(words, kind) {
   byId("menu").close();
   Object.assign(byId("news"), { textContent: words, className: kind });
   explainedAt = -Infinity;
@@ -159,7 +157,7 @@ async function play(move, key) {
   const refusal = await sendMove(from, move);
   if (!refusal) return;
   if (view.dealKey === from.dealKey && view.ply === from.ply) sent = undefined;
-  tell(refusal, "warning");
+  showMessage(refusal, "warning");
   draw();
 }
 
@@ -173,16 +171,20 @@ function stayAwake() {
   if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
 }
 
-choice.connectChoice({ changed: showChoice, play, refuse: () => tell(whyNot(view), "warning") });
+choice.connectChoice({
+  changed: showChoice,
+  play,
+  refuse: () => showMessage(whyNot(view), "warning"),
+});
 connectGestures(choice);
 whenShown(showMenu);
 whenShown(showParticipants);
 document.addEventListener("table:refused", (/** @type {any} */ { detail }) =>
-  tell(detail, "warning"),
+  showMessage(detail, "warning"),
 );
 document.addEventListener("table:hinted", (/** @type {any} */ { detail }) => {
   choice.lift(detail.card);
-  tell(detail.message, "advice");
+  showMessage(detail.message, "advice");
   draw();
 });
 document.addEventListener("visibilitychange", stayAwake);

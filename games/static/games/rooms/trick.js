@@ -2,7 +2,7 @@
 // The cards of the trick: they fly in from their players, and are swept to where they go.
 
 import { face, spoken } from "./cards.js";
-import { badge, byId, facts, fill, isMoving, make, setLengths } from "./dom.js";
+import { badge, byId, config, fill, isAnimated, make, setLengths } from "./dom.js";
 import { trickLayout } from "./layout.js";
 import { nameOf } from "./words.js";
 
@@ -17,7 +17,7 @@ const NARROWEST_WITH_PIPS = 44;
 
 const list = byId("trick");
 /** @type {Map<string, HTMLElement>} By deal, seat and card. */
-let lying = new Map();
+let onFelt = new Map();
 /** @type {{name: string, target: Element | null, timer: number} | undefined} */
 let ended;
 /** @type {DOMRect | undefined} */
@@ -41,12 +41,12 @@ export function showTrick(view, middle, faceSize) {
   list.classList.toggle("small-cards", cardWidth < NARROWEST_WITH_PIPS);
   followTheEnding(view);
 
-  const before = lying;
-  lying = new Map();
+  const before = onFelt;
+  onFelt = new Map();
   for (const [index, { seat, card, mark }] of playsIn(view).entries()) {
     const key = `${view.dealKey} ${seat} ${card}`;
     const element = before.get(key) ?? list.appendChild(make("li", { "data-card": card }));
-    lying.set(key, element);
+    onFelt.set(key, element);
     element.className = mark;
     setLengths(element, spots[isRing ? view.fromViewer(seat) : index]);
     fill(element, [view.players[seat], mark], () => playedCard(view, seat, card, mark));
@@ -83,7 +83,7 @@ export function playedCard(view, seat, card, mark) {
   const label = {
     top: pgettext("on the highest card", "highest"),
     drawn: pgettext("on a card that was drawn", "drawn"),
-    thulla: facts.thulla,
+    thulla: config.thulla,
   }[mark];
   return [
     face(card),
@@ -95,7 +95,7 @@ export function playedCard(view, seat, card, mark) {
 
 /** An ended trick goes after a while, or when the next card comes. @param {any} view */
 function followTheEnding(view) {
-  const name = view.ending ? `${view.dealKey} ${view.told}` : undefined;
+  const name = view.ending ? `${view.dealKey} ${view.event_count}` : undefined;
   if (name === ended?.name) return;
   sweep();
   ended = undefined;
@@ -104,27 +104,29 @@ function followTheEnding(view) {
   const target = byId("felt").querySelector(
     kind === "discard" ? "#discard-pile" : `[data-seat="${seat}"]`,
   );
-  const wait = facts.is_lesson ? LIES_IN_A_LESSON_MS : LIES_MS[kind] * Math.max(view.slowness, 0.5);
+  const wait = config.is_lesson
+    ? LIES_IN_A_LESSON_MS
+    : LIES_MS[kind] * Math.max(view.slowness, 0.5);
   // With no motion, a trick that vanished would leave no sign of where it went.
-  ended = { name, target, timer: isMoving() && view.isPlaying ? setTimeout(sweep, wait) : 0 };
+  ended = { name, target, timer: isAnimated() && view.isPlaying ? setTimeout(sweep, wait) : 0 };
 }
 
 function sweep() {
   if (!ended?.target) return;
   clearTimeout(ended.timer);
   const to = ended.target.getBoundingClientRect();
-  for (const element of lying.values()) {
+  for (const element of onFelt.values()) {
     const frames = [{ transform: `${shift(element, to)} scale(.35)`, opacity: 0.4 }];
-    const timing = { duration: isMoving() ? SWEEP_MS : 0, easing: "ease-in" };
+    const timing = { duration: isAnimated() ? SWEEP_MS : 0, easing: "ease-in" };
     element.animate(frames, { ...timing, fill: "forwards" }).onfinish = () => element.remove();
   }
-  lying.clear();
+  onFelt.clear();
   ended.target = null;
 }
 
 /** @param {HTMLElement} element @param {DOMRect} from */
 function flyIn(element, from) {
-  if (!isMoving()) return;
+  if (!isAnimated()) return;
   const scale = from.width / element.offsetWidth;
   const frames = { transform: [`${shift(element, from)} scale(${scale}) rotate(-8deg)`, "none"] };
   element.animate(frames, { duration: FLIGHT_MS, easing: "cubic-bezier(.2, .8, .3, 1)" });

@@ -3,45 +3,49 @@
 import { isCard } from "./cards.js";
 
 /**
- * The table as the server last told it (see games/rooms/table_json.py), with the questions that
+ * The table as the server last sent it (see games/rooms/table_json.py), with the questions that
  * the page asks of it.
- * @param {any} told
+ * @param {any} data
  */
-export function viewOf(told) {
-  const ids = told.deal ? told.lineup : told.seated;
-  const seat = ids.indexOf(told.me);
-  const self = told.people[told.me];
-  const isMyTurn = seat === told.turn && !self.is_absent;
-  const legal = told.legal_moves ?? [];
+export function viewOf(data) {
+  const ids = data.deal ? data.lineup : data.seated;
+  const seat = ids.indexOf(data.me);
+  const self = data.people[data.me];
+  const isMyTurn = seat === data.turn && !self.is_absent;
+  const players = ids.map((/** @type {number} */ id) => ({ id, ...data.people[id] }));
+  const onTurn = players[data.turn];
+  const legal = data.legal_moves ?? [];
   const legalCards = legal.filter(isCard);
-  const playable = isMyTurn ? legalCards : told.cards_ahead;
+  const playable = isMyTurn ? legalCards : data.cards_ahead;
   /** @type {{kind: string, seat: number}[]} */
-  const [move, ...effects] = told.events;
+  const [move, ...effects] = data.events;
   // A league counts only its own players, so its loser may be out of cards before a bot or a
   // visitor.
-  const hasEscaped = (/** @type {number} */ each) => each !== told.league_loser;
-  const escaped = told.away.filter(hasEscaped);
+  const hasEscaped = (/** @type {number} */ each) => each !== data.league_loser;
+  const escaped = data.away.filter(hasEscaped);
   const ranOut = effects.filter(({ kind }) => kind === "away").map((each) => each.seat);
   return {
     receivedAt: performance.now(),
-    ...told,
-    loser: told.loser === null ? null : (told.league_loser ?? told.loser),
+    ...data,
+    loser: data.loser === null ? null : (data.league_loser ?? data.loser),
     // A night's page goes from room to room, and each has a deal 1.
-    dealKey: `${told.room} ${told.deal}`,
-    isPlaying: told.turn !== null,
-    isOver: told.loser !== null,
-    isPicking: Object.keys(told.piles).length > 0,
+    dealKey: `${data.room} ${data.deal}`,
+    isPlaying: data.turn !== null,
+    isOver: data.loser !== null,
+    isPicking: Object.keys(data.piles).length > 0,
     // By seat: those of the deal on the felt, or else of the first.
-    players: ids.map((/** @type {number} */ id) => ({ id, ...told.people[id] })),
+    players,
+    // Whoever is on turn, unless a bot makes their move.
+    awaited: onTurn && !onTurn.is_bot && !onTurn.is_absent ? onTurn : null,
     // In that deal, or -1.
     seat,
     self,
-    isSeated: told.seated.includes(told.me),
-    hasHand: told.deal > 0 && seat >= 0,
+    isSeated: data.seated.includes(data.me),
+    hasHand: data.deal > 0 && seat >= 0,
     // Whom the page calls "you": not a seat that a bot is playing.
     you: self?.is_absent ? -1 : seat,
     isMyTurn,
-    hand: told.hand ?? [],
+    hand: data.hand ?? [],
     legal,
     legalCards,
     move,
@@ -51,7 +55,7 @@ export function viewOf(told) {
     /** Now, or later in this trick. @param {string} card */
     mayChoose: (card) => !self.is_absent && playable.includes(card),
     /** @param {string} card */
-    isBarred: (card) => (isMyTurn || playable.length > 0) && !playable.includes(card),
+    isUnplayable: (card) => (isMyTurn || playable.length > 0) && !playable.includes(card),
     /** From 1, or 0 for a seat that has not got away. @param {number} each */
     placeOf: (each) => escaped.indexOf(each) + 1,
     /** How many seats clockwise from the bottom of the screen. @param {number} each */
@@ -68,8 +72,8 @@ export function withCardPlayed(view, card) {
   const at = view.hand.indexOf(card);
   const hand = view.hand.filter((/** @type {string} */ _, /** @type {number} */ n) => n !== at);
   const trick = [...view.trick, [view.seat, card]];
-  const told = { ...view, hand, trick, top: null, events: [], legal_moves: [], cards_ahead: [] };
-  return { ...viewOf(told), isMyTurn: false, is_thulla: false, isBarred: () => false };
+  const data = { ...view, hand, trick, top: null, events: [], legal_moves: [], cards_ahead: [] };
+  return { ...viewOf(data), isMyTurn: false, is_thulla: false, isUnplayable: () => false };
 }
 
 /** @type {((view: any) => void)[]} */

@@ -2,7 +2,7 @@
 // The table's sentences. The server narrates each move: see games/narration.py.
 
 import { SUIT_NAMES, spoken } from "./cards.js";
-import { facts } from "./dom.js";
+import { config } from "./dom.js";
 import { capital, isolated, listed, say, sentences } from "./say.js";
 
 /** @param {number} count */
@@ -11,44 +11,44 @@ export const cards = (count) =>
 /** @param {any} view @param {number} seat */
 export const nameOf = (view, seat) =>
   seat === view.you ? gettext("You") : isolated(view.players[seat].name);
-export const cryOfThulla = () => `${capital(facts.thulla)}!`;
+export const thullaExclamation = () => `${capital(config.thulla)}!`;
 
 /**
  * Whichever of two translated sentences is right for this seat. They may use its name and the
  * league's words.
  * @param {any} view @param {number} seat @param {string} yours @param {string} theirs
  */
-export function about(view, seat, yours, theirs, values = {}) {
-  const known = { name: nameOf(view, seat), thulla: facts.thulla, loser: facts.loser };
+export function aboutSeat(view, seat, yours, theirs, values = {}) {
+  const known = { name: nameOf(view, seat), thulla: config.thulla, loser: config.loser };
   return interpolate(seat === view.you ? yours : theirs, { ...known, ...values }, true);
 }
 
 /** What the screen says of the last move. Most moves need no words. @param {any} view */
 export function explanation(view) {
-  if (!view.deal) return standing(view);
+  if (!view.deal) return leagueStatus(view);
   if (!view.move) return view.league?.who_will_lose ?? "";
-  return sentences(view.explanation, lossInTheLeague(view));
+  return sentences(view.explanation, leagueLoss(view));
 }
 
 /** What a screen reader says of it. @param {any} view */
 export function news(view) {
-  if (view.move) return sentences(view.news, lossInTheLeague(view));
-  return sentences(view.deal && !facts.is_lesson && theDealing(view), explanation(view));
+  if (view.move) return sentences(view.news, leagueLoss(view));
+  return sentences(view.deal && !config.is_lesson && whoDeals(view), explanation(view));
 }
 
 /** It is settled before the deal ends, if bots or visitors are still in. @param {any} view */
-function lossInTheLeague(view) {
+function leagueLoss(view) {
   if (!view.isPlaying || view.league_loser === null) return "";
   const yours = gettext("%(league)s counts you as the %(loser)s.");
   const theirs = gettext("%(league)s counts %(name)s as the %(loser)s.");
-  return about(view, view.league_loser, yours, theirs, { league: isolated(facts.league) });
+  return aboutSeat(view, view.league_loser, yours, theirs, { league: isolated(config.league) });
 }
 
 /** @param {any} view */
-function theDealing(view) {
+function whoDeals(view) {
   return view.isPicking
-    ? about(view, view.dealer, gettext("You cut the pack."), gettext("%(name)s cuts the pack."))
-    : about(view, view.dealer, gettext("You deal."), gettext("%(name)s deals."));
+    ? aboutSeat(view, view.dealer, gettext("You cut the pack."), gettext("%(name)s cuts the pack."))
+    : aboutSeat(view, view.dealer, gettext("You deal."), gettext("%(name)s deals."));
 }
 
 /**
@@ -70,10 +70,10 @@ export function prompt(view, chosen) {
   if (view.waits_for_compiling) {
     return gettext("The bots are still getting ready. This takes about a minute, only once.");
   }
-  const awaited = view.players[view.turn];
-  const isPerson = view.turn !== view.seat && !awaited.is_bot && !awaited.is_absent;
-  const waiting = isPerson && say("%(name)s’s turn.", { name: isolated(awaited.name) });
-  if (view.seat >= 0) return waiting || "";
+  if (view.seat >= 0) {
+    const awaited = view.turn !== view.seat && view.awaited;
+    return awaited ? say("%(name)s’s turn.", { name: isolated(awaited.name) }) : "";
+  }
   return view.isSeated ? gettext("You play from the next deal.") : gettext("You are watching.");
 }
 
@@ -98,7 +98,7 @@ const FOLLOW = {
 
 /** The sentence for each `Prompt` of games/rooms/play_status.py. @param {any} view */
 function task(view) {
-  const values = { suit: SUIT_NAMES[view.led_suit], thulla: facts.thulla };
+  const values = { suit: SUIT_NAMES[view.led_suit], thulla: config.thulla };
   /** @type {Record<string, string>} */
   const byPrompt = {
     pick_pile: gettext("Your turn: pick a pile."),
@@ -127,30 +127,40 @@ export function lastTrick(view) {
   const [last] = plays[plays.length - 1];
   if (!is_thulla) {
     return sentences(
-      about(view, top, gettext("Your card was highest."), gettext("%(name)s’s card was highest.")),
+      aboutSeat(
+        view,
+        top,
+        gettext("Your card was highest."),
+        gettext("%(name)s’s card was highest."),
+      ),
       gettext("The cards were thrown away."),
     );
   }
   const yours = gettext("You picked up %(count)s cards.");
   const theirs = gettext("%(name)s picked up %(count)s cards.");
   return sentences(
-    about(view, last, gettext("You threw a %(thulla)s."), gettext("%(name)s threw a %(thulla)s.")),
-    !view.ended_in_shoot_out && about(view, top, yours, theirs, { count: plays.length }),
+    aboutSeat(
+      view,
+      last,
+      gettext("You threw a %(thulla)s."),
+      gettext("%(name)s threw a %(thulla)s."),
+    ),
+    !view.ended_in_shoot_out && aboutSeat(view, top, yours, theirs, { count: plays.length }),
   );
 }
 
 /** Whether the deal counts for the room's league, and for whom a bot played. @param {any} view */
-export function standing(view) {
+export function leagueStatus(view) {
   const names = view.stood_in_for.map((/** @type {number} */ seat) =>
     isolated(view.players[seat].name),
   );
   const helped = names.length && say("A bot played for %(names)s.", { names: listed(names) });
-  return sentences(helped, ...(view.league ? inTheLeague(view) : []));
+  return sentences(helped, ...(view.league ? leagueSentences(view) : []));
 }
 
 /** @param {any} view */
-function* inTheLeague({ league: status, isPlaying, new_rules }) {
-  const values = { league: isolated(facts.league) };
+function* leagueSentences({ league: status, isPlaying, new_rules }) {
+  const values = { league: isolated(config.league) };
   if (status.is_counted) {
     yield say("That deal went into the results of %(league)s.", values);
     yield status.about_the_loser;
