@@ -35,6 +35,8 @@ _OPENS_SHOOT_OUT = (
     _("Only two players are left. If the next card is a {thulla}, you lose."),
     _("Only two players are left. If the next card is a {thulla}, {name} loses."),
 )
+_THREW = _("You threw a {thulla}."), _("{name} threw a {thulla}.")
+_PICKED_UP = _("You picked up {count} cards."), _("{name} picked up {count} cards.")
 _GETS_AWAY = _("You get away!"), _("{name} gets away!")
 
 
@@ -68,6 +70,21 @@ class Narrator(NamedTuple):
         sentences = [] if move.kind == EventKind.PLAY else [self._took_or_drew(move)]
         sentences += [*self._why_picked_up(deal, _symbols), *self._special_rules(deal)]
         return " ".join(sentences)
+
+    def last_trick(self, deal: "engine.Deal") -> str:
+        """How the latest trick ended, for someone who looks back at it."""
+        # Each search goes on from where the one before it stopped.
+        earlier = reversed(deal.history)
+        endings = (each for each in earlier if each.kind in TRICK_ENDINGS)
+        plays = (each for each in earlier if each.kind == EventKind.PLAY)
+        if deal.ended_in_shoot_out:
+            return self._about(next(plays), _THREW)
+        if (ending := next(endings, None)) is None:
+            return ""
+        if ending.kind == EventKind.PICK_UP:
+            return f"{self._about(next(plays), _THREW)} {self._about(ending, _PICKED_UP)}"
+        thrown_away = say("The cards were thrown away.")
+        return f"{self._about(ending, _WAS_TOP)} {thrown_away}"
 
     def _sentences(self, deal: "engine.Deal") -> Iterator[str]:
         (move, *effects), table = deal.latest_events, deal.view(0)

@@ -32,7 +32,6 @@ def context(screen: ScreenState, now: float) -> dict[str, Any]:
 def _rows(table: Payload) -> list[Row]:
     # A trick that has ended is shown until the next one begins.
     played = dict(table["trick"] or (table["last_trick"] or {}).get("plays", []))
-    loser = table["loser"] if table["league_loser"] is None else table["league_loser"]
     people = [table["people"][pk] for pk in table["lineup"]]
     return [
         Row(
@@ -42,8 +41,8 @@ def _rows(table: Payload) -> list[Row]:
             cards_held=table["hand_sizes"][seat],
             played=Card.parse(played[seat]) if seat in played else None,
             is_their_turn=seat == table["turn"],
-            has_got_away=seat in table["away"] and seat != loser,
-            has_lost=seat == loser and table["turn"] is None,
+            has_got_away=seat in table["got_away"],
+            has_lost=seat == table["counted_loser"] and table["turn"] is None,
         )
         for seat, person in enumerate(people)
     ]

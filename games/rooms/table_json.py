@@ -77,10 +77,14 @@ def _narration(state: RoomState, you: int | None) -> Payload:
     """A screen reader is told every move. The screen shows only what needs explaining."""
     snapshot = state.snapshot
     if snapshot.deal is None:
-        return {"news": "", "explanation": ""}
+        return {"news": "", "explanation": "", "last_trick_summary": ""}
     narrator = Narrator(_words(snapshot), you, _deal_for_page(state)["league_loser"])
     deal = state.position.deal
-    return {"news": narrator.last_move(deal), "explanation": narrator.explanation(deal)}
+    return {
+        "news": narrator.last_move(deal),
+        "explanation": narrator.explanation(deal),
+        "last_trick_summary": narrator.last_trick(deal),
+    }
 
 
 @per_language(maxsize=512)
@@ -137,7 +141,8 @@ def _deal_for_page(state: RoomState) -> Payload:
     """The part of a page's data that changes with each move, and is the same for every seat."""
     table = _table(state)
     position = state.position if table else None
-    return _public(state) | {
+    public, league_loser = _public(state), league_status.losing_seat(state)
+    return public | {
         "piles": state.position.piles if state.snapshot.deal else {},
         "top": position and position.deal.top,
         "discards": len(position.deal.discards) if position else 0,
@@ -152,7 +157,10 @@ def _deal_for_page(state: RoomState) -> Payload:
         "ended_in_shoot_out": bool(position and position.deal.ended_in_shoot_out),
         "stood_in_for": sorted(state.stood_in_for()),
         "may_skip": dealing.may_skip_to_the_end(state),
-        "league_loser": league_status.losing_seat(state),
+        # A league counts only its own players, so its loser may run out of cards before a bot does.
+        "league_loser": league_loser,
+        "counted_loser": public["loser"] if league_loser is None else league_loser,
+        "got_away": [seat for seat in public["away"] if seat != league_loser],
     }
 
 

@@ -52,6 +52,24 @@ def test_the_leagues_loser_is_not_said_to_get_away():
     assert Narrator(WORDS, league_loser=1).last_move(deal).endswith("Anu picks up 2 cards.")
 
 
+def test_the_last_trick_is_told_until_the_next_has_ended():
+    hands = ["4S 3C 9D", "TS 5C 8D", "2S 3H 4H"]
+    moves = ["4S TS", "4S TS 2S", "4S TS 2S 5C", "4S TS 2S 5C 3H", "4S TS 2S 5C 3H 8D"]
+    assert [Narrator(WORDS, you=1).last_trick(after(hands, each)) for each in moves] == [
+        "",
+        *["Your card was highest. The cards were thrown away."] * 2,
+        *["Chandra threw a tochoo. You picked up 2 cards."] * 2,
+    ]
+
+
+def test_nobody_picks_up_the_trick_of_a_shoot_out():
+    deal = after(["KC", "2C 3H", "4C"], "KC 2C 4C draw")
+    deal.play(deal.legal_moves[0])
+    deal.play(Card.parse("3H"))
+    assert deal.ended_in_shoot_out
+    assert Narrator(WORDS).last_trick(deal) == "Bilal threw a tochoo."
+
+
 def test_trumps_are_announced_only_by_the_card_that_sets_them():
     hands, moves = ["KC 3S", "2H 3D 4D", "4C 5S"], ["KC", "KC 2H", "KC 2H 3S", "KC 2H 3S 3D"]
     told = [Narrator(WORDS).last_move(after(hands, each, trump="thrown")) for each in moves]

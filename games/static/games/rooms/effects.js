@@ -69,7 +69,7 @@ export function showEffects(view, before) {
   if (isPickUp && view.ending.seat !== view.seat) {
     bubble(view.ending.seat, say("+%(count)s cards", { count: view.ending.cards.length }), "bad");
   }
-  for (const seat of view.isOver ? [] : view.gotAway) {
+  for (const seat of view.isOver ? [] : view.justGotAway) {
     if (seat !== view.seat) bubble(seat, gettext("Got away!"), "good");
   }
   if (view.placeOf(view.you) && !before.placeOf(before.you)) {

@@ -46,7 +46,7 @@ function showSeats(view, spots) {
   for (const element of list.children) {
     const seat = Number(element.dataset.seat);
     const place = view.placeOf(seat);
-    const isLoser = seat === (view.loser ?? view.league_loser);
+    const isLoser = seat === view.counted_loser;
     setLengths(element, spots[view.fromViewer(seat)]);
     element.style.order = isLoser ? spots.length : place || spots.length - 1;
     element.classList.toggle("own", view.hasHand && seat === view.seat);

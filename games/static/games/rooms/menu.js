@@ -7,7 +7,6 @@ import { preference, remember } from "./preferences.js";
 import { say } from "./say.js";
 import { act } from "./server.js";
 import { marked, playedCard } from "./trick.js";
-import { lastTrick } from "./words.js";
 
 /** @type {any} */
 let view;
@@ -80,7 +79,7 @@ function showLastTrick() {
     make("li", { class: mark, "data-card": card }, playedCard(view, seat, card, mark)),
   );
   byId("last-cards").replaceChildren(...cards);
-  byId("last-words").textContent = lastTrick(view);
+  byId("last-words").textContent = view.last_trick_summary;
 }
 
 document.addEventListener("click", (/** @type {any} */ { target }) => {

@@ -19,15 +19,11 @@ export function viewOf(data) {
   const playable = isMyTurn ? legalCards : data.cards_ahead;
   /** @type {{kind: string, seat: number}[]} */
   const [move, ...effects] = data.events;
-  // A league counts only its own players, so its loser may be out of cards before a bot or a
-  // visitor.
-  const hasEscaped = (/** @type {number} */ each) => each !== data.league_loser;
-  const escaped = data.away.filter(hasEscaped);
   const ranOut = effects.filter(({ kind }) => kind === "away").map((each) => each.seat);
   return {
     receivedAt: performance.now(),
     ...data,
-    loser: data.loser === null ? null : (data.league_loser ?? data.loser),
+    loser: data.loser === null ? null : data.counted_loser,
     // A night's page goes from room to room, and each has a deal 1.
     dealKey: `${data.room} ${data.deal}`,
     isPlaying: data.turn !== null,
@@ -51,13 +47,13 @@ export function viewOf(data) {
     move,
     // If the last move ended a trick, which then still lies there.
     ending: effects.find(({ kind }) => kind === "discard" || kind === "pick_up"),
-    gotAway: ranOut.filter(hasEscaped),
+    justGotAway: ranOut.filter((each) => data.got_away.includes(each)),
     /** Now, or later in this trick. @param {string} card */
     mayChoose: (card) => !self.is_absent && playable.includes(card),
     /** @param {string} card */
     isUnplayable: (card) => (isMyTurn || playable.length > 0) && !playable.includes(card),
     /** From 1, or 0 for a seat that has not got away. @param {number} each */
-    placeOf: (each) => escaped.indexOf(each) + 1,
+    placeOf: (each) => data.got_away.indexOf(each) + 1,
     /** How many seats clockwise from the bottom of the screen. @param {number} each */
     fromViewer: (each) => (each - Math.max(seat, 0) + ids.length) % ids.length,
   };

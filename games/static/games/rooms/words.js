@@ -121,34 +121,6 @@ export function whyNot(view) {
   return say("This trick began with %(suit)s. While you have one, you must play it.", { suit });
 }
 
-/** @param {any} view */
-export function lastTrick(view) {
-  const { plays, top, is_thulla } = view.last_trick;
-  const [last] = plays[plays.length - 1];
-  if (!is_thulla) {
-    return sentences(
-      aboutSeat(
-        view,
-        top,
-        gettext("Your card was highest."),
-        gettext("%(name)s’s card was highest."),
-      ),
-      gettext("The cards were thrown away."),
-    );
-  }
-  const yours = gettext("You picked up %(count)s cards.");
-  const theirs = gettext("%(name)s picked up %(count)s cards.");
-  return sentences(
-    aboutSeat(
-      view,
-      last,
-      gettext("You threw a %(thulla)s."),
-      gettext("%(name)s threw a %(thulla)s."),
-    ),
-    !view.ended_in_shoot_out && aboutSeat(view, top, yours, theirs, { count: plays.length }),
-  );
-}
-
 /** Whether the deal counts for the room's league, and for whom a bot played. @param {any} view */
 export function leagueStatus(view) {
   const names = view.stood_in_for.map((/** @type {number} */ seat) =>
