@@ -85,16 +85,18 @@ class Pad:
 def pad_for(recorder: Recorder, snapshot: TableSnapshot) -> Pad | None:
     if snapshot.state is None:
         return None
-    last_deal, phone, is_host = snapshot.state.last_deal, recorder.phone, recorder.is_host
+    last_deal = snapshot.state.last_deal
+    may_undo = last_deal is not None and snapshot.undo_rights.allow(
+        last_deal, phone=recorder.phone, is_host=recorder.is_host
+    )
     return Pad(
-        snapshot.state,
-        recorder.key_for(snapshot.table),
-        uuid4(),
-        last_deal is not None
-        and reports.may_undo(last_deal, snapshot.undoers, phone=phone, is_host=is_host),
-        questions(recorder, snapshot.waiting),
-        None if snapshot.state.played else snapshot.round_before,
-        snapshot.losses,
+        state=snapshot.state,
+        key=recorder.key_for(snapshot.table),
+        report_id=uuid4(),
+        may_undo=may_undo,
+        questions=questions(recorder, snapshot.waiting),
+        round_before=None if snapshot.state.played else snapshot.round_before,
+        losses=snapshot.losses,
     )
 
 

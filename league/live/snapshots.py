@@ -9,7 +9,6 @@ from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
-from uuid import UUID
 
 from django.shortcuts import get_object_or_404
 
@@ -35,7 +34,7 @@ class TableSnapshot:
     state: TableState | None
     # The previous round, if the table was used in it. Its last deal may still be being played.
     round_before: Round | None
-    undoers: dict[int, set[UUID]]
+    undo_rights: reports.UndoRights
     waiting: list[Report]
     # Tonight's losses at any table, by the ids of the players who sit here.
     losses: Counter[int]
@@ -131,7 +130,7 @@ def _table_snapshot(layout: _NightLayout, table: Table, version: str) -> TableSn
         table,
         state,
         round_before=layout.round_before if table.pk in layout.tables_used_before else None,
-        undoers=reports.who_can_undo([table.pk]),
+        undo_rights=reports.undo_rights(table),
         waiting=_waiting(Report.objects.filter(table=table)),
         losses=seating.losses_of(state.seated if state else []),
     )

@@ -7,13 +7,14 @@ from uuid import UUID, uuid4
 
 from django.utils import timezone
 
-from league.models import Attendance, Deal, Hand, Import, League, Player
+from league.models import Attendance, Deal, Hand, Import, Night, Player
 from league.results import bulk
 from league.results.validation import NewDeal
 
 
 class DealRows(NamedTuple):
-    league: League
+    # The import that brings them, or else their night.
+    owner: Import | Night
     ids: Sequence[int]
     deals: bulk.Rows
     hands: bulk.Rows
@@ -67,7 +68,7 @@ def of(
             pk, [who.pk for who in each.players], [who.pk for who in each.away], each.has_seats
         )
     ]
-    return DealRows(owner.league, ids, deal_rows, hand_rows(hands))
+    return DealRows(owner, ids, deal_rows, hand_rows(hands))
 
 
 HandRow = tuple[int, int, int | None, int | None]

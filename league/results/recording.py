@@ -39,7 +39,7 @@ def record(
     to ignore.
     """
     if imported:
-        with changing(imported.league):
+        with changing(imported.owner.league):
             validate(deals, fewest=MIN_NAMED_PLAYERS, despite=despite)
             _mark_present(deals)
             return _store(imported)

@@ -1,7 +1,8 @@
 """Turning taps (`Report` rows) into deals, so that every deal counts once and no tap is lost."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from typing import NamedTuple
 from uuid import UUID
 
 from django.utils import timezone
@@ -127,24 +128,27 @@ def answer(*, report: Report, answer: str, phone: UUID | None, by: Account | Non
         _decide_again(_queue_behind(report))
 
 
-def who_can_undo(tables: Collection[int]) -> dict[int, set[UUID]]:
-    """Map the id of each table's last deal to the phones that may undo it. The host always may.
+class UndoRights(NamedTuple):
+    """A table's last deal, and the phones that may undo it. The host always may."""
 
-    A phone may undo its own tap until the deal is corrected or another is recorded. Void deals
-    still count as the last, or else a double tap on Undo would remove two deals.
+    deal_id: int | None
+    phones: set[UUID]
+
+    def allow(self, deal: Deal, *, phone: UUID, is_host: bool) -> bool:
+        return deal.pk == self.deal_id and (is_host or phone in self.phones)
+
+
+def undo_rights(table: Table) -> UndoRights:
+    """A phone may undo its own tap until the deal is corrected or another is recorded.
+
+    Void deals still count as the last, or else a double tap on Undo would remove two deals.
     """
-    deals = Deal.objects.filter(table__in=tables).in_order_of_play()
-    last_deal_by_table = dict(deals.values_list("table", "pk"))
-    phones: dict[int, set[UUID]] = {pk: set() for pk in last_deal_by_table.values()}
-    taps = Report.objects.vouching().filter(deal__in=phones)
+    last = table.deals.in_order_of_play().values_list("pk", flat=True).last()
+    if last is None:
+        return UndoRights(None, set())
+    taps = Report.objects.vouching().filter(deal=last)
     uncorrected = taps.exclude(deal__changes__action=Change.Action.CORRECTED)
-    for deal, phone in uncorrected.values_list("deal", "phone"):
-        phones[deal].add(phone)
-    return phones
-
-
-def may_undo(deal: Deal, among: dict[int, set[UUID]], *, phone: UUID, is_host: bool) -> bool:
-    return deal.pk in among and (is_host or phone in among[deal.pk])
+    return UndoRights(last, set(uncorrected.values_list("phone", flat=True)))
 
 
 def undo(*, deal: Deal, phone: UUID, by: Account | None) -> Deal | None:
@@ -156,9 +160,8 @@ def undo(*, deal: Deal, phone: UUID, by: Account | None) -> Deal | None:
         if deal.is_void:
             return None
         night.require_not_closed()
-        if not may_undo(
-            deal, who_can_undo([deal.table_id or 0]), phone=phone, is_host=by is not None
-        ):
+        is_host = by is not None
+        if not (deal.table and undo_rights(deal.table).allow(deal, phone=phone, is_host=is_host)):
             raise Refusal(
                 say("That deal can no longer be undone here. An organiser can correct it.")
             )
@@ -170,8 +173,7 @@ def undo(*, deal: Deal, phone: UUID, by: Account | None) -> Deal | None:
         _require_its_players_still_seated(deal)
         corrections.correct(deal=deal, is_void=True, by=by)
         seats.restore_players_of(deal)
-        # A tap that disputed the loser can now count. A tap that has not been answered goes on
-        # waiting.
+        # A tap that disputed the loser can now count. One that is unanswered goes on waiting.
         disputes = list(deal.reports.filter(status=Status.DISPUTED))
         _decide_again(disputes)
         return next((each.deal for each in disputes if each.status == Status.COUNTED), None)

@@ -1,6 +1,7 @@
 """Where one player is at a night that is under way."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from league.models import League, Night, Player, Seat, Table
@@ -42,7 +43,7 @@ class PlayerLocation:
     def is_sitting_out(self) -> bool:
         return self.player in self.seating.sitting_out
 
-    @property
+    @cached_property
     def is_knocked_out(self) -> bool:
         out = self.seating.night.attendances.filter(out_after__isnull=False)
         return out.filter(player=self.player).exists()

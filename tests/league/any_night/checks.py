@@ -97,7 +97,7 @@ def live_pages_keep_nothing_stale(hall, pads):
     for table in tables:
         at = kept.at(table)
         assert at.state == states.get(table)
-        assert at.undoers == reports.who_can_undo([table.pk])
+        assert at.undo_rights == reports.undo_rights(table)
         assert _taps(at.waiting) == _taps(Report.objects.waiting().filter(table=table))
         loser = at.state and at.state.last_deal and at.state.last_deal.loser_id
         lost = Counter(hall.seating.tallied().values_list("loser", flat=True))
