@@ -13,7 +13,6 @@ from league.leagues import views as leagues
 from league.leagues.seasons import views as seasons
 from league.live import link_views, night_page, table_page, table_views, tv_page
 from league.live.personal import page as personal_page
-from league.live.personal import views as personal
 from league.nights import views as nights
 from league.nights.attendance import views as attendance
 from league.nights.inviting import views as inviting
@@ -68,7 +67,7 @@ league_patterns: list[URLPattern | URLResolver] = [
     path("", standings.table, name="league"),
     path("tonight/", starting.start, name="tonight"),
     path("my-page/", personal_page.detail, name="my-page"),
-    path("my-page/reply/", personal.reply, name="reply"),
+    path("my-page/reply/", replies.own_reply, name="reply"),
     path("my-page/look/<int:pk>/", avatars.own, name="my-look"),
     path("me/", joining.choose_name, name="pick-me"),
     path("me/away-from-home/", signing_in.go_to_public_address, name="away-from-home"),

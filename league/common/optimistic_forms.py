@@ -7,8 +7,7 @@ from django.core.signing import BadSignature, Signer
 from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from league.common.errors import Refusal
-from league.common.i18n import say
+from league.common.errors import PageIsOutdated
 
 # What a browser sends for each field, by the field's name.
 Sent = dict[str, list[str]]
@@ -76,12 +75,7 @@ class EditForm(forms.Form):
 def require_unchanged_subject(request: HttpRequest, subject: object) -> None:
     """Refuse a button's press if its subject, which the page sends as `about`, has changed."""
     if request.POST.get("about", str(subject)) != str(subject):
-        raise Refusal(
-            say(
-                "Something changed after you opened this page, so nothing was done. "
-                "Check the page and try again."
-            )
-        )
+        raise PageIsOutdated
 
 
 def _as_sent(field: forms.Field, value: Any) -> list[str]:

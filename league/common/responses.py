@@ -82,6 +82,11 @@ def refusals_shown_on(form: BaseForm) -> Iterator[None]:
         form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
 
 
+def posted_to(request: HttpRequest, form: str) -> QueryDict | None:
+    """The data for one of a page's several forms, if the hidden field `form` names it."""
+    return request.POST if request.POST.get("form") == form else None
+
+
 def chosen(rows: QuerySet[Row], pk: str | None) -> Row | None:
     """The row that a query parameter names, if one was given."""
     if not pk:

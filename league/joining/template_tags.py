@@ -59,5 +59,5 @@ def choice_of_names(context: Context, league: League, night: Night) -> dict[str,
     request = context["request"]
     if permissions.is_member(request, league):
         return {}
-    is_open = night.status == Night.Status.PLANNED and not permissions.me(request, league)
+    is_open = night.is_planned and not permissions.me(request, league)
     return choosing.context(request, league) | {"league": league, "is_open": is_open}

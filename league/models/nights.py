@@ -11,6 +11,7 @@ from django.utils.translation import pgettext_lazy
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from league import seating
 from league.common.errors import Refusal
+from league.common.i18n import say
 from league.common.names import CODE_LENGTH
 from league.models.fields import (
     PlaysByRules,
@@ -229,6 +230,17 @@ class Night(PlaysByRules):
     def require_not_closed(self) -> None:
         if self.is_closed:
             raise Refusal(str(self.CLOSED_MESSAGE))
+
+    @staticmethod
+    def require_space_for(players: int, *, field: str | None = None) -> None:
+        if players > seating.MAX_PLAYERS:
+            message = say("A night has at most {most} players.", most=seating.MAX_PLAYERS)
+            raise Refusal(message, field=field)
+
+    def open_if_planned(self) -> None:
+        if self.is_planned:
+            self.status = self.Status.OPEN
+            self.save(update_fields=["status"])
 
     def has_results(self) -> bool:
         """Whether it has any deal or tap, even a void or waiting one."""

@@ -97,6 +97,10 @@ class Round(models.Model):
     def is_online_at(self, table: Table) -> bool:
         return table.number in self.online_tables
 
+    def sheet_key(self, table: Table) -> str:
+        """The key of that table's score sheet in `Night.printed`."""
+        return f"{self.number}/{table.number}"
+
     def deals_by_table(self) -> Counter[int]:
         """How many deals count at each table, by its number."""
         return Counter(self.deals.counted().values_list("table__number", flat=True))

@@ -31,9 +31,7 @@ def before_recording(night: Night) -> None:
     is_played_as_planned = night.moved_from == today != night.date and not night.deals.exists()
     if _is_in_the_future(night) or is_played_as_planned:
         _move(night, today)
-    if night.status == Night.Status.PLANNED:
-        night.status = Night.Status.OPEN
-        night.save(update_fields=["status"])
+    night.open_if_planned()
 
 
 def after_the_host_sets_it(night: Night) -> None:

@@ -74,10 +74,7 @@ def choose(night: Night, players: Collection[Player]) -> None:
         joining = set(players) - before - replied
         night.attendances.filter(player__in=joining).update(has_left=False)
         tick(night, joining)
-    if max(night.regulars.count(), night.present().count()) > MAX_PLAYERS:
-        raise Refusal(
-            say("A night has at most {most} players.", most=MAX_PLAYERS), field="regulars"
-        )
+    night.require_space_for(max(night.regulars.count(), night.present().count()), field="regulars")
 
 
 def hand_on(night: Night, following: Night) -> None:

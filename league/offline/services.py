@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from league.common.errors import Refusal
+from league.common.errors import PageIsOutdated, Refusal
 from league.common.i18n import say
 from league.common.names import Name
 from league.models import Account, League, Night, OfflineNight, Player
@@ -87,12 +87,7 @@ def count(
         _require_not_counted(offline)
         review = reviews.review(offline, day)
         if review.id != review_id:
-            raise Refusal(
-                say(
-                    "Something changed after you opened this page, so nothing was done. "
-                    "Check the page and try again."
-                )
-            )
+            raise PageIsOutdated
         if not (deals := [deal for deal in review.deals if deal.number in numbers]):
             raise Refusal(say("Tick at least one deal."))
         return _record(offline, deals, night, day, by)

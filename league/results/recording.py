@@ -105,6 +105,4 @@ def _mark_present(deals: Sequence[NewDeal]) -> None:
     came = {(night.pk, who.pk) for each in deals if (night := each.night) for who in each.players}
     deal_rows.missing_attendances(came).insert()
     for night in {each.night for each in deals if each.night}:
-        if night.status == Night.Status.PLANNED:
-            night.status = Night.Status.OPEN
-            night.save(update_fields=["status"])
+        night.open_if_planned()

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from league.accounts.access.permissions import host_of, league_to_run, night_to_see
 from league.accounts.access.rendering import league_page, night_page
 from league.common.i18n import say
-from league.common.responses import organiser, refusals_shown_on
+from league.common.responses import organiser, posted_to, refusals_shown_on
 from league.models import Change, Deal
 from league.nights.knockout import stages
 from league.results import corrections, log
@@ -38,11 +38,10 @@ def of_night(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @login_required
 def correct(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     deal, host = _deal(request, slug, pk), organiser(request)
-    sent = {request.POST.get("form"): request.POST}
-    form = CorrectionForm(sent.get("result"), deal=deal)
-    seats_form = SeatsForm(sent.get("seats"), deal=deal)
-    order_form = OrderForm(sent.get("order"), deal=deal)
-    date_form = DateForm(sent.get("date"), deal=deal)
+    form = CorrectionForm(posted_to(request, "result"), deal=deal)
+    seats_form = SeatsForm(posted_to(request, "seats"), deal=deal)
+    order_form = OrderForm(posted_to(request, "order"), deal=deal)
+    date_form = DateForm(posted_to(request, "date"), deal=deal)
     if form.is_valid():
         with refusals_shown_on(form):
             loser = form.cleaned_data["loser"]

@@ -152,5 +152,6 @@ def _has_just_ended(night: Night) -> bool:
 
 def _finalists(season: Season) -> list[Player]:
     night = season_finals.finals_night(season)
-    is_planned = night and night.status == Night.Status.PLANNED
-    return replies.expected(night) if night and is_planned else season_finals.above_the_cut(season)
+    if night and night.is_planned:
+        return replies.expected(night)
+    return season_finals.above_the_cut(season)

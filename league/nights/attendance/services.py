@@ -49,10 +49,7 @@ def arrive(
             )
         here, round = set(night.present()), night.current_round()
         newcomers = [player for player in dict.fromkeys(players) if player not in here]
-        if len(here) + len(newcomers) > MAX_PLAYERS:
-            raise Refusal(
-                say("A night has at most {most} players.", most=MAX_PLAYERS), field="players"
-            )
+        night.require_space_for(len(here) + len(newcomers), field="players")
         for player in newcomers:
             if round and round.is_final and not stages.may_return_to(round, player):
                 raise Refusal(say("The final has started, so nobody new can join."))

@@ -10,7 +10,7 @@ from league.accounts.access.permissions import night_to_run
 from league.accounts.access.rendering import night_page
 from league.common.i18n import say, say_n
 from league.common.names import in_words
-from league.common.responses import refusals_shown_on
+from league.common.responses import posted_to, refusals_shown_on
 from league.models import Night, Player, Seat, Table
 from league.nights.attendance import services as attendance
 from league.nights.attendance.forms import ArrivalForm, DepartureForm
@@ -29,9 +29,8 @@ def merge_table(request: HttpRequest, slug: str, pk: int, number: int) -> HttpRe
 
 
 def comings_and_goings(request: HttpRequest, night: Night) -> HttpResponse:
-    sent = {request.POST.get("form"): request.POST}
-    arrival = ArrivalForm(sent.get("arrive"), night=night)
-    departure = DepartureForm(sent.get("leave"), night=night)
+    arrival = ArrivalForm(posted_to(request, "arrive"), night=night)
+    departure = DepartureForm(posted_to(request, "leave"), night=night)
     if arrival.is_valid():
         with refusals_shown_on(arrival):
             added, taken = attendance.add_and_arrive(night=night, **arrival.cleaned_data)

@@ -21,7 +21,7 @@ class Sheet(NamedTuple):
 
     @property
     def place(self) -> str:
-        return f"{self.round.number}/{self.table.number}"
+        return self.round.sheet_key(self.table)
 
     @property
     def digest(self) -> str:

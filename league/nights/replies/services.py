@@ -6,7 +6,6 @@ from league.common.errors import Refusal
 from league.common.i18n import say
 from league.models import Attendance, Night, Player, Reply
 from league.nights.changing import changing
-from league.seating import MAX_PLAYERS
 from league.standings import season_finals
 
 
@@ -19,7 +18,7 @@ class Coming(NamedTuple):
 
 def reply(*, night: Night, player: Player, is_coming: bool) -> Reply:
     with changing(night):
-        if night.status != Night.Status.PLANNED:
+        if not night.is_planned:
             raise Refusal(say("That night has already started. Please tell an organiser yourself."))
         if not night.league.players.active().filter(pk=player.pk).exists():
             raise Refusal(
@@ -48,7 +47,7 @@ def given(night: Night) -> dict[Player, bool]:
 def expected(night: Night) -> list[Player]:
     """The ticked players. For a finals night with nobody ticked yet, those who qualify."""
     ticked = list(night.present())
-    if ticked or not night.finals_of or night.status != Night.Status.PLANNED:
+    if ticked or not night.finals_of or not night.is_planned:
         return ticked
     return finalists(night)
 
@@ -81,6 +80,5 @@ def _refill_finals(night: Night, were_in: list[Player]) -> None:
 
 
 def _tick(night: Night, player: Player) -> None:
-    if night.present().exclude(pk=player.pk).count() >= MAX_PLAYERS:
-        raise Refusal(say("A night has at most {most} players.", most=MAX_PLAYERS))
+    night.require_space_for(night.present().exclude(pk=player.pk).count() + 1)
     Attendance.objects.update_or_create(night=night, player=player, defaults={"has_left": False})

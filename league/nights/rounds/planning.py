@@ -110,7 +110,7 @@ def mark_up_to_date(night: Night) -> None:
 def in_order(night: Night, players: Sequence[Player]) -> Seating:
     """Fill the tables with the players in the order given, without running the planner."""
     if len(players) < MIN_PLAYERS:
-        return _at_one_table(players)
+        return at_one_table(players)
     sizes = table_sizes(len(players), *planner_input.tables_and_chairs(night, len(players)))
     ids = iter(player.pk for player in players)
     tables = tuple(tuple(next(ids) for _ in range(size)) for size in sizes)
@@ -183,7 +183,7 @@ def _seatings(
     return [Seating(tuple(tables), tuple(sitting_out))]
 
 
-def _at_one_table(players: Sequence[Player]) -> Seating:
+def at_one_table(players: Sequence[Player]) -> Seating:
     return Seating((tuple(player.pk for player in players),))
 
 
@@ -197,7 +197,7 @@ def _seatings_of_group(
 ) -> Sequence[Seating]:
     """Without `has_furniture`, the night's limits on tables and chairs do not apply."""
     if len(players) < MIN_PLAYERS:
-        return [_at_one_table(players)] * rounds
+        return [at_one_table(players)] * rounds
     tables, chairs = planner_input.tables_and_chairs(night, len(players))
     if not has_furniture:
         tables, chairs = suggest_tables(len(players)), MAX_PLAYERS_WITH_ONE_PACK

@@ -156,7 +156,7 @@ def _remember_seats_of_leavers(night: Night, round: Round) -> None:
     # In reverse order, because `former_seats.put_back` restores the newest row first.
     for each in of_leavers.select_related("round", "table").reverse():
         assert each.table
-        if each.round == round or f"{each.round.number}/{each.table.number}" in night.printed:
+        if each.round == round or each.round.sheet_key(each.table) in night.printed:
             former_seats.remember(each)
 
 

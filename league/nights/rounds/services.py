@@ -41,7 +41,7 @@ def propose(*, night: Night, tables: int | None = None, confirmed: Confirmed = F
 def start_as_they_sit(*, night: Night, players: Sequence[Player]) -> None:
     """Start round 1 at one table where people choose their seats. They deal in the order given."""
     with changing(night):
-        seating = Seating((tuple(player.pk for player in players),))
+        seating = planning.at_one_table(players)
         seats.check_playable(night, seating)
         (round,) = planning.store(night, {1: (seating, Round.MadeBy.NOBODY)})
         start(round=round)

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 
 from league.accounts.access.permissions import night_to_run
 from league.accounts.access.rendering import night_page
-from league.common.responses import refusals_shown_on
+from league.common.responses import posted_to, refusals_shown_on
 from league.models import Wish
 from league.nights.replies import services as replies
 from league.nights.rounds import planning
@@ -16,10 +16,9 @@ from league.nights.wishes.forms import WishForm
 @login_required
 def overview(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
-    sent = {request.POST.get("form"): request.POST}
     expected = replies.expected(night)
     forms = {
-        kind.value: WishForm(sent.get(kind), night=night, expected=expected, kind=kind)
+        kind.value: WishForm(posted_to(request, kind), night=night, expected=expected, kind=kind)
         for kind in Wish.Kind
     }
     for kind, form in forms.items():

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from league.accounts.access import permissions
 from league.accounts.access.rendering import league_page
 from league.common.i18n import say
-from league.common.responses import refusals_shown_on
+from league.common.responses import posted_to, refusals_shown_on
 from league.models import League, Photo, Player, Table
 from league.players import services as players
 from league.players.avatars import services as avatars
@@ -39,11 +39,9 @@ def of_player(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 
 def _choose(request: HttpRequest, player: Player, *, back: str) -> HttpResponse:
-    sent = request.POST.get("form")
-    photo_form = PhotoForm(*(request.POST, request.FILES) if sent == "photo" else ())
-    name_form = OtherNameForm(
-        request.POST if sent == "name" else None, initial={"other_name": player.other_name}
-    )
+    posted_photo = posted_to(request, "photo")
+    photo_form = PhotoForm(posted_photo, request.FILES if posted_photo else None)
+    name_form = OtherNameForm(posted_to(request, "name"), initial={"other_name": player.other_name})
     if "emoji" in request.POST:
         avatars.choose_emoji(player=player, emoji=request.POST["emoji"])
         return _saved(request)
