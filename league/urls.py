@@ -15,7 +15,6 @@ from league.live import link_views, night_page, table_page, table_views, tv_page
 from league.live.personal import page as personal_page
 from league.nights import views as nights
 from league.nights.attendance import views as attendance
-from league.nights.inviting import views as inviting
 from league.nights.knockout import views as knockout
 from league.nights.paper import views as paper
 from league.nights.replies import views as replies
@@ -37,7 +36,7 @@ from league.stories import views as stories
 night_patterns = [
     path("", night_page.detail, name="night"),
     path("set-up/", nights.edit, name="edit-night"),
-    path("invite/", inviting.invite, name="invite-to-night"),
+    path("invite/", nights.invite, name="invite-to-night"),
     path("replies/", replies.overview, name="replies"),
     path("calendar.ics", viewer_views.calendar_entry, name="night-calendar"),
     path("close/", nights.close, name="close-night"),

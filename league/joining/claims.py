@@ -84,23 +84,20 @@ def _is_free(player: Player) -> bool:
 
 def _ask(league: League, browser: Browser, trust: Trust, *, next_path: str, **who: object) -> Claim:
     """A browser has one claim in a league. Asking for the same name again keeps its number."""
+    topics.announce(devices.claims_topic(league.pk))
     if same := league.claims.waiting().filter(browser=browser.id, **who).first():
         same.next_path = next_path
         same.save(update_fields=["next_path"])
-    else:
-        (league.claims.expired() | league.claims.filter(browser=browser.id)).delete()
-        most = MAX_WAITING_FOR_OUTSIDERS if trust is Trust.OUTSIDER else MAX_WAITING
-        taken = set(league.claims.waiting().values_list("number", flat=True))
-        if len(taken) >= most:
-            raise Refusal(
-                say("Too many people are waiting to be let in. Please tell an organiser.")
-            )
-        number = secrets.choice([each for each in range(100, 1000) if each not in taken])
-    topics.announce(devices.claims_topic(league.pk))
-    return same or league.claims.create(
+        return same
+    (league.claims.expired() | league.claims.filter(browser=browser.id)).delete()
+    most = MAX_WAITING_FOR_OUTSIDERS if trust is Trust.OUTSIDER else MAX_WAITING
+    taken = set(league.claims.waiting().values_list("number", flat=True))
+    if len(taken) >= most:
+        raise Refusal(say("Too many people are waiting to be let in. Please tell an organiser."))
+    return league.claims.create(
         browser=browser.id,
         description=browser.description,
-        number=number,
+        number=secrets.choice([each for each in range(100, 1000) if each not in taken]),
         next_path=next_path,
         **who,
     )

@@ -55,11 +55,8 @@ def sign_in(
         switch_to(device)
         unused = player.devices.order_by("-seen_at", "-pk")[MAX_DEVICES_A_PLAYER:]
         Device.objects.filter(pk__in=[each.pk for each in unused]).delete()
-        if (
-            Claim.objects.waiting()
-            .filter(browser=browser.id, player=player)
-            .update(is_approved=True)
-        ):
+        own_claims = Claim.objects.waiting().filter(browser=browser.id, player=player)
+        if own_claims.update(is_approved=True):
             topics.announce(claims_topic(player.league_id))
         return device
 

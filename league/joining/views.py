@@ -146,12 +146,13 @@ def sign_out(request: HttpRequest, slug: str) -> HttpResponse:
     device = chosen(own, request.GET.get("device")) or own.latest("recency")
     name, may_free = device.person, devices.may_free_own_name(device)
     if request.method != "POST":
+        wrong_name = say("I am not {name}. I pressed the wrong name", name=name)
         return confirm(
             request,
             question=say("Sign {name} out of this phone?", name=name),
             warning=sign_out_warning(device),
             action=say("Sign out"),
-            lesser_action=say("I am not {name}. I pressed the wrong name", name=name) * may_free,
+            lesser_action=wrong_name if may_free else "",
             back=reverse("pick-me", args=[slug]),
         )
     if may_free and request.POST.get("confirmed") == "less":

@@ -33,14 +33,15 @@ def detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     is_host, snapshot = context["is_host"], NightSnapshot(league=night.league_id, night=pk)
     has_pads = is_host and wanted != "tonight" and not snapshot.seating.is_hall
     tables = [each.table.pk for each in snapshot.seating.tables] if has_pads else []
-    if wanted.startswith("pad-"):
+    wants_one_pad = wanted.startswith("pad-")
+    if wants_one_pad:
         # Look among all tables, since one may be requested just as it goes out of use.
         tables = [each for each in snapshot.tables if is_host and wanted == f"pad-{each}"]
     if tables:
         snapshot = snapshot.with_tables(tables)
     night = snapshot.night
     context |= snapshot.context() | {"pads": _pads(request, snapshot, tables)}
-    if wanted.startswith("pad-"):
+    if wants_one_pad:
         return render(request, "league/live/_night_pads.html", context)
 
     context |= _results_context(request, snapshot, is_host=is_host)

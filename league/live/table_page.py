@@ -47,14 +47,19 @@ class _TableIds(NamedTuple):
 @never_cache
 def detail(request: HttpRequest, token: str) -> HttpResponse:
     ids = _ids_for_key(token)
-    heard = versions_known_to(request) if requested_part(request) == "pad" else ""
-    snapshot, table = _shared_snapshot(ids, heard, int(monotonic())) if heard else _snapshot(ids)
+    known_versions = versions_known_to(request) if requested_part(request) == "pad" else ""
+    if known_versions:
+        snapshot, table = _shared_snapshot(ids, known_versions, int(monotonic()))
+    else:
+        snapshot, table = _snapshot(ids)
     return _page(request, recording_rights.admit(request, token, table), snapshot, table)
 
 
 @lru_cache(maxsize=256)
-def _shared_snapshot(ids: _TableIds, heard: str, second: int) -> tuple[NightSnapshot, Table]:
-    """Phones that were told of the same versions (`heard`) share a snapshot for one second."""
+def _shared_snapshot(
+    ids: _TableIds, known_versions: str, second: int
+) -> tuple[NightSnapshot, Table]:
+    """Phones that know of the same versions share a snapshot for one second."""
     return _snapshot(ids)
 
 
@@ -76,28 +81,29 @@ def _ids_for_key(key: str) -> _TableIds:
 def _page(
     request: HttpRequest, recorder: Recorder, snapshot: NightSnapshot, table: Table
 ) -> HttpResponse:
-    night, wanted = snapshot.night, requested_part(request)
-    context = snapshot.context() | {"table": table}
-    if wanted != "pad":
-        context |= visitor_context(request, night.league)
-    context |= {
+    wanted = requested_part(request)
+    context = snapshot.context() | {
+        "table": table,
         "pad_part": Part("pad", snapshot.of_table(table)),
         "tonight_part": Part("tonight", snapshot.results_versions, Priority.CALM, rests=1),
         "places_part": Part("places", snapshot.seating_versions, Priority.CALM),
     }
-    if wanted not in ("tonight", "places"):
+    if wanted == "pad":
         context |= pad(request, recorder, snapshot, table)
-    if (
-        wanted == "pad"
-        and context["pad"]
-        and context["pad"].is_same_for_all
-        and not recorder.is_host
-    ):
-        return _shared_pad(request, snapshot, context)
-    if wanted not in ("pad", "places"):
-        context |= standings(request, snapshot, table)
-    template = f"_table_{wanted}" if wanted in ("pad", "tonight", "places") else "table"
-    return render(request, f"league/live/{template}.html", context)
+        if context["pad"] and context["pad"].is_same_for_all and not recorder.is_host:
+            return _shared_pad(request, snapshot, context)
+        return render(request, "league/live/_table_pad.html", context)
+
+    context |= visitor_context(request, snapshot.night.league)
+    if wanted == "places":
+        return render(request, "league/live/_table_places.html", context)
+
+    context |= standings(request, snapshot, table)
+    if wanted == "tonight":
+        return render(request, "league/live/_table_tonight.html", context)
+
+    context |= pad(request, recorder, snapshot, table)
+    return render(request, "league/live/table.html", context)
 
 
 def _shared_pad(

@@ -41,7 +41,8 @@ class _Carousel:
     def current_page(self, name: str, items: Sequence[T], most: int) -> Sequence[T]:
         screens = max(ceil(len(items) / most), 1)
         size, screen = ceil(len(items) / screens), self._turn % screens
-        self.labels += [f"{name} {screen + 1}/{screens}"] * (screens > 1)
+        if screens > 1:
+            self.labels.append(f"{name} {screen + 1}/{screens}")
         return items[screen * size : (screen + 1) * size]
 
     @property
@@ -63,14 +64,13 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
     )
     losses = Counter({row.who.pk: row.losses for row in results.standings})
     context |= {
-        "turns": carousel.labels,
+        "screen_labels": carousel.labels,
         "has_losses_by_a_bot": any(row.figure.left_to_a_bot for row in results.standings),
         "part": part,
         "loser_banner": tv_race.banner_for(results.last_deal, losses),
     }
-    return render(
-        request, f"league/live/{'_tv' if requested_part(request) else 'tv'}.html", context
-    )
+    template = "league/live/_tv.html" if requested_part(request) else "league/live/tv.html"
+    return render(request, template, context)
 
 
 def _screen(results: NightResults, carousel: _Carousel) -> dict[str, Any]:

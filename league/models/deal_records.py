@@ -10,9 +10,9 @@ from league.models.results import Deal
 
 
 class HighlightKind(StrEnum):
-    # So many cards were picked up at once.
+    # Someone picked up `cards` cards at once.
     PICK_UP = "pick_up"
-    # Someone held so many cards after a pick-up, and still got away.
+    # Someone held `cards` cards after a pick-up, and still got away.
     COMEBACK = "comeback"
 
 

@@ -46,8 +46,7 @@ class Player(models.Model):
     # The same name in a second script, for those who read that.
     other_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     hue = models.PositiveSmallIntegerField()
-    # Either replaces their initials. `photo` is the token in the photo's URL, and is new for each
-    # photo.
+    # Either replaces their initials. `photo` is the token in the URL of their current photo.
     emoji = models.CharField(max_length=16, blank=True)
     photo = models.CharField(max_length=32, blank=True)
     is_guest = models.BooleanField(default=False)

@@ -193,11 +193,12 @@ class Nights(InLeague, ModelViewSet[Night]):
     @action(detail=True, url_path="who-is-out", url_name="who-is-out")
     def who_is_out(self, request: Request, **path: str) -> Response:
         """In a knockout, where corrected results disagree with who was put out."""
-        conflict = stages.elimination_conflict(self.get_object()) or stages.EliminationConflict(
-            [], []
-        )
+        should_be_out, should_be_in = stages.elimination_conflict(self.get_object()) or ([], [])
         return Response(
-            {name: [each.pk for each in who] for name, who in conflict._asdict().items()}
+            {
+                "should_be_out": [player.pk for player in should_be_out],
+                "should_be_in": [player.pk for player in should_be_in],
+            }
         )
 
     @extend_schema(request=RulingSerializer, responses=NightSerializer)

@@ -34,7 +34,7 @@ def before_recording(night: Night) -> None:
     night.open_if_planned()
 
 
-def after_the_host_sets_it(night: Night) -> None:
+def after_choosing_a_date(night: Night) -> None:
     """A night that has started and is moved to a later day goes back to being planned."""
     night.is_backdated, night.moved_from = night.date < night.league.tonight(), None
     if _is_in_the_future(night):

@@ -126,15 +126,12 @@ class NightForm(EditForm, HouseRulesForm):
             self.fields[name].required = False
 
     def set_up(self) -> SetUp:
-        given = [each for each in self.details().items() if each[0] != "regulars"]
-        return replace(
-            self._before,
-            **{
-                name: value
-                for name, value in given
-                if value not in (None, "") or name not in _KEPT_IF_EMPTY
-            },
-        )
+        edits = {
+            name: value
+            for name, value in self.details().items()
+            if name != "regulars" and not (name in _KEPT_IF_EMPTY and value in (None, ""))
+        }
+        return replace(self._before, **edits)
 
     def series_regulars(self) -> list[Player]:
         """The page hides the list on a night that does not repeat, but still sends it."""

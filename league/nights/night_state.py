@@ -157,7 +157,7 @@ class NightState:
         return self._decision if self.night.is_closed and not self._decision.undecided else None
 
     @property
-    def is_final(self) -> bool:
+    def is_settled(self) -> bool:
         """Whether the night is closed, and the host has no question left to answer."""
         questions = (Undecided.RESULT_TO_CHECK, Undecided.WHO_IS_OUT)
         return self.night.is_closed and self._decision.undecided not in questions

@@ -1,6 +1,6 @@
 """What a new night takes over from earlier ones: who is expected, and their seating wishes.
 
-A series' chosen regulars are stored on its latest night. They are entries and not people, so that
+A series' chosen regulars are stored on its latest night. They stay as they were chosen, so that
 a merge or a retirement can be undone. Call whatever writes here inside `changing`.
 """
 
@@ -73,11 +73,11 @@ def choose(night: Night, players: Collection[Player]) -> None:
         night.attendances.filter(player__in=dropped - replied).delete()
         joining = set(players) - before - replied
         night.attendances.filter(player__in=joining).update(has_left=False)
-        tick(night, joining)
+        expect(night, joining)
     night.require_space_for(max(night.regulars.count(), night.present().count()), field="regulars")
 
 
-def hand_on(night: Night, following: Night) -> None:
+def pass_to_next_night(night: Night, following: Night) -> None:
     if entries := list(night.regulars.all()):
         following.regulars.set(entries)
         night.regulars.clear()
@@ -105,7 +105,7 @@ def add_to_next_night(league: League, players: Collection[Player]) -> None:
         upcoming = upcoming.filter(regulars=None)
     night = upcoming.first()
     if night and _has_space(night, players):
-        tick(night, players)
+        expect(night, players)
 
 
 def add_to_series(night: Night, players: Collection[Player]) -> None:
@@ -114,7 +114,7 @@ def add_to_series(night: Night, players: Collection[Player]) -> None:
     if 0 < night.regulars.count() <= MAX_PLAYERS - len(joining):
         night.regulars.add(*joining)
         if night.is_planned and _has_space(night, joining):
-            tick(night, joining)
+            expect(night, joining)
 
 
 def stop_expecting(players: Collection[Player]) -> None:
@@ -125,7 +125,8 @@ def stop_expecting(players: Collection[Player]) -> None:
     Night.regulars.through.objects.filter(player__in=players).delete()
 
 
-def tick(night: Night, players: Collection[Player]) -> None:
+def expect(night: Night, players: Collection[Player]) -> None:
+    """Tick these players, unless the night has them already."""
     ticks = (Attendance(night=night, player=each) for each in players)
     Attendance.objects.bulk_create(ticks, ignore_conflicts=True)
 

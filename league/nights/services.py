@@ -102,7 +102,7 @@ def create(
         if series_regulars:
             regulars.choose(night, series_regulars)
         elif carry_over:
-            regulars.tick(night, regulars.after(league, previous))
+            regulars.expect(night, regulars.after(league, previous))
         if carry_over and previous:
             regulars.carry_over_wishes(night, previous=previous)
     return night
@@ -126,10 +126,11 @@ def update(
                 field="venue",
             )
         assign(night, edits)
-        _check_may_repeat(night)
+        if night.finals_of_id and night.is_repeating:
+            raise Refusal(say("A finals night does not repeat."), field="repeats")
         night.save()
         if "date" in edits:
-            dates.after_the_host_sets_it(night)
+            dates.after_choosing_a_date(night)
         if series_regulars is not None or not night.is_repeating:
             regulars.choose(night, series_regulars or ())
         if night.is_knockout or night.has_online_play:
@@ -216,7 +217,7 @@ def _unsaved(league: League, set_up: SetUp) -> Night:
 def _add(night: Night) -> None:
     _check_night_limit(night.league)
     night.save()
-    dates.after_the_host_sets_it(night)
+    dates.after_choosing_a_date(night)
 
 
 def _check_night_limit(league: League) -> None:
@@ -227,11 +228,6 @@ def _check_night_limit(league: League) -> None:
                 most=f"{MAX_UNFINISHED_NIGHTS:,}",
             )
         )
-
-
-def _check_may_repeat(night: Night) -> None:
-    if night.finals_of_id and night.is_repeating:
-        raise Refusal(say("A finals night does not repeat."), field="repeats")
 
 
 def _continue_series_if_past(night: Night) -> None:
@@ -251,7 +247,7 @@ def _continue_series(night: Night) -> None:
         following = _already_planned(night, day) or _plan_following(night, day)
         following.repeats = repeats
         following.save(update_fields=["repeats"])
-        regulars.hand_on(night, following)
+        regulars.pass_to_next_night(night, following)
     night.repeats = Night.Repeats.NEVER
     night.save(update_fields=["repeats"])
 
@@ -266,6 +262,6 @@ def _plan_following(night: Night, day: date) -> Night:
     set_up = replace(SetUp.of(night), date=day, rules=night.league.rules)
     following = _unsaved(night.league, set_up)
     _add(following)
-    regulars.tick(following, regulars.of_series(night))
+    regulars.expect(following, regulars.of_series(night))
     regulars.carry_over_wishes(following, previous=night)
     return following

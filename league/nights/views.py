@@ -5,6 +5,7 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from league.accounts.access.permissions import (
@@ -25,7 +26,7 @@ from league.common.responses import (
     confirmed_on_page,
     refusals_shown_on,
 )
-from league.nights import regulars
+from league.nights import invitation, regulars
 from league.nights import services as nights
 from league.nights.forms import NightForm
 from league.nights.knockout import stages
@@ -100,6 +101,15 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
                 )
             return redirect(night)
     return night_page(request, "nights/night_form.html", night, form=form)
+
+
+@login_required
+@require_safe
+@never_cache
+def invite(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    night = night_to_run(request, slug, pk)
+    text = invitation.compose(night, link=absolute(request, night.league.joining_link()))
+    return night_page(request, "nights/invite.html", night, invitation=text)
 
 
 @login_required

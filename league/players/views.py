@@ -18,7 +18,7 @@ from league.players.forms import AddPlayersForm, PlayerForm
 from league.players.merges.forms import MergeForm
 
 
-def report_known_names(request: HttpRequest, added: players.Added) -> None:
+def flash_known_names(request: HttpRequest, added: players.Added) -> None:
     if added.known:
         messages.info(
             request,
@@ -42,7 +42,7 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
                 few = say("Added {names}.", names=in_words(added.new))
                 many = say("Added {count} players.", count=len(added.new))
                 messages.success(request, few if len(added.new) < 6 else many)
-            report_known_names(request, added)
+            flash_known_names(request, added)
             return redirect("players", slug)
     people = league.players.people().order_by("is_retired", "key")
     return league_page(request, "players/players.html", league, form=form, players=people)

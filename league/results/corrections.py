@@ -1,8 +1,7 @@
 """Changing a deal after it was recorded. Every change goes into the deal's log."""
 
 import datetime
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from types import EllipsisType
 
@@ -10,7 +9,7 @@ from engine.rules import MIN_PLAYERS
 from league.common.dates import YEARS
 from league.common.errors import Refusal
 from league.common.i18n import say
-from league.models import Account, Attendance, Change, Deal, Hand, League, Player, Round
+from league.models import Account, Attendance, Change, Deal, Hand, Player, Round
 from league.models.results import DealQuerySet
 from league.nights.changing import changing
 from league.nights.rounds import seats
@@ -62,39 +61,7 @@ def correct(
         if is_void is not None:
             _set_void(deal, is_void, by)
         if date is not ...:
-            same_day = Deal.objects.filter(source=deal.source_id, night=None, date=deal.date)
-            rest = same_day.values_list("pk", flat=True) if whole_day and deal.date else ()
-            redate(league=deal.league, dates=dict.fromkeys([deal.pk, *rest], date), by=by)
-            deal.date = date
-
-
-def redate(
-    *, league: League, dates: Mapping[int, datetime.date | None], by: Account | None
-) -> None:
-    """Give new dates to deals that have no night, in bulk. The keys of `dates` are deals' ids."""
-    if any(date and date.year not in YEARS for date in dates.values()):
-        raise Refusal(say("Check the year."), field="date")
-    with changing(league):
-        lines, by_date = [], defaultdict(list)
-        for deal in league.deals.filter(pk__in=dates).prefetch_related("hands"):
-            if deal.night_id:
-                raise Refusal(
-                    say(
-                        "This deal has the same date as its night. Change the night’s date instead."
-                    ),
-                    field="date",
-                )
-            before, deal.date = log.snapshot(deal), dates[deal.pk]
-            if (after := log.snapshot(deal)) != before:
-                lines.append(
-                    Change(
-                        deal=deal, action=Action.CORRECTED, account=by, before=before, after=after
-                    )
-                )
-                by_date[deal.date].append(deal.pk)
-        for date, ids in by_date.items():
-            Deal.objects.filter(pk__in=ids).update(date=date)
-        Change.objects.bulk_create(lines)
+            _set_date(deal, date, by, whole_day=whole_day)
 
 
 def correct_seats(
@@ -198,6 +165,33 @@ def _set_void(deal: Deal, is_void: bool, by: Account | None) -> None:
         deal.is_void = is_void
     if deal.table and not is_void:
         duplicate_taps.match_waiting_taps(deal.table, [deal.pk])
+
+
+def _set_date(
+    deal: Deal, date: datetime.date | None, by: Account | None, *, whole_day: bool
+) -> None:
+    """It writes in bulk, because one day of a file may have thousands of deals."""
+    if date and date.year not in YEARS:
+        raise Refusal(say("Check the year."), field="date")
+    if deal.night_id:
+        raise Refusal(
+            say("This deal has the same date as its night. Change the night’s date instead."),
+            field="date",
+        )
+    if date == deal.date:
+        return
+    same_day = deal.league.deals.filter(source=deal.source_id, night=None, date=deal.date)
+    moving = same_day if whole_day and deal.date else same_day.filter(pk=deal.pk)
+    lines = []
+    for each in moving.prefetch_related("hands"):
+        before, each.date = log.snapshot(each), date
+        after = log.snapshot(each)
+        lines.append(
+            Change(deal=each, action=Action.CORRECTED, account=by, before=before, after=after)
+        )
+    moving.update(date=date)
+    Change.objects.bulk_create(lines)
+    deal.date = date
 
 
 @contextmanager

@@ -9,12 +9,12 @@ from django.utils import timezone
 from engine.rules import MIN_PLAYERS
 from league.common.errors import Refusal
 from league.common.i18n import say
-from league.models import Account, Change, Night, Player
+from league.models import Account, Change, Deal, Night, Player, Round, Table
 from league.nights import dates
 from league.nights.changing import changing
 from league.nights.night_state import next_dealer
 from league.nights.rounds import seats
-from league.results import deal_rows, dealers, duplicate_taps, log
+from league.results import deal_rows, duplicate_taps, log
 from league.results.deal_rows import DealRows
 from league.results.validation import (
     MIN_NAMED_PLAYERS,
@@ -90,8 +90,19 @@ def _store_at_table(deals: Sequence[NewDeal]) -> list[int]:
         played_at = last.time_of_play
     ids = _store(deal_rows.of(deals, turns=turns, played_at=played_at))
     if last and played_at and played_at < last.time_of_play:
-        dealers.reassign_from(ids[0], round, table)
+        _reassign_dealers(ids[0], round, table)
     return ids
+
+
+def _reassign_dealers(deal_id: int, round: Round, table: Table) -> None:
+    """Work out the dealers again from this deal on, after it was inserted before later ones."""
+    played = list(table.deals_in(round).prefetch_related("hands__player"))
+    place = [deal.pk for deal in played].index(deal_id)
+    before = played[place - 1] if place else None
+    for deal in played[place:]:
+        deal.dealer = next_dealer(deal.players, before)
+        before = deal
+    Deal.objects.bulk_update(played[place:], ["dealer"])
 
 
 def _store(rows: DealRows) -> list[int]:

@@ -25,9 +25,9 @@ class SeasonSerializer(fields.DetailsSerializer):
         model = Season
         fields = ["id", *SeasonDetails.__annotations__]
         extra_kwargs = {
-            "best_nights": {"help_text": "Count only each player's best so many."},
+            "best_nights": {"help_text": "How many of each player's best nights count."},
             "least_nights": {"help_text": "Needed for a rank."},
-            "finals_places": {"help_text": "So many play a finals night, for the title."},
+            "finals_places": {"help_text": "This many top players play the finals night."},
         }
 
 

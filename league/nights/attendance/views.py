@@ -15,14 +15,14 @@ from league.models import Night, Player, Seat, Table
 from league.nights.attendance import services as attendance
 from league.nights.attendance.forms import ArrivalForm, DepartureForm
 from league.nights.rounds import seats
-from league.players.views import report_known_names
+from league.players.views import flash_known_names
 
 
 @login_required
 @require_POST
 def merge_table(request: HttpRequest, slug: str, pk: int, number: int) -> HttpResponse:
     night = night_to_run(request, slug, pk)
-    report_seats(
+    flash_new_seats(
         request, attendance.merge_table(table=get_object_or_404(night.tables, number=number))
     )
     return redirect(night)
@@ -34,8 +34,8 @@ def comings_and_goings(request: HttpRequest, night: Night) -> HttpResponse:
     if arrival.is_valid():
         with refusals_shown_on(arrival):
             added, taken = attendance.add_and_arrive(night=night, **arrival.cleaned_data)
-            report_known_names(request, added)
-            report_seats(request, taken)
+            flash_known_names(request, added)
+            flash_new_seats(request, taken)
             return redirect(night)
     if departure.is_valid():
         with refusals_shown_on(departure):
@@ -54,7 +54,7 @@ def comings_and_goings(request: HttpRequest, night: Night) -> HttpResponse:
     )
 
 
-def report_seats(request: HttpRequest, taken: Sequence[Seat]) -> None:
+def flash_new_seats(request: HttpRequest, taken: Sequence[Seat]) -> None:
     """Add messages that say where latecomers sit, and which wishes that breaks."""
     if not taken:
         return

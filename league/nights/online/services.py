@@ -26,14 +26,14 @@ def resume(*, night: Night) -> None:
     """End a pause, or take back `end`. Turn clocks and the break between rounds start again."""
     with _changing_the_round(night) as round:
         if night.play_state != PlayState.RUNNING:
-            _set_going(night, round, PlayState.RUNNING)
+            _continue_as(night, round, PlayState.RUNNING)
 
 
 def end(*, night: Night) -> None:
     """Close the night as soon as the online deals that are under way have finished."""
     with _changing_the_round(night) as round:
         if not night.is_ending:
-            _set_going(night, round, PlayState.ENDING)
+            _continue_as(night, round, PlayState.ENDING)
 
 
 def add_deal(*, night: Night) -> None:
@@ -63,7 +63,7 @@ def has_a_last_round(night: Night) -> bool:
     return night.ending == Night.Ending.ROUNDS and not night.is_knockout
 
 
-def _set_going(night: Night, round: Round, state: PlayState) -> None:
+def _continue_as(night: Night, round: Round, state: PlayState) -> None:
     if night.is_paused:
         night.resumed_at = timezone.now()
     night.play_state, round.finished_at = state, None

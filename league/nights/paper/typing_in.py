@@ -93,8 +93,7 @@ def type_in(
             if table and seat.player not in players:
                 seat.arrived_after = table.last_deal_number()
                 seat.save()
-        # This comes last, so that an invalid sheet gets its error first. Raising rolls everything
-        # back.
+        # Last, so that an invalid sheet gets its own error first. Raising rolls everything back.
         if similar and len(similar) != similar_deals_seen:
             raise MayBeThereAlready(similar)
 

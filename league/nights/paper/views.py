@@ -60,7 +60,6 @@ def type_in(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     tally = form.tally()
     playing = [player for player, _ in tally]
     query = f"?round={round.pk}&table={table.pk}" if round and table else ""
-    where = {"rounds": rounds, "round": round, "tables": tables, "table": table}
     return night_page(
         request,
         "nights/paper/sheet.html",
@@ -73,5 +72,8 @@ def type_in(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         losers=form.losers(),
         gone_home=[player for player in playing if player in seated and player not in here],
         possible_duplicates=possible_duplicates,
-        **where,
+        rounds=rounds,
+        round=round,
+        tables=tables,
+        table=table,
     )

@@ -177,7 +177,7 @@ def _seatings(
         if len(group) < night.fewest_players:
             sitting_out += [player.pk for player in group]
             continue
-        (part,) = _seatings_of_group(night, group, 1, fixed, has_furniture=group is in_person)
+        (part,) = _seatings_of_group(night, group, 1, fixed, is_online=group is online)
         tables += part.tables
         sitting_out += part.sitting_out
     return [Seating(tuple(tables), tuple(sitting_out))]
@@ -193,13 +193,13 @@ def _seatings_of_group(
     rounds: int,
     fixed: Sequence[Seating],
     *,
-    has_furniture: bool = True,
+    is_online: bool = False,
 ) -> Sequence[Seating]:
-    """Without `has_furniture`, the night's limits on tables and chairs do not apply."""
+    """The night's limits on tables and chairs do not apply to a mixed night's online group."""
     if len(players) < MIN_PLAYERS:
         return [at_one_table(players)] * rounds
     tables, chairs = planner_input.tables_and_chairs(night, len(players))
-    if not has_furniture:
+    if is_online:
         tables, chairs = suggest_tables(len(players)), MAX_PLAYERS_WITH_ONE_PACK
     if night.finals_of and is_seeded(night, players):
         return [

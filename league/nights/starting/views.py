@@ -9,13 +9,13 @@ from league.common.i18n import say
 from league.common.responses import refusals_shown_on
 from league.models import League, Night
 from league.nights import dates
-from league.nights.attendance.views import comings_and_goings, report_seats
+from league.nights.attendance.views import comings_and_goings, flash_new_seats
 from league.nights.replies import services as replies
 from league.nights.rounds import planning
 from league.nights.rounds import services as rounds
 from league.nights.starting import services as starting
 from league.nights.starting.forms import WhoCameForm
-from league.players.views import report_known_names
+from league.players.views import flash_known_names
 
 
 @login_required
@@ -47,13 +47,13 @@ def _who_came(request: HttpRequest, league: League, night: Night | None) -> Http
     # An online night starts from its lobby, with those who have arrived there.
     is_tonight = night is None or (night.date <= league.tonight() and not night.is_online)
     context = {
+        "night": night,
+        "form": form,
         "is_tonight": is_tonight,
         "date_will_move": night and is_tonight and dates.starting_would_move(night),
         "finalists": night and replies.finalists(night),
     }
-    return league_page(
-        request, "nights/starting/who_came.html", league, night=night, form=form, **context
-    )
+    return league_page(request, "nights/starting/who_came.html", league, **context)
 
 
 def _save(request: HttpRequest, form: WhoCameForm, league: League, night: Night | None) -> Night:
@@ -68,8 +68,8 @@ def _save(request: HttpRequest, form: WhoCameForm, league: League, night: Night 
         remote=data.get("remote"),
         must_be_enough=request.POST.get("then") not in ("save", "set-up", "wishes"),
     )
-    report_known_names(request, saved.added)
-    report_seats(request, saved.seats)
+    flash_known_names(request, saved.added)
+    flash_new_seats(request, saved.seats)
     return saved.night
 
 

@@ -11,8 +11,7 @@ from league.players.merges import services as merges
 
 
 class MergeSerializer(fields.DetailsSerializer):
-    # A field named `source` cannot be a class attribute, since DRF's `Field` already uses that
-    # name.
+    # `source` cannot be a class attribute, since DRF's `Field` already uses that name.
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | {
             "source": PlayerField(help_text="Kept as another name for the target."),

@@ -11,7 +11,7 @@ from league.seating import placing
 Values = dict[str, Any]
 
 _PRESENCE = ("has_left", "out_after", "is_overruled")
-# A presence has `is_remote` only if it is true, as merges from before online nights have none.
+# `is_remote` is stored only if it is true, and merges from before online nights lack it.
 _IN_PERSON = {"is_remote": False}
 _SEAT_FIELDS = ("player_id", "round_id", "table_id", "position", "arrived_after")
 
@@ -25,8 +25,7 @@ class SetAside(TypedDict):
     wishes: list[Values]
     # The rounds in which the target kept their own seat. An undo leaves those seats alone.
     targets_rounds: list[int]
-    # Waiting latecomers at the same tables. Deleting a seat may deal them in, and an undo reverses
-    # that.
+    # Waiting latecomers at the same tables, whom deleting a seat may deal in.
     latecomers: list[Values]
     # Which details were copied: see `copied_details`.
     lent: list[str]
@@ -81,7 +80,7 @@ def take(source: Player, target: Player) -> SetAside:
     return taken
 
 
-def nights_stood_in(merge: Merge) -> list[int]:
+def nights_attended_as_source(merge: Merge) -> list[int]:
     """The nights at which the target is present only because the source was."""
     now = {each.night_id: _presence(each) for each in merge.target.attendances.all()}
     return [
@@ -91,7 +90,7 @@ def nights_stood_in(merge: Merge) -> list[int]:
     ]
 
 
-def put_back(merge: Merge, stood_in_at: Collection[int]) -> None:
+def put_back(merge: Merge, attended_as_source: Collection[int]) -> None:
     """Restore the deleted rows, if their nights, rounds and players still exist."""
     taken: SetAside = merge.set_aside
     source, league = merge.source, merge.source.league
@@ -107,7 +106,7 @@ def put_back(merge: Merge, stood_in_at: Collection[int]) -> None:
     for values in taken["attendances"]:
         if night := league.nights.filter(pk=values["night_id"]).first():
             _restore_attendance(night, source, values["source"])
-            if night.pk in stood_in_at:
+            if night.pk in attended_as_source:
                 _restore_attendance(night, merge.target, values["target"])
     for wish in (Wish(**values) for values in taken["wishes"]):
         people = league.players.people().filter(pk__in=wish.subject.players)

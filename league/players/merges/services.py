@@ -78,10 +78,10 @@ def undo(*, merge: Merge) -> None:
         under_the_old_name = [
             pk for pk, ids in imported.values_list("pk", "imported_as") if source.pk in (ids or ())
         ]
-        stood_in_at = duplicate_rows.nights_stood_in(merge)
+        attended_as_source = duplicate_rows.nights_attended_as_source(merge)
         deal_ids = [*merge.deal_ids, *under_the_old_name]
-        _move(target, source, merge, deal_ids, [*merge.night_ids, *stood_in_at])
-        duplicate_rows.put_back(merge, stood_in_at)
+        _move(target, source, merge, deal_ids, [*merge.night_ids, *attended_as_source])
+        duplicate_rows.put_back(merge, attended_as_source)
         for night in Night.objects.filter(pk__in=merge.night_ids, deals__hands__player=target):
             Attendance.objects.get_or_create(
                 night=night, player=target, defaults={"has_left": True}

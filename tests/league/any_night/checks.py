@@ -149,7 +149,7 @@ def _shown(tonight):
         "round": model_to_dict(tonight.round, exclude=["started_at"]),
         "losers": [each.last_deal and each.last_deal.loser for each in tonight.tables],
         "waiting": _taps(tonight.waiting),
-        "is_final": tonight.is_final,
+        "is_settled": tonight.is_settled,
         "standings": tonight.standings,
     }
 
