@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from uuid import UUID, uuid4
 
 from league.accounts.access.recording_rights import Recorder
-from league.live import tv_race
+from league.live.loser_banner import LoserBanner, banner_for
 from league.live.snapshots import TableSnapshot
 from league.models import Player, Report, Round
 from league.nights.night_state import TableState
@@ -70,8 +70,8 @@ class Pad:
         return " ".join(f"{player.pk}:{losses}" for player, losses in self.tally)
 
     @property
-    def loser_banner(self) -> tv_race.LoserBanner | None:
-        return tv_race.banner_for(self.state.last_deal, self.losses)
+    def loser_banner(self) -> LoserBanner | None:
+        return banner_for(self.state.last_deal, self.losses)
 
     @property
     def player_ids(self) -> str:

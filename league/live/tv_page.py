@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 
 from league.common.i18n import say
 from league.live import tv_race
+from league.live.loser_banner import banner_for
 from league.live.snapshots import NightResults, NightSnapshot
 from league.models import Night
 from league.nights import night_state
@@ -67,7 +68,7 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
         "screen_labels": carousel.labels,
         "has_losses_by_a_bot": any(row.figure.left_to_a_bot for row in results.standings),
         "part": part,
-        "loser_banner": tv_race.banner_for(results.last_deal, losses),
+        "loser_banner": banner_for(results.last_deal, losses),
     }
     template = "league/live/_tv.html" if requested_part(request) else "league/live/tv.html"
     return render(request, template, context)

@@ -1,29 +1,13 @@
-"""The TV's view of one table as a race, and the banner that is shown briefly for each loser."""
+"""The TV's view of one table as a race."""
 
-from collections import Counter
 from collections.abc import Sequence
-from datetime import timedelta
 from typing import NamedTuple
 
-from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
-
-from league.models import Deal, Player
+from league.models import Player
 from league.models.results import DealQuerySet
 
 SHORTEST_RUN = 3
 MAX_CARDS_SHOWN = 10
-# A page that is loaded later than this after the deal shows no banner.
-BANNER_LASTS = timedelta(seconds=20)
-
-_TEASES = (
-    _("Left holding the cards!"),
-    _("So close!"),
-    _("Blame the dealer."),
-    _("Oh, those cards!"),
-)
-# For someone who has lost several times, instead of teasing them.
-_COMFORTS = (_("Better luck next deal!"), _("Still smiling."), _("Somebody bring the tea."))
 
 
 class Lane(NamedTuple):
@@ -55,21 +39,3 @@ def lanes(deals: DealQuerySet, players: Sequence[Player]) -> list[Lane]:
 
 def _deals_since_a_loss(lost: list[bool]) -> int:
     return lost[::-1].index(True) if any(lost) else len(lost)
-
-
-class LoserBanner(NamedTuple):
-    deal: Deal
-    losses: int
-
-    @property
-    def is_fresh(self) -> bool:
-        return timezone.now() - self.deal.recorded_at < BANNER_LASTS
-
-    @property
-    def words(self) -> str:
-        choice = _TEASES if self.losses < SHORTEST_RUN else _COMFORTS
-        return str(choice[self.deal.pk % len(choice)])
-
-
-def banner_for(deal: Deal | None, losses: Counter[int]) -> LoserBanner | None:
-    return LoserBanner(deal, losses[deal.loser_id]) if deal else None

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from league.live import tv_race
+from league.live import loser_banner, tv_race
 from league.models import Round
 from league.nights import services as nights
 from league.nights.attendance import services as attendance
@@ -47,15 +47,17 @@ def test_a_loser_has_a_moment_in_the_leagues_word_and_only_while_it_is_news(
     lose(night, family, "B")
     pages = (f"/tv/{night.tv_token}/", night.tables.get().get_absolute_url())
     assert all("<bdi>Bilal</bdi> is the donkey!" in client.get(each).text for each in pages)
-    monkeypatch.setattr(tv_race, "BANNER_LASTS", timedelta(0))
+    monkeypatch.setattr(loser_banner, "BANNER_LASTS", timedelta(0))
     assert not any("is the donkey!" in client.get(each).text for each in pages)
 
 
 def test_one_who_keeps_losing_is_comforted_and_not_teased(family):
     night = open_night(family, "ABC")
-    said = [tv_race.LoserBanner(lose(night, family, "A"), losses).words for losses in range(1, 8)]
+    said = [
+        loser_banner.LoserBanner(lose(night, family, "A"), losses).words for losses in range(1, 8)
+    ]
     assert not set(said[:2]) & set(said[2:])
-    assert set(said[2:]) == set(tv_race._COMFORTS)
+    assert set(said[2:]) == set(loser_banner._COMFORTS)
 
 
 @pytest.mark.parametrize(
