@@ -52,3 +52,21 @@ def test_a_polled_piece_is_replaced_only_when_there_is_something_new(site, new_d
     for shown in ("Old", "Old", "New"):
         page.evaluate("polls.pop()()")
         assert page.locator("#a").text_content() == shown
+
+
+def test_a_preview_is_shown_however_long_it_takes(site, new_device):
+    serve(site)
+    page = new_device()
+    page.route("**/preview", lambda route: route.fulfill(body="Three people"))
+    page.goto(f"{site.url}/login/")
+    page.evaluate(
+        """() => {
+          document.querySelector("main").innerHTML =
+            '<form><input name="names"><p data-preview="/preview"></p></form>';
+          // Every timer runs out at once, as if the answer took longer than any of them.
+          window.setTimeout = (action) => action();
+          return import(ownAddress.replace("site.js", "fragments.js"));
+        }"""
+    )
+    page.locator("[name=names]").fill("Anu, Ravi, Meera")
+    expect(page.locator("[data-preview]")).to_have_text("Three people")

@@ -6,7 +6,7 @@
 // data-in-place            On a button: only its form is replaced by the answer.
 // data-poll="ADDRESS"      It is fetched again from there every few seconds.
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 15000;
 const TYPING_PAUSE_MS = 250;
 const POLL_MS = 2000;
 
@@ -14,9 +14,8 @@ const POLL_MS = 2000;
 class OtherAnswer extends Error {}
 
 /** @param {string} address @param {RequestInit} options */
-async function fetchText(address, options, controller = new AbortController()) {
-  setTimeout(() => controller.abort(), PATIENCE_MS);
-  const response = await fetch(address, { ...options, signal: controller.signal });
+async function fetchText(address, options) {
+  const response = await fetch(address, options);
   // A redirect leads to another page, such as the one for logging in.
   if (!response.ok || response.redirected) throw new OtherAnswer(`status ${response.status}`);
   return response.text();
@@ -35,7 +34,9 @@ function posting(form, more) {
  * @param {string} id @param {string} address @param {RequestInit} options
  */
 export async function replace(id, address, options = {}, focused = document.activeElement) {
-  const text = await fetchText(address, options);
+  const timeout = new AbortController();
+  setTimeout(() => timeout.abort(), TIMEOUT_MS);
+  const text = await fetchText(address, { ...options, signal: timeout.signal });
   if (!text) return;
   const piece = new DOMParser().parseFromString(text, "text/html").getElementById(id);
   if (!piece) throw new OtherAnswer("not this page");
@@ -61,7 +62,9 @@ async function showPreview(preview, form) {
   // The header, which is the usual one for a piece of a page, stops a view from saving the form.
   const headers = { "HX-Request": "true" };
   const request = { ...posting(form, { field: preview.dataset.watches ?? "" }), headers };
-  preview.innerHTML = await fetchText(preview.dataset.preview ?? "", request, controller);
+  // It has no time limit, because nothing waits for it and the next edit cancels it.
+  const { signal } = controller;
+  preview.innerHTML = await fetchText(preview.dataset.preview ?? "", { ...request, signal });
 }
 
 document.addEventListener("input", (/** @type {any} */ { target }) => {
