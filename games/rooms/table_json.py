@@ -152,7 +152,6 @@ def _deal_for_page(state: RoomState) -> Payload:
         "events": list(map(event_to_json, position.deal.latest_events)) if position else [],
         "event_count": len(table.history) if table else 0,
         "is_thulla": bool(position and position.deal.was_thulla),
-        "opens_shoot_out": bool(position and position.deal.opens_shoot_out),
         "is_stalled": bool(position and position.deal.stalled),
         "ended_in_shoot_out": bool(position and position.deal.ended_in_shoot_out),
         "stood_in_for": sorted(state.stood_in_for()),

@@ -1,6 +1,7 @@
 // @ts-check
 // Turns fingers, the mouse and keys on the hand into taps and throws.
 
+import { putBack, tap, throwCard } from "./choice.js";
 import { byId, setLengths } from "./dom.js";
 import { cardButtons, firstPlayable, makeTabStop } from "./hand.js";
 
@@ -10,16 +11,7 @@ const FAR_ENOUGH = 56;
 const FAR_ENOUGH_IF_QUICK = 24;
 const QUICK_MS = 250;
 
-/** @typedef {{tap: (key: string) => void, throwCard: (key: string) => void, putBack: () => void}} Handlers */
-
-/** @param {Handlers} handlers */
-export function connectGestures(handlers) {
-  connectPointer(handlers);
-  connectKeys(handlers);
-}
-
-/** @param {Handlers} handlers */
-function connectPointer({ tap, throwCard }) {
+export function listenToPointer() {
   const hand = byId("hand");
   /** @type {{button: any, start: PointerEvent, isDragged: boolean} | undefined} */
   let held;
@@ -63,11 +55,8 @@ function connectPointer({ tap, throwCard }) {
   });
 }
 
-/**
- * The arrows work from anywhere, so that a turn never begins with a hunt for the hand.
- * @param {Handlers} handlers
- */
-function connectKeys({ throwCard, putBack }) {
+/** The arrows work from anywhere, so that a turn never begins with a hunt for the hand. */
+export function listenToKeys() {
   document.addEventListener("keydown", (event) => {
     const all = cardButtons();
     if (event.altKey || event.metaKey || !all.length) return;

@@ -15,15 +15,6 @@ const COMFORTS = [
   gettext("All your bad luck is used up now. Have some tea."),
 ];
 
-/** @param {any} view */
-const theLoser = (view) =>
-  aboutSeat(
-    view,
-    view.loser,
-    gettext("You are the %(loser)s"),
-    gettext("%(name)s is the %(loser)s"),
-  );
-
 /** @param {any} view @returns {{seat: number, headline: string, more: string} | undefined} */
 export function resultOf(view) {
   // It matters more than the last deal, which the match's winner may even have lost.
@@ -46,7 +37,9 @@ export function resultOf(view) {
   const comfort = COMFORTS[(view.deal - 1) % COMFORTS.length];
   const more =
     view.loser === view.you ? comfort : say("A cup of tea for %(name)s, please!", { name });
-  return { seat: view.loser, headline: theLoser(view), more };
+  const yours = gettext("You are the %(loser)s");
+  const theirs = gettext("%(name)s is the %(loser)s");
+  return { seat: view.loser, headline: aboutSeat(view, view.loser, yours, theirs), more };
 }
 
 /** @param {any} view */

@@ -7,7 +7,7 @@ import * as choice from "./choice.js";
 import { byId, config, fill } from "./dom.js";
 import { showEffects } from "./effects.js";
 import { showFelt } from "./felt.js";
-import { connectGestures } from "./gestures.js";
+import { listenToKeys, listenToPointer } from "./gestures.js";
 import { buttonOf, firstPlayable, showHand } from "./hand.js";
 import { tip } from "./lesson.js";
 import { showMenu } from "./menu.js";
@@ -176,7 +176,8 @@ choice.connectChoice({
   play,
   refuse: () => showMessage(whyNot(view), "warning"),
 });
-connectGestures(choice);
+listenToPointer();
+listenToKeys();
 whenShown(showMenu);
 whenShown(showParticipants);
 document.addEventListener("table:refused", (/** @type {any} */ { detail }) =>
