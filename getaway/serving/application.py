@@ -1,3 +1,4 @@
+import re
 from http import HTTPStatus
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -10,11 +11,14 @@ from getaway.serving.asgi import Message, Receive, Scope, Send, header, refuse
 from getaway.serving.executor import Executor
 from getaway.serving.night_streams import NightStreams
 from getaway.serving.proxy import Proxy
-from getaway.serving.room_streams import RoomStreams
+from getaway.serving.room_streams import RoomStreams, room_code_in
 from getaway.serving.streams import Streams, send_versions
 from getaway.tunnel import gate
 
 STREAM_PATH, HEALTH_PATH = "/news/", "/healthz"
+_ROOM_STREAM = re.compile(r"/play/\w+/news/")
+_ROOM_MOVES = re.compile(r"/play/\w+/moves/")
+_NIGHT_STREAM = re.compile(r"/(play/night/[0-9]+|tv/[-\w]+/table)/news/")
 THREADS = 8
 _BYTES_AT_A_TIME = 64 * 1024
 # Parts of a live page that many phones fetch at once. They are served by one thread of their own,
@@ -41,10 +45,10 @@ class Application:
         scope[health.STREAMS_ARE_LIVE] = self.streams.are_live
         if scope["path"] == STREAM_PATH:
             await self.streams.serve(scope, receive, send, send_versions)
-        elif RoomStreams.is_a_stream(scope):
-            await self.streams.serve(scope, receive, send, self._rooms.tell)
-        elif NightStreams.is_a_stream(scope):
-            await self.streams.serve(scope, receive, send, self._nights.tell)
+        elif _ROOM_STREAM.fullmatch(scope["path"]):
+            await self.streams.serve(scope, receive, send, self._rooms.send_tables)
+        elif _NIGHT_STREAM.fullmatch(scope["path"]):
+            await self.streams.serve(scope, receive, send, self._nights.send_screens)
         elif scope["path"] == HEALTH_PATH and scope["method"] == "GET":
             await self._health.serve(scope, send)
         elif _is_for_a_popular_part(scope):
@@ -53,11 +57,11 @@ class Application:
             # Read here, so that a slow phone holds no thread.
             with SpooledTemporaryFile(middleware.MAX_REQUEST_BYTES) as body:
                 if await _read_body(scope, receive, body):
-                    await self._serve(scope, send, body)
+                    await self._serve_with_body(scope, send, body)
 
-    async def _serve(self, scope: Scope, send: Send, body: IO[bytes]) -> None:
-        if RoomStreams.is_a_move(scope):
-            await self._rooms.executor_for(scope).serve(scope, send, body)
+    async def _serve_with_body(self, scope: Scope, send: Send, body: IO[bytes]) -> None:
+        if _ROOM_MOVES.fullmatch(scope["path"]):
+            await self._rooms.executor_for(room_code_in(scope)).serve(scope, send, body)
         else:
             await self._pages(scope, _from_file(body), send)
 

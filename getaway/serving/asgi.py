@@ -4,6 +4,10 @@ from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from typing import Any, TypeAlias
 
+from django.http.cookie import parse_cookie
+
+from getaway import language
+
 Scope: TypeAlias = dict[str, Any]
 Message: TypeAlias = dict[str, Any]
 Receive: TypeAlias = Callable[[], Awaitable[Message]]
@@ -12,6 +16,15 @@ Send: TypeAlias = Callable[[Message], Awaitable[None]]
 
 def header(scope: Scope, name: bytes) -> str:
     return ",".join(value.decode("latin-1") for key, value in scope["headers"] if key == name)
+
+
+def cookie(scope: Scope, name: str) -> str:
+    return parse_cookie(header(scope, b"cookie")).get(name, "")
+
+
+def language_of(scope: Scope) -> str:
+    cookies = parse_cookie(header(scope, b"cookie"))
+    return language.preferred(cookies, header(scope, b"accept-language"))
 
 
 async def refuse(send: Send, status: HTTPStatus) -> None:

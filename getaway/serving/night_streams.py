@@ -2,21 +2,24 @@
 
 import json
 import logging
-import re
 
 from django.db import Error, connection
 from django.http import Http404, QueryDict
-from django.http.cookie import parse_cookie
 from django.utils import translation
 
 from games.online_nights import screen_json, screen_state
 from games.online_nights.screen_state import ScreenState, Viewer
 from games.rooms import delays, moves, seat_cookie
-from getaway.language import preferred
-from getaway.serving.asgi import Scope, Send, header
+from getaway.serving.asgi import Scope, Send, cookie, language_of
 from getaway.serving.pubsub import Hub, Listener
 from getaway.serving.room_streams import RoomStreams
-from getaway.serving.streams import SECONDS_A_HEARTBEAT, send_event, wait_for_updates
+from getaway.serving.streams import (
+    SECONDS_A_HEARTBEAT,
+    seconds_until,
+    send_event,
+    send_table,
+    wait_for_updates,
+)
 from league.common.responses import number_in
 from league.realtime import topics
 from league.realtime.subscriptions import Priority
@@ -24,63 +27,57 @@ from league.realtime.topics import Versions
 
 logger = logging.getLogger(__name__)
 
-_STREAM_PATH = re.compile(r"/(play/night/[0-9]+|tv/[-\w]+/table)/news/")
 # A stream has no session to show who may see the league. So it only tells a viewer with no key
 # when to fetch the screen, which goes through the usual permissions.
-_LOOK_AGAIN = "null"
+_FETCH_AGAIN = "null"
 
 
 class NightStreams:
     def __init__(self, hub: Hub, rooms: RoomStreams) -> None:
         self._hub, self._rooms = hub, rooms
 
-    @staticmethod
-    def is_a_stream(scope: Scope) -> bool:
-        return bool(_STREAM_PATH.fullmatch(scope["path"]))
-
-    async def tell(self, scope: Scope, listener: Listener, send: Send) -> None:
+    async def send_screens(self, scope: Scope, listener: Listener, send: Send) -> None:
         """Send the screen whenever it changes. If this ends, the page polls, and so learns why."""
         # The signed ticket names the night. Nothing in the path is believed.
-        of_the_page = dict(listener.wanted)
-        if (night := topics.night_among(of_the_page)) is None:
+        page_topics = dict(listener.wanted)
+        if (night := topics.night_among(page_topics)) is None:
             return
         stream = _StreamState(night, scope)
         try:
             # Send something at once, because the first read may have to wait for the engine.
             await send_event(send, "{}")
             while True:
-                news = await wait_for_updates(listener, stream.seconds_to_wait)
-                if for_parts := {name: news[name] for name in news.keys() & of_the_page}:
+                updates = await wait_for_updates(listener, stream.seconds_to_wait)
+                if for_parts := {name: updates[name] for name in updates.keys() & page_topics}:
                     await send_event(send, json.dumps(for_parts))
-                data = await self._rooms.executor_of(stream.room_code).run(stream.read, news)
-                await send_event(send, data or "{}", "table" if data else "")
-                await self._hub.follow(listener, of_the_page | stream.topics)
+                data = await self._rooms.executor_for(stream.room_code).run(stream.read, updates)
+                await send_table(send, data)
+                await self._hub.follow(listener, page_topics | stream.topics)
         except Http404:
             return
         except Error as error:
             logger.warning("An online night cannot reach the database: %s", error)
-            await self._rooms.executor_of(stream.room_code).run(lambda: connection.close())
+            await self._rooms.executor_for(stream.room_code).run(lambda: connection.close())
 
 
 class _StreamState:
     """What one stream has been sent, and when it must next look."""
 
     def __init__(self, night: int, scope: Scope) -> None:
-        cookies = parse_cookie(header(scope, b"cookie"))
         query = QueryDict(scope["query_string"])
-        key = cookies.get(seat_cookie.NIGHT_NAME, "")
+        key = cookie(scope, seat_cookie.NIGHT_NAME)
         self._night, self._viewer = night, Viewer(key, watches=number_in(query, "watch"))
-        self._language = preferred(cookies, header(scope, b"accept-language"))
+        self._language = language_of(scope)
         self._versions: Versions = {}
         self._last_sent: ScreenState | None = None
         self.topics: dict[str, Priority] = {}
         self.room_code = ""
         self.seconds_to_wait: float = SECONDS_A_HEARTBEAT
 
-    def read(self, news: Versions) -> str:
-        """The screen as JSON, or "" if it is unchanged. Even with no news, a move may be due."""
-        self._versions |= news
-        screen = screen_state.read(self._night, self._viewer, self._versions if news else {})
+    def read(self, updates: Versions) -> str:
+        """The screen as JSON, or "" if it is unchanged. Even with no updates, a move may be due."""
+        self._versions |= updates
+        screen = screen_state.read(self._night, self._viewer, self._versions if updates else {})
         if self._last_sent and screen.is_before(self._last_sent):
             screen = screen_state.read(self._night, self._viewer, {})
         is_same, self._last_sent = screen == self._last_sent, screen
@@ -90,12 +87,10 @@ class _StreamState:
         }
         now = delays.now()
         due = moves.next_due(screen.state, now).at if screen.state else now + SECONDS_A_HEARTBEAT
-        due = min(due, screen.moves_on_at(now))
-        # A timer may fire a moment early.
-        self.seconds_to_wait = min(due - now + 0.005, SECONDS_A_HEARTBEAT)
+        self.seconds_to_wait = seconds_until(min(due, screen.moves_on_at(now)), now)
         if is_same:
             return ""
         if screen.key is None:
-            return _LOOK_AGAIN
+            return _FETCH_AGAIN
         with translation.override(self._language):
             return json.dumps(screen_json.of(screen, now))

@@ -53,10 +53,8 @@ class Proxy:
                 scope["scheme"] = scheme
 
     async def _is_trusted(self, peer: str) -> bool:
-        if (
-            not self._is_listed(peer)
-            and time.monotonic() > self._looked_up_at + _SECONDS_BETWEEN_LOOK_UPS
-        ):
+        may_look_up = time.monotonic() > self._looked_up_at + _SECONDS_BETWEEN_LOOK_UPS
+        if may_look_up and not self._is_listed(peer):
             # A container that restarts has a new address.
             self._looked_up_at = time.monotonic()
             with suppress(CommandError):

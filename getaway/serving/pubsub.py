@@ -42,7 +42,7 @@ class Hub:
         self._queues: dict[Priority, dict[Listener, set[str]]] = {
             each: {} for each in DELIVERY_RATES
         }
-        self._delivery_tasks: dict[Priority, asyncio.Task[None]] = {}
+        self._tasks: dict[Priority, asyncio.Task[None]] = {}
         self._reader = ThreadPoolExecutor(1, "versions")
         self._watcher: Watcher | None = None
 
@@ -88,12 +88,9 @@ class Hub:
                 else:
                     self._queues[listener.wanted[name]].setdefault(listener, set()).add(name)
         for priority, queue in self._queues.items():
-            if queue and (
-                priority not in self._delivery_tasks or self._delivery_tasks[priority].done()
-            ):
-                self._delivery_tasks[priority] = asyncio.create_task(
-                    self._notify_gradually(priority)
-                )
+            task = self._tasks.get(priority)
+            if queue and (task is None or task.done()):
+                self._tasks[priority] = asyncio.create_task(self._notify_gradually(priority))
 
     async def _notify_gradually(self, priority: Priority) -> None:
         queue, rate = self._queues[priority], DELIVERY_RATES[priority]

@@ -35,7 +35,7 @@ _HEADERS = [
 
 
 Sending: TypeAlias = Coroutine[None, None, None]
-EventSource: TypeAlias = Callable[[Scope, Listener, Send], Sending]
+Sender: TypeAlias = Callable[[Scope, Listener, Send], Sending]
 
 
 class Streams:
@@ -49,7 +49,7 @@ class Streams:
     def are_live(self) -> bool:
         return not self.hub.is_stalled
 
-    async def serve(self, scope: Scope, receive: Receive, send: Send, source: EventSource) -> None:
+    async def serve(self, scope: Scope, receive: Receive, send: Send, sender: Sender) -> None:
         domain, _ = split_domain_port(header(scope, b"host"))
         if scope["method"] != "GET" or not validate_host(domain, settings.ALLOWED_HOSTS):
             return await refuse(send, HTTPStatus.BAD_REQUEST)
@@ -65,7 +65,7 @@ class Streams:
         self._open[address] += 1
         try:
             async with self.hub.listening(wanted) as listener:
-                await self._stream(partial(source, scope, listener, send), receive, send)
+                await self._stream(partial(sender, scope, listener, send), receive, send)
         except Error:
             await refuse(send, HTTPStatus.SERVICE_UNAVAILABLE)
         finally:
@@ -84,9 +84,9 @@ class Streams:
                 self.end_all()
             await asyncio.sleep(_SECONDS_BETWEEN_CHECKS)
 
-    async def _stream(self, source: Callable[[], Sending], receive: Receive, send: Send) -> None:
+    async def _stream(self, start: Callable[[], Sending], receive: Receive, send: Send) -> None:
         await send({"type": "http.response.start", "status": HTTPStatus.OK, "headers": _HEADERS})
-        sender = asyncio.create_task(source())
+        sender = asyncio.create_task(start())
         disconnect = asyncio.create_task(_wait_for_disconnect(receive))
         self._senders.add(sender)
         if self._watchdog is None or self._watchdog.done():
@@ -120,8 +120,18 @@ async def wait_for_updates(listener: Listener, seconds: float) -> Versions:
     return updates
 
 
+def seconds_until(due: float, now: float) -> float:
+    """Or until the next heartbeat. It adds a moment, because a timer may fire early."""
+    return min(due - now + 0.005, SECONDS_A_HEARTBEAT)
+
+
+async def send_table(send: Send, table: str) -> None:
+    """With no table to send, this sends a heartbeat."""
+    await send_event(send, table or "{}", "table" if table else "")
+
+
 async def send_event(send: Send, data: str, kind: str = "") -> None:
-    event = f"event: {kind}\n" * bool(kind) + f"data: {data}\n\n"
+    event = f"event: {kind}\ndata: {data}\n\n" if kind else f"data: {data}\n\n"
     await send({"type": "http.response.body", "body": event.encode(), "more_body": True})
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from django.db import Error, connection
 
 from league.realtime import topics
-from league.realtime.sqlite_notify import Listener
+from league.realtime.sqlite_notify import Receiver
 from league.realtime.topics import Versions
 
 logger = logging.getLogger(__name__)
@@ -40,8 +40,8 @@ class Watcher(Thread):
         return time.monotonic() - self._worked_at > SECONDS_UNTIL_STALLED
 
     @cached_property
-    def _notifications(self) -> Listener:
-        return Listener()
+    def _notifications(self) -> Receiver:
+        return Receiver()
 
     def run(self) -> None:
         """Each restart publishes every version, so pages catch up on what they missed."""
@@ -49,12 +49,10 @@ class Watcher(Thread):
             try:
                 with connection.wrap_database_errors:
                     connection.ensure_connection()
-                    watch = (
-                        self._watch_postgresql
-                        if connection.vendor == "postgresql"
-                        else self._watch_sqlite
-                    )
-                    watch(connection.connection)
+                    if connection.vendor == "postgresql":
+                        self._watch_postgresql(connection.connection)
+                    else:
+                        self._watch_sqlite(connection.connection)
             except Error as error:
                 logger.warning("Live pages cannot reach the database: %s", error)
             except Exception:

@@ -1,6 +1,6 @@
 """A stand-in for PostgreSQL's LISTEN and NOTIFY, which SQLite lacks.
 
-Each listener opens a UDP port on loopback, and makes a file of that name in the data folder.
+Each receiver opens a UDP port on loopback, and makes a file of that name in the data folder.
 A notification is an empty datagram to each of those ports. It may be lost.
 """
 
@@ -20,7 +20,7 @@ def notify() -> None:
             sender.sendto(b"", (_LOOPBACK, int(port_file.name)))
 
 
-class Listener:
+class Receiver:
     def __init__(self) -> None:
         self._socket = _socket()
         # On a full disk the port cannot be listed, so every wait runs to its timeout.
