@@ -15,9 +15,9 @@ from typing import Any
 
 from kombu.transport import virtual
 from kombu.utils import json
-from kombu.utils.functional import retry_over_time
 
 from getaway import data_folder
+from league.common.state_files import write_atomically
 
 BUSY_POLL_SECONDS, IDLE_POLL_SECONDS = 0.05, 0.4
 SECONDS_UNTIL_IDLE = 10
@@ -27,22 +27,7 @@ class Channel(virtual.Channel):
     def _put(self, queue: str, message: Any, **options: Any) -> None:
         folder = self._root / queue
         folder.mkdir(parents=True, exist_ok=True)
-        draft = folder / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
-        draft.write_text(json.dumps(message))
-        try:
-            # Windows refuses while anything has the file open, as a virus scanner will.
-            retry_over_time(
-                lambda: draft.rename(draft.with_suffix(".json")),
-                PermissionError,
-                max_retries=5,
-                interval_start=0.02,
-                interval_step=0.02,
-                interval_max=0.1,
-            )
-        except PermissionError:
-            with suppress(OSError):
-                draft.unlink()
-            raise
+        write_atomically(folder / f"{time.time_ns()}-{uuid.uuid4().hex}.json", json.dumps(message))
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         for file in self._files(queue):

@@ -12,7 +12,7 @@ from django.conf import settings
 
 State = TypeVar("State")
 
-_TRIES, _SECONDS_BETWEEN_TRIES = 5, 0.05
+_TRIES, _SECONDS_BETWEEN_TRIES = 6, 0.06
 
 
 def read(name: str, kind: type[State]) -> State:
@@ -24,12 +24,18 @@ def read(name: str, kind: type[State]) -> State:
 
 
 def write(name: str, state: Any) -> None:
-    draft = Path(settings.DATA_FOLDER, f"{name}.{secrets.token_hex(4)}.draft")
+    write_atomically(Path(settings.DATA_FOLDER, name), json.dumps(asdict(state)))
+
+
+def write_atomically(file: Path, text: str) -> None:
+    """A reader never sees the file half written."""
+    draft = file.with_name(f"{file.name}.{secrets.token_hex(4)}.draft")
     try:
-        draft.write_text(json.dumps(asdict(state)))
-        _replace(draft.with_name(name), by=draft)
+        draft.write_text(text)
+        _replace(file, by=draft)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _replace(file: Path, *, by: Path) -> None:

@@ -57,13 +57,13 @@ def refuse(monkeypatch, method, times):
 
 
 def test_a_refused_rename_is_tried_again(monkeypatch):
-    refuse(monkeypatch, "rename", 2)
+    refuse(monkeypatch, "replace", 2)
     put(1)
     assert take_all() == [1]
 
 
 def test_a_rename_that_stays_refused_leaves_no_draft(monkeypatch, folder):
-    refuse(monkeypatch, "rename", 1000)
+    refuse(monkeypatch, "replace", 1000)
     with pytest.raises(PermissionError):
         put(1)
     assert list(folder.iterdir()) == []
