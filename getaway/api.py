@@ -41,9 +41,14 @@ _LEAGUE = r"leagues/(?P<slug>[-\w]+)"
 _NIGHT = rf"{_LEAGUE}/nights/(?P<night_id>{ID})"
 _COMPETITION = rf"competitions/(?P<competition_id>{ID})"
 _INDEX = {
-    **{f"{name}s": f"{name}-list" for name in ("league", "bot", "tournament", "schedule")},
+    "leagues": "league-list",
+    "bots": "bot-list",
+    "tournaments": "tournament-list",
+    "schedules": "schedule-list",
     "competitions": "competition-list",
-    **{"ladder": "ladder-list", "schema": "schema", "docs": "docs"},
+    "ladder": "ladder-list",
+    "schema": "schema",
+    "docs": "docs",
 }
 
 

@@ -13,11 +13,9 @@ from django.core.management import execute_from_command_line, get_commands, load
 
 from getaway import data_folder
 
-NEED_NO_DATA = {
-    *("help", "--help", "-h", "version", "--version"),
-    *("compare", "rerun", "review", "seating", "simulate", "verify"),
-}
+ABOUT_THE_PROGRAM = {"help", "--help", "-h", "version", "--version"}
 RUN_BOTS_HERE = {"compare", "rerun", "simulate"}
+NEED_NO_DATA = ABOUT_THE_PROGRAM | RUN_BOTS_HERE | {"review", "seating", "verify"}
 
 
 def main() -> None:
@@ -34,7 +32,7 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "getaway.settings"
     _prepare_output_for_any_name()
     arguments = sys.argv[1:]
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in NEED_NO_DATA):
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ABOUT_THE_PROGRAM):
         arguments.insert(0, "serve")
     try:
         if arguments in (["help"], ["--help"], ["-h"]):

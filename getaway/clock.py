@@ -22,8 +22,8 @@ from getaway.database import disk_health
 logger = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_TICKS = 2
-# While an online night is being played, and otherwise.
-_SECONDS_BETWEEN_STEPS, _SECONDS_BETWEEN_LOOKS = 0.25, 4
+# Between steps of online nights.
+_SECONDS_WHILE_BUSY, _SECONDS_WHILE_IDLE = 0.25, 4
 _SECONDS_BETWEEN_SESSION_CLEANUPS = 60 * 60
 
 
@@ -34,7 +34,7 @@ def run() -> None:
     try:
         while True:
             time.sleep(min(_SECONDS_BETWEEN_TICKS, settings.LEASE_SECONDS / 3))
-            with _carrying_on():
+            with _logging_errors():
                 liveness_lock.renew()
                 if time.monotonic() - sessions_cleared_at > _SECONDS_BETWEEN_SESSION_CLEANUPS:
                     sessions_cleared_at = time.monotonic()
@@ -48,13 +48,13 @@ def _run_online_nights() -> None:
     """On a thread of its own, because planning a large round takes seconds."""
     is_busy = True
     while True:
-        time.sleep(_SECONDS_BETWEEN_STEPS if is_busy else _SECONDS_BETWEEN_LOOKS)
-        with _carrying_on():
+        time.sleep(_SECONDS_WHILE_BUSY if is_busy else _SECONDS_WHILE_IDLE)
+        with _logging_errors():
             is_busy = runner.run_due_steps()
 
 
 @contextmanager
-def _carrying_on() -> Iterator[None]:
+def _logging_errors() -> Iterator[None]:
     try:
         yield
     except DatabaseError as error:

@@ -58,7 +58,7 @@ def check(*, by_writing: bool = False) -> Health:
         is_running, workers = liveness.is_clock_running(), list(Worker.objects.alive())
     except DatabaseError as error:
         return Health(False, queue, fault=faults.cause_of(error))
-    fault = disk_health.fault(by_writing=by_writing)
+    fault = disk_health.check(by_writing=by_writing)
     return Health(fault != Fault.DAMAGED, queue, is_running, workers, fault)
 
 

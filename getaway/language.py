@@ -19,7 +19,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from django.views.i18n import JavaScriptCatalog
 
-from league.common.i18n import ENGLISH, ROMAN_URDU, URDU, is_right_to_left
+from league.common.i18n import ENGLISH, ROMAN_URDU, URDU
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -82,7 +82,6 @@ def context(request: HttpRequest) -> dict[str, Any]:
     language = translation.get_language()
     return {
         "language": language,
-        "direction": "rtl" if is_right_to_left() else "ltr",
         "languages": () if _ALWAYS_ENGLISH.match(request.path_info) else settings.LANGUAGES,
         "words_script": _catalogue_url(language),
     }

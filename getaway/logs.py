@@ -16,7 +16,7 @@ _WRONG_HOST = (
 )
 
 
-class PlainLines(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     """A log formatter that hides the secret part of any link, token or server's URL."""
 
     def __init__(self) -> None:

@@ -5,15 +5,13 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
 
-_PACKAGE = Path(__file__).parent
-# An installed copy has them inside the package.
-_ROOT = _PACKAGE if (_PACKAGE / "docs").is_dir() else _PACKAGE.parent
 # These pages are shown under the bots' tabs.
 _ABOUT_BOTS = {
     "built-in-bots",
@@ -53,7 +51,7 @@ def example(request: HttpRequest, example: str) -> HttpResponse:
 
 
 def _file(folder: str, name: str) -> Path:
-    for path in (_ROOT / folder).glob("*"):
+    for path in Path(settings.BASE_DIR, folder).glob("*"):
         if path.name == name and path.is_file():
             return path
     raise Http404

@@ -21,6 +21,7 @@ def _url(name: str, *schemes: str) -> str:
     return url
 
 
+_env = environ.Env()
 DATA_FOLDER = data_folder.path()
 DATABASE_URL = _url("DATABASE_URL", "postgresql", "postgres")
 REDIS_URL = _url("REDIS_URL", "redis", "rediss")
@@ -31,25 +32,23 @@ PROXY = os.environ.get("GETAWAY_PROXY", "").strip()
 # Internal. `serve --lan` sets it for its child processes when there is no GETAWAY_URL.
 IS_AT_HOME = bool(os.environ.get("GETAWAY_IS_AT_HOME"))
 # Internal. `serve` sets it for its child processes: the loopback port that the tunnel leads to.
-TUNNEL_PORT = environ.Env().int("GETAWAY_TUNNEL_PORT", default=0)
+TUNNEL_PORT = _env.int("GETAWAY_TUNNEL_PORT", default=0)
 # The resolver that is asked whether the tunnel's address is public yet, by DNS over HTTPS in JSON.
 PUBLIC_DNS_URL = _url("GETAWAY_DNS_URL", "https", "http") or "https://dns.google/resolve"
 # The name that is announced on the home network, without ".local", or "off".
 LOCAL_NAME = os.environ.get("GETAWAY_LOCAL_NAME", "").strip().lower() or "getaway"
-KEEPS_AWAKE = environ.Env().bool("GETAWAY_KEEP_AWAKE", default=True)
+KEEPS_AWAKE = _env.bool("GETAWAY_KEEP_AWAKE", default=True)
 # Whether only a league's people may start games and ask the coach. None means: on the internet.
 PLAY_IS_FOR_LEAGUES = (
-    environ.Env().bool("GETAWAY_PLAY_LEAGUES_ONLY")
-    if os.environ.get("GETAWAY_PLAY_LEAGUES_ONLY")
-    else None
+    _env.bool("GETAWAY_PLAY_LEAGUES_ONLY") if os.environ.get("GETAWAY_PLAY_LEAGUES_ONLY") else None
 )
 # How long a silent worker or clock is trusted, before its work is given to another.
-LEASE_SECONDS = environ.Env().int("GETAWAY_LEASE_SECONDS", default=15)
+LEASE_SECONDS = _env.int("GETAWAY_LEASE_SECONDS", default=15)
 if LEASE_SECONDS < 2:
     raise ImproperlyConfigured("GETAWAY_LEASE_SECONDS must be 2 or more.")
 IS_HTTPS = SITE_URL.startswith("https:")
 
-DEBUG = environ.Env().bool("GETAWAY_DEBUG", default=False)
+DEBUG = _env.bool("GETAWAY_DEBUG", default=False)
 # Lazy, so that commands with no use for a data folder do not make one.
 SECRET_KEY = os.environ.get("GETAWAY_SECRET_KEY") or lazy(data_folder.secret_key, str)()
 # At home, phones may know this machine by any address or name.
@@ -104,12 +103,12 @@ MIDDLEWARE = [
 ROOT_URLCONF = "getaway.urls"
 
 _PACKAGE = Path(__file__).resolve().parent
-# A wheel carries the templates inside this package; a checkout has them beside it.
-_TEMPLATES = _PACKAGE / "templates"
+# A wheel has the templates, docs and examples inside this package, and a checkout beside it.
+BASE_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_TEMPLATES if _TEMPLATES.is_dir() else _PACKAGE.parent / "templates"],
+        "DIRS": [BASE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
@@ -204,7 +203,7 @@ TIME_ZONE = (get_localzone_name() or "UTC").replace("Etc/UTC", "UTC")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "getaway.logs.PlainLines"}},
+    "formatters": {"plain": {"()": "getaway.logs.RedactingFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"level": "ERROR", "handlers": []}},

@@ -66,15 +66,10 @@ def _in_python(source: str, file: str) -> Iterator[Sentence]:
     """Babel's own extractor would miss a plural that has another sentence in its arguments."""
     calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
     for call in sorted(calls, key=lambda each: (each.lineno, each.col_offset)):
-        contexts, forms = _MARKERS.get(_name_of(call), (0, 0))
+        name = ast.unparse(call.func).rpartition(".")[2]
+        contexts, forms = _MARKERS.get(name, (0, 0))
         given = call.args[: contexts + forms]
         texts = [str(each.value) for each in given if isinstance(each, ast.Constant)]
         if forms and len(texts) == contexts + forms:
             text = texts[-1] if forms == 1 else tuple(texts[-forms:])
             yield Sentence(PAGES, texts[0] if contexts else None, text, file)
-
-
-def _name_of(call: ast.Call) -> str:
-    """Methods count too, except on `self`: a command's `self.say` prints untranslated text."""
-    name = ast.unparse(call.func)
-    return "" if name.startswith("self.") else name.rpartition(".")[2]

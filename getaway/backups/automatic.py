@@ -18,7 +18,7 @@ from django.utils import timezone
 from getaway import data_folder
 from getaway.backups import retention, temp_files
 from getaway.backups import services as backups
-from getaway.backups.retention import Occasion
+from getaway.backups.retention import Trigger
 from getaway.database import disk_health
 from getaway.database.faults import Fault
 from league.common.errors import Refusal
@@ -28,8 +28,8 @@ logger = logging.getLogger(__name__)
 
 DAY, HOUR = 24 * 60 * 60, 60 * 60
 # Changes to these alone are not worth a backup.
-_IDLE_MODELS = {"sessions.session", "games.worker", "league.topic"}
-_IDLE_COLUMNS = {"last_login", "last_used_on"}
+_IGNORED_MODELS = {"sessions.session", "games.worker", "league.topic"}
+_IGNORED_COLUMNS = {"last_login", "last_used_on"}
 
 
 @dataclass
@@ -91,14 +91,13 @@ def back_up_if_due(state: BackupState, *, daily_too: bool = True) -> None:
         # Taken before the backup, so that a change made meanwhile causes another backup.
         digest = _digest()
         if digest != state.digest or not any(each.is_routine for each in retention.backups()):
-            made = backups.write_automatic(Occasion.NIGHT_CLOSED if has_closed else Occasion.DAILY)
+            made = backups.write_automatic(Trigger.NIGHT_CLOSED if has_closed else Trigger.DAILY)
             retention.prune(sparing=made)
         state.digest, state.trouble = digest, ""
     except (Error, OSError, Refusal, sqlite3.Error) as error:
-        fault = (
-            Fault.DAMAGED if isinstance(error, backups.Damaged) else disk_health.record_error(error)
-        )
-        state.trouble = f"{fault.cause}. {fault.cure}." if fault else str(error).partition("\n")[0]
+        is_damaged = isinstance(error, backups.DatabaseDamaged)
+        fault = Fault.DAMAGED if is_damaged else disk_health.record_error(error)
+        state.trouble = fault.advice if fault else str(error).partition("\n")[0]
         state.digest = ""
         state.wait = DAY if fault == Fault.DAMAGED else HOUR
         logger.warning("The automatic backup failed. %s", state.trouble)
@@ -109,10 +108,10 @@ def _digest() -> str:
     """A hash of every row, which detects a change however it was made."""
     digest, quote = hashlib.blake2b(digest_size=16), connection.ops.quote_name
     for model in apps.get_models(include_auto_created=True):
-        if model._meta.label_lower in _IDLE_MODELS:
+        if model._meta.label_lower in _IGNORED_MODELS:
             continue
         columns = [str(field.column) for field in model._meta.concrete_fields]
-        listed = ", ".join(quote(each) for each in columns if each not in _IDLE_COLUMNS)
+        listed = ", ".join(quote(each) for each in columns if each not in _IGNORED_COLUMNS)
         table, key = quote(model._meta.db_table), quote(str(model._meta.pk.column))
         with connection.chunked_cursor() as cursor:
             cursor.execute(f"SELECT {listed} FROM {table} ORDER BY {key}")

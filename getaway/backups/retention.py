@@ -19,7 +19,7 @@ _NAME = re.compile(r"(\d{4}-\d\d-\d\d-\d{6}-\d{6})-([a-z-]+)\.sqlite3\.gz")
 _KEEP = {_STAMP: 5, "%Y-%m-%d": 7, "%G-%V": 5, "%Y-%m": 12, "%Y": 100}
 
 
-class Occasion(TextChoices):
+class Trigger(TextChoices):
     NIGHT_CLOSED = "night-closed", "After a night"
     DAILY = "daily", "Daily"
     BEFORE_MIGRATING = "before-migrating", "Before an upgrade"
@@ -30,12 +30,12 @@ class Occasion(TextChoices):
 class Backup:
     path: Path
     at: datetime
-    occasion: Occasion
+    trigger: Trigger
     size: int
 
     @property
     def is_routine(self) -> bool:
-        return self.occasion in (Occasion.NIGHT_CLOSED, Occasion.DAILY)
+        return self.trigger in (Trigger.NIGHT_CLOSED, Trigger.DAILY)
 
 
 def folder() -> Path:
@@ -76,6 +76,6 @@ def _read(path: Path) -> Backup | None:
         return None
     try:
         at = datetime.strptime(name[1], _STAMP).replace(tzinfo=UTC)
-        return Backup(path, at, Occasion(name[2]), path.stat().st_size)
+        return Backup(path, at, Trigger(name[2]), path.stat().st_size)
     except (ValueError, FileNotFoundError):
         return None

@@ -22,7 +22,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from games.models import Bot, Schedule, Tournament
 from getaway import data_folder
 from getaway.backups import copying, retention, temp_files
-from getaway.backups.retention import Occasion
+from getaway.backups.retention import Trigger
 from getaway.database import corruption, disk_health, schema
 from getaway.database.faults import Fault
 from getaway.database.schema import SchemaStatus
@@ -36,8 +36,8 @@ _GZIP_ERRORS = (gzip.BadGzipFile, EOFError, zlib.error)
 _SPARE_BYTES = 2_000_000
 
 
-class Damaged(Refusal):
-    """The live database is damaged."""
+class DatabaseDamaged(Refusal):
+    """The live database, as opposed to a backup."""
 
 
 def write(path: Path) -> None:
@@ -51,8 +51,8 @@ def write(path: Path) -> None:
         snapshot = folder / "snapshot.sqlite3"
         _take_snapshot(connections["default"], snapshot)
         if corruption.is_corrupt(snapshot):
-            disk_health.suspect(Fault.DAMAGED)
-            raise Damaged(
+            disk_health.record_fault(Fault.DAMAGED)
+            raise DatabaseDamaged(
                 f"{Fault.DAMAGED.cause}, so no backup was written or replaced. "
                 f"{Fault.DAMAGED.cure}."
             )
@@ -67,9 +67,9 @@ def write(path: Path) -> None:
             raise Refusal(f"{path} did not read back as it was written. Try another disk.")
 
 
-def write_automatic(occasion: Occasion) -> Path:
+def write_automatic(trigger: Trigger) -> Path:
     """Write a backup into the data folder."""
-    path = retention.new_path(f"{occasion}.sqlite3.gz")
+    path = retention.new_path(f"{trigger}.sqlite3.gz")
     write(path)
     return path
 

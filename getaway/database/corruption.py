@@ -32,11 +32,8 @@ def is_corrupt(file: Path) -> bool:
 
 
 def live_is_corrupt() -> bool:
-    return (
-        connections["default"].vendor == "sqlite"
-        and _live_file().exists()
-        and is_corrupt(_live_file())
-    )
+    is_sqlite = connections["default"].vendor == "sqlite"
+    return is_sqlite and _live_file().exists() and is_corrupt(_live_file())
 
 
 def copy_live(to: Path) -> None:

@@ -21,7 +21,7 @@ _LEAST_FREE_BYTES = 256_000
 _TRIAL_BYTES = 128_000
 
 # Empty marker files, which tell the other processes about a failure.
-_WRITE_FAILED, _DAMAGE_MET = "write-failed", "damage-met"
+_WRITE_FAILED, _DAMAGE_SEEN = "write-failed", "damage-met"
 # For when even a marker file cannot be written.
 _has_failed_here = threading.Event()
 
@@ -30,26 +30,26 @@ def record_error(error: BaseException | None) -> Fault | None:
     """If the disk or the database file caused this error, record that and return the fault."""
     fault = faults.cause_of(error)
     if fault:
-        suspect(fault)
+        record_fault(fault)
     return fault
 
 
-def suspect(fault: Fault) -> None:
+def record_fault(fault: Fault) -> None:
     """Make health checks test for this fault until one finds it gone."""
     if fault != Fault.DAMAGED:
         _has_failed_here.set()
     with suppress(OSError):
-        _marker(_DAMAGE_MET if fault == Fault.DAMAGED else _WRITE_FAILED).touch()
+        _marker(_DAMAGE_SEEN if fault == Fault.DAMAGED else _WRITE_FAILED).touch()
 
 
-def fault(*, by_writing: bool = False) -> Fault | None:
+def check(*, by_writing: bool = False) -> Fault | None:
     try:
         if seen := _cheap_checks():
             return seen
-        if _marker(_DAMAGE_MET).exists():
+        if _marker(_DAMAGE_SEEN).exists():
             if corruption.live_is_corrupt():
                 return Fault.DAMAGED
-            _marker(_DAMAGE_MET).unlink(missing_ok=True)
+            _marker(_DAMAGE_SEEN).unlink(missing_ok=True)
         if by_writing or _has_failed_here.is_set() or _marker(_WRITE_FAILED).exists():
             _try_a_write()
             _has_failed_here.clear()

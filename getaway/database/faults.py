@@ -18,6 +18,10 @@ class Fault(Enum):
         self.cause, self.cure = cause, cure
 
     @property
+    def advice(self) -> str:
+        return f"{self.cause}. {self.cure}."
+
+    @property
     def message(self) -> str:
         return f"{self.cause}, so nothing was saved. {self.cure}, and try again."
 

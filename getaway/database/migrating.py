@@ -8,7 +8,7 @@ from django.db import connections
 from getaway import data_folder
 from getaway.backups import retention
 from getaway.backups import services as backups
-from getaway.backups.retention import Occasion
+from getaway.backups.retention import Trigger
 from getaway.database import schema
 from getaway.database.schema import SchemaStatus
 from league.common.errors import Refusal
@@ -41,7 +41,7 @@ def with_backup(*, even_if_current: bool) -> Iterator[None]:
 
 def _back_up() -> None:
     try:
-        kept = backups.write_automatic(Occasion.BEFORE_MIGRATING)
+        kept = backups.write_automatic(Trigger.BEFORE_MIGRATING)
     except OSError as error:
         raise Refusal(
             f"Cannot write a backup into {retention.folder()}: {error.strerror}. "

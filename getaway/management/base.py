@@ -69,14 +69,14 @@ class Command(BaseCommand):
     def prepare(self) -> None:
         """Runs before `handle`."""
 
-    def say(self, message: str) -> None:
+    def log(self, message: str) -> None:
         """Progress and remarks go to standard error, which leaves standard output for results."""
         print(message, file=sys.stderr, flush=True)
 
     def compile_the_engine(self, *, with_networks: bool = True) -> None:
         from engine import series  # late, since it loads numba
 
-        compiling.now(ENGINE if with_networks else [RULES], self.say)
+        compiling.now(ENGINE if with_networks else [RULES], self.log)
         series.compile_now(with_networks=with_networks)
 
     def print_json(self, result: dict[str, Any]) -> None:
@@ -107,7 +107,7 @@ class Command(BaseCommand):
         self.print_table(headings, rows, text_column=1)
 
     def _stop(self, message: str) -> NoReturn:
-        self.say(message)
+        self.log(message)
         sys.exit(1)
 
 

@@ -22,9 +22,8 @@ _SHORTER_CHUNKS = {Import: 1, DealRecord: 50}
 def write(league: League, file: IO[bytes]) -> None:
     with transactions.consistent_read():
         settings = League.objects.values(*LEAGUE).get(pk=league.pk)
-        file_format.write(
-            settings, (each for table in TABLES for each in _chunks(table, league)), file
-        )
+        chunks = (chunk for table in TABLES for chunk in _chunks(table, league))
+        file_format.write(settings, chunks, file)
 
 
 def as_download(league: League) -> HttpResponse:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from django.db.models import Count, Exists, OuterRef, Q
 
-from getaway.transfer.tables import TABLES
+from getaway.transfer.tables import TABLES_BY_NAME
 from league import seating
 from league.common.errors import Refusal
 from league.common.i18n import say
@@ -71,9 +71,8 @@ def check_stored(league: League) -> None:
                 "Close or delete some on the old site, and download it again."
             )
         )
-    tables = {table.name: table for table in TABLES}
     for name, column, condition, most in _GROUPS:
-        groups = tables[name].rows_of(league).filter(condition).order_by().values(column)
+        groups = TABLES_BY_NAME[name].rows_of(league).filter(condition).order_by().values(column)
         if groups.annotate(rows=Count("pk")).filter(rows__gt=most).exists():
             raise _too_many(name)
 

@@ -15,7 +15,7 @@ from django.db import DataError, IntegrityError
 from django.db.models import Field, Model
 
 from getaway.transfer import consistency, deal_records, file_format, limits, references, values
-from getaway.transfer.tables import LEAGUE, TABLES, TableSpec
+from getaway.transfer.tables import LEAGUE, TABLES, TABLES_BY_NAME, TableSpec
 from league.common import stored_names
 from league.common.errors import Refusal
 from league.common.names import Name
@@ -120,9 +120,8 @@ class _RowReader:
         self._held_deals: dict[int, list[int]] = {}
 
     def read(self, chunks: Iterable[file_format.Json]) -> Iterator[tuple[TableSpec, bulk.Rows]]:
-        tables = {table.name: table for table in TABLES}
         for chunk in chunks:
-            table = tables.get(chunk["part"])
+            table = TABLES_BY_NAME.get(chunk["part"])
             names = [table.renamed.get(name, name) for name in chunk["columns"]] if table else []
             if table is None or not set(names) <= set(table.columns):
                 raise file_format.from_a_newer_release()
@@ -155,12 +154,10 @@ class _RowReader:
         return bulk.rows(table.model, columns)
 
     def _columns(self, table: TableSpec, given: Columns, rows: int) -> Columns:
-        columns: Columns = {
-            name: list(
-                map(_reader(table.model, name, table.rewrites.get(name), self._ids), written)
-            )
-            for name, written in given.items()
-        }
+        columns: Columns = {}
+        for name, written in given.items():
+            read = _reader(table.model, name, table.rewrites.get(name), self._ids)
+            columns[name] = list(map(read, written))
         if table.path == "league":
             columns["league"] = [self._league.pk] * rows
         if table.model is Report:  # the same file may be loaded twice

@@ -103,7 +103,8 @@ def set_aside(value: Any, ids: Ids) -> SetAside:
         ]
 
     def presence(row: Mapping[str, Any]) -> dict[str, Any]:
-        names = "has_left out_after is_overruled" + " is_remote" * ("is_remote" in row)
+        names = "has_left out_after is_overruled"
+        names += " is_remote" if "is_remote" in row else ""
         return _checked_fields(Attendance, row, names)
 
     return SetAside(

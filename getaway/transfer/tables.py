@@ -175,3 +175,4 @@ TABLES = [
     TableSpec("matches", Match, "player__league", "player level is_won opened_at"),
     TableSpec("puzzle_answers", PuzzleAnswer, "player__league", "player day cards is_solved"),
 ]
+TABLES_BY_NAME = {table.name: table for table in TABLES}

@@ -91,7 +91,7 @@ class TunnelManager:
 
 
 @contextmanager
-def available() -> Iterator[socket.socket | None]:
+def running() -> Iterator[socket.socket | None]:
     """Inside the context, the operator can open the tunnel. Gives the socket that it leads to.
 
     The socket is the tunnel's own, so that no header is needed to tell its visitors from others.

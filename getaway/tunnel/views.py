@@ -25,7 +25,7 @@ from league.common.responses import confirm, operator_required
 @require_safe
 @never_cache
 def page(request: HttpRequest) -> HttpResponse:
-    context = _progress()
+    context = _status_context()
     # The open page asks every few seconds, and is left alone until there is something new.
     version = sha256(repr(context).encode()).hexdigest()[:12]
     if request.GET.get("shown") == version:
@@ -83,7 +83,7 @@ def choose_who_plays(request: HttpRequest) -> HttpResponse:
     return redirect("abroad")
 
 
-def _progress() -> dict[str, Any]:
+def _status_context() -> dict[str, Any]:
     choices, status = public_address.choices(), public_address.status()
     if status is None:
         return {}

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from pytest_django.asserts import assertContains
 
-from getaway.logs import PlainLines
+from getaway.logs import RedactingFormatter
 from getaway.middleware import COSTLY_DOWNLOADS
 from league.accounts import tokens
 from league.common import rate_limit_counters, throttling
@@ -111,7 +111,7 @@ def test_an_error_on_a_secret_page_is_logged_without_its_link(family, client, mo
     monkeypatch.setattr("league.live.button_pads.pad_for", lambda *args, **options: 1 / 0)
     client.raise_request_exception = False
     assert client.get(table.get_absolute_url()).status_code == 500
-    (line,) = map(PlainLines().format, caplog.records)
+    (line,) = map(RedactingFormatter().format, caplog.records)
     assert "ERROR Internal Server Error: /t/…/" in line
     assert table.token not in line
 
@@ -125,6 +125,6 @@ def test_no_kind_of_secret_reaches_a_log(host):
         f"redis://:{link}@redis",
         f"postgresql://getaway:{link}@postgres/getaway",
     ]:
-        line = PlainLines().format(logging.makeLogRecord({"msg": text}))
+        line = RedactingFormatter().format(logging.makeLogRecord({"msg": text}))
         assert link not in line
         assert api_token[-10:] not in line

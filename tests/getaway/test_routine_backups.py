@@ -26,7 +26,7 @@ def back_up(*, days_later=0):
     state = automatic.BackupState.load()
     state.looked_at -= days_later * automatic.DAY
     automatic.back_up_if_due(state)
-    return [each.occasion for each in retention.backups()]
+    return [each.trigger for each in retention.backups()]
 
 
 @pytest.mark.slow
@@ -105,7 +105,7 @@ def test_thinning_keeps_the_recent_and_ever_fewer_of_the_old():
     kept = []
     for day in range(800):
         at = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(day)
-        kept.insert(0, retention.Backup(Path(str(day)), at, retention.Occasion.DAILY, 1))
+        kept.insert(0, retention.Backup(Path(str(day)), at, retention.Trigger.DAILY, 1))
         surplus = retention.surplus(kept)
         kept = [each for each in kept if each not in surplus]
     ages = [(at - each.at).days for each in kept]

@@ -23,4 +23,4 @@ class Command(base.Command):
     def handle(self, *, file: Path, **options: Any) -> None:
         with base.explaining_os_errors(f"Cannot write {file}", "Nothing was saved."):
             backups.write(file)
-        self.say(f"Wrote {file}. It holds every secret link, so keep it private.")
+        self.log(f"Wrote {file}. It holds every secret link, so keep it private.")

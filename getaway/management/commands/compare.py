@@ -68,8 +68,8 @@ class Command(base.Command):
         self.compile_the_engine(with_networks=any_has_a_network([*bots, *field]))
         if options["only"] is not None:
             for side in (new, old):
-                self.say(f"With {side.bot}:")
-                self.say(comparison.narrate(side, options["only"]))
+                self.log(f"With {side.bot}:")
+                self.log(comparison.narrate(side, options["only"]))
             return
 
         block = test.block(len(new.orders))
@@ -100,16 +100,16 @@ class Command(base.Command):
         if verdict != Verdict.UNDECIDED:
             finding = f"{new} is {verdict} than {old}"
         elif pairs.are_alike(test):
-            finding = f"{new} and {old} lose {'nearly ' * bool(pairs.differing)}the same deals"
+            finding = f"{new} and {old} lose {'nearly ' if pairs.differing else ''}the same deals"
         else:
             finding = "Undecided so far: the test needs more --deals"
         self.stdout.write(f"{finding}, after {pairs.deals:,} deals each, with --seed {seed}.")
         self.stdout.write(f"In 100 deals, {new} loses {_gap(low, high)}, 19 times out of 20.")
         if pairs.setbacks:
             way = base.how_to_replay(pairs.setbacks, seed)
-            self.say(f"First deals that only {new} lost: {way}")
+            self.log(f"First deals that only {new} lost: {way}")
         if verdict != Verdict.UNDECIDED:
-            self.say(
+            self.log(
                 f"Bots that are within the margin of each other ({test.margin:g} in 100 deals) can "
                 "get either verdict, and stopping early tends to overstate a gap."
             )

@@ -28,10 +28,9 @@ class Command(base.DatabaseCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         kind = file.suffix.casefold().removeprefix(".")
-        if kind not in CONTENT_TYPES and (f".{kind}" != file_format.SUFFIX or options["standings"]):
-            whole = (
-                "" if options["standings"] else f", or {file_format.SUFFIX} for the whole league"
-            )
+        may_be_whole = not options["standings"]
+        if not (kind in CONTENT_TYPES or (may_be_whole and f".{kind}" == file_format.SUFFIX)):
+            whole = f", or {file_format.SUFFIX} for the whole league" if may_be_whole else ""
             raise CommandError(f"Name a file that ends in .csv or .xlsx{whole}, not {file.name}.")
         league = leagues.named(options["league"])
         with (
@@ -42,19 +41,19 @@ class Command(base.DatabaseCommand):
                 raise CommandError(f"{file} did not read back as written. Try another disk.")
             if file.exists():
                 shutil.copymode(file, draft)
-        self.say(f"Wrote {file}.")
+        self.log(f"Wrote {file}.")
 
 
 def _write(league: League, path: Path, kind: str, *, as_standings: bool) -> bool:
     """Returns whether it reads back."""
-    with path.open("wb") as opened:
-        if kind not in CONTENT_TYPES:
+    if kind not in CONTENT_TYPES:
+        with path.open("wb") as opened:
             dumping.write(league, opened)
-        elif as_standings:
+        file_format.count_rows(path.read_bytes())  # raises if the file is damaged
+        return True
+    with path.open("wb") as opened:
+        if as_standings:
             rows = spreadsheet_export.standings(standings.of_league(league), kind, opened)
         else:
             rows = spreadsheet_export.deals(league, kind, opened)
-    if kind not in CONTENT_TYPES:
-        file_format.count_rows(path.read_bytes())  # raises if the file is damaged
-        return True
     return reads_back(path, kind, rows=rows)

@@ -65,22 +65,22 @@ class Command(base.DatabaseCommand):
             )
         preview = previews.of(league=league, content=content, answers=_answers(options))
         if dry_run and not (options["json"] and preview.inquiry.unanswered):
-            self._show(preview, self.say if options["json"] else self.stdout.write)
+            self._show(preview, self.log if options["json"] else self.stdout.write)
         _require_answers(preview.inquiry)
         if not dry_run:
-            self.say(preview.inquiry.reading)
+            self.log(preview.inquiry.reading)
         self._report(preview, dry_run)
         if preview.has_work and not dry_run:
             record = Import(league=destination, file_name=tidy(file.name)[:200])
             imports.run_import(preview=preview, record=record)
         if not (league or options["time_zone"]):
-            self.say(
+            self.log(
                 f"The new league’s time zone is this machine’s, {destination.time_zone}. "
                 "For another, use --time-zone or change it under Settings."
             )
         self._sum_up(preview.counts, dry_run, as_json=options["json"])
         if corrected := sum(map(len, (preview.corrections, preview.reordered, preview.to_void))):
-            self.say(f"Deals {'to correct' if dry_run else 'corrected'}: {corrected:,}.")
+            self.log(f"Deals {'to correct' if dry_run else 'corrected'}: {corrected:,}.")
 
     def _load(self, content: bytes, name: str, dry_run: bool, *, as_json: bool) -> None:
         if leagues.find(name):
@@ -88,13 +88,12 @@ class Command(base.DatabaseCommand):
                 f"This file is a whole league, and {name} exists. Give --league a new name."
             )
         rows = league_files.count_rows(content)
-        self.say("This file is a whole league.")
+        self.log("This file is a whole league.")
         if not dry_run:
             loading.load(content=content, name=name, organiser=None)
-        counts = {"deals": rows["deals"], "players": rows["players"]}
-        self._sum_up(
-            counts | {"already_there": 0, "changed": 0, "gone": 0}, dry_run, as_json=as_json
-        )
+        counts = {key: rows[key] for key in ("deals", "players")}
+        counts |= {"already_there": 0, "changed": 0, "gone": 0}
+        self._sum_up(counts, dry_run, as_json=as_json)
 
     def _sum_up(self, counts: dict[str, int], dry_run: bool, *, as_json: bool) -> None:
         if as_json:
@@ -109,7 +108,7 @@ class Command(base.DatabaseCommand):
         for name, _is_new, deals, losses in summaries.tally(preview):
             write(f"{name}: played {deals:,}, lost {losses:,}")
         for remark, undo in preview.inquiry.remarks.items():
-            write(f"{remark} To put it back: {_putting_back(undo)}." if undo else remark)
+            write(f"{remark} To put it back: {_flag_to_put_back(undo)}." if undo else remark)
         if preview.inquiry.reading:
             write(preview.inquiry.reading)
         for where, cells, deal in summaries.first_rows(preview):
@@ -128,15 +127,15 @@ class Command(base.DatabaseCommand):
         undated = sum(not each.date for each in preview.new_results)
         remarks = [
             *assumptions,
-            *[f"New deals with no date: {undated:,}."] * bool(undated),
+            *([f"New deals with no date: {undated:,}."] if undated else []),
             *(f"Changed. {each}" for each in summaries.changes(preview)),
             *(f"Gone. {each}" for each in summaries.gone(preview)),
             *(() if dry_run else inquiry.remarks),
         ]
         for remark in remarks[:MOST_REMARKS]:
-            self.say(remark)
+            self.log(remark)
         if len(remarks) > MOST_REMARKS:
-            self.say(f"There are {len(remarks) - MOST_REMARKS:,} more remarks like these.")
+            self.log(f"There are {len(remarks) - MOST_REMARKS:,} more remarks like these.")
 
 
 def _new_league(name: str, time_zone: str | None) -> League:
@@ -146,9 +145,8 @@ def _new_league(name: str, time_zone: str | None) -> League:
 
 def _require_answers(inquiry: Inquiry) -> None:
     if key := inquiry.unknown_column:
-        known = ", ".join(
-            [each for each in inquiry.settings if each.startswith("meaning-")][:MOST_CHOICES]
-        )
+        columns = [each for each in inquiry.settings if each.startswith("meaning-")]
+        known = ", ".join(columns[:MOST_CHOICES])
         raise CommandError(f"No column goes with {key}. This file has: {known}.")
     if question := inquiry.misanswered:
         given = inquiry.given(question.key)
@@ -184,7 +182,7 @@ def _how_to_answer(question: Question) -> str:
     return f"Say with {_flag(question)}." + (question.prompt and f" {question.prompt}.")
 
 
-def _putting_back(question: Question) -> str:
+def _flag_to_put_back(question: Question) -> str:
     choices = [each for each in question.options if each != question.answer]
     if len(choices) > 1 and not question.key.startswith("meaning-"):
         return _flag(question)
@@ -192,9 +190,8 @@ def _putting_back(question: Question) -> str:
 
 
 def _flag(question: Question) -> str:
-    flag = (
-        "--game NAME" if question.key == "game" else f"--answer {shlex.quote(question.key)}=CHOICE"
-    )
+    key = question.key
+    flag = "--game NAME" if key == "game" else f"--answer {shlex.quote(key)}=CHOICE"
     choices = ", ".join(map(shlex.quote, list(question.options)[:MOST_CHOICES]))
     if (unlisted := len(question.options) - MOST_CHOICES) > 0:
         choices += f", and {unlisted:,} more that are not listed here"

@@ -15,5 +15,5 @@ class Command(base.DatabaseCommand):
         if invitation is None:
             raise CommandError("This site has its operator, who can invite others from a league.")
         if not settings.SITE_URL:
-            self.say("GETAWAY_URL is not set, so put the site’s address before this:")
+            self.log("GETAWAY_URL is not set, so put the site’s address before this:")
         self.stdout.write(f"{settings.SITE_URL}{invitation.get_absolute_url()}")

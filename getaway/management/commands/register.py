@@ -37,7 +37,7 @@ class Command(base.DatabaseCommand):
             bot = registration.upload(name=name, source=source, description=description)
         else:
             raise CommandError(f"Give FILE.py, or exec:COMMAND for a program, not {code!r:.60}.")
-        self.say(f"{bot} is registered: see {bot.get_absolute_url()} on the site.")
+        self.log(f"{bot} is registered: see {bot.get_absolute_url()} on the site.")
         if options["json"]:
             self.print_json({"name": bot.name, "version": bot.version})
         if options["wait"]:
@@ -51,4 +51,4 @@ class Command(base.DatabaseCommand):
             raise CommandError(f"{forfeit.error_output}In its trial, it {forfeit.fault}.")
         if trial.status != trial.Status.FINISHED:
             raise CommandError(f"Its trial is {trial.status}. {trial.failure}".strip())
-        self.say(f"It played its trial of {trial.deals} deals with no fault.")
+        self.log(f"It played its trial of {trial.deals} deals with no fault.")

@@ -38,10 +38,10 @@ class Command(base.Command):
         if launcher is None:
             raise CommandError(f"{bot} is built in. Name your own bot: FILE.py or exec:COMMAND.")
         if checker.remark:
-            self.say(checker.remark)
+            self.log(checker.remark)
         slowdown = self._compare_with_the_site(last)
         if earlier:
-            self.say(f"First, the deals that it had played since it started: {len(earlier):,}.")
+            self.log(f"First, the deals that it had played since it started: {len(earlier):,}.")
 
         player = launcher()
         if isinstance(player, Program):
@@ -55,16 +55,16 @@ class Command(base.Command):
             problems.append(advice)
         if problems or report.objections:
             raise CommandError("\n".join([str(report), *problems]))
-        self.say(f"{report}\nEvery answer was legal, and in good time.")
+        self.log(f"{report}\nEvery answer was legal, and in good time.")
         if not sandbox and ":" in bot and not report.caveat:
-            self.say("To run it as the site does, add --sandbox.")
+            self.log("To run it as the site does, add --sandbox.")
 
     def _compare_with_the_site(self, deal: TranscriptDeal) -> float:
         """How many times as long the same work takes here."""
         if not deal.forfeit:
             return 1
         slowdown = deal.forfeit.cpu_speed / cpu_speed.measure(SECONDS_TO_MEASURE_SPEED)
-        self.say(
+        self.log(
             f"In this deal on the site, the bot {deal.forfeit.reason}.\n"
             f"This computer has about {1 / slowdown:.0%} of the site’s speed, "
             "so the times below are estimates of what the site would measure."
@@ -83,11 +83,11 @@ class Command(base.Command):
         except Fault as fault:
             return fault
         except KeyboardInterrupt as interrupt:
-            self.say(f"{self._at}: interrupted.\n{python_bot.source_location(interrupt)}".rstrip())
+            self.log(f"{self._at}: interrupted.\n{python_bot.source_location(interrupt)}".rstrip())
             raise
         finally:
             if printed := player.stop().rstrip():
-                self.say(printed)
+                self.log(printed)
         return None
 
     def _replay(
@@ -108,7 +108,7 @@ class Command(base.Command):
 
     def _finish(self, player: ExternalBot, saved: TranscriptDeal, last_move: Move) -> None:
         """The view ends where the site stopped the bot, but the limit is on the whole deal."""
-        self.say("The saved view ends here. The bot now finishes the deal, with guessed hands.")
+        self.log("The saved view ends here. The bot now finishes the deal, with guessed hands.")
         seat, number = saved.as_dealt.seat, len(saved.decisions)
         deal = saved.decisions[-1].sample(saved.seed)
         deal.play(last_move)

@@ -9,7 +9,7 @@ from games.models import Tournament
 from games.queue import liveness
 from getaway.backups import automatic
 from getaway.backups import services as backups
-from getaway.backups.retention import Occasion
+from getaway.backups.retention import Trigger
 from getaway.database import corruption, migrating
 from getaway.database.schema import SchemaStatus
 from getaway.management import base
@@ -50,9 +50,9 @@ class Command(base.Command):
             raise CommandError(f"Nothing is restored: {str(error).splitlines()[0]}") from None
         automatic.clear_failure()
         if not upgrade:
-            self.say("Restored. Now start the release that made this backup.")
+            self.log("Restored. Now start the release that made this backup.")
             return
-        self.say(
+        self.log(
             f"Restored. Leagues: {League.objects.count()}. Deals: {Deal.objects.count():,}. "
             f"Tournaments: {Tournament.objects.for_listing().count():,}."
         )
@@ -61,7 +61,7 @@ class Command(base.Command):
         if not replace:
             raise CommandError("This site’s database is damaged. To overwrite it, add --replace.")
         kept = backups.restore_over_corrupt_file(backup)
-        self.say(f"The database was damaged, and is kept as {kept}. Restart the site if it runs.")
+        self.log(f"The database was damaged, and is kept as {kept}. Restart the site if it runs.")
 
     def _restore_without_upgrading(self, backup: BaseDatabaseWrapper, *, replace: bool) -> None:
         """It does not migrate first, because a migration that fails may be why it is needed."""
@@ -74,4 +74,4 @@ class Command(base.Command):
     def _back_up_current_data(self, *, replace: bool) -> None:
         if not replace:
             raise CommandError("This site already holds data. To overwrite it, add --replace.")
-        self.say(f"What was here is kept in {backups.write_automatic(Occasion.BEFORE_RESTORING)}.")
+        self.log(f"What was here is kept in {backups.write_automatic(Trigger.BEFORE_RESTORING)}.")

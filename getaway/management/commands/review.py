@@ -46,9 +46,9 @@ class Command(base.Command):
             self.print_json({"deals": [_as_json(*each) for each in reviews]})
         else:
             for number, review in reviews:
-                self._tell(number, review)
+                self._print(number, review)
 
-    def _tell(self, line: int, review: Review) -> None:
+    def _print(self, line: int, review: Review) -> None:
         names = [str(each) for each in lineup_in(review.record)]
         self.stdout.write(f"Line {line}, {names[review.seat]}. {review.summary}")
         for choice in review.mistakes:

@@ -27,7 +27,7 @@ class Command(base.Command):
         names = [str(name) for name in parse_names("\n".join(options["names"] or []))]
         count = options["players"] or len(names)
         table_sizes(count, tables)
-        compiling.now([PLANNER], self.say)
+        compiling.now([PLANNER], self.log)
         seed = secrets.randbits(63) if seed is None else seed
         plan = planner.plan(
             SeatingRequest(players=range(count), tables=tables, rounds=rounds, seed=seed)
@@ -48,7 +48,7 @@ class Command(base.Command):
                 if group:
                     self.stdout.write(f"  {title}: {', '.join(names[each] for each in group)}")
         twice = repeats(plan)
-        self.say(
+        self.log(
             f"Pairs who meet again: {twice.meetings}. "
             f"Players before the same person again: {twice.neighbours}."
         )

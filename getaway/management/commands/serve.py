@@ -30,5 +30,5 @@ class Command(site.Command):
         if options["workers"]:
             running.enter_context(self.after_compiling(supervisor.workers(options["workers"])))
         threading.Thread(target=clock.run, name="clock", daemon=True).start()
-        listener = running.enter_context(tunnel.available())
+        listener = running.enter_context(tunnel.running())
         return [listener] if listener else []

@@ -49,7 +49,7 @@ class Command(base.Command):
         }
         table = Series.at_one_table([by_name[name] for name in bots], rules, seed)
         if checker.remark:
-            self.say(checker.remark)
+            self.log(checker.remark)
 
         self._first_lost: dict[int, list[int]] = {
             seat: [] for seat, name in enumerate(bots) if by_name[name].launcher
@@ -80,7 +80,7 @@ class Command(base.Command):
         elif only is None:
             self._report(seats, played, seconds, seed)
         for report in reports.values():
-            self.say(str(report))
+            self.log(str(report))
         if withdrawn is not None:
             raise CommandError(f"{bots[withdrawn]} keeps failing, so play stopped early.")
         if sandbox and table.tally.forfeits.any():
@@ -101,7 +101,7 @@ class Command(base.Command):
                 if deal.incident:
                     seat = deal.incident.forfeit.seat
                     if table.tally.forfeits.sum() <= FAULTS_TO_SHOW:
-                        self.say(f"{contestants.describe_forfeit(deal)}, and forfeits.")
+                        self.log(f"{contestants.describe_forfeit(deal)}, and forfeits.")
                     good_deals, last_fault[seat] = deal.number - last_fault[seat], numbers.stop
                     strikes[seat] = limits.strikes_after(strikes[seat], deals=good_deals) + 1
                     if strikes[seat] >= limits.FORFEITS_TO_WITHDRAW and numbers.stop < deals.stop:
@@ -113,38 +113,43 @@ class Command(base.Command):
     def _narrate(self, deal: PlayedDeal, table: Series) -> None:
         for seat, name in enumerate(deal.record.seats):
             for printed in filter(None, (each.printed() for each in table.copies_of(seat))):
-                self.say(f"{name} printed:\n{printed.rstrip()}")
-        self.say(steps.as_text(deal.record))
+                self.log(f"{name} printed:\n{printed.rstrip()}")
+        self.log(steps.as_text(deal.record))
 
     def _report_interrupt(
         self, table: Series, bots: list[str], seed: int, first: int, interrupt: KeyboardInterrupt
     ) -> None:
         played = int(table.tally.losses.sum() + table.tally.forfeits.sum())
         number = first + played
-        self.say(f"Interrupted in deal {number}. To play it again: --seed {seed} --only {number}")
+        self.log(f"Interrupted in deal {number}. To play it again: --seed {seed} --only {number}")
         places = [python_bot.source_location(interrupt)]
         places += (player.stop() for seat in range(len(bots)) for player in table.copies_of(seat))
         for place in filter(None, places):
-            self.say(place.rstrip())
+            self.log(place.rstrip())
 
     def _report(self, seats: list[dict[str, Any]], deals: int, seconds: float, seed: int) -> None:
-        has_forfeits = any(seat["forfeits"] for seat in seats)
         rows = [
             [
-                *(str(number), seat["bot"], f"{seat['losses']:,}", f"{seat['losses'] / deals:.2%}"),
+                str(number),
+                seat["bot"],
+                f"{seat['losses']:,}",
+                f"{seat['losses'] / deals:.2%}",
                 "{:.2%} to {:.2%}".format(*seat["interval"]),
-                *[f"{seat['forfeits']:,}"] * has_forfeits,
+                f"{seat['forfeits']:,}",
             ]
             for number, seat in enumerate(seats)
         ]
         headings = ["Seat", "Bot", "Losses", "Loss rate", "95% interval", "Forfeits"]
-        self.print_table(headings[: len(rows[0])], rows, text_column=1)
-        speed = f"{deals / seconds:,.{int(deals < 10 * seconds)}f}"
+        if not any(seat["forfeits"] for seat in seats):
+            headings, rows = headings[:-1], [row[:-1] for row in rows]
+        self.print_table(headings, rows, text_column=1)
+        rate = deals / seconds
+        speed = f"{rate:,.1f}" if rate < 10 else f"{rate:,.0f}"
         amount = f"{deals:,} deal{pluralize(deals)}"
-        self.say(f"{amount} in {seconds:.2f} s, {speed} a second, with --seed {seed}.")
+        self.log(f"{amount} in {seconds:.2f} s, {speed} a second, with --seed {seed}.")
         for seat, lost in self._first_lost.items():
             if lost:
-                self.say(f"First deals lost by seat {seat}: {base.how_to_replay(lost, seed)}")
+                self.log(f"First deals lost by seat {seat}: {base.how_to_replay(lost, seed)}")
 
 
 def _copies_of(name: str, table: Series, bots: list[str]) -> list[ExternalBot]:

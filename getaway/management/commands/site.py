@@ -46,28 +46,28 @@ class Command(base.DatabaseCommand):
         with ExitStack() as running:
             # Before the database is made, which leaves the other cores idle for seconds.
             if options["inherited"] is None:
-                self._compilers = running.enter_context(compiling.in_the_background(self.say))
+                self._compilers = running.enter_context(compiling.in_the_background(self.log))
             super().execute(*args, **options)
 
     def handle(self, *, inherited: list[int] | None, **options: Any) -> None:
         supervisor.stop_cleanly_on_signals()
-        with suppress(KeyboardInterrupt):
-            if inherited is None:
-                try:
-                    self._run(options)
-                except network.PortInUseError:
-                    # Someone who has closed the browser gets it back by another double click.
-                    if not (options["open"] and liveness.is_clock_running()):
-                        raise
-                    self.say("Getaway is already running, in another window.")
-                    _open_in_browser(options["port"], self.pages_to_visit())
-                    return
-            else:
+        if inherited is not None:
+            with suppress(KeyboardInterrupt):
                 supervisor.stop_with_parent()
                 connection.close()
                 server.run([socket.socket(fileno=fd) for fd in inherited])
-        if inherited is None:
-            self.say("Stopped.")
+            return
+        with suppress(KeyboardInterrupt):
+            try:
+                self._run(options)
+            except network.PortInUseError:
+                # Someone who has closed the browser gets it back by another double click.
+                if not (options["open"] and liveness.is_clock_running()):
+                    raise
+                self.log("Getaway is already running, in another window.")
+                _open_in_browser(options["port"], self.pages_to_visit())
+                return
+        self.log("Stopped.")
 
     def _run(self, options: dict[str, Any]) -> None:
         server.check_settings()
@@ -111,16 +111,14 @@ class Command(base.DatabaseCommand):
         if not settings.SITE_URL:
             running.enter_context(open_to_home_network(port))
             if not lan_address.stored().is_connected:
-                self.say("Found no home network. Phones can join once this computer has.")
-            self.say(FIREWALL_ADVICE)
+                self.log("Found no home network. Phones can join once this computer has.")
+            self.log(FIREWALL_ADVICE)
         if settings.KEEPS_AWAKE:
             running.enter_context(awake.during_nights())
 
     def _announce(self, port: int, pages: dict[str, str]) -> None:
-        for_phones, public = (
-            settings.SITE_URL or lan_address.address_for(),
-            public_address.for_links(),
-        )
+        for_phones = settings.SITE_URL or lan_address.address_for()
+        public = public_address.for_links()
         if (public or for_phones) and self.stdout.isatty():
             segno.make_qr(f"{public or for_phones}/").terminal(compact=True, border=2)
         address = for_phones or f"http://127.0.0.1:{port}"

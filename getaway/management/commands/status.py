@@ -23,23 +23,23 @@ class Command(base.Command):
 
     def handle(self, *, require: str | None, **options: Any) -> None:
         # Health checks name a part, and are run too often to write each time.
-        now = health.check(by_writing=require in (None, "disk"))
+        report = health.check(by_writing=require in (None, "disk"))
         latest = next(iter(retention.backups()), None)
         facts = {
-            "disk_fault": now.fault and f"{now.fault.cause}. {now.fault.cure}.",
+            "disk_fault": report.fault and report.fault.advice,
             "sqlite": health.sqlite_version(),
             "last_backup": latest and latest.at.isoformat(timespec="seconds"),
             "backup_fault": automatic.BackupState.load().trouble or None,
         }
         if options["json"]:
-            self.print_json({"status": now.status, **now.parts, **facts})
+            self.print_json({"status": report.status, **report.parts, **facts})
         else:
-            for name, value in (now.parts | facts).items():
+            for name, value in (report.parts | facts).items():
                 if value:
                     self.stdout.write(f"{name.replace('_', ' ')}: {value}")
-        down = [part for part, state in now.parts.items() if state != "ok"]
+        down = [part for part, state in report.parts.items() if state != "ok"]
         here = f"@{socket.gethostname()}"
-        if require == THIS_WORKER and not any(each.name.endswith(here) for each in now.workers):
+        if require == THIS_WORKER and not any(each.name.endswith(here) for each in report.workers):
             down.append(THIS_WORKER)
         if require in down or (down and not require):
             raise CommandError(f"Down: {', '.join(down)}.")

@@ -53,17 +53,17 @@ class Command(base.DatabaseCommand):
     def handle(self, **options: Any) -> None:
         plan, at = _plan(options), options["at"]
         for warning in trials.warnings_about(plan.bots):
-            self.say(warning)
+            self.log(warning)
         if options["repeat"]:
             schedule = schedules.create(plan, repeat=options["repeat"], at=at)
-            self.say(
+            self.log(
                 f"It repeats {schedule.repeat}: see {schedule.get_absolute_url()} on the site."
             )
             if options["json"]:
                 self.print_json({"schedule": schedule.pk, "due_at": schedule.due_at.isoformat()})
             return
         tournament = tournaments.create(plan, at=at)
-        self.say(
+        self.log(
             f"Tournament {tournament.pk}, of {tournament.deals:,} deals, is {tournament.status}: "
             f"see {tournament.get_absolute_url()} on the site."
         )
@@ -93,7 +93,7 @@ class Command(base.DatabaseCommand):
             if results.verdict:
                 self.stdout.write(results.verdict)
         for entry in results.withdrawn:
-            self.say(f"{entry} kept failing and was withdrawn: see {entry.bot.get_absolute_url()}.")
+            self.log(f"{entry} kept failing and was withdrawn: see {entry.bot.get_absolute_url()}.")
 
 
 def _plan(options: dict[str, Any]) -> Plan:

@@ -14,7 +14,7 @@ from engine import Deal, Rules
 from games.rooms import dealing, moves, position, table_json
 from games.rooms import services as rooms
 from games.rooms.position import Position
-from getaway.logs import PlainLines
+from getaway.logs import RedactingFormatter
 from getaway.serving.room_streams import _Viewer
 from league.realtime import subscriptions
 from tests.games.rooms.helpers import browser_of, make, room_with, seen_by
@@ -128,4 +128,4 @@ def test_nobody_sees_a_card_until_all_the_piles_are_picked():
 
 def test_the_log_keeps_a_rooms_code_to_itself():
     paths = "/play/abcdef/moves/ and /api/v1/rooms/abcdef/"
-    assert "abcdef" not in PlainLines().format(logging.makeLogRecord({"msg": paths}))
+    assert "abcdef" not in RedactingFormatter().format(logging.makeLogRecord({"msg": paths}))

@@ -25,7 +25,7 @@ def test_a_state_file_is_written_once_its_reader_has_finished(monkeypatch, setti
 def test_an_old_backup_that_is_being_downloaded_is_deleted_later(monkeypatch, tmp_path):
     monkeypatch.setenv("GETAWAY_DATA", str(tmp_path))
     monkeypatch.setattr(retention, "surplus", list)
-    (old := retention.new_path(f"{retention.Occasion.DAILY}.sqlite3.gz")).touch()
+    (old := retention.new_path(f"{retention.Trigger.DAILY}.sqlite3.gz")).touch()
     refuse_once(monkeypatch, "unlink")
     retention.prune(sparing=tmp_path)
     assert old.exists()

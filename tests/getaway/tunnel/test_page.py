@@ -58,13 +58,13 @@ def test_a_site_that_serve_did_not_start_ignores_what_serve_stored(operator, wor
 
 def test_a_site_with_https_of_its_own_gets_no_tunnel(operator, settings):
     settings.IS_HTTPS, settings.SITE_URL = True, "https://cards.example.org"
-    with manager.available() as listener:
+    with manager.running() as listener:
         assert listener is None
     assert "has a secure address already" in operator.get("/abroad/").text
 
 
 def test_a_second_serve_leaves_the_tunnel_to_the_first():
-    with manager.data_folder.lock("tunnel"), manager.available() as listener:
+    with manager.data_folder.lock("tunnel"), manager.running() as listener:
         assert listener is None
 
 

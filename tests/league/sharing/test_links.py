@@ -4,7 +4,7 @@ import pytest
 from django.templatetags.static import static
 from django.test import Client
 
-from getaway.logs import PlainLines
+from getaway.logs import RedactingFormatter
 from league.leagues import services as leagues
 from league.players import links
 from tests.league.helpers import FRIDAY, edit_league, new_league, new_season
@@ -92,4 +92,4 @@ def test_a_preview_needs_no_cookie_and_tells_nothing_without_the_token(league, n
 
 def test_the_log_leaves_a_pass_out():
     line = "/leagues/family/?size=3&viewer=abc /login/?next=/leagues/%3Fviewer%3Dabc"
-    assert "abc" not in PlainLines().format(logging.makeLogRecord({"msg": line}))
+    assert "abc" not in RedactingFormatter().format(logging.makeLogRecord({"msg": line}))
