@@ -31,15 +31,15 @@ class _Appearance(NamedTuple):
 def offer_matches(
     results: Sequence[Result],
     identities: dict[Person, Identity],
-    roster: NameMatcher,
+    matcher: NameMatcher,
     stored: Iterable[Stored],
     inquiry: Inquiry,
 ) -> None:
     """Ask of each new name that has an anonymous player's results whether it is that player."""
-    now = {person: roster.now(who) for person, who in identities.items()}
+    now = {person: matcher.current(who) for person, who in identities.items()}
     present = set(now.values())
     new_names = {who for who in present if isinstance(who, Name)}
-    absent = roster.anonymous - present
+    absent = matcher.anonymous - present
     if not (new_names and absent):
         return
     unclaimed = _appearances((each.as_imported for each in stored if each.as_imported), absent)
@@ -50,7 +50,7 @@ def offer_matches(
         shared = written[name] & unclaimed[pk]
         if name in new_names and _is_most(shared, written[name], unclaimed[pk]):
             new_names.remove(name)
-            same, who = main_name(roster.players[pk]), roster.players[pk]
+            same, who = main_name(matcher.players[pk]), matcher.players[pk]
             why = say("{name} is new, but has the same results as {other}.", name=name, other=who)
             # With no dates, a newcomer in the same company could have the same results.
             usually = same if any(each.date for each in shared) else None

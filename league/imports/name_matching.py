@@ -49,9 +49,11 @@ class NameMatcher:
         for spelling, player in spellings.values_list("digest", "player"):
             self._players_by_spelling[spelling].append(player)
 
-    def now(self, who: Who) -> Who | int:
+    def current(self, who: Who) -> Who | int:
         """The player whom this one has been merged into, or else the same one."""
-        return self.now(self._merged[who]) if isinstance(who, int) and who in self._merged else who
+        if isinstance(who, int) and who in self._merged:
+            return self.current(self._merged[who])
+        return who
 
     def label(self, who: Hashable) -> str:
         return str(self.players[who] if isinstance(who, int) else who)
@@ -76,10 +78,10 @@ class NameMatcher:
             for each in (name, name.run_together):
                 meanings += [by_key.get(each.key), *self._players_by_spelling[digest(each)]]
             free = [pk for pk in meanings if pk and not (person.code and pk in matched_by_id)]
-            known = {main_name(self.players[self.now(pk)]): pk for pk in reversed(free)}
+            known = {main_name(self.players[self.current(pk)]): pk for pk in reversed(free)}
             if len(known) > 1:
                 question = say("Several players have been called {name}. Who is this?", name=name)
-                options = {key: self.label(self.now(pk)) for key, pk in known.items()}
+                options = {key: self.label(self.current(pk)) for key, pk in known.items()}
                 answer = inquiry.ask(f"name-{name.key}", question, options)
                 return known[answer or next(iter(known))]
             if known:
@@ -101,7 +103,7 @@ class NameMatcher:
         By default it is a new player, unless `renamed` says that it replaced a name in old rows.
         """
         deals_of: dict[Identity, set[int]] = defaultdict(set)
-        now = {person: self.now(who) for person, who in identities.items()}
+        now = {person: self.current(who) for person, who in identities.items()}
         for index, result in enumerate(results):
             for person in result.players:
                 deals_of[now[person]].add(index)

@@ -35,7 +35,7 @@ class Preview(Matches):
     identities: dict[Person, Identity]
     # As `identities`, but before following merges.
     as_written: dict[Person, Identity]
-    roster: NameMatcher
+    matcher: NameMatcher
     # The league's players and imported deals when the preview was made, to detect a later change.
     basis: object
 
@@ -50,12 +50,15 @@ class Preview(Matches):
     @property
     def named_though_anonymous(self) -> set[Person]:
         named = (person for person in self.as_written if not person.name.is_anonymous)
-        return {person for person in named if self.as_written[person] in self.roster.anonymous}
+        return {person for person in named if self.as_written[person] in self.matcher.anonymous}
 
     @property
     def ranked_by_mistake(self) -> list[int]:
-        """Nameless guests whom an earlier import stored as ordinary players."""
-        players = self.roster.players
+        """Nameless guests whom an earlier import stored as ordinary players.
+
+        No migration could find them, because only the file says which they are.
+        """
+        players = self.matcher.players
         known = (players[who] for who in self.nameless if isinstance(who, int))
         return [player.pk for player in known if player.source_id and not player.is_nameless]
 
@@ -158,14 +161,14 @@ def _of(
     except Refusal as refusal:
         raise Unreadable(str(refusal), inquiry) from None
 
-    basis, roster = basis_of(league), NameMatcher(league)
-    as_written = roster.identify(results, inquiry)
+    basis, matcher = basis_of(league), NameMatcher(league)
+    as_written = matcher.identify(results, inquiry)
     new_names = {each for each in as_written.values() if isinstance(each, Name)}
-    check_player_limit(len(roster.players) + len(new_names))
-    stored = _stored(league, roster)
-    anonymous.offer_matches(results, as_written, roster, stored.values(), inquiry)
-    roster.offer_matches(results, as_written, inquiry, renamed)
-    identities = {person: roster.now(who) for person, who in as_written.items()}
+    check_player_limit(len(matcher.players) + len(new_names))
+    stored = _stored(league, matcher)
+    anonymous.offer_matches(results, as_written, matcher, stored.values(), inquiry)
+    matcher.offer_matches(results, as_written, inquiry, renamed)
+    identities = {person: matcher.current(who) for person, who in as_written.items()}
 
     today = timezone.localdate(timezone=league.zone if league else None)
     if early := next((n for n in results if n.date and (n.date - today).days > 1), None):
@@ -174,7 +177,7 @@ def _of(
     results, rows = _comparable(results, identities, inquiry)
     newest_first = earlier.reverse().values_list("deal_ids", flat=True)
     matches = repeats.find(rows, stored, newest_first, inquiry)
-    return Preview(inquiry, results, identities, as_written, roster, basis, **vars(matches))
+    return Preview(inquiry, results, identities, as_written, matcher, basis, **vars(matches))
 
 
 def _comparable(
@@ -199,7 +202,7 @@ def _comparable(
     return kept, rows
 
 
-def _stored(league: League | None, roster: NameMatcher) -> dict[int, Stored]:
+def _stored(league: League | None, matcher: NameMatcher) -> dict[int, Stored]:
     deals = Deal.objects.filter(league=league)
     players, places = defaultdict(list), defaultdict[int, dict[int, int]](dict)
     hands = Hand.objects.filter(deal__in=deals)
@@ -207,7 +210,7 @@ def _stored(league: League | None, roster: NameMatcher) -> dict[int, Stored]:
         players[deal_id].append(player_id)
         if place:
             places[deal_id][place] = player_id
-    now = {pk: roster.now(pk) for pk in roster.players}
+    now = {pk: matcher.current(pk) for pk in matcher.players}
     changes = Change.objects.filter(deal__in=deals.exclude(source=None), source=None)
     by_hand = set(changes.values_list("deal", flat=True))
     columns = "pk uuid source night date loser is_void imported_as imported_date came_with_id"

@@ -15,7 +15,7 @@ from league.imports.order_of_play import Timing
 from league.imports.previews import Preview, unchanged_since
 from league.imports.reading.results import Person, check_size
 from league.models import Account, Deal, Hand, Import, League, Night, Player, Spelling
-from league.players import services as roster
+from league.players import services as player_services
 from league.results import bulk, bulk_changes, deal_rows, recording
 from league.results.validation import NewDeal, OverridableRefusal
 
@@ -97,11 +97,11 @@ def run_import(*, preview: Preview, record: Import) -> None:
 def _players(preview: Preview, record: Import) -> dict[Hashable, Player]:
     """All the players by their identity. The new ones have ids, but are not saved."""
     # Sorted, so that their colours and the order of ties do not depend on who played first.
-    names, known = sorted(preview.new_names), preview.roster.players
+    names, known = sorted(preview.new_names), preview.matcher.players
     new: dict[Hashable, Player] = {}
     for name, pk in zip(names, bulk.reserve_ids(Player, len(names)), strict=True):
-        new[name] = player = roster.unsaved(record.league, name, number=len(known) + len(new))
-        player.pk, player.source = pk, record
+        new[name] = player_services.unsaved(record.league, name, number=len(known) + len(new))
+        new[name].pk, new[name].source = pk, record
     for person, identity in preview.identities.items():
         if identity in new:
             new[identity].code = person.code or new[identity].code

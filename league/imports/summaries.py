@@ -54,7 +54,7 @@ def changes(preview: Preview) -> list[str]:
 
 
 def gone(preview: Preview) -> list[str]:
-    label, deals = preview.roster.label, (deal.as_it_stands for deal in preview.gone[:MOST_LISTED])
+    label, deals = preview.matcher.label, (deal.as_it_stands for deal in preview.gone[:MOST_LISTED])
     return [_deal(n.date, label(n.loser), _names(preview, n.players - {n.loser})) for n in deals]
 
 
@@ -64,7 +64,7 @@ def tally(preview: Preview) -> list[Tally]:
     deals = Counter(preview.identities[person] for each in results for person in each.players)
     losses = Counter(preview.identities[each.loser] for each in results)
     return sorted(
-        Tally(preview.roster.label(who), not isinstance(who, int), deals[who], losses[who])
+        Tally(preview.matcher.label(who), not isinstance(who, int), deals[who], losses[who])
         for who in deals
         if who not in preview.nameless
     )
@@ -83,7 +83,7 @@ def _result(result: Result) -> str:
 
 
 def _names(preview: Preview, people: frozenset[Hashable]) -> str:
-    return in_words(sorted(map(preview.roster.label, people)))
+    return in_words(sorted(map(preview.matcher.label, people)))
 
 
 def _deal(day: date | None, loser: object, others: str) -> str:
@@ -94,7 +94,7 @@ def _deal(day: date | None, loser: object, others: str) -> str:
 
 
 def _differences(preview: Preview, deal: Stored, row: Incoming) -> Iterator[str]:
-    old, new, label = deal.as_it_stands, row.content, preview.roster.label
+    old, new, label = deal.as_it_stands, row.content, preview.matcher.label
     if deal.is_void and not deal.is_corrected_by_hand:
         yield say("The deal counts again.")
     if new.loser != old.loser:

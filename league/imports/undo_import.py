@@ -28,18 +28,20 @@ def undo(*, record: Import) -> None:
 
     own = set(record.deals.values_list("pk", flat=True))
     new_owners = _first_holders(own, files)
-    going = own - new_owners.keys()
+    to_delete = own - new_owners.keys()
     # A later copy that holds a corrected deal has the corrected row too.
     lines = dict(record.changes.values_list("pk", "deal"))
-    heirs = _first_holders(lines.values(), later)
-    corrections = later_corrections.taken_back(record, set(lines.values()) - heirs.keys() - going)
+    new_sources = _first_holders(lines.values(), later)
+    passed_on = {pk: new_sources[deal] for pk, deal in lines.items() if deal in new_sources}
+    to_restore = set(lines.values()) - new_sources.keys() - to_delete
+    corrections = later_corrections.taken_back(record, to_restore)
     batch, restored = bulk_changes.Batch(corrections), [each.deal for each in corrections]
     timings = order_of_play.timings(league, corrections)
     times = order_of_play.new_times(files.values(), timings)
 
     with unchanged_since(basis, league):
         bulk.update(Deal, "source", new_owners)
-        bulk.update(Change, "source", {pk: heirs[of] for pk, of in lines.items() if of in heirs})
+        bulk.update(Change, "source", passed_on)
         batch.write()
         for ids in bulk.in_parts(restored):
             record.changes.filter(deal__in=ids).delete()

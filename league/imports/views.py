@@ -149,6 +149,6 @@ def _ask(request: HttpRequest, record: Import, inquiry: Inquiry, **context: obje
 def _what_was_done(preview: Preview) -> str:
     changed = len({*preview.corrections, *preview.to_void}) + len(preview.reordered)
     added = len(preview.new_results)
-    done = [say_n("Added {count} deal.", "Added {count} deals.", added)] * bool(added)
-    done += [say_n("Changed {count} deal.", "Changed {count} deals.", changed)] * bool(changed)
+    done = [say_n("Added {count} deal.", "Added {count} deals.", added)] if added else []
+    done += [say_n("Changed {count} deal.", "Changed {count} deals.", changed)] if changed else []
     return " ".join(done) or say("The guests are now marked as guests.")

@@ -57,7 +57,7 @@ class Stored:
         """What its row is expected to say, since a sheet knows of no correction on the site."""
         return (self.is_corrected_by_hand and self.as_imported) or self.as_it_stands
 
-    def is_told_by(self, row: Incoming) -> bool:
+    def matches(self, row: Incoming) -> bool:
         is_another = row.id and self.came_with_id
         return row.content in (self.as_imported, self.as_it_stands) and not is_another
 

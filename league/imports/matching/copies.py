@@ -26,9 +26,9 @@ def find(files: Iterable[File], found: Pairs) -> tuple[list[File], list[File]]:
     """
     matched, seen, latest, older = set(found.values()), set[Stored](), list[File](), list[File]()
     for held in files:
-        telling = [deal for deal in held if deal.as_it_stands.date] or held
-        count = sum(deal in matched for deal in telling)
-        if 2 * count + (count > 1) > len(telling):  # one deal in two may be chance
+        compared = [deal for deal in held if deal.as_it_stands.date] or held
+        count = sum(deal in matched for deal in compared)
+        if 2 * count + (count > 1) > len(compared):  # one deal in two may be chance
             (latest if seen.isdisjoint(held) else older).append(held)
             seen.update(held)
     return latest, older
@@ -42,8 +42,9 @@ def rewritten(
     for held in latest:
         pairs |= on_the_same_day(rows, held, pairs)
         pairs |= _in_the_same_gap(rows, held, pairs)
-    for held in () if latest else files:
-        pairs |= _row_for_row(rows, held, pairs)
+    if not latest:
+        for held in files:
+            pairs |= _row_for_row(rows, held, pairs)
     return {row: deal for row, deal in pairs.items() if row not in found}
 
 

@@ -120,7 +120,7 @@ class _Finder:
         if not deals:
             return
         undated = self._open_rows(dated=False)
-        if len(undated) >= len(deals) and all(map(Stored.is_told_by, deals, undated)):
+        if len(undated) >= len(deals) and all(map(Stored.matches, deals, undated)):
             self.accept(dict(zip(undated, deals, strict=False)))
             return
         has_dates = all(deal.as_written.date for deal in deals)
@@ -146,7 +146,7 @@ class _Finder:
 def _equal_in_a_day(deals: File, rows: Sequence[Incoming]) -> Pairs:
     """Identical rows are matched by position first, so that the changed one is left over."""
     beside = aligned(deals, rows).items()
-    pairs = {row: d for row, d in beside if d.is_told_by(row) and row.away in ((), d.away)}
+    pairs = {row: d for row, d in beside if d.matches(row) and row.away in ((), d.away)}
     if len(pairs) < len(deals):
         by_places = grouped(rows, lambda row: row.away)
         for away, alike in grouped(deals, lambda deal: deal.away).items():

@@ -103,7 +103,7 @@ def _changes(found: Pairs, inquiry: Inquiry) -> Changes:
         if deal.is_corrected_by_hand or not deal.as_imported:
             if says.date and not now.date and not (deal.as_imported and deal.as_imported.date):
                 changed[deal] = replace(row, content=now._replace(date=says.date), away=())
-            elif says != now and not (deal.is_told_by(row) or deal.is_void):
+            elif says != now and not (deal.matches(row) or deal.is_void):
                 overruled.append(row.where)
         elif says != now or deal.is_void or row.away not in ((), deal.away):
             changed[deal] = replace(row, content=says)

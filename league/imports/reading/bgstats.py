@@ -12,7 +12,7 @@ from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.names import CODE_LENGTH, read_name, tidy
 from league.imports.reading import cells
-from league.imports.reading.date_sequence import Calendar
+from league.imports.reading.date_sequence import DateReader
 from league.imports.reading.guessing.results import HIGHEST, LOWEST, ask_which_lost
 from league.imports.reading.location import Location, Unit
 from league.imports.reading.people import got_away, the_last, wrong_size
@@ -54,7 +54,7 @@ def _plays_of_one_game(export: Json, inquiry: Inquiry) -> dict[Location, Json]:
     }
 
 
-class _Cast:
+class _People:
     """Numbers namesakes. The app allows those, and its anonymous player twice in a play."""
 
     def __init__(self, players: list[Json], plays: Iterable[Json]) -> None:
@@ -88,8 +88,8 @@ class _Reader:
     """A play's loser is its one player who did not win, or else the last by rank, or by score."""
 
     def __init__(self, players: list[Json], plays: dict[Location, Json], inquiry: Inquiry) -> None:
-        self._inquiry, self._cast = inquiry, _Cast(players, plays.values())
-        self._calendar = Calendar(map(_date, plays.values()), inquiry)
+        self._inquiry, self._people = inquiry, _People(players, plays.values())
+        self._dates = DateReader(map(_date, plays.values()), inquiry)
         counted = [_scores(play) for play in plays.values() if not play.get("ignored")]
         counted = [scores for scores in counted if not wrong_size(len(scores))]
         if counted and not any(_by_winners(n) or _ranks(n) or _points(n) for n in counted):
@@ -110,7 +110,7 @@ class _Reader:
         ignored = play.get("ignored") and say("It is marked as ignored in BG Stats.")
         if ignored and not inquiry.puts_back(where, ignored, known_by):
             return None
-        players = tuple(self._cast.of(scores))
+        players = tuple(self._people.of(scores))
         if len(inquiry.first_rows) < ROWS_TO_SHOW:
             written = zip(players, scores, strict=True)
             inquiry.first_rows[where] = [(str(who.name), _in_words(each)) for who, each in written]
@@ -125,7 +125,7 @@ class _Reader:
         if doubt and not inquiry.puts_back(where, doubt, known_by):
             return None
         placed = dict(zip(players, places, strict=True))
-        is_usable, date = self._calendar.read(_date(play), where) if _date(play) else (True, None)
+        is_usable, date = self._dates.read(_date(play), where) if _date(play) else (True, None)
         if not ((loser := the_last(where, placed, inquiry)) and is_usable):
             return None
         play_id = uuid5(_NAMESPACE, str(play["uuid"]).casefold()) if play.get("uuid") else None

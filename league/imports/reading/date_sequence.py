@@ -25,7 +25,7 @@ _YEARS_OFFERED = 30
 _STRAYS_BY = 60
 
 
-class Calendar:
+class DateReader:
     """Reads one sheet's dates. One date can rule out day-first, or month-first, for all.
 
     `known_by` tells this sheet from another year's, which may have the same headings. A question

@@ -10,11 +10,11 @@ from uuid import UUID
 from league.common.i18n import say
 from league.common.names import CODE_LENGTH
 from league.common.spreadsheets import Cell, unescape
-from league.imports.reading.date_sequence import Calendar
+from league.imports.reading.date_sequence import DateReader
 from league.imports.reading.location import Location
-from league.imports.reading.people import Cast, is_playable, the_loser
+from league.imports.reading.people import People, is_playable, the_loser
 from league.imports.reading.questions import ROWS_TO_SHOW, Inquiry
-from league.imports.reading.results import Occasion, Person, Result
+from league.imports.reading.results import ExportedNight, Person, Result
 from league.imports.reading.sheet import TOP_ROWS, Row, Sheet
 
 # A column for each player, because a name may hold any separator.
@@ -61,7 +61,7 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
     player_columns = [column for word, column in columns.items() if _PLAYER.fullmatch(word)]
     body = [row for row in sheet.rows if row.number > header.number and row.cells != header.cells]
     days = [row.at(columns.get("date")) for row in body]
-    calendar, cast = Calendar(days, inquiry), Cast()
+    date_reader, people = DateReader(days, inquiry), People()
 
     inquiry.sentences.append(say("These deals were downloaded from a Getaway league."))
     shown = [columns["loser"], *player_columns]
@@ -72,14 +72,14 @@ def read(sheet: Sheet, inquiry: Inquiry) -> list[Result]:
     for row in body:
         where = row.where()
         cell = defaultdict(str, {word: row.at(column) for word, column in columns.items()})
-        is_usable, day = calendar.read(cell["date"], where)
+        is_usable, day = date_reader.read(cell["date"], where)
         inquiry.row_known_by = row.cells
-        named = [cast.person(unescape(row.at(n)), where) for n in player_columns if row.at(n)]
-        marked = [cast.person(unescape(cell["loser"]), where)] if cell["loser"] else []
+        named = [people.person(unescape(row.at(n)), where) for n in player_columns if row.at(n)]
+        marked = [people.person(unescape(cell["loser"]), where)] if cell["loser"] else []
         loser = is_playable(where, named, inquiry) and the_loser(where, named, marked, inquiry)
         if loser and is_usable:
             results.append(_result(where, day, named, loser, cell))
-    return results[::-1] if calendar.runs_backwards(days) else results
+    return results[::-1] if date_reader.runs_backwards(days) else results
 
 
 def _result(
@@ -98,7 +98,7 @@ def _result(
         for number, (each, code) in enumerate(zip(everyone, codes, strict=True), 1)
     }
     players, lost = tuple(by_column.values()), by_column.pop(f"P{everyone.index(loser) + 1}")
-    night = Occasion(unescape(cell["night id"]), unescape(cell["night"]))
+    night = ExportedNight(unescape(cell["night id"]), unescape(cell["night"]))
     return Result(
         where,
         day,

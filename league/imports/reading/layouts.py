@@ -117,7 +117,8 @@ def _list(table: Table, roles: Roles, rows: DatedRows) -> Iterator[Line]:
         night = date or night
         if scores:
             pairs = zip(names, map(row.at, scores), strict=True)
-            hands = [pair for pair in pairs if names_in(pair[0])] * any(map(row.at, scores))
+            has_scores = any(map(row.at, scores))
+            hands = [pair for pair in pairs if has_scores and names_in(pair[0])]
         elif Role.NAMES_AND_SCORES in roles.values():
             hands = [_split_score(each) for cell in written for each in names_in(cell)]
         else:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from league.common.i18n import say
 from league.imports.reading import cells
 from league.imports.reading.cells import ABSENT, LOST, PLAYED
-from league.imports.reading.date_sequence import Calendar
+from league.imports.reading.date_sequence import DateReader
 from league.imports.reading.layouts import Line
 from league.imports.reading.mapping import Kind, Layout, Mapping, Running
-from league.imports.reading.people import Cast, got_away, is_playable, the_last, the_loser
+from league.imports.reading.people import People, got_away, is_playable, the_last, the_loser
 from league.imports.reading.questions import SKIP, Inquiry
 from league.imports.reading.results import Person, Result
 from league.imports.reading.sheet import plain, quoted
@@ -26,7 +26,7 @@ class Deal(NamedTuple):
 
 
 def in_order_of_play(
-    lines: Sequence[Line], mapping: Mapping, calendar: Calendar, inquiry: Inquiry
+    lines: Sequence[Line], mapping: Mapping, date_reader: DateReader, inquiry: Inquiry
 ) -> DatedLines:
     """The lines that hold results, with their dates. Running totals become each deal's points."""
     dated = []
@@ -34,11 +34,11 @@ def in_order_of_play(
         if line.where in mapping.total_rows:
             continue
         if _has_a_result(line, mapping):
-            is_usable, day = calendar.read(line.date, line.where)
+            is_usable, day = date_reader.read(line.date, line.where)
             if is_usable:
                 dated.append((line, day))
         else:
-            calendar.start_night(line.date, line.where)
+            date_reader.start_night(line.date, line.where)
             if any(line.row.cells):
                 inquiry.leave_out(line.where, say("It has no result."))
     dated = dated[::-1] if mapping.is_newest_first else dated
@@ -73,9 +73,10 @@ class Reader:
     """`columns` has the names of a grid's players."""
 
     def __init__(
-        self, mapping: Mapping, columns: Sequence[str], cast: Cast, inquiry: Inquiry
+        self, mapping: Mapping, columns: Sequence[str], people: People, inquiry: Inquiry
     ) -> None:
-        self._mapping, self._columns, self._cast, self._inquiry = mapping, columns, cast, inquiry
+        self._mapping, self._columns = mapping, columns
+        self._people, self._inquiry = people, inquiry
         self._rank_of = cache(self._rank)
 
     def result(self, line: Line, day: date | None) -> Result | None:
@@ -83,7 +84,7 @@ class Reader:
         where, kind, inquiry = line.where, self._mapping.kind, self._inquiry
         if (ranks := self._ranks(line)) is None:
             return None
-        named = [self._cast.person(name, where) for name in line.losers]
+        named = [self._people.person(name, where) for name in line.losers]
         players = [person for person, _ in ranks]
         if not is_playable(where, players, inquiry):
             return None
@@ -118,7 +119,7 @@ class Reader:
             if not cell and (mapping.everyone or plain(name) in unplaced):
                 rank = 0 if mapping.everyone else inf
             if not isinstance(rank, str):
-                ranks.append((self._cast.person(name, line.where), rank))
+                ranks.append((self._people.person(name, line.where), rank))
             elif rank != ABSENT:
                 self._ask_about_cell(line, name, cell, is_skipped=rank == SKIP)
                 return None

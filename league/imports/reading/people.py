@@ -12,7 +12,7 @@ from league.imports.reading.questions import ALL_UNCLEAR, TIES, Inquiry
 from league.imports.reading.results import FEWEST_PLAYERS, MOST_PLAYERS, Person
 
 
-class Cast:
+class People:
     """The people of a file. Each is spelt as the file first had them."""
 
     def __init__(self) -> None:

@@ -23,7 +23,7 @@ class Person(NamedTuple):
     is_nameless: bool = False
 
 
-class Occasion(NamedTuple):
+class ExportedNight(NamedTuple):
     """A night of the league that exported the file."""
 
     code: str
@@ -36,7 +36,7 @@ class Result(NamedTuple):
     players: tuple[Person, ...]
     loser: Person
     id: UUID | None = None
-    night: Occasion | None = None
+    night: ExportedNight | None = None
     seats_known: bool = False
     away: tuple[Person, ...] = ()
 

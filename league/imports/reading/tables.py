@@ -11,14 +11,14 @@ from league.imports.reading import cells, exported, headings, layouts, outcomes
 from league.imports.reading.checks import columns as column_checks
 from league.imports.reading.checks import rows as row_checks
 from league.imports.reading.checks import sheet as sheet_checks
-from league.imports.reading.date_sequence import Calendar
+from league.imports.reading.date_sequence import DateReader
 from league.imports.reading.guessing import results as guessed_results
 from league.imports.reading.guessing import roles as guessed_roles
 from league.imports.reading.guessing import tables as guessed_tables
 from league.imports.reading.guessing.facts import TableFacts
 from league.imports.reading.layouts import Line
 from league.imports.reading.mapping import Kind, Layout, Mapping, Role, Roles, Running, column_with
-from league.imports.reading.people import Cast
+from league.imports.reading.people import People
 from league.imports.reading.questions import ROWS_TO_SHOW, Inquiry, either
 from league.imports.reading.results import Result
 from league.imports.reading.sheet import Sheet, quoted
@@ -57,13 +57,14 @@ def has_results(sheet: Sheet, inquiry: Inquiry) -> bool:
 def read(sheets: Sequence[Sheet], inquiry: Inquiry) -> list[Result]:
     exports = [sheet for sheet in sheets if exported.find_header(sheet)]
     results = [result for sheet in exports for result in exported.read(sheet, inquiry)]
-    tabs, cast = _tabs([each for each in sheets if each not in exports], inquiry), Cast()
+    tabs, people = _tabs([each for each in sheets if each not in exports], inquiry), People()
     written = [line for tab in tabs for line in tab.lines]
     first_rows = [(line.date, line.hands) for line in written[:_ROWS_TO_KNOW_IT_BY]]
-    calendar = Calendar((line.date for line in written), inquiry, known_by=first_rows)
+    date_reader = DateReader((line.date for line in written), inquiry, known_by=first_rows)
     # What is asked about the columns changes all the rest.
-    for tab in [] if inquiry.waits_for("deals", "result", "meaning-") else tabs:
-        results += _read(tab, calendar, cast, inquiry)
+    if not inquiry.waits_for("deals", "result", "meaning-"):
+        for tab in tabs:
+            results += _read(tab, date_reader, people, inquiry)
     sheet_checks.check_unclear(inquiry.unclear_rows, len(results), inquiry)
     return results
 
@@ -83,29 +84,30 @@ def _tabs(sheets: Sequence[Sheet], inquiry: Inquiry) -> list[_Tab]:
     return tabs
 
 
-def _read(tab: _Tab, calendar: Calendar, cast: Cast, inquiry: Inquiry) -> list[Result]:
+def _read(tab: _Tab, date_reader: DateReader, people: People, inquiry: Inquiry) -> list[Result]:
     name, facts, layout, roles, lines = tab
     table = facts.table
-    mapping = guessed_results.guess(table, layout, roles, lines, calendar, inquiry)
+    mapping = guessed_results.guess(table, layout, roles, lines, date_reader, inquiry)
     if layout == Layout.GRID:
         for column in column_checks.doubtful(table, facts.columns, mapping):
             if column.index not in facts.by_hand:
                 facts.ask_if_a_player(column)
     date_heading = table.header.at(column_with(roles, Role.DATE))
-    calendar.start_tab(name, is_headed="date" in headings.words(date_heading))
-    dated = outcomes.in_order_of_play(lines, mapping, calendar, inquiry)
+    date_reader.start_tab(name, is_headed="date" in headings.words(date_heading))
+    dated = outcomes.in_order_of_play(lines, mapping, date_reader, inquiry)
     if mapping.kind in (Kind.PLACES, Kind.POINTS) and not inquiry.waits_for("lost"):
         sheet_checks.check_points(dated, mapping, inquiry)
 
     for line, _day in dated[: ROWS_TO_SHOW - len(inquiry.first_rows)]:
         shown = [(table.header.at(n), cell) for n, cell in line.row.filled() if n in roles]
         inquiry.first_rows[line.where] = list(line.hands) if layout == Layout.ROWS else shown
-    inquiry.sentences += [] if inquiry.waits_for("lost", "order") else _describe(mapping)
+    if not inquiry.waits_for("lost", "order"):
+        inquiry.sentences += _describe(mapping)
     if inquiry.waits_for("lost", "order", "players", "everyone-played", "running-totals"):
         return []
     players = list(layouts.player_names(table, roles).values())
-    reader, deals = outcomes.Reader(mapping, players, cast, inquiry), []
-    check = row_checks.RowCheck(table, dated, mapping, cast, inquiry)
+    reader, deals = outcomes.Reader(mapping, players, people, inquiry), []
+    check = row_checks.RowCheck(table, dated, mapping, people, inquiry)
     for line, day in dated:
         # Rows move when a sheet grows, so an answer about one is remembered by what it says.
         inquiry.row_known_by = day or line.where.key, line.hands, line.losers

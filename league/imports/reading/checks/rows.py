@@ -8,7 +8,7 @@ from league.imports.reading import cells, headings, patterns
 from league.imports.reading.layouts import Line
 from league.imports.reading.mapping import Kind, Mapping, Role
 from league.imports.reading.outcomes import DatedLines
-from league.imports.reading.people import Cast, ask_who_lost
+from league.imports.reading.people import People, ask_who_lost
 from league.imports.reading.questions import COUNT_IT, Inquiry
 from league.imports.reading.results import Result
 from league.imports.reading.sheet import Table, plain, quoted, sample
@@ -21,9 +21,9 @@ _THOUSANDS, _HUNDREDS = re.compile(r"-?[1-9]\d?\.\d{3}"), re.compile(r"-?\d{3}")
 
 class RowCheck:
     def __init__(
-        self, table: Table, dated: DatedLines, mapping: Mapping, cast: Cast, inquiry: Inquiry
+        self, table: Table, dated: DatedLines, mapping: Mapping, people: People, inquiry: Inquiry
     ) -> None:
-        self._kind, self._cast, self._inquiry = mapping.kind, cast, inquiry
+        self._kind, self._people, self._inquiry = mapping.kind, people, inquiry
         self._odd = _odd_rows([line for line, _ in dated], table, mapping)
         sizes = (n for n, heading in table.header.filled() if "players" in headings.words(heading))
         self._size_column = None if Role.LOSER in mapping.roles.values() else next(sizes, None)
@@ -33,7 +33,7 @@ class RowCheck:
         problem = self._problem(line, len(result.players)) or self._odd.get(line.row.number)
         if problem and not self._inquiry.ask_about_row(line.where, problem, COUNT_IT):
             return None
-        named = [self._cast.person(name, line.where) for name in line.losers]
+        named = [self._people.person(name, line.where) for name in line.losers]
         if not named or result.loser in named or self._kind == Kind.PRESENT:
             return result
         names = {"named": named[0].name, "name": result.loser.name}

@@ -12,6 +12,7 @@ from league.imports.reading.mapping import Role, Roles
 from league.imports.reading.questions import YES_OR_NO, Inquiry, Options
 from league.imports.reading.sheet import HALF, Row, Table, plain, share
 
+# The two ends of the finishing order.
 ENDS = {Role.LOSER, Role.WINNER}
 OF_PLAYERS = {Role.NAMES, Role.NAMES_AND_SCORES, Role.ORDER}
 _ROWS_TO_LOOK_AT = 100

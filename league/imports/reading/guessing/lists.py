@@ -27,9 +27,10 @@ def guess(facts: TableFacts) -> Roles:
     if len(named) > 1:
         scores = _scores_beside(facts, [each.index for each in named])
         return roles | facts.games() | dict.fromkeys(scores, Role.SCORE)
-    for each in [] if facts.ends else facts.free:
-        if each.index not in roles and each.names and each.names <= named[0].names:
-            facts.ask_role(each, Role.LOSER, Role.WINNER)
+    if not facts.ends:
+        for each in facts.free:
+            if each.index not in roles and each.names and each.names <= named[0].names:
+                facts.ask_role(each, Role.LOSER, Role.WINNER)
     return roles
 
 
@@ -46,7 +47,7 @@ def _names(facts: TableFacts) -> Roles:
     seats = sorted(different(facts.top, [], [each.index for each in unknown]))
     placed = columns_with(roles, Role.ORDER, Role.WINNER, Role.LOSER)
     if not placed or different(facts.top, placed, seats) != seats:
-        return roles | dict.fromkeys(seats * (len(seats) > 1), Role.NAMES)
+        return roles | dict.fromkeys(seats if len(seats) > 1 else [], Role.NAMES)
     if Role.LOSER in roles.values():
         return roles | dict.fromkeys(seats, Role.ORDER)
     return dict.fromkeys([*placed, *seats], Role.NAMES)  # so that the order is asked

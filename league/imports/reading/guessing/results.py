@@ -11,7 +11,7 @@ from league.common.errors import Refusal
 from league.common.i18n import say
 from league.common.names import in_words, parse_names
 from league.imports.reading import cells, headings, layouts, patterns
-from league.imports.reading.date_sequence import Calendar
+from league.imports.reading.date_sequence import DateReader
 from league.imports.reading.guessing import marks, totals
 from league.imports.reading.layouts import Line
 from league.imports.reading.mapping import Kind, Layout, Mapping, Role, Roles, Running, columns_with
@@ -44,7 +44,7 @@ def guess(
     layout: Layout,
     roles: Roles,
     lines: Sequence[Line],
-    calendar: Calendar,
+    date_reader: DateReader,
     inquiry: Inquiry,
 ) -> Mapping:
     labelled = (totals.label_of(line.row, table.header) for line in lines)
@@ -58,7 +58,7 @@ def guess(
     kind = _kind(roles, sample(deals), measure, table.title, inquiry)
     kind = Kind(inquiry.decide("cells", say("What the results are"), dict(Kind.choices), kind))
     mapping = Mapping(layout, roles, kind, total_rows=total_rows)
-    time = _time(table, lines, mapping, calendar, inquiry)
+    time = _time(table, lines, mapping, date_reader, inquiry)
     mapping = replace(mapping, is_newest_first=time == NEWEST_FIRST)
 
     if kind == Kind.MARKS:
@@ -176,7 +176,7 @@ def _ask_who_played(deals: Sequence[Line], inquiry: Inquiry) -> Sequence[str]:
 
 
 def _time(
-    table: Table, lines: Sequence[Line], mapping: Mapping, calendar: Calendar, inquiry: Inquiry
+    table: Table, lines: Sequence[Line], mapping: Mapping, date_reader: DateReader, inquiry: Inquiry
 ) -> str | None:
     """Within a night: as the deals' numbers or times show, or else as the dates run."""
     top = [line for line in lines[:_FIRST_ROWS] if line.where not in mapping.total_rows]
@@ -188,10 +188,10 @@ def _time(
             rises += _rises([(a.row.at(column), b.row.at(column)) for a, b in pairs])
     is_tabbed = lines[0].where.sheet != lines[-1].where.sheet  # the order of tabs says nothing
     days = [] if is_tabbed else [line.date for line in lines]
-    runs_backwards = calendar.runs_backwards(days)
+    runs_backwards = date_reader.runs_backwards(days)
     # A night that is dated once, as a block, may well be written from the top down.
     is_in_blocks = share(b.date for _a, b in pairs) < HALF
-    is_clear = not is_in_blocks and calendar.runs_backwards(days, most_days=_HALF_A_YEAR)
+    is_clear = not is_in_blocks and date_reader.runs_backwards(days, most_days=_HALF_A_YEAR)
     if runs_backwards and pairs and not (rises or is_clear):
         question = say("The newest date is at the top. Which deal of each night is written first?")
         return inquiry.ask("time", question, _TIMES)

@@ -188,7 +188,7 @@ def _merged(blocks: Sequence[tuple[Row, list[Row]]]) -> Table:
     for (header, _body), own in zip(blocks, places, strict=True):
         titles |= {key: header.at(n) for key, n in own.items() if key not in titles}
     for (_header, body), own in zip(blocks, places, strict=True):
-        gaps = {key: "-" * headings.is_likely_a_name(title) for key, title in titles.items()}
+        gaps = {key: "-" if headings.is_likely_a_name(titles[key]) else "" for key in titles}
         for row in body:
             moved = [row.at(own[key]) if key in own else gaps[key] for key in titles]
             rows.append(row if dates.is_heading(row) else row._replace(cells=moved))
