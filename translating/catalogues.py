@@ -20,7 +20,7 @@ _HEADER = "# Model-made, and not reviewed by a speaker. docs/languages.md says h
 _FIELD = re.compile(r"%\(\w+\)[sd]|%[sd%]|\{\w*\}|</?\w[^>]*>")
 
 
-class Fault(NamedTuple):
+class TranslationFault(NamedTuple):
     language: str
     message: Message
     problem: str
@@ -62,7 +62,7 @@ def files_of(catalogue: Catalog) -> dict[Path, bytes]:
     return {path: source.getvalue(), path.with_suffix(".mo"): compiled.getvalue()}
 
 
-def faults(catalogues: Sequence[Catalog]) -> Iterator[Fault]:
+def faults(catalogues: Sequence[Catalog]) -> Iterator[TranslationFault]:
     """They are checked together, because a page's sentence can name a script's button."""
     messages = [(language_of(each), message) for each in catalogues for message in list(each)[1:]]
     labels = defaultdict[str, dict[str, str]](dict)
@@ -71,11 +71,11 @@ def faults(catalogues: Sequence[Catalog]) -> Iterator[Fault]:
             labels[language][message.id] = str(message.string)
     for language, message in messages:
         if fault := fault_of(message):
-            yield Fault(language, message, fault)
+            yield TranslationFault(language, message, fault)
             continue
         for english, translated in zip(forms(message.id), forms(message.string or ""), strict=True):
             for fault in wording.faults(language, english, translated, labels[language]):
-                yield Fault(language, message, fault)
+                yield TranslationFault(language, message, fault)
 
 
 def fault_of(message: Message) -> str:

@@ -108,6 +108,8 @@ def text_direction() -> str:
 @register.filter
 def ordinal(number: int) -> str:
     """Punjabi, Urdu and Hindi have irregular words for most of the first few ordinals."""
+    if get_language() == ENGLISH:
+        return str(humanize.ordinal(number))
     words = {
         1: pgettext("place", "1st"),
         2: pgettext("place", "2nd"),
@@ -115,8 +117,6 @@ def ordinal(number: int) -> str:
         4: pgettext("place", "4th"),
         6: pgettext("place", "6th"),
     }
-    if get_language() == ENGLISH:
-        return str(humanize.ordinal(number))
     return words.get(number) or say("{number}th", number=number)
 
 

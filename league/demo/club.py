@@ -3,7 +3,6 @@
 import random
 from dataclasses import replace
 
-from django.conf import settings
 from django.db import transaction
 
 from league.common.names import parse_names
@@ -26,11 +25,7 @@ def add() -> League:
     """Create the demo club if it does not exist, and make sure that it has a night under way."""
     rng = random.Random(52)
     with transaction.atomic():
-        league, _ = League.objects.get_or_create(
-            slug=DEMO_CLUB_SLUG,
-            is_demo=True,
-            defaults={"name": "Demo Club", "is_public": True, "time_zone": settings.TIME_ZONE},
-        )
+        league, _ = playing.get_or_create_league(DEMO_CLUB_SLUG, name="Demo Club")
         if starting.night_for_tonight(league):
             return league
         came = players.add(league=league, names=parse_names(NAMES)).everyone

@@ -6,11 +6,11 @@ In a demo league, bots play for everyone whose page is not open.
 from dataclasses import replace
 from datetime import timedelta
 
-from django.conf import settings
 from django.db.models import Count
 from django.utils import timezone
 
 from league.common.names import parse_names
+from league.demo import playing
 from league.leagues.services import DEMO_COUSINS_SLUG
 from league.models import League, Night, Player
 from league.nights import services as nights
@@ -23,11 +23,7 @@ COUNTDOWN = timedelta(seconds=20)
 
 
 def add() -> League:
-    league, is_new = League.objects.get_or_create(
-        slug=DEMO_COUSINS_SLUG,
-        is_demo=True,
-        defaults={"name": "Demo Cousins", "is_public": True, "time_zone": settings.TIME_ZONE},
-    )
+    league, is_new = playing.get_or_create_league(DEMO_COUSINS_SLUG, name="Demo Cousins")
     if is_new:
         players.add(league=league, names=parse_names(NAMES))
     _next_night(league)

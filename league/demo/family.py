@@ -4,7 +4,6 @@ import random
 from dataclasses import replace
 from datetime import time, timedelta
 
-from django.conf import settings
 from django.db import transaction
 
 from engine.rules import MIN_PLAYERS
@@ -58,14 +57,7 @@ def add() -> League:
 
 
 def _create_with_history(rng: random.Random) -> League:
-    league = League.objects.create(
-        name="Demo League",
-        slug=DEMO_SLUG,
-        is_public=True,
-        is_demo=True,
-        time_zone=settings.TIME_ZONE,
-        loser_word="donkey",
-    )
+    league, _ = playing.get_or_create_league(DEMO_SLUG, name="Demo League", loser_word="donkey")
     added = players.add(league=league, names=parse_names("\n".join(RISK))).new
     people, risks = {str(each): each for each in added}, {each: RISK[str(each)] for each in added}
     today = league.tonight()

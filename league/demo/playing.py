@@ -1,10 +1,13 @@
+"""The steps that the demo leagues share."""
+
 import random
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 
+from django.conf import settings
 from django.utils import timezone
 
-from league.models import Night, Player, Round
+from league.models import League, Night, Player, Round
 from league.nights.rounds import seats
 from league.nights.rounds import services as rounds
 from league.results import recording
@@ -14,6 +17,11 @@ from league.seating import Seating
 
 # How likely each is to lose, against the others at the table.
 Risks = Mapping[Player, float]
+
+
+def get_or_create_league(slug: str, **fields: str) -> tuple[League, bool]:
+    defaults = {"is_public": True, "time_zone": settings.TIME_ZONE, **fields}
+    return League.objects.get_or_create(slug=slug, is_demo=True, defaults=defaults)
 
 
 def start_round(night: Night, players: Sequence[Player], tables: int) -> Round:

@@ -19,9 +19,8 @@ def tour(request: HttpRequest, slug: str) -> HttpResponse:
     if not league.is_demo:
         raise Http404
     demos = {each.slug: _tour_links(each) for each in visible_leagues(request).filter(is_demo=True)}
-    stops = {"family": demos.get(DEMO_SLUG), "club": demos.get(DEMO_CLUB_SLUG)}
-    stops["cousins"] = demos.get(DEMO_COUSINS_SLUG)
-    return league_page(request, "demo/tour.html", league, **stops)
+    family, club, online = map(demos.get, (DEMO_SLUG, DEMO_CLUB_SLUG, DEMO_COUSINS_SLUG))
+    return league_page(request, "demo/tour.html", league, family=family, club=club, cousins=online)
 
 
 @require_POST

@@ -37,14 +37,15 @@ def _html_of(pk: int, version: str, today: date) -> str:
     """Any viewer may ask, so it is made only once for each change."""
     league = League.objects.get(pk=pk)
     board = standings.leaderboard(league)
-    most_seen = sorted(board.rows, key=lambda row: -row.deals)[:MOST_PLAYERS]
+    most_active = sorted(board.rows, key=lambda row: -row.deals)[:MOST_PLAYERS]
     portraits = [
         {"row": row, "form": board.form_of(row.who), "stories": stories.of_player(row.who)}
-        for row in sorted(most_seen, key=lambda row: row.who.key)
+        for row in sorted(most_active, key=lambda row: row.who.key)
     ]
     seasons = list(_seasons(league))
     days = board.history.days[::-1]
     style = "".join(static_files.contents()[each].decode() for each in _STYLESHEETS)
+    current = selectors.current_season(league)
     context = {
         "league": league,
         "today": today,
@@ -52,9 +53,9 @@ def _html_of(pk: int, version: str, today: date) -> str:
         "all_time": board.rows,
         "seasons": seasons,
         "has_earlier_seasons": league.seasons.count() > MOST_SEASONS,
-        "first_season": now if (now := selectors.current_season(league)) in dict(seasons) else None,
+        "first_season": current if current in dict(seasons) else None,
         "portraits": portraits,
-        "pictured": {row.who.pk for row in most_seen},
+        "pictured": {row.who.pk for row in most_active},
         "nights": [each for day in days[:MOST_NIGHTS] for each in _nights_on(league, day)],
         "has_earlier_nights": len(days) > MOST_NIGHTS,
         "hall_of_fame": stories.hall_of_fame(league),

@@ -18,14 +18,12 @@ from league.standings import Standing, latest_night, wording
 from league.standings.head_to_head import HeadToHead
 from league.standings.selection import Selection
 from league.standings.services import Leaderboard, of_league
-from league.standings.who_won import MOST_SINGLED_OUT, Outcome, decide
+from league.standings.who_won import MOST_SINGLED_OUT, Outcome, Rows, decide
 from league.stories import services as stories
 from league.stories.story import Story
 
 # A picture with more is too small to read in a chat.
 MOST_ROWS, MOST_STORIES = 10, 4
-
-Rows = Sequence[Standing[Player]]
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class ShareCard:
     names: str = ""
     standings: Rows = ()
     stories: Sequence[Story] = ()
-    over_the_stories: str = ""
+    stories_heading: str = ""
     names_come_first: bool = False
 
     @property
@@ -60,8 +58,9 @@ class ShareCard:
 
     @property
     def the_rest(self) -> str:
-        others = len(self.standings) - MOST_ROWS
-        return say_n("and {count} more player", "and {count} more players", others) * (others > 0)
+        if (others := len(self.standings) - MOST_ROWS) <= 0:
+            return ""
+        return say_n("and {count} more player", "and {count} more players", others)
 
     @property
     def message(self) -> str:
@@ -69,10 +68,10 @@ class ShareCard:
         paragraphs = [
             [self.heading, self.headline],
             [*rows, self.the_rest],
-            [self.over_the_stories, *map(_in_a_line, self.stories)],
+            [self.stories_heading, *map(_in_a_line, self.stories)],
         ]
         # A chat takes each line's direction from its first letter, which may be a name's.
-        mark = "\N{RIGHT-TO-LEFT MARK}" * is_right_to_left()
+        mark = "\N{RIGHT-TO-LEFT MARK}" if is_right_to_left() else ""
         texts = ("\n".join(mark + line for line in lines if line) for lines in paragraphs)
         return "\n\n".join(filter(None, texts))
 
@@ -83,8 +82,8 @@ def of_night(night: Night, standings: Rows, outcome: Outcome | None) -> ShareCar
     card = ShareCard(night.league, night.get_absolute_url(), subject, standings=standings)
     if not outcome or outcome.undecided:
         return card
-    told = [*stories.of_night(night), *latest_night.loser_of(night, outcome)]
-    return _with_champions(replace(card, stories=told), outcome, night.finals_of)
+    found = [*stories.of_night(night), *latest_night.loser_of(night, outcome)]
+    return _with_champions(replace(card, stories=found), outcome, night.finals_of)
 
 
 def _with_champions(card: ShareCard, outcome: Outcome, season: Season | None) -> ShareCard:
@@ -103,13 +102,13 @@ def of_day(board: Leaderboard, day: date) -> ShareCard:
     return ShareCard(board.league, path, _day(day), standings=board.ranking)
 
 
-def of_standings(chosen: Selection, path: str) -> ShareCard:
+def of_standings(filters: Selection, path: str) -> ShareCard:
     """The card shows the champions once there are some, and until then whoever is first."""
-    board, outcome = chosen.board, chosen.outcome
-    subject = _joined([say("Standings"), *chosen.scope])
-    card = ShareCard(chosen.league, path, subject, standings=board.rows)
+    board, outcome = filters.board, filters.outcome
+    subject = _joined([say("Standings"), *filters.scope])
+    card = ShareCard(filters.league, path, subject, standings=board.rows)
     if outcome and not outcome.undecided:
-        season = chosen.night.finals_of if chosen.night else chosen.season
+        season = filters.night.finals_of if filters.night else filters.season
         return _with_champions(card, outcome, season)
     if not 0 < len(board.leaders) <= MOST_SINGLED_OUT:
         return card
@@ -129,41 +128,41 @@ def of_season(season: Season) -> ShareCard:
     return card if outcome.undecided else _with_champions(card, outcome, season)
 
 
-def of_player(player: Player, chosen: Selection, path: str) -> ShareCard:
-    row, ranked = chosen.board.row_of(player), chosen.board.ranked_players
+def of_player(player: Player, filters: Selection, path: str) -> ShareCard:
+    row, ranked = filters.board.row_of(player), filters.board.ranked_players
     place = []
     if row and row.rank:
         place = [say("{place} of {ranked}", place=ordinal(row.rank), ranked=ranked)]
-    scope, told = chosen.scope, stories.of_player(player)[:MOST_STORIES]
+    scope, found = filters.scope, stories.of_player(player)[:MOST_STORIES]
     return ShareCard(
-        chosen.league,
+        filters.league,
         path,
         _joined(scope) or say("All time"),
         heroes=[player],
         honour=_joined([*place, _result(row)]) if row else say("No deals yet."),
         names=str(player),
-        stories=told,
-        over_the_stories=say("In all their deals") if scope and told else "",
+        stories=found,
+        stories_heading=say("In all their deals") if scope and found else "",
         names_come_first=True,
     )
 
 
-def of_pair(pair: HeadToHead, chosen: Selection, path: str) -> ShareCard:
+def of_pair(pair: HeadToHead, filters: Selection, path: str) -> ShareCard:
     first, second = pair.sides
-    told = [
+    found = [
         Story("🃏", _joined(_labelled(s.who, s.losses) for s in pair.sides), title=pair.summary)
     ]
     if pair.verdict:
-        told.append(Story("🎲", pair.verdict))
+        found.append(Story("🎲", pair.verdict))
     return ShareCard(
-        chosen.league,
+        filters.league,
         path,
-        _joined([say("Head to head"), *chosen.scope]),
+        _joined([say("Head to head"), *filters.scope]),
         heroes=[first.who, second.who],
         tallies=[first.losses, second.losses] if pair.deals else (),
         honour=pair.headline,
         names=say("{name} against {rival}", name=first.who, rival=second.who),
-        stories=told if pair.deals else (),
+        stories=found if pair.deals else (),
         names_come_first=True,
     )
 

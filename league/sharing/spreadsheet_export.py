@@ -5,19 +5,20 @@ from collections.abc import Iterator, Sequence
 from typing import IO
 
 from django.db.models import Max
+from django.utils.translation import gettext_lazy as _
 
 from league.common import spreadsheets, transactions
 from league.common.errors import Refusal
-from league.common.i18n import say
 from league.common.names import Name
 from league.imports.name_matching import main_name
 from league.imports.reading import exported
 from league.imports.reading.location import NOWHERE
-from league.imports.reading.results import FEWEST_PLAYERS, Occasion, Person, Result
+from league.imports.reading.results import FEWEST_PLAYERS, ExportedNight, Person, Result
 from league.models import Deal, Hand, League, Player
 from league.standings import Standing
 
 DEALS_AT_A_TIME = 1000
+_DAMAGED = _("A deal has lost its players, so the database is damaged. Restore a backup.")
 
 
 def deals(league: League, kind: str, file: IO[bytes]) -> int:
@@ -50,8 +51,8 @@ def _results(league: League) -> Iterator[Result]:
         each.pk: Person(Name(each.name, each.nickname), each.code, each.is_nameless)
         for each in league.players.all()
     }
-    occasions = league.nights.values_list("pk", "code", "title")
-    nights = {pk: Occasion(code, title) for pk, code, title in occasions}
+    titles = league.nights.values_list("pk", "code", "title")
+    nights = {pk: ExportedNight(code, title) for pk, code, title in titles}
     in_order = list(league.deals.counted().in_order_of_play().values_list("pk", flat=True))
     for start in range(0, len(in_order), DEALS_AT_A_TIME):
         some = in_order[start : start + DEALS_AT_A_TIME]
@@ -63,11 +64,7 @@ def _results(league: League) -> Iterator[Result]:
         stored = {row[0]: row for row in Deal.objects.filter(pk__in=some).values_list(*columns)}
         for pk, uuid, date, night, loser, size in map(stored.__getitem__, some):
             if len(hands[pk]) != size:
-                raise Refusal(
-                    say(
-                        "A deal has lost its players, so the database is damaged. Restore a backup."
-                    )
-                )
+                raise Refusal(str(_DAMAGED))
             away = sorted((place, player) for player, _, place in hands[pk] if place)
             yield Result(
                 where=NOWHERE,

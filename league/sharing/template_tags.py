@@ -44,7 +44,7 @@ def _to_draw(share_card: ShareCard) -> dict[str, Any]:
         "column": wording.column(share_card.rows[0].figure)._asdict() if share_card.rows else None,
         "rows": list(map(_row, share_card.rows)),
         "rest": share_card.the_rest,
-        "overStories": share_card.over_the_stories,
+        "overStories": share_card.stories_heading,
         "stories": [
             {"emoji": story.emoji, "title": story.title, "text": story.text}
             for story in share_card.stories

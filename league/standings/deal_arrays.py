@@ -17,15 +17,14 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 UNDATED = 0
 DEALS_OF_FORM = 5
-# Every table size divides this, so expected losses add up exactly as whole numbers of parts.
-PARTS = lcm(*range(1, MAX_PLAYERS + 1))
+# Every table size divides this, so expected losses add up exactly as whole numbers of units.
+UNITS_A_LOSS = lcm(*range(1, MAX_PLAYERS + 1))
 
 
 class Totals(NamedTuple):
     deals: int = 0
     losses: int = 0
-    # Expected losses, in `PARTS`.
-    parts: int = 0
+    expected_units: int = 0
 
 
 class DealFilter(NamedTuple):
@@ -110,12 +109,12 @@ class DealArrays:
 
     @cached_property
     def totals(self) -> dict[int, Totals]:
-        deals, losses, parts = (
+        deals, losses, units = (
             np.bincount(self.player, weights).astype(np.int64)
-            for weights in (None, self.lost, PARTS // self.size)
+            for weights in (None, self.lost, UNITS_A_LOSS // self.size)
         )
         played = np.flatnonzero(deals)
-        figures = (column[played].tolist() for column in (deals, losses, parts))
+        figures = (column[played].tolist() for column in (deals, losses, units))
         return dict(zip(played.tolist(), map(Totals, *figures), strict=True))
 
     @cached_property

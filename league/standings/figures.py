@@ -18,7 +18,7 @@ def of(rows: Sequence[Standing[Any]], ranking: str) -> list[Figure]:
     """A figure for each of these rows, which are in order. Unranked rows have no gap."""
     levels = [list(level) for rank, level in groupby(rows, attrgetter("rank")) if rank]
     values = [_value(level[0], ranking) for level in levels]
-    usual, unit = _USUAL_PLACES[ranking], "%" * (ranking == "rate")
+    usual, unit = _USUAL_PLACES[ranking], "%" if ranking == "rate" else ""
     texts = _told_apart(values, usual)
     figures = []
     for index, (level, text) in enumerate(zip(levels, texts, strict=True)):

@@ -11,7 +11,7 @@ from league.models import Player
 from league.standings import Standing
 from league.standings.deal_arrays import UNDATED, starts_of_runs
 from league.standings.services import Leaderboard
-from league.stories.rivals import FEWEST_TELLING, Rivalry
+from league.stories.rivals import FEWEST_LOSSES, Rivalry
 
 LATEST_LOSSES = 7
 
@@ -57,7 +57,7 @@ class HeadToHead:
         ahead, behind = self._in_order
         if not self.leader:
             return ""
-        if ahead.losses + behind.losses < FEWEST_TELLING:
+        if ahead.losses + behind.losses < FEWEST_LOSSES:
             return say("It is too soon to say whether this is luck or skill.")
         # Either of the two could have been the one ahead by chance.
         if Rivalry(ahead.who.pk, behind.losses, ahead.losses).could_be_luck(rivals=2):
@@ -72,10 +72,8 @@ class HeadToHead:
 def between(player: Player, rival: Player, board: Leaderboard) -> HeadToHead:
     """Over all the board's deals, even where a season counts only each player's best nights."""
     own, other = (board.history.of_player(each.pk) for each in (player, rival))
-    own, other = (
-        own.where(np.isin(own.deal, other.deal)),
-        other.where(np.isin(other.deal, own.deal)),
-    )
+    own = own.where(np.isin(own.deal, other.deal))
+    other = other.where(np.isin(other.deal, own.deal))
     is_dated = own.day != UNDATED
     # For each deal: 1 if the rival lost it, -1 if the player did, and 0 if someone else did.
     leads = (other.lost.astype(np.int64) - own.lost)[is_dated]

@@ -12,8 +12,8 @@ import numpy as np
 
 from league.standings.deal_arrays import (
     DEALS_OF_FORM,
-    PARTS,
     UNDATED,
+    UNITS_A_LOSS,
     DealArrays,
     Totals,
     starts_of_runs,
@@ -97,9 +97,9 @@ class History:
     def losses_saved(self, player_id: int, days: Iterable[date]) -> list[float]:
         """Expected losses less real ones, from the start to the end of each day."""
         mine = self.of_player(player_id)
-        running = np.cumsum(PARTS // mine.size - PARTS * mine.lost)
+        running = np.cumsum(UNITS_A_LOSS // mine.size - UNITS_A_LOSS * mine.lost)
         played = np.searchsorted(mine.day, [day.toordinal() for day in days], side="right")
-        return [int(running[deals - 1]) / PARTS if deals else 0.0 for deals in played]
+        return [int(running[deals - 1]) / UNITS_A_LOSS if deals else 0.0 for deals in played]
 
     def of_player(self, player_id: int) -> DealArrays:
         today = self.last_day.where(self.last_day.player == player_id)
@@ -108,8 +108,8 @@ class History:
 
 def unranked(totals: Mapping[int, Totals], people: Mapping[int, Who]) -> list[Standing[Who]]:
     return [
-        Standing(people[pk], deals, losses, Fraction(parts, PARTS))
-        for pk, (deals, losses, parts) in totals.items()
+        Standing(people[pk], deals, losses, Fraction(units, UNITS_A_LOSS))
+        for pk, (deals, losses, units) in totals.items()
         if pk in people
     ]
 

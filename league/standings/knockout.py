@@ -11,10 +11,10 @@ from django.db.models import Max
 from league.models import Deal, Night, Player
 from league.nights.knockout import missed_deals
 from league.standings import Standing, ranked
-from league.standings.ranking import AS_TYPED, Figure
+from league.standings.ranking import BY_NAME, Figure
 
 
-class Merit(NamedTuple):
+class SortKey(NamedTuple):
     """Compared in this order. Lower is better, so whatever is good to have more of is negative."""
 
     stage: float
@@ -42,7 +42,7 @@ def rank(night: Night, rows: Iterable[Standing[Player]]) -> list[Standing[Player
     last_played = dict(deals.values_list("hands__player").annotate(Max("round__number")).order_by())
     attendances = {each.player_id: each for each in night.attendances.all()}
 
-    def fate(player: int) -> tuple[float, str]:
+    def last_stage(player: int) -> tuple[float, str]:
         # It may be missing for a moment, if a merge commits between these queries.
         came = attendances.get(player)
         if came and came.out_after:
@@ -53,44 +53,44 @@ def rank(night: Night, rows: Iterable[Standing[Player]]) -> list[Standing[Player
             return last_played.get(player) or 0, "left"
         return inf, ""
 
-    def measure(row: Standing[Player]) -> Merit:
+    def measure(row: Standing[Player]) -> SortKey:
         player = row.who.pk
-        reached, note = fate(player)
-        return Merit(
+        reached, note = last_stage(player)
+        return SortKey(
             -reached,
             0 if note else -played_in_the_final[player],
             0 if note == "out" else lost_in_the_final[player],
             lost_earlier[player],
         )
 
-    rows = ranked((replace(row, note=fate(row.who.pk)[1]) for row in rows), measure=measure)
+    rows = ranked((replace(row, note=last_stage(row.who.pk)[1]) for row in rows), measure=measure)
     lasted = _deals_lasted({row.who.pk for row in rows if row.rank == 1}, play_off)
-    merits = {
+    keys = {
         row.who: measure(row)._replace(deals_of_the_play_off=-lasted[row.who.pk]) for row in rows
     }
-    rows = ranked(rows, measure=lambda row: merits[row.who], spelling=AS_TYPED)
+    rows = ranked(rows, measure=lambda row: keys[row.who], name_of=BY_NAME)
     explained, has_final = [], final is not None
     with_a_bot = list(deals.filter(missed_by__isnull=False).values_list("pk", "loser", "missed_by"))
     left_to_a_bot = _losses(with_a_bot) - Counter(loser for _, loser, _ in with_a_bot)
     for row in rows:
         above = rows[row.rank - 2].who if row.rank and row.rank > 1 else None
-        figure = _figure(merits[row.who], has_final)
+        figure = _figure(keys[row.who], has_final)
         figure = figure._replace(left_to_a_bot=left_to_a_bot[row.who.pk])
-        if above and (reason := _reason(merits[row.who], merits[above], figure, has_final)):
+        if above and (reason := _reason(keys[row.who], keys[above], figure, has_final)):
             figure = figure._replace(reason=reason, behind=above)
         explained.append(replace(row, figure=figure))
     return explained
 
 
-def _figure(merit: Merit, has_final: bool) -> Figure:
-    if merit.stage > -inf:
-        return Figure("stage", str(-merit.stage))
+def _figure(key: SortKey, has_final: bool) -> Figure:
+    if key.stage > -inf:
+        return Figure("stage", str(-key.stage))
     if has_final:
-        return Figure("final", str(merit.losses_in_the_final))
-    return Figure("knockout", str(merit.earlier_losses))
+        return Figure("final", str(key.losses_in_the_final))
+    return Figure("knockout", str(key.earlier_losses))
 
 
-def _reason(own: Merit, above: Merit, figure: Figure, has_final: bool) -> str:
+def _reason(own: SortKey, above: SortKey, figure: Figure, has_final: bool) -> str:
     """The first thing that parts two players, unless their figures show it."""
     if own.stage != above.stage:
         return ""

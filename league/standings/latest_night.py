@@ -33,9 +33,8 @@ def of(board: standings.Leaderboard, *, under_way: Collection[Night]) -> Recap |
     league, (day, night_id) = board.league, latest
     night = league.nights.filter(pk=night_id).first() if night_id else None
     all_time = standings.leaderboard(league).history
-    any_change, *own = topics.versions(
-        [topics.in_league(league.pk), topics.whole_league(league.pk), topics.in_night(night_id)]
-    ).values()
+    names = topics.in_league(league.pk), topics.whole_league(league.pk), topics.in_night(night_id)
+    any_change, *own = topics.versions(names).values()
     # Tonight's results leave `past` the same object, and cannot alter an earlier night's story.
     is_settled = day in all_time.past.days and not (night and night.finals_of_id)
     return _recap(league, day, night, (all_time.past, *own) if is_settled else any_change)
@@ -44,9 +43,8 @@ def of(board: standings.Leaderboard, *, under_way: Collection[Night]) -> Recap |
 def _latest(history: History, skipped: list[int]) -> tuple[date, int] | None:
     """The date and night of the last deal. An imported deal may have no night, which is 0."""
     for arrays in (history.last_day, history.past):
-        (hands,) = np.nonzero(
-            (arrays.day != UNDATED) & ~np.isin(arrays.night, skipped, kind="sort")
-        )
+        is_skipped = np.isin(arrays.night, skipped, kind="sort")
+        hands = np.flatnonzero((arrays.day != UNDATED) & ~is_skipped)
         if len(hands):
             return date.fromordinal(int(arrays.day[hands[-1]])), int(arrays.night[hands[-1]])
     return None
@@ -57,12 +55,12 @@ def _recap(league: League, day: date, night: Night | None, version: Hashable) ->
     if night is None:
         rows = standings.leaderboard(league, day=day).ranking
         best = [row for row in rows if row.rank == 1]
-        told = [_best(who_won.Group(1, best))] if len(best) < len(rows) else []
-        return Recap(day, f"{league.get_absolute_url()}?date={day}", told)
+        found = [_best(who_won.Group(1, best))] if len(best) < len(rows) else []
+        return Recap(day, f"{league.get_absolute_url()}?date={day}", found)
     outcome = who_won.decide(night)
-    told = [_best(outcome.first)] if outcome.first else []
-    told += stories.of_night(night)[:MOST_STORIES]
-    return Recap(day, night.get_absolute_url(), told + loser_of(night, outcome))
+    found = [_best(outcome.first)] if outcome.first else []
+    found += stories.of_night(night)[:MOST_STORIES]
+    return Recap(day, night.get_absolute_url(), found + loser_of(night, outcome))
 
 
 def _best(first: who_won.Group) -> Story:
@@ -70,7 +68,7 @@ def _best(first: who_won.Group) -> Story:
 
 
 def loser_of(night: Night, outcome: who_won.Outcome) -> list[Story]:
-    """Empty if too many share last place, or the league leaves its losers in peace."""
+    """Empty if too many share last place, or the league has turned unflattering stories off."""
     worst, league = outcome.losers, night.league
     if not (worst and worst.is_singled_out and league.tells_unflattering_stories):
         return []

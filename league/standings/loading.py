@@ -68,10 +68,8 @@ def of_league(league: League, version: str) -> History:
 
 def part_of(all_time: History, span: tuple[date, date] | None, deal_filter: DealFilter) -> History:
     """Select a season or filter from the league's history, without loading anything again."""
-    past, last_day = (
-        _cached_part(all_time.past, span, deal_filter),
-        _part(all_time.last_day, span, deal_filter),
-    )
+    past = _cached_part(all_time.past, span, deal_filter)
+    last_day = _part(all_time.last_day, span, deal_filter)
     return History(past, last_day) if last_day.days else _cached_history(past)
 
 

@@ -8,18 +8,18 @@ from itertools import groupby
 
 from league.models import Hand, Player
 from league.models.results import DealQuerySet
-from league.standings.deal_arrays import PARTS
+from league.standings.deal_arrays import UNITS_A_LOSS
 
 
 @dataclass
 class LossTally:
     deals: int = 0
     losses: int = 0
-    parts: int = 0
+    expected_units: int = 0
 
     @property
     def expected(self) -> Fraction:
-        return Fraction(self.parts, PARTS)
+        return Fraction(self.expected_units, UNITS_A_LOSS)
 
 
 class Profile:
@@ -48,5 +48,5 @@ class Profile:
             for tally in tallies:
                 tally.deals += 1
                 tally.losses += loser == player.pk
-                tally.parts += PARTS // size
+                tally.expected_units += UNITS_A_LOSS // size
             self.their_losses[loser] += 1

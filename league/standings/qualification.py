@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from league.standings.deal_arrays import PARTS, DealArrays, Totals
+from league.standings.deal_arrays import UNITS_A_LOSS, DealArrays, Totals
 from league.standings.ranking import Measure, Standing, deals_to_qualify
 
 SEVERAL_NIGHTS = 3
@@ -48,11 +48,11 @@ def nights_in(*parts: DealArrays) -> Nights:
 def best_of(nights: list[Totals], count: int, measure: Measure) -> Totals:
     """The sum of a player's best nights. Of two with the same score, the longer is better."""
 
-    def merit(night: Totals) -> tuple[Any, int]:
-        row = Standing(None, night.deals, night.losses, Fraction(night.parts, PARTS))
-        return measure(row), -night.parts
+    def sort_key(night: Totals) -> tuple[Any, int]:
+        deals, losses, units = night
+        return measure(Standing(None, deals, losses, Fraction(units, UNITS_A_LOSS))), -units
 
-    best = sorted(nights, key=merit)[:count] if len(nights) > count else nights
+    best = sorted(nights, key=sort_key)[:count] if len(nights) > count else nights
     return Totals(*map(sum, zip(*best, strict=True)))
 
 
@@ -77,7 +77,7 @@ def _nights_in(arrays: DealArrays) -> Nights:
     keys, index = np.unique(arrays.player * days + arrays.day, return_inverse=True)
     figures = (
         np.bincount(index, weights).astype(np.int64).tolist()
-        for weights in (None, arrays.lost, PARTS // arrays.size)
+        for weights in (None, arrays.lost, UNITS_A_LOSS // arrays.size)
     )
     nights: Nights = {}
     for pk, totals in zip((keys // days).tolist(), map(Totals, *figures), strict=True):

@@ -15,22 +15,22 @@ from league.standings.who_won import PODIUM_PLACES, Group
 
 @dataclass(frozen=True)
 class Race:
-    chosen: Selection
+    filters: Selection
 
     @cached_property
     def top_three(self) -> list[Group]:
-        rows = self.chosen.board.rows
+        rows = self.filters.board.rows
         best = takewhile(lambda row: row.rank and row.rank <= PODIUM_PLACES, rows)
         return [Group(rank, list(level)) for rank, level in groupby(best, attrgetter("rank"))]
 
     @cached_property
     def finalists(self) -> Sequence[Player]:
         """Nobody, unless all the deals of a season are chosen."""
-        season = self.chosen.season
-        return season_finals.above_the_cut(season) if season and self.chosen.outcome else ()
+        season = self.filters.season
+        return season_finals.above_the_cut(season) if season and self.filters.outcome else ()
 
     @property
-    def chase(self) -> str:
+    def runner_up_gap(self) -> str:
         """How far the second player is behind the first, if each is alone in that place."""
         if [len(group.rows) for group in self.top_three[:2]] != [1, 1]:
             return ""
@@ -47,20 +47,20 @@ class Race:
 
     def behind_the_leader(self, row: Standing[Player]) -> int:
         """In losses. A knockout has no such gap, since it goes by how far each got."""
-        night = self.chosen.night
+        night = self.filters.night
         if not row.rank or (night and night.is_knockout):
             return 0
-        return figures.losses_behind(row, self.top_three[0].rows[0], self.chosen.league.ranking)
+        return figures.losses_behind(row, self.top_three[0].rows[0], self.filters.league.ranking)
 
     def behind_the_cut(self, row: Standing[Player]) -> int:
         """In losses, for a player who could still reach the finals."""
         if not (self._last_finalist and row.rank and season_finals.can_play(row.who)):
             return 0
-        return figures.losses_behind(row, self._last_finalist, self.chosen.league.ranking)
+        return figures.losses_behind(row, self._last_finalist, self.filters.league.ranking)
 
     def gaps_to_the_cut(self, me: Player | None) -> dict[Player, int]:
         """Those of the players who are nearest to the finals, and the reader's own."""
-        rows = self.chosen.board.rows if self._last_finalist else []
+        rows = self.filters.board.rows if self._last_finalist else []
         nearest = next((row.rank for row in rows if self.behind_the_cut(row)), 0)
         shown = (row for row in rows if row.rank == nearest or row.who == me)
         return {row.who: gap for row in shown if (gap := self.behind_the_cut(row))}
@@ -68,7 +68,7 @@ class Race:
     @cached_property
     def _last_finalist(self) -> Standing[Player] | None:
         """None once the finals have begun, when the standings no longer choose their players."""
-        season = self.chosen.season
+        season = self.filters.season
         if not (season and self.finalists) or season_finals.took_part(season):
             return None
-        return self.chosen.board.row_of(self.finalists[-1])
+        return self.filters.board.row_of(self.finalists[-1])

@@ -72,7 +72,7 @@ class Standing(Generic[Who]):
 
 
 # Equals are listed in this order, which is the same for readers of every script.
-AS_TYPED = attrgetter("key")
+BY_NAME = attrgetter("key")
 
 
 def _quick_to_compare(value: Fraction) -> tuple[float, Fraction]:
@@ -93,11 +93,11 @@ def ranked(
     *,
     measure: Measure = MEASURES["score"],
     qualifies: Callable[[Standing[Who]], bool] = attrgetter("deals"),
-    spelling: Callable[[Who], str] = str,
+    name_of: Callable[[Who], str] = str,
 ) -> list[Standing[Who]]:
     """Lowest measure first. Equals share a rank; those who do not qualify follow, unranked."""
 
-    rows = sorted(standings, key=lambda row: spelling(row.who).casefold())
+    rows = sorted(standings, key=lambda row: name_of(row.who).casefold())
     keyed = [((not qualifies(row), not row.deals, measure(row)), row) for row in rows]
     in_order: list[Standing[Who]] = []
     for (has_too_few, *_), level in groupby(sorted(keyed, key=itemgetter(0)), itemgetter(0)):

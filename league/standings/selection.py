@@ -87,8 +87,8 @@ class Selection:
         if self.season:
             span = self.season.starts_on, self.season.ends_on
             deals = deals.filter(date__range=span, night__finals_of=None)
-        chosen = {"night": self.night, "date": self.day} | self.deal_filter.conditions
-        return deals.filter(**{name: value for name, value in chosen.items() if value is not None})
+        wanted = {"night": self.night, "date": self.day} | self.deal_filter.conditions
+        return deals.filter(**{name: value for name, value in wanted.items() if value is not None})
 
     @property
     def deal_filter(self) -> DealFilter:

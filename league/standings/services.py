@@ -12,7 +12,7 @@ from league.standings.chart import Chart
 from league.standings.deal_arrays import NOTHING, DealArrays, DealFilter
 from league.standings.history import History, unranked
 from league.standings.qualification import Minimum, Nights, PlayCount, SeasonRules
-from league.standings.ranking import AS_TYPED, MEASURES, Standing, ranked
+from league.standings.ranking import BY_NAME, MEASURES, Standing, ranked
 
 Rows = list[Standing[Player]]
 
@@ -27,7 +27,8 @@ class Leaderboard:
     history: History
     night: Night | None = None
     ranks_everyone: bool = False
-    terms: SeasonRules = field(default_factory=SeasonRules)
+    rules: SeasonRules = field(default_factory=SeasonRules)
+    # Players by id, which need not be read again.
     loaded: Mapping[int, Player] = field(default_factory=dict)
 
     @cached_property
@@ -38,14 +39,14 @@ class Leaderboard:
         else:
             shown = figures.of(rows, self.league.ranking)
         return [
-            replace(row, figure=figure, note=row.note or "guest" * row.who.is_guest)
+            replace(row, figure=figure, note=row.note or ("guest" if row.who.is_guest else ""))
             for row, figure in zip(rows, shown, strict=True)
         ]
 
     @cached_property
     def rows(self) -> Rows:
         """The ranking, with each player's form and movement."""
-        before = _ranks(self.league, self.history.past, self.terms) if self.history.days else {}
+        before = _ranks(self.league, self.history.past, self.rules) if self.history.days else {}
         forms = self.history.forms()
         return [
             replace(
@@ -74,7 +75,7 @@ class Leaderboard:
             for pk, totals in self.history.totals.items()
             if pk in self.people
         ]
-        return qualification.minimum(played, self.league.deals_to_qualify, self.terms.least_nights)
+        return qualification.minimum(played, self.league.deals_to_qualify, self.rules.least_nights)
 
     @property
     def players(self) -> list[Player]:
@@ -123,10 +124,10 @@ class Leaderboard:
 
     def _ranked(self) -> Rows:
         history, played, nights = self.history, self.history.totals, Nights()
-        if self.terms.best_nights or self.terms.least_nights:
+        if self.rules.best_nights or self.rules.least_nights:
             nights = qualification.nights_in(history.past, history.last_day)
         measure, counted = MEASURES[self.league.ranking], played
-        if best := self.terms.best_nights:
+        if best := self.rules.best_nights:
             counted = {
                 pk: qualification.best_of(each, best, measure) for pk, each in nights.items()
             }
@@ -141,7 +142,7 @@ class Leaderboard:
                 not self.minimum.nights or history.dates_played[row.who.pk] >= self.minimum.nights
             )
 
-        return ranked(rows, measure=measure, qualifies=qualifies, spelling=AS_TYPED)
+        return ranked(rows, measure=measure, qualifies=qualifies, name_of=BY_NAME)
 
 
 def leaderboard(
@@ -159,15 +160,13 @@ def leaderboard(
         deals = night.deals.all() if night else league.deals.filter(date=day)
         history = History(NOTHING, loading.of_deals(deals).filtered(deal_filter))
         return Leaderboard(league, history, night, ranks_everyone=True)
-    any_change, whole = topics.versions(
-        [topics.in_league(league.pk), topics.whole_league(league.pk)]
-    ).values()
-    counts = SeasonRules()
+    names = topics.in_league(league.pk), topics.whole_league(league.pk)
+    any_change, whole = topics.versions(names).values()
+    rules = SeasonRules()
     if season:
-        counts = SeasonRules(
-            (season.starts_on, season.ends_on), season.best_nights, season.least_nights
-        )
-    return _board(league.pk, any_change, whole, counts, deal_filter)
+        span = season.starts_on, season.ends_on
+        rules = SeasonRules(span, season.best_nights, season.least_nights)
+    return _board(league.pk, any_change, whole, rules, deal_filter)
 
 
 def of_league(league: League, season: Season | None = None) -> Rows:
@@ -180,24 +179,25 @@ def of_night(night: Night) -> Rows:
 
 @lru_cache(maxsize=8)
 def _board(
-    pk: int, any_change: str, whole: str, counts: SeasonRules, deal_filter: DealFilter
+    pk: int, any_change: str, whole: str, rules: SeasonRules, deal_filter: DealFilter
 ) -> Leaderboard:
+    """`any_change` and `whole` are the versions of the league's two topics, as cache keys."""
     league, players = _league_and_players(pk, whole)
     history = _all_time(league, any_change, whole)
-    if counts.span or deal_filter.conditions:
-        history = loading.part_of(history, counts.span, deal_filter)
-    if counts.span:
+    if rules.span or deal_filter.conditions:
+        history = loading.part_of(history, rules.span, deal_filter)
+    if rules.span:
         # Finals are seeded from a season's standings, and so must not move them.
-        finals = league.nights.filter(finals_of__isnull=False, date__range=counts.span)
+        finals = league.nights.filter(finals_of__isnull=False, date__range=rules.span)
         played = Deal.objects.filter(night__in=finals).values_list("pk", flat=True)
         history = history.without(list(played))
-    return Leaderboard(league, history, terms=counts, loaded=players)
+    return Leaderboard(league, history, rules=rules, loaded=players)
 
 
 @lru_cache(maxsize=8)
-def _ranks(league: League, arrays: DealArrays, terms: SeasonRules) -> dict[int, int | None]:
+def _ranks(league: League, arrays: DealArrays, rules: SeasonRules) -> dict[int, int | None]:
     """A result leaves the days before it the same object, so they are not ranked again."""
-    board = Leaderboard(league, History(arrays, NOTHING), terms=terms)
+    board = Leaderboard(league, History(arrays, NOTHING), rules=rules)
     return {row.who.pk: row.rank for row in board.ranking}
 
 

@@ -173,14 +173,14 @@ def _lost(deals: int, losses: int) -> str:
 
 
 @per_language(maxsize=4096)
-def _sentence(deals: int, losses: int, par: Fraction) -> str:
-    if par < 1:
+def _sentence(deals: int, losses: int, expected: Fraction) -> str:
+    if expected < 1:
         return _lost(deals, losses)
     return say_html(
         "lost {losses} of {deals}, and an average player would lose {expected}",
         losses=format_html("<b>{}</b>", decimal(losses, 0)),
         deals=decimal(deals, 0),
-        expected=decimal(floor(par + Fraction(1, 2)), 0),
+        expected=decimal(floor(expected + Fraction(1, 2)), 0),
     )
 
 
@@ -195,13 +195,14 @@ def _row_writer(context: Context) -> Callable[[Standing[Any], str, str], str]:
     def write(row: Standing[Any], below: str, cells: str) -> str:
         who = row.who
         is_me = bool(me and who.pk == me.pk)
-        named = _named(who.hue, who.initials, photo_of(who), str(who), row.note, "you" * is_me)
+        notes = row.note, "you" if is_me else ""
+        named = _named(who.hue, who.initials, photo_of(who), str(who), *notes)
         if filters:
             address = f"{filters.players_address}{who.pk}/{query}"
             name = f'<a href="{address}" class="chip">{named}{below}</span></a>'
         else:
             name = f'<span class="chip">{named}{below}</span></span>'
-        marks = ["first"] * (row.rank == 1) + ["me"] * is_me
+        marks = [mark for mark, applies in (("first", row.rank == 1), ("me", is_me)) if applies]
         return (
             f'<tr class="{" ".join(marks)}"><td class="rank">{row.rank or "–"}{movement(row)}</td>'
             f'<th scope="row" class="name">{name}</th>{cells}</tr>'
@@ -211,9 +212,9 @@ def _row_writer(context: Context) -> Callable[[Standing[Any], str, str], str]:
 
 
 @per_language(maxsize=4096)
-def _figures(deals: int, losses: int, par: Fraction, is_precise: bool) -> str:
+def _figures(deals: int, losses: int, expected: Fraction, is_precise: bool) -> str:
     """A row's number cells. Cached, since a result changes them only for one table's players."""
-    row = Standing(None, deals, losses, par)
+    row = Standing(None, deals, losses, expected)
     rate = percent(row.loss_rate, 2 if is_precise else 0) if deals else "–"
     of_deals = pgettext("after a number of losses", "of {deals}").format(deals=f"{deals:,}")
     return (

@@ -16,8 +16,14 @@ from league.realtime.subscriptions import Priority
 from league.sharing import links, share_cards
 from league.standings import head_to_head, latest_night, profiles, season_finals
 from league.standings.race import Race
-from league.standings.ranking import AS_TYPED
+from league.standings.ranking import BY_NAME
 from league.standings.selection import Selection
+
+
+def _page(request: HttpRequest, template: str, filters: Selection, **context: Any) -> HttpResponse:
+    league = filters.league
+    context |= {"filters": filters, "seasons": league.seasons.all(), "board": filters.board}
+    return league_page(request, f"standings/{template}", league, **context)
 
 
 @require_safe
@@ -27,14 +33,11 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
     filters = Selection.of(request, league)
     board, under_way = filters.board, list(selectors.nights_under_way(league))
     unanswered = league.nights.filter(pk__in=Report.objects.waiting().values("table__night"))
-    return league_page(
+    return _page(
         request,
-        "standings/standings.html",
-        league,
+        "standings.html",
+        filters,
         part=Part("standings", versions, Priority.CALM, rests=1),
-        filters=filters,
-        seasons=list(league.seasons.all()),
-        board=board,
         race=Race(filters),
         standings=filters.in_order(board.rows),
         in_full=bool(filters.sort) or "figures" in request.GET,
@@ -43,11 +46,11 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         next_night=selectors.upcoming_nights(league).first(),
         unanswered=unanswered,
         share_card=share_cards.of_standings(filters, links.to_this_page(request)),
-        **_title(filters),
+        **_champions_context(filters),
     )
 
 
-def _title(filters: Selection) -> dict[str, Any]:
+def _champions_context(filters: Selection) -> dict[str, Any]:
     if not (filters.season and filters.outcome):
         return {}
     return {
@@ -64,13 +67,10 @@ def how_ranked(request: HttpRequest, slug: str) -> HttpResponse:
     filters = Selection.of(request, league)
     board = filters.board
     example = board.row_of(filters.player or me(request, league)) or next(iter(board.rows), None)
-    return league_page(
+    return _page(
         request,
-        "standings/how_ranked.html",
-        league,
-        filters=filters,
-        seasons=league.seasons.all(),
-        board=board,
+        "how_ranked.html",
+        filters,
         example=example,
         example_tables=example and board.history.deals_by_table_size(example.who.pk),
         chart=example and board.chart(including=example.who),
@@ -95,16 +95,8 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         pair = head_to_head.between(first, second, filters.board)
         path = links.to_this_page(request, player=first.pk, rival=second.pk)
         context |= {"pair": pair, "share_card": share_cards.of_pair(pair, filters, path)}
-    return league_page(
-        request,
-        "standings/head_to_head.html",
-        league,
-        filters=filters,
-        seasons=league.seasons.all(),
-        board=filters.board,
-        players=sorted({*by_rank, *filter(None, asked)}, key=AS_TYPED),
-        **context,
-    )
+    players = sorted({*by_rank, *filter(None, asked)}, key=BY_NAME)
+    return _page(request, "head_to_head.html", filters, players=players, **context)
 
 
 @require_safe
@@ -123,13 +115,10 @@ def luck(request: HttpRequest, slug: str) -> HttpResponse:
     own = next((line for line in lines if line["who"] == who), next(iter(lines), None))
     for line in lines:
         line["is_apart"] = own and not line["rating"].overlaps(own["rating"])
-    return league_page(
+    return _page(
         request,
-        "standings/luck.html",
-        league,
-        filters=filters,
-        seasons=league.seasons.all(),
-        board=board,
+        "luck.html",
+        filters,
         lines=lines,
         own=own,
         judgement=own and board.luck_of(own["who"]),
@@ -148,23 +137,18 @@ def player(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     board, profile = filters.board, profiles.Profile(who, filters.deals())
     people, reader = league.players.in_bulk(), me(request, league)
     row, race = board.row_of(who), Race(filters)
-    newest_first = sorted(
-        profile.by_night.items(), key=lambda item: str(item[0][0] or ""), reverse=True
-    )
-    return league_page(
+    nights = sorted(profile.by_night.items(), key=lambda item: str(item[0][0] or ""), reverse=True)
+    return _page(
         request,
-        "standings/player.html",
-        league,
+        "player.html",
+        filters,
         player=who,
-        filters=filters,
-        seasons=league.seasons.all(),
-        board=board,
         row=row,
         behind_the_leader=row and race.behind_the_leader(row),
         behind_the_cut=row and race.behind_the_cut(row),
         is_finalist=who in race.finalists,
         ranked=board.ranked_players,
-        page=Paginator(newest_first, 25).get_page(request.GET.get("page")),
+        page=Paginator(nights, 25).get_page(request.GET.get("page")),
         by_table_size=sorted(profile.by_table_size.items()),
         others=[
             {

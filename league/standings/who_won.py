@@ -180,12 +180,12 @@ def _played_the_final(night: Night, rows: Rows) -> bool:
 def _placed(night: Night, rows: Rows, season_ranks: Mapping[Player, int]) -> Outcome:
     fewest_deals = 0 if night.is_knockout else median(row.deals for row in rows) / 2
 
-    def merit(row: Standing[Player]) -> tuple[Any, ...]:
+    def sort_key(row: Standing[Player]) -> tuple[Any, ...]:
         # Getting away in twelve deals is more than getting away in three.
         lasted = row.deals if row.score < 1 and not (night.is_knockout or night.finals_of) else 0
         return row.deals < fewest_deals, row.rank, -lasted
 
-    first, *others = _grouped(rows, merit)
+    first, *others = _grouped(rows, sort_key)
     footnote = _BY_DEALS if any(row.rank == 1 for each in others for row in each.rows) else ""
     champions, *runners_up = _grouped(first.rows, lambda row: season_ranks.get(row.who, inf))
     if runners_up:

@@ -66,7 +66,7 @@ class Career:
     @property
     def milestone(self) -> Best:
         """The latest milestone reached. It has no day if it fell among the undated deals."""
-        reached = max((each for each in MILESTONES if each <= self.deals), default=0)
+        reached = last_milestone(self.deals)
         index = reached - 1 - self._undated
         return Best(reached, date.fromordinal(int(self._days[index])) if index >= 0 else None)
 
@@ -81,6 +81,10 @@ class Career:
         starts = starts_of_runs(self._lost)
         lengths = np.diff(starts, append=len(self._lost))
         return _best(lengths * (self._lost[starts] == of_losses), self._days[starts + lengths - 1])
+
+
+def last_milestone(deals: int) -> int:
+    return max((each for each in MILESTONES if each <= deals), default=0)
 
 
 def _best(sizes: Integers, days: Integers) -> Best:

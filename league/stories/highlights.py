@@ -29,11 +29,8 @@ def _best(night: Night, kind: Kind) -> Story | None:
     ]
     for (cards, seat, move), pk in sorted(moments, key=lambda each: (-each[0].cards, each[1])):
         record = records.defer("text").filter(pk=pk).first()
-        if (
-            record
-            and (player := record.players_by_seat()[seat])
-            and _is_theirs(record, player, kind)
-        ):
+        player = record.players_by_seat()[seat] if record else None
+        if record and player and _is_theirs(record, player, kind):
             text = say(_SENTENCES[kind], name=player, cards=cards)
             link = f"{record.get_absolute_url()}?move={move}"
             return Story(_EMOJI[kind], text, (player,), link=link)

@@ -13,7 +13,7 @@ from league.standings import loading
 from league.standings import services as standings
 from league.standings.deal_arrays import DealArrays
 from league.standings.history import History
-from league.standings.ranking import AS_TYPED
+from league.standings.ranking import BY_NAME
 from league.stories import careers
 from league.stories.careers import Career
 
@@ -63,7 +63,7 @@ class NightContext:
     @cached_property
     def player_nights(self) -> list[PlayerNight]:
         people = self._all_time.people
-        came = sorted((people[pk] for pk in self._own.totals if pk in people), key=AS_TYPED)
+        came = sorted((people[pk] for pk in self._own.totals if pk in people), key=BY_NAME)
         return [
             PlayerNight(who, careers.of(who.pk, self.before), careers.within(who.pk, self._own))
             for who in came
@@ -83,9 +83,9 @@ class NightContext:
         return [(played, size(played)) for played in in_order if size(played) >= least]
 
     def leaders(self) -> Iterator[list[Player]]:
-        """The leaders before and after the night, in its season if any. Nothing for finals."""
+        """The leaders before the night and then after it, in its season if any."""
         board = standings.leaderboard(self.night.league, season=self.night.season())
-        for history in () if self.night.finals_of else self._cut(board.history):
+        for history in self._cut(board.history):
             rows = replace(board, history=history).ranking
             yield [row.who for row in rows if row.rank == 1 and len(history.days) > 1]
 

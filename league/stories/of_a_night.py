@@ -4,25 +4,26 @@ from collections.abc import Iterator
 
 from league.common.i18n import say
 from league.common.names import in_words
-from league.stories.careers import MILESTONES
+from league.stories.careers import last_milestone
 from league.stories.night_context import NightContext
-from league.stories.story import Rules, Story
+from league.stories.story import Story, StoryRules
 
 # With lower thresholds, nearly every night would have these stories.
 LONG_RUN, CLEAN_NIGHT, LOSING_RUN = 10, 5, 3
 DEALS_BEFORE_A_RECORD, NIGHTS_BEFORE_A_FIRST = 30, 3
 MOST_NAMED = 3
 
-rules = Rules[NightContext]()
+rules = StoryRules[NightContext]()
 
 
 def _milestone_passed(before: int, more: int) -> int:
-    return max((each for each in MILESTONES if before < each <= before + more), default=0)
+    reached = last_milestone(before + more)
+    return reached if reached > before else 0
 
 
 @rules.add
 def change_at_the_top(context: NightContext) -> Iterator[Story]:
-    before, after = list(context.leaders()) or ([], [])
+    before, after = ([], []) if context.night.finals_of else context.leaders()
     if before and len(after) == 1 and after[0] not in before and len(before) <= MOST_NAMED:
         text = say(
             "{name} is now first in the standings, ahead of {others}.",

@@ -10,7 +10,7 @@ from league.standings.services import Leaderboard
 from league.stories import careers, past_champions, rivals
 from league.stories.careers import MILESTONES, Career
 from league.stories.of_a_night import CLEAN_NIGHT
-from league.stories.story import Rules, Story, on_day
+from league.stories.story import Story, StoryRules, on_day
 
 
 @dataclass
@@ -23,7 +23,7 @@ class PlayerContext:
         return careers.of(self.player.pk, self.all_time.history)
 
 
-rules = Rules[PlayerContext]()
+rules = StoryRules[PlayerContext]()
 
 
 @rules.add
@@ -57,10 +57,9 @@ def milestones(context: PlayerContext) -> Iterator[Story]:
     if day:
         text = say("Reached {deals} deals on {day}", deals=f"{deals:,}", day=on_day(day))
         yield Story("🎉", text, title=say("Milestone"))
-    for goal in [each for each in MILESTONES if each > context.career.deals >= each * 0.8][:1]:
-        text = say(
-            "{more} more to reach {deals} deals", more=goal - context.career.deals, deals=goal
-        )
+    played = context.career.deals
+    if goal := next((each for each in MILESTONES if each > played >= each * 0.8), None):
+        text = say("{more} more to reach {deals} deals", more=goal - played, deals=goal)
         yield Story("🎯", text, title=say("Next milestone"))
 
 

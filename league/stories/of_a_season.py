@@ -9,7 +9,7 @@ from league.models import Player, Season
 from league.standings.services import Leaderboard
 from league.stories import records
 from league.stories.of_a_night import DEALS_BEFORE_A_RECORD, MOST_NAMED
-from league.stories.story import Rules, Story
+from league.stories.story import Story, StoryRules
 
 
 @dataclass
@@ -19,7 +19,7 @@ class SeasonContext:
     champions: list[Player]
 
 
-rules = Rules[SeasonContext]()
+rules = StoryRules[SeasonContext]()
 
 
 @rules.add

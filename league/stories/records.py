@@ -7,7 +7,7 @@ from django.utils.translation import gettext_noop as _
 
 from league.common.i18n import say
 from league.common.names import in_words
-from league.standings.ranking import AS_TYPED
+from league.standings.ranking import BY_NAME
 from league.standings.services import Leaderboard
 from league.stories import careers
 from league.stories.careers import Best, Career
@@ -52,7 +52,7 @@ def of(board: Leaderboard) -> Iterator[Story]:
     for record in RECORDS + (UNFLATTERING if board.league.tells_unflattering_stories else []):
         bests = {player: record.measure(career) for player, career in everyone.items()}
         size = max((each.size for each in bests.values()), default=0)
-        holders = tuple(sorted((who for who in bests if bests[who].size == size), key=AS_TYPED))
+        holders = tuple(sorted((who for who in bests if bests[who].size == size), key=BY_NAME))
         if size < record.least or len(holders) > MOST_NAMED:
             continue
         who, number = in_words(holders), f"{size:,}"

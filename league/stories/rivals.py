@@ -7,8 +7,8 @@ import numpy as np
 
 from league.standings.deal_arrays import DealArrays
 
-# Deals that one of the two lost. The others say nothing about the pair.
-FEWEST_TELLING = 20
+# Those of the two together. A deal that someone else lost says nothing about the pair.
+FEWEST_LOSSES = 20
 _BY_CHANCE = 0.05
 
 
@@ -37,9 +37,9 @@ def of(player: int, arrays: DealArrays) -> list[Rivalry]:
         np.bincount(other, lost).astype(np.int64).tolist()
         for lost in (np.repeat(mine.lost, mine.size), met.lost)
     )
-    telling = [
+    rivalries = [
         each
         for each in map(Rivalry, others.tolist(), my_losses, their_losses)
-        if each.other != player and each.my_losses + each.their_losses >= FEWEST_TELLING
+        if each.other != player and each.my_losses + each.their_losses >= FEWEST_LOSSES
     ]
-    return sorted(telling, key=lambda each: -each.lead)
+    return sorted(rivalries, key=lambda each: -each.lead)

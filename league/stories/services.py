@@ -10,12 +10,12 @@ from league.standings import services as standings
 from league.standings import who_won
 from league.stories import highlights, of_a_night, of_a_player, of_a_season, past_champions
 from league.stories import records as record_book
-from league.stories.careers import MILESTONES
+from league.stories.careers import last_milestone
 from league.stories.night_context import NightContext
 from league.stories.story import Story
 
 MOST_ABOUT_A_NIGHT = 4
-_MOST_NAMED_IN_A_CLUB = 20
+_MOST_NAMED = 20
 
 
 def of_night(night: Night) -> list[Story]:
@@ -28,8 +28,8 @@ def _of_night(pk: int, version: str) -> list[Story]:
     night = Night.objects.select_related("league").filter(pk=pk).first()
     if night is None:
         return []
-    told = of_a_night.rules.best_about(NightContext(night), night.league, MOST_ABOUT_A_NIGHT)
-    return told + highlights.of_night(night)
+    found = of_a_night.rules.best_about(NightContext(night), night.league, MOST_ABOUT_A_NIGHT)
+    return found + highlights.of_night(night)
 
 
 def of_player(player: Player) -> list[Story]:
@@ -58,22 +58,22 @@ def records(league: League, season: Season | None = None) -> list[Story]:
 
 def hall_of_fame(league: League) -> list[Story]:
     """Every season's champions, and those who have reached the highest milestone so far."""
-    told = [
+    found = [
         Story("🏆", in_words(won), tuple(won), say("Champion of {season}", season=season))
         for season, won in past_champions.of(league)
     ]
     board = standings.leaderboard(league)
     played = {row.who: row.deals for row in board.ranking}
-    for deals in [each for each in MILESTONES if each <= max(played.values(), default=0)][-1:]:
-        members = (who for who in played if played[who] >= deals)
-        club = sorted(members, key=lambda who: (-played[who], who.key))
+    if deals := last_milestone(max(played.values(), default=0)):
+        reached = (who for who in played if played[who] >= deals)
+        players = sorted(reached, key=lambda who: (-played[who], who.key))
         heading = say("Played {deals} deals or more", deals=f"{deals:,}")
-        told.append(Story("🎖️", _first_few(club), tuple(club), heading))
-    return told
+        found.append(Story("🎖️", _first_few(players), tuple(players), heading))
+    return found
 
 
 def _first_few(players: list[Player]) -> str:
-    named, others = players[:_MOST_NAMED_IN_A_CLUB], len(players[_MOST_NAMED_IN_A_CLUB:])
+    named, others = players[:_MOST_NAMED], len(players[_MOST_NAMED:])
     if not others:
         return in_words(named)
     return in_words([*named, say_n("{count} more player", "{count} more players", others)])

@@ -26,16 +26,16 @@ class Story(NamedTuple):
 Rule: TypeAlias = Callable[[Subject], Iterable[Story]]
 
 
-class Rules(Generic[Subject]):
+class StoryRules(Generic[Subject]):
     """The story rules for one kind of subject, in the order in which they are declared."""
 
     def __init__(self) -> None:
         self._all: list[Rule[Subject]] = []
-        self._kind: list[Rule[Subject]] = []
+        self._flattering: list[Rule[Subject]] = []
 
     def add(self, rule: Rule[Subject]) -> Rule[Subject]:
         self._all.append(rule)
-        self._kind.append(rule)
+        self._flattering.append(rule)
         return rule
 
     def add_unflattering(self, rule: Rule[Subject]) -> Rule[Subject]:
@@ -44,22 +44,22 @@ class Rules(Generic[Subject]):
         return rule
 
     def all_about(self, subject: Subject, league: League) -> list[Story]:
-        return [story for rule in self._told_in(league) for story in rule(subject)]
+        return [story for rule in self._rules_for(league) for story in rule(subject)]
 
     def best_about(self, subject: Subject, league: League, most: int) -> list[Story]:
         """The first few stories, with at most one from each rule and one about each player."""
-        told, named = list[Story](), set[Player]()
-        for rule in self._told_in(league):
+        found, named = list[Story](), set[Player]()
+        for rule in self._rules_for(league):
             story = next((each for each in rule(subject) if named.isdisjoint(each.players)), None)
             if story:
-                told.append(story)
+                found.append(story)
                 named.update(story.players)
-            if len(told) == most:
+            if len(found) == most:
                 break
-        return told
+        return found
 
-    def _told_in(self, league: League) -> list[Rule[Subject]]:
-        return self._all if league.tells_unflattering_stories else self._kind
+    def _rules_for(self, league: League) -> list[Rule[Subject]]:
+        return self._all if league.tells_unflattering_stories else self._flattering
 
 
 def on_day(day: date | None) -> str:

@@ -14,11 +14,11 @@ from league.common.responses import absolute
 
 
 def refuse_unknown(keys: Iterable[str], known: Sequence[str]) -> None:
-    if unknown := next(
-        (f"{key!a:.60}".strip("'") or "''" for key in keys if key not in known), None
-    ):
-        objection = f"This cannot be given here. The keys are: {', '.join(known)}."
-        raise serializers.ValidationError({unknown: objection}, "unknown")
+    for key in keys:
+        if key not in known:
+            printable = f"{key!a:.60}".strip("'") or "''"
+            objection = f"This cannot be given here. The keys are: {', '.join(known)}."
+            raise serializers.ValidationError({printable: objection}, "unknown")
 
 
 class StrictFields(serializers.Serializer[Any]):
@@ -33,9 +33,8 @@ class StrictFields(serializers.Serializer[Any]):
             # What was read may be sent back unchanged.
             now = self.to_representation(self.instance) if self.instance else {}
             changed = (key for key in data if key not in now or data[key] != now[key])
-            refuse_unknown(
-                changed, [name for name, each in self.fields.items() if not each.read_only]
-            )
+            writable = [name for name, each in self.fields.items() if not each.read_only]
+            refuse_unknown(changed, writable)
         return super().to_internal_value(data)
 
 
