@@ -16,6 +16,8 @@ from league.models.nights import Night
 from league.models.players import Player
 from league.models.rounds import Round, Table
 
+_BY_TIME = Coalesce("played_at", "recorded_at"), "pk"
+
 
 class DealQuerySet(models.QuerySet["Deal"]):
     def counted(self) -> "DealQuerySet":
@@ -25,7 +27,7 @@ class DealQuerySet(models.QuerySet["Deal"]):
         """Fills in the cached `has_record`, in the same query."""
         return self.annotate(has_record=Q(record__isnull=False))  # type: ignore[no-redef]
 
-    def in_order_of_play(self, *then_by: str) -> "DealQuerySet":
+    def in_order_of_play(self) -> "DealQuerySet":
         """Order by date (undated first), night and round, and only then by time.
 
         The time alone is not enough, because a paper sheet may be typed in much later.
@@ -39,9 +41,11 @@ class DealQuerySet(models.QuerySet["Deal"]):
             output_field=models.IntegerField(),
         )
         days = (F(name).asc(nulls_first=True) for name in ("date", "night_id"))
-        return self.order_by(
-            *days, round_number, Coalesce("played_at", "recorded_at"), "pk", *then_by
-        )
+        return self.order_by(*days, round_number, *_BY_TIME)
+
+    def in_order_of_rounds(self) -> "DealQuerySet":
+        """The same order by a much simpler query, for deals that were at one night's tables."""
+        return self.order_by("round__number", *_BY_TIME)
 
 
 class Deal(models.Model):

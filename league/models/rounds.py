@@ -35,7 +35,7 @@ class Table(models.Model):
 
     def deals_in(self, round: "Round") -> "DealQuerySet":
         """The deals that count at this table in that round, in the order of play."""
-        return self.deals.counted().filter(round=round).in_order_of_play()
+        return self.deals.counted().filter(round=round).in_order_of_rounds()
 
     def last_deal_number(self) -> int:
         return self.deals.aggregate(last=Max("number"))["last"] or 0

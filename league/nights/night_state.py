@@ -275,7 +275,7 @@ def states(round: Round, seatings: Sequence[TableSeating]) -> list[TableState]:
     waiting = set(seats.waiting(round).values_list("player", flat=True) if has_latecomer else ())
     played = defaultdict(list)
     numbers = defaultdict(list)
-    deals = round.deals.counted().filter(table__in=tables).in_order_of_play()
+    deals = round.deals.counted().filter(table__in=tables).in_order_of_rounds()
     for table_id, pk, number in deals.values_list("table", "pk", "number"):
         played[table_id].append(pk)
         numbers[table_id].append(number or 0)

@@ -143,7 +143,7 @@ def undo_rights(table: Table) -> UndoRights:
 
     Void deals still count as the last, or else a double tap on Undo would remove two deals.
     """
-    last = table.deals.in_order_of_play().values_list("pk", flat=True).last()
+    last = table.deals.in_order_of_rounds().values_list("pk", flat=True).last()
     if last is None:
         return UndoRights(None, set())
     taps = Report.objects.vouching().filter(deal=last)

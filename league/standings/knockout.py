@@ -32,7 +32,7 @@ def rank(night: Night, rows: Iterable[Standing[Player]]) -> list[Standing[Player
     )
     final = night.started_rounds().filter(is_final=True, is_abandoned=False).last()
     in_the_final = (
-        list(final.deals.counted().in_order_of_play().prefetch_related("hands")) if final else []
+        list(final.deals.counted().in_order_of_rounds().prefetch_related("hands")) if final else []
     )
     length = final.deals_before_play_off if final and final.play_off_deals else len(in_the_final)
     regular, play_off = in_the_final[:length], in_the_final[length:]

@@ -12,6 +12,8 @@ def with_losers(deals: Iterable[tuple[int, int, list[int] | None]]) -> list[set[
     """
     deals = list(deals)
     missed = {deal: players for deal, _, players in deals if players}
+    if not missed:
+        return [{loser} for _, loser, _ in deals]
     entries = Player.objects.filter(pk__in={pk for players in missed.values() for pk in players})
     person_of = {each.pk: each.person.pk for each in entries.select_related("merge")}
     hands = set(Hand.objects.filter(deal__in=missed).values_list("deal", "player"))

@@ -128,7 +128,7 @@ def _losses(rounds: QuerySet[Round]) -> list[Loss]:
     played: Counter[tuple[int, int]] = Counter()
     losses = []
     rows = list(
-        deals.in_order_of_play().values_list("pk", "loser", "missed_by", "round__number", "table")
+        deals.in_order_of_rounds().values_list("pk", "loser", "missed_by", "round__number", "table")
     )
     charged = missed_deals.with_losers(row[:3] for row in rows)
     for losers, (*_, stage, table) in zip(charged, rows, strict=True):
