@@ -48,7 +48,8 @@ def table_sent_to(participant):
     """By a page's stream, and by the API."""
     key = participant.key if participant else ""
     for_program = table_json.for_program(moves.read_and_catch_up("secret"), participant)
-    return [_Viewer("secret", key, "en-gb").read_table({}), for_program]
+    scope = {"headers": [(b"cookie", f"getaway_seat={key}".encode())]}
+    return [_Viewer("secret", scope).read_table({}), for_program]
 
 
 def responses_sent_to(participant, hidden):
