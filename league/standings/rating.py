@@ -110,8 +110,10 @@ def _variance_from_opponents(player: Integers, deal: Integers, weights: Reals) -
 def _likelihoods(player: Integers, tables: Reals, losses: NDArray[Any]) -> Reals:
     """A row for each player: how well each point of the grid explains their results."""
     strength = np.clip(np.rint(tables / _STEP), -_REACH, _REACH).astype(np.int64) + _REACH
-    met = np.bincount(player * len(_GRID) + strength, minlength=len(losses) * len(_GRID))
-    logs = met.reshape(len(losses), -1) @ _GETS_AWAY + losses[:, None] * _GRID
+    # A league's tables cover only a small part of the grid.
+    weakest, span = strength.min(), np.ptp(strength) + 1
+    met = np.bincount(player * span + strength - weakest, minlength=len(losses) * span)
+    logs = met.reshape(-1, span) @ _GETS_AWAY[weakest : weakest + span] + losses[:, None] * _GRID
     return np.asarray(np.exp(logs - logs.max(axis=1, keepdims=True)))
 
 

@@ -27,11 +27,12 @@ def at_one_table(*losses):
 
 
 def simulate(chance, weights, deals, sizes):
-    played = []
-    for _ in range(deals):
-        table = chance.permutation(len(weights))[: chance.choice(sizes)]
-        played.append((chance.choice(table, p=weights[table] / weights[table].sum()), table))
-    return played
+    """Random tables, at which each player's chance to lose is in proportion to their weight."""
+    seats = chance.random((deals, len(weights))).argsort()
+    sizes, running_totals = chance.choice(sizes, deals), weights[seats].cumsum(axis=1)
+    draws = chance.random(deals) * running_totals[range(deals), sizes - 1]
+    losers = seats[range(deals), (running_totals < draws[:, None]).sum(axis=1)]
+    return [(loser, row[:size]) for loser, row, size in zip(losers, seats, sizes, strict=True)]
 
 
 def test_one_who_lost_none_of_a_hundred_is_told_so():
