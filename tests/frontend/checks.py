@@ -77,6 +77,8 @@ def _run_biome(root, names, fix):
 
 
 def _run_tsc(root, names, exempt):
+    if not names:
+        return ""
     project = {
         "extends": str(HERE / "tsconfig.json"),
         # The site serves every app's static folder at one address, and imports rely on that.

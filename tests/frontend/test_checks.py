@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.frontend import node_tools
+from tests.frontend import checks, node_tools
 from tests.frontend.checks import TV_TEMPLATE, check_project
 
 pytestmark = pytest.mark.slow
@@ -26,14 +26,18 @@ export function untyped(a){debugger;return a==missing}
 """
 
 
+def write(root, files):
+    for name, source in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(source.encode())
+
+
 @pytest.fixture
 def check(tmp_path, capsys):
     """Checks a project of these files. Returns whether it passed, and what was printed."""
 
     def run(files, exempt=(), **options):
-        for name, source in files.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_bytes(source.encode())
+        write(tmp_path, files)
         return check_project(tmp_path, set(exempt), **options), capsys.readouterr().out
 
     return run
@@ -45,24 +49,47 @@ def tools():
         pytest.skip(obstacle)
 
 
+TOOLS = {
+    "Biome": lambda root, names: checks._run_biome(root, names, fix=False),
+    "djLint": lambda root, names: checks._run_djlint(root, names, fix=False),
+    "TypeScript": lambda root, names: checks._run_tsc(root, names, exempt=()),
+}
+
+
 @pytest.mark.parametrize(
-    ("name", "source", "finding"),
+    ("tool", "name", "source", "finding"),
     [
-        (SCRIPT, BADLY_FORMATTED[SCRIPT], "Formatter would have printed"),
-        (SCRIPT, "const unused = 1;\n", "noUnusedVariables"),
-        (SCRIPT, "document.title = gettext(1);\n", "TS2345"),
-        (SCRIPT, 'document.title = getext("Hello");\n', "Cannot find name 'getext'"),
-        (SCRIPT, "export const twice = (n) => 2 * n;\n", "implicitly has an 'any' type"),
-        (STYLESHEET, BADLY_FORMATTED[STYLESHEET], "Formatter would have printed"),
-        (STYLESHEET, "p {\n  colour: red;\n}\n", "noUnknownProperty"),
-        (TEMPLATE, BADLY_FORMATTED[TEMPLATE], "1 file would be updated"),
-        (TEMPLATE, '<img src="{{ address }}">\n', "H013"),
+        ("Biome", SCRIPT, BADLY_FORMATTED[SCRIPT], "Formatter would have printed"),
+        ("Biome", SCRIPT, "const unused = 1;\n", "noUnusedVariables"),
+        ("TypeScript", SCRIPT, "document.title = gettext(1);\n", "TS2345"),
+        ("TypeScript", SCRIPT, 'document.title = getext("Hello");\n', "Cannot find name 'getext'"),
+        (
+            "TypeScript",
+            SCRIPT,
+            "export const twice = (n) => 2 * n;\n",
+            "implicitly has an 'any' type",
+        ),
+        ("Biome", STYLESHEET, BADLY_FORMATTED[STYLESHEET], "Formatter would have printed"),
+        ("Biome", STYLESHEET, "p {\n  colour: red;\n}\n", "noUnknownProperty"),
+        ("djLint", TEMPLATE, BADLY_FORMATTED[TEMPLATE], "1 file would be updated"),
+        ("djLint", TEMPLATE, '<img src="{{ address }}">\n', "H013"),
     ],
 )
-def test_a_new_file_with_a_fault_fails(tools, check, name, source, finding):
-    passed, output = check({name: source})
+def test_a_tool_fails_a_file_with_a_fault(tools, tmp_path, tool, name, source, finding):
+    write(tmp_path, {name: source})
+    assert finding in TOOLS[tool](tmp_path, [name])
+
+
+def test_each_new_file_goes_to_its_tools(tools, check):
+    faulty = {SCRIPT: "document.title = gettext( 1 )", TEMPLATE: '<img src="a.png">\n'}
+    passed, output = check(BADLY_FORMATTED | faulty)
+    said = dict(re.findall(r"^-- (\w+)\n(.*?)(?=^-- |\Z)", output, re.DOTALL | re.MULTILINE))
+    assert {tool: [name for name in GOOD if name in said[tool]] for tool in said} == {
+        "djLint": [TEMPLATE],
+        "Biome": [SCRIPT, STYLESHEET],
+        "TypeScript": [SCRIPT],
+    }
     assert not passed
-    assert finding in output
 
 
 def test_fix_formats_new_files_and_leaves_exempt_ones_alone(tools, check, tmp_path):
