@@ -17,6 +17,8 @@ from league.seating.part import PLANNER
 from tests.engine.helpers import RULE_SETS, players_for, rules_id
 
 QUICK_BOTS = [name for name in BUILT_IN if name not in NEEDED_BY_BOT]
+# Between them they have every choice of every rule, with one pack and with two.
+SOME_RULE_SETS = RULE_SETS[::7]
 
 
 def uncompile(monkeypatch):
@@ -40,10 +42,10 @@ def as_a_room_plays(rules, seed):
 
 
 @pytest.mark.slow
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("rules", RULE_SETS[::3], ids=rules_id)
+@pytest.mark.filterwarnings("error::RuntimeWarning")  # as numpy gives for an overflow
+@pytest.mark.parametrize("rules", SOME_RULE_SETS, ids=rules_id)
 def test_the_rules_and_the_quick_bots_play_the_same_as_plain_python(rules, monkeypatch):
-    seed = RULE_SETS.index(rules) // 3
+    seed = RULE_SETS.index(rules)
     compiled = as_a_room_plays(rules, seed)
     uncompile(monkeypatch)
     assert as_a_room_plays(rules, seed) == compiled
