@@ -37,10 +37,8 @@ ANOTHER_ROW = "2026-04-03,0,1,0,0,,\n"
 
 
 def deals_of(league):
-    return [
-        (deal.date, str(deal.loser), sorted(map(str, deal.players)))
-        for deal in league.deals.counted().in_order_of_play()
-    ]
+    deals = league.deals.counted().in_order_of_play().prefetch_related("loser", "hands__player")
+    return [(deal.date, str(deal.loser), sorted(map(str, deal.players))) for deal in deals]
 
 
 def as_if_new(content, answers=None):

@@ -16,6 +16,8 @@ from tests.league.imports.layouts import Deal, grid, marks
 pytestmark = pytest.mark.slow
 
 SEEDS = int(os.environ.get("TEST_SHEET_SEEDS", "12"))
+# The reader's guesses and checks look at 2,000 deals at most.
+LONG_ENOUGH_TO_BE_SAMPLED = 2100
 LOWEST, HIGHEST = {"lost": "lowest"}, {"lost": "highest"}
 
 
@@ -144,7 +146,9 @@ LONG = {
 
 def outcome(layout, seed):
     dice = Random(f"{layout} {seed}")
-    count = 5000 if seed == 0 else dice.choice([10, 10, 12, 15, 20, 40, 100, 300])
+    count = (
+        LONG_ENOUGH_TO_BE_SAMPLED if seed == 0 else dice.choice([10, 10, 12, 15, 20, 40, 100, 300])
+    )
     deals = some_deals(dice, count)
     content, answers = (
         long_sheet(dice, deals, LONG[layout]) if layout in LONG else sheet(dice, deals, layout)

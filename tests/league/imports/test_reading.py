@@ -10,6 +10,7 @@ import pytest
 from xlsxwriter import Workbook
 
 from league.common.errors import Refusal
+from league.imports.reading import files
 from tests.league.imports.helpers import (
     BG_STATS,
     GRID,
@@ -262,7 +263,6 @@ def far_flung_workbook():
         ),
         (lambda: gzip.compress(b'{"format": "getaway-league"'), "a whole league’s file"),
         (lambda: STANDINGS, "as standings do"),
-        (lambda: "A,B\n" + "1,0\n" * 200_001, "over 200,000 deals"),
         (lambda: b" " * 20_000_001, "over 20 MB"),
         (lambda: as_zip({"xl/sheet.xml": b" " * 200_000_001}), "unpacks to over"),
         (lambda: as_xlsx(Deals=cells(GRID))[:-200], "damaged"),
@@ -278,6 +278,15 @@ def far_flung_workbook():
 def test_what_cannot_be_read_is_refused_with_the_cause(make, cause):
     with pytest.raises(Refusal, match=cause):
         read(make())
+
+
+@pytest.mark.parametrize("deals", [51, 61], ids=["once it is read", "by its length alone"])
+def test_a_sheet_with_too_many_deals_is_refused(monkeypatch, deals):
+    monkeypatch.setattr(files, "MAX_DEALS", 50)
+    monkeypatch.setattr(files, "_ROOM_FOR_OTHER_ROWS", 10)
+    assert len(read("A,B\n" + "1,0\n" * 50)[0]) == 50
+    with pytest.raises(Refusal, match="over 200,000 deals"):
+        read("A,B\n" + "1,0\n" * deals)
 
 
 def test_a_slash_inside_a_name_separates_nothing():
