@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -84,7 +85,7 @@ def test_each_new_file_goes_to_its_tools(tools, check):
     faulty = {SCRIPT: "document.title = gettext( 1 )", TEMPLATE: '<img src="a.png">\n'}
     passed, output = check(BADLY_FORMATTED | faulty)
     said = dict(re.findall(r"^-- (\w+)\n(.*?)(?=^-- |\Z)", output, re.DOTALL | re.MULTILINE))
-    assert {tool: [name for name in GOOD if name in said[tool]] for tool in said} == {
+    assert {tool: [name for name in GOOD if Path(name).name in said[tool]] for tool in said} == {
         "djLint": [TEMPLATE],
         "Biome": [SCRIPT, STYLESHEET],
         "TypeScript": [SCRIPT],
