@@ -114,10 +114,9 @@ def restore_with_schema(backup: BaseDatabaseWrapper) -> None:
     if live.vendor == "sqlite":
         corruption.overwrite_live(backup)
         return
-    with transaction.atomic(), live.cursor() as cursor:
+    with transaction.atomic():
         schema.drop_tables(live)
-        schema.migrate_quietly(live, like=backup)
-        cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # migrations make some of them immediate
+        schema.create_tables(live, like=backup)
         copying.replace_rows(source=backup, target=live)
 
 
@@ -147,7 +146,7 @@ def _take_snapshot(live: BaseDatabaseWrapper, path: Path) -> None:
         return
     with copying.sqlite_file(path) as copy, transaction.atomic(), live.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        schema.migrate_quietly(copy, like=live)
+        schema.create_tables(copy, like=live)
         copying.replace_rows(source=live, target=copy)
 
 

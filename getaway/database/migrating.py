@@ -30,13 +30,13 @@ def make_ready(*, may_upgrade: bool = True) -> None:
 
 
 @contextmanager
-def with_backup(*, even_if_current: bool) -> Iterator[None]:
+def with_backup(*, even_if_current: bool) -> Iterator[SchemaStatus]:
     """Lock and back up around a block that migrates. If the backup fails, it does not run."""
     with _migration_lock():
         status = refuse_if_newer()
         if status == SchemaStatus.OLDER or (status == SchemaStatus.CURRENT and even_if_current):
             _back_up()
-        yield
+        yield status
 
 
 def _back_up() -> None:

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
 
@@ -40,16 +41,27 @@ def drop_tables(database: BaseDatabaseWrapper) -> None:
         cursor.execute(f"DROP TABLE IF EXISTS {listed} CASCADE")
 
 
-def migrate_quietly(
+def create_tables(
     database: BaseDatabaseWrapper, *, like: BaseDatabaseWrapper | None = None
 ) -> None:
-    """Apply all migrations, or only those that `like` has. It sends no `post_migrate` signal."""
+    """Give an empty database this release's tables, or those that `like` has.
+
+    It makes each table in its final form and records the migrations as applied. Running them one
+    by one would give the same tables, and take several times as long.
+    """
+    loader, recorder = MigrationLoader(like), MigrationRecorder(database)
+    migrations = list(loader.applied_migrations if like else loader.graph.nodes)
+    recorder.ensure_schema()
+    with database.schema_editor() as editor:
+        for model in loader.project_state(migrations).apps.get_models():
+            if model._meta.can_migrate(database):
+                editor.create_model(model)
+        recorder.migration_qs.bulk_create(
+            recorder.Migration(app=app, name=name) for app, name in migrations
+        )
+
+
+def migrate_quietly(database: BaseDatabaseWrapper) -> None:
+    """Apply the migrations that it lacks. It sends no `post_migrate` signal."""
     executor = MigrationExecutor(database)
-    graph = executor.loader.graph
-    wanted = MigrationLoader(like).applied_migrations if like else graph.nodes
-    in_order = dict.fromkeys(
-        node for leaf in graph.leaf_nodes() for node in graph.forwards_plan(leaf)
-    )
-    done = executor.loader.applied_migrations
-    plan = [(graph.nodes[node], False) for node in in_order if node in wanted and node not in done]
-    executor.migrate(None, plan=plan)
+    executor.migrate(executor.loader.graph.leaf_nodes())

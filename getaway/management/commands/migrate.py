@@ -1,8 +1,10 @@
 from typing import Any
 
 from django.core.management.commands import migrate
+from django.db import connections
 
-from getaway.database import migrating
+from getaway.database import migrating, schema
+from getaway.database.schema import SchemaStatus
 from getaway.management import base
 
 
@@ -13,5 +15,10 @@ class Command(base.Command, migrate.Command):
         if options["plan"] or options["check_unapplied"]:
             super().handle(*args, **options)
             return
-        with migrating.with_backup(even_if_current=bool(options["app_label"])):
+        with migrating.with_backup(even_if_current=bool(options["app_label"])) as status:
+            is_partial = options["app_label"] or options["fake"] or options["fake_initial"]
+            if status == SchemaStatus.EMPTY and not is_partial:
+                schema.create_tables(connections["default"])
+                if options["verbosity"]:
+                    self.log("Created the database’s tables.")
             super().handle(*args, **options)
