@@ -118,29 +118,41 @@ def site(empty_site, migrated_sqlite):
 
 
 @pytest.fixture(scope="session")
-def populated_folder(made_once, migrated_sqlite):
-    def populate(folder):
-        site = ForkedSite(folder)
-        site.data.mkdir()
-        shutil.copyfile(migrated_sqlite, site.data / SQLITE_FILE)
-        for command in (["restore", LATEST], ["backup", "backup"]):
-            result = site.run(*command)
-            assert result.returncode == 0, result.stderr
+def restored_once(made_once):
+    """Gives the folder of a site that has restored a release's backup, and then made its own."""
 
-    return made_once(populate, "populated")
+    def folder_with(backup):
+        def restore(folder):
+            site = ForkedSite(folder)
+            for command in (["restore", backup], ["backup", "backup"]):
+                result = site.run(*command)
+                assert result.returncode == 0, result.stderr
 
+        return made_once(restore, f"restored-{backup.name}")
 
-@pytest.fixture
-def populated_site(site, populated_folder):
-    """As it is once the latest release's backup has been restored."""
-    shutil.copyfile(populated_folder / "data" / SQLITE_FILE, site.data / SQLITE_FILE)
-    return site
+    return folder_with
 
 
 @pytest.fixture
-def current_backup(populated_folder):
+def site_restored_from(site, restored_once):
+    """Gives `site`, as it is once a release's backup has been restored."""
+
+    def restored(backup):
+        shutil.copyfile(restored_once(backup) / "data" / SQLITE_FILE, site.data / SQLITE_FILE)
+        return site
+
+    return restored
+
+
+@pytest.fixture
+def populated_site(site_restored_from):
+    return site_restored_from(LATEST)
+
+
+@pytest.fixture
+def current_backup(restored_once):
     """Of that site. It needs no migrating, and so is quicker to restore than a release's."""
-    return populated_folder / "backup"
+    return restored_once(LATEST) / "backup"
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
-"""Run inside a site's shell. Prints what the site shows the operator, by address."""
+"""Run inside a site's shell. Prints what the site shows the operator, or how it is stored."""
 
 import json
 
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
@@ -54,3 +55,17 @@ def everything():
             for replay in read(f"{tournament}/replays")[:2]:
                 read(f"{tournament}/replays/{replay['number']}")
     print(json.dumps(shown))
+
+
+def structure():
+    """Each table's columns, indexes and constraints, without their order or generated names."""
+    inspect, tables = connection.introspection, {}
+    with connection.cursor() as cursor:
+        for table in inspect.table_names():
+            columns = [
+                (each.name, each.type_code, each.display_size, each.null_ok, each.default)
+                for each in inspect.get_table_description(cursor, table)
+            ]
+            constraints = inspect.get_constraints(cursor, table).values()
+            tables[table] = sorted(map(str, [*columns, *constraints]))
+    print(json.dumps(tables))

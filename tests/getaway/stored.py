@@ -11,7 +11,7 @@ import pytest
 # A backup made by each release, with what it must show for ever. Two releases called themselves
 # 0.1.0, so the second also has its commit in its name.
 RELEASES = sorted(Path(__file__).with_name("releases").glob("*.sqlite3.gz"))
-LATEST = RELEASES[-1]
+FIRST, LATEST = RELEASES[0], RELEASES[-1]
 HANDS = """
 SELECT deal.id, deal.loser_id, player.name FROM league_hand
 JOIN league_deal deal ON deal.id = deal_id JOIN league_player player ON player.id = player_id
@@ -31,6 +31,10 @@ def stored_in(backup, folder, sql=HANDS):
 def shown_by(site):
     """Standings, logs and tournaments, as the API gives them."""
     return json.loads(site.python("from tests.getaway.shown import everything; everything()"))
+
+
+def structure_of(site):
+    return json.loads(site.python("from tests.getaway.shown import structure; structure()"))
 
 
 def holds(shown, expected):

@@ -12,6 +12,7 @@ import pytest
 
 from tests.getaway.stored import LATEST, RELEASES, expected_of, holds, rows_of, shown_by, stored_in
 from tests.site import ForkedSite, descendants, send, wait_until
+from tests.site_fixtures import EMBEDDED, SET_UPS
 
 pytestmark = pytest.mark.slow
 
@@ -23,21 +24,28 @@ EVERY_ROW = (
 
 
 @pytest.mark.parametrize("backup", RELEASES, ids=lambda path: path.name)
-def test_the_backup_of_every_release_restores_into_either_database(either_site, backup):
-    assert either_site.run("restore", backup).returncode == 0
-    assert holds(shown_by(either_site), expected_of(backup))
+@pytest.mark.parametrize("set_up", SET_UPS)
+def test_the_backup_of_every_release_restores_into_either_database(request, set_up, backup):
+    if set_up == EMBEDDED:
+        site = request.getfixturevalue("site_restored_from")(backup)
+    else:
+        site = request.getfixturevalue("site_on_servers")
+        assert site.run("restore", backup).returncode == 0
+    assert holds(shown_by(site), expected_of(backup))
     # New rows get new ids.
-    either_site.json("tournament", "random", "steady", "--table-size", 3, "--deals", 6)
+    site.json("tournament", "random", "steady", "--table-size", 3, "--deals", 6)
 
 
-def test_every_row_survives_the_way_through_postgresql_and_back(tmp_path, empty_servers):
+def test_every_row_survives_the_way_through_postgresql_and_back(
+    tmp_path, empty_servers, current_backup
+):
     folders = [tmp_path / name for name in "abc"]
     first, postgres, last = (
         ForkedSite(folders[0]),
         ForkedSite(folders[1], **empty_servers),
         ForkedSite(folders[2]),
     )
-    backup = LATEST
+    backup = current_backup
     for site in (first, postgres, last):
         site.folder.mkdir()
         assert site.run("restore", backup).returncode == 0
@@ -131,6 +139,7 @@ def test_serve_backs_up_before_it_migrates_and_a_worker_does_not_migrate(site):
     (kept,) = (site.data / "backups").glob("*-before-migrating.*")
     assert stored_in(kept, site.folder, migrations) == before != rows_of(site, migrations)
     assert stored_in(kept, site.folder) == rows_of(site)
+    assert holds(shown_by(site), expected_of(LATEST))
 
 
 def test_migrating_a_named_app_backs_up_first_because_it_may_undo_migrations(site):

@@ -5,9 +5,19 @@ import shlex
 
 import pytest
 
-from tests.getaway.stored import LATEST, RELEASES, expected_of, holds, shown_by, stored_in
+from tests.getaway.stored import (
+    FIRST,
+    LATEST,
+    RELEASES,
+    expected_of,
+    holds,
+    shown_by,
+    stored_in,
+    structure_of,
+)
 from tests.getaway.test_deployment import OURS
 from tests.site import wait_until
+from tests.site_fixtures import EMBEDDED, ON_SERVERS
 
 pytestmark = pytest.mark.slow
 
@@ -21,16 +31,19 @@ def as_left_by(site, backup):
 
 
 @pytest.mark.parametrize(
-    ("backup", "command"),
+    ("either_empty_site", "backup", "command"),
     [
-        *((each, ["standings", "--league", "demo"]) for each in RELEASES[:-1]),
-        (LATEST, OURS["migrate"]["command"]),
+        # SQLite's file is replaced whole, whatever the release. PostgreSQL's tables are made anew.
+        (EMBEDDED, FIRST, ["standings", "--league", "demo"]),
+        *((ON_SERVERS, each, OURS["migrate"]["command"]) for each in RELEASES),
     ],
-    ids=[each.name for each in RELEASES],
+    ids=[EMBEDDED, *(f"{ON_SERVERS}-{each.name}" for each in RELEASES)],
+    indirect=["either_empty_site"],
 )
 def test_an_upgrade_is_backed_up_and_says_how_to_go_back(either_empty_site, backup, command):
     site = either_empty_site
     as_left_by(site, backup)
+    before = structure_of(site)
     upgraded = site.run(*command)
     assert upgraded.returncode == 0, upgraded.stderr
     assert len(site.query(MIGRATIONS)) > len(stored_in(backup, site.folder, MIGRATIONS))
@@ -42,11 +55,7 @@ def test_an_upgrade_is_backed_up_and_says_how_to_go_back(either_empty_site, back
     for sql in (MIGRATIONS, DEALS):
         assert sorted(site.query(sql)) == stored_in(backup, site.folder, sql)
     assert len(list((site.data / "backups").glob("*-before-restoring.*"))) == 1
-
-    # SQLite's file is replaced whole. Here, an upgrade would fail on anything left behind.
-    if site.environment["DATABASE_URL"]:
-        assert site.run("migrate").returncode == 0
-        assert holds(shown_by(site), expected_of(backup))
+    assert structure_of(site) == before
 
 
 def test_nothing_is_migrated_if_the_backup_fails(either_empty_site):

@@ -12,11 +12,10 @@ import pytest
 from games.queue import workers
 from getaway import __version__
 from league.models import Account
+from tests.getaway.stored import FIRST, structure_of
 from tests.site import ForkedSite
 
 RELEASES = Path(__file__).with_name("releases")
-FIRST_RELEASE = RELEASES / "0.1.0.sqlite3.gz"
-SECOND_RELEASE = RELEASES / "0.1.0_7083962.sqlite3.gz"
 HALF_DONE = """
 INSERT INTO league_round (id, night_id, number, is_final, planned_at)
     VALUES (900, 13, 1, 0, '2026-01-01');
@@ -26,26 +25,53 @@ INSERT INTO league_seat (round_id, table_id, player_id, position)
 UPDATE league_merge SET night_ids = '[14]';
 UPDATE league_wish SET player_id = 18;
 """
-
-
-def stored_by_the_first_release(site, statements):
-    (file := site.data / "getaway.sqlite3").write_bytes(gzip.decompress(FIRST_RELEASE.read_bytes()))
-    with closing(sqlite3.connect(file)) as database:
-        database.executescript(statements)
-    site.json("standings", "--league", "demo")
+INVISIBLE_CHARACTERS = """
+CREATE TEMP TABLE first_five AS SELECT id, row_number() OVER (ORDER BY id) AS n
+    FROM league_player WHERE league_id = 1 ORDER BY id LIMIT 5;
+UPDATE league_player SET nickname = '', name = (
+    SELECT CASE n WHEN 1 THEN 'ki\xadran' WHEN 2 THEN 'kiran' WHEN 3 THEN 'kiran (2)'
+        WHEN 4 THEN '\u3164' ELSE '\u2800' END FROM first_five WHERE id = league_player.id
+) WHERE id IN (SELECT id FROM first_five);
+UPDATE league_player SET key = name WHERE id IN (SELECT id FROM first_five);
+UPDATE league_league SET name = '\u3164' WHERE id = 1;
+INSERT INTO league_season (id, league_id, name, starts_on, ends_on) VALUES
+    (901, 1, 'Spr\xading', '2020-01-01', '2020-02-01'),
+    (902, 1, 'Spring', '2021-01-01', '2021-02-01');
+"""
 
 
 @pytest.fixture
 def upgraded_site(site, made_once):
-    """The first release's data, with a seating that is planned and a merge that moved a wish."""
+    """The first release's data, with a planned seating, a merge of wishes, and lookalikes."""
 
     def upgrade(folder):
         old = ForkedSite(folder)
         old.data.mkdir()
-        stored_by_the_first_release(old, HALF_DONE)
+        (file := old.data / "getaway.sqlite3").write_bytes(gzip.decompress(FIRST.read_bytes()))
+        with closing(sqlite3.connect(file)) as database:
+            database.executescript(HALF_DONE + INVISIBLE_CHARACTERS)
+        old.json("standings", "--league", "demo")
 
     shutil.copy(made_once(upgrade, "upgraded") / "data" / "getaway.sqlite3", site.data)
     return site
+
+
+@pytest.mark.slow
+def test_a_new_database_has_the_same_tables_as_an_upgraded_one(upgraded_site, migrated_sqlite):
+    upgraded = structure_of(upgraded_site)
+    shutil.copy(migrated_sqlite, upgraded_site.data)
+    assert structure_of(upgraded_site) == upgraded
+
+
+@pytest.mark.slow
+def test_a_new_postgresql_database_is_as_if_every_migration_had_run(site_on_servers, empty_servers):
+    created = structure_of(site_on_servers)
+    site_on_servers.environment |= empty_servers
+    site_on_servers.python(
+        "from django.db import connection; from getaway.database import schema;"
+        "schema.migrate_quietly(connection)"
+    )
+    assert structure_of(site_on_servers) == created
 
 
 @pytest.mark.slow
@@ -73,6 +99,23 @@ def test_every_player_gets_a_link_of_their_own_and_is_not_taken_for_a_newcomer(u
     players = upgraded_site.query("SELECT token, added_at FROM league_player")
     assert len(set(players)) == len(players) > 10
     assert {(len(token), added_at) for token, added_at in players} == {(16, None)}
+
+
+@pytest.mark.slow
+def test_stored_lookalikes_stay_separate_people_and_get_a_number(upgraded_site):
+    site = upgraded_site
+    assert site.query(
+        "SELECT name, nickname, key FROM league_player WHERE league_id = 1 ORDER BY id LIMIT 5"
+    ) == [
+        ("kiran", "3", "kiran (3)"),
+        ("kiran", "", "kiran"),
+        ("kiran (2)", "", "kiran (2)"),
+        ("Player", "", "player"),
+        ("Player", "2", "player (2)"),
+    ]
+    seasons = site.query("SELECT name FROM league_season WHERE id > 900 ORDER BY id")
+    assert seasons == [("Spring (2)",), ("Spring",)]
+    assert site.query("SELECT name FROM league_league WHERE id = 1") == [("League",)]
 
 
 @pytest.mark.slow

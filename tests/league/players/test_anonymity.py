@@ -2,14 +2,15 @@
 
 import gzip
 import json
-import sqlite3
-from contextlib import closing
 from datetime import timedelta
 from hashlib import blake2b
+from importlib import import_module
 from io import BytesIO
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
+from django.apps import apps
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db import connection
@@ -25,7 +26,6 @@ from league.players import services as players
 from league.players.merges import services as merges
 from tests.games.rooms.helpers import play_a_deal, room_with
 from tests.getaway.test_moving import moved
-from tests.getaway.test_upgrading import SECOND_RELEASE
 from tests.league.helpers import Phone, edit_player, open_night, some, words
 from tests.league.imports.helpers import BG_STATS, GRID, as_xlsx, bring_in, cells, plan, totals_of
 
@@ -187,17 +187,15 @@ def test_an_unfinished_import_expires_after_a_day(league, host):
     assert [each.file_name for each in league.imports.all()] == ["new", "results"]
 
 
-@pytest.mark.slow
-def test_upgrading_drops_the_digests_of_those_made_anonymous_before(site):
-    file = site.data / "getaway.sqlite3"
-    file.write_bytes(gzip.decompress(SECOND_RELEASE.read_bytes()))
-    everyone = "SELECT player_id FROM league_spelling ORDER BY id"
-    with closing(sqlite3.connect(file)) as database, database:
-        first, *others = database.execute(everyone).fetchall()
-        database.execute("UPDATE league_player SET name = 'Anonymous 7' WHERE id = ?", first)
-        database.execute("""UPDATE league_import SET answers = '{"ab": "cd"}'""")
-    site.json("standings", "--league", "Cousins")
-    left = site.query(everyone)
-    assert first not in left
-    assert 0 < len(left) <= len(others)
-    assert ("{}",) in site.query("SELECT answers FROM league_import")
+def test_upgrading_drops_the_digests_of_those_made_anonymous_before(league):
+    bring_in(league, SHEET)
+    Import.objects.update(answers={"ab": "cd"})
+    league.players.filter(name=NAME).update(name="Anonymous 7")
+    spelt = Spelling.objects.values_list("player__name", flat=True)
+    assert set(spelt.all()) == {"Anonymous 7", "Bilal", "Chandra"}
+
+    migration = import_module("league.migrations.0017_forget_digests_of_anonymous_players")
+    migration.forget(apps, SimpleNamespace(connection=connection))
+
+    assert set(spelt.all()) == {"Bilal", "Chandra"}
+    assert Import.objects.get().answers == {}

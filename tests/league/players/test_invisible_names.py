@@ -6,7 +6,6 @@ from django.urls import reverse
 from league.common.errors import Refusal
 from league.common.names import Name, make_name, parse_names, reads_the_same, tidy
 from league.players import services as players
-from tests.getaway.test_upgrading import stored_by_the_first_release
 from tests.league.helpers import edit_league, edit_player, new_league, new_season
 from tests.league.imports.helpers import bring_in, totals_of
 
@@ -79,35 +78,3 @@ def test_an_import_adds_no_lookalike_and_takes_an_invisible_cell_for_empty(leagu
     ]
     assert bring_in(league, "\n".join(rows)) == (2, 0)
     assert totals_of(league) == {"Anu": (1, 2), "Bilal": (1, 2), "Chandra": (0, 2), "Dev": (0, 1)}
-
-
-@pytest.mark.slow
-def test_stored_lookalikes_stay_separate_people_and_get_a_number(site):
-    stored_by_the_first_release(
-        site,
-        """
-        CREATE TEMP TABLE first_five AS SELECT id, row_number() OVER (ORDER BY id) AS n
-            FROM league_player WHERE league_id = 1 ORDER BY id LIMIT 5;
-        UPDATE league_player SET nickname = '', name = (
-            SELECT CASE n WHEN 1 THEN 'ki\xadran' WHEN 2 THEN 'kiran' WHEN 3 THEN 'kiran (2)'
-                WHEN 4 THEN '\u3164' ELSE '\u2800' END FROM first_five WHERE id = league_player.id
-        ) WHERE id IN (SELECT id FROM first_five);
-        UPDATE league_player SET key = name WHERE id IN (SELECT id FROM first_five);
-        UPDATE league_league SET name = '\u3164' WHERE id = 1;
-        INSERT INTO league_season (id, league_id, name, starts_on, ends_on) VALUES
-            (901, 1, 'Spr\xading', '2020-01-01', '2020-02-01'),
-            (902, 1, 'Spring', '2021-01-01', '2021-02-01');
-        """,
-    )
-    assert site.query(
-        "SELECT name, nickname, key FROM league_player WHERE league_id = 1 ORDER BY id LIMIT 5"
-    ) == [
-        ("kiran", "3", "kiran (3)"),
-        ("kiran", "", "kiran"),
-        ("kiran (2)", "", "kiran (2)"),
-        ("Player", "", "player"),
-        ("Player", "2", "player (2)"),
-    ]
-    seasons = site.query("SELECT name FROM league_season WHERE id > 900 ORDER BY id")
-    assert seasons == [("Spring (2)",), ("Spring",)]
-    assert site.query("SELECT name FROM league_league WHERE id = 1") == [("League",)]

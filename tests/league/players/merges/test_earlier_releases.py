@@ -9,7 +9,7 @@ from django.db import connection
 
 from league.models import Merge
 from league.players.merges import services as merges
-from tests.getaway.test_upgrading import stored_by_the_first_release
+from tests.getaway.stored import FIRST
 from tests.league.helpers import lose, losers, open_night, seated
 
 migration = import_module("league.migrations.0019_complete_earlier_merges")
@@ -32,8 +32,8 @@ def test_the_migration_adds_the_missing_lists_and_keeps_the_others(family):
 
 
 @pytest.mark.slow
-def test_a_merge_from_the_first_release_is_undone(site):
-    stored_by_the_first_release(site, "")
+def test_a_merge_from_the_first_release_is_undone(site_restored_from):
+    site = site_restored_from(FIRST)
     assert site.query("SELECT id FROM league_merge")
     site.python(
         "from league.models import Merge; from league.players.merges import services;"
