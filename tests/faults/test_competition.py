@@ -20,14 +20,12 @@ from tests.site import PATIENCE, descendants, send, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("can_sandbox")]
 
-DEALS = 60
+DEALS = 48
 SOUND = {
     "Asha": DUCKER,
     "Bilal": bot_that("return view.legal_moves[-1]"),
     "Chandra": bot_that(),
 }
-# Where bots are slow to start, one batch would otherwise take the whole final.
-SMALL_BATCHES = "from games.queue import worker_time; worker_time.batch_size = lambda **figures: 6"
 IS_THE_SECOND_FINAL = "(batch.tournament.purpose, batch.tournament.entries.count()) == ('final', 3)"
 
 
@@ -69,7 +67,7 @@ def undisturbed_losses(seed):
 def test_a_late_entry_a_crashing_entry_and_a_kill_change_no_total(site):
     site.environment |= SHORT_LEASES
     hold = Hold(site, IS_THE_SECOND_FINAL)
-    server, worker = site.serve("--workers", 0), hold.start_worker(first=SMALL_BATCHES)
+    server, worker = site.serve("--workers", 0), hold.start_worker()
     api = partial(site.api, site.new_token())
     settings = {"name": "Class 9", "table_size": 3, "closes_at": "2099-01-01T00:00Z", "deals": 6}
     made = api("POST competitions/", settings)

@@ -4,7 +4,7 @@ from signal import SIGCONT, SIGKILL, SIGSTOP
 
 import pytest
 
-from tests.faults.watched import SHORT_LEASES, Hold, Watched
+from tests.faults.watched import IN_EIGHT_BATCHES, SHORT_LEASES, Hold, Watched
 from tests.site import descendants, send, wait_until
 
 pytestmark = pytest.mark.slow
@@ -38,13 +38,13 @@ def test_a_worker_is_killed(either_site):
     assert "Restarting it" in server.log.read_text()
 
 
-def test_all_of_serve_is_killed(either_site):
+def test_the_site_and_its_worker_are_killed_together(either_site):
     either_site.environment |= SHORT_LEASES
     hold = Hold(either_site)
-    server = hold.serve(workers=2)
+    server, worker = either_site.serve("--workers", 0), hold.start_worker(2)
     tournament = Watched(either_site)
     tournament.wait_for_mid_batch()
-    everything = [server.pid, *descendants(server.pid)]
+    everything = [pid for each in (server, worker) for pid in (each.pid, *descendants(each.pid))]
     freeze_in_mid_batch(tournament, everything)
     send(SIGKILL, everything)
     hold.release()
@@ -80,9 +80,10 @@ def test_every_message_is_delivered_twice(either_site):
         "from games.queue import wakeups; from getaway import worker; send = wakeups._send;"
         "wakeups._send = lambda *message: [send(*message), send(*message)]; worker.run(2)"
     )
-    either_site.start("shell", "--command", twice)
+    either_site.start("shell", "--command", IN_EIGHT_BATCHES + twice)
     tournament = Watched(either_site)
     assert tournament.ends_undisturbed()
+    assert len(tournament.batches("attempts = 1")) >= 8
     assert not tournament.batches("attempts > 1")
 
 

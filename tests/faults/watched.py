@@ -1,5 +1,4 @@
 import json
-import time
 from functools import cache
 
 from engine import Rules
@@ -8,10 +7,17 @@ from games.tournaments.statistics.orders import round_robin
 from tests.site import PATIENCE, wait_until
 
 BOTS = ["random", "steady"]
-# Long enough for about eight batches, however fast the machine is.
-SECONDS_OF_PLAY = 1.6
+DEALS = 1440
 SHORT_LEASES = {"GETAWAY_LEASE_SECONDS": "4"}
-_DEALS_AT_A_TIME = 48_000
+# Code for a worker. It would otherwise take so few deals in one batch.
+IN_EIGHT_BATCHES = """
+from celery.signals import worker_init
+
+@worker_init.connect(weak=False)
+def shrink_batches(**details):
+    from games.queue import worker_time
+    worker_time.batch_size = lambda deals, **figures: max(deals // 8, 6)
+"""
 _HOLDING = """
 import os, time
 from celery.signals import worker_init
@@ -35,14 +41,11 @@ def hold_batches(**details):
 
 @cache
 def undisturbed():
-    """A number of deals, and every total of every seating order, from the engine alone."""
+    """Every total of every seating order, from the engine alone."""
     matches = [Match(order, dealer=0) for order in round_robin(2, 4)]
     series = Series(list(map(Contestant, BOTS)), matches, Rules(), seed=1)
-    series.play(range(deals := _DEALS_AT_A_TIME))  # which may have to load the engine
-    end = time.thread_time() + SECONDS_OF_PLAY
-    while time.thread_time() < end:
-        series.play(range(deals, deals := deals + _DEALS_AT_A_TIME))
-    return deals, series.tally.to_json()
+    series.play(range(DEALS))
+    return series.tally.to_json()
 
 
 class Hold:
@@ -54,7 +57,8 @@ class Hold:
 
     def __init__(self, site, condition="True"):
         self._site, self._file = site, site.folder / "hold"
-        self._code = _HOLDING.format(file=str(self._file), condition=condition, patience=PATIENCE)
+        holding = _HOLDING.format(file=str(self._file), condition=condition, patience=PATIENCE)
+        self._code = IN_EIGHT_BATCHES + holding
         self._file.touch()
 
     def serve(self, workers):
@@ -63,9 +67,8 @@ class Hold:
         self._site.environment["PYTHONPATH"] = str(self._site.folder)
         return self._site.serve("--workers", workers)
 
-    def start_worker(self, processes=1, first=""):
-        """`first` is code for it to run before it starts."""
-        code = f"{first}\n{self._code}\nfrom getaway import worker; worker.run({processes})"
+    def start_worker(self, processes=1):
+        code = f"{self._code}\nfrom getaway import worker; worker.run({processes})"
         return self._site.start("shell", "--command", code)
 
     def release(self):
@@ -77,8 +80,7 @@ class Watched:
 
     def __init__(self, site):
         self.site = site
-        deals, self._tally = undisturbed()
-        made = site.json("tournament", *BOTS, "--table-size=4", "--deals", deals, "--seed=1")
+        made = site.json("tournament", *BOTS, "--table-size=4", "--deals", DEALS, "--seed=1")
         self.id = made["id"]
 
     def batches(self, condition):
@@ -92,4 +94,4 @@ class Watched:
     def ends_undisturbed(self):
         sql = f"SELECT tally FROM games_tournament WHERE id = {self.id} AND ended_at IS NOT NULL"
         ((tally,),) = wait_until(lambda: self.site.query(sql), "the tournament to end")
-        return (json.loads(tally) if isinstance(tally, str) else tally) == self._tally
+        return (json.loads(tally) if isinstance(tally, str) else tally) == undisturbed()
