@@ -137,13 +137,17 @@ def test_a_process_that_is_put_off_starts_once_and_stops_with_the_site(compiling
     assert happened == ([] if compiling_ends == "never" else ["started", "stopped"])
 
 
-def test_a_site_with_nothing_compiled_deals_and_says_what_must_wait(site, monkeypatch):
+def test_the_demo_with_nothing_compiled_deals_says_what_must_wait_and_is_added_once(
+    site, monkeypatch
+):
     cache = site.folder / "compiled"
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(cache))
     with ExitStack() as compiling, Site(site.folder) as new:
         for part in ALL_PARTS:
             compiling.enter_context(replace(part).lock())
         new.serve("--workers", 0, "--processes", 1, command="demo")
+        assert "Nani" in new.get("/leagues/demo/")
+        assert "Queued" in new.get("/tournaments/1/")
         for level in Room.Level.values:
             play(new, level)
         assert "Try today’s puzzle" in new.get("/")
@@ -153,3 +157,9 @@ def test_a_site_with_nothing_compiled_deals_and_says_what_must_wait(site, monkey
             assert "still getting ready" in page.text
             assert (page.status_code, page.headers["Refresh"]) == (429, "3")
     assert not any(cache.rglob("*.nbc"))
+
+    standings = site.json("standings", "--league", "demo")["standings"]
+    assert len(standings) == 10
+    assert sum(row["losses"] for row in standings) > 100
+    site.serve("--workers", 0, command="demo")
+    assert site.json("standings", "--league", "demo league")["standings"] == standings

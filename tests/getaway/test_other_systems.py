@@ -5,7 +5,7 @@ import subprocess
 import psutil
 import pytest
 
-from tests.site import wait_until
+from tests.site import PATIENCE, is_running, wait_until
 
 WITHOUT_UNIX = """
 import os
@@ -48,4 +48,8 @@ def test_workers_play_when_spawned_afresh_as_on_macos(either_site, tmp_path):
     assert played["status"] == "finished"
     children = psutil.Process(server.pid).children(recursive=True)
     assert any("spawn_main" in " ".join(child.cmdline()) for child in children)
+
+    server.terminate()
+    assert server.wait(PATIENCE) == 0
+    wait_until(lambda: not any(is_running(child.pid) for child in children), "the workers to end")
     assert "Traceback" not in server.log.read_text()

@@ -23,18 +23,14 @@ played_night({each.name: each for each in added}, "ABC", "A", date=league.tonigh
 
 
 @pytest.mark.slow
-def test_the_demo_needs_no_compiled_engine_and_is_added_once(site):
-    with Site(site.folder, NUMBA_CACHE_DIR=str(site.folder / "compiled")) as first:
-        first.serve("--workers", 0, "--processes", 1, command="demo")
-        assert "Nani" in first.get("/leagues/demo/")
-        assert "Queued" in first.get("/tournaments/1/")
-    assert first.python("from engine.parts import RULES; print(RULES.is_compiled)") == "False"
-    standings = site.json("standings", "--league", "demo")["standings"]
-    assert len(standings) == 10
-    assert sum(row["losses"] for row in standings) > 100
-
-    site.serve("--workers", 0, command="demo")
-    assert site.json("standings", "--league", "demo league")["standings"] == standings
+def test_a_new_site_answers_while_it_compiles_and_its_compilers_end_with_it(tmp_path):
+    with Site(tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "compiled")) as site:
+        server = site.serve("--workers", 0, "--processes", 1)
+        assert "Create my account" in site.get(site.set_up_link.removeprefix(site.address))
+        assert "Compiling the engine" in server.log.read_text()
+        compilers = descendants(server.pid)
+        assert compilers
+    wait_until(lambda: not any(map(is_running, compilers)), "the compilers to end")
 
 
 @pytest.mark.slow
@@ -45,7 +41,7 @@ def test_the_secret_key_is_made_once_and_kept_private(site):
     assert (site.data / "secret-key").stat().st_mode & 0o077 == 0
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 @pytest.mark.slow
 def test_workers_give_way_to_pages_and_nothing_outlasts_serve_however_it_stops(site, how):
     server = site.serve("--workers", 2, "--processes", 2)
