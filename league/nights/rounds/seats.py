@@ -10,7 +10,7 @@ from django.utils import timezone
 from engine.rules import MIN_PLAYERS
 from league.common.errors import Refusal
 from league.common.i18n import say
-from league.models import Deal, Night, Player, Round, Seat, Table, Wish
+from league.models import Attendance, Deal, Night, Player, Round, Seat, Table, Wish
 from league.nights.online import groups
 from league.nights.paper import former_seats
 from league.seating import Seating, most_at_a_table, placing, unmet_wishes
@@ -137,16 +137,32 @@ def unmet(seating: Seating, wishes: Iterable[Wish]) -> list[Wish]:
 
 def match_to_attendance(night: Night) -> None:
     """Give a seat to everyone who is playing, and take it from everyone who is not."""
-    if round := night.current_round():
+    attendances = list(night.attendances.order_by())
+    if (round := night.current_round()) and not _is_settled(round, attendances):
         playing = night.still_in()
         _remember_seats_of_leavers(night, round)
         round.seats.exclude(player__in=playing).delete()
         seat(round, playing.exclude(seats__round=round))
-    # Someone ticked by mistake leaves no trace.
-    played = Player.objects.filter(hands__deal__night=night)
-    seated = Player.objects.filter(seats__round__in=night.started_rounds())
-    gone = night.attendances.filter(has_left=True)
-    gone.exclude(player__in=played).exclude(player__in=seated).delete()
+    if any(each.has_left for each in attendances):
+        # Someone ticked by mistake leaves no trace.
+        played = Player.objects.filter(hands__deal__night=night)
+        seated = Player.objects.filter(seats__round__in=night.started_rounds())
+        gone = night.attendances.filter(has_left=True)
+        gone.exclude(player__in=played).exclude(player__in=seated).delete()
+
+
+def _is_settled(round: Round, attendances: Collection[Attendance]) -> bool:
+    """Whether this round seats just those who play, none came late, and no leaver has a seat."""
+    present = {each.player_id: each for each in attendances if not each.has_left}
+    playing = {player for player, each in present.items() if each.out_after is None}
+    taken = Seat.objects.filter(round__night=round.night_id, round__number__gte=round.number)
+    seated = set()
+    for round_id, player, arrived_after in taken.values_list("round", "player", "arrived_after"):
+        if player not in present or arrived_after is not None:
+            return False
+        if round_id == round.pk:
+            seated.add(player)
+    return seated == playing
 
 
 def _remember_seats_of_leavers(night: Night, round: Round) -> None:
