@@ -20,6 +20,8 @@ from league.realtime import topics
 @receiver(post_delete, sender=Token)
 def recheck_seats(instance: Account | Token, **kwargs: Any) -> None:
     """Refresh the rooms where this account gave a seat. No league's topic covers an account."""
+    if kwargs.get("created") or kwargs.get("update_fields") == {"last_login"}:
+        return
     account_id = instance.account_id if isinstance(instance, Token) else instance.pk
     seats = Participant.objects.filter(grant__contains=grants.account_prefix(account_id))
     _announce(Room.objects.filter(pk__in=seats.values("room")))
