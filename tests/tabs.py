@@ -1,5 +1,6 @@
 """A page as a person has it open, in a browser with no JavaScript."""
 
+from functools import cached_property
 from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup
@@ -24,13 +25,17 @@ class Tab:
     def reload(self):
         return self.go(self.url)
 
+    @cached_property
+    def page(self):
+        return BeautifulSoup(self._html, "html.parser")
+
     @property
     def text(self):
         return _words(self.page.body)
 
     @property
     def buttons(self):
-        return [_label(button) for button in self.page.select("button")]
+        return [_label(button) for button in self.page("button")]
 
     def fill(self, **values):
         """By the fields' names. Rows stand for their ids, and a list for exactly those ticks."""
@@ -44,8 +49,8 @@ class Tab:
 
     def press(self, label):
         """The first button or link that ends with these words."""
-        controls = self.page.select(":is(main, #notices) :is(button, a)")
-        control = next((each for each in controls if _label(each).endswith(label)), None)
+        controls = (each for each in self.page(["button", "a"]) if _label(each).endswith(label))
+        control = next((each for each in controls if each.css.closest("main, #notices")), None)
         assert control, f"No “{label}” in: {self.text}"
         if control.name == "a":
             return self.go(urljoin(self.url, control["href"]))
@@ -59,11 +64,12 @@ class Tab:
         self.url = response.redirect_chain[-1][0] if response.redirect_chain else action
         self._show(response)
         # Tests tap sooner than anyone could play a deal.
-        return self.press(_MEANT) if _MEANT in self.buttons else self
+        return self.press(_MEANT) if _MEANT in self._html and _MEANT in self.buttons else self
 
     def _show(self, response):
         assert response.status_code == 200, response.status_code
-        self.page, self._edits = BeautifulSoup(response.text, "html.parser"), {}
+        self._html, self._edits = response.text, {}
+        vars(self).pop("page", None)
         return self
 
 
@@ -94,6 +100,9 @@ def _words(element):
 
 def _label(control):
     """As a screen reader has it."""
-    texts = control.find_all(string=True)
-    spoken = (text for text in texts if not text.find_parent(attrs={"aria-hidden": "true"}))
+    spoken = (text for text in control.strings if not any(map(_is_hidden, text.parents)))
     return " ".join("".join(spoken).split())
+
+
+def _is_hidden(element):
+    return element.get("aria-hidden") == "true"
