@@ -3,10 +3,12 @@ from dataclasses import replace
 from django.test import Client
 
 from games.models import OnlineMove, Room
-from games.online_nights import lobby, progress, runner
-from games.rooms import delays, moves
+from games.online_nights import keys, lobby, progress, runner
+from games.rooms import delays, moves, seat_cookie
 from games.rooms.room_state import StoredMove
-from league.models import Night
+from league.accounts.access import browsers
+from league.joining import devices
+from league.models import Device, Night
 from league.nights import services as nights
 from league.nights.attendance import services as attendance
 
@@ -22,7 +24,7 @@ def planned(league, players, **set_up):
 def under_way(league, players, **set_up):
     """A started night, and each player's screen by their initial."""
     night = planned(league, players, **set_up)
-    screens = {player.name[0]: Screen(night, player).open() for player in players}
+    screens = {player.name[0]: Screen.in_the_lobby(night, player) for player in players}
     lobby.start(night=night)
     return night, screens
 
@@ -36,6 +38,19 @@ class Screen:
             self.client.get(player.personal_link())
         if account:
             self.client.force_login(account)
+
+    @classmethod
+    def in_the_lobby(cls, night, player):
+        """Just as `Screen(night, player).open()` leaves it, but with no pages to make."""
+        screen, secret = cls(night), f"phone-{night.pk}-{player.pk}"
+        browser = devices.Browser(browsers._digest(secret), description="")
+        proof = {"proof": Device.Proof.OWN_LINK, "link": player.token}
+        key = keys.take(
+            night=night, device=devices.sign_in(player=player, browser=browser, **proof)
+        )
+        screen.client.cookies.load({browsers.COOKIE: secret, seat_cookie.NIGHT_NAME: key.key})
+        screen.player = player
+        return screen
 
     def open(self):
         assert self.client.get(self.path).status_code == 200

@@ -11,7 +11,7 @@ from games.online_nights import runner
 from games.rooms import services as rooms
 from league.demo import cousins
 from league.leagues.seasons import services as seasons
-from league.models import League, Season
+from league.models import League
 from league.nights import services as nights
 from league.nights.rounds import seats
 from league.nights.rounds import services as rounds
@@ -28,7 +28,7 @@ from tests.games.online_nights.helpers import (
     step,
     under_way,
 )
-from tests.league.helpers import some
+from tests.league.helpers import new_season, played_night, some
 
 pytestmark = pytest.mark.slow
 
@@ -178,15 +178,18 @@ def test_a_knockout_takes_everyone_to_its_final_and_breaks_a_tie(league, family,
     assert night.current_round().play_off_deals > 0
 
 
-def test_a_seasons_finals_keep_a_place_for_a_late_finalist(league, family, clock):
-    earlier, _ = under_way(league, some(family, "ABCDEF"), deals_a_stage=6, title="Earlier")
-    play_out(earlier, clock)
-    days = {"starts_on": earlier.date, "ends_on": league.tonight()}
+def finals_in_a_minute(league, family, finalists):
+    today = league.tonight()
+    played_night(family, finalists, finalists, date=today)
     League.objects.update(deals_to_qualify=1)
-    details = seasons.SeasonDetails(name="Now", **days, finals_places=6)
-    season = seasons.save(season=Season(league=league), details=details)
-    set_up = seasons.usual_finals(season).with_edits(venue="online", **starting_in(league, 1))
-    night = seasons.plan_finals(season=season, set_up=set_up)
+    season = new_season(league, "Now", today, today, finals_places=len(finalists))
+    short = {"loss_limit": 1, "deals_a_stage": 1, "deals_in_final": 2}
+    set_up = seasons.usual_finals(season).with_edits(**short, **starting_in(league, 1))
+    return seasons.plan_finals(season=season, set_up=set_up.with_edits(venue="online"))
+
+
+def test_a_seasons_finals_keep_a_place_for_a_late_finalist(league, family, clock):
+    night = finals_in_a_minute(league, family, "ABCDEF")
     for each in some(family, "ABCDE"):
         Screen(night, each).open()
     outsider = Screen(night, family["G"]).open()
@@ -194,18 +197,11 @@ def test_a_seasons_finals_keep_a_place_for_a_late_finalist(league, family, clock
     step(night, clock, 61)
     assert Screen(night, family["F"]).open().view()["hand"]
     play_out(night, clock)
-    assert decide(season).champions == decide(night).champions != []
+    assert decide(night.finals_of).champions == decide(night).champions != []
 
 
 def test_one_finalist_of_three_cannot_stop_the_finals_by_staying_away(league, family, clock):
-    earlier, _ = under_way(league, some(family, "ABC"), title="Earlier")
-    play_out(earlier, clock)
-    days = {"starts_on": earlier.date, "ends_on": league.tonight()}
-    League.objects.update(deals_to_qualify=1)
-    details = seasons.SeasonDetails(name="Now", **days, finals_places=3)
-    season = seasons.save(season=Season(league=league), details=details)
-    set_up = seasons.usual_finals(season).with_edits(venue="online", **starting_in(league, 1))
-    night = seasons.plan_finals(season=season, set_up=set_up)
+    night = finals_in_a_minute(league, family, "ABC")
     screens = [Screen(night, each).open() for each in some(family, "AB")]
     step(night, clock, 61)
     assert night.is_planned

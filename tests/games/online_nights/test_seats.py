@@ -93,14 +93,12 @@ def test_only_members_are_given_the_video_call(league, family, host_client):
     assert refused.status_code == 400
 
 
-@pytest.mark.parametrize(
-    "action", ["deal", "resize", "set-clock", "lock", "keep-out", "shuffle", "set-pace"]
-)
-def test_players_cannot_rearrange_a_nights_table(league, family, action):
+def test_players_cannot_rearrange_a_nights_table(league, family):
     _, screens = under_way(league, some(family, "ABC"))
     fields = {"after": 1, "seats": 4, "seconds": 10, "pace": "fast"}
-    refused = screens["A"].act(action, who=screens["B"].view()["me"], **fields)
-    assert "part of a night" in refused.json()["message"]
+    for action in ("deal", "resize", "set-clock", "lock", "keep-out", "shuffle", "set-pace"):
+        refused = screens["A"].act(action, who=screens["B"].view()["me"], **fields)
+        assert "part of a night" in refused.json()["message"], action
 
 
 def test_a_nights_room_has_no_seat_for_a_stranger(league, family):
