@@ -1,5 +1,6 @@
 import pytest
 
+from engine import referee
 from games.bots import ladder, mixed_opponents
 from games.queue import worker_time
 from tests.site import PATIENCE
@@ -14,6 +15,12 @@ def batches_of(monkeypatch):
 def whole_batches(monkeypatch):
     """A stall of a few seconds would cut a batch short, and tests count on where it ends."""
     monkeypatch.setattr(worker_time, "longest_batch", lambda starting: PATIENCE)
+
+
+@pytest.fixture(autouse=True)
+def brief_speed_test(monkeypatch):
+    """Every forfeit measures the computer's speed, and some tests have dozens."""
+    monkeypatch.setattr(referee, "_SECONDS_TO_MEASURE_SPEED", 0.002)
 
 
 @pytest.fixture(autouse=True)

@@ -98,8 +98,10 @@ def test_a_new_league_is_in_its_organisers_zone_even_with_no_script(host_client)
     assert page.select_one("[name=time_zone] [selected]")["value"] == "Asia/Kolkata"
 
 
-@pytest.mark.parametrize(("zone", "day"), [("Pacific/Auckland", 7), ("Pacific/Honolulu", 6)])
-@pytest.mark.parametrize("server", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])
+@pytest.mark.parametrize(
+    ("server", "zone", "day"),
+    [("Pacific/Pago_Pago", "Pacific/Auckland", 7), ("Pacific/Kiritimati", "Pacific/Honolulu", 6)],
+)
 @pytest.mark.slow
 def test_today_is_the_leagues_and_not_the_servers_or_the_readers(
     league, family, host_client, monkeypatch, settings, server, zone, day

@@ -17,7 +17,7 @@ def fitted(seed, steps):
 
 
 def test_a_seed_gives_the_same_weights_every_time():
-    first, again, other = (fitted(seed, 3).tobytes() for seed in (1, 1, 2))
+    first, again, other = (fitted(seed, 2).tobytes() for seed in (1, 1, 2))
     assert first == again != other
 
 

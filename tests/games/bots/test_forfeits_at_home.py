@@ -13,6 +13,7 @@ from engine.external import limits, sandbox
 from games.bots import services as registration
 from games.models import Replay, Tournament
 from games.queue import batch_runner
+from getaway.management.commands import rerun
 from tests.games.helpers import bot_that, tournament, upload
 
 pytestmark = pytest.mark.slow
@@ -55,6 +56,7 @@ def operator(host, host_client, batches_of):
 def forfeit_and_repeat(operator, tmp_path, monkeypatch, capfd):
     """Gives what was said of the forfeit on the site, and then by the command."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(rerun, "SECONDS_TO_MEASURE_SPEED", 0.005)
 
     def both(bot):
         made = tournament("mine", "steady", deals=24, format="gauntlet")

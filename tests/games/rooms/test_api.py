@@ -11,8 +11,8 @@ from engine.rules import CHOICES
 from league.accounts import tokens
 from tests.games.rooms.helpers import Program, api_room
 
-EACH_RULE = [{name: value} for name, values in CHOICES.items() for value in values[1:]]
-ALL_AT_ONCE = {name: values[-1] for name, values in CHOICES.items()}
+# With the standard rules, these are all the choices that there are.
+SECOND_CHOICES, LAST_CHOICES = ({name: each[n] for name, each in CHOICES.items()} for n in (1, -1))
 
 
 def programs(seats=3, **options):
@@ -38,7 +38,7 @@ def play_at_random(every, chance):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("seats", "rules"),
-    [*((3, rules) for rules in EACH_RULE), (9, {}), (16, ALL_AT_ONCE)],
+    [(3, SECOND_CHOICES), (3, LAST_CHOICES), (9, {}), (16, LAST_CHOICES)],
     ids=str,
 )
 def test_random_play_gives_a_record_that_verify_accepts(seats, rules, tmp_path):

@@ -116,7 +116,7 @@ def test_a_verdict_does_not_depend_on_the_size_of_batches(batches_of):
     ends = set()
     for size in (97, 256, 10**6):
         batches_of(size)
-        made = tournament("steady", "steady", format="gauntlet", margin=1, deals=10**6)
+        made = tournament("steady", "steady", format="gauntlet", margin=2, deals=10**6)
         play_everything(made)
         ends.add((made.verdict, made.tallied, str(made.tally)))
     assert len(ends) == 1

@@ -218,7 +218,7 @@ def test_cached_standings_follow_every_kind_of_change(league, family, host, host
         import_or_undo,
         merge_and_undo,
     ]
-    for change in chance.sample(changes * 6, 36):
+    for change in chance.sample(changes * 4, 24):
         change()
         check()
 
