@@ -3,17 +3,14 @@
 To hunt for longer, name other seeds: `TEST_NIGHT_SEEDS=100-199 pytest -k any_online_night`.
 """
 
-from collections import Counter
-
 import pytest
-from hypothesis import seed, settings
-from hypothesis.stateful import run_state_machine_as_test
 
 from league.models import Night
 from tests.games.online_nights.conftest import clock, seating_in_order  # noqa: F401
 from tests.league.any_night.online import OnlineNight
 from tests.league.any_night.season import FINALS
-from tests.league.test_any_night import SHORT_NIGHT, seeds_asked_for
+from tests.league.any_night.steps import ONLINE_STEPS
+from tests.league.test_any_night import play_until, seeds_asked_for
 
 pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
@@ -22,15 +19,14 @@ VENUES = [Night.Venue.ONLINE, Night.Venue.MIXED]
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@pytest.mark.parametrize("number", seeds_asked_for())
-def test_an_online_night_stays_sound_and_ends(family, host, host_client, clock, format, number):  # noqa: F811
-    venue = VENUES[(number + FORMATS.index(format)) % len(VENUES)]
-    happened, salt = Counter(), f"{format} {venue} {number}"
+@pytest.mark.parametrize("seed", seeds_asked_for())
+def test_an_online_night_stays_sound_and_ends(family, host, host_client, clock, format, seed):  # noqa: F811
+    """The formats share out the venues, and the online steps that must happen."""
+    turn = FORMATS.index(format)
+    venue, wanted = VENUES[(seed + turn) % len(VENUES)], list(ONLINE_STEPS)[turn :: len(FORMATS)]
 
-    @seed(salt)
-    def new_night():
-        return OnlineNight(venue, clock, format, salt, host, host_client, happened, ())
+    def new_night(number, happened):
+        salt = f"{format} {venue} {seed} {number}"
+        return OnlineNight(venue, clock, format, salt, host, host_client, happened)
 
-    run_state_machine_as_test(new_night, settings=settings(SHORT_NIGHT, stateful_step_count=30))
-    print(f"{happened.total()} steps: {dict(happened)}")
-    assert happened["the_end"]
+    play_until(set(wanted), new_night, random_steps=24)

@@ -92,15 +92,15 @@ def live_pages_keep_nothing_stale(hall, pads):
     kept = snapshots.NightSnapshot(
         league=night.league_id, night=night.pk, tables=[t.pk for t in tables]
     )
-    assert _shown(kept.results) == _shown(snapshots.NightResults(hall.seating))
+    assert _shown(kept.results) == _shown(hall)
     states = {} if night.is_closed else {state.table: state for state in hall.tables}
+    lost = Counter(hall.seating.tallied().values_list("loser", flat=True))
     for table in tables:
         at = kept.at(table)
         assert at.state == states.get(table)
         assert at.undo_rights == reports.undo_rights(table)
         assert _taps(at.waiting) == _taps(Report.objects.waiting().filter(table=table))
         loser = at.state and at.state.last_deal and at.state.last_deal.loser_id
-        lost = Counter(hall.seating.tallied().values_list("loser", flat=True))
         tally = [at.losses[each.pk] for each in at.state.seated] if at.state else []
         assert not at.state or tally == [lost[each.pk] for each in at.state.seated]
         shown = at.state, loser, tally, _taps(at.waiting)

@@ -1,23 +1,20 @@
 """All that a host and some phones can do to a night, each through the real service."""
 
-import sys
 from contextlib import ExitStack
 from datetime import timedelta
 from random import Random
 from unittest.mock import patch
 
 from django.db import transaction
-from hypothesis import note
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from league.common.errors import Refusal
+from league.live.snapshots import NightResults
 from league.models import Merge, Night, Player, Report
-from league.nights import night_state
 from league.nights import services as nights
 from league.nights.attendance import services as attendance
 from league.nights.knockout import services as knockout
 from league.nights.knockout import stages
+from league.nights.night_state import CurrentSeating
 from league.nights.rounds import planning, seats
 from league.nights.rounds import services as rounds
 from league.nights.wishes import services as wishes
@@ -42,28 +39,39 @@ SET_UP = {
     "most_tables": [None, 1, 2],
     "most_chairs": [None, 3, 4],
 }
+MOST_TRIES_AT_A_STEP = 4
 
 
-class AnyNight(PhoneSteps, ResultSteps, RuleBasedStateMachine):
+class AnyNight(PhoneSteps, ResultSteps):
+    """It prints every step and choice, which a failed test shows."""
+
     steps = STEPS
 
-    def __init__(self, format, salt, host, host_client, happened, aims):
-        """It heads for the steps in `aims` until they have happened.
-
-        Without `salt`, Hypothesis's first run, of all zeros, would never differ.
-        """
-        super().__init__()
+    def __init__(self, format, seed, host, host_client, happened):
         self.format, self.host, self.host_client = format, host, host_client
-        self.happened, self.book, self.hall, self.deck = happened, Book(), None, []
-        self.dice, self.aims = Random(salt), aims
+        self.dice, self.happened = Random(seed), happened
+        self.book, self.hall, self.deck = Book(), None, []
         self.phones, self.pages, self.pads, self.overruled = {}, {}, {}, set()
         self.afterwards = ExitStack()
-        self.afterwards.enter_context(transaction.atomic())
-        self.afterwards.callback(transaction.set_rollback, True)
 
-    @initialize(seed=st.integers(0, 2**16))
-    def open_the_night(self, seed):
-        self.dice = dice = Random(f"{seed} {self.dice.random()}")
+    def play(self, random_steps, aims):
+        """After its random steps, it heads for those in `aims` that have not yet happened."""
+        with self.afterwards, transaction.atomic():
+            # Many steps cannot be taken in a final, so a night that only has aims starts early.
+            self.open_the_night(rounds_played=self.dice.randint(0, 2) if random_steps else 0)
+            self.check()
+            for _ in range(random_steps):
+                self.take(self._step_from_the_deck())
+            for name in self.dice.sample(list(self.steps), len(self.steps)):
+                if name in aims:
+                    self._head_for(name)
+            # The end is slow, and a night that has only made up for missed steps needs none.
+            if random_steps or aims - set(self.happened):
+                self.check_at_the_end()
+            transaction.set_rollback(True)
+
+    def open_the_night(self, rounds_played):
+        dice, seed = self.dice, self.dice.getrandbits(16)
         self.afterwards.enter_context(
             patch("league.nights.rounds.planner_input.randbits", lambda _: seed)
         )
@@ -78,14 +86,13 @@ class AnyNight(PhoneSteps, ResultSteps, RuleBasedStateMachine):
         counts = {name: dice.randint(1, 2) for name in ("deals_a_stage", "deals_in_final")}
         night = self.open_tonight(family, dice.choice(HALLS), loss_limit=1, round_count=3, **counts)
         self.night_id, self.book.dates = night.pk, {last_week.pk: last_week.date, night.pk: FRIDAY}
-        self.hall = night_state.of(self.night)
-        # Few runs would get as far as a final, or a second round, by chance alone. One with
-        # aims starts at the beginning, because many steps cannot be taken in a final.
-        for _ in range(0 if self.aims else dice.randint(0, 2)):
+        self.hall = self.read_the_hall()
+        # Few runs would get as far as a final, or a second round, by chance alone.
+        for _ in range(rounds_played):
             self._play_every_table()
             if not self.hall.round.is_final:
                 self._start_next_round()
-            self.hall = night_state.of(self.night)
+            self.hall = self.read_the_hall()
 
     def open_tonight(self, family, tables, **set_up):
         night = self.plan_tonight(family, "".join(tables), **set_up)
@@ -95,31 +102,28 @@ class AnyNight(PhoneSteps, ResultSteps, RuleBasedStateMachine):
     def plan_tonight(self, family, who, **set_up):
         return planned_night(family, who, format=self.format, **set_up)
 
-    @rule(seed=st.integers(0, 255))
-    def take_a_step(self, seed):
-        self.dice = Random(f"{seed} {self.dice.random()}")
-        name = self._step_towards_an_aim() or self._step_from_the_deck()
-        note(f"# {name}:")
+    def take(self, name):
+        print(f"{name}:")
         try:
             getattr(self, name)()
         except Refusal as refusal:
-            note(f"#   Refused: {refusal}")
+            print(f"  Refused: {refusal}")
         else:
             self.happened[name] += 1
+        self.check()
 
-    def _step_towards_an_aim(self):
-        missing = [name for name in self.steps if name in self.aims and not self.happened[name]]
-        name = self.dice.choice(missing) if missing else None
-        while name and not self.steps[name].can_be_taken(self):
-            name = self.steps[name].after
-        return name
+    def _head_for(self, aim):
+        for _ in range(MOST_TRIES_AT_A_STEP):
+            if self.happened[aim]:
+                return
+            name = aim if is_open(self) else "reopen"
+            while is_open(self) and name and not self.steps[name].can_be_taken(self):
+                name = self.steps[name].after
+            if name:
+                self.take(name)
 
     def _step_from_the_deck(self):
-        """Steps come from a shuffled deck, where each waits until it can be taken.
-
-        With a rule for each, Hypothesis leaves half of them out of a run, and needs ten times as
-        many steps to reach the rare ones.
-        """
+        """Steps come from a shuffled deck, where each waits until it can be taken."""
         while True:
             for name in self.deck:
                 if self.steps[name].can_be_taken(self):
@@ -133,10 +137,9 @@ class AnyNight(PhoneSteps, ResultSteps, RuleBasedStateMachine):
             ]
             self.deck += self.dice.sample(more, len(more))
 
-    @invariant()
-    def all_is_well(self):
+    def check(self):
         self._write_down_new_deals()
-        self.hall = now = night_state.of(self.night)
+        self.hall = now = self.read_the_hall()
         checks.everyone_still_in_has_one_seat(now)
         checks.every_tap_counts_once_or_waits(self.book)
         checks.the_deals_are_those_in_the_book(self.book)
@@ -145,13 +148,6 @@ class AnyNight(PhoneSteps, ResultSteps, RuleBasedStateMachine):
         checks.live_pages_keep_nothing_stale(now, self.pads)
         if now.night.is_knockout:
             checks.a_knockout_is_fair(now, self.book, self.overruled)
-
-    def teardown(self):
-        with self.afterwards:
-            # Or a second failure would hide the first.
-            if self.hall and sys.exception() is None:
-                self.check_at_the_end()
-                self.happened["the_end"] += 1
 
     def check_at_the_end(self):
         checks.the_pages_render(self.night, self.host_client)
@@ -273,7 +269,7 @@ class AnyNight(PhoneSteps, ResultSteps, RuleBasedStateMachine):
     @step()
     def change_the_set_up(self):
         edits = {name: self.any_of(SET_UP[name]) for name in self.dice.sample(sorted(SET_UP), 2)}
-        note(f"#   {edits}")
+        print(f"  {edits}")
         edit_night(self.night, **edits)
         self.book.dates[self.night_id] = edits.get("date", self.book.dates[self.night_id])
 
@@ -292,11 +288,15 @@ class AnyNight(PhoneSteps, ResultSteps, RuleBasedStateMachine):
         """Read afresh, as each request does."""
         return Night.objects.get(pk=self.night_id)
 
+    def read_the_hall(self):
+        """As the live pages do, but past their caches."""
+        return NightResults(CurrentSeating.of(self.night))
+
     def any_of(self, things):
         if not (things := list(things)):
             raise Refusal("There is nothing to choose from.")
         chosen = self.dice.choice(things)
-        note(f"#   {chosen}")
+        print(f"  {chosen}")
         return chosen
 
     def any_two_people(self):
@@ -313,7 +313,7 @@ class AnyNight(PhoneSteps, ResultSteps, RuleBasedStateMachine):
         while Report.objects.waiting().exists():
             self._answer(by=self.host)
             self._write_down_new_deals()
-        self.hall = night_state.of(self.night)
+        self.hall = self.read_the_hall()
         self._play_every_table()
 
     def _start_next_round(self):

@@ -5,7 +5,6 @@ from functools import partial
 from io import BytesIO
 
 from django.db import transaction
-from hypothesis.stateful import invariant
 
 from games.models import OnlineDeal, Participant, Room
 from games.online_nights import lobby, runner, tables
@@ -13,7 +12,6 @@ from games.rooms import moves, seat_cookie, seating
 from getaway.transfer import dumping, loading
 from league.common.errors import Refusal
 from league.models import Deal, Night, Player
-from league.nights import night_state
 from league.nights.attendance import services as attendance
 from league.nights.online import services as controls
 from tests.games.online_nights import helpers
@@ -33,6 +31,10 @@ def is_dealt(machine):
     return is_open(machine) and bool(machine.unfinished())
 
 
+def has_someone_away(machine):
+    return is_open(machine) and machine.participants(is_absent=True).exists()
+
+
 class OnlineNight(NightOfASeason):
     def __init__(self, venue, clock, *arguments):
         super().__init__(*arguments)
@@ -49,12 +51,12 @@ class OnlineNight(NightOfASeason):
             self.book.keys[give_a_phone(night, player)] = player.pk
         return night
 
-    @invariant()
-    def the_online_tables_are_sound(self):
+    def check(self):
+        super().check()
         self.clock.passes(0.1)
-        self._write_down_new_deals()
-        online_checks.no_screen_shows_anothers_hand(self.night, self.book)
-        if self.night.is_knockout:
+        online_checks.no_screen_shows_anothers_hand(self.hall.night, self.book)
+        self._write_down_new_deals()  # reading a screen makes the moves that are due
+        if self.hall.night.is_knockout:
             online_checks.missed_deals_are_losses(self.night, self.book)
 
     def check_at_the_end(self):
@@ -63,11 +65,11 @@ class OnlineNight(NightOfASeason):
 
     # The cards
 
-    @online_step(is_dealt, copies=4)
+    @online_step(is_dealt, copies=4, after="let_time_pass")
     def play_a_deal_out(self):
         helpers.finish(Room.objects.get(code=self.any_of(self.unfinished()).room))
 
-    @online_step(is_dealt, copies=3)
+    @online_step(is_dealt, copies=3, after="let_time_pass")
     def play_a_card(self):
         state = moves.read_and_catch_up(self.any_of(self.unfinished()).room)
         move = self.any_of(state.legal_moves(state.turn))
@@ -92,7 +94,7 @@ class OnlineNight(NightOfASeason):
     def step_away(self):
         seating.step_away(participant=self.any_participant())
 
-    @online_step(is_open, copies=2)
+    @online_step(has_someone_away, copies=2, after="step_away")
     def come_back(self):
         seating.come_back(participant=self.any_participant(is_absent=True))
 
@@ -138,9 +140,12 @@ class OnlineNight(NightOfASeason):
     def unfinished(self):
         return [each for each in self.book.dealt.values() if not each.is_over]
 
-    def any_participant(self, **filters):
+    def participants(self, **filters):
         seated = Participant.objects.filter(room__round=self.hall.round, seat__isnull=False)
-        return self.any_of(seated.filter(bot="", **filters))
+        return seated.filter(bot="", **filters)
+
+    def any_participant(self, **filters):
+        return self.any_of(self.participants(**filters))
 
     def _send(self, tap, **flags):
         self.clock.passes(0.1)  # or the order of two taps would be unknown
@@ -159,13 +164,14 @@ class OnlineNight(NightOfASeason):
             helpers.finish_deals(self.night)
             self._write_down_new_deals()
             self._run(runner.SECONDS_BETWEEN_DEALS)
-        self.hall = night_state.of(self.night)
+        self.hall = self.read_the_hall()
 
     def _write_down_new_deals(self):
         super()._write_down_new_deals()
         stored = OnlineDeal.objects.filter(room__round__night=self.night_id).order_by("pk")
         stored = list(stored.select_related("room__round"))
         counted = dict(Deal.objects.exclude(uuid=None).values_list("uuid", "pk"))
+        current = self.night.current_round()
         for deal in sorted(stored, key=lambda each: counted.get(each.uuid, float("inf"))):
             if deal.pk not in self.book.dealt:
                 self._write_down_who_was_dealt_in(deal)
@@ -173,7 +179,7 @@ class OnlineNight(NightOfASeason):
             if deal.is_over and not dealt.is_over:
                 self._write_down_the_result(deal, dealt, counted.get(deal.uuid))
             # A deal that has not begun is called off with its round.
-            is_late = deal.room.round != self.night.current_round()
+            is_late = deal.room.round != current
             dealt.is_over = deal.is_over or (is_late and not deal.moves.exists())
 
     def _write_down_who_was_dealt_in(self, deal):

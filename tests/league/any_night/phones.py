@@ -2,8 +2,6 @@
 
 from uuid import uuid4
 
-from hypothesis import note
-
 from league.models import Deal, Player, Report
 from league.results import reports
 from tests.league.any_night.book import Page, Tap
@@ -92,7 +90,7 @@ class PhoneSteps:
             loser=people[tap.loser],
             withdrawn=withdrawn,
         )
-        note(f"#   {report}: {report.status}")
+        print(f"  {report}: {report.status}")
         self.book.taps[tap.id] = tap
         self._write_down_new_deals()
         return report

@@ -6,13 +6,10 @@ from datetime import timedelta
 from itertools import count
 from unittest.mock import patch
 
-from hypothesis.stateful import invariant
-
 from getaway.transfer import consistency
 from league.common.errors import Refusal
 from league.leagues.seasons import services as seasons
 from league.models import Deal, League, Player, Season
-from league.nights import night_state
 from league.nights import services as nights
 from league.nights.attendance import services as attendance
 from league.nights.knockout import services as knockout
@@ -53,14 +50,17 @@ class NightOfASeason(AnyNight):
     def season(self):
         return Season.objects.get()
 
-    @invariant()
+    def check(self):
+        super().check()
+        self.the_right_players_won_and_lost()
+
     def the_right_players_won_and_lost(self):
-        self._write_down_new_deals()
         season, night = self.season, self.night
-        titles.the_title_follows_the_book(season, night, self.book)
-        titles.the_nights_loser_is_last(night, self.book)
+        of_season, of_night = decide(season), decide(night)
+        titles.the_title_follows_the_book(ids(of_season.champions), season, night, self.book)
+        titles.the_nights_loser_is_last(of_night.losers, night, self.book)
         # Reading every page is slow, so it is done when a closed night's result has changed.
-        result = [(each.undecided, ids(each.champions)) for each in map(decide, (season, night))]
+        result = [(each.undecided, ids(each.champions)) for each in (of_season, of_night)]
         if night.is_closed and result != self.last_read:
             titles.all_pages_name_the_same(season, night, self.host_client)
             self.last_read = result
@@ -71,6 +71,7 @@ class NightOfASeason(AnyNight):
         # Whatever the services can reach must load again from the league's file.
         consistency.check(League.objects.get())
         self._end_the_night()
+        self._write_down_new_deals()
         self.the_right_players_won_and_lost()
         if champions := decide(self.season).champions:
             self.happened["a_title"] += 1
@@ -133,7 +134,7 @@ class NightOfASeason(AnyNight):
             knockout.resolve_conflict(night=self.night, follow_results=False)
         with suppress(Refusal):
             for _ in range(MOST_STAGES):
-                self.hall = night_state.of(self.night)
+                self.hall = self.read_the_hall()
                 self._finish_any_stage()
                 if not self.hall.night.is_knockout or self.hall.round.is_final:
                     break

@@ -26,11 +26,10 @@ def the_past(season):
     return past
 
 
-def the_title_follows_the_book(season, night, book):
+def the_title_follows_the_book(champions, season, night, book):
     """The season ranks everyone who has played in it."""
     days = {pk: day for pk, day in book.dates.items() if season.starts_on <= day <= season.ends_on}
     scores = book.scores(pk for pk in days if not (night.finals_of and pk == night.pk))
-    champions = ids(decide(season).champions)
     is_waiting = Report.objects.waiting().exists()
     if not night.finals_of:
         best = {who for who, score in scores.items() if score == min(scores.values())}
@@ -57,14 +56,27 @@ def the_title_follows_the_book(season, night, book):
     assert champions == {who for who in level if in_the_season[who] == min(in_the_season.values())}
 
 
-def the_nights_loser_is_last(night, book):
-    if (losers := decide(night).losers) and not night.is_knockout:
+def the_nights_loser_is_last(losers, night, book):
+    if losers and not night.is_knockout:
         scores = book.scores([night.pk])
         assert ids(losers.players) == {who for who in scores if scores[who] == max(scores.values())}
 
 
+class _ReaderOfOneMoment(Reader):
+    """It fetches each page once, however many questions it is asked."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self._fetched = {}
+
+    def _page(self, address, client=None):
+        if address not in self._fetched:
+            self._fetched[address] = super()._page(address, client)
+        return self._fetched[address]
+
+
 def all_pages_name_the_same(season, night, host_client):
-    reader = Reader(season.league, host_client)
+    reader = _ReaderOfOneMoment(season.league, host_client)
     for contest, read in ((season, reader.champions_of_season), (night, reader.champions_of_night)):
         champions = set(decide(contest).champions)
         if len(champions) <= MOST_NAMED:
