@@ -8,7 +8,8 @@ from types import SimpleNamespace
 from django.urls import URLResolver, get_resolver
 
 from engine import Record, Rules
-from games.bots import permissions
+from games.bots import ladder, permissions
+from games.coach import puzzle_answers, puzzles
 from games.models import Replay, Worker
 from games.queue import batch_runner, batch_storage, leases, workers
 from games.rooms import dealing, opening, seating
@@ -94,6 +95,14 @@ def build(name="Zanzibar", surname="Xylophonist"):
         invitation=invitations.invite(league=league),
         participant=_playing_online(league, family),
     )
+
+
+def do_the_work_of_first_visits(world):
+    """A test that undoes each of its requests would otherwise pay for it every time."""
+    ladder.queue_the_untested()
+    for league in (None, world.league):
+        puzzles.find(Rules(), puzzle_answers.today(league))
+    return world
 
 
 def keep_record(deal, text):

@@ -6,7 +6,7 @@ from copy import deepcopy
 import pytest
 from django.db import transaction
 from django.test import Client
-from django.urls import reverse
+from django.urls import resolve, reverse
 
 from league.accounts import tokens
 from league.joining import devices
@@ -33,6 +33,10 @@ NOBODY = set()
 # A public league makes a viewer of everyone. These are one role for each way of being known.
 AT_A_PUBLIC_LEAGUE = ["stranger", "another league’s organiser", "table link", "joined phone"]
 AT_A_PUBLIC_LEAGUE += WAITING
+# An API route refuses all the methods that it lacks by the same code, so only these try them.
+TRY_EVERY_METHOD = {"stranger", "another league’s organiser"}
+# Who may use these does not depend on a league, so they are not tried again at a public one.
+FOR_BOTS = ("games.bots.", "games.competitions.", "games.tournaments.")
 MARKUP = "<b x=\"'>&\\;=1"
 
 # Who may read, who may write, and the routes.
@@ -186,7 +190,8 @@ def test_every_route_has_a_row():
 @pytest.fixture(scope="module")
 def shared_world(module_db):
     with module_db():
-        return worlds.build(f"Zanzibar{MARKUP}", f"Xylophonist{MARKUP.replace(';', '')}")
+        built = worlds.build(f"Zanzibar{MARKUP}", f"Xylophonist{MARKUP.replace(';', '')}")
+        return worlds.do_the_work_of_first_visits(built)
 
 
 @pytest.fixture
@@ -254,8 +259,13 @@ def is_let_in(response):
     return response.status_code not in (401, 403, 404, 405) and not is_sent_to_log_in
 
 
-def methods_for(route):
-    return ["GET", "POST", "PATCH", "DELETE"] if route.startswith("api:") else ["GET", "POST"]
+def methods_for(route, view, role):
+    if not route.startswith("api:"):
+        return ["GET", "POST"]
+    writes = ["POST", "PATCH", "DELETE"]
+    if role not in TRY_EVERY_METHOD and hasattr(view, "actions"):
+        writes = [each for each in writes if each.lower() in view.actions]
+    return ["GET", *writes]
 
 
 def secrets_kept_from(visitor):
@@ -301,7 +311,10 @@ def test_each_role_gets_in_where_it_belongs_and_learns_nothing_else(world, role,
         if is_public and ("token" not in parameters or route == "photo"):
             readers, writers = (ANYONE if each >= VIEWERS else each for each in (readers, writers))
         address = visitor.address_of(route, parameters)
-        answers = {method: visitor.send(method, address) for method in methods_for(route)}
+        view = resolve(address).func
+        if is_public and view.__module__.startswith(FOR_BOTS):
+            continue
+        answers = {each: visitor.send(each, address) for each in methods_for(route, view, role)}
         read, *written = answers.values()
         if (is_let_in(read), any(map(is_let_in, written))) != (role in readers, role in writers):
             wrong.append((route, [each.status_code for each in answers.values()]))

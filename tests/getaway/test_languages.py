@@ -136,11 +136,13 @@ def test_no_page_is_left_in_english_or_served_from_another_readers_cache():
         if route.startswith("api:"):
             continue
         address = reverse(route, kwargs=worlds.arguments_for(world, route, parameters))
-        english, urdu, again = (read(address, each) for each in ("en", "ur", "en"))
-        if urdu["Content-Language"] == "ur" and "html" in urdu.get("Content-Type", ""):
+        english = read(address, "en")
+        if "html" not in english.get("Content-Type", ""):
+            continue
+        if (urdu := read(address, "ur"))["Content-Language"] == "ur":
             seen += urdu.status_code == 200
             left |= {route: words} if (words := english_in(urdu)) else {}
-            assert english_in(again) >= english_in(english), route
+            assert english_in(read(address, "en")) >= english_in(english), route
     assert (left, seen > 50) == ({}, True)
 
 

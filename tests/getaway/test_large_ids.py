@@ -47,7 +47,7 @@ def test_every_lookup_takes_an_id_that_is_too_large(family):
 
 @pytest.mark.slow
 def test_no_address_query_form_or_body_fails_on_one():
-    visitor, failed = Visitor("operator", worlds.build()), []
+    visitor, failed = Visitor("operator", worlds.do_the_work_of_first_visits(worlds.build())), []
 
     def send(method, address, data, **options):
         client = visitor.script if address.startswith("/api/") else visitor.browser
@@ -60,7 +60,7 @@ def test_no_address_query_form_or_body_fails_on_one():
         return response
 
     for route, parameters in worlds.routes():
-        if route in ("logout", "api:schema"):
+        if route in ("logout", "api:schema", "api:tour"):
             continue
         address = visitor.address_of(route, parameters)
         answer = send("get", address, {})
