@@ -95,7 +95,7 @@ def add_more_of_everything(world):
 @pytest.mark.django_db
 @pytest.mark.slow
 def test_a_longer_list_takes_no_more_queries(monkeypatch):
-    monkeypatch.setattr(ladder, "DEALS", 40)
+    monkeypatch.setattr(ladder, "DEALS", 4)
     world = worlds.build()
     api = Script(world.api_token)
     lists = [

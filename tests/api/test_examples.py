@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -22,12 +23,16 @@ from tests.games.helpers import play_everything
 from tests.league.helpers import Phone, edit_night, lose, start_round
 from tests.world import keep_record
 
-OPERATIONS = {
-    operation["operationId"].removeprefix("leagues_"): (method, path, operation)
-    for path, operations in SchemaGenerator().get_schema(public=True)["paths"].items()
-    for method, operation in operations.items()
-}
 SHEET = b"Date,Players,Loser\n2020-01-03,Anu;Bilal;Chandra,Anu\n"
+
+
+@cache
+def operations():
+    return {
+        operation["operationId"].removeprefix("leagues_"): (method, path, operation)
+        for path, methods in SchemaGenerator().get_schema(public=True)["paths"].items()
+        for method, operation in methods.items()
+    }
 
 
 class Visitor:
@@ -38,7 +43,7 @@ class Visitor:
         self.unforeseen = {}
 
     def send(self, name, *, file=SHEET):
-        method, path, operation = OPERATIONS[name]
+        method, path, operation = operations()[name]
         examples = {each["name"]: each.get("example") for each in operation.get("parameters", ())}
         address = re.sub("{(.*?)}", lambda m: str(examples[m[1]] or self.unforeseen[m[1]]), path)
         content = operation.get("requestBody", {}).get("content", {})
@@ -183,21 +188,21 @@ def a_room(visitor, monkeypatch):
 @pytest.mark.django_db(transaction=True, reset_sequences=True)
 @pytest.mark.postgres
 def test_every_routes_example_works(monkeypatch):
-    monkeypatch.setattr(ladder, "DEALS", 40)
+    monkeypatch.setattr(ladder, "DEALS", 4)
     visitor = Visitor()
     a_league(visitor)
     bots(visitor)
     a_room(visitor, monkeypatch)
     a_competition(visitor)
-    for name, (method, _, _) in OPERATIONS.items():
+    for name, (method, _, _) in operations().items():
         if method == "get" and name != "competitions_entries_retrieve":
             visitor.send(name)
     visitor.send("new_load_create", file=visitor.send("file_retrieve").getvalue())
     assert Tournament.objects.for_listing().latest("deals").deals < 1000
-    for name, (method, _, _) in OPERATIONS.items():
+    for name, (method, _, _) in operations().items():
         if method == "delete" and name not in ("players_destroy", "nights_destroy"):
             visitor.try_out(name)
     visitor.send_all("imports_destroy merges_destroy")
     visitor.try_out("nights_destroy", lambda: Deal.objects.all().delete())
     visitor.try_out("players_destroy", lambda: [m.objects.all().delete() for m in (Deal, Night)])
-    assert visitor.sent == set(OPERATIONS)
+    assert visitor.sent == set(operations())

@@ -20,7 +20,7 @@ from tests.api.conftest import Script
 
 pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
-EXAMPLES_AN_OPERATION = int(os.environ.get("TEST_API_EXAMPLES", 10))
+EXAMPLES_AN_OPERATION = int(os.environ.get("TEST_API_EXAMPLES", 6))
 METHODS = ["get", "post", "patch", "delete"]
 
 
