@@ -143,6 +143,14 @@ class Site:
         self.set_up_link = link and link[0]
         return server
 
+    def hash_passwords_quickly(self):
+        """In each new Python, as in a forked one, for a test that logs in many times."""
+        (self.folder / "sitecustomize.py").write_text(
+            "from django.contrib.auth.hashers import PBKDF2PasswordHasher as hasher;"
+            "hasher.iterations = 1000"
+        )
+        self.environment["PYTHONPATH"] = str(self.folder)
+
     def limit_files_to(self, size):
         """As a full disk would, for all that is running. None lifts the limit."""
         limits = (size or psutil.RLIM_INFINITY, psutil.RLIM_INFINITY)

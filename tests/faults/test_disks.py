@@ -21,6 +21,12 @@ from tests.getaway.test_backups import Recorder
 from tests.league.helpers import open_night
 from tests.site import Site, wait_until
 
+A_QUICK_CLOCK = """
+from getaway import clock, housekeeping
+housekeeping.EVERY /= 10
+clock.run()
+"""
+
 
 @pytest.mark.parametrize("where", [0.5, 0], ids=["middle", "header"])
 @pytest.mark.slow
@@ -58,7 +64,8 @@ def test_damage_that_was_met_shows_until_a_restore_which_is_then_backed_up(
     with (site.data / "getaway.sqlite3").open("r+b") as database:
         database.seek((page - 1) * size)
         database.write(bytes(size))
-    site.serve("--workers", 0)
+    site.serve(command="site")
+    site.start("shell", "--command", A_QUICK_CLOCK)
     wait_until(lambda: "backup fault" in site.run("status").stdout, "the backup to fail")
     health = site.request("GET", "/healthz")
     assert (health.status_code, health.json()["database"]) == (503, "down")
@@ -91,7 +98,7 @@ def test_the_clock_backs_up_and_clears_what_a_killed_backup_left(populated_site)
         "backups._unpacks_to = lambda *files: os._exit(9); backups.write(pathlib.Path('out'))",
     )
     assert (killed.returncode, len(list(site.folder.rglob(".getaway-*/files/*")))) == (9, 2)
-    site.start("clock")
+    site.start("shell", "--command", A_QUICK_CLOCK)
     wait_until(lambda: list(site.data.glob("backups/*.sqlite3.gz")), "a backup")
     wait_until(lambda: not list(site.folder.glob(".getaway-*")), "the clearing")
     wait_until(lambda: not list(site.data.glob(".getaway-*")), "the clearing")

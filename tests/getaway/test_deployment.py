@@ -160,6 +160,7 @@ def test_behind_an_https_proxy_the_checks_are_clean_and_links_are_right(site):
     with Site(site.folder, **HTTPS) as site:
         checked = site.run("check", "--deploy", "--fail-level", "WARNING")
         assert "no issues (2 silenced)" in checked.stdout, checked.stderr
+        site.hash_passwords_quickly()
         site.serve("--workers", 0, "--processes", 1)
         assert site.set_up_link.startswith("https://club.example/join/")
 

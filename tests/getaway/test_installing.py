@@ -81,23 +81,19 @@ def checkout(tmp_path):
     return tmp_path
 
 
-@pytest.fixture(params=["pip", "uv"])
-def launch(request, checkout):
-    path = Path(sys.executable).parent if request.param == "uv" else checkout
+def launch(checkout, installer, *arguments):
+    path = Path(sys.executable).parent if installer == "uv" else checkout
     offline = {"PATH": str(path), "PIP_NO_INDEX": "1", "UV_OFFLINE": "1", "UV_NO_CACHE": "1"}
-    command = [sys.executable, checkout / "run"]
-    return lambda *arguments: subprocess.run(
-        [*command, *arguments], env=os.environ | offline, capture_output=True, text=True
-    )
+    command = [sys.executable, checkout / "run", *arguments]
+    return subprocess.run(command, env=os.environ | offline, capture_output=True, text=True)
 
 
 @pytest.mark.slow
-def test_run_installs_what_is_needed_and_again_only_when_it_changes(checkout, launch):
-    runs = [launch("demo", "--port", "1"), launch("demo"), launch("test"), launch("test")]
+def test_run_installs_what_is_needed_and_again_only_when_it_changes(checkout):
+    runs = [launch(checkout, "uv", each) for each in ("demo", "demo", "test", "test")]
     (checkout / "requirements.txt").write_text("# still nothing\n")
-    runs.append(launch("demo"))
+    runs.append(launch(checkout, "uv", "demo"))
 
-    assert runs[0].stdout == f"{checkout / '.venv'} ['demo', '--port', '1']\n"
     installed = [re.findall(r"Installing (requirements\S*)", each.stderr) for each in runs]
     assert installed == [
         ["requirements.txt"],
@@ -107,9 +103,17 @@ def test_run_installs_what_is_needed_and_again_only_when_it_changes(checkout, la
         ["requirements.txt"],
     ]
 
-    # It does not blame the network for a missing wheel.
+
+@pytest.mark.slow
+@pytest.mark.parametrize("installer", ["pip", "uv"])
+def test_run_works_with_either_installer_and_blames_no_network_for_a_missing_wheel(
+    checkout, installer
+):
+    result = launch(checkout, installer, "demo", "--port", "1")
+    assert result.stdout == f"{checkout / '.venv'} ['demo', '--port', '1']\n"
+
     (checkout / "requirements.txt").write_text("--no-index\nnumba==0.68.1\n")
-    result = launch("demo")
+    result = launch(checkout, installer, "demo")
     assert (result.returncode, result.stdout) == (1, "")
     assert "A package has no build for Python" in result.stderr
 

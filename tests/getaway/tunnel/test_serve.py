@@ -87,6 +87,7 @@ def funnels_of(server):
 def test_home_and_abroad_share_one_site_and_neither_is_mistaken_for_the_other(
     site, tailscale, at_home, abroad
 ):
+    site.hash_passwords_quickly()
     server = site.serve("--workers", 0, "--processes", 2)
     at_home.log_in()
     assert "Nothing is open to the internet now" in at_home.open("/abroad/").text
