@@ -15,9 +15,9 @@ rate_limit_counters._SECONDS_FOR_REDIS = {PATIENCE}
 """
 
 
-def serve_after(site, code):
-    """Only the pages, in one process that has first run this code."""
-    serve = f"call_command('site', port={site.port}, processes=1)"
+def serve_after(site, code, command="site", **options):
+    """In one process that has first run this code. The command `site` runs only the pages."""
+    serve = f"call_command({command!r}, port={site.port}, processes=1, **{options!r})"
     program = f"{code}\nfrom django.core.management import call_command; {serve}"
     server = site.start("shell", "--command", program)
 
