@@ -17,6 +17,8 @@ from league.seating.part import PLANNER
 from tests.engine.helpers import RULE_SETS, players_for, rules_id
 
 QUICK_BOTS = [name for name in BUILT_IN if name not in NEEDED_BY_BOT]
+# The bots take it in turns to choose. A network is by far the slowest, so it has fewer turns.
+TURNS = [bot for bot in QUICK_BOTS if bot != "grandmaster"] * 4 + ["grandmaster"]
 # Between them they have every choice of every rule, with one pack and with two.
 SOME_RULE_SETS = RULE_SETS[::7]
 
@@ -32,7 +34,7 @@ def as_a_room_plays(rules, seed):
     players = players_for(rules)
     deal, told = Deal.shuffled(players, rules, seed=seed, dealer=seed % players), []
     while not deal.is_over:
-        bot = QUICK_BOTS[(deal.turn + seed) % len(QUICK_BOTS)]
+        bot = TURNS[(len(told) + seed) % len(TURNS)]
         # A bot that tries to solve a long ending takes a second over it, as plain Python.
         is_long_ending = len(deal.away) == players - 2 and sum(map(len, deal.hands)) > 6
         move = deal.copy().suggest("counter" if is_long_ending else bot)
