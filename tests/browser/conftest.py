@@ -8,6 +8,16 @@ from tests.browser.steps import HOST_NAME
 PHONE = {"viewport": {"width": 360, "height": 640}, "reduced_motion": "reduce"}
 # Each of these would set up a new frame or process for a page, which a test has no use for.
 UNWANTED = "PaintHolding,RenderDocument,SpareRendererForSitePerProcess"
+LESS_WORK = [
+    f"--disable-features={UNWANTED}",
+    # No imitation of a graphics card, and fewer processes to pass messages between.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+    # Most pages are closed before they would need to collect this much garbage.
+    "--js-flags=--min-semi-space-size=16",
+]
 
 
 @pytest.fixture(scope="package")
@@ -22,7 +32,7 @@ def browser():
         names = f"--host-resolver-rules=MAP {HOST_NAME} 127.0.0.1, MAP * ~NOTFOUND"
         yield playwright.chromium.launch(
             executable_path=needs.CHROMIUM,
-            args=[names, "--no-proxy-server", f"--disable-features={UNWANTED}"],
+            args=[names, "--no-proxy-server", *LESS_WORK],
         )
 
 
