@@ -103,7 +103,7 @@ def test_going_back_to_mend_a_name_and_starting_again_makes_one_league(
 
 
 def test_a_first_night_from_the_names_to_the_podium(site, new_device):
-    host = new_device(reduced_motion="no-preference")
+    host = new_device()
     # However long a step takes, each tap comes a moment after the one before.
     host.add_init_script(f"Date.now = () => {int(time.time() * 1000)}")
     tv = new_device(viewport={"width": 1920, "height": 1080}, reduced_motion="no-preference")

@@ -31,7 +31,7 @@ print(client.cookies["getaway_session"].value, night.get_absolute_url(), night.t
 
 def test_a_halls_night_and_a_final_that_decides_the_season(site, new_device):
     steps.serve(site)
-    host, tv = new_device(), new_device(viewport={"width": 1920, "height": 1080})
+    host, tv = new_device(), new_device(viewport={"width": 1280, "height": 720})
     steps.become_organiser(host, site)
     steps.start_league(host, CLUB)
     league = host.url.removesuffix("players/")
@@ -51,20 +51,20 @@ def test_a_halls_night_and_a_final_that_decides_the_season(site, new_device):
     press(host, "Plan the night")
     night = host.url.removesuffix("people/")
 
-    # Everyone gets a link. Anu says that her son is not coming.
-    phones = {}
-    for name in CLUB[:-1]:
+    def phone_of(name):
         host.goto(f"{league}players/links/")
         host.get_by_role("link", name=name).click()
-        link = host.get_by_label("Their personal link").input_value()
-        if name == "Anu":
-            steps.unfold(host, "Let them reply for their children too")
-            host.get_by_role("checkbox", name="Jai").check()
-            press(host, "Save")
-            expect(host.locator("main")).to_contain_text("Saved")
-        phones[name] = new_device()
-        phones[name].goto(link)
-    anu = phones["Anu"]
+        phone = new_device()
+        phone.goto(host.get_by_label("Their personal link").input_value())
+        return phone
+
+    # Anu gets a link, and says that her son is not coming.
+    anu = phone_of("Anu")
+    steps.unfold(host, "Let them reply for their children too")
+    host.get_by_role("checkbox", name="Jai").check()
+    press(host, "Save")
+    expect(host.locator("main")).to_contain_text("Saved")
+    anu.reload()
     expect(anu.get_by_role("button", name="Yes").first).to_be_in_viewport(ratio=1)
     press(anu.locator(".reply", has_text="Is Jai coming?"), "No")
     expect(anu.get_by_role("button", name="No", pressed=True)).to_be_visible()
@@ -76,6 +76,13 @@ def test_a_halls_night_and_a_final_that_decides_the_season(site, new_device):
     host.get_by_role("button", name="Start round 1").click(timeout=90_000)
     press(host, "Phones and TV")
     tv.goto(host.get_by_label("The TV’s link").input_value())
+
+    def table_of(name):
+        return tv.locator(".a-to-z li", has_text=name).locator("b").text_content()[-1]
+
+    # The first in the alphabet at each table gets a link too, and will reach the finals.
+    finalists = sorted({table_of(name): name for name in reversed(CLUB[:-1])}.values())
+    phones = {"Anu": anu} | {name: phone_of(name) for name in finalists[1:]}
     host.goto(night)
 
     def tables_by_the_phones(round):
@@ -84,16 +91,11 @@ def test_a_halls_night_and_a_final_that_decides_the_season(site, new_device):
         tables = {}
         for name, phone in phones.items():
             expect(phone.locator("main header")).to_contain_text(round)
-            number = tv.locator(".a-to-z li", has_text=name).locator("b").text_content()[-1]
-            seated = steps.buttons(phone)
+            number, seated = table_of(name), steps.buttons(phone)
             before = seated[seated.index(name) - 1]
             expect(phone.locator("h1")).to_have_text(f"You are at table {number}, after {before}")
             tables[number] = seated
         return dict(sorted(tables.items()))
-
-    def record(seated, loser, played):
-        tap(phones[seated[0]], loser)
-        expect(phones[seated[1]].locator(".pad")).to_contain_text(f"{played} played")
 
     # Those latest in the alphabet lose, until three have a clean sheet.
     first = tables_by_the_phones("Round 1")
@@ -101,9 +103,9 @@ def test_a_halls_night_and_a_final_that_decides_the_season(site, new_device):
         if number == "3":
             expect(host.locator(".tiles .behind")).to_contain_text("3")
         for played, loser in enumerate(sorted(seated)[1:], 1):
-            record(seated, loser, played)
+            tap(phones[min(seated)], loser)
+            expect(phones[min(seated)].locator(".pad")).to_contain_text(f"{played} played")
     expect(host.locator(".tiles .behind")).to_have_count(0)
-    finalists = sorted(min(seated) for seated in first.values())
     steps.wait_until_up_to_date(host)
     press(host, "Next round")
     press(host, "Start round 2")
@@ -113,9 +115,7 @@ def test_a_halls_night_and_a_final_that_decides_the_season(site, new_device):
     expect(anu.locator("main")).to_contain_text("At the moment, you have a place in the finals")
     expect(anu.locator("main")).to_contain_text("Are you coming?")
 
-    # The others go home. The finals are the same evening, and the last of the three seeds wins.
-    for name in phones.keys() - {"Anu", *finalists}:
-        phones[name].close()
+    # The finals are the same evening, and the last of the three seeds wins.
     press(host, "Standings")
     expect(host.locator(".standings tbody tr").nth(3)).to_contain_text("play in the finals")
     press(host, "Plan the finals night")
@@ -127,7 +127,8 @@ def test_a_halls_night_and_a_final_that_decides_the_season(site, new_device):
     expect(anu.locator("main header")).to_contain_text("The final")
     assert steps.buttons(anu) == finalists
     for played, loser in enumerate((finalists[:2] * 3)[:5], 1):
-        record(finalists, loser, f"{played} of 5")
+        tap(anu, loser)
+        expect(phones[finalists[1]].locator(".pad")).to_contain_text(f"{played} of 5 played")
     champion = finalists[2]
     expect(host.locator("main")).to_contain_text(f"{champion} is the champion.")
     steps.wait_until_up_to_date(host)

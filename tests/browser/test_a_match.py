@@ -16,7 +16,7 @@ play_on(Room.objects.get())
 
 def test_a_named_visitor_sees_a_match_end_and_starts_another(site, new_device):
     serve(site)
-    phone = new_device(reduced_motion="reduce")
+    phone = new_device()
     phone.goto(site.url)
     phone.get_by_role("link", name="Choose my name and picture").click()
     phone.get_by_label("Your name").fill("Nani")

@@ -26,7 +26,7 @@ print(room.get_absolute_url(), anu.key, player.personal_link(), player.get_absol
 def test_a_deal_is_played_reviewed_and_tried_again_from_a_mistake(site, new_device):
     serve_with_worker(site)
     room, key, own_link, own_page = site.python(A_PLAYER_AMONG_BOTS).split()
-    phone = new_device(reduced_motion="reduce")
+    phone = new_device()
     phone.context.add_cookies([{"name": "getaway_seat", "value": key, "url": site.url + room}])
     phone.goto(site.url + room)
     expect(phone.locator("#table.my-turn")).to_be_visible(timeout=90_000)

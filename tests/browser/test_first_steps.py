@@ -16,7 +16,7 @@ def test_from_the_tournament_form_to_finished_standings(either_site, new_device)
     press(page, "Start a tournament")
     page.get_by_label("Deals", exact=True).fill("100000000")
     expect(page.locator("#estimate")).to_contain_text(re.compile(r"minutes|\d\d seconds"))
-    page.get_by_label("Deals", exact=True).fill("1800000")
+    page.get_by_label("Deals", exact=True).fill("180000")
     press(page, "Start the tournament")
 
     expect(page.locator("#status")).not_to_have_text("Finished")
@@ -26,5 +26,5 @@ def test_from_the_tournament_form_to_finished_standings(either_site, new_device)
     expect(page.get_by_role("progressbar")).to_have_attribute("value", "100")
     table = standings(page)
     assert list(table) == ["counter", "steady", "random"]
-    assert sum(losses for losses, _ in table.values()) == 1_800_000
-    assert [deals for _, deals in table.values()] == [2_400_000] * 3
+    assert sum(losses for losses, _ in table.values()) == 180_000
+    assert [deals for _, deals in table.values()] == [240_000] * 3

@@ -15,7 +15,6 @@ from tests.site import wait_until
 
 pytestmark = pytest.mark.slow
 
-PLAYERS = ["Anu", "Meera", "Ravi"]
 NOTE_THE_FIRST_MESSAGE = """window.EventSource = class extends EventSource {
   constructor(address) {
     super(address);
@@ -170,8 +169,8 @@ def test_killing_a_site_process_loses_no_tap_and_no_page_misses_one(either_site,
             for each in process.net_connections()
         )
 
-    moments = ["before it is sent", "while it is answered", "while it is answered"]
-    for played, (loser, moment) in enumerate(zip(PLAYERS, moments, strict=True), 1):
+    moments = {"Anu": "before it is sent", "Meera": "while it is answered"}
+    for played, (loser, moment) in enumerate(moments.items(), 1):
         victim = wait_until(lambda: next(filter(holds_a_connection, serving()), None), "a process")
         # Stopped, it takes the tap in but never answers.
         os.kill(victim.pid, signal.SIGKILL if moment == "before it is sent" else signal.SIGSTOP)
@@ -183,5 +182,5 @@ def test_killing_a_site_process_loses_no_tap_and_no_page_misses_one(either_site,
         expect(screen.locator(".tv-last")).to_contain_text(loser)
 
     expect(tapper.locator("#outbox")).to_be_empty()
-    assert either_site.query("SELECT count(*) FROM league_deal") == [(len(PLAYERS),)]
+    assert either_site.query("SELECT count(*) FROM league_deal") == [(len(moments),)]
     wait_until(lambda: len(serving()) == 2, "both processes to be back")

@@ -27,7 +27,7 @@ def test_three_phones_and_a_bot_play_through_a_reload_a_tunnel_and_a_crash(eithe
     site = either_site
     server = serve(site)
     links = site.python(A_LEAGUE).split()
-    anu, bilal, chandra = phones = [new_device(reduced_motion="reduce") for _ in links]
+    anu, bilal, chandra = phones = [new_device() for _ in links]
     for phone, link in zip(phones, links, strict=True):
         phone.goto(site.url + link)
     anu.get_by_role("link", name="Play online").click()

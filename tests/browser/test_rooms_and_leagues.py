@@ -36,7 +36,7 @@ print(Player.objects.get(name="Anu").personal_link())
 def seat_anu_and_bilal(site, new_device):
     serve(site)
     room, *links = site.python(A_ROOM).split()
-    phones = {name: new_device(reduced_motion="reduce") for name in ("Anu", "Bilal")}
+    phones = {name: new_device() for name in ("Anu", "Bilal")}
     for (name, phone), link in zip(phones.items(), links, strict=True):
         phone.goto(site.url + link)
         phone.goto(site.url + room)

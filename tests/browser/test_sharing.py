@@ -66,7 +66,7 @@ def test_a_night_from_the_first_name_to_its_picture(site, new_device, tmp_path, 
         assert (serious_faults(page), fits_its_screen(page), english) == ([], True, [])
 
     serve(site)
-    host = new_device(locale=language, reduced_motion="reduce")
+    host = new_device(locale=language)
     host.add_init_script(NOTE_WHAT_IS_DRAWN)
     host.goto(site.set_up_link)
     for field, text in {"username": "abc", "password1": "a long phrase"}.items():
@@ -78,7 +78,7 @@ def test_a_night_from_the_first_name_to_its_picture(site, new_device, tmp_path, 
     press(host, said("Start playing"))
     expect(host.locator(".pad")).to_be_visible()
 
-    phone = new_device(locale=language, reduced_motion="reduce")
+    phone = new_device(locale=language)
     fix_the_time(phone)
     phone.goto(site.url + site.python("print(Table.objects.get().get_absolute_url())"))
     press(phone, names[1])
@@ -110,7 +110,7 @@ def test_a_night_from_the_first_name_to_its_picture(site, new_device, tmp_path, 
     chat.set_content("<textarea autofocus></textarea>")
     chat.locator("textarea").press("Control+v")
     link = chat.locator("textarea").input_value().splitlines()[-1]
-    cousin = new_device(locale=language, reduced_motion="reduce")
+    cousin = new_device(locale=language)
     cousin.goto(link)
     expect(cousin.locator(".outcome h2")).to_contain_text(names[0])
     look_at(cousin, "forwarded")
