@@ -221,6 +221,8 @@ def test_a_learner_picks_up_and_gets_away_by_keyboard_then_plays_with_no_stream(
         play(name)
     expect(page.locator("#news")).to_contain_text("That is a thulla")
     petals = watch_for(page, ".petals")
+    # Any sooner after the first Enter, it would be taken for a thumb that bounced.
+    page.wait_for_timeout(400)
     page.keyboard.press("Enter")
     assert petals()
     expect(page.locator("#verdict")).to_be_focused()
