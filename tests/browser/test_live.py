@@ -94,6 +94,7 @@ def test_news_that_comes_during_a_click_does_not_swallow_it(site, new_device):
 def test_a_page_that_cannot_open_a_stream_polls_and_goes_back_to_it_later(site, new_device):
     _, host, table, _ = start(site, new_device)
     phone = new_device()
+    phone.clock.install()
     phone.route("**/news/?*", lambda route: route.abort())
     watching(phone, table)
     tap(host, "Ravi")
@@ -103,6 +104,7 @@ def test_a_page_that_cannot_open_a_stream_polls_and_goes_back_to_it_later(site, 
 
     with phone.expect_response(lambda answer: "/news/?" in answer.url and answer.ok):
         phone.unroute_all()
+        phone.clock.fast_forward(15_000)
 
 
 def test_a_page_says_when_it_is_not_connected_and_catches_up(site, new_device):

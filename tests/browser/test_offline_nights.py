@@ -179,6 +179,7 @@ def test_a_night_is_kept_with_the_server_stopped_and_counted_once(site, start_br
 def test_a_forgotten_night_is_sent_with_its_date_through_a_bad_proxy(site, proxy, start_browser):
     session, _ = site.python(A_LEAGUE).split()
     phone = start_browser()
+    phone.clock.install()
     steps.log_in(phone, site, session)
     open_and_keep(phone, site.url + LEAGUE)
     proxy.mode = "502"
@@ -192,6 +193,7 @@ def test_a_forgotten_night_is_sent_with_its_date_through_a_bad_proxy(site, proxy
 
     proxy.mode = "loses answers"
     # The page takes 15 seconds to give up a request that hangs, and to ask again.
+    phone.clock.fast_forward(15_000)
     expect(phone.get_by_text("The connection is back")).to_be_visible(timeout=60_000)
     tap(phone, "Ravi")
     assert site.query(RESULTS) == []
