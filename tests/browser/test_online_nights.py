@@ -128,6 +128,8 @@ def test_six_play_a_knockout_to_its_podium_with_no_organiser(site, new_device):
     assert site.query("SELECT count(*) FROM league_round WHERE started_at IS NOT NULL") == [(1,)]
     serve(site)
 
+    is_the_final = "SELECT 1 FROM league_round WHERE is_final AND started_at IS NOT NULL"
+    wait_until(lambda: site.query(is_the_final), "the final")
     for phone in phones.values():
         expect(phone.locator("#night-heading")).to_contain_text("The final")
         assert phone.evaluate("window.isTheSamePage")
