@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from league.seating import SeatingRequest, repeats
-from league.seating.part import PLANNER
+from league.seating.compiled_part import PLANNER
 from league.seating.planner import plan
 
 

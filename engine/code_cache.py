@@ -20,7 +20,7 @@ _NUMBA_SETTINGS = "NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES", "NUMBA_DISABLE_JIT"
 
 
 @dataclass(frozen=True)
-class Part:
+class CompiledPart:
     """Functions that one process compiles together, because they share most of their code."""
 
     name: str

@@ -1,6 +1,6 @@
 """A process that compiles one part and ends, which gives back the memory that compiling takes.
 
-Its arguments are its parent's id and a niceness. It reads a pickled `Part`, and takes that part's
+Its arguments are its parent's id and a niceness. It reads a pickled `CompiledPart`, and takes its
 lock at once, so that others know that the code is coming. It starts when its input is closed.
 """
 

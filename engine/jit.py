@@ -14,7 +14,7 @@ import numba
 import numpy as np
 from numba.core.caching import UserProvidedCacheLocator
 
-from engine.code_cache import Part
+from engine.code_cache import CompiledPart
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Number = TypeVar("Number", int, bool)
@@ -59,7 +59,7 @@ def variable(constant: Number) -> Number:
 
 
 def compiled(
-    part: Part, *, is_quick: bool | Callable[..., bool] = False
+    part: CompiledPart, *, is_quick: bool | Callable[..., bool] = False
 ) -> Callable[[Function], Function]:
     """Compile a function that Python calls. It runs without the GIL.
 
@@ -104,7 +104,7 @@ def _with_attributes(argument: Any) -> Any:
     return argument.view((np.record, argument.dtype)) if is_of_records else argument
 
 
-def _cached_in(part: Part, function: Callable[..., Any]) -> Any:
+def _cached_in(part: CompiledPart, function: Callable[..., Any]) -> Any:
     # numba reads these settings once, as it wraps a function.
     config: Any = numba.config
     usual = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES

@@ -10,13 +10,13 @@ import numpy as np
 
 from engine.bots import MASTER
 from engine.built_in_moves import lineup_of
+from engine.compiled_parts import NETWORKS, RULES
 from engine.deal import Deal
 from engine.encoding import new_buffer
 from engine.external.base import ExternalBot
 from engine.kernel import entry
 from engine.kernel.state import NOBODY
 from engine.moves import Event
-from engine.parts import NETWORKS, RULES
 from engine.records import Record
 from engine.referee import Incident, Referee, Stopwatch
 from engine.rules import Rules, check_table_size

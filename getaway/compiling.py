@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Self
 
-from engine.code_cache import Part
-from engine.parts import ENGINE
+from engine.code_cache import CompiledPart
+from engine.compiled_parts import ENGINE
 from getaway import supervisor
-from league.seating.part import PLANNER
+from league.seating.compiled_part import PLANNER
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ Report = Callable[[str], None]
 class Compilers:
     """A process for each part that nobody has begun. Leaving the block kills any that are left."""
 
-    def __init__(self, parts: Sequence[Part], report: Report, *, niceness: int = 0) -> None:
+    def __init__(self, parts: Sequence[CompiledPart], report: Report, *, niceness: int = 0) -> None:
         self._report, self._is_stopped = report, False
         self._processes = {
             part: _start(part, niceness)
@@ -73,7 +73,7 @@ class Compilers:
             self.are_nearly_done.set()
 
 
-def now(parts: Sequence[Part], report: Report) -> None:
+def now(parts: Sequence[CompiledPart], report: Report) -> None:
     """Return once they are compiled, whoever compiles them."""
     with Compilers(parts, report) as compilers:
         compilers.wait()
@@ -88,7 +88,7 @@ def in_the_background(report: Report) -> Compilers:
     return Compilers(ALL_PARTS, report, niceness=_NICENESS_BESIDE_PAGES)
 
 
-def _start(part: Part, niceness: int) -> "subprocess.Popen[bytes]":
+def _start(part: CompiledPart, niceness: int) -> "subprocess.Popen[bytes]":
     arguments = str(os.getpid()), str(niceness)
     compiler = supervisor.start_python("-m", "engine.compile_process", *arguments)
     assert compiler.stdin

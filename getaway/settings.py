@@ -87,7 +87,7 @@ MIDDLEWARE = [
     "getaway.middleware.SecurityHeadersMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "getaway.language.middleware",
-    "league.common.clocks.reader.middleware",
+    "league.common.local_times.reader.middleware",
     "getaway.middleware.LimitsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "getaway.middleware.CommonMiddleware",
@@ -115,7 +115,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "league.common.page_files",
                 "league.common.template_tags",
-                "league.common.clocks.template_tags",
+                "league.common.local_times.template_tags",
             ],
             "libraries": {
                 "coach": "games.coach.template_tags",

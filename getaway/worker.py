@@ -18,7 +18,7 @@ from celery.signals import worker_ready
 from django.conf import settings
 from django.db import connection
 
-from engine.parts import ENGINE
+from engine.compiled_parts import ENGINE
 from games.queue import workers
 from games.queue.liveness import LivenessLock
 from games.queue.wakeups import ANY_WORKER, SANDBOX_WORKERS

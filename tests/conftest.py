@@ -5,7 +5,7 @@ import pytest
 from django.db import transaction
 from django.test import Client
 
-from engine.parts import ENGINE
+from engine.compiled_parts import ENGINE
 from games.queue import workers
 from league.common import rate_limit_counters
 from league.common.names import parse_names

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import engine.kernel
-from engine.code_cache import Part
+from engine.code_cache import CompiledPart
 from engine.encoding import new_buffer
 from engine.jit import compiled, inlined
 from engine.kernel import cardsets, dealing, play, rng
@@ -21,7 +21,7 @@ from engine.rules import MAX_PLAYERS, STANDARD
 from training import opponents
 
 _SOURCES = Path(engine.kernel.__file__).parent, Path(opponents.__file__), Path(__file__)
-TRAINER = Part("trainer", _SOURCES)
+TRAINER = CompiledPart("trainer", _SOURCES)
 
 # A choice is judged mostly by what followed, and a little by how each later position looked.
 _TD_LAMBDA = 0.7

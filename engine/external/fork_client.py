@@ -14,8 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
+from engine.compiled_parts import RULES
 from engine.external.base import HostError
-from engine.parts import RULES
 
 # A request and a process id; then the request again, and a process id or an exit status.
 MESSAGE = struct.Struct("ii")

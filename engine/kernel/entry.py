@@ -7,13 +7,13 @@ takes under a microsecond, while passing a bare record makes numpy describe all 
 from typing import Any
 
 from engine.bots import EXPERT, MASTER
+from engine.compiled_parts import NETWORKS, RULES
 from engine.jit import compiled, inlined, variable
 from engine.kernel import bots, cardsets, dealing, play, rng
 from engine.kernel.bots import coach, grandmaster, master
 from engine.kernel.cardsets import ANY_CARD
 from engine.kernel.deep_network import PLAYER
 from engine.kernel.state import NOBODY, OVER, TAKE, TO_ANSWER_OFFER, TO_DRAW, TO_PLAY, State
-from engine.parts import NETWORKS, RULES
 from engine.tally import CARDS_PLAYED, STALLS, THULLAS
 
 NOT_BUILT_IN = -1

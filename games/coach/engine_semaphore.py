@@ -14,7 +14,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from engine.parts import is_engine_being_compiled
+from engine.compiled_parts import is_engine_being_compiled
 from games.permissions import require_may_play
 from league.common import throttling
 from league.common.errors import Refusal

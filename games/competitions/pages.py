@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 from games.competitions import entries, permissions
 from games.models import Competition, Entrant
 from games.tournaments import progress
-from league.common.clocks import reader
+from league.common.local_times import reader
 from league.common.responses import number_in
 from league.realtime.parts import requested_part
 

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import NightKey, Participant, Room
-from games.rooms import grants, night_keys, room_cache, seating
+from games.rooms import grants, night_key_cache, room_cache, seating
 from games.rooms import services as rooms
 from games.rooms.grants import Grant
 from league.common.errors import Refusal
@@ -34,7 +34,7 @@ def give_to_program(*, room: Room, player: Player, grant: Grant) -> Participant:
     assert night
     if not (room.round and room.round.seats.filter(table=room.table_id, player=person).exists()):
         raise Refusal(f"The seating has no place for {person} at this table.", field="player")
-    given = night_keys.read(night)
+    given = night_key_cache.read(night)
     held = given.of_person.get(person.pk)
     if held and not held.is_for_a_program and held.grant in given.valid_grants:
         raise Refusal(say("{name} already has a place in this room.", name=person))
@@ -52,7 +52,7 @@ def note_still_here(*, night: Night, key: str) -> None:
     was_here = seen_recently(night.pk).filter(key=key).exists()
     is_known = NightKey.objects.filter(night=night, key=key).update(seen_at=timezone.now())
     if is_known and not was_here:
-        topics.announce(night_keys.topic_of(night.pk))
+        topics.announce(night_key_cache.topic_of(night.pk))
 
 
 def _give_key(night: Night, player: Player, grant: Grant, *, is_for_a_program: bool) -> NightKey:
@@ -63,7 +63,7 @@ def _give_key(night: Night, player: Player, grant: Grant, *, is_for_a_program: b
         note_still_here(night=night, key=key.key)
     else:
         with transaction.atomic():
-            topics.announce(night_keys.topic_of(night.pk))
+            topics.announce(night_key_cache.topic_of(night.pk))
             # Read again, because a browser may open the screen twice at once.
             key = theirs.last()
             if key is None or key.grant != grant:

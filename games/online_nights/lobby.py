@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from games.online_nights import keys, progress
-from games.rooms import night_keys
+from games.rooms import night_key_cache
 from league.common.errors import Refusal
 from league.common.i18n import say, say_n
 from league.models import Night, Player, Round
@@ -29,7 +29,7 @@ def expected(night: Night) -> list[Player]:
 def arrived(night: Night) -> list[Player]:
     if night.league.is_demo:
         return expected(night)  # bots play for its invented people
-    held = night_keys.read(night).in_use.values()
+    held = night_key_cache.read(night).in_use.values()
     recent = set(keys.seen_recently(night.pk).values_list("pk", flat=True))
     here = {each.player.person for each in held if each.pk in recent}
     return [player for player in expected(night) if player in here]

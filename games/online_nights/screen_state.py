@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404
 from games.models import NightKey, Participant, Room
 from games.online_nights import layouts, progress
 from games.online_nights.layouts import Layout
-from games.rooms import delays, moves, night_keys, room_cache
+from games.rooms import delays, moves, night_key_cache, room_cache
 from games.rooms.room_state import RoomState
 from games.rooms.snapshot import RoomSnapshot
 from league.models import Night, Player
@@ -77,7 +77,7 @@ class ScreenState:
     @property
     def topics(self) -> dict[str, Priority]:
         night = self.layout.night
-        wanted = dict.fromkeys(night_keys.topics_of(night), Priority.USUAL)
+        wanted = dict.fromkeys(night_key_cache.topics_of(night), Priority.USUAL)
         if self.role != Role.SEATED:
             wanted[topics.in_night(night.pk)] = Priority.CALM if self.key else Priority.FIRST
         of_the_room = room_cache.topics_of(self.room.code) if self.room else []
@@ -104,18 +104,22 @@ class ScreenState:
 def read(night: int, viewer: Viewer, known: Versions) -> ScreenState:
     """`known` has any versions that the caller has heard of. Raises `Http404`."""
     league = _league_of(night)
-    names = [*layouts.topics_of(league, night), night_keys.topic_of(night), topics.devices(league)]
+    names = [
+        *layouts.topics_of(league, night),
+        night_key_cache.topic_of(night),
+        topics.devices(league),
+    ]
     versions = _complete(known, names)
     layout = layouts.read(league, night, versions)
     if not layout.night.has_online_play:
         raise Http404
-    key = night_keys.read(layout.night, versions).in_use.get(viewer.key)
+    key = night_key_cache.read(layout.night, versions).in_use.get(viewer.key)
     player = key.player.person if key else viewer.player
     chosen = layout.rooms_by_id.get(viewer.watches or 0)
     if layout.round is None or layout.night.is_closed:
         role = _role_in_the_lobby(layout, player, key)
         return ScreenState(
-            layout, role, player, key, None, False, versions[night_keys.topic_of(night)]
+            layout, role, player, key, None, False, versions[night_key_cache.topic_of(night)]
         )
     role, own = _role_and_table(layout, player, key, versions)
     if role == Role.SEATED:

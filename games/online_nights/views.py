@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.online_nights import control_panel, keys, lobby, plain_table, screen_json, screen_state
 from games.online_nights.screen_state import Viewer
-from games.rooms import delays, grants, night_keys, room_page, seat_cookie
+from games.rooms import delays, grants, night_key_cache, room_page, seat_cookie
 from league.accounts.access import permissions
 from league.accounts.access.rendering import visitor_context
 from league.common.errors import Refusal
@@ -60,7 +60,7 @@ def screen(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _plays_on_another(device: Device, night: Night) -> bool:
     """Pressing "Watch" on a laptop must not take the cards away from that person's phone."""
-    given = night_keys.read(night)
+    given = night_key_cache.read(night)
     held = given.of_person.get(device.person.pk)
     return held is not None and held.key in given.in_use and held.grant != grants.of_device(device)
 

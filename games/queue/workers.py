@@ -8,8 +8,8 @@ from pathlib import Path
 from django.db.models import Q
 from django.db.models.functions import Now
 
+from engine.compiled_parts import is_engine_being_compiled
 from engine.external import limits, sandbox
-from engine.parts import is_engine_being_compiled
 from games.models import Bot, Entry, Worker
 from games.models.tournaments import TournamentQuerySet
 from games.queue import liveness

@@ -11,9 +11,17 @@ from django.db import IntegrityError, transaction
 from django.db.models import Max, Q
 
 from engine import Action, IllegalError
-from engine.parts import NEEDED_BY_BOT
+from engine.compiled_parts import NEEDED_BY_BOT
 from games.models import OnlineDeal, OnlineMove, Participant, Room
-from games.rooms import dealing, delays, kick_and_lock, league_results, room_cache, seating
+from games.rooms import (
+    dealing,
+    delays,
+    kick_and_lock,
+    league_results,
+    room_cache,
+    seating,
+    turn_clock,
+)
 from games.rooms import services as rooms
 from games.rooms.room_state import RoomState, StoredMove
 from league.common import jobs
@@ -26,9 +34,6 @@ By = OnlineMove.By
 
 # The bot that plays for an absent person. It is no better than an ordinary player.
 STAND_IN = "steady"
-# If a turn clock ran out longer ago than this, no page was open or the site was down.
-# The clock then starts again, and the player keeps their turn.
-_SECONDS_UNTIL_UNWATCHED = 10
 _SECONDS_BETWEEN_COMPILING_CHECKS = 0.5
 
 
@@ -82,7 +87,7 @@ def catch_up(state: RoomState) -> RoomState:
         if later is not state:
             _store(state, later)
         elif due.at <= now:
-            _run_out_of_time(state, is_watched=now - due.at < _SECONDS_UNTIL_UNWATCHED)
+            turn_clock.run_out(state, now)
         elif state.snapshot.deal and state.snapshot.deal.is_to_count:
             league_results.count(state.snapshot.deal)
         else:
@@ -107,8 +112,7 @@ def _catch_up_if_a_move_is_due(code: str) -> None:
 def next_due(state: RoomState, now: float) -> Due:
     if state.turn is None:
         return Due()
-    room, participant = state.snapshot.room, state.snapshot.lineup[state.turn]
-    night = state.snapshot.night
+    participant, night = state.snapshot.lineup[state.turn], state.snapshot.night
     # The table picks a program's pile for it, and leads the card that a person has drawn.
     is_program = participant.kind == Participant.Kind.PROGRAM
     is_automatic = state.position.is_picking if is_program else _has_just_drawn(state)
@@ -119,7 +123,7 @@ def next_due(state: RoomState, now: float) -> Due:
     elif participant.is_absent and not (night and night.is_paused):
         due = Due(by=By.STAND_IN)
     else:
-        return Due(state.waited_since + (room.turn_seconds or inf))
+        return Due(turn_clock.runs_out_at(state))
     # If the computer's time was put back, the move is due now, or the game would stall.
     is_set_back = state.waited_since > now + 1
     at = now if is_set_back else state.waited_since + delays.pause(state)
@@ -196,17 +200,3 @@ def _is_repeat(participant: Participant, deal: int, ply: int, move: str) -> bool
     if first is None or first.by == By.STAND_IN:
         return False
     return (first.deal.lineup[first.seat], first.move) == (participant.pk, move)
-
-
-def _run_out_of_time(state: RoomState, *, is_watched: bool) -> None:
-    deal = state.snapshot.deal
-    assert deal
-    assert state.turn is not None
-    with rooms.locked_room(state.snapshot.room) as snapshot:
-        is_unchanged = snapshot.deal and snapshot.deal.resumed_at == deal.resumed_at
-        if not is_unchanged or deal.moves.count() != state.ply:
-            return
-        if is_watched:
-            seating.step_away(participant=snapshot.lineup[state.turn])
-        else:
-            seating.restart_clock(snapshot)

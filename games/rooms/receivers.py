@@ -8,7 +8,7 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
 from games.models import NightKey, Participant, Room
-from games.rooms import grants, night_keys, room_cache
+from games.rooms import grants, night_key_cache, room_cache
 from league.common.names import Name
 from league.models import Account, League, Night, Player, Token
 from league.nights.changing import about_to_delete, changing
@@ -28,7 +28,7 @@ def recheck_seats(instance: Account | Token, **kwargs: Any) -> None:
     given = NightKey.objects.filter(grant__contains=grants.account_prefix(account_id))
     for night in Night.objects.filter(pk__in=given.values("night")).order_by("pk"):
         with changing(night):
-            topics.announce(night_keys.topic_of(night.pk))
+            topics.announce(night_key_cache.topic_of(night.pk))
 
 
 @receiver(made_anonymous)

@@ -7,7 +7,7 @@ from django.db.models import OuterRef, Subquery
 from django.http import Http404
 
 from games.models import OnlineDeal, OnlineMove, Participant, Room
-from games.rooms import night_keys
+from games.rooms import night_key_cache
 from games.rooms.room_state import RoomState, StoredMove
 from games.rooms.snapshot import PARTICIPANT_RELATIONS, RoomSnapshot, stored_rooms
 from league.common.caching import fillable_cache
@@ -54,8 +54,8 @@ def read_ahead(night: Night, tables: Collection[Room]) -> None:
         names = _topics_of_a_table(night.league_id, night.pk, room.table_id)
         _league_topics_of.fill(room.code, result=names)
     wanted = {name for room in tables for name in topics_of(room.code)}
-    versions = topics.versions({*wanted, *night_keys.topics_of(night)})
-    keys, current_round = night_keys.read(night, versions), night.current_round()
+    versions = topics.versions({*wanted, *night_key_cache.topics_of(night)})
+    keys, current_round = night_key_cache.read(night, versions), night.current_round()
 
     # In the same order as `RoomSnapshot.of`.
     rooms = stored_rooms().in_bulk([room.pk for room in tables])

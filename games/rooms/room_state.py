@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine import Action
-from engine.parts import NEEDED_BY_BOT
+from engine.compiled_parts import NEEDED_BY_BOT
 from games.models import OnlineMove, Participant
 from games.rooms import position as positions
 from games.rooms.position import Position

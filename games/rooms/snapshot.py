@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 
 from engine import Rules
 from games.models import OnlineDeal, Participant, Room
-from games.rooms import bot_names, grants, night_keys
+from games.rooms import bot_names, grants, night_key_cache
 from games.rooms.position import DealSetup
 from league.models import Deal, League, Night, Player
 
@@ -43,7 +43,7 @@ class RoomSnapshot:
         room: Room,
         deal: OnlineDeal | None,
         participants: Iterable[Participant],
-        keys: night_keys.NightKeys | None = None,
+        keys: night_key_cache.NightKeys | None = None,
     ) -> None:
         """`keys` are those of the room's night, if the caller has read them."""
         self.room, self.deal = room, deal
@@ -64,7 +64,7 @@ class RoomSnapshot:
         deal = room.deals.last()
         return cls(room, deal, room.participants.select_related(*PARTICIPANT_RELATIONS))
 
-    def _follow_the_night(self, keys: night_keys.NightKeys | None) -> None:
+    def _follow_the_night(self, keys: night_key_cache.NightKeys | None) -> None:
         """A night sets the turn clock, and has one key for each player at all its tables."""
         room, night = self.room, self.room.night
         assert night
@@ -73,7 +73,7 @@ class RoomSnapshot:
         assert room.league
         night.league, room.round.night, room.table.night = room.league, night, night
         room.turn_seconds = None if night.is_paused else night.turn_seconds
-        keys = keys or night_keys.read(night)
+        keys = keys or night_key_cache.read(night)
         self._valid_grants, self._switched_away = keys.valid_grants, set()
         for participant in self.participants.values():
             if participant.player is None:

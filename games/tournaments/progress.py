@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db.models import F, Max, Min, Sum
 from django.db.models.functions import Now
 
-from engine.parts import ENGINE, is_engine_being_compiled
+from engine.compiled_parts import ENGINE, is_engine_being_compiled
 from games.models import Batch, Tournament
 from games.queue import workers
 from games.tournaments import services

@@ -17,8 +17,8 @@ from rich.console import Console
 from rich.table import Table
 
 from engine import EngineError, Rules, UnreadableError
+from engine.compiled_parts import ENGINE, RULES
 from engine.external.base import HostError
-from engine.parts import ENGINE, RULES
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS, STANDARD
 from getaway import compiling
 from getaway.database import disk_health, migrating

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine import Record
 from engine.bots import BUILT_IN
-from engine.parts import RULES
+from engine.compiled_parts import RULES
 from games.coach.forms import LONGEST_RECORD
 from games.kept_deals import highlights
 from league.models.deal_records import Highlight

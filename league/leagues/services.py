@@ -10,10 +10,10 @@ from django.utils.text import slugify
 from django.utils.translation import get_language
 
 from engine import Rules
-from league.common.clocks import reader
 from league.common.editable_fields import Details, assign
 from league.common.errors import Refusal
 from league.common.i18n import ENGLISH, say
+from league.common.local_times import reader
 from league.common.names import in_words, reads_the_same
 from league.joining import devices
 from league.models import Account, League, Night, Player, Table

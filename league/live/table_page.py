@@ -18,7 +18,7 @@ from django.views.decorators.http import require_safe
 from league.accounts.access import recording_rights
 from league.accounts.access.recording_rights import Recorder
 from league.accounts.access.rendering import visitor_context
-from league.common.clocks import reader
+from league.common.local_times import reader
 from league.live import button_pads
 from league.live.snapshots import NightSnapshot
 from league.models import Player, Table

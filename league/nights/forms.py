@@ -6,10 +6,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from league.common.clocks import wording
 from league.common.forms.fields import DateField, PlayersField, field_for
 from league.common.forms.rules import HouseRulesForm
 from league.common.i18n import say
+from league.common.local_times import wording
 from league.common.optimistic_forms import EditForm
 from league.models import League, Night, Player
 from league.nights import regulars

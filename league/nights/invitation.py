@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from django.utils import dateformat
 
-from league.common.clocks import wording
 from league.common.i18n import isolated, say, say_n
+from league.common.local_times import wording
 from league.common.names import in_words
 from league.models import Night, Player
 from league.nights.replies import services as replies

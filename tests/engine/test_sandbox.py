@@ -182,7 +182,7 @@ def test_an_upload_reaches_no_file_network_or_process(outcomes):
 
 
 def test_it_cannot_tell_which_files_exist_or_reach_the_compiled_engine(outcomes):
-    cache = "sys.modules['engine.parts'].RULES.folder"
+    cache = "sys.modules['engine.compiled_parts'].RULES.folder"
     attempts = ["open(folder + '/missing')", "os.stat(folder + '/missing')", f"os.stat({cache})"]
     assert outcomes(attempts) == dict.fromkeys(attempts, "refused")
 

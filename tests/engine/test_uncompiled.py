@@ -11,9 +11,9 @@ from numba.core.dispatcher import Dispatcher
 
 from engine import Deal, jit, replay
 from engine.bots import BUILT_IN
+from engine.compiled_parts import NEEDED_BY_BOT, RULES
 from engine.kernel import entry
-from engine.parts import NEEDED_BY_BOT, RULES
-from league.seating.part import PLANNER
+from league.seating.compiled_part import PLANNER
 from tests.engine.helpers import RULE_SETS, players_for, rules_id
 
 QUICK_BOTS = [name for name in BUILT_IN if name not in NEEDED_BY_BOT]
@@ -66,5 +66,5 @@ def test_a_part_lists_every_source_that_its_kernel_imports(part):
     }
     unlisted = {name for name in imported if Path(find_spec(name).origin) not in files}
     # None of these holds anything that is compiled, and `jit` counts for every part.
-    harmless = {"engine.errors", "engine.jit", "engine.kernel", "engine.parts"}
-    assert unlisted <= harmless | {"league.seating.part"}
+    harmless = {"engine.errors", "engine.jit", "engine.kernel", "engine.compiled_parts"}
+    assert unlisted <= harmless | {"league.seating.compiled_part"}

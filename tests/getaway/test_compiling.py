@@ -19,8 +19,8 @@ pytestmark = pytest.mark.slow
 
 TOY_PARTS = """
 from pathlib import Path
-from engine.code_cache import Part
-TOY = Part("toy", (Path(__file__).with_name("toy.py"),), "toy:warm_up")
+from engine.code_cache import CompiledPart
+TOY = CompiledPart("toy", (Path(__file__).with_name("toy.py"),), "toy:warm_up")
 """
 TOY = """
 import os, time

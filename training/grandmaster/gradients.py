@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.code_cache import Part
+from engine.code_cache import CompiledPart
 from engine.jit import compiled
 from engine.kernel.cardsets import SUITS
 from engine.kernel.network import FLOAT
@@ -14,7 +14,7 @@ from training.self_play import add_rows
 
 Slopes = dict[str, Any]
 
-_GRADIENTS = Part("gradients", (Path(__file__),))
+_GRADIENTS = CompiledPart("gradients", (Path(__file__),))
 
 
 class Backward:

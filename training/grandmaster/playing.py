@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import engine.kernel
-from engine.code_cache import Part
+from engine.code_cache import CompiledPart
 from engine.encoding import new_buffer
 from engine.jit import compiled, inlined, separate, variable
 from engine.kernel import cardsets, dealing, play, rng
@@ -24,7 +24,7 @@ from training.grandmaster.tables import LEARNING, SIMULATED, Company
 
 _MODULES = opponents, self_play, choices, scorers, tables
 _SOURCES = *map(getfile, _MODULES), __file__
-_PLAYING = Part("playing", (Path(engine.kernel.__file__).parent, *map(Path, _SOURCES)))
+_PLAYING = CompiledPart("playing", (Path(engine.kernel.__file__).parent, *map(Path, _SOURCES)))
 
 # A deal with more is dropped, as it has all but stalled.
 _MOST_CHOICES_A_DEAL = 1000

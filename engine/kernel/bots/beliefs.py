@@ -2,7 +2,7 @@
 
 from engine.jit import inlined, separate
 from engine.kernel import bits, cardsets
-from engine.kernel.bots.counting import unseen_in_hand
+from engine.kernel.bots.card_counting import unseen_in_hand
 from engine.kernel.bots.inference import doubt
 from engine.kernel.cardsets import ANY_CARD, RANKS, SUITS, CardSet
 from engine.kernel.memory import Beliefs, Notes

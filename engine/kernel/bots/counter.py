@@ -2,7 +2,7 @@
 
 from engine.jit import inlined, separate
 from engine.kernel import bits, cardsets
-from engine.kernel.bots.counting import CERTAIN, count_cards, height, lacks, outlook
+from engine.kernel.bots.card_counting import CERTAIN, count_cards, height, lacks, outlook
 from engine.kernel.bots.weights import weights_for
 from engine.kernel.cardsets import SUITS, CardSet, suit_of, whole_suit
 from engine.kernel.play import legal_cards

@@ -5,7 +5,7 @@ from typing import Any
 from engine.jit import inlined, separate
 from engine.kernel import bits, cardsets, rng
 from engine.kernel.bots import counter, playouts, sampling
-from engine.kernel.bots.counting import count_cards
+from engine.kernel.bots.card_counting import count_cards
 from engine.kernel.bots.inference import read_history
 from engine.kernel.bots.playouts import LOSS
 from engine.kernel.cardsets import CardSet

@@ -10,7 +10,7 @@ import numpy as np
 from engine.jit import inlined, separate
 from engine.kernel import bits, cardsets
 from engine.kernel.bots.beliefs import lacks_suit
-from engine.kernel.bots.counting import unseen_in_hand
+from engine.kernel.bots.card_counting import unseen_in_hand
 from engine.kernel.cardsets import ANY_CARD, SUITS, CardSet, suit_of, up_to, whole_suit
 from engine.kernel.memory import Beliefs, Notes
 from engine.kernel.state import (

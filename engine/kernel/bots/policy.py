@@ -5,7 +5,7 @@ from typing import Any
 from engine.jit import inlined, separate
 from engine.kernel import bits, cardsets, network
 from engine.kernel.bots import beliefs, features
-from engine.kernel.bots.counting import count_cards
+from engine.kernel.bots.card_counting import count_cards
 from engine.kernel.cardsets import CardSet
 from engine.kernel.memory import Mind, Notes
 from engine.kernel.network import Network

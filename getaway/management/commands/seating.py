@@ -8,7 +8,7 @@ from getaway import compiling
 from getaway.management import base
 from league.common.names import parse_names
 from league.seating import MAX_PLAYERS, MAX_ROUNDS, SeatingRequest, planner, repeats, table_sizes
-from league.seating.part import PLANNER
+from league.seating.compiled_part import PLANNER
 
 
 class Command(base.Command):

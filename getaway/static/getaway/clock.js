@@ -1,5 +1,5 @@
 // Tells the site this device's time zone, so that it can give times by the reader's own clock.
-// See league/common/clocks/.
+// See league/common/local_times/.
 (() => {
   const A_YEAR = 365 * 24 * 60 * 60;
   const zone = new Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from zoneinfo import ZoneInfo
 
-from league.common.clocks import reader
 from league.common.editable_fields import assign
+from league.common.local_times import reader
 from league.models import League, Player
 from league.nights.changing import changing
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from engine.jit import compiled, inlined
 from engine.kernel.rng import below
+from league.seating.compiled_part import PLANNER
 from league.seating.kernel import moves
 from league.seating.kernel.search_state import (
     INDEX,
@@ -14,7 +15,6 @@ from league.seating.kernel.search_state import (
     saving_from_leaving,
     sit,
 )
-from league.seating.part import PLANNER
 
 _COOLING_STAGES = 16
 # Moving those who pay nothing seldom helps, so they get one turn in this many.

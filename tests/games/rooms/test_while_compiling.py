@@ -3,7 +3,7 @@
 import pytest
 
 from engine import Rules
-from engine.code_cache import Part
+from engine.code_cache import CompiledPart
 from games.rooms import dealing, moves
 from tests.games.rooms.helpers import make, room_with, seen_by
 
@@ -11,11 +11,11 @@ from tests.games.rooms.helpers import make, room_with, seen_by
 @pytest.fixture
 def compiling(monkeypatch, clock):
     """Returns a function that ends it."""
-    monkeypatch.setattr(Part, "is_being_compiled", True)
+    monkeypatch.setattr(CompiledPart, "is_being_compiled", True)
 
     def finish():
-        monkeypatch.setattr(Part, "is_being_compiled", False)
-        monkeypatch.setattr(Part, "compiled_at", clock.now)
+        monkeypatch.setattr(CompiledPart, "is_being_compiled", False)
+        monkeypatch.setattr(CompiledPart, "compiled_at", clock.now)
 
     return finish
 

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from league.seating import MAX_ROUNDS, Seating, SeatingError, SeatingRequest
-from league.seating.part import PLANNER
+from league.seating.compiled_part import PLANNER
 from league.seating.planner import plan
 from tests.league.seating.counting import gap, repeated, times_before, times_met, times_out
 

@@ -3,7 +3,7 @@
 
 import { askForHint, isReviewing, openReview } from "./coach.js";
 import { byId, config, fill, make } from "./dom.js";
-import { isolated, say } from "./say.js";
+import { isolated, say } from "./i18n.js";
 import { act } from "./server.js";
 import { nameOf } from "./words.js";
 

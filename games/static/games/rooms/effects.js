@@ -2,7 +2,7 @@
 // What is shown or heard once, as it happens: a thulla, a pick-up, getting away.
 
 import { byId, isAnimated, make, setLengths } from "./dom.js";
-import { say } from "./say.js";
+import { say } from "./i18n.js";
 import { faceAt } from "./trick.js";
 import { thullaExclamation } from "./words.js";
 

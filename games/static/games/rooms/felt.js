@@ -3,8 +3,8 @@
 
 import { back, SUIT_NAMES, suitMark } from "./cards.js";
 import { badge, byId, config, fill, icon, make, setLengths } from "./dom.js";
+import { ordinal, say, withCommas } from "./i18n.js";
 import { seatLayout } from "./layout.js";
-import { ordinal, say, withCommas } from "./say.js";
 import { showTrick } from "./trick.js";
 import { cards } from "./words.js";
 

@@ -3,7 +3,7 @@
 
 import { SUIT_NAMES } from "./cards.js";
 import { config } from "./dom.js";
-import { say, sentences } from "./say.js";
+import { say, sentences } from "./i18n.js";
 import { aboutSeat, thullaExclamation } from "./words.js";
 
 /** @param {any} view */

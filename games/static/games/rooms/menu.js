@@ -3,8 +3,8 @@
 
 import { addressOfDeal } from "./coach.js";
 import { byId, config, fill, make } from "./dom.js";
+import { say } from "./i18n.js";
 import { preference, remember } from "./preferences.js";
-import { say } from "./say.js";
 import { act } from "./server.js";
 import { marked, playedCard } from "./trick.js";
 

@@ -1,7 +1,7 @@
 // Who is at the table, how often each has lost, and what can be done about a seat.
 
 import { badge, byId, config, fill, make } from "./dom.js";
-import { isolated, say, withCommas } from "./say.js";
+import { isolated, say, withCommas } from "./i18n.js";
 import { act, roomUrl } from "./server.js";
 import { leagueStatus } from "./words.js";
 

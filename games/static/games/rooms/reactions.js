@@ -3,7 +3,7 @@
 
 import { badge, byId, fill, isAnimated, make } from "./dom.js";
 import { bubble } from "./effects.js";
-import { isolated, say } from "./say.js";
+import { isolated, say } from "./i18n.js";
 import { act } from "./server.js";
 
 const THROW_MS = 2200;

@@ -3,7 +3,7 @@
 
 import { badge, byId, config, fill, make } from "./dom.js";
 import { fan } from "./felt.js";
-import { isolated, ordinal, say } from "./say.js";
+import { isolated, ordinal, say } from "./i18n.js";
 import { aboutSeat } from "./words.js";
 
 // Each deal of a room has the next one.

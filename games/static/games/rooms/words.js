@@ -3,7 +3,7 @@
 
 import { SUIT_NAMES, spoken } from "./cards.js";
 import { config } from "./dom.js";
-import { capital, isolated, listed, say, sentences } from "./say.js";
+import { capital, isolated, listed, say, sentences } from "./i18n.js";
 
 /** @param {number} count */
 export const cards = (count) =>

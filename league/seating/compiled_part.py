@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import engine
-from engine.code_cache import Part
+from engine.code_cache import CompiledPart
 
 _SEATING, _ENGINE = Path(__file__).parent, Path(engine.__file__).parent
 _SOURCES = (
@@ -13,4 +13,4 @@ _SOURCES = (
     *(_ENGINE / "kernel" / name for name in ("bits.py", "bit_intrinsics.py", "rng.py")),
 )
 
-PLANNER = Part("planner", _SOURCES, "league.seating.planner:compile_now")
+PLANNER = CompiledPart("planner", _SOURCES, "league.seating.planner:compile_now")

@@ -7,7 +7,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from league.common.clocks import reader, wording
+from league.common.local_times import reader, wording
 
 register = template.Library()
 register.filter("place", wording.place)

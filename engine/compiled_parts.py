@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from engine.code_cache import Part
+from engine.code_cache import CompiledPart
 
 _SOURCES = tuple(
     Path(__file__).parent / name
@@ -10,9 +10,9 @@ _SOURCES = tuple(
 )
 
 # The rules, and the bots that have no network.
-RULES = Part("rules", _SOURCES, "engine.warm_up:rules")
+RULES = CompiledPart("rules", _SOURCES, "engine.warm_up:rules")
 # The bots that have one, and the coach.
-NETWORKS = Part("networks", _SOURCES, "engine.warm_up:networks")
+NETWORKS = CompiledPart("networks", _SOURCES, "engine.warm_up:networks")
 # The longer comes first, so that compiling them on two cores ends soonest.
 ENGINE = NETWORKS, RULES
 
