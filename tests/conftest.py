@@ -2,6 +2,7 @@ import gc
 import sys
 
 import pytest
+from _pytest.main import wrap_session
 from django.db import transaction
 from django.test import Client
 
@@ -11,11 +12,12 @@ from league.common import rate_limit_counters
 from league.common.names import parse_names
 from league.models import Account
 from league.players import services as players
-from tests import marks, needs
+from tests import call_stack, marks, needs
 from tests.league.helpers import new_league
 
 pytest_plugins = ["tests.site_fixtures"]
 pytest.register_assert_rewrite("tests.league.any_night")
+call_stack.enlarge_below(wrap_session)
 
 FAMILY = "Anu, Bilal, Chandra, Dev, Esha, Farah, Gita, Hari, Isha, Jai, Kiran, Leela"
 

@@ -29,6 +29,7 @@ from games.rooms import delays  # noqa: E402
 from getaway import cli, compiling, worker  # noqa: E402
 from getaway.management import comparison  # noqa: E402
 from league.common import static_files, time_zones  # noqa: E402
+from tests import call_stack  # noqa: E402
 
 # What Django, uvicorn, Celery and the tests' own scripts import only when they need it.
 LATE_IMPORTS = """
@@ -60,6 +61,7 @@ assert comparison.multiprocessing
 comparison.multiprocessing = SimpleNamespace(
     get_context=lambda method: multiprocessing.get_context("fork")
 )
+call_stack.enlarge_below(cli.main)
 PBKDF2PasswordHasher.iterations = 1000
 # A worker would play these tests of bots for as long as its site ran.
 assert ladder.DEALS
