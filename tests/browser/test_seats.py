@@ -31,3 +31,25 @@ def test_a_seat_moves_to_a_new_phone_which_then_gives_another_to_a_bot(site, new
     expect(people).to_contain_text("Bilal")
     press(new, "Give their seat to a bot")
     expect(people).not_to_contain_text("Bilal")
+
+
+def test_a_button_that_gets_the_focus_is_not_left_behind_the_deal_button(site, new_device):
+    serve(site)
+    phone = new_device()
+    phone.goto(site.url + site.python(A_ROOM))
+    phone.get_by_label("Your name").fill("Anu")
+    press(phone, "Sit down")
+    button, bar = phone.get_by_role("button", name="Add a bot"), phone.locator("#next")
+    expect(bar).to_be_visible()
+    # As low as it can be without leaving the panel, which is where the bar covers it.
+    button.evaluate(
+        """(button) => {
+          const panel = document.getElementById("panel");
+          panel.scrollTop +=
+            button.getBoundingClientRect().bottom - panel.getBoundingClientRect().bottom + 1;
+        }"""
+    )
+    assert button.bounding_box()["y"] > bar.bounding_box()["y"]
+    button.focus()
+    box = button.bounding_box()
+    assert box["y"] + box["height"] <= bar.bounding_box()["y"]
