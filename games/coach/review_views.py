@@ -61,7 +61,7 @@ def of_online_deal(request: HttpRequest, code: str, number: int) -> HttpResponse
         my_seat=lineup.index(participant) if participant in lineup else None,
         room=room,
         about_the_loser=league_status.about_the_loser(snapshot, deal),
-        is_awaited=snapshot.is_playing and participant in snapshot.lineup,
+        is_awaited=snapshot.is_dealt_in(participant),
     )
 
 

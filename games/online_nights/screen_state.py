@@ -165,7 +165,7 @@ def _role_and_table(
     if earlier and earlier != room:
         # They have been moved, or the round has changed, in the middle of their deal.
         state = moves.read_and_catch_up(earlier.code, versions)
-        if state.snapshot.is_playing and state.snapshot.holder_of(key.key) in state.snapshot.lineup:
+        if state.snapshot.is_dealt_in(state.snapshot.holder_of(key.key)):
             return Role.SEATED, state
     if room and layout.round:
         state = moves.read_and_catch_up(room.code, versions)

@@ -214,6 +214,6 @@ class RoomSnapshot:
             self.lineup.index(participant) if participant and participant in self.lineup else None
         )
 
-    def is_dealt_in(self, participant: Participant) -> bool:
+    def is_dealt_in(self, participant: Participant | None) -> bool:
         """Whether they are in a deal that is under way, even if they have got away."""
         return self.is_playing and participant in self.lineup

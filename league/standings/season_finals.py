@@ -25,7 +25,7 @@ def seeded(season: Season, players: Collection[Player]) -> list[Player]:
 def took_part(season: Season) -> list[Player]:
     """The players of the season's finals, once those have begun."""
     night = finals_night(season)
-    if night is None or night.status == Night.Status.PLANNED:
+    if night is None or night.is_planned:
         return []
     return seeded(season, list(Player.objects.filter(attendances__night=night)))
 

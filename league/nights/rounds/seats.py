@@ -138,7 +138,7 @@ def unmet(seating: Seating, wishes: Iterable[Wish]) -> list[Wish]:
 def match_to_attendance(night: Night) -> None:
     """Give a seat to everyone who is playing, and take it from everyone who is not."""
     attendances = list(night.attendances.order_by())
-    if (round := night.current_round()) and not _is_settled(round, attendances):
+    if (round := night.current_round()) and not _seats_match(round, attendances):
         playing = night.still_in()
         _remember_seats_of_leavers(night, round)
         round.seats.exclude(player__in=playing).delete()
@@ -151,7 +151,7 @@ def match_to_attendance(night: Night) -> None:
         gone.exclude(player__in=played).exclude(player__in=seated).delete()
 
 
-def _is_settled(round: Round, attendances: Collection[Attendance]) -> bool:
+def _seats_match(round: Round, attendances: Collection[Attendance]) -> bool:
     """Whether this round seats just those who play, none came late, and no leaver has a seat."""
     present = {each.player_id: each for each in attendances if not each.has_left}
     playing = {player for player, each in present.items() if each.out_after is None}

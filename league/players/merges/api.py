@@ -11,16 +11,12 @@ from league.players.merges import services as merges
 
 
 class MergeSerializer(fields.DetailsSerializer):
-    # `source` cannot be a class attribute, since DRF's `Field` already uses that name.
-    def get_fields(self) -> dict[str, Any]:
-        return super().get_fields() | {
-            "source": PlayerField(help_text="Kept as another name for the target."),
-            "target": PlayerField(help_text="Gets the results."),
-        }
+    source: Any = PlayerField(help_text="Kept as another name for the target.")
+    target = PlayerField(help_text="Gets the results.")
 
     class Meta:
         model = Merge
-        fields = ["id", "made_at"]
+        fields = ["id", "made_at", "source", "target"]
 
 
 @extend_schema(tags=["players"])
