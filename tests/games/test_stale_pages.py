@@ -46,7 +46,8 @@ def test_an_uploader_who_became_an_operator_does_not_block_the_list(admin_client
 
 
 def test_old_buttons_of_a_schedule_do_what_they_say(host_client):
-    url = host_client.post(NEW, FORM | {"repeat": "daily", "time": "20:00"}).url
+    when = {"repeat": "daily", "day": "2099-07-01", "time": "20:00"}
+    url = host_client.post(NEW, FORM | when).url
     due_at = Schedule.objects.get().due_at
     for label, is_paused in [("Pause", True), ("Resume", False)]:
         action = button(host_client, url, label)
